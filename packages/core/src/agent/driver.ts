@@ -1,0 +1,159 @@
+import { z } from "zod";
+import { type Usage, usageSchema } from "./usage.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Which agent to run, and how. It is stored in the journal, so it holds no secret. */
+export const agentChoiceSchema = z.object({
+  /** What the user calls it: a driver's name, or an entry of the config. */
+  name: z.string(),
+  driver: z.string(),
+  model: z.string().optional(),
+  /** The shell command of the `command` and `acp` drivers; for the others, the program to use instead of their own. */
+  command: z.string().optional(),
+  /** More arguments for the program. */
+  args: z.array(z.string()).optional(),
+});
+export type AgentChoice = z.infer<typeof agentChoiceSchema>;
+
+export const conversationSchema = z.object({
+  id: z.string(),
+  /** The agent's own running totals when it last spoke, where it reports those instead of one call's usage. */
+  totals: usageSchema.optional(),
+});
+export type Conversation = z.infer<typeof conversationSchema>;
+
+export const mcpServerSchema = z.object({ command: z.string(), args: z.array(z.string()) });
+export type McpServer = z.infer<typeof mcpServerSchema>;
+
+/** What one start of an agent program is asked to do. */
+export const agentRequestSchema = z.object({
+  agent: agentChoiceSchema,
+  prompt: z.string(),
+  cwd: z.string(),
+  systemPrompt: z.string().optional(),
+  /** `write`: edit and run commands. `read-only`: change nothing, but use the MCP tools. `none`: no tools at all. */
+  access: z.enum(["write", "read-only", "none"]),
+  /** Directories outside `cwd` that a sandboxed agent is granted. */
+  extraDirectories: z.array(z.string()).optional(),
+  /** The conversation to continue; absent for a new one. */
+  conversation: conversationSchema.optional(),
+  mcpServers: z.record(z.string(), mcpServerSchema).optional(),
+});
+export type AgentRequest = z.infer<typeof agentRequestSchema>;
+
+export const agentOutcomeSchema = z.enum([
+  "ok",
+  "rate-limit",
+  "usage-limit",
+  "auth",
+  "unavailable",
+  "network",
+  "context-overflow",
+  "output-limit",
+  "empty-output",
+  "invalid-output",
+  "permission-denied",
+  "timeout",
+  "stalled",
+  "crashed",
+  "cancelled",
+]);
+export type AgentOutcome = z.infer<typeof agentOutcomeSchema>;
+
+/** What a driver reads from one start of its program. */
+export const agentReportSchema = z.object({
+  outcome: agentOutcomeSchema,
+  /** The final message alone: nothing said earlier stands in for it. */
+  text: z.string(),
+  /** What this start spent, not the conversation's total. */
+  usage: usageSchema,
+  /** Absent if there is nothing to continue. */
+  conversation: conversationSchema.optional(),
+  /** In the agent's own words. */
+  stopReason: z.string().optional(),
+  error: z.string().optional(),
+  /** When a rate or usage limit lifts, if the agent said so. Milliseconds since the Unix epoch. */
+  retryAt: z.number().optional(),
+  /** Trying again cannot help: the program did not start, or refused its arguments or its model. */
+  permanent: z.boolean().optional(),
+});
+export type AgentReport = z.infer<typeof agentReportSchema>;
+
+export type AgentEvent =
+  /** A piece of what the agent says. */
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "tool-started"; readonly id: string; readonly name: string; readonly detail: string }
+  | { readonly type: "tool-finished"; readonly id: string; readonly ok: boolean }
+  /** Spent since the previous `usage` event. */
+  | { readonly type: "usage"; readonly usage: Usage }
+  /** The model has finished one reply and its tool calls: the unit of a call's `maxTurns`. */
+  | { readonly type: "model-turn" }
+  /** Worth showing, and not part of the answer: a retry, a compaction. */
+  | { readonly type: "notice"; readonly text: string };
+
+export interface AgentCapabilities {
+  readonly model: boolean;
+  /** The program itself enforces `access: "read-only"`. */
+  readonly readOnly: boolean;
+  /** The program itself enforces `access: "none"`. */
+  readonly noTools: boolean;
+  readonly conversation: boolean;
+  readonly mcp: boolean;
+  /** `live`: while the call runs. `final`: when it ends. */
+  readonly tokens: "live" | "final" | "none";
+  readonly cost: "live" | "final" | "none";
+  /** Tool calls are announced when they start, so silence outside one means a dead stream. */
+  readonly toolEvents: boolean;
+  /** It emits `model-turn`, so `maxTurns` can be enforced. */
+  readonly modelTurns: boolean;
+}
+
+export interface LaunchSite {
+  /** A private, existing directory for the driver's own files. It outlives the process. */
+  readonly directory: string;
+  readonly env: Environment;
+  /** A UUID that is the same each time this start is described, for programs that let the caller name a conversation. */
+  readonly conversationId: string;
+}
+
+export interface AgentLaunch {
+  readonly program: string;
+  readonly args: readonly string[];
+  /** Added to the site's environment. */
+  readonly env?: Environment;
+  /** Written to the program, and then its stdin is closed. */
+  readonly stdin: string;
+}
+
+export interface AgentExit {
+  /** Both are `null` where the exit status was lost. */
+  readonly code: number | null;
+  readonly signal: string | null;
+  /** The end of it. */
+  readonly stderr: string;
+  /** Milliseconds since the Unix epoch. */
+  readonly endedAt: number;
+}
+
+/** Reads one process's stdout. Pure: the same lines give the same report. It never throws, and its memory is bounded. */
+export interface AgentReader {
+  /** One line, without its line ending. */
+  read(line: string): readonly AgentEvent[];
+  /** Also called after the host has ended the process, for the usage and the conversation. */
+  finish(exit: AgentExit): AgentReport;
+}
+
+/** Knows one agent program's arguments and output. The host starts, watches and ends the process. */
+export interface AgentDriver {
+  readonly name: string;
+  readonly capabilities: AgentCapabilities;
+  /** Why this agent cannot be started here, with the fix; `undefined` if it can. It never runs the program. */
+  unavailable(
+    agent: AgentChoice,
+    env: Environment,
+    cwd: string,
+  ): Promise<{ message: string; hint: string } | undefined>;
+  launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch>;
+  reader(request: AgentRequest, site: Pick<LaunchSite, "conversationId">): AgentReader;
+}

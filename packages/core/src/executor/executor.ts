@@ -1,0 +1,96 @@
+import type { Clock } from "@dogged/system";
+import { z } from "zod";
+import {
+  type AgentDriver,
+  type AgentEvent,
+  agentReportSchema,
+  agentRequestSchema,
+  type Environment,
+} from "../agent/driver.js";
+
+export const agentCallSchema = agentRequestSchema.extend({
+  /** Added to the environment. */
+  env: z.record(z.string(), z.string()).optional(),
+  timeoutMs: z.number(),
+  /** The longest silence outside a tool call, and inside one. Only for drivers with `toolEvents`. */
+  idleTimeoutMs: z.number().optional(),
+  toolTimeoutMs: z.number().optional(),
+  /** After this many model turns the agent is asked to wrap up, and has `graceTurns` more to do so. */
+  maxTurns: z.number().optional(),
+  graceTurns: z.number().optional(),
+  /** A JSON Schema that the answer must match. One repair is attempted. */
+  schema: z.record(z.string(), z.unknown()).optional(),
+  /** What the call may spend before it is ended, where usage streams. */
+  allowance: z.object({ tokens: z.number().optional(), cost: z.number().optional() }).optional(),
+  /** Run without taking one of the machine's worker slots. */
+  outsideCap: z.boolean().optional(),
+});
+export type AgentCall = z.infer<typeof agentCallSchema>;
+
+export const agentResultSchema = agentReportSchema.extend({
+  /** The answer, parsed and checked against the call's schema. */
+  structured: z.unknown().optional(),
+  /** Why the host ended the process. `lost`: its keeper died, or the machine restarted. */
+  endedBy: z.enum(["abort", "timeout", "idle-timeout", "tool-timeout", "max-turns", "allowance", "lost"]).optional(),
+  /** Calls by tool name. */
+  toolCalls: z.record(z.string(), z.number()),
+  /** The end of it. */
+  stderr: z.string(),
+  startedAt: z.number(),
+  /** No process of the call ran after this time. */
+  endedAt: z.number(),
+});
+export type AgentResult = z.infer<typeof agentResultSchema>;
+
+export interface CommandCall {
+  /** Run with `sh`, with an empty stdin. */
+  readonly command: string;
+  readonly cwd: string;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly timeoutMs: number;
+}
+
+export const commandResultSchema = z.object({
+  /** `exited` covers any exit code, and death by a signal that was not ours. */
+  outcome: z.enum(["exited", "timeout", "cancelled", "lost", "not-started"]),
+  exitCode: z.number().nullable(),
+  signal: z.string().nullable(),
+  /** The useful part of each stream, bounded, without escape sequences or secrets. */
+  stdout: z.string(),
+  stderr: z.string(),
+  startedAt: z.number(),
+  endedAt: z.number(),
+});
+export type CommandResult = z.infer<typeof commandResultSchema>;
+
+export type Activity = AgentEvent | { readonly type: "queued"; readonly cap: number };
+
+export interface CallSite {
+  /** Names this call for all time: a second call with the same directory adopts or collects the first. */
+  readonly directory: string;
+  readonly env: Environment;
+  /** Aborting ends the processes; the call then resolves as `cancelled`. If nothing was started yet, nothing is. */
+  readonly signal: AbortSignal;
+  /** Rejects once the caller no longer owns the run. From then on nothing is started or signalled, and the call rejects. */
+  assertOwner(): Promise<void>;
+  /** Fires when ownership is lost: the call stops watching, leaves its processes to the successor, and rejects. */
+  readonly deposed: AbortSignal;
+  /** Never throws. */
+  onActivity(activity: Activity): void;
+}
+
+/** Runs agents and commands somewhere. Whatever the agent or command does is a result, not a rejection. */
+export interface Executor {
+  agent(call: AgentCall, driver: AgentDriver, site: CallSite): Promise<AgentResult>;
+  command(call: CommandCall, site: CallSite): Promise<CommandResult>;
+  /** Lets go of what it holds. Processes that still run are left running. */
+  close(): Promise<void>;
+}
+
+export interface ExecutorOptions {
+  /** The user's state directory. */
+  readonly home: string;
+  /** The most agents that may run at once, over all processes that share `home`. */
+  readonly maxWorkers: number;
+  readonly clock: Clock;
+}

@@ -1,0 +1,47 @@
+/** An error as plain data, for a journal, a pipe or `--json`. */
+export interface ErrorData {
+  readonly code: string;
+  readonly message: string;
+  readonly hint: string;
+}
+
+export interface DoggedErrorOptions {
+  /** What the reader can do about it; a command that works, where there is one. */
+  readonly hint: string;
+  readonly cause?: unknown;
+}
+
+const BRAND: unique symbol = Symbol.for("dogged.error");
+
+/** `code` is stable and meant for programs; `message` and `hint` are meant for people. */
+export class DoggedError<Code extends string = string> extends Error {
+  override readonly name: string = "DoggedError";
+  readonly code: Code;
+  readonly hint: string;
+
+  constructor(code: Code, message: string, { hint, cause }: DoggedErrorOptions) {
+    super(message, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.hint = hint;
+    Object.defineProperty(this, BRAND, { value: true });
+  }
+
+  toJSON(): ErrorData {
+    return { code: this.code, message: this.message, hint: this.hint };
+  }
+}
+
+/** Unlike `instanceof`, this also knows errors from another copy of the package, such as a plugin's. */
+export function isDoggedError(error: unknown): error is DoggedError {
+  return error instanceof Error && BRAND in error;
+}
+
+/** Whether anything thrown carries one of `codes`, be it ours or the system's (`ENOENT`). */
+export function hasCode(error: unknown, ...codes: readonly string[]): boolean {
+  return typeof error === "object" && error !== null && "code" in error && codes.some((code) => code === error.code);
+}
+
+/** The message of anything thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,21 @@
+packages:
+  - packages/*
+  - apps/*
+  - tooling/*
+
+updateNotifier: false
+engineStrict: true
+
+# Newer majors of vitest, fast-check and commander need Node 22.
+catalog:
+  "@types/node": ^20.19.0
+  commander: ^14.0.3
+  fast-check: 4.11.1
+  fast-glob: ^3.3.3
+  picomatch: ^4.0.3
+  proper-lockfile: ^4.1.2
+  rolldown: 1.5.1
+  typescript: 7.1.2
+  vitest: 4.1.12
+  yaml: ^2.8.1
+  zod: ^4.6.7

@@ -1,0 +1,36 @@
+/** One figure beside its baseline, both taken in the same run. */
+export interface Measurement {
+  readonly work: string;
+  readonly ours: string;
+  readonly baseline: string;
+  readonly result: string;
+  readonly target: string;
+  readonly met: boolean;
+}
+
+/** The default export of a `*.bench.ts` file. `directory` is empty, and is removed afterwards. */
+export type Benchmark = (directory: string) => Promise<Measurement[]>;
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+/** Median milliseconds of each side. The sides take turns, so that a noisy machine slows both alike. */
+export async function compare(
+  rounds: number,
+  ours: () => Promise<unknown>,
+  baseline: () => Promise<unknown>,
+): Promise<{ oursMs: number; baselineMs: number }> {
+  const time = async (work: () => Promise<unknown>): Promise<number> => {
+    const start = performance.now();
+    await work();
+    return performance.now() - start;
+  };
+  const oursMs: number[] = [];
+  const baselineMs: number[] = [];
+  for (let round = 0; round < rounds; round++) {
+    baselineMs.push(await time(baseline));
+    oursMs.push(await time(ours));
+  }
+  return { oursMs: median(oursMs), baselineMs: median(baselineMs) };
+}

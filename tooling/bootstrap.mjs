@@ -1,0 +1,49 @@
+// Installs the workspace and runs a turbo task, needing only Node and npm.
+// Usage: node tooling/bootstrap.mjs [install | TASK [TURBO FLAGS]]
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const [task, ...flags] = process.argv.slice(2);
+
+/** @type {(path: string) => string} */
+const read = (path) => readFileSync(join(root, path), "utf8");
+
+/**
+ * Runs the pinned pnpm, and exits if it fails. Set-up writes to stderr, so that stdout is the CLI's alone.
+ * @param {string[]} args
+ * @param {1 | 2} output
+ * @returns {void}
+ */
+function pnpm(args, output) {
+  const { packageManager } = JSON.parse(read("package.json"));
+  const { status, error } = spawnSync("npx", ["--yes", "--prefer-offline", packageManager, ...args], {
+    cwd: root,
+    stdio: ["ignore", output, 2],
+    env: { ...process.env, TURBO_TELEMETRY_DISABLED: "1", npm_config_global: "false" },
+  });
+  if (error) console.error(`Could not run npx (${error.message}). Install Node.js 20.19 or later, with npm.`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** @returns {void} */
+function install() {
+  const stamp = "node_modules/.installed-lockfile";
+  const wanted = createHash("sha256").update(read("pnpm-lock.yaml")).digest("hex");
+  if (existsSync(join(root, stamp)) && read(stamp) === wanted) return;
+  pnpm(["install", "--frozen-lockfile", "--config.confirm-modules-purge=false"], 2);
+  writeFileSync(join(root, stamp), wanted);
+}
+
+// pnpm runs `prepare` after its own install, which would start this script again.
+const insidePnpm =
+  process.env.npm_lifecycle_event === "prepare" && /^pnpm\//.test(process.env.npm_config_user_agent ?? "");
+
+if (!insidePnpm) {
+  install();
+  if (task === undefined) pnpm(["exec", "turbo", "run", "build", "--filter=@dogged/cli"], 2);
+  else if (task !== "install") pnpm(["exec", "turbo", "run", task, "--concurrency=100%", ...flags], 1);
+}
