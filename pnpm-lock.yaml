@@ -697,6 +697,33 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(yaml@2.9.1))
 
+  tooling/agent-tests:
+    devDependencies:
+      '@dogged/agents':
+        specifier: workspace:*
+        version: link:../../packages/agents
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../../packages/system
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(yaml@2.9.1))
+
   tooling/bench:
     devDependencies:
       '@dogged/checkpoint-store':

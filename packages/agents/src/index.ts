@@ -1,0 +1,3 @@
+export { builtInDrivers } from "./drivers/built-in.js";
+export { commandDriver } from "./drivers/command.js";
+export { piDriver } from "./drivers/pi.js";

@@ -1,0 +1,48 @@
+import type { AgentEvent } from "@dogged/core";
+import { z } from "zod";
+import { clipped } from "./ending.js";
+
+/** A number of tokens or dollars. What is missing or senseless counts as nothing. */
+export const amount = z.number().min(0).max(1e12).catch(0);
+/** A field that is not worth losing its event over. */
+export const optionalText = z.string().optional().catch(undefined);
+
+/** The arguments that say most about a call, under the names that the agents give them. */
+const TELLING = [
+  "command",
+  "cmd",
+  "pattern",
+  "query",
+  "path",
+  "file_path",
+  "filePath",
+  "url",
+  "description",
+  "summary",
+];
+
+function oneLine(text: string, length: number): string {
+  return clipped(
+    text
+      .slice(0, 4 * length)
+      .replace(/\s+/g, " ")
+      .trim(),
+    length,
+  );
+}
+
+/** `input` is the tool's arguments, or a description of them. */
+export function toolStarted(id: string, name: string, input: unknown): AgentEvent {
+  const fields: Record<string, unknown> = typeof input === "object" ? { ...input } : {};
+  const detail = [input, ...TELLING.map((key) => fields[key])].find((value) => typeof value === "string");
+  return { type: "tool-started", id, name, detail: oneLine(detail ?? "", 200) };
+}
+
+export function notice(text: string): AgentEvent {
+  return { type: "notice", text: oneLine(text, 400) };
+}
+
+/** The text of a message's content blocks. */
+export function textOf(blocks: readonly { type: string; text?: string | undefined }[]): string {
+  return blocks.flatMap((block) => (block.type === "text" && block.text ? [block.text] : [])).join("\n");
+}

@@ -1,0 +1,63 @@
+import { stripVTControlCharacters } from "node:util";
+import {
+  type AgentEvent,
+  type AgentExit,
+  type AgentReader,
+  type AgentReport,
+  type AgentRequest,
+  addUsage,
+  type Conversation,
+  NO_USAGE,
+} from "@dogged/core";
+import type { z } from "zod";
+import { died, type Ending, exitedByItself } from "./ending.js";
+
+/** What one program's events mean. */
+export interface Dialect<Event> {
+  /** The events that matter. Any other line is passed over. */
+  readonly events: z.ZodType<Event>;
+  read(event: Event): readonly AgentEvent[];
+  /** `undefined` if the stream stopped short of its end. */
+  ending(exit: AgentExit): Ending | undefined;
+  /** `undefined` until the program has named it. */
+  conversation(): Conversation | undefined;
+  /** The program's error for a conversation that it does not have. */
+  readonly lost: RegExp;
+}
+
+function parseObject(line: string): unknown {
+  if (!/^\s*\{/.test(line)) return undefined;
+  try {
+    return JSON.parse(line.trimStart());
+  } catch (error) {
+    // A line that a kill cut short, or that something else printed.
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Reads a program that prints one JSON event a line. The report's usage is the sum of the `usage` events. */
+export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>): AgentReader {
+  let usage = NO_USAGE;
+  let spoke = false;
+  return {
+    read(line: string): readonly AgentEvent[] {
+      const parsed = dialect.events.safeParse(parseObject(line));
+      if (!parsed.success) return [];
+      spoke = true;
+      const events = dialect.read(parsed.data);
+      for (const event of events) if (event.type === "usage") usage = addUsage(usage, event.usage);
+      return events;
+    },
+    finish(exit: AgentExit): AgentReport {
+      // Once a program is at work, its stderr may hold anything that its tools and servers print.
+      const ending = dialect.ending(exit) ?? died(exit, spoke ? "" : stripVTControlCharacters(exit.stderr));
+      const wouldNotOpen = !spoke && exitedByItself(exit) && ending.outcome === "crashed" && !ending.permanent;
+      if (request.conversation && ending.outcome !== "ok" && (wouldNotOpen || dialect.lost.test(ending.error ?? ""))) {
+        const error = `The conversation ${request.conversation.id} cannot be continued. ${ending.error}`;
+        return { outcome: "crashed", text: "", usage, error };
+      }
+      return { ...ending, usage, conversation: dialect.conversation() ?? request.conversation };
+    },
+  };
+}

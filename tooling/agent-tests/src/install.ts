@@ -1,0 +1,69 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { DoggedError, hasCode } from "@dogged/errors";
+
+export const REPOSITORY: string = fileURLToPath(new URL("../../..", import.meta.url));
+const AGENTS = join(REPOSITORY, ".cache", "agents");
+const NODE_24 = join(REPOSITORY, ".cache", "node24");
+
+const PINNED = {
+  "@anthropic-ai/claude-code": "2.1.358",
+  "@earendil-works/pi-coding-agent": "1.10.0",
+  "@google/gemini-cli": "0.72.0",
+  "@openai/codex": "0.177.3",
+  "opencode-ai": "1.19.5",
+};
+
+/** Where the agents' packages are. */
+export const AGENT_MODULES: string = join(AGENTS, "node_modules");
+
+/** The Node that runs the agents. pi needs a newer one than Dogged does. */
+export const AGENT_NODE: string =
+  Number.parseInt(process.versions.node, 10) >= 24 ? process.execPath : join(NODE_24, "bin", "node");
+
+function run(program: string, args: readonly string[], ifMissing: string): void {
+  const { status, error } = spawnSync(program, args, { stdio: ["ignore", 2, 2] });
+  if (hasCode(error, "ENOENT")) {
+    throw new DoggedError("installer-missing", `${program} is not on PATH. ${ifMissing}`, {
+      hint: ifMissing,
+      cause: error,
+    });
+  }
+  if (status !== 0) {
+    throw new DoggedError("install-failed", `${program} ${args.join(" ")} failed.`, {
+      hint: "Read its output above, then run the tests again.",
+      cause: error,
+    });
+  }
+}
+
+/** Fills `directory` afresh, unless an install of the same `contents` has finished there. */
+function once(directory: string, contents: string, install: () => void): void {
+  const stamp = join(directory, ".installed");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === contents) return;
+  rmSync(directory, { recursive: true, force: true });
+  install();
+  writeFileSync(stamp, contents);
+}
+
+/** Installs the pinned agents, and a Node for them, below `.cache`. No package's install script is run. */
+export function installAgents(): void {
+  if (AGENT_NODE !== process.execPath) {
+    once(NODE_24, "nodejs=24", () =>
+      run(
+        "micromamba",
+        ["create", "-y", "-p", NODE_24, "-c", "conda-forge", "nodejs=24"],
+        "Install micromamba, or run these tests with Node 24 or later.",
+      ),
+    );
+  }
+  const manifest = JSON.stringify({ private: true, dependencies: PINNED });
+  once(AGENTS, manifest, () => {
+    mkdirSync(AGENTS, { recursive: true });
+    writeFileSync(join(AGENTS, "package.json"), manifest);
+    const flags = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"];
+    run("npm", ["install", "--prefix", AGENTS, ...flags], "Install Node.js with npm.");
+  });
+}
