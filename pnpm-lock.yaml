@@ -481,6 +481,9 @@ importers:
       proper-lockfile:
         specifier: 'catalog:'
         version: 4.1.2
+      signal-exit:
+        specifier: ^3.0.7
+        version: 3.0.7
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -494,6 +497,9 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
+      '@types/signal-exit':
+        specifier: ^3.0.4
+        version: 3.0.4
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -1150,6 +1156,9 @@ packages:
 
   '@types/retry@0.12.5':
     resolution: {integrity: sha512-3xSjTp3v03X/lSQLkczaN9UIEwJMoMCA1+Nb5HfbJEQWogdeQIyVtTvxPXDQjZ5zws8rFQfVfRdz03ARihPJgw==}
+
+  '@types/signal-exit@3.0.4':
+    resolution: {integrity: sha512-e7EUPfU9afHyWc5CXtlqbvVHEshrb05uPlDCenWIbMgtWoFrTuTDVYNLKk6o4X2/4oHTfNqrJX/vaJ3uBhtXTg==}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
     resolution: {integrity: sha512-YsNgZa+GznqU44qLeZgixR7cwSCJO9WHuI0bf7CtPV8Z1knfzy5kIU/I+P5b4BLtNNLyz6OAbDHLzCFN+jJLpg==}
@@ -2586,6 +2595,8 @@ snapshots:
       '@types/retry': 0.12.5
 
   '@types/retry@0.12.5': {}
+
+  '@types/signal-exit@3.0.4': {}
 
   '@typescript/typescript-aix-ppc64@7.1.2':
     optional: true

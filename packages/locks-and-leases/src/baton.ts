@@ -1,0 +1,68 @@
+import { dirname, join } from "node:path";
+import { hasCode } from "@dogged/errors";
+import { makeDirectory, renamePatiently, unlessMissing } from "@dogged/system";
+import { type Baton, findRecord, freeBaton, isLeftover, newToken, recordName } from "./names.js";
+import type { LeaseRecord } from "./read.js";
+import type { Site } from "./types.js";
+
+export const pathOf = (site: Site, baton: Baton): string => join(site.path, baton.name);
+
+export async function exists(site: Site, baton: Baton): Promise<boolean> {
+  return (await site.disk.stat(pathOf(site, baton))) !== undefined;
+}
+
+/** Makes a key's directory with its first baton already inside, so that there can never be a second one. */
+export async function createSite(site: Site): Promise<void> {
+  const { disk } = site;
+  await makeDirectory(dirname(site.path), site);
+  const staged = join(dirname(site.path), `.${newToken()}.tmp`);
+  try {
+    await disk.mkdir(staged);
+    await disk.mkdir(join(staged, freeBaton(0).name));
+    await disk.syncDirectory(staged);
+    await renamePatiently(staged, site.path, site);
+  } catch (error) {
+    await disk.remove(staged);
+    if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
+  }
+}
+
+/** The compare-and-swap: `false` if the baton no longer has the name `from`. */
+export async function swap(site: Site, from: Baton, to: Baton): Promise<boolean> {
+  const moved = renamePatiently(pathOf(site, from), pathOf(site, to), site).then(() => true);
+  return (await unlessMissing(moved)) ?? false;
+}
+
+/** Swaps with the new record already in the baton, so that no reader ever finds a holder without one. */
+export async function pass(site: Site, from: Baton, to: Baton, record: LeaseRecord, sync: boolean): Promise<boolean> {
+  const { disk, clock } = site;
+  const file = await unlessMissing(disk.open(join(pathOf(site, from), recordName(to, clock.now())), "create"));
+  if (!file) return false;
+  try {
+    await file.write(Buffer.from(`${JSON.stringify(record)}\n`));
+    if (sync) await file.sync();
+  } finally {
+    await file.close();
+  }
+  if (sync) await unlessMissing(disk.syncDirectory(pathOf(site, from)));
+  return swap(site, from, to);
+}
+
+/**
+ * Clears what earlier holders and beaten contenders left in the baton. This completes the fence: a deposed holder's
+ * rename may have looked up its staged file just before the swap, and it cannot land once that file is gone.
+ */
+export async function sweep(site: Site, baton: Baton): Promise<void> {
+  const path = pathOf(site, baton);
+  for (const entry of (await unlessMissing(site.disk.list(path))) ?? []) {
+    if (isLeftover(baton, entry)) await site.disk.remove(join(path, entry));
+  }
+}
+
+/** Stamps the record with the time. Fails with `ENOENT` if the baton has moved on. */
+export async function stamp(site: Site, baton: Baton): Promise<void> {
+  const path = pathOf(site, baton);
+  const record = findRecord(baton, await site.disk.list(path));
+  const name = recordName(baton, site.clock.now());
+  if (record && record.name !== name) await site.disk.rename(join(path, record.name), join(path, name));
+}

@@ -1,0 +1,32 @@
+import { join, resolve } from "node:path";
+import { systemClock, systemDisk } from "@dogged/system";
+import { acquire, tryAcquire } from "./acquire.js";
+import { directoryNameOf } from "./names.js";
+import { readSite } from "./read.js";
+import { checkText, termsOf, waitOf } from "./terms.js";
+import type { Lease, Leases, LeasesOptions, Site } from "./types.js";
+
+export function siteOf(directory: string, key: string, options: LeasesOptions): Site {
+  checkText("key", key);
+  const { clock = systemClock, disk = systemDisk } = options;
+  return { key, path: join(directory, directoryNameOf(key)), clock, disk };
+}
+
+export function absolute(name: string, path: string): string {
+  checkText(name, path);
+  return resolve(path);
+}
+
+/** The leases kept in `directory`, which is made when the first one is acquired. */
+export function openLeases(directory: string, edges: LeasesOptions = {}): Leases {
+  const root = absolute("directory", directory);
+  return {
+    tryAcquire: async (key, options = {}) => tryAcquire(siteOf(root, key, edges), termsOf(options)),
+    async acquire(key, options = {}): Promise<Lease> {
+      const site = siteOf(root, key, edges);
+      const wait = { waitMs: waitOf(options), since: site.clock.now(), signal: options.signal };
+      return acquire(site, termsOf(options), wait);
+    },
+    inspect: async (key) => (await readSite(siteOf(root, key, edges)))?.holder,
+  };
+}

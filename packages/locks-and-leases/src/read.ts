@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import { hasCode } from "@dogged/errors";
+import { livenessOf, systemClock, unlessMissing } from "@dogged/system";
+import * as z from "zod";
+import { leaseCorrupt } from "./errors.js";
+import { type Baton, findRecord, isAbandoned, mayHaveLostRecord, parseBaton } from "./names.js";
+import type { Holder, Site } from "./types.js";
+
+const recordSchema = z.object({
+  key: z.string(),
+  owner: z.object({ host: z.string(), boot: z.string(), pid: z.int().positive(), start: z.string() }),
+  ttlMs: z.number().positive(),
+  meta: z.unknown().optional(),
+  identity: z.string().optional(),
+});
+
+export type LeaseRecord = z.infer<typeof recordSchema>;
+
+export interface Reading {
+  readonly baton: Baton;
+  readonly holder?: Holder;
+}
+
+interface Puzzle {
+  readonly problem: string;
+  readonly cause?: unknown;
+}
+
+// A listing can catch a rename half way, so only a problem that stays the same is damage.
+// These are real pauses: they give another process the time to finish a system call.
+const SECOND_LOOKS_MS = [0, 0, 1, 4, 16];
+
+function holderOf(baton: Baton, token: string, record: LeaseRecord, silentMs: number): Holder {
+  const { owner, meta, identity, ttlMs } = record;
+  const dead = isAbandoned(baton) || livenessOf(owner) === "dead";
+  const state = dead ? "dead" : silentMs > ttlMs ? "expired" : "live";
+  return { epoch: baton.epoch, token, owner, meta, ...(identity === undefined ? {} : { identity }), state };
+}
+
+async function readHolder(site: Site, baton: Baton, token: string): Promise<Reading | Puzzle> {
+  const path = join(site.path, baton.name);
+  // The time comes first: a reader that is suspended half way must not blame the holder for the gap.
+  const now = site.clock.now();
+  const found = findRecord(baton, (await unlessMissing(site.disk.list(path))) ?? []);
+  const bytes = found && (await unlessMissing(site.disk.readFile(join(path, found.name))));
+  if (!found || !bytes) return { problem: `the record ${found?.name ?? `of ${baton.name}`} is missing` };
+  let record: LeaseRecord;
+  try {
+    record = recordSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
+  } catch (cause) {
+    return { problem: `${found.name} is not a lease record in UTF-8 JSON`, cause };
+  }
+  return { baton, holder: holderOf(baton, token, record, now - found.beatAt) };
+}
+
+async function look(site: Site): Promise<Reading | Puzzle | undefined> {
+  let entries: string[];
+  try {
+    entries = await site.disk.list(site.path);
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return undefined;
+    if (hasCode(error, "ENOTDIR")) return { problem: "a file stands where a directory belongs", cause: error };
+    throw error;
+  }
+  const batons = entries.flatMap((name) => parseBaton(name) ?? []);
+  const [baton] = batons;
+  if (!baton) return { problem: "it has no baton" };
+  if (batons.length > 1) return { problem: `it has several batons (${batons.map(({ name }) => name).join(", ")})` };
+  if (baton.token === undefined) {
+    const entry = await site.disk.stat(join(site.path, baton.name));
+    return entry?.kind === "directory" ? { baton } : { problem: `${baton.name} is not a directory` };
+  }
+  const reading = await readHolder(site, baton, baton.token);
+  return "problem" in reading && mayHaveLostRecord(baton) ? { baton } : reading;
+}
+
+/** The baton of a key and its holder, or `undefined` if the key was never used. Throws `lease-corrupt`. */
+export async function readSite(site: Site): Promise<Reading | undefined> {
+  for (let last = "", repeats = 0; ; ) {
+    const seen = await look(site);
+    if (!seen || "baton" in seen) return seen;
+    repeats = seen.problem === last ? repeats + 1 : 0;
+    last = seen.problem;
+    const pause = SECOND_LOOKS_MS[repeats];
+    if (pause === undefined) throw leaseCorrupt(site, seen.problem, seen.cause);
+    if (pause > 0) await systemClock.sleep(pause);
+  }
+}
