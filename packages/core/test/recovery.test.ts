@@ -1,0 +1,80 @@
+import { describe, expect, it } from "vitest";
+import { describeFailure, recoveryFor } from "../src/agent/recovery.js";
+
+const now = 1_000_000;
+const after = (result, situation = {}) =>
+  recoveryFor(result, { failures: 1, maxFailures: 10, hasFallback: false, now, ...situation });
+
+describe("recoveryFor", () => {
+  it("backs off from 2 s to 30 s", () => {
+    const delays = [1, 2, 3, 4, 5, 9].map((failures) => after({ outcome: "network" }, { failures }).delayMs);
+    expect(delays).toEqual([2000, 4000, 8000, 16_000, 30_000, 30_000]);
+  });
+
+  it("retries when the agent says, unless that time has passed", () => {
+    expect(after({ outcome: "rate-limit", retryAt: now + 45_000 })).toMatchObject({ action: "retry", delayMs: 45_000 });
+    expect(after({ outcome: "rate-limit", retryAt: now - 1 })).toMatchObject({ action: "retry", delayMs: 2000 });
+  });
+
+  it("starts a new conversation only after an overflow", () => {
+    expect(["context-overflow", "crashed"].map((outcome) => after({ outcome }).fresh)).toEqual([true, false]);
+  });
+
+  it("waits out a usage limit or a long rate limit, however many failures came before", () => {
+    for (const outcome of ["usage-limit", "rate-limit"]) {
+      expect(after({ outcome, retryAt: now + 9e6 }, { failures: 10 })).toEqual({ action: "wait", until: now + 9e6 });
+    }
+  });
+
+  it("waits longer each time when no reset time is known", () => {
+    const minutes = (limitWaits) => (after({ outcome: "usage-limit" }, { limitWaits }).until - now) / 60_000;
+    expect([0, 1, 2, 3, 4, 5000].map(minutes)).toEqual([5, 10, 20, 40, 60, 60]);
+  });
+
+  it.each([
+    [{ outcome: "auth" }, /Sign in/],
+    [{ outcome: "permission-denied" }, /Allow the tool/],
+    [{ outcome: "unavailable", permanent: true }, /installed/],
+  ])("gives up at once on %j and says what to fix", (result, hint) => {
+    expect(after(result)).toEqual({ action: "give-up", reason: "permanent", hint: expect.stringMatching(hint) });
+  });
+
+  it("gives up when the attempts are used, naming the limit to raise", () => {
+    expect(after({ outcome: "stalled", endedBy: "tool-timeout" }, { failures: 10 })).toEqual({
+      action: "give-up",
+      reason: "attempts-exhausted",
+      hint: expect.stringContaining("tool timeout"),
+    });
+  });
+
+  it("tries a fallback first, for the provider's failures only", () => {
+    const action = (outcome) => after({ outcome }, { hasFallback: true }).action;
+    expect(new Set(["rate-limit", "usage-limit", "auth", "unavailable", "network"].map(action))).toEqual(
+      new Set(["fallback"]),
+    );
+    expect(["timeout", "invalid-output"].map(action)).toEqual(["retry", "retry"]);
+  });
+});
+
+describe("describeFailure", () => {
+  it("keeps the limit, the stop reason, the tool counts and stderr", () => {
+    const result = { endedBy: "idle-timeout", stopReason: "toolUse", toolCalls: { read: 1, bash: 3 }, stderr: "oh\n" };
+    expect(describeFailure({ outcome: "stalled", error: "No output\nfor 5m.", ...result })).toBe(
+      "stalled (the idle timeout fired): No output for 5m.\nStop reason: toolUse\nTool calls: bash ×3, read ×1\nEnd of stderr:\noh",
+    );
+  });
+
+  it("is bounded", () => {
+    const long = "x".repeat(9000);
+    const toolCalls = Object.fromEntries(Array.from({ length: 99 }, (_, index) => [index + long, index]));
+    const text = describeFailure({
+      outcome: "crashed",
+      error: long,
+      stopReason: long,
+      stderr: `${long}end`,
+      toolCalls,
+    });
+    expect(text.length).toBeLessThan(2500);
+    expect(text).toMatch(/end$/);
+  });
+});
