@@ -1,0 +1,102 @@
+import { readFileSync } from "node:fs";
+import { scratchDirectory, writeFiles } from "@dogged/testkit";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { loadRoles, roleNamed, roleSchema, systemPromptFor } from "../../src/roles/index.js";
+
+function rolesWith(files = {}) {
+  const root = scratchDirectory(onTestFinished);
+  writeFiles(`${root}/.dogged/roles`, files);
+  return loadRoles(root);
+}
+const DBA =
+  "---\ndescription: Données\naccess: none\nagent: pi\nskills: sql, style\nmaxTurns: 5\n---\nCheck.\n\n---\nMore.\n";
+
+describe("loadRoles", () => {
+  it("has seven built-in roles, of which those that only look cannot write", async () => {
+    const roles = [...(await rolesWith()).values()];
+    const named = (access) => roles.filter((role) => role.access === access).map((role) => role.name);
+    expect(named("read-only")).toEqual(["explorer", "planner", "reviewer", "security-reviewer"]);
+    expect(named("write")).toEqual(["implementer", "tester", "writer"]);
+    expect(roleSchema.array().parse(JSON.parse(JSON.stringify(roles)))).toEqual(roles);
+  });
+
+  it("adds a role from a file, and passes over other files", async () => {
+    const roles = await rolesWith({ "DBA.md": DBA, "README.md": "", "._DBA.md": "\0", "notes.txt": "" });
+    expect(roles.size).toBe(8);
+    expect(roles.get("dba")).toEqual({
+      name: "dba",
+      description: "Données",
+      access: "none",
+      agent: "pi",
+      skills: ["sql", "style"],
+      maxTurns: 5,
+      prompt: "Check.\n\n---\nMore.",
+      file: ".dogged/roles/DBA.md",
+      hash: expect.stringMatching(/^[0-9a-f]{64}$/),
+    });
+  });
+
+  it("keeps what an override leaves out", async () => {
+    const builtIn = await rolesWith();
+    const roles = await rolesWith({ "reviewer.md": "Be brief.", "planner.md": "---\nmodel: big\n---" });
+    expect(roles.get("reviewer")).toMatchObject({ access: "read-only", prompt: "Be brief." });
+    expect(roles.get("planner")).toMatchObject({ model: "big", prompt: builtIn.get("planner").prompt });
+  });
+
+  it("changes the hash with the behaviour, and not with how the file was saved", async () => {
+    const hashOf = async (content) => (await rolesWith({ "dba.md": content })).get("dba").hash;
+    const windows = `\ufeff${DBA.replaceAll("\n", "\r\n")}`;
+    const same = [DBA, windows, Buffer.from(windows, "utf16le"), `\n${DBA.replaceAll("---\nd", "--- \nd")}`];
+    expect(new Set(await Promise.all(same.map(hashOf))).size).toBe(1);
+    const different = [DBA, DBA.replace("none", "write"), DBA.replace("5", "6"), `${DBA}!`];
+    expect(new Set(await Promise.all(different.map(hashOf))).size).toBe(4);
+  });
+
+  it.each([
+    ["---\nacess: none\n---\nx", /unknown key "acess"/, /"access"/],
+    ["---\naccess: readonly\n---\nx", /"access" must be write, read-only or none, not 'readonly'/, /read-only/],
+    ["---\nmaxTurns: 0\n---\nx", /"maxTurns" must be a whole number/, /maxTurns: 30/],
+    ["---\nskills: &a [*a]\n---\nx", /"skills" must be a list/, /skills: \[/],
+    ["---\nagent: pi\ndescription: a: b\n---\nx", /not valid YAML.*line 3/, /quote/],
+    ["---\n- a\n---\nx", /not a list of settings/, /key: value/],
+    ["---\naccess: none\nx", /not closed/, /---/],
+    ["---\nname: other\n---\nx", /"name" differs/, /rename/],
+    ["", /no instructions/, /Describe/],
+  ])("names the file and the fault in %j", async (content, message, hint) => {
+    const error = await rolesWith({ "bad.md": content }).catch((thrown) => thrown);
+    expect(error).toMatchObject({ code: "invalid-role", hint: expect.stringMatching(hint) });
+    expect(error.message).toMatch(/^\.dogged\/roles\/bad\.md: /);
+    expect(error.message).toMatch(message);
+  });
+
+  it("loads the example in the documentation", async () => {
+    const page = readFileSync(new URL("../../../../docs/roles.md", import.meta.url), "utf8");
+    const roles = await rolesWith({ "migrations.md": /```markdown\n(.*?)```/s.exec(page)[1] });
+    expect(roles.get("migrations")).toMatchObject({ access: "read-only", skills: ["postgres"] });
+  });
+});
+
+it("suggests the role that was meant", async () => {
+  const roles = await rolesWith();
+  expect(roleNamed(roles, "Tester").name).toBe("tester");
+  expect(() => roleNamed(roles, "reveiwer")).toThrow(
+    expect.objectContaining({ code: "unknown-role", hint: 'Did you mean "reviewer"?' }),
+  );
+});
+
+describe("systemPromptFor", () => {
+  it("is absent when there is nothing to say", () => {
+    expect(systemPromptFor({ skills: [], language: " ", extra: "" })).toBeUndefined();
+  });
+
+  it("gives the role, the skills, the language and the extra text, in that order", () => {
+    const skills = [{ name: "sql", description: "", path: "/s", hash: "h", checklist: [] }];
+    expect(
+      systemPromptFor({ role: { name: "dba", prompt: "Check." }, skills, language: "日本語", extra: "Last." }),
+    ).toMatch(/^# Your role: dba\n\nCheck\..*## sql.*answers in 日本語\..*Last\.$/s);
+  });
+
+  it("spells out a language tag", () => {
+    expect(systemPromptFor({ language: "pt-BR" })).toContain("in Brazilian Portuguese.");
+  });
+});
