@@ -404,6 +404,9 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
+      '@dogged/locks-and-leases':
+        specifier: workspace:*
+        version: link:../locks-and-leases
       '@dogged/system':
         specifier: workspace:*
         version: link:../system
@@ -411,9 +414,6 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@dogged/locks-and-leases':
-        specifier: workspace:*
-        version: link:../locks-and-leases
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../testkit

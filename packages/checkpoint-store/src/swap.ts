@@ -1,0 +1,65 @@
+import { randomBytes } from "node:crypto";
+import { dirname, join } from "node:path";
+import { hasCode } from "@dogged/errors";
+import { type Disk, makeDirectory, renamePatiently } from "@dogged/system";
+
+export interface Swap {
+  readonly disk: Disk;
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  /** What becomes the fallback: the file being replaced, the fallback there is, or (with no history) the new content. */
+  readonly fallback: "replaced" | "unchanged" | "new";
+  /** Whether the file still is what the new content was based on. */
+  isUnchanged(): Promise<boolean>;
+}
+
+export const fallbackPath = (path: string): string => `${path}.previous`;
+
+async function evict(disk: Disk, staging: string, own: string): Promise<void> {
+  for (const name of await disk.list(staging)) {
+    if (!name.startsWith(own)) await disk.remove(join(staging, name));
+  }
+}
+
+async function writeSynced(disk: Disk, path: string, bytes: Uint8Array): Promise<void> {
+  const file = await disk.open(path, "create");
+  try {
+    await file.write(bytes);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/**
+ * Replaces a file if it is unchanged. `false` means that another writer came between, and this one stored nothing.
+ *
+ * There is no lock for a paused or dead process to hold. A writer stages its file, removes everyone else's, checks the
+ * target, and renames. Of two writers, the one that lists later either removes the other's file, so that its rename
+ * fails, or finds it already renamed, so that its own check fails.
+ */
+export async function trySwap({ disk, path, bytes, fallback, isUnchanged }: Swap): Promise<boolean> {
+  const staging = `${path}.staging`;
+  await makeDirectory(staging, { disk });
+  const id = randomBytes(8).toString("hex");
+  const next = join(staging, `${id}.next`);
+  const old = join(staging, `${id}.old`);
+  try {
+    await writeSynced(disk, next, bytes);
+    try {
+      if (fallback !== "unchanged") await disk.link(fallback === "new" ? next : path, old);
+      await evict(disk, staging, id);
+      if (!(await isUnchanged())) return false;
+      if (fallback !== "unchanged") await renamePatiently(old, fallbackPath(path), { disk });
+      await renamePatiently(next, path, { disk });
+    } catch (error) {
+      if (hasCode(error, "ENOENT")) return false;
+      throw error;
+    }
+    await disk.syncDirectory(dirname(path));
+    return true;
+  } finally {
+    // The outcome is settled, and the next writer removes whatever stays.
+    await Promise.allSettled([disk.remove(next), disk.remove(old)]);
+  }
+}
