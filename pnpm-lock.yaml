@@ -192,9 +192,6 @@ catalogs:
     fast-check:
       specifier: 4.11.1
       version: 4.11.1
-    fast-glob:
-      specifier: ^3.3.3
-      version: 3.3.3
     picomatch:
       specifier: ^4.0.3
       version: 4.0.7
@@ -367,6 +364,37 @@ importers:
       '@dogged/workspace':
         specifier: workspace:*
         version: link:../workspace
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(yaml@2.9.1))
+
+  packages/dag-rerun-planner:
+    dependencies:
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@dogged/path-set':
+        specifier: workspace:*
+        version: link:../path-set
+      '@dogged/scheduler':
+        specifier: workspace:*
+        version: link:../scheduler
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -683,9 +711,6 @@ importers:
       '@dogged/system':
         specifier: workspace:*
         version: link:../system
-      fast-glob:
-        specifier: 'catalog:'
-        version: 3.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -738,6 +763,9 @@ importers:
       '@dogged/checkpoint-store':
         specifier: workspace:*
         version: link:../../packages/checkpoint-store
+      '@dogged/dag-rerun-planner':
+        specifier: workspace:*
+        version: link:../../packages/dag-rerun-planner
       '@dogged/event-log':
         specifier: workspace:*
         version: link:../../packages/event-log

@@ -1,0 +1,82 @@
+import * as fs from "node:fs";
+import { promisify } from "node:util";
+import { hasCode } from "@dogged/errors";
+import { type Location, type RawPath, toRaw } from "./names.js";
+
+const fsync = promisify(fs.fsync);
+const QUIETLY = { throwIfNoEntry: false } as const;
+const AT_ONCE = 32;
+
+/** The value of `work`, or `undefined` if it failed because a path does not exist. */
+export function ifPresent<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    throw error;
+  }
+}
+
+export function statOf(location: Location): fs.Stats | undefined {
+  return ifPresent(() => fs.lstatSync(location, QUIETLY));
+}
+
+export const isDenied = (error: unknown): boolean => hasCode(error, "EACCES", "EPERM", "ENAMETOOLONG");
+
+export interface Listed {
+  readonly name: RawPath;
+  /** False for a link to a folder. */
+  readonly isFolder: boolean;
+}
+
+export function listFolder(location: Location): Listed[] {
+  const entries = fs.readdirSync(location, { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes("\ufffd"))) {
+    return entries.map((entry) => ({ name: toRaw(entry.name), isFolder: entry.isDirectory() }));
+  }
+  return fs.readdirSync(location, "buffer").map((name) => ({
+    name: name.toString("latin1"),
+    isFolder: statOf(Buffer.concat([Buffer.from(location), Buffer.from("/"), name]))?.isDirectory() ?? false,
+  }));
+}
+
+/** Creates a file that must not exist, and syncs its content. With `exact`, the umask does not narrow the mode. */
+export async function createSynced(location: Location, bytes: Uint8Array, mode: number, exact = false): Promise<void> {
+  const fd = fs.openSync(location, "wx", mode);
+  try {
+    if (exact) fs.fchmodSync(fd, mode);
+    fs.writeFileSync(fd, bytes);
+    await fsync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+export async function syncFolder(location: Location): Promise<void> {
+  const fd = fs.openSync(location, "r");
+  try {
+    await fsync(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/** Overlaps the work, so that syncs share a trip to the disk. Nothing is still running when it rejects. */
+export async function overlap<T>(items: Iterable<T>, work: (item: T) => Promise<void>): Promise<void> {
+  const all = [...items];
+  for (let at = 0; at < all.length; at += AT_ONCE) {
+    for (const outcome of await Promise.allSettled(all.slice(at, at + AT_ONCE).map(work))) {
+      if (outcome.status === "rejected") throw outcome.reason;
+    }
+  }
+}
+
+/** Returns a function that runs the work given to it one piece at a time, in order. */
+export function oneAtATime(): <T>(work: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work, work);
+    last = result;
+    return result;
+  };
+}

@@ -1,0 +1,18 @@
+export { findWorkspace, type Workspace } from "./find-workspace.js";
+export type { Conflict, MergeOptions, MergeResult } from "./merge.js";
+export type { SkipReason } from "./read-file.js";
+export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
+export { replacedByCheckout } from "./replaced-by-checkout.js";
+export type { RestoreResult } from "./restore.js";
+export { type FreezeOptions, freezeRules, type SnapshotRules, snapshotRulesSchema } from "./rules.js";
+export type { Skipped, Snapshot } from "./scanner.js";
+export { openSnapshots, type PathsOption, type Snapshots, type SnapshotsOptions } from "./snapshots.js";
+export { type Change, changeSchema } from "./trees.js";
+export {
+  type CreateWorktreeOptions,
+  createWorktree,
+  type RemoveWorktreeOptions,
+  removeWorktree,
+  type WorktreeOptions,
+  type WorktreeRemoval,
+} from "./worktree.js";

@@ -1,0 +1,180 @@
+import { lstatSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { hasCode } from "@dogged/errors";
+import type { Clock } from "@dogged/system";
+import type { Coverage, Scope } from "./coverage.js";
+import { isDenied, listFolder } from "./files.js";
+import { realFolder } from "./find-workspace.js";
+import { childOf, locate, type RawPath, toText } from "./names.js";
+import type { Objects } from "./objects.js";
+import { readFile, type SkipReason } from "./read-file.js";
+import { isUnchanged, loadCache, type Seen, saveCache, stamp, UNTRUSTED, unseen } from "./stat-cache.js";
+import { prepareStore, scratchPath } from "./store.js";
+import { encodeTree, sortKey } from "./trees.js";
+
+export interface Skipped {
+  readonly path: string;
+  readonly reason: SkipReason;
+}
+
+export interface Snapshot {
+  /** A git tree id. The same content gives the same id. */
+  readonly tree: string;
+  readonly skipped: Skipped[];
+}
+
+export interface ScannerOptions {
+  readonly root: string;
+  readonly objects: Objects;
+  readonly coverage: Coverage;
+  readonly clock: Clock;
+  /** Differs for each root and set of rules. */
+  readonly cacheKey: string;
+}
+
+// Costs are counted in `lstat` calls.
+const READ_COST = 8;
+const BYTES_PER_COST = 2048;
+const SAVE_COST = 256;
+const COST_BETWEEN_YIELDS = 8192;
+const QUIETLY = { throwIfNoEntry: false } as const;
+
+/** Turns the files of a root into a tree, reading only what changed. Run one scan at a time. */
+export class Scanner {
+  readonly #options: ScannerOptions;
+  readonly #scopes = new WeakMap<Seen, Scope | undefined>();
+  #top: Seen | undefined;
+  #skipped: Skipped[] = [];
+  #now = 0;
+  #cost = 0;
+  #yieldAt = 0;
+  /** What a new process would have to read again, because the saved cache does not know of it. */
+  #unsavedCost = 0;
+
+  constructor(options: ScannerOptions) {
+    this.#options = options;
+  }
+
+  async scan(): Promise<Snapshot> {
+    const { root, objects, coverage, clock, cacheKey } = this.#options;
+    const cache = join(objects.store, "stat-cache", cacheKey);
+    let top = this.#top;
+    // After a failure, the ids in memory may name objects that were never stored.
+    this.#top = undefined;
+    if (!top || !objects.has(top.id)) {
+      realFolder(root);
+      await prepareStore(objects.store);
+      top = loadCache(cache);
+      if (!top || !objects.has(top.id)) top = unseen("", true);
+    }
+    this.#skipped = [];
+    this.#now = clock.now();
+    this.#cost = 0;
+    this.#yieldAt = COST_BETWEEN_YIELDS;
+    await this.#scanFolder(top, "", statSync(root, QUIETLY) ?? statSync(realFolder(root)), coverage.root);
+    await objects.flush();
+    if (this.#unsavedCost > SAVE_COST + this.#cost / 8) {
+      saveCache(cache, scratchPath(objects.store), top);
+      this.#unsavedCost = 0;
+    }
+    this.#top = top;
+    return { tree: top.id, skipped: this.#skipped };
+  }
+
+  #skip(path: RawPath, reason: SkipReason): void {
+    this.#skipped.push({ path: toText(path), reason });
+  }
+
+  #stat(path: RawPath): Stats | undefined {
+    try {
+      return lstatSync(locate(this.#options.root, path), QUIETLY);
+    } catch (error) {
+      if (isDenied(error)) this.#skip(path, "unreadable");
+      else if (!hasCode(error, "ENOTDIR")) throw error;
+      return undefined;
+    }
+  }
+
+  /** Brings the folder's children up to date, and says whether any went away. */
+  #list(folder: Seen, path: RawPath, stats: Stats, scope: Scope): boolean {
+    const { root, coverage } = this.#options;
+    const previous = new Map(folder.children?.map((child) => [sortKey(child.name, !!child.children), child]));
+    const listed: [key: string, child: Seen][] = [];
+    try {
+      for (const { name, isFolder } of listFolder(locate(root, path))) {
+        const key = sortKey(name, isFolder);
+        const known = previous.get(key);
+        previous.delete(key);
+        const wanted = known || isFolder || name === ".git" || coverage.coversIn(scope, childOf(path, name));
+        if (wanted) listed.push([key, known ?? unseen(name, isFolder)]);
+      }
+      stamp(folder, stats, this.#now);
+    } catch (error) {
+      if (path === "" || !(isDenied(error) || hasCode(error, "ENOENT", "ENOTDIR"))) throw error;
+      if (isDenied(error)) this.#skip(path, "unreadable");
+      folder.ctime = UNTRUSTED;
+    }
+    folder.children = listed.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, child]) => child);
+    return previous.size > 0;
+  }
+
+  #read(file: Seen, path: RawPath, stats: Stats): void {
+    const reading = readFile(locate(this.#options.root, path), stats);
+    if (reading && "body" in reading) {
+      file.id = this.#options.objects.put({ type: "blob", body: reading.body }, file.id);
+      file.mode = reading.mode;
+      stamp(file, stats, this.#now);
+      const cost = READ_COST + reading.body.length / BYTES_PER_COST;
+      this.#yieldAt -= cost;
+      this.#unsavedCost += cost;
+    } else {
+      if (reading) this.#skip(path, reading.skip);
+      forget(file);
+    }
+  }
+
+  /** The scope of a child folder, if it is to be entered. Reports what belongs to another repository. */
+  #enter(child: Seen, path: RawPath, scope: Scope): Scope | undefined {
+    const { coverage } = this.#options;
+    const isLaterRepository = child.name === ".git" && path !== ".git" && !scope.ignored;
+    if (isLaterRepository || coverage.isRepository(path)) this.#skip(path, "nested-repository");
+    if (child.children && !this.#scopes.has(child)) this.#scopes.set(child, coverage.enter(scope, path));
+    return this.#scopes.get(child);
+  }
+
+  async #scanFolder(folder: Seen, path: RawPath, stats: Stats, scope: Scope): Promise<void> {
+    const { objects } = this.#options;
+    let changed = (!isUnchanged(folder, stats) && this.#list(folder, path, stats, scope)) || folder.id === "";
+    const children = folder.children ?? [];
+    for (const child of children) {
+      const { id, mode } = child;
+      const childPath = childOf(path, child.name);
+      if (child.children || child.name === ".git") {
+        const inner = this.#enter(child, childPath, scope);
+        const found = inner && this.#stat(childPath);
+        if (inner && found?.isDirectory()) await this.#scanFolder(child, childPath, found, inner);
+        else forget(child);
+      } else {
+        const found = this.#stat(childPath);
+        if (!found || found.isDirectory()) forget(child);
+        else if (!isUnchanged(child, found)) this.#read(child, childPath, found);
+      }
+      changed ||= child.id !== id || child.mode !== mode;
+      // Timers, such as a lease's heartbeat, must keep running during a long scan.
+      if (++this.#cost > this.#yieldAt) {
+        await (objects.isFull ? objects.flush() : setImmediate());
+        this.#yieldAt = this.#cost + COST_BETWEEN_YIELDS;
+      }
+    }
+    if (!changed) return;
+    const entries = children.filter((child) => child.id !== "");
+    const isLeftOut = entries.length === 0 && path !== "";
+    folder.id = isLeftOut ? "" : objects.put({ type: "tree", body: encodeTree(entries) }, folder.id);
+  }
+}
+
+function forget(seen: Seen): void {
+  seen.id = "";
+  seen.ctime = UNTRUSTED;
+}
