@@ -1,5 +1,10 @@
+export { acpDriver } from "./drivers/acp.js";
 export { builtInDrivers } from "./drivers/built-in.js";
+export { claudeDriver } from "./drivers/claude.js";
+export { codexDriver } from "./drivers/codex.js";
 export { commandDriver } from "./drivers/command.js";
+export { geminiDriver } from "./drivers/gemini.js";
+export { opencodeDriver } from "./drivers/opencode.js";
 export { piDriver } from "./drivers/pi.js";
 export * from "./roles/index.js";
 export * from "./skills/index.js";

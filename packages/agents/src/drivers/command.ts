@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import {
   type AgentDriver,
   type AgentEvent,
@@ -6,6 +5,7 @@ import {
   type AgentReader,
   type AgentReport,
   NO_USAGE,
+  plainText,
 } from "@dogged/core";
 import { needsShellCommand, shellCommand } from "../launch/programs.js";
 import { promptWithInstructions } from "../launch/request.js";
@@ -24,7 +24,7 @@ function commandReader(): AgentReader {
     finish(exit: AgentExit): AgentReport {
       if (exit.code === 0) return { ...answered(answer.text), usage: NO_USAGE };
       // A program's last words are about its own failure. What came before may be any tool's.
-      const lastLine = stripVTControlCharacters(exit.stderr).trimEnd().split("\n").at(-1) ?? "";
+      const lastLine = plainText(exit.stderr).trimEnd().split("\n").at(-1) ?? "";
       return { ...died(exit, lastLine), usage: NO_USAGE };
     },
   };

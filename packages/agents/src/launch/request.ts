@@ -28,3 +28,15 @@ export async function siteFile(site: LaunchSite, name: string, content: string):
 export async function systemPromptFile({ systemPrompt }: AgentRequest, site: LaunchSite): Promise<string | undefined> {
   return systemPrompt ? await siteFile(site, "system-prompt.md", systemPrompt) : undefined;
 }
+
+/** Whether the user's own arguments hold one of `flags`, which the program would refuse to see twice. */
+export function userPassed({ agent }: AgentRequest, ...flags: readonly string[]): boolean {
+  return agent.args?.some((argument) => flags.includes(argument.split("=")[0] ?? "")) ?? false;
+}
+
+/** The user's arguments, less each of `flags` and its value: for a restricted call, which they must not widen. */
+export function withoutOption(args: readonly string[] | undefined, ...flags: readonly string[]): string[] {
+  return (args ?? []).filter(
+    (argument, index, all) => !flags.includes(argument.split("=")[0] ?? "") && !flags.includes(all[index - 1] ?? ""),
+  );
+}

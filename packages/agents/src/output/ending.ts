@@ -1,4 +1,4 @@
-import type { AgentExit, AgentOutcome, AgentReport } from "@dogged/core";
+import { type AgentExit, type AgentOutcome, type AgentReport, clip, clipTail } from "@dogged/core";
 import { retryAtIn } from "./retry-at.js";
 
 /** How one start of an agent ended. */
@@ -53,10 +53,6 @@ const KINDS: readonly { outcome: AgentOutcome; words: RegExp; status?: RegExp; u
 const REFUSAL =
   /(?:unknown|unrecognized|unexpected|invalid) (?:option|argument|flag)|model_?not_?found|(?:unknown|invalid|unsupported) model|issue with the selected model|\bmodels?\b[^\n]{0,120}(?:not found|does not exist|not supported)/i;
 
-export function clipped(text: string, length: number = MAX_ERROR): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}
-
 /** The agent finished its turn with `text` as its final message. */
 export function answered(text: string, stopReason?: string): Ending {
   return text.trim() === ""
@@ -71,7 +67,7 @@ export function cutShort(text: string, stopReason: string): Ending {
 
 /** Classifies an error that the program itself reported, never anything that the model said. */
 export function failed(message: string, now: number, httpStatus?: number): Ending {
-  const error = clipped(message.trim());
+  const error = clip(message.trim(), MAX_ERROR);
   const code = String(httpStatus ?? STATUS.exec(error)?.[1] ?? "");
   const kind = KINDS.find(
     ({ words, status, unless }) => (words.test(error) || status?.test(code)) && !unless?.test(error),
@@ -92,14 +88,14 @@ export function exitedByItself({ code }: AgentExit): boolean {
   return code !== null && ![129, 130, 137, 143].includes(code);
 }
 
-export function describeExit({ code, signal }: AgentExit): string {
+function describeExit({ code, signal }: AgentExit): string {
   if (signal !== null) return `was ended by ${signal}`;
   return code === null ? "ended" : `exited with code ${code}`;
 }
 
 /** The process ended without a result. `complaint` is the part of its stderr that can be trusted to say why. */
 export function died(exit: AgentExit, complaint: string): Ending {
-  const why = complaint.trim().slice(-MAX_ERROR);
+  const why = clipTail(complaint.trim(), MAX_ERROR);
   const error = `The agent ${describeExit(exit)}${why === "" ? " before it finished." : `: ${why}`}`;
   // The shell's codes for a program that cannot be run, and for one that is not there.
   if (exit.code === 126 || exit.code === 127) return { outcome: "crashed", text: "", error, permanent: true };

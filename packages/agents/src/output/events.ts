@@ -1,6 +1,5 @@
-import type { AgentEvent } from "@dogged/core";
+import { type AgentEvent, clip } from "@dogged/core";
 import { z } from "zod";
-import { clipped } from "./ending.js";
 
 /** A number of tokens or dollars. What is missing or senseless counts as nothing. */
 export const amount = z.number().min(0).max(1e12).catch(0);
@@ -21,25 +20,22 @@ const TELLING = [
   "summary",
 ];
 
-function oneLine(text: string, length: number): string {
-  return clipped(
-    text
-      .slice(0, 4 * length)
-      .replace(/\s+/g, " ")
-      .trim(),
-    length,
-  );
+/** Far more than is shown, so that the host sees a secret whole, and masks it, before it shortens the line. */
+const MAX_LINE = 2000;
+
+function oneLine(text: string): string {
+  return clip(text, MAX_LINE).replace(/\s+/g, " ").trim();
 }
 
 /** `input` is the tool's arguments, or a description of them. */
 export function toolStarted(id: string, name: string, input: unknown): AgentEvent {
   const fields: Record<string, unknown> = typeof input === "object" ? { ...input } : {};
   const detail = [input, ...TELLING.map((key) => fields[key])].find((value) => typeof value === "string");
-  return { type: "tool-started", id, name, detail: oneLine(detail ?? "", 200) };
+  return { type: "tool-started", id, name, detail: oneLine(detail ?? "") };
 }
 
 export function notice(text: string): AgentEvent {
-  return { type: "notice", text: oneLine(text, 400) };
+  return { type: "notice", text: oneLine(text) };
 }
 
 /** The text of a message's content blocks. */

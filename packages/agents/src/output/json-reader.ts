@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from "node:util";
 import {
   type AgentEvent,
   type AgentExit,
@@ -8,6 +7,8 @@ import {
   addUsage,
   type Conversation,
   NO_USAGE,
+  plainText,
+  type Usage,
 } from "@dogged/core";
 import type { z } from "zod";
 import { died, type Ending, exitedByItself } from "./ending.js";
@@ -19,6 +20,8 @@ export interface Dialect<Event> {
   read(event: Event): readonly AgentEvent[];
   /** `undefined` if the stream stopped short of its end. */
   ending(exit: AgentExit): Ending | undefined;
+  /** What was spent beyond the `usage` events. */
+  unreported?(): Usage;
   /** `undefined` until the program has named it. */
   conversation(): Conversation | undefined;
   /** The program's error for a conversation that it does not have. */
@@ -36,9 +39,9 @@ function parseObject(line: string): unknown {
   }
 }
 
-/** Reads a program that prints one JSON event a line. The report's usage is the sum of the `usage` events. */
+/** Reads a program that prints one JSON event a line. */
 export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>): AgentReader {
-  let usage = NO_USAGE;
+  let counted = NO_USAGE;
   let spoke = false;
   return {
     read(line: string): readonly AgentEvent[] {
@@ -46,12 +49,13 @@ export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>
       if (!parsed.success) return [];
       spoke = true;
       const events = dialect.read(parsed.data);
-      for (const event of events) if (event.type === "usage") usage = addUsage(usage, event.usage);
+      for (const event of events) if (event.type === "usage") counted = addUsage(counted, event.usage);
       return events;
     },
     finish(exit: AgentExit): AgentReport {
+      const usage = addUsage(counted, dialect.unreported?.() ?? NO_USAGE);
       // Once a program is at work, its stderr may hold anything that its tools and servers print.
-      const ending = dialect.ending(exit) ?? died(exit, spoke ? "" : stripVTControlCharacters(exit.stderr));
+      const ending = dialect.ending(exit) ?? died(exit, spoke ? "" : plainText(exit.stderr));
       const wouldNotOpen = !spoke && exitedByItself(exit) && ending.outcome === "crashed" && !ending.permanent;
       if (request.conversation && ending.outcome !== "ok" && (wouldNotOpen || dialect.lost.test(ending.error ?? ""))) {
         const error = `The conversation ${request.conversation.id} cannot be continued. ${ending.error}`;

@@ -1,0 +1,96 @@
+import { addUsage, NO_USAGE } from "@dogged/core";
+import { z } from "zod";
+import { amount, optionalText } from "../output/events.js";
+
+const usage = z
+  .object({
+    input_tokens: amount,
+    output_tokens: amount,
+    cache_read_input_tokens: amount,
+    cache_creation_input_tokens: amount,
+  })
+  .transform((tokens) => ({
+    input: tokens.input_tokens,
+    output: tokens.output_tokens,
+    cacheRead: tokens.cache_read_input_tokens,
+    cacheWrite: tokens.cache_creation_input_tokens,
+  }))
+  .catch(NO_USAGE);
+
+const modelUsage = z
+  .object({ inputTokens: amount, outputTokens: amount, cacheReadInputTokens: amount, cacheCreationInputTokens: amount })
+  .transform((tokens) => ({
+    input: tokens.inputTokens,
+    output: tokens.outputTokens,
+    cacheRead: tokens.cacheReadInputTokens,
+    cacheWrite: tokens.cacheCreationInputTokens,
+  }));
+
+const content = z
+  .array(
+    z.object({
+      type: z.string(),
+      text: optionalText,
+      id: optionalText,
+      name: optionalText,
+      input: z.unknown().optional(),
+      tool_use_id: optionalText,
+      is_error: z.boolean().catch(false),
+    }),
+  )
+  .catch([]);
+export type ClaudeContent = z.infer<typeof content>;
+
+const streamed = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("message_start"), message: z.object({ usage }) }),
+  z.object({ type: z.literal("message_delta"), usage }),
+  z.object({ type: z.literal("content_block_delta"), delta: z.object({ text: z.string() }) }),
+]);
+export type ClaudeStreamed = z.infer<typeof streamed>;
+
+const result = z.object({
+  type: z.literal("result"),
+  is_error: z.boolean().catch(false),
+  subtype: optionalText,
+  result: optionalText,
+  errors: z.array(z.string()).catch([]),
+  stop_reason: optionalText,
+  terminal_reason: optionalText,
+  api_error_status: z.number().optional().catch(undefined),
+  /** The main agent's tokens since the last result. */
+  usage,
+  /** The same, with those of subagents and of compaction. */
+  model_usage_since_last_result: z
+    .record(z.string(), modelUsage)
+    .transform((models) => Object.values(models).reduce(addUsage, NO_USAGE))
+    .optional()
+    .catch(undefined),
+  /** The whole session's. */
+  total_cost_usd: amount,
+});
+export type ClaudeResult = z.infer<typeof result>;
+
+/** `parent_tool_use_id` marks what a subagent does. */
+export const claudeEvents = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("system"),
+    subtype: z.string(),
+    session_id: optionalText,
+    tool_use_id: optionalText,
+    tool_name: optionalText,
+    message: optionalText,
+    error: optionalText,
+  }),
+  z.object({ type: z.literal("stream_event"), parent_tool_use_id: optionalText, event: streamed }),
+  z.object({
+    type: z.enum(["assistant", "user"]),
+    parent_tool_use_id: optionalText,
+    error: optionalText,
+    message: z.object({ content }),
+  }),
+  z.object({
+    type: z.literal("rate_limit_event"),
+    rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().optional().catch(undefined) }),
+  }),
+  result,
+]);

@@ -1,0 +1,134 @@
+import type { AgentEvent, AgentReader, AgentRequest } from "@dogged/core";
+import { z } from "zod";
+import { Answer } from "../output/answer.js";
+import { answered, cutShort, type Ending, failed } from "../output/ending.js";
+import { amount, notice, optionalText, toolStarted } from "../output/events.js";
+import { jsonReader } from "../output/json-reader.js";
+import { Refusals } from "../output/refusals.js";
+import { retryAtIn } from "../output/retry-at.js";
+
+const CHANGING = ["bash", "edit", "write", "patch", "apply_patch", "multiedit"];
+const REFUSED = /^The user (?:rejected permission|has specified a rule)/;
+
+const errorSchema = z.object({
+  name: z.string().catch("Error"),
+  data: z
+    .object({
+      message: optionalText,
+      statusCode: z.number().optional().catch(undefined),
+      responseBody: optionalText,
+      responseHeaders: z.object({ "retry-after": optionalText }).optional().catch(undefined),
+    })
+    .catch({}),
+});
+
+const base = z.object({ sessionID: optionalText });
+const events = z.discriminatedUnion("type", [
+  base.extend({ type: z.literal("step_start") }),
+  base.extend({ type: z.literal("text"), part: z.object({ text: z.string(), synthetic: z.boolean().catch(false) }) }),
+  base.extend({
+    type: z.literal("tool_use"),
+    part: z.object({
+      tool: z.string(),
+      callID: z.string(),
+      state: z.object({ status: z.string(), input: z.unknown().optional(), error: optionalText }),
+    }),
+  }),
+  base.extend({
+    type: z.literal("step_finish"),
+    part: z.object({
+      reason: z.string(),
+      cost: amount,
+      tokens: z.object({
+        input: amount,
+        output: amount,
+        reasoning: amount,
+        cache: z.object({ read: amount, write: amount }),
+      }),
+    }),
+  }),
+  base.extend({ type: z.literal("error"), error: errorSchema }),
+]);
+
+function endingOfError({ name, data }: z.infer<typeof errorSchema>, now: number): Ending {
+  if (name === "MessageAbortedError") return { outcome: "cancelled", text: "", stopReason: name };
+  const ending = failed(`${name}: ${data.message ?? ""} ${data.responseBody ?? ""}`, now, data.statusCode);
+  const wait = "retryAt" in ending ? data.responseHeaders?.["retry-after"] : undefined;
+  return { ...ending, stopReason: name, ...(wait ? { retryAt: retryAtIn(`retry-after: ${wait}`, now) } : {}) };
+}
+
+export function opencodeReader(request: AgentRequest): AgentReader {
+  const refusals = new Refusals();
+  let id: string | undefined;
+  let answer = new Answer();
+  /** Why the latest step finished; `undefined` while one is under way. */
+  let reason: string | undefined;
+  let refusedInStep = false;
+  let error: z.infer<typeof errorSchema> | undefined;
+
+  function read(event: z.infer<typeof events>): AgentEvent[] {
+    id ??= event.sessionID;
+    switch (event.type) {
+      case "step_start":
+        // OpenCode has recovered from any error before this.
+        [answer, reason, refusedInStep, error] = [new Answer(), undefined, false, undefined];
+        return [];
+      case "text":
+        if (event.part.synthetic) {
+          // The step before this wrote a summary, which is no answer.
+          reason = undefined;
+          return [notice("Compacted the conversation")];
+        }
+        answer.add(event.part.text);
+        return [{ type: "text", text: `${event.part.text}\n` }];
+      case "tool_use": {
+        const { tool, callID, state } = event.part;
+        const refused = REFUSED.test(state.error ?? "");
+        refusedInStep ||= refused;
+        if (refused)
+          refusals.refused(`${tool}. Allow it under "permission" in OpenCode's config.`, CHANGING.includes(tool));
+        else if (CHANGING.includes(tool)) refusals.changed();
+        return [
+          toolStarted(callID, tool, state.input),
+          { type: "tool-finished", id: callID, ok: state.status === "completed" },
+        ];
+      }
+      case "step_finish": {
+        const { input, output, reasoning, cache } = event.part.tokens;
+        reason = event.part.reason;
+        const usage = {
+          input,
+          output: output + reasoning,
+          cacheRead: cache.read,
+          cacheWrite: cache.write,
+          cost: event.part.cost,
+        };
+        return [{ type: "usage", usage }, { type: "model-turn" }];
+      }
+      case "error":
+        error ??= event.error;
+        return [notice(event.error.data.message ?? event.error.name)];
+    }
+  }
+
+  return jsonReader(request, {
+    events,
+    read,
+    ending({ endedAt }): Ending | undefined {
+      if (error) return endingOfError(error, endedAt);
+      if (reason === "length") return cutShort(answer.text, reason);
+      if (reason === "stop") return refusals.judge(answered(answer.text, reason), request);
+      // A request for permission, with nobody there to grant it, ends the run.
+      if (reason === "tool-calls") return refusedInStep ? refusals.judge(answered("", reason), request) : undefined;
+      if (reason === undefined) return undefined;
+      return {
+        outcome: "crashed",
+        text: "",
+        stopReason: reason,
+        error: `The model stopped with the reason ${reason}.`,
+      };
+    },
+    conversation: () => (id === undefined ? undefined : { id }),
+    lost: /Session not found/i,
+  });
+}
