@@ -1,0 +1,13 @@
+export { inspectProcess } from "./inspect.js";
+export { type FollowOptions, followLines, MAX_LINE_BYTES } from "./lines.js";
+export { type OutputPaths, outputPaths } from "./paths.js";
+export { createSupervisor, type SupervisorOptions } from "./supervisor.js";
+export type {
+  ProcessOutcome,
+  ProcessResult,
+  ProcessSpec,
+  ProcessState,
+  RunOptions,
+  SpecSource,
+  Supervisor,
+} from "./types.js";

@@ -1,0 +1,17 @@
+import { livenessOf } from "@dogged/system";
+import { readLedger } from "./ledger.js";
+import { orphansOf } from "./orphans.js";
+import type { ProcessState } from "./types.js";
+
+/** Tells what became of the process in a directory, and changes nothing. A keeper on another host counts as running. */
+export async function inspectProcess(directory: string): Promise<ProcessState> {
+  let ledger = readLedger(directory);
+  if (ledger?.claim && !ledger.result) {
+    if (livenessOf(ledger.claim.keeper) !== "dead") return { state: "running" };
+    // The keeper may have written more before it died.
+    ledger = readLedger(directory, ledger);
+  }
+  if (!ledger) return { state: "absent" };
+  if (ledger.result) return { state: "finished", result: ledger.result };
+  return { state: orphansOf(directory, ledger).look().length > 0 ? "running" : "dead" };
+}

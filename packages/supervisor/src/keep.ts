@@ -1,0 +1,127 @@
+import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync } from "node:fs";
+import { currentProcess, systemClock } from "@dogged/system";
+import { endTree } from "./end-tree.js";
+import { appendRecord, type Claim, claimDirectory } from "./ledger-writer.js";
+import { outputPaths, stopPath } from "./paths.js";
+import type { Patrol } from "./patrol.js";
+import { forkCount } from "./pid-counter.js";
+import { type Origin, systemTable } from "./process-table.js";
+import { ProcessTree, send } from "./process-tree.js";
+import type { StartRequest } from "./protocol.js";
+import { spawnChild, startFailure } from "./spawn-child.js";
+import { syncContent, syncDescriptor } from "./sync.js";
+import type { ProcessOutcome, ProcessResult } from "./types.js";
+
+type Ending = Pick<ProcessResult, "outcome" | "exitCode" | "signal" | "error">;
+
+interface Duty extends StartRequest {
+  readonly claim: Claim;
+  readonly patrol: Patrol;
+}
+
+/** Waits for whatever ends the child's time, then ends its tree; also if the ledger cannot be written. */
+async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<Ending> {
+  const { directory, launch, claim, patrol } = duty;
+  const failures: unknown[] = [];
+  let decide: (outcome: ProcessOutcome) => void;
+  const decided = new Promise<ProcessOutcome>((resolve) => {
+    decide = resolve;
+  });
+  const fail = (error: unknown): void => {
+    failures.push(error);
+    decide("lost");
+  };
+  const record = (entry: Parameters<typeof appendRecord>[1]): void => {
+    try {
+      appendRecord(claim.fd, entry);
+    } catch (error) {
+      fail(error);
+    }
+  };
+
+  record({ type: "started", ...origin });
+  const tree = new ProcessTree({
+    known: [origin.root],
+    origin,
+    onSeen: (processes) => record({ type: "seen", processes }),
+  });
+  const exited = once(child, "exit").then(() => {
+    // Its pid was taken until this moment.
+    tree.vouchForGroup(origin.root.pid);
+    decide("exited");
+  }, fail);
+  const dismiss = patrol.add({
+    tree,
+    fail,
+    visit(entries) {
+      tree.look(entries);
+      if (existsSync(stopPath(directory))) decide("stopped");
+    },
+  });
+  const timer = new AbortController();
+  if (launch.timeoutMs !== undefined) {
+    systemClock.sleep(launch.timeoutMs, { signal: timer.signal }).then(
+      () => decide("timeout"),
+      (error) => timer.signal.aborted || fail(error),
+    );
+  }
+
+  const outcome = await decided;
+  dismiss();
+  timer.abort("decided");
+  const error = await endTree(tree, { graceMs: launch.graceMs });
+  await exited;
+  if (failures.length > 0) throw failures[0];
+  return { outcome, exitCode: child.exitCode, signal: child.signalCode, error };
+}
+
+async function startAndWatch(duty: Duty, beforeSpawn: () => void): Promise<Ending> {
+  const { directory, launch } = duty;
+  const forks = forkCount();
+  let child: ChildProcess;
+  try {
+    child = spawnChild(directory, launch, beforeSpawn);
+    if (child.pid === undefined) throw (await once(child, "error"))[0];
+  } catch (error) {
+    return { outcome: "not-started", exitCode: null, signal: null, error: startFailure(error, launch) };
+  }
+  // The child is not reaped before this function yields, so its pid is still its own.
+  const { pid } = child;
+  let start: string | undefined;
+  try {
+    start = systemTable.entry(pid)?.start;
+  } catch (error) {
+    send(-pid, "SIGKILL");
+    throw error;
+  }
+  return watch(child, { root: { pid, start: start ?? "" }, forks }, duty);
+}
+
+/** Claims a directory, runs its process and records the result. */
+export async function keep(request: StartRequest, patrol: Patrol): Promise<"finished" | "taken"> {
+  const { directory, launch } = request;
+  const startedAt = systemClock.now();
+  const keeper = currentProcess();
+  const claim = claimDirectory(directory, { type: "claim", format: 1, keeper, graceMs: launch.graceMs, at: startedAt });
+  if (!claim) return "taken";
+  try {
+    // The names go to disk while the process starts.
+    let naming: Promise<PromiseSettledResult<void>[]> | undefined;
+    const syncNames = (): Promise<PromiseSettledResult<void>[]> => {
+      naming ??= Promise.allSettled([claim.syncNames()]);
+      return naming;
+    };
+    const ending = await startAndWatch({ ...request, claim, patrol }, syncNames);
+    const result = { ...ending, startedAt, endedAt: systemClock.now() };
+    const [named] = await syncNames();
+    if (named?.status === "rejected") throw named.reason;
+    await Promise.all(Object.values(outputPaths(directory)).map(syncContent));
+    appendRecord(claim.fd, { type: "ended", result });
+    await syncDescriptor(claim.fd);
+    return "finished";
+  } finally {
+    closeSync(claim.fd);
+  }
+}

@@ -1,0 +1,91 @@
+import { readFileSync, statSync } from "node:fs";
+import { DoggedError, hasCode } from "@dogged/errors";
+import { z } from "zod";
+import { ledgerPath, stopPath } from "./paths.js";
+import type { ProcessResult } from "./types.js";
+
+const FORMAT = 1;
+
+const pid = z.number().int().min(1);
+const processId = z.object({ pid, start: z.string() });
+const claim = z.object({
+  type: z.literal("claim"),
+  format: z.number(),
+  keeper: z.object({ host: z.string(), boot: z.string(), pid, start: z.string() }),
+  graceMs: z.number(),
+  at: z.number(),
+});
+const started = z.object({ type: z.literal("started"), root: processId, forks: z.number().optional() });
+const seen = z.object({ type: z.literal("seen"), processes: z.array(processId) });
+const ended = z.object({
+  type: z.literal("ended"),
+  result: z.object({
+    outcome: z.enum(["exited", "timeout", "stopped", "lost", "not-started"]),
+    exitCode: z.number().nullable(),
+    signal: z.string().nullable(),
+    error: z.string().optional(),
+    stopReason: z.string().optional(),
+    startedAt: z.number(),
+    endedAt: z.number(),
+  }),
+});
+const record = z.discriminatedUnion("type", [claim, started, seen, ended]);
+const stopRequest = z.object({ reason: z.string().optional() });
+
+export type LedgerRecord = z.infer<typeof record>;
+
+export interface Ledger {
+  readonly bytes: number;
+  /** Absent if the directory was voided, or if a power cut took the record. */
+  claim?: z.infer<typeof claim>;
+  started?: z.infer<typeof started>;
+  readonly seen: z.infer<typeof processId>[];
+  result?: ProcessResult;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // A record that is torn, or still being written, does not count.
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+function withStopReason(directory: string, result: ProcessResult): ProcessResult {
+  if (result.outcome !== "stopped") return result;
+  try {
+    const stopReason = stopRequest.safeParse(parseJson(readFileSync(stopPath(directory), "utf8"))).data?.reason;
+    return stopReason === undefined ? result : { ...result, stopReason };
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return result;
+    throw error;
+  }
+}
+
+/** What is recorded in a directory, or `undefined` if it is unclaimed. `previous` is reused if nothing was added. */
+export function readLedger(directory: string, previous?: Ledger): Ledger | undefined {
+  const path = ledgerPath(directory);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (stats.size === previous?.bytes) return previous;
+
+  const ledger: Ledger = { bytes: stats.size, seen: [] };
+  for (const line of readFileSync(path, "utf8").split("\n")) {
+    const json = line ? parseJson(line) : undefined;
+    if (json === undefined) continue;
+    const { data, error } = record.safeParse(json);
+    if (!data || (data.type === "claim" && data.format !== FORMAT)) {
+      throw new DoggedError("unreadable-process-record", `${path} holds a record in an unknown format.`, {
+        hint: "Use the version of the program that wrote it.",
+        cause: error,
+      });
+    }
+    if (data.type === "claim") ledger.claim ??= data;
+    else if (data.type === "started") ledger.started ??= data;
+    else if (data.type === "seen") ledger.seen.push(...data.processes);
+    else ledger.result ??= withStopReason(directory, data.result);
+  }
+  return ledger;
+}

@@ -1,0 +1,22 @@
+// A caller and its keeper exchange these as JSON Lines, over the keeper's standard input and output.
+
+export interface Launch {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly stdin?: string | undefined;
+  readonly timeoutMs?: number | undefined;
+  readonly graceMs: number;
+}
+
+export interface StartRequest {
+  readonly id: number;
+  readonly directory: string;
+  readonly launch: Launch;
+}
+
+/** `finished`: the result is durable. `taken`: someone else claimed the directory first. */
+export type Reply = { readonly type: "finished" | "taken" } | { readonly type: "failed"; readonly message: string };
+
+export type KeeperMessage = { readonly type: "ready" } | (Reply & { readonly id: number });

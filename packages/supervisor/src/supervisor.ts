@@ -1,0 +1,40 @@
+import { setMaxListeners } from "node:events";
+import { resolve } from "node:path";
+import { DoggedError } from "@dogged/errors";
+import { type Clock, systemClock } from "@dogged/system";
+import { KeeperLink } from "./keeper-link.js";
+import { Run } from "./run.js";
+import type { Supervisor } from "./types.js";
+
+export interface SupervisorOptions {
+  /** Dates the results that the caller records, and times the grace of a dead keeper's tree. A keeper uses real time. */
+  readonly clock?: Clock | undefined;
+  /** The path of Node, for the keeper. Default: `process.execPath`. */
+  readonly node?: string | undefined;
+}
+
+export function createSupervisor({ clock = systemClock, node = process.execPath }: SupervisorOptions = {}): Supervisor {
+  const closing = new AbortController();
+  const closed = closing.signal;
+  setMaxListeners(0, closed);
+  let link: KeeperLink | undefined;
+
+  const keeper = (): KeeperLink => {
+    closed.throwIfAborted();
+    if (link?.state !== "starting" && link?.state !== "ready") link = new KeeperLink(node);
+    return link;
+  };
+
+  return {
+    run: async (directory, spec, options = {}) =>
+      new Run(resolve(directory), spec, options, { clock, closed, keeper }).result(),
+    warm(): void {
+      keeper();
+    },
+    async close(): Promise<void> {
+      const hint = "Create another supervisor, and run the same directory to adopt its process.";
+      closing.abort(new DoggedError("supervisor-closed", "The supervisor is closed.", { hint }));
+      link?.retire();
+    },
+  };
+}
