@@ -43,5 +43,8 @@ export function hasCode(error: unknown, ...codes: readonly string[]): boolean {
 
 /** The message of anything thrown. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (typeof error !== "object" || error === null) return String(error);
+  if ("message" in error && typeof error.message === "string") return error.message;
+  // `String` throws on an object without a prototype.
+  return "toString" in error ? String(error) : Object.prototype.toString.call(error);
 }
