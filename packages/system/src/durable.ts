@@ -52,7 +52,6 @@ export async function writeDurably(path: string, data: string | Uint8Array, opti
   const { disk = systemDisk, stagingDirectory = dirname(path) } = options;
   const staged = join(stagingDirectory, `.${basename(path).slice(0, 48)}.${randomBytes(8).toString("hex")}.tmp`);
   const file = await disk.open(staged, "create");
-  let moved = false;
   try {
     try {
       await file.write(typeof data === "string" ? Buffer.from(data) : data);
@@ -62,10 +61,12 @@ export async function writeDurably(path: string, data: string | Uint8Array, opti
     }
     if (options.exclusive) await disk.link(staged, path);
     else await renamePatiently(staged, path, options);
-    moved = !options.exclusive;
-  } finally {
-    if (!moved) await disk.remove(staged);
+  } catch (error) {
+    // The write's failure is the one to report, even if the clean-up fails too.
+    await Promise.allSettled([disk.remove(staged)]);
+    throw error;
   }
+  if (options.exclusive) await disk.remove(staged);
   await disk.syncDirectory(dirname(path));
 }
 

@@ -67,5 +67,6 @@ export function livenessOf(identity: ProcessIdentity): Liveness {
   const { host, boot } = thisMachine();
   if (identity.host !== host) return "unknown";
   if (identity.boot !== boot) return "dead";
-  return identifyProcess(identity.pid)?.start === identity.start ? "alive" : "dead";
+  const running = identity.pid === process.pid ? currentProcess() : identifyProcess(identity.pid);
+  return running?.start === identity.start ? "alive" : "dead";
 }

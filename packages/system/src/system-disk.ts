@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { promisify } from "node:util";
+import { hasCode } from "@dogged/errors";
 import type { Disk, DiskEntry, DiskFile, OpenMode } from "./disk.js";
 
 const fdatasync = promisify(fs.fdatasync);
@@ -15,7 +16,7 @@ const FLAGS: Record<OpenMode, number> = {
 function fileAt(fd: number): DiskFile {
   return {
     read: async (buffer, position) => fs.readSync(fd, buffer, 0, buffer.length, position),
-    async write(bytes) {
+    async write(bytes): Promise<void> {
       for (let done = 0; done < bytes.length; ) done += fs.writeSync(fd, bytes, done);
     },
     sync: () => fdatasync(fd),
@@ -37,8 +38,16 @@ export const systemDisk: Disk = {
   mkdir: async (path) => fs.mkdirSync(path, { mode: 0o700 }),
   rename: async (from, to) => fs.renameSync(from, to),
   link: async (from, to) => fs.linkSync(from, to),
-  remove: (path) => fs.promises.rm(path, { recursive: true, force: true }),
-  async syncDirectory(path) {
+  async remove(path): Promise<void> {
+    try {
+      fs.unlinkSync(path);
+    } catch (error) {
+      // For a directory, Linux says `EISDIR` and macOS `EPERM`.
+      if (hasCode(error, "EISDIR", "EPERM")) await fs.promises.rm(path, { recursive: true, force: true });
+      else if (!hasCode(error, "ENOENT")) throw error;
+    }
+  },
+  async syncDirectory(path): Promise<void> {
     const fd = fs.openSync(path, O_RDONLY);
     try {
       await fsync(fd);
