@@ -22,7 +22,8 @@ export async function createSite(site: Site): Promise<void> {
     await disk.syncDirectory(staged);
     await renamePatiently(staged, site.path, site);
   } catch (error) {
-    await disk.remove(staged);
+    // A staged directory that stays behind is harmless, and must not hide why it is there.
+    await Promise.allSettled([disk.remove(staged)]);
     if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
   }
 }

@@ -27,6 +27,7 @@ export function holdLease(site: Site, terms: Terms, tenure: Tenure): Lease {
   const loss = new AbortController();
   let { baton, record } = tenure;
   let over = false;
+  let releasing = false;
 
   const inTurn = <T>(work: () => Promise<T>): Promise<T> => turns.run(token, work);
 
@@ -77,15 +78,17 @@ export function holdLease(site: Site, terms: Terms, tenure: Tenure): Lease {
   }
 
   async function release(): Promise<void> {
-    if (over) return;
+    // A release that failed may have moved the baton all the same, which is no loss, and may still need its sync.
+    const repeated = releasing;
+    if (over && !repeated) return;
+    releasing = true;
     // First, so that a lease whose release fails still expires.
     await stopHeartbeat();
-    if (!(await swap(site, baton, freeBaton(epoch)))) {
-      await confirm();
-      return;
-    }
-    over = true;
-    if (terms.durable) await site.disk.syncDirectory(site.path);
+    if ((await swap(site, baton, freeBaton(epoch))) || repeated) {
+      over = true;
+      if (terms.durable) await site.disk.syncDirectory(site.path);
+    } else await confirm();
+    releasing = false;
   }
 
   const stopHeartbeat = startHeartbeat(gate, site.clock, terms.heartbeatMs, () => inTurn(beat));
