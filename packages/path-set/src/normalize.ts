@@ -51,3 +51,8 @@ export function normalizePattern(pattern: string): string {
   const ambiguous = (sign === "" && path.startsWith("!")) || /^[a-z]:\//i.test(path) || path.trim() === "";
   return `${sign}${ambiguous ? "./" : ""}${path}`;
 }
+
+export function normalizeAll(patterns: readonly string[]): string[] {
+  if (Array.isArray(patterns)) return patterns.map(normalizePattern);
+  throw new DoggedError("invalid-pattern", "Path patterns must be given as a list.", { hint: 'Write ["src/**"].' });
+}
