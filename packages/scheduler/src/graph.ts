@@ -23,7 +23,7 @@ export class CycleError extends DoggedError<"cycle"> {
 export interface Graph {
   /** Throws `unknown-node`. */
   numberOf(id: string): number;
-  dependantsOf(node: number): Int32Array;
+  forEachDependant(node: number, visit: (dependant: number) => void): void;
   /** Every node, each before all that need it. */
   readonly order: Int32Array;
 }
@@ -73,25 +73,32 @@ export function buildGraph(nodes: readonly GraphNode[]): Graph {
   const unmet = new Int32Array(nodes.length);
   // Counts become ends, and filling each list backwards turns its end into its start.
   const starts = new Int32Array(nodes.length + 1);
-  for (const { id, needs = [] } of nodes) for (const need of needs) add(starts, numberOf(need, id), 1);
+  const needed = new Int32Array(nodes.reduce((edges, { needs }) => edges + (needs?.length ?? 0), 0));
+  let edge = 0;
+  for (const { id, needs = [] } of nodes) for (const need of needs) needed[edge++] = numberOf(need, id);
+  for (const need of needed) add(starts, need, 1);
   for (let node = 1; node <= nodes.length; node++) add(starts, node, at(starts, node - 1));
-  const dependants = new Int32Array(at(starts, nodes.length));
+  const dependants = new Int32Array(needed.length);
   const order = new Int32Array(nodes.length);
   let ordered = 0;
-  for (const [node, { needs = [] }] of nodes.entries()) {
-    for (const need of needs) dependants[add(starts, numberOf(need), -1)] = node;
-    unmet[node] = needs.length;
-    if (needs.length === 0) order[ordered++] = node;
+  for (let node = nodes.length - 1; node >= 0; node--) {
+    const count = nodes[node]?.needs?.length ?? 0;
+    for (let left = count; left > 0; left--) dependants[add(starts, at(needed, --edge), -1)] = node;
+    unmet[node] = count;
+    if (count === 0) order[ordered++] = node;
   }
-  const dependantsOf = (node: number): Int32Array => dependants.subarray(at(starts, node), at(starts, node + 1));
+  const forEachDependant = (node: number, visit: (dependant: number) => void): void => {
+    for (let place = at(starts, node); place < at(starts, node + 1); place++) visit(at(dependants, place));
+  };
 
-  for (let next = 0; next < ordered; next++) {
-    for (const node of dependantsOf(at(order, next))) if (add(unmet, node, -1) === 0) order[ordered++] = node;
-  }
+  const meetNeed = (node: number): void => {
+    if (add(unmet, node, -1) === 0) order[ordered++] = node;
+  };
+  for (let next = 0; next < ordered; next++) forEachDependant(at(order, next), meetNeed);
   const isStuck = (id: string): boolean => at(unmet, numberOf(id)) > 0;
   const stuck = ordered < nodes.length && nodes.find(({ id }) => isStuck(id));
   if (stuck) {
     throw new CycleError(findCycle(stuck, ({ needs }) => nodes[numberOf(needs?.find(isStuck) as string)] as GraphNode));
   }
-  return { numberOf, dependantsOf, order };
+  return { numberOf, forEachDependant, order };
 }

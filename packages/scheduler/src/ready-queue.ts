@@ -25,7 +25,7 @@ export interface ReadyQueueOptions {
 const STATE_NAMES = ["waiting", "ready", "taken", "settled"];
 const [WAITING, READY, TAKEN, SETTLED] = [0, 1, 2, 3];
 
-/** Unsettled and settled nodes alike, sorted by the longest path of unsettled nodes ahead, with a counting sort. */
+/** A counting sort of the nodes by the longest path of unsettled nodes ahead. */
 function rankNodes(graph: Graph, states: Uint8Array): { rankOf: Int32Array; nodeAt: Int32Array } {
   const count = states.length;
   const heights = new Int32Array(count);
@@ -33,7 +33,9 @@ function rankNodes(graph: Graph, states: Uint8Array): { rankOf: Int32Array; node
   for (let place = count - 1; place >= 0; place--) {
     const node = at(graph.order, place);
     let ahead = 0;
-    for (const dependant of graph.dependantsOf(node)) ahead = Math.max(ahead, at(heights, dependant));
+    graph.forEachDependant(node, (dependant) => {
+      ahead = Math.max(ahead, at(heights, dependant));
+    });
     if (states[node] !== SETTLED) heights[node] = ahead + 1;
     add(ends, at(heights, node), 1);
   }
@@ -94,7 +96,7 @@ export function createReadyQueue<Node extends GraphNode>(
     if (states[node] === SETTLED) continue;
     remaining++;
     if (unmet[node] === 0) move(node, READY);
-    for (const dependant of graph.dependantsOf(node)) add(unmet, dependant, 1);
+    graph.forEachDependant(node, (dependant) => add(unmet, dependant, 1));
   }
 
   return {
@@ -114,20 +116,20 @@ export function createReadyQueue<Node extends GraphNode>(
     complete(id: string): void {
       const node = find(id, "complete", READY);
       move(node, SETTLED);
-      for (const dependant of graph.dependantsOf(node)) {
+      graph.forEachDependant(node, (dependant) => {
         if (add(unmet, dependant, -1) === 0 && states[dependant] === WAITING) move(dependant, READY);
-      }
+      });
     },
     fail(id: string): Node[] {
       const failed = find(id, "fail", WAITING);
       move(failed, SETTLED);
       const lost = [failed];
       for (const node of lost) {
-        for (const dependant of graph.dependantsOf(node).toReversed()) {
-          if (states[dependant] === SETTLED) continue;
+        graph.forEachDependant(node, (dependant) => {
+          if (states[dependant] === SETTLED) return;
           move(dependant, SETTLED);
           lost.push(dependant);
-        }
+        });
       }
       return lost.slice(1).map((node) => nodes[node] as Node);
     },
