@@ -1,0 +1,84 @@
+import type { Area, Claims, Edit } from "./claims.js";
+import type { Graph, Vertex } from "./graph.js";
+import { sweep } from "./sweep.js";
+
+/** Of a set of edits, those whose last owner comes first and last. */
+interface Span {
+  readonly first: Edit;
+  readonly last: Edit;
+}
+
+function ownerPosition({ owner }: Edit): number {
+  return owner ? owner.position : -1;
+}
+
+function join(a: Span | undefined, b: Span | undefined): Span | undefined {
+  if (!a || !b) return a ?? b;
+  const first = ownerPosition(b.first) < ownerPosition(a.first) ? b.first : a.first;
+  const last = ownerPosition(b.last) > ownerPosition(a.last) ? b.last : a.last;
+  return first === a.first && last === a.last ? a : { first, last };
+}
+
+/** By position: the span of the edits that each node reads. */
+function spansRead(graph: Graph, claims: Claims, edits: readonly Edit[]): (Span | undefined)[] {
+  let everything: Span | undefined;
+  const byArea = new Map<Area, Span | undefined>();
+  for (const edit of edits) {
+    const span = { first: edit, last: edit };
+    everything = join(everything, span);
+    for (const area of edit.areas) byArea.set(area, join(byArea.get(area), span));
+  }
+  const read = graph.sorted.map((): Span | undefined => undefined);
+  const written = read.slice();
+  for (const [{ readers, writers }, span] of byArea) {
+    for (const { position } of readers) read[position] = join(read[position], span);
+    for (const { position } of writers) written[position] = join(written[position], span);
+  }
+  for (const vertex of graph.sorted) {
+    let inherited: Span | undefined;
+    for (const need of vertex.needs) inherited = join(inherited, written[need.position]);
+    written[vertex.position] = join(written[vertex.position], inherited);
+    const reading = claims.readingOf(vertex);
+    if (reading !== "declared") read[vertex.position] = reading === "inherited" ? inherited : everything;
+  }
+  return read;
+}
+
+/** By position: a bound such that all the nodes after this one, up to the bound, are its descendants. */
+function descendantRuns(graph: Graph): number[] {
+  const dependants = graph.sorted.map((): number[] => []);
+  for (const { needs, position } of graph.sorted) for (const need of needs) dependants[need.position]?.push(position);
+  const ends = graph.sorted.map(({ position }) => position);
+  for (let position = ends.length - 1; position >= 0; position--) {
+    let end = position;
+    for (const next of dependants[position] ?? []) if (next <= end + 1) end = Math.max(end, ends[next] ?? end);
+    ends[position] = end;
+  }
+  return ends;
+}
+
+/**
+ * The stale nodes, each with one edit that makes it so: an edit it reads and has not seen, and of which neither it
+ * nor a descendant is an owner.
+ *
+ * Positions settle most nodes in linear time. A node that comes after all owners of an edit cannot be their ancestor,
+ * and a node is spared if the last owner of every edit it reads lies in its run of descendants. The rest are swept.
+ */
+export function findStale(graph: Graph, claims: Claims): Map<Vertex, Edit> {
+  const edits = claims.edits.filter((edit) => !edit.accepted);
+  const spans = spansRead(graph, claims, edits);
+  const runEnds = descendantRuns(graph);
+  const stale = new Map<Vertex, Edit>();
+  const unsettled: Vertex[] = [];
+  for (const vertex of graph.sorted) {
+    const span = spans[vertex.position];
+    if (!span) continue;
+    if (ownerPosition(span.first) >= vertex.position) {
+      if (ownerPosition(span.last) > (runEnds[vertex.position] as number)) unsettled.push(vertex);
+    } else if (span.first.seenBy.has(vertex)) unsettled.push(vertex);
+    else stale.set(vertex, span.first);
+  }
+  if (unsettled.length > 0)
+    for (const [vertex, edit] of sweep(graph, claims, edits, unsettled)) stale.set(vertex, edit);
+  return stale;
+}

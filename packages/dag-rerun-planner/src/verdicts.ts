@@ -1,0 +1,60 @@
+import type { Area, Claims, Edit } from "./claims.js";
+import type { Graph, Vertex } from "./graph.js";
+import type { DriftVerdict, Verdict } from "./plan.js";
+
+/** Looks through an edit's areas for a node, searching each area only once however many edits lie in it. */
+function searchAreas(search: (area: Area) => Vertex | undefined): (edit: Edit) => Vertex | undefined {
+  const found = new Map<Area, Vertex | null>();
+  return ({ areas }) => {
+    for (const area of areas) {
+      let vertex = found.get(area);
+      if (vertex === undefined) {
+        vertex = search(area) ?? null;
+        found.set(area, vertex);
+      }
+      if (vertex) return vertex;
+    }
+    return undefined;
+  };
+}
+
+/** Finds one node that reads an edit, by declaration if there is one. */
+function readerSearch(graph: Graph, claims: Claims): (edit: Edit) => Vertex | undefined {
+  // For each node, a descendant that reads whatever it writes.
+  const heirs = graph.sorted.map((): Vertex | undefined => undefined);
+  for (const vertex of graph.sorted.toReversed()) {
+    const heir = claims.readingOf(vertex) === "inherited" ? vertex : heirs[vertex.position];
+    if (heir) for (const need of vertex.needs) heirs[need.position] = heir;
+  }
+  const heirOf = (writer: Vertex | undefined): Vertex | undefined => writer && heirs[writer.position];
+  const inheriting = searchAreas(({ writers }) => heirOf(writers.find(heirOf)));
+  const readsEverything = graph.sorted.find((vertex) => claims.readingOf(vertex) === "everything");
+  return (edit) =>
+    edit.areas.find(({ readers }) => readers.length > 0)?.readers[0] ?? inheriting(edit) ?? readsEverything;
+}
+
+export function judgeDrift(graph: Graph, claims: Claims, isReset: (vertex: Vertex) => boolean): DriftVerdict[] {
+  const readerOf = readerSearch(graph, claims);
+  const resetWriterOf = searchAreas(({ writers }) => writers.find(isReset));
+
+  const judge = (edit: Edit, resetWriter: Vertex | undefined): [Verdict, Vertex?] => {
+    if (edit.accepted) return ["accepted"];
+    if (edit.owner) return ["amends-output", edit.owner];
+    const reader = readerOf(edit);
+    if (reader) return ["input", reader];
+    return resetWriter ? ["in-reset-writes", resetWriter] : ["unclaimed"];
+  };
+
+  return claims.edits.map((edit) => {
+    const resetWriter = resetWriterOf(edit);
+    const [verdict, vertex] = judge(edit, resetWriter);
+    const judged: { -readonly [Key in keyof DriftVerdict]: DriftVerdict[Key] } = { path: edit.path, verdict };
+    if (vertex) judged.node = vertex.node.id;
+    if (resetWriter) judged.atRiskFrom = resetWriter.node.id;
+    return judged;
+  });
+}
+
+export function unclaimedPaths(drift: readonly DriftVerdict[]): string[] {
+  return drift.filter(({ verdict }) => verdict === "unclaimed").map(({ path }) => path);
+}
