@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { DoggedError } from "@dogged/errors";
 import {
   currentProcess,
@@ -11,8 +12,8 @@ import {
   unlessMissing,
 } from "@dogged/system";
 import { guardWrite } from "./errors.js";
-
-export type BlobSource = string | Uint8Array | AsyncIterable<Uint8Array>;
+import { type BlobSource, piecesOf } from "./pieces.js";
+import { syncName } from "./sync-name.js";
 
 export interface BlobRef {
   /** The SHA-256 of the content, in hex. */
@@ -48,14 +49,11 @@ async function sweep(disk: Disk, staging: string): Promise<void> {
 }
 
 async function fill(disk: Disk, path: string, source: BlobSource, signal?: AbortSignal): Promise<BlobRef> {
-  const pieces = typeof source === "string" || source instanceof Uint8Array ? [source] : source;
   const digest = createHash("sha256");
   let size = 0;
   const file = await guardWrite(path, () => disk.open(path, "create"));
   try {
-    for await (const piece of pieces) {
-      signal?.throwIfAborted();
-      const bytes = typeof piece === "string" ? Buffer.from(piece) : piece;
+    for await (const bytes of piecesOf(source, signal)) {
       digest.update(bytes);
       size += bytes.length;
       await guardWrite(path, () => file.write(bytes));
@@ -83,8 +81,7 @@ export function openBlobs(directory: string, { disk = systemDisk }: { readonly d
   async function prepare(): Promise<void> {
     await makeDirectory(staging, { disk });
     if (prepared) return;
-    // Whoever made the directory may not have synced its name yet.
-    await disk.syncDirectory(dirname(root));
+    await syncName(disk, root);
     await sweep(disk, staging);
     prepared = true;
   }
@@ -118,6 +115,8 @@ export function openBlobs(directory: string, { disk = systemDisk }: { readonly d
     const digest = createHash("sha256");
     try {
       for (let position = 0, size = await file.size(); position < size; ) {
+        // The disk answers reads inline, so a large blob would otherwise hold up timers and signals.
+        if (position > 0) await setImmediate();
         signal?.throwIfAborted();
         const buffer = Buffer.allocUnsafe(Math.min(PIECE_BYTES, size - position));
         const piece = buffer.subarray(0, await file.read(buffer, position));

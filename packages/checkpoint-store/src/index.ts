@@ -1,4 +1,4 @@
-export { type BlobOptions, type BlobRef, type BlobSource, type Blobs, openBlobs } from "./blobs.js";
+export { type BlobOptions, type BlobRef, type Blobs, openBlobs } from "./blobs.js";
 export { canonicalJson, hashJson } from "./canonical-json.js";
 export {
   type Checkpoint,
@@ -8,4 +8,5 @@ export {
   type SaveOptions,
   type SaveResult,
 } from "./checkpoint.js";
+export type { BlobSource } from "./pieces.js";
 export type { Migrations } from "./value.js";

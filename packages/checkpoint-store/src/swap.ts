@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { dirname, join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { type Disk, makeDirectory, renamePatiently } from "@dogged/system";
+import { syncName } from "./sync-name.js";
 
 export interface Swap {
   readonly disk: Disk;
@@ -41,6 +42,7 @@ async function writeSynced(disk: Disk, path: string, bytes: Uint8Array): Promise
 export async function trySwap({ disk, path, bytes, fallback, isUnchanged }: Swap): Promise<boolean> {
   const staging = `${path}.staging`;
   await makeDirectory(staging, { disk });
+  if (fallback === "new") await syncName(disk, dirname(path));
   const id = randomBytes(8).toString("hex");
   const next = join(staging, `${id}.next`);
   const old = join(staging, `${id}.old`);

@@ -76,7 +76,7 @@ export class Chain {
     return chain;
   }
 
-  /** How far it has read, and the epoch that wrote there; `undefined` while the log has no segment. */
+  /** How far it has read, and in which segment; `undefined` while the log has no segment. */
   get reached(): { segment: Segment; position: Cursor } | undefined {
     return this.#segment && this.#position && { segment: this.#segment, position: this.#position };
   }
@@ -109,6 +109,9 @@ export class Chain {
   #readKept({ segment, offset }: Cursor): Promise<{ lines: Buffer; more: boolean }> {
     return withSegment(this.#place, segment, async (file) => {
       const read = await readLines(file, offset);
+      if (read.lines.length === 0 && (await file.size()) < offset) {
+        throw logDamaged(segmentPath(this.#place, segment), offset, "the file was cut short while it was being read");
+      }
       if (this.#successor?.state !== "open") this.#successor = await this.#find(segment + 1);
       const { state, previous } = this.#successor ?? {};
       const room = previous && (state === "open" || this.#role === "reader") ? previous.length - offset : Infinity;

@@ -9,7 +9,7 @@ export function logMissing(directory: string): DoggedError {
 
 export function logDamaged(path: string, offset: number, problem: string): DoggedError {
   return new DoggedError("log-damaged", `The log is damaged at byte ${offset} of ${path}: ${problem}.`, {
-    hint: "Restore the log from a backup. The events before this place can still be read.",
+    hint: "Restore that file from a backup. Nothing was changed or skipped.",
   });
 }
 
@@ -21,7 +21,7 @@ export function cursorInvalid(directory: string): DoggedError {
 
 export function writeFailed(path: string, cause: unknown): DoggedError {
   return new DoggedError("log-write-failed", `Could not write to ${path}: ${messageOf(cause)}`, {
-    hint: "Fix the cause, such as a full disk. Then open the log again and read it to see which events were stored.",
+    hint: "Fix the cause, such as a full disk. Then close the log, open it again, and read it to see which events were stored.",
     cause,
   });
 }

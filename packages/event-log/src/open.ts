@@ -1,11 +1,12 @@
 import { dirname, join } from "node:path";
-import { DoggedError, isDoggedError } from "@dogged/errors";
+import { DoggedError, hasCode, isDoggedError } from "@dogged/errors";
 import { type Clock, type Disk, makeDirectory } from "@dogged/system";
 import type { ZodType } from "zod";
 import type { Cursor, Entry } from "./cursor.js";
 import { writeFailed } from "./errors.js";
 import { encodeEvent } from "./events.js";
 import type { Fence } from "./fence.js";
+import { openForAppending } from "./quick-sync.js";
 import { placeOf } from "./read.js";
 import { type Place, segmentPath } from "./segment.js";
 import { type Repair, takeOver } from "./take-over.js";
@@ -55,13 +56,22 @@ function reserve(fence: Fence, directory: string): { slot: { writer?: Writer }; 
   return { slot, free: () => void (slots.get(directory) === slot && slots.delete(directory)) };
 }
 
+/** Whoever made the directory may not have lived to sync its name. In a parent closed to us, it was not made by us. */
+async function syncName({ directory, disk }: Place): Promise<void> {
+  try {
+    await disk.syncDirectory(dirname(directory));
+  } catch (error) {
+    if (!hasCode(error, "EACCES")) throw error;
+  }
+}
+
 async function openFenced<E>(place: Place, fence: Fence, options: OpenOptions<E>): Promise<Log<E>> {
   const { slot, free } = reserve(fence, place.directory);
   try {
     const { start, repairs } = await takeOver(place, fence, options);
-    // Whoever made the directory may not have lived to sync its name.
-    if (start.seq === 0) await place.disk.syncDirectory(dirname(place.directory));
-    const writer = new Writer(place, await place.disk.open(segmentPath(place, start.segment), "append"), fence, start);
+    if (start.seq === 0) await syncName(place);
+    const file = await openForAppending(place.disk, segmentPath(place, start.segment));
+    const writer = new Writer(place, file, fence, start);
     slot.writer = writer;
     let closing: Promise<void> | undefined;
     return {

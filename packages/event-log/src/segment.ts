@@ -84,6 +84,14 @@ function headerProblem(line: Buffer): string {
   return "the first line is not an intact segment header";
 }
 
+function parseHeader(text: string): Header | undefined {
+  try {
+    return headerSchema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
 function decodeHeader(bytes: Buffer, path: string, number: number): Segment {
   const line = bytes.subarray(0, bytes.indexOf(NEWLINE) + 1);
   const text = line.toString();
@@ -96,7 +104,7 @@ function decodeHeader(bytes: Buffer, path: string, number: number): Segment {
       hint: "Upgrade to the version that wrote it.",
     });
   }
-  const header = headerSchema.safeParse(JSON.parse(text)).data;
+  const header = parseHeader(text);
   if (header?.segment !== number) throw logDamaged(path, 0, `the header is not that of segment ${number}`);
   const crc = crcAt(line, line.length);
   return { ...header, start: { seq: header.previous?.seq ?? 0, segment: number, offset: line.length, crc } };

@@ -1,11 +1,30 @@
 import { DoggedError } from "@dogged/errors";
+import type { DiskFile } from "@dogged/system";
 import { countBack, cursorAt } from "./backwards.js";
 import { Chain } from "./chain.js";
-import type { Entry } from "./cursor.js";
+import type { Cursor, Entry } from "./cursor.js";
 import { batchesOf, placeOf, type ReadOptions } from "./read.js";
-import { findSegment, lastSegment, type Place, readSegment, withSegment } from "./segment.js";
+import { findSegment, lastSegment, type Place, readSegment, type Segment, withSegment } from "./segment.js";
 
 export type TailOptions<E> = Omit<ReadOptions<E>, "from">;
+
+/** The place before a segment's last `wanted` records or, if it has fewer, how many it has. */
+async function stepBackIn(
+  place: Place,
+  file: DiskFile,
+  { segment, start }: Segment,
+  wanted: number,
+): Promise<{ records: number; position?: Cursor }> {
+  const keptLength = async (): Promise<number | undefined> => (await findSegment(place, segment + 1))?.previous?.length;
+  for (;;) {
+    const kept = await keptLength();
+    const { found, offset } = await countBack(file, kept ?? (await file.size()), wanted + 1);
+    // Where that line is no record, reading the segment from its start names the damage.
+    const position = found > wanted ? ((await cursorAt(file, segment, offset)) ?? start) : undefined;
+    // A takeover in the meantime may have left out lines that were counted.
+    if ((await keptLength()) === kept) return { records: found - 1, position };
+  }
+}
 
 /** A chain with at least `count` entries ahead of it, found from the end. */
 async function stepBack(place: Place, count: number): Promise<Chain> {
@@ -14,19 +33,9 @@ async function stepBack(place: Place, count: number): Promise<Chain> {
   for (let number = last; number >= 1; number--) {
     const segment = await readSegment(place, number);
     if (segment.state === "claimed") continue;
-    const position = await withSegment(place, number, async (file) => {
-      // The size first and the successor second, as in reading forwards.
-      const size = await file.size();
-      const kept = (await findSegment(place, number + 1))?.previous?.length ?? size;
-      const { found, offset } = await countBack(file, kept, wanted + 1);
-      if (found <= wanted) {
-        wanted -= found - 1;
-        return undefined;
-      }
-      // Where that line is no record, reading the segment from its start names the damage.
-      return (await cursorAt(file, number, offset)) ?? segment.start;
-    });
+    const { records, position } = await withSegment(place, number, (file) => stepBackIn(place, file, segment, wanted));
     if (position) return Chain.at(place, last, segment, position);
+    wanted -= records;
   }
   return Chain.open(place, "reader", undefined);
 }

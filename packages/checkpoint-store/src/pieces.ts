@@ -1,0 +1,43 @@
+import { DoggedError } from "@dogged/errors";
+
+export type BlobSource = string | Uint8Array | AsyncIterable<Uint8Array>;
+
+function bytesOf(piece: unknown): Uint8Array {
+  if (typeof piece === "string") return Buffer.from(piece);
+  if (piece instanceof Uint8Array) return piece;
+  throw new DoggedError(
+    "invalid-argument",
+    `A blob is made of text or bytes, not of a value of type ${typeof piece}.`,
+    {
+      hint: "Pass a string, a Uint8Array, or a stream of them.",
+    },
+  );
+}
+
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    void Promise.resolve(work)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+/** The bytes of a source. An abort ends the wait even for a stream that has stalled. */
+export async function* piecesOf(source: BlobSource, signal: AbortSignal | undefined): AsyncIterable<Uint8Array> {
+  if (!(Symbol.asyncIterator in Object(source))) return yield bytesOf(source);
+  const iterator = (source as AsyncIterable<unknown>)[Symbol.asyncIterator]();
+  try {
+    for (;;) {
+      const { done, value } = await unlessAborted(iterator.next(), signal);
+      if (done) return;
+      yield bytesOf(value);
+    }
+  } finally {
+    // Not awaited: a stalled stream ends only once its pending read does.
+    void Promise.allSettled([iterator.return?.()]);
+  }
+}
