@@ -658,6 +658,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2

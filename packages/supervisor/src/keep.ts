@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
 import { currentProcess, systemClock } from "@dogged/system";
 import { endTree } from "./end-tree.js";
+import type { LedgerRecord } from "./ledger.js";
 import { appendRecord, type Claim, claimDirectory } from "./ledger-writer.js";
 import { outputPaths, stopPath } from "./paths.js";
 import type { Patrol } from "./patrol.js";
@@ -33,7 +34,7 @@ async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<E
     failures.push(error);
     decide("lost");
   };
-  const record = (entry: Parameters<typeof appendRecord>[1]): void => {
+  const record = (entry: LedgerRecord): void => {
     try {
       appendRecord(claim.fd, entry);
     } catch (error) {
@@ -71,7 +72,10 @@ async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<E
   const outcome = await decided;
   dismiss();
   timer.abort("decided");
-  const error = await endTree(tree, { graceMs: launch.graceMs });
+  const error = await endTree(tree, { graceMs: launch.graceMs }).finally(() => {
+    // Even if processes cannot be listed, the child must not keep the keeper from exiting.
+    if (child.exitCode === null && child.signalCode === null) send(origin.root.pid, "SIGKILL");
+  });
   await exited;
   if (failures.length > 0) throw failures[0];
   return { outcome, exitCode: child.exitCode, signal: child.signalCode, error };

@@ -2,9 +2,9 @@ import { type ProcessEntry, systemTable } from "./process-table.js";
 import type { ProcessTree } from "./process-tree.js";
 
 const SHORTEST_INTERVAL_MS = 50;
-const LONGEST_INTERVAL_MS = 1000;
+const LONGEST_INTERVAL_MS = 500;
 /** Listing processes may take one part in this many of the keeper's time. */
-const TIME_SHARE = 100;
+const TIME_SHARE = 50;
 
 export interface Ward {
   readonly tree: ProcessTree;
