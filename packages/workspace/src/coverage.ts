@@ -79,6 +79,8 @@ export function coverageOf(rules: SnapshotRules): Coverage {
   function isOffLimits(path: RawPath): boolean {
     const parents = parentsOf(path);
     if (excluded.has(path) || parents.some((folder) => excluded.has(folder))) return true;
+    // On a file system that ignores case, ".GIT" would lead into the repository.
+    if (isInsideGit(path) && !path.split("/").includes(".git")) return true;
     return (isInsideGit(path) || parents.some((folder) => repositories.has(folder))) && !covers(path);
   }
 

@@ -44,6 +44,8 @@ export class Survey {
       const isExact = found?.path === path && !found.stats.isDirectory();
       if (found && (isExact || forWriting)) {
         const blocker = await this.#capture(found.path, found.stats, inTheWay);
+        // A pipe or socket in a file's place has no content to lose.
+        if (isExact && blocker?.reason === "special") return { entry: undefined, inTheWay, blocker: undefined };
         if (blocker || isExact) return { entry: this.#uncovered.get(path), inTheWay: [], blocker };
       }
       return { entry: undefined, inTheWay, blocker: undefined };
