@@ -7,10 +7,12 @@ import type { Drift } from "./input.js";
  * so that many nodes and many paths under `src/**` cost their sum and not their product.
  */
 export interface Area {
+  /** Counts from 0, so that facts about areas can live in arrays. */
+  readonly number: number;
   readonly patterns: readonly string[];
   /** By position, like `writers`. */
-  readonly readers: Vertex[];
-  readonly writers: Vertex[];
+  readers: Vertex[];
+  writers: Vertex[];
   /** The last writer that succeeded. */
   owner: Vertex | undefined;
 }
@@ -29,14 +31,18 @@ export interface Edit {
 export type Reading = "declared" | "inherited" | "everything";
 
 export interface Claims {
+  readonly areas: readonly Area[];
   readonly edits: readonly Edit[];
   readingOf(vertex: Vertex): Reading;
 }
 
 const NOBODY: ReadonlySet<Vertex> = new Set();
 
-function newArea(patterns: readonly string[]): Area {
-  return { patterns, readers: [], writers: [], owner: undefined };
+/** Most areas have one reader or writer, and a first `push` would reserve room for 17. */
+function append(list: Vertex[], vertex: Vertex): Vertex[] {
+  if (list.length === 0) return [vertex];
+  list.push(vertex);
+  return list;
 }
 
 function ensure<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
@@ -48,8 +54,13 @@ function ensure<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value)
   return value;
 }
 
-/** Returns the areas that hold a path. */
-function mapAreas(graph: Graph): (path: string) => Area[] {
+function mapAreas(graph: Graph): { readonly all: readonly Area[]; at(path: string): Area[] } {
+  const all: Area[] = [];
+  const newArea = (patterns: readonly string[]): Area => {
+    const area = { number: all.length, patterns, readers: [], writers: [], owner: undefined };
+    all.push(area);
+    return area;
+  };
   const byPattern = new Map<string, Area>();
   const byList = new Map<string, Area>();
   const byFile = new Map<string, Area>();
@@ -60,21 +71,16 @@ function mapAreas(graph: Graph): (path: string) => Area[] {
       : patterns.map((pattern) => ensure(byPattern, pattern, () => newArea([pattern])));
 
   for (const vertex of graph.sorted) {
-    for (const area of areasOf(vertex.node.reads)) area.readers.push(vertex);
+    for (const area of areasOf(vertex.node.reads)) area.readers = append(area.readers, vertex);
     const written = areasOf(vertex.node.writes);
     for (const path of vertex.record?.changed ?? []) written.push(ensure(byFile, path, () => newArea([])));
     for (const area of written) {
-      area.writers.push(vertex);
+      area.writers = append(area.writers, vertex);
       if (succeeded(vertex)) area.owner = vertex;
     }
   }
-  const index = pathIndex([...byPattern.values(), ...byList.values()], (area) => area.patterns);
-  return (path) => {
-    const areas = index.matching(path);
-    const file = byFile.get(path);
-    if (file) areas.push(file);
-    return areas;
-  };
+  const index = pathIndex(all, (area) => area.patterns);
+  return { all, at: (path) => index.matching(path).concat(byFile.get(path) ?? []) };
 }
 
 /** A node has seen a path only if it started after every change to it. */
@@ -98,14 +104,15 @@ function lastOwnerOf(areas: readonly Area[]): Vertex | undefined {
 /** Matches the drift against what the nodes declare and changed. Throws `invalid-pattern`. */
 export function findClaims(graph: Graph, drift: readonly Drift[], acceptDrift: readonly string[]): Claims {
   const accepted = pathSet(acceptDrift);
-  const areasAt = mapAreas(graph);
+  const map = mapAreas(graph);
   const edits: Edit[] = [];
   for (const [path, seenBy] of witnessesByPath(graph, drift)) {
-    const areas = areasAt(path);
+    const areas = map.at(path);
     edits.push({ path, accepted: accepted.has(path), areas, seenBy, owner: lastOwnerOf(areas) });
   }
   const isOrFollowsWriter = withDescendants(graph, isWriter);
   return {
+    areas: map.all,
     edits,
     readingOf({ node, needs }: Vertex): Reading {
       if (node.reads) return "declared";

@@ -1,4 +1,4 @@
-import type { Area, Claims, Edit } from "./claims.js";
+import type { Claims, Edit } from "./claims.js";
 import type { Graph, Vertex } from "./graph.js";
 import { sweep } from "./sweep.js";
 
@@ -22,15 +22,17 @@ function join(a: Span | undefined, b: Span | undefined): Span | undefined {
 /** By position: the span of the edits that each node reads. */
 function spansRead(graph: Graph, claims: Claims, edits: readonly Edit[]): (Span | undefined)[] {
   let everything: Span | undefined;
-  const byArea = new Map<Area, Span | undefined>();
+  const byArea = claims.areas.map((): Span | undefined => undefined);
   for (const edit of edits) {
     const span = { first: edit, last: edit };
     everything = join(everything, span);
-    for (const area of edit.areas) byArea.set(area, join(byArea.get(area), span));
+    for (const { number } of edit.areas) byArea[number] = join(byArea[number], span);
   }
   const read = graph.sorted.map((): Span | undefined => undefined);
   const written = read.slice();
-  for (const [{ readers, writers }, span] of byArea) {
+  for (const { number, readers, writers } of claims.areas) {
+    const span = byArea[number];
+    if (!span) continue;
     for (const { position } of readers) read[position] = join(read[position], span);
     for (const { position } of writers) written[position] = join(written[position], span);
   }

@@ -3,14 +3,14 @@ import type { Graph, Vertex } from "./graph.js";
 import type { DriftVerdict, Verdict } from "./plan.js";
 
 /** Looks through an edit's areas for a node, searching each area only once however many edits lie in it. */
-function searchAreas(search: (area: Area) => Vertex | undefined): (edit: Edit) => Vertex | undefined {
-  const found = new Map<Area, Vertex | null>();
+function searchAreas(claims: Claims, search: (area: Area) => Vertex | undefined): (edit: Edit) => Vertex | undefined {
+  const found = claims.areas.map((): Vertex | null | undefined => undefined);
   return ({ areas }) => {
     for (const area of areas) {
-      let vertex = found.get(area);
+      let vertex = found[area.number];
       if (vertex === undefined) {
         vertex = search(area) ?? null;
-        found.set(area, vertex);
+        found[area.number] = vertex;
       }
       if (vertex) return vertex;
     }
@@ -27,7 +27,7 @@ function readerSearch(graph: Graph, claims: Claims): (edit: Edit) => Vertex | un
     if (heir) for (const need of vertex.needs) heirs[need.position] = heir;
   }
   const heirOf = (writer: Vertex | undefined): Vertex | undefined => writer && heirs[writer.position];
-  const inheriting = searchAreas(({ writers }) => heirOf(writers.find(heirOf)));
+  const inheriting = searchAreas(claims, ({ writers }) => heirOf(writers.find(heirOf)));
   const readsEverything = graph.sorted.find((vertex) => claims.readingOf(vertex) === "everything");
   return (edit) =>
     edit.areas.find(({ readers }) => readers.length > 0)?.readers[0] ?? inheriting(edit) ?? readsEverything;
@@ -35,7 +35,7 @@ function readerSearch(graph: Graph, claims: Claims): (edit: Edit) => Vertex | un
 
 export function judgeDrift(graph: Graph, claims: Claims, isReset: (vertex: Vertex) => boolean): DriftVerdict[] {
   const readerOf = readerSearch(graph, claims);
-  const resetWriterOf = searchAreas(({ writers }) => writers.find(isReset));
+  const resetWriterOf = searchAreas(claims, ({ writers }) => writers.find(isReset));
 
   const judge = (edit: Edit, resetWriter: Vertex | undefined): [Verdict, Vertex?] => {
     if (edit.accepted) return ["accepted"];

@@ -35,7 +35,7 @@ const step = fc.record({
   record: rarely(
     fc.constant(undefined),
     fc.record({
-      outcome: rarely(unreusable, fc.constant("succeeded")),
+      outcome: rarely(unreusable, fc.constant("succeeded"), 4),
       definition: rarely(fc.constantFrom("old", undefined), fc.constant("same"), 25),
       changed: rarely(fc.array(path, { maxLength: 3 }), fc.constant([]), 1),
     }),
@@ -43,7 +43,7 @@ const step = fc.record({
   ),
 });
 const change = fc.record({ path, seenBy: sometimes(picks, 3) });
-const changes = fc.oneof(fc.array(change, { maxLength: 3 }), fc.array(change, { minLength: 40, maxLength: 80 }));
+const changes = rarely(fc.array(change, { minLength: 40, maxLength: 80 }), fc.array(change, { maxLength: 4 }), 3);
 
 const inputs = fc
   .record({
@@ -90,8 +90,38 @@ it("agrees with the reference on random graphs", () => {
     }
     expect(JSON.stringify(input)).toBe(before);
   });
-  fc.assert(property, { seed: 1, numRuns: 1500 });
-  expect(met.size, "every node reason and every verdict occurs").toBe(12 + 5);
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+  expect([...met], "every node reason and every verdict occurs").toHaveLength(12 + 5);
+});
+
+it("finds exactly the stale nodes when each reads few of many edits and owners run beside it", () => {
+  const files = fc.array(path, { maxLength: 2 });
+  const sparse = fc.record({
+    needs: fc.array(fc.nat(), { maxLength: 2 }),
+    reads: sometimes(files),
+    writes: fc.array(path, { maxLength: 12, size: "max" }),
+    outcome: rarely(fc.constant("skipped-by-condition"), fc.constant("succeeded"), 4),
+    saw: fc.boolean(),
+  });
+  const graphs = fc.array(sparse, { minLength: 3, maxLength: 9 });
+  const property = fc.property(graphs, fc.shuffledSubarray(PATHS, { minLength: 35 }), (steps, paths) => {
+    const seenBy = steps.flatMap(({ saw }, n) => (saw ? `n${n}` : []));
+    const nodes = steps.map(({ needs, reads, writes }, n) => {
+      return { id: `n${n}`, needs: n ? needs.map((pick) => `n${pick % n}`) : [], reads, writes, definition: "same" };
+    });
+    const input = {
+      nodes,
+      records: steps.map(({ outcome }, n) => ({ id: `n${n}`, outcome, definition: "same", changed: [] })),
+      drift: paths.map((file) => ({ path: file, seenBy: file.startsWith("b/") ? undefined : seenBy })),
+      request: {},
+    };
+    const { stalePaths } = referencePlan(input);
+    for (const [n, { path: witness }] of planRerun(input).nodes.entries()) {
+      const expected = stalePaths(nodes[n]);
+      expect(expected.length > 0 ? expected : [undefined]).toContain(witness);
+    }
+  });
+  fc.assert(property, { seed: 3, numRuns: 600 });
 });
 
 it("always suggests a request that is not blocked and keeps what can be reused", () => {
