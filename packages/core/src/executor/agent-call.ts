@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import type { AgentDriver } from "../agent/driver.js";
+import { addUsage, totalTokens } from "../agent/usage.js";
+import { clip } from "../text/clip.js";
+import { type Job, runStart } from "./agent-start.js";
+import type { CallContext } from "./call-context.js";
+import { isCallAlive, readResult, recordResult, startDirectory } from "./call-directory.js";
+import type { AgentCall, AgentResult } from "./executor.js";
+import { isSpent } from "./meter.js";
+import { repairPrompt, restatedRepairPrompt, withSchema, wrapUpPrompt } from "./prompts.js";
+import type { Slot, Slots } from "./slots.js";
+import { checkAnswer } from "./structured.js";
+
+const DEFAULT_GRACE_TURNS = 3;
+
+/** The later start's result, with the totals of both. */
+function merge(earlier: AgentResult, later: AgentResult): AgentResult {
+  const toolCalls = new Map(Object.entries(earlier.toolCalls));
+  for (const [name, count] of Object.entries(later.toolCalls)) toolCalls.set(name, (toolCalls.get(name) ?? 0) + count);
+  const usage = addUsage(earlier.usage, later.usage);
+  return { ...later, usage, toolCalls: Object.fromEntries(toolCalls), startedAt: earlier.startedAt };
+}
+
+const hasAnswer = ({ outcome }: AgentResult): boolean => outcome === "ok" || outcome === "empty-output";
+
+/**
+ * Takes a call through its starts. What comes next depends only on the results before it, so a second run of this
+ * finds the same starts in the same directories.
+ */
+async function converse(
+  call: AgentCall,
+  driver: AgentDriver,
+  context: CallContext,
+  run: (job: Job) => Promise<AgentResult>,
+): Promise<AgentResult> {
+  const { schema, allowance = {}, graceTurns = DEFAULT_GRACE_TURNS } = call;
+  let number = 1;
+  const first = withSchema(call.prompt, schema);
+  let result = await run({ number, call: { ...call, prompt: first } });
+  // Time between starts is not counted: it may be the hours until someone resumed the run.
+  let usedMs = result.endedAt - result.startedAt;
+
+  const conversation = (): AgentResult["conversation"] =>
+    driver.capabilities.conversation ? result.conversation : undefined;
+  const canGoOn = (): boolean =>
+    existsSync(startDirectory(context.directory, number + 1)) ||
+    (usedMs < call.timeoutMs && !isSpent(result.usage, allowance));
+  const goOn = async (prompt: string): Promise<void> => {
+    const left = {
+      timeoutMs: Math.max(1, call.timeoutMs - usedMs),
+      maxTurns: call.maxTurns === undefined ? undefined : Math.max(1, graceTurns),
+      allowance: {
+        tokens: allowance.tokens === undefined ? undefined : allowance.tokens - totalTokens(result.usage),
+        cost: allowance.cost === undefined ? undefined : allowance.cost - (result.usage.cost ?? 0),
+      },
+    };
+    const next = { ...call, ...left, prompt: withSchema(prompt, schema), conversation: conversation() };
+    const later = await run({ number: ++number, call: next, asked: call });
+    usedMs += later.endedAt - later.startedAt;
+    result = merge(result, later);
+  };
+
+  if (result.endedBy === "max-turns" && graceTurns > 0 && conversation() && canGoOn()) {
+    await goOn(wrapUpPrompt(graceTurns));
+  }
+  if (!schema || !hasAnswer(result)) return result;
+
+  let checked = await checkAnswer(result.text, schema);
+  if (!checked.ok && !checked.permanent && canGoOn()) {
+    const { problem } = checked;
+    await goOn(conversation() ? repairPrompt(problem) : restatedRepairPrompt(call.prompt, result.text, problem));
+    if (!hasAnswer(result)) return result;
+    checked = await checkAnswer(result.text, schema);
+  }
+  if (checked.ok) return { ...result, structured: checked.value };
+  const error = clip(context.clean(checked.problem), 4000);
+  return { ...result, outcome: "invalid-output", error, permanent: checked.permanent };
+}
+
+export async function runAgent(
+  call: AgentCall,
+  driver: AgentDriver,
+  context: CallContext,
+  slots: Slots,
+): Promise<AgentResult> {
+  const { site, directory } = context;
+  const recorded = readResult(directory);
+  if (recorded) return recorded;
+
+  let slot: Slot | undefined;
+  if (existsSync(startDirectory(directory, 1)) && !call.outsideCap) {
+    await site.assertOwner();
+    slot = await slots.adopt(directory);
+  }
+  const admit = async ({ number }: Job, signal: AbortSignal): Promise<void> => {
+    await site.assertOwner();
+    if (!call.outsideCap)
+      slot ??= await slots.take(directory, signal, (cap) => site.onActivity({ type: "queued", cap }));
+    signal.throwIfAborted();
+    if (number === 1) await site.beforeStart?.();
+  };
+
+  let result: AgentResult;
+  try {
+    result = await converse(call, driver, context, (job) =>
+      runStart(job, driver, context, (signal) => admit(job, signal)),
+    );
+    recordResult(directory, result);
+  } catch (error) {
+    // If letting go fails too, the slot is freed when this process ends. The first failure is the one to report.
+    await Promise.allSettled([isCallAlive(directory).then((alive) => (alive ? slot?.leave() : slot?.release()))]);
+    throw error;
+  }
+  await slot?.release();
+  return result;
+}

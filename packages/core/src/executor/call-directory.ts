@@ -1,0 +1,70 @@
+// A command runs in its call's directory. An agent call has a numbered directory for each start of its program, and
+// `result.json` once it is over. Our own files are not synced: the result can be worked out again from the supervisor's.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { inspectProcess } from "@dogged/supervisor";
+import { currentProcess, writeDurably } from "@dogged/system";
+import { z } from "zod";
+import { agentRequestSchema } from "../agent/driver.js";
+import { type AgentResult, agentResultSchema } from "./executor.js";
+import { parseJson } from "./json-in-text.js";
+
+/** The task, a wrap-up and a repair. */
+export const START_NUMBERS = [1, 2, 3] as const;
+
+const startRecordSchema = z.object({
+  request: agentRequestSchema,
+  conversationId: z.string(),
+  /** The process that will decide what follows this start. */
+  watcher: z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() }),
+});
+export type StartRecord = z.infer<typeof startRecordSchema>;
+export type Start = Omit<StartRecord, "watcher">;
+
+export const startDirectory = (call: string, number: number): string => join(call, String(number));
+const startPath = (directory: string): string => join(directory, "start.json");
+const resultPath = (call: string): string => join(call, "result.json");
+const recordOf = (start: Start): string => JSON.stringify({ ...start, watcher: currentProcess() });
+
+/** A file that is torn, or still being written, counts as absent. */
+function readRecord<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  if (!existsSync(path)) return undefined;
+  const parsed = parseJson(readFileSync(path, "utf8"));
+  return "value" in parsed ? schema.safeParse(parsed.value).data : undefined;
+}
+
+export function readStart(directory: string): StartRecord | undefined {
+  return readRecord(startPath(directory), startRecordSchema);
+}
+
+/** Returns a directory for the driver's own files. */
+export function recordStart(directory: string, start: Start): string {
+  const driverDirectory = join(directory, "driver");
+  mkdirSync(driverDirectory, { recursive: true, mode: 0o700 });
+  writeFileSync(startPath(directory), recordOf(start), { mode: 0o600 });
+  return driverDirectory;
+}
+
+export function recordAdoption(directory: string, start: Start): Promise<void> {
+  return writeDurably(startPath(directory), recordOf(start));
+}
+
+export function readResult(call: string): AgentResult | undefined {
+  return readRecord(resultPath(call), agentResultSchema);
+}
+
+export function recordResult(call: string, result: AgentResult): void {
+  writeFileSync(resultPath(call), JSON.stringify(result), { mode: 0o600 });
+}
+
+export function isCallFinished(call: string): boolean {
+  return existsSync(resultPath(call));
+}
+
+/** Whether any process of an agent or command call may still run. */
+export async function isCallAlive(directory: string): Promise<boolean> {
+  for (const path of [directory, ...START_NUMBERS.map((number) => startDirectory(directory, number))]) {
+    if ((await inspectProcess(path)).state === "running") return true;
+  }
+  return false;
+}

@@ -1,0 +1,39 @@
+import { StringDecoder } from "node:string_decoder";
+import { outputPaths } from "@dogged/supervisor";
+import type { CallContext } from "./call-context.js";
+import { excerptOf } from "./excerpt.js";
+import type { CommandCall, CommandResult } from "./executor.js";
+import { readRange, sizeOf } from "./spool.js";
+
+export async function runCommand(call: CommandCall, context: CallContext): Promise<CommandResult> {
+  const { site, directory, supervisor, detach, clean } = context;
+  const { command, cwd, timeoutMs } = call;
+  // By its path, so that a call that sets its own PATH still finds the shell.
+  const spec = { program: "/bin/sh", args: ["-c", command], cwd, env: { ...site.env, ...call.env }, timeoutMs };
+  const options = { signal: site.signal, detach, beforeAct: () => site.assertOwner() };
+  const { outcome, exitCode, signal, error = "", startedAt, endedAt } = await supervisor.run(directory, spec, options);
+  const paths = outputPaths(directory);
+  return {
+    outcome: outcome === "stopped" ? "cancelled" : outcome,
+    exitCode,
+    signal,
+    stdout: await excerptOf(paths.stdout, clean),
+    stderr: [await excerptOf(paths.stderr, clean), clean(error)].filter(Boolean).join("\n"),
+    startedAt,
+    endedAt,
+  };
+}
+
+/** A command's stdout as it was written, with nothing masked. `truncated`: there is more than `maxBytes` of it. */
+export async function readCommandOutput(
+  directory: string,
+  { maxBytes }: { readonly maxBytes: number },
+): Promise<{ text: string; truncated: boolean }> {
+  const { stdout } = outputPaths(directory);
+  const size = sizeOf(stdout);
+  const bytes = await readRange(stdout, 0, Math.min(size, maxBytes));
+  // The decoder holds back a character that the cut has split.
+  return size > maxBytes
+    ? { text: new StringDecoder().write(bytes), truncated: true }
+    : { text: bytes.toString(), truncated: false };
+}

@@ -1,0 +1,58 @@
+import { join, resolve } from "node:path";
+import { DoggedError } from "@dogged/errors";
+import { createSupervisor } from "@dogged/supervisor";
+import { plainText } from "../text/plain-text.js";
+import { createRedactor, type Redactor } from "../text/redact.js";
+import { runAgent } from "./agent-call.js";
+import type { CallContext } from "./call-context.js";
+import { runCommand } from "./command.js";
+import type { CallSite, CommandCall, Executor, ExecutorOptions } from "./executor.js";
+import { onAbort } from "./signals.js";
+import { Slots } from "./slots.js";
+
+/** Runs agents and commands on this machine, under a keeper process that outlives the caller. */
+export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions): Executor {
+  const supervisor = createSupervisor();
+  const slots = new Slots(join(home, "slots"), maxWorkers);
+  const closing = new AbortController();
+  const calls = new Set<Promise<unknown>>();
+
+  async function attend<T>(
+    site: CallSite,
+    env: CommandCall["env"],
+    work: (context: CallContext) => Promise<T>,
+  ): Promise<T> {
+    closing.signal.throwIfAborted();
+    site.deposed.throwIfAborted();
+    const detach = new AbortController();
+    const listeners = [site.deposed, closing.signal].map((signal) =>
+      onAbort(signal, () => detach.abort(signal.reason)),
+    );
+    let redact: Redactor | undefined;
+    const clean = (text: string): string => {
+      if (text === "") return text;
+      redact ??= createRedactor({ ...site.env, ...env });
+      return redact(plainText(text));
+    };
+    const directory = resolve(site.directory);
+    const call = work({ site, directory, supervisor, clock, detach: detach.signal, clean });
+    calls.add(call);
+    try {
+      return await call;
+    } finally {
+      calls.delete(call);
+      for (const stopListening of listeners) stopListening();
+    }
+  }
+
+  return {
+    agent: (call, driver, site) => attend(site, call.env, (context) => runAgent(call, driver, context, slots)),
+    command: (call, site) => attend(site, call.env, (context) => runCommand(call, context)),
+    async close(): Promise<void> {
+      const hint = "Make the same call with another executor to adopt its processes.";
+      closing.abort(new DoggedError("executor-closed", "The executor is closed.", { hint }));
+      await supervisor.close();
+      await Promise.allSettled(calls);
+    },
+  };
+}

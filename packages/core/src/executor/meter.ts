@@ -1,0 +1,51 @@
+import type { AgentEvent } from "../agent/driver.js";
+import { addUsage, NO_USAGE, totalTokens, type Usage } from "../agent/usage.js";
+import { clip } from "../text/clip.js";
+import type { AgentCall } from "./executor.js";
+
+export type Allowance = NonNullable<AgentCall["allowance"]>;
+
+export function isSpent(usage: Usage, { tokens, cost }: Allowance = {}): boolean {
+  return (tokens !== undefined && totalTokens(usage) >= tokens) || (cost !== undefined && (usage.cost ?? 0) >= cost);
+}
+
+// An agent chooses the names and ids, so neither may grow without bound.
+const MOST_TOOL_NAMES = 200;
+const MOST_OPEN_TOOLS = 1000;
+
+/** Counts what one process does. */
+export class Meter {
+  readonly toolCalls = new Map<string, number>();
+  usage: Usage = NO_USAGE;
+  modelTurns = 0;
+  /** The latest reply called a tool, so it was not the final answer. */
+  goesOn = false;
+  heardAt: number;
+  readonly #openTools = new Set<string>();
+  #turnUsedTools = false;
+
+  constructor(now: number) {
+    this.heardAt = now;
+  }
+
+  get inToolCall(): boolean {
+    return this.#openTools.size > 0;
+  }
+
+  count(event: AgentEvent): void {
+    if (event.type === "usage") this.usage = addUsage(this.usage, event.usage);
+    else if (event.type === "tool-finished") this.#openTools.delete(event.id);
+    else if (event.type === "tool-started") {
+      const given = clip(event.name, 100);
+      const name = this.toolCalls.has(given) || this.toolCalls.size < MOST_TOOL_NAMES ? given : "other";
+      this.toolCalls.set(name, (this.toolCalls.get(name) ?? 0) + 1);
+      if (this.#openTools.size < MOST_OPEN_TOOLS) this.#openTools.add(event.id);
+      this.#turnUsedTools = true;
+    } else if (event.type === "model-turn") {
+      this.modelTurns++;
+      this.#openTools.clear();
+    }
+    this.goesOn = this.#turnUsedTools;
+    if (event.type === "model-turn") this.#turnUsedTools = false;
+  }
+}
