@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { clip, clipTail } from "../text/clip.js";
 import { FailureScanner } from "./failure-scanner.js";
-import { readRange, readTail, sizeOf } from "./spool.js";
+import { readRange, sizeOf } from "./spool.js";
 
 const EXCERPT_LENGTH = 6000;
 const HEAD_LENGTH = 800;
@@ -40,13 +40,14 @@ export async function excerptOf(path: string, clean: Clean): Promise<string> {
   const size = sizeOf(path);
   if (size === 0) return "";
   const whole = size <= 2 * CHUNK_BYTES;
-  const last = clean(await readTail(path, whole ? size : CHUNK_BYTES));
+  const bytes = await readRange(path, whole ? 0 : size - CHUNK_BYTES, whole ? size : CHUNK_BYTES);
+  const lineStart = whole ? 0 : bytes.subarray(0, CHUNK_BYTES / 2).indexOf("\n") + 1;
+  const last = clean(bytes.toString("utf8", lineStart));
   if (whole && last.length <= EXCERPT_LENGTH) return last;
 
   const scanner = new FailureScanner(EXCERPT_LENGTH - HEAD_LENGTH - TAIL_LENGTH - 2 * GAP.length, GAP);
   let head = whole ? headOf(last) : undefined;
-  // A little past the start of `last`, so that the line it begins in is seen whole.
-  for await (const chunk of chunksOf(path, 0, whole ? 0 : size - CHUNK_BYTES + 1024)) {
+  for await (const chunk of chunksOf(path, 0, whole ? 0 : size - CHUNK_BYTES + lineStart)) {
     if (head === undefined) {
       const text = clean(chunk);
       head = headOf(text);
@@ -54,7 +55,7 @@ export async function excerptOf(path: string, clean: Clean): Promise<string> {
     } else if (scanner.wants(chunk)) scanner.scan(clean(chunk));
     if (scanner.isFull) break;
   }
-  const rest = last.slice(whole ? head?.length : Math.max(0, last.indexOf("\n")));
+  const rest = whole ? last.slice(head?.length) : last;
   const shortTail = tailOf(last, TAIL_LENGTH);
   scanner.scan(rest.slice(0, -shortTail.length));
   const failures = scanner.text();
