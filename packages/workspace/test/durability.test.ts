@@ -8,6 +8,11 @@ const events = vi.hoisted(() => []);
 vi.mock("node:fs", async (original) => {
   const fs = await original();
   const paths = new Map();
+  const recorded = (sync) => (fd, done) =>
+    sync(fd, (error) => {
+      events.push({ synced: paths.get(fd) });
+      done(error);
+    });
   return {
     ...fs,
     openSync(path, ...rest) {
@@ -15,11 +20,8 @@ vi.mock("node:fs", async (original) => {
       paths.set(fd, path);
       return fd;
     },
-    fsync: (fd, done) =>
-      fs.fsync(fd, (error) => {
-        events.push({ synced: paths.get(fd) });
-        done(error);
-      }),
+    fsync: recorded(fs.fsync),
+    fdatasync: recorded(fs.fdatasync),
     renameSync(from, to) {
       fs.renameSync(from, to);
       events.push({ from, to });
