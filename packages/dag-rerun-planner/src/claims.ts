@@ -1,6 +1,6 @@
-import { pathIndex, pathSet } from "@dogged/path-set";
+import { type PathSet, pathIndex, pathSet } from "@dogged/path-set";
 import { type Graph, isWriter, succeeded, type Vertex, withDescendants } from "./graph.js";
-import type { Drift } from "./input.js";
+import { type Drift, tidy } from "./input.js";
 
 /**
  * Some files, and the nodes that read and write them. Nodes that name the same pattern share an area,
@@ -9,6 +9,7 @@ import type { Drift } from "./input.js";
 export interface Area {
   /** Counts from 0, so that facts about areas can live in arrays. */
   readonly number: number;
+  /** None for the area of one file, which has the nodes that changed it as its writers. */
   readonly patterns: readonly string[];
   /** By position, like `writers`. */
   readers: Vertex[];
@@ -21,10 +22,10 @@ export interface Area {
 export interface Edit {
   readonly path: string;
   readonly accepted: boolean;
-  readonly areas: readonly Area[];
-  readonly seenBy: ReadonlySet<Vertex>;
+  areas: readonly Area[];
+  seenBy: ReadonlySet<Vertex>;
   /** The last node that succeeded and changed the path or lists it in `writes`. */
-  readonly owner: Vertex | undefined;
+  owner: Vertex | undefined;
 }
 
 /** What a node reads: what it declares, what its ancestors write, or any file. */
@@ -37,12 +38,25 @@ export interface Claims {
 }
 
 const NOBODY: ReadonlySet<Vertex> = new Set();
+/** Shared, so never pushed to. */
+const NONE: never[] = [];
 
 /** Most areas have one reader or writer, and a first `push` would reserve room for 17. */
 function append(list: Vertex[], vertex: Vertex): Vertex[] {
   if (list.length === 0) return [vertex];
   list.push(vertex);
   return list;
+}
+
+function addArea(areas: Area[], patterns: readonly string[]): Area {
+  const area = { number: areas.length, patterns, readers: NONE, writers: NONE, owner: undefined };
+  areas.push(area);
+  return area;
+}
+
+function addWriter(area: Area, writer: Vertex): void {
+  area.writers = append(area.writers, writer);
+  if (succeeded(writer)) area.owner = writer;
 }
 
 function ensure<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
@@ -54,45 +68,37 @@ function ensure<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value)
   return value;
 }
 
-function mapAreas(graph: Graph): { readonly all: readonly Area[]; at(path: string): Area[] } {
-  const all: Area[] = [];
-  const newArea = (patterns: readonly string[]): Area => {
-    const area = { number: all.length, patterns, readers: [], writers: [], owner: undefined };
-    all.push(area);
-    return area;
-  };
+/** Adds the areas that the nodes declare to `areas`. */
+function declareAreas(graph: Graph, areas: Area[]): void {
   const byPattern = new Map<string, Area>();
   const byList = new Map<string, Area>();
-  const byFile = new Map<string, Area>();
   // An exclusion changes the meaning of its neighbours, so such a list stays whole.
   const areasOf = (patterns: readonly string[] = []): Area[] =>
     patterns.some((pattern) => pattern.startsWith("!"))
-      ? [ensure(byList, JSON.stringify(patterns), () => newArea(patterns))]
-      : patterns.map((pattern) => ensure(byPattern, pattern, () => newArea([pattern])));
+      ? [ensure(byList, JSON.stringify(patterns), () => addArea(areas, patterns))]
+      : patterns.map((pattern) =>
+          ensure(byPattern, pattern, () => addArea(areas, patterns.length === 1 ? patterns : [pattern])),
+        );
 
   for (const vertex of graph.sorted) {
     for (const area of areasOf(vertex.node.reads)) area.readers = append(area.readers, vertex);
-    const written = areasOf(vertex.node.writes);
-    for (const path of vertex.record?.changed ?? []) written.push(ensure(byFile, path, () => newArea([])));
-    for (const area of written) {
-      area.writers = append(area.writers, vertex);
-      if (succeeded(vertex)) area.owner = vertex;
-    }
+    for (const area of areasOf(vertex.node.writes)) addWriter(area, vertex);
   }
-  const index = pathIndex(all, (area) => area.patterns);
-  return { all, at: (path) => index.matching(path).concat(byFile.get(path) ?? []) };
 }
 
-/** A node has seen a path only if it started after every change to it. */
-function witnessesByPath(graph: Graph, drift: readonly Drift[]): Map<string, ReadonlySet<Vertex>> {
+/** One edit for each path. A node has seen a path only if it started after every change to it. */
+function editsByPath(graph: Graph, drift: readonly Drift[], accepted: PathSet): Map<string, Edit> {
   const byList = new Map<readonly string[], ReadonlySet<Vertex>>();
-  const byPath = new Map<string, ReadonlySet<Vertex>>();
-  for (const { path, seenBy } of drift) {
-    const now = seenBy ? ensure(byList, seenBy, () => new Set(seenBy.flatMap((id) => graph.find(id) ?? []))) : NOBODY;
-    const before = byPath.get(path);
-    byPath.set(path, before && now !== NOBODY ? new Set([...now].filter((vertex) => before.has(vertex))) : now);
+  const edits = new Map<string, Edit>();
+  for (const entry of drift) {
+    const path = tidy(entry.path);
+    const ids = entry.seenBy;
+    const seenBy = ids ? ensure(byList, ids, () => new Set(ids.flatMap((id) => graph.find(id) ?? []))) : NOBODY;
+    const earlier = edits.get(path);
+    if (earlier) earlier.seenBy = new Set([...seenBy].filter((vertex) => earlier.seenBy.has(vertex)));
+    else edits.set(path, { path, accepted: accepted.has(path), areas: NONE, seenBy, owner: undefined });
   }
-  return byPath;
+  return edits;
 }
 
 function lastOwnerOf(areas: readonly Area[]): Vertex | undefined {
@@ -103,17 +109,26 @@ function lastOwnerOf(areas: readonly Area[]): Vertex | undefined {
 
 /** Matches the drift against what the nodes declare and changed. Throws `invalid-pattern`. */
 export function findClaims(graph: Graph, drift: readonly Drift[], acceptDrift: readonly string[]): Claims {
-  const accepted = pathSet(acceptDrift);
-  const map = mapAreas(graph);
-  const edits: Edit[] = [];
-  for (const [path, seenBy] of witnessesByPath(graph, drift)) {
-    const areas = map.at(path);
-    edits.push({ path, accepted: accepted.has(path), areas, seenBy, owner: lastOwnerOf(areas) });
+  const edits = editsByPath(graph, drift, pathSet(acceptDrift));
+  const areas: Area[] = [];
+  declareAreas(graph, areas);
+  const index = pathIndex(areas, (area) => area.patterns);
+  for (const vertex of graph.sorted) {
+    for (const path of vertex.record?.changed ?? []) {
+      const edit = edits.get(tidy(path));
+      if (!edit) continue;
+      if (edit.areas === NONE) edit.areas = [addArea(areas, NONE)];
+      for (const file of edit.areas) addWriter(file, vertex);
+    }
+  }
+  for (const edit of edits.values()) {
+    edit.areas = index.matching(edit.path).concat(edit.areas);
+    edit.owner = lastOwnerOf(edit.areas);
   }
   const isOrFollowsWriter = withDescendants(graph, isWriter);
   return {
-    areas: map.all,
-    edits,
+    areas,
+    edits: [...edits.values()],
     readingOf({ node, needs }: Vertex): Reading {
       if (node.reads) return "declared";
       return node.kind === "command" && !node.writes && needs.some(isOrFollowsWriter) ? "everything" : "inherited";

@@ -4,22 +4,25 @@ import { z } from "zod";
 
 const UNTIDY_PATH = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
-function tidy(path: string): string {
-  return posix.normalize(path).replace(/\/$/, "");
+/** The one spelling of a path: no `./`, no doubled or trailing slash. */
+export function tidy(path: string): string {
+  return UNTIDY_PATH.test(path) ? posix.normalize(path).replace(/\/$/, "") : path;
 }
 
 function isInsideRoot(path: string): boolean {
-  return !UNTIDY_PATH.test(path) || !UNTIDY_PATH.test(tidy(path));
+  return !UNTIDY_PATH.test(tidy(path));
+}
+
+/** A long list whose entries `parseInput` checks one by one, so that no second copy of it is ever held. */
+function listFor<Entry>(): z.ZodType<readonly Entry[]> {
+  return z.custom<readonly Entry[]>(Array.isArray, "expected a list");
 }
 
 const id = z.string().min(1);
 const ids = z.array(id).readonly();
 const patterns = z.array(z.string()).readonly();
 const amount = z.number().nonnegative();
-const path = z
-  .string()
-  .refine(isInsideRoot, "expected the path of a file, relative to the root and inside it")
-  .overwrite((given) => (UNTIDY_PATH.test(given) ? tidy(given) : given));
+const path = z.string().refine(isInsideRoot, "expected the path of a file, relative to the root and inside it");
 
 const nodeSchema = z.strictObject({
   id,
@@ -62,7 +65,7 @@ const recordSchema = z.strictObject({
 const driftSchema = z.strictObject({
   path,
   /** For a change made during the run: the nodes that started after it. Entries may share one array. */
-  seenBy: z.custom<readonly string[]>(Array.isArray, "expected a list of node ids").optional(),
+  seenBy: listFor<string>().optional(),
 });
 
 const requestSchema = z
@@ -77,11 +80,11 @@ const requestSchema = z
   .refine(({ from, all }) => !(all && from?.length), "`all` and `from` exclude each other");
 
 const inputSchema = z.strictObject({
-  nodes: z.array(nodeSchema).readonly(),
+  nodes: listFor<PlanNode>(),
   /** What the earlier run recorded. Records of nodes that have left the graph are ignored. */
-  records: z.array(recordSchema).readonly(),
+  records: listFor<NodeRecord>(),
   /** Every change that no node made, or `null` if a snapshot is missing or unreadable, so that nobody can tell. */
-  drift: z.array(driftSchema).readonly().nullable(),
+  drift: listFor<Drift>().nullable(),
   request: requestSchema.optional(),
 });
 
@@ -99,18 +102,25 @@ export function invalidInput(problem: string, cause?: unknown): DoggedError {
   });
 }
 
-function parse<Value>(schema: z.ZodType<Value>, input: unknown, prefix: string): Value {
-  const { success, data, error } = schema.safeParse(input);
-  if (success) return data;
-  const problems = error.issues
-    .slice(0, 3)
-    .map((issue) => `${z.core.toDotPath([prefix, ...issue.path])}: ${issue.message}`);
-  throw invalidInput(problems.join("; "), error);
+function refuse(error: z.ZodError, ...place: PropertyKey[]): never {
+  const problems = error.issues.map(({ path, message }) => `${z.core.toDotPath([...place, ...path])}: ${message}`);
+  throw invalidInput(problems.slice(0, 3).join("; "), error);
+}
+
+function checkEach(schema: z.ZodType, entries: readonly unknown[] | null | undefined, name: string): void {
+  for (const [index, entry] of entries?.entries() ?? []) {
+    const result = schema.safeParse(entry);
+    if (!result.success) refuse(result.error, name, index);
+  }
 }
 
 export function parseInput(input: unknown): PlanInput {
-  const parsed = parse(inputSchema, input, "input");
-  // Checked once per array: a long list shared by many paths would otherwise cost their product.
-  for (const seenBy of new Set(parsed.drift?.map((entry) => entry.seenBy))) parse(ids.optional(), seenBy, "seenBy");
-  return parsed;
+  const { success, data, error } = inputSchema.safeParse(input);
+  if (!success) refuse(error, "input");
+  checkEach(nodeSchema, data.nodes, "nodes");
+  checkEach(recordSchema, data.records, "records");
+  checkEach(driftSchema, data.drift, "drift");
+  // Once per array: a long list shared by many paths would otherwise cost their product.
+  for (const seenBy of new Set(data.drift?.map((entry) => entry.seenBy))) checkEach(id, seenBy, "seenBy");
+  return data;
 }

@@ -69,13 +69,14 @@ function descendantRuns(graph: Graph): number[] {
 export function findStale(graph: Graph, claims: Claims): Map<Vertex, Edit> {
   const edits = claims.edits.filter((edit) => !edit.accepted);
   const spans = spansRead(graph, claims, edits);
-  const runEnds = descendantRuns(graph);
+  let runEnds: readonly number[] | undefined;
   const stale = new Map<Vertex, Edit>();
   const unsettled: Vertex[] = [];
   for (const vertex of graph.sorted) {
     const span = spans[vertex.position];
     if (!span) continue;
     if (ownerPosition(span.first) >= vertex.position) {
+      runEnds ??= descendantRuns(graph);
       if (ownerPosition(span.last) > (runEnds[vertex.position] as number)) unsettled.push(vertex);
     } else if (span.first.seenBy.has(vertex)) unsettled.push(vertex);
     else stale.set(vertex, span.first);
