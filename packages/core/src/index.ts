@@ -1,6 +1,43 @@
 export * from "./agent/driver.js";
+export * from "./agent/profile.js";
 export * from "./agent/recovery.js";
 export * from "./agent/usage.js";
 export * from "./executor/executor.js";
 export * from "./executor/index.js";
+export type { Defaults, Host } from "./plugin/host.js";
+export type { ExecutorKind, Observer, Plugin } from "./plugin/plugin.js";
+export type { Registry } from "./plugin/registry.js";
+export {
+  type Command,
+  isRunEvent,
+  type JournalEvent,
+  type KindEvent,
+  kindEventsOf,
+  type Outcome,
+  outcomeSchema,
+  RUN_FORMAT,
+  type RunEvent,
+  type RunEventOf,
+} from "./run/events.js";
+export type * from "./run/kind.js";
+export * from "./run/limits.js";
+export { isFinal, type OpenStep, type RunState, type StepRef } from "./run/state.js";
+export { isActive, type RunStatus, type RunView } from "./run/view.js";
+export type { DeliveryOptions } from "./runtime/deliver.js";
+export type { RuntimeOptions } from "./runtime/host.js";
+export type { EventOptions, RunList } from "./runtime/inspect.js";
+export {
+  createRuntime,
+  type OperateOptions,
+  type RunHandle,
+  type Runtime,
+  type StartRequest,
+} from "./runtime/runtime.js";
+export type { RunUpdate, Watcher } from "./runtime/services.js";
+export type * from "./step/step-type.js";
+export { timerStep } from "./step/timer.js";
+export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths } from "./store/paths.js";
+export { openPayloads, type Payloads } from "./store/payloads.js";
+export { findProject, type Project, pathWithin } from "./store/project.js";
+export { childRunId, newRunId, topRunId } from "./store/run-ids.js";
 export * from "./text/index.js";

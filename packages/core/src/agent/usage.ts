@@ -26,3 +26,10 @@ export function addUsage(a: Usage, b: Usage): Usage {
 export function totalTokens(usage: Usage): number {
   return usage.input + usage.output + usage.cacheRead + usage.cacheWrite;
 }
+
+/** What was spent between two running totals. */
+export function subtractUsage(later: Usage, earlier: Usage): Usage {
+  const { input, output, cacheRead, cacheWrite, cost } = earlier;
+  const negated = { input: -input, output: -output, cacheRead: -cacheRead, cacheWrite: -cacheWrite };
+  return addUsage(later, cost === undefined ? negated : { ...negated, cost: -cost });
+}

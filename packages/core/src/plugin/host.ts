@@ -1,0 +1,34 @@
+import type { Clock } from "@dogged/system";
+import type { Environment } from "../agent/driver.js";
+import type { Profile, ProfileRequest } from "../agent/profile.js";
+import type { Limits } from "../run/limits.js";
+import type { Project } from "../store/project.js";
+import type { Registry } from "./registry.js";
+
+/** The project's settings, for whatever a request leaves open. */
+export interface Defaults {
+  readonly checks?: readonly string[] | undefined;
+  readonly protect?: readonly string[] | undefined;
+  readonly allowEdit?: readonly string[] | undefined;
+  readonly progressFile?: string | undefined;
+  readonly limits?: Limits | undefined;
+  /** How a new worktree is made ready: a shell command, and ignored files to copy into it. */
+  readonly worktree?:
+    | { readonly setup?: string | undefined; readonly copy?: readonly string[] | undefined }
+    | undefined;
+}
+
+/** What the runtime lends to plugins. */
+export interface Host {
+  readonly project: Project;
+  readonly registry: Registry;
+  readonly env: Environment;
+  readonly clock: Clock;
+  readonly defaults: Defaults;
+  /** Throws a coded error for an unknown agent or role. */
+  profile(request: ProfileRequest): Promise<Profile>;
+  /** Masks secrets. */
+  redact(text: string): string;
+  /** Tells the user of a problem that stops nothing. */
+  warn(message: string): void;
+}

@@ -1,0 +1,86 @@
+import { DoggedError } from "@dogged/errors";
+import { z } from "zod";
+import type { AgentDriver } from "../agent/driver.js";
+import type { RunKind } from "../run/kind.js";
+import type { StepType } from "../step/step-type.js";
+import type { ExecutorKind, Observer, Plugin } from "./plugin.js";
+
+export interface Registry {
+  /** Each of these throws a coded error that lists the choices. */
+  runKind(name: string): RunKind;
+  stepType(name: string): StepType;
+  driver(name: string): AgentDriver;
+  executor(name: string): ExecutorKind;
+  readonly drivers: readonly AgentDriver[];
+  readonly observers: readonly Observer[];
+}
+
+const name = z.string().regex(/^[\w@][\w@./-]*$/, "expected a plain name");
+const method = z.custom((value) => typeof value === "function", "expected a function");
+const schema = z.custom((value) => typeof Object(value).parse === "function", "expected a zod schema");
+const list = (shape: z.ZodRawShape): z.ZodType => z.array(z.object({ name, ...shape })).optional();
+
+const pluginSchema = z.strictObject({
+  name,
+  runKinds: list({
+    input: schema,
+    event: schema,
+    stateVersion: z.number(),
+    prepare: method,
+    initial: method,
+    reduce: method,
+    drive: method,
+  }),
+  stepTypes: list({ input: schema, result: schema, run: method }),
+  drivers: list({ capabilities: z.object({}), unavailable: method, launch: method, reader: method }),
+  executors: list({ create: method }),
+  observers: list({ onEvent: method }),
+});
+
+function check(plugin: Plugin): void {
+  const { error } = pluginSchema.safeParse(plugin);
+  if (!error) return;
+  const problems = error.issues.map((issue) => `${issue.path.join(".") || "the plugin"}: ${issue.message}`);
+  throw new DoggedError("invalid-plugin", `Plugin "${Object(plugin).name}" is not valid: ${problems.join("; ")}.`, {
+    hint: "See the Plugin type of @dogged/core.",
+    cause: error,
+  });
+}
+
+/** Indexes one kind of part by name, and refuses a name that two plugins bring. */
+function index<Part extends { readonly name: string }>(
+  what: string,
+  plugins: readonly Plugin[],
+  partsOf: (plugin: Plugin) => readonly Part[] | undefined,
+): (name: string) => Part {
+  const parts = new Map<string, { part: Part; plugin: string }>();
+  for (const plugin of plugins) {
+    for (const part of partsOf(plugin) ?? []) {
+      const rival = parts.get(part.name);
+      if (rival) {
+        const message = `Plugins "${rival.plugin}" and "${plugin.name}" both bring the ${what} "${part.name}".`;
+        throw new DoggedError("invalid-plugin", message, { hint: "Rename one, or leave one plugin out." });
+      }
+      parts.set(part.name, { part, plugin: plugin.name });
+    }
+  }
+  return (wanted) => {
+    const found = parts.get(wanted);
+    if (found) return found.part;
+    throw new DoggedError(`unknown-${what.replace(" ", "-")}`, `No plugin brings the ${what} "${wanted}".`, {
+      hint: `Load the plugin that does. Known: ${[...parts.keys()].join(", ") || "none"}.`,
+    });
+  };
+}
+
+export function createRegistry(plugins: readonly Plugin[]): Registry {
+  for (const plugin of plugins) check(plugin);
+  return {
+    runKind: index("run kind", plugins, (plugin) => plugin.runKinds),
+    stepType: index("step type", plugins, (plugin) => plugin.stepTypes),
+    driver: index("driver", plugins, (plugin) => plugin.drivers),
+    executor: index("executor", plugins, (plugin) => plugin.executors),
+    drivers: plugins.flatMap((plugin) => plugin.drivers ?? []),
+    observers: plugins.flatMap((plugin) => plugin.observers ?? []),
+  };
+}

@@ -1,0 +1,124 @@
+import { z } from "zod";
+import { usageSchema } from "../agent/usage.js";
+import { limitsSchema } from "./limits.js";
+
+/** The version of a run's stored form. A later one is refused, never guessed at. */
+export const RUN_FORMAT = 1;
+
+/** A JSON value in the journal itself, or, when it is large, in the run's blobs. */
+export const payloadSchema = z.object({ value: z.unknown().optional(), blob: z.string().optional() });
+export type Payload = z.infer<typeof payloadSchema>;
+
+export const errorDataSchema = z.object({ code: z.string(), message: z.string(), hint: z.string() });
+
+/** Where a run stands once no runner drives it. */
+export const outcomeSchema = z.object({
+  status: z.enum([
+    "succeeded",
+    "failed",
+    "cancelled",
+    "superseded",
+    "paused",
+    "blocked",
+    "awaiting-approval",
+    "budget-limited",
+  ]),
+  /** A stable code, for programs. */
+  reason: z.string().optional(),
+  message: z.string().optional(),
+  /** What a person can do next. */
+  hint: z.string().optional(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** A request from outside the runner. `pause`, `cancel` and `supersede` are the core's; the rest go to the run kind. */
+export const commandSchema = z.looseObject({ type: z.string() });
+export type Command = z.infer<typeof commandSchema>;
+
+/** An event of a run kind. Its type must not begin with `run.`, `step.` or `command.`. */
+export interface KindEvent {
+  readonly type: string;
+}
+
+const effects = z.array(z.looseObject({ type: z.string() }));
+const step = { step: z.string(), attempt: z.number().int() };
+
+export const runEventSchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("run.created"),
+    format: z.number(),
+    id: z.string(),
+    kind: z.string(),
+    title: z.string(),
+    root: z.string(),
+    writes: z.boolean(),
+    executor: z.string(),
+    limits: limitsSchema,
+    parent: z.string().optional(),
+    labels: z.record(z.string(), z.string()),
+    input: payloadSchema,
+    rules: payloadSchema,
+  }),
+  z.object({ type: z.literal("run.resumed"), limits: limitsSchema, effects }),
+  /** No call of this agent starts before `until`. */
+  z.object({ type: z.literal("run.held"), agent: z.string(), until: z.number() }),
+  outcomeSchema.extend({ type: z.literal("run.stopped") }),
+  z.object({
+    type: z.literal("step.started"),
+    ...step,
+    stepType: z.string(),
+    label: z.string().optional(),
+    /** Started by an operation on the run, not by its runner: nobody will come back for it. */
+    aside: z.boolean().optional(),
+    input: payloadSchema,
+  }),
+  z.object({ type: z.literal("step.noted"), ...step, key: z.string(), note: payloadSchema }),
+  z.object({
+    type: z.literal("step.called"),
+    ...step,
+    call: z.string(),
+    /** For an agent; absent for a command. */
+    driver: z.string().optional(),
+  }),
+  z.object({ type: z.literal("step.waiting"), ...step, until: z.number() }),
+  z.object({ type: z.literal("step.aborted"), ...step, reason: z.string() }),
+  z.object({
+    type: z.literal("step.finished"),
+    ...step,
+    result: payloadSchema,
+    usage: usageSchema.optional(),
+    /** Agent calls that a child run made. */
+    childCalls: z.number().optional(),
+  }),
+  /** One record holds the request id and all that the command did, so a command applies once. */
+  z.object({
+    type: z.literal("command.applied"),
+    requestId: z.string(),
+    command: commandSchema,
+    effects,
+    abort: z.array(z.string()).optional(),
+    wake: z.boolean().optional(),
+  }),
+  z.object({
+    type: z.literal("command.refused"),
+    requestId: z.string(),
+    command: commandSchema,
+    error: errorDataSchema,
+  }),
+]);
+export type RunEvent = z.infer<typeof runEventSchema>;
+export type RunEventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
+
+/** A line of the journal: an event of the core or of the run's kind, and when it happened. */
+export const journalEventSchema = z.looseObject({ at: z.number(), type: z.string() });
+export type JournalEvent = z.infer<typeof journalEventSchema>;
+
+export function isRunEvent(event: KindEvent): event is RunEvent {
+  return /^(run|step|command)\./.test(event.type);
+}
+
+/** The run kind's events in a record: the record itself, or the effects that it carries. */
+export function kindEventsOf(event: KindEvent): readonly KindEvent[] {
+  if (!isRunEvent(event)) return [event];
+  return event.type === "command.applied" || event.type === "run.resumed" ? event.effects : [];
+}

@@ -1,0 +1,169 @@
+import { DoggedError } from "@dogged/errors";
+import { addUsage, NO_USAGE, type Usage } from "../agent/usage.js";
+import {
+  isRunEvent,
+  type KindEvent,
+  kindEventsOf,
+  type Outcome,
+  type Payload,
+  type RunEvent,
+  type RunEventOf,
+} from "./events.js";
+import type { RunKind } from "./kind.js";
+import { type Limits, mergeLimits } from "./limits.js";
+
+/** Names one attempt of one step. A retry is a new attempt. */
+export interface StepRef {
+  readonly step: string;
+  readonly attempt: number;
+}
+
+export const stepKey = ({ step, attempt }: StepRef): string => `${step}#${attempt}`;
+
+/** A step that has started and has no result yet. */
+export interface OpenStep extends StepRef {
+  readonly stepType: string;
+  readonly label?: string | undefined;
+  readonly aside?: boolean | undefined;
+  readonly input: Payload;
+  readonly startedAt: number;
+  readonly notes: { key: string; note: Payload }[];
+  readonly calls: { call: string; driver?: string | undefined }[];
+  wakeAt?: number;
+  aborted?: string;
+}
+
+export type StopRequest = "paused" | "cancelled" | "superseded";
+
+/** A fold of the journal. It is plain JSON, so that it can be checkpointed. */
+export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">, "type" | "input" | "rules"> {
+  readonly createdAt: number;
+  updatedAt: number;
+  limits: Limits;
+  /** Absent while the run is being driven, or was when its runner died. */
+  outcome?: Outcome | undefined;
+  /** Asked for, and not yet carried out. */
+  stopping?: StopRequest | undefined;
+  /** How often it has stopped. */
+  stops: number;
+  usage: Usage;
+  calls: number;
+  timeMs: number;
+  readonly open: Record<string, OpenStep>;
+  /** How many of the open steps have said that they wait. */
+  waitingSteps: number;
+  openSteps: number;
+  readonly holds: Record<string, number>;
+  /** The run kind's own state. */
+  data: Data;
+}
+
+export const STOP_REQUESTS: ReadonlyMap<string, StopRequest> = new Map([
+  ["pause", "paused"],
+  ["cancel", "cancelled"],
+  ["supersede", "superseded"],
+]);
+
+/** Nothing ever drives such a run again. */
+export function isFinal(status: string | undefined): boolean {
+  return status === "succeeded" || status === "cancelled" || status === "superseded";
+}
+
+export function initialState(created: RunEventOf<"run.created">, at: number, data: unknown): RunState {
+  const { type: _type, input: _input, rules: _rules, ...facts } = created;
+  const spent = { usage: NO_USAGE, calls: 0, timeMs: 0, stops: 0 };
+  return { ...facts, ...spent, createdAt: at, updatedAt: at, open: {}, openSteps: 0, waitingSteps: 0, holds: {}, data };
+}
+
+/** Whether the time since the last event counts as work. */
+export function isWorking(state: RunState): boolean {
+  return !state.outcome && (state.openSteps === 0 || state.waitingSteps < state.openSteps);
+}
+
+/** Applies one event, in place: a graph of 100,000 nodes cannot be copied for each. */
+export function applyEvent(state: RunState, event: KindEvent, at: number, kind: RunKind): void {
+  // The gap before a resume or a command may be one in which the runner was dead.
+  const fromRunner = event.type !== "run.resumed" && !event.type.startsWith("command.");
+  if (fromRunner && isWorking(state)) state.timeMs += Math.max(0, at - state.updatedAt);
+  state.updatedAt = at;
+  if (isRunEvent(event)) {
+    applyRunEvent(state, event, at);
+    if (kind.observe) state.data = kind.observe(state.data, event, at);
+  }
+  for (const own of kindEventsOf(event)) state.data = kind.reduce(state.data, kind.event.parse(own), at);
+}
+
+function openStep(state: RunState, ref: StepRef): OpenStep {
+  const open = state.open[stepKey(ref)];
+  if (open) return open;
+  throw new DoggedError(
+    "journal-inconsistent",
+    `Run ${state.id} has an event for ${stepKey(ref)}, which is not open.`,
+    {
+      hint: "Restore the run's journal from a backup, or remove the run with `dogged clear`.",
+    },
+  );
+}
+
+function setWake(state: RunState, open: OpenStep, wakeAt: number | undefined): void {
+  state.waitingSteps += Number(wakeAt !== undefined) - Number(open.wakeAt !== undefined);
+  if (wakeAt === undefined) delete open.wakeAt;
+  else open.wakeAt = wakeAt;
+}
+
+function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
+  switch (event.type) {
+    case "run.resumed":
+      state.outcome = undefined;
+      state.limits = mergeLimits(state.limits, event.limits);
+      return;
+    case "run.held":
+      state.holds[event.agent] = event.until;
+      return;
+    case "run.stopped": {
+      const { type: _type, ...outcome } = event;
+      state.outcome = outcome;
+      state.stopping = undefined;
+      state.stops++;
+      return;
+    }
+    case "step.started": {
+      const { type: _type, ...step } = event;
+      state.open[stepKey(event)] = { ...step, startedAt: at, notes: [], calls: [] };
+      state.openSteps++;
+      return;
+    }
+    case "step.noted":
+      openStep(state, event).notes.push({ key: event.key, note: event.note });
+      return;
+    case "step.called":
+      setWake(state, openStep(state, event), undefined);
+      openStep(state, event).calls.push({ call: event.call, driver: event.driver });
+      if (event.driver !== undefined) state.calls++;
+      return;
+    case "step.waiting":
+      setWake(state, openStep(state, event), event.until);
+      return;
+    case "step.aborted":
+      openStep(state, event).aborted ??= event.reason;
+      return;
+    case "step.finished":
+      setWake(state, openStep(state, event), undefined);
+      delete state.open[stepKey(event)];
+      state.openSteps--;
+      if (event.usage) state.usage = addUsage(state.usage, event.usage);
+      state.calls += event.childCalls ?? 0;
+      return;
+    case "command.applied": {
+      const stop = STOP_REQUESTS.get(event.command.type);
+      if (stop && stop !== state.outcome?.status && !isFinal(state.stopping)) state.stopping = stop;
+      for (const open of event.abort ? Object.values(state.open) : []) {
+        if (event.abort?.includes(open.step)) open.aborted ??= event.command.type;
+      }
+      return;
+    }
+    case "run.created":
+    case "command.refused":
+      return;
+  }
+}

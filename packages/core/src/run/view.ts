@@ -1,0 +1,97 @@
+import { totalTokens, type Usage } from "../agent/usage.js";
+import type { Outcome } from "./events.js";
+import type { RunKind } from "./kind.js";
+import type { Limits } from "./limits.js";
+import type { RunState } from "./state.js";
+
+export type RunStatus = Outcome["status"] | "running" | "waiting" | "interrupted";
+
+/** A run as users see it. Its kind adds fields: `turns` for a goal, `nodes` for a graph. */
+export interface RunView {
+  readonly id: string;
+  readonly kind: string;
+  readonly title: string;
+  readonly status: RunStatus;
+  readonly reason?: string | undefined;
+  readonly message?: string | undefined;
+  readonly hint?: string | undefined;
+  /** Times are ISO 8601. */
+  readonly createdAt: string;
+  readonly updatedAt: string;
+  readonly wakeAt?: string | undefined;
+  readonly workspace: string;
+  readonly artifacts: string;
+  readonly parent?: string | undefined;
+  readonly labels: Readonly<Record<string, string>>;
+  /** The process that drives it. */
+  readonly pid?: number | undefined;
+  readonly usage: Usage;
+  readonly tokens: number;
+  readonly calls: number;
+  readonly timeMs: number;
+  readonly limits: Limits;
+  readonly openSteps: readonly { step: string; attempt: number; label?: string | undefined; startedAt: string }[];
+  readonly [field: string]: unknown;
+}
+
+export interface ViewFacts {
+  /** Absent if no runner is alive. */
+  readonly pid: number | undefined;
+  readonly now: number;
+  readonly artifacts: string;
+}
+
+const iso = (at: number): string => new Date(at).toISOString();
+
+type Standing = Pick<RunView, "status" | "reason" | "message" | "hint" | "wakeAt">;
+
+function standing(state: RunState, { pid, now }: ViewFacts): Standing {
+  if (state.outcome) return state.outcome;
+  const wakeAt = Object.values(state.open).reduce((first, step) => Math.min(first, step.wakeAt ?? 0), Infinity);
+  const waits = wakeAt > now && wakeAt !== Infinity;
+  if (pid === undefined) {
+    return {
+      status: "interrupted",
+      reason: "runner-died",
+      message: "Its runner is gone. Finished work is kept, and a step that still runs will be adopted.",
+      hint: `dogged resume ${state.id}`,
+      ...(waits && { wakeAt: iso(wakeAt) }),
+    };
+  }
+  if (!waits) return { status: "running" };
+  const reason = Object.values(state.holds).some((until) => until > now) ? "usage-limit" : "timer";
+  return { status: "waiting", reason, message: `It carries on by itself at ${iso(wakeAt)}.`, wakeAt: iso(wakeAt) };
+}
+
+export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
+  return {
+    id: state.id,
+    kind: state.kind,
+    title: state.title,
+    ...standing(state, facts),
+    ...kind.view?.(state),
+    createdAt: iso(state.createdAt),
+    updatedAt: iso(state.updatedAt),
+    workspace: state.root,
+    artifacts: facts.artifacts,
+    parent: state.parent,
+    labels: state.labels,
+    pid: state.outcome ? undefined : facts.pid,
+    usage: state.usage,
+    tokens: totalTokens(state.usage),
+    calls: state.calls,
+    timeMs: state.timeMs,
+    limits: state.limits,
+    openSteps: Object.values(state.open).map(({ step, attempt, label, startedAt }) => ({
+      step,
+      attempt,
+      label,
+      startedAt: iso(startedAt),
+    })),
+  };
+}
+
+/** Whether a runner is at work on it, or waiting to be. */
+export function isActive(status: RunStatus): boolean {
+  return status === "running" || status === "waiting";
+}

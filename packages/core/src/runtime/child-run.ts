@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { subtractUsage, usageSchema } from "../agent/usage.js";
+import { mergeLimits } from "../run/limits.js";
+import { isFinal } from "../run/state.js";
+import type { RunView } from "../run/view.js";
+import type { LiveAttempt } from "../step/attempt.js";
+import type { ChildRequest } from "../step/step-type.js";
+import { childRunId } from "../store/run-ids.js";
+import type { Runner } from "./runner.js";
+import { runExists, Tenure } from "./tenure.js";
+
+const startSchema = z.object({ usage: usageSchema, calls: z.number(), stops: z.number() });
+
+/** Drives a run inside a step of its parent. It has its own journal and lease, and shares the rest. */
+export async function runChild(
+  parent: Runner,
+  request: ChildRequest,
+  attempt: LiveAttempt,
+): Promise<RunView | undefined> {
+  const { services, state } = parent;
+  const id = childRunId(state.id, request.name);
+  const exists = await runExists(services, id);
+  if (!exists && attempt.signal.aborted) return undefined;
+  const { turnTimeoutMs, checkTimeoutMs, idleTimeoutMs, toolTimeoutMs, maxFailures } = state.limits;
+  const limits = mergeLimits(
+    { turnTimeoutMs, checkTimeoutMs, idleTimeoutMs, toolTimeoutMs, maxFailures },
+    request.limits,
+  );
+  const run = {
+    ...request,
+    id,
+    limits,
+    root: request.root ?? state.root,
+    executor: state.executor,
+    labels: state.labels,
+  };
+  const opened = exists
+    ? await Tenure.open(services, id, "runner", parent)
+    : await Tenure.create(services, run, parent);
+  return opened.during(async (tenure) => {
+    const { runner } = tenure;
+    const { usage, calls, stops } = runner.state;
+    const start = await attempt.once(`child:${id}`, startSchema, async () => ({ usage, calls, stops }));
+    attempt.meter(id, () => {
+      const spent = runner.spent();
+      return { usage: subtractUsage(spent.usage, start.usage), calls: spent.calls - start.calls };
+    });
+    const stop = (): void => runner.command({ type: isFinal(parent.state.stopping) ? "cancel" : "pause" });
+    // A child that stopped during this attempt has given its answer; only the parent's record of it was lost.
+    const answered = stops > start.stops;
+    if (attempt.signal.aborted) {
+      if (!runner.state.outcome) stop();
+      await runner.attend(false);
+    } else if (!exists || (!answered && (await tenure.resume({ ...request, limits })))) {
+      attempt.signal.addEventListener("abort", stop, { once: true });
+      if (attempt.signal.aborted) stop();
+      await runner.drive();
+    }
+    return tenure.view();
+  });
+}

@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import { DoggedError } from "@dogged/errors";
+import { makeDirectory } from "@dogged/system";
+import type { Command } from "../run/events.js";
+import { STOP_REQUESTS } from "../run/state.js";
+import { readRun } from "../store/checkpoint.js";
+import { type Answer, post, takeAnswer } from "../store/inbox.js";
+import { runPaths } from "../store/paths.js";
+import { tryRunLease } from "./ownership.js";
+import type { Services } from "./services.js";
+import { Tenure } from "./tenure.js";
+
+export interface DeliveryOptions {
+  /** The same id again gets the first answer, and changes nothing. */
+  readonly requestId?: string | undefined;
+  /** Aborting ends the wait. The command stays in the inbox, and will still be applied. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A runner that has just woken from the machine's sleep looks silent, and needs a moment to answer. */
+const PATIENCE_MS = 5000;
+
+/**
+ * Hands a command to the run's owner, or becomes the owner and applies it. A pause or a cancel is waited for until it
+ * has been carried out. Throws the refusal if there is one; `wake` says that the run should now be resumed.
+ */
+export async function deliver(
+  services: Services,
+  id: string,
+  command: Command,
+  { requestId = randomUUID(), signal }: DeliveryOptions,
+): Promise<{ wake: boolean }> {
+  const { host } = services;
+  const { inbox } = runPaths(host.project, id);
+  let fold = await readRun(host, id);
+  await makeDirectory(inbox);
+  const postedAt = host.clock.now();
+  const name = await post(inbox, requestId, command, postedAt);
+  let answer: Answer | undefined;
+  for (let delay = 5; ; delay = Math.min(delay * 2, 100)) {
+    answer ??= await takeAnswer(inbox, name);
+    if (answer?.error) throw new DoggedError(answer.error.code, answer.error.message, { hint: answer.error.hint });
+    if (answer && !STOP_REQUESTS.has(command.type)) return { wake: answer.wake ?? false };
+    const replace = host.clock.now() - postedAt > PATIENCE_MS ? "expired" : "dead";
+    const { lease } = await tryRunLease(host, id, "brief", replace);
+    if (lease && answer) {
+      fold = await readRun(host, id, fold);
+      if (!fold.state.stopping) return lease.release().then(() => ({ wake: false }));
+    }
+    if (lease) {
+      await (await Tenure.over(services, id, lease)).during((tenure) => tenure.attend());
+      continue;
+    }
+    if (answer) {
+      fold = await readRun(host, id, fold);
+      // Carried out, and already resumed by someone else.
+      if (!fold.state.stopping && !fold.state.outcome) return { wake: false };
+    }
+    await host.clock.sleep(delay, { signal });
+  }
+}

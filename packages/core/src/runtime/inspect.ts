@@ -1,0 +1,97 @@
+import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
+import { type Cursor, type Entry, readLog } from "@dogged/event-log";
+import type { Host } from "../plugin/host.js";
+import { type JournalEvent, journalEventSchema } from "../run/events.js";
+import { isActive, type RunView, viewOf } from "../run/view.js";
+import { readRun } from "../store/checkpoint.js";
+import type { Fold } from "../store/fold.js";
+import { runPaths } from "../store/paths.js";
+import { matchRunId, runIds, topRunId, unknownRun } from "../store/run-ids.js";
+import { runnerPid } from "./ownership.js";
+
+const POLL_MS = 100;
+
+export interface Sighting {
+  readonly view: RunView;
+  readonly fold: Fold;
+}
+
+export async function inspectRun(host: Host, id: string, earlier?: Fold): Promise<Sighting> {
+  let fold = await readRun(host, id, earlier);
+  let pid: number | undefined;
+  // A runner that is gone may have just finished, so a run is interrupted only if nothing was added meanwhile.
+  for (let seen = -1; !fold.state.outcome && pid === undefined && fold.seq !== seen; ) {
+    seen = fold.seq;
+    pid = await runnerPid(host, id);
+    if (pid === undefined) fold = await readRun(host, id, fold);
+  }
+  const facts = { pid, now: host.clock.now(), artifacts: runPaths(host.project, id).artifacts };
+  return { view: viewOf(fold.state, host.registry.runKind(fold.state.kind), facts), fold };
+}
+
+export interface RunList {
+  /** Newest first, without the runs inside other runs. */
+  readonly runs: RunView[];
+  readonly unreadable: { readonly id: string; readonly error: ErrorData }[];
+}
+
+export async function listRuns(host: Host): Promise<RunList> {
+  const list: RunList = { runs: [], unreadable: [] };
+  for (const id of await runIds(host.project)) {
+    try {
+      if (topRunId(id) === id) list.runs.push((await inspectRun(host, id)).view);
+    } catch (error) {
+      if (!isDoggedError(error)) throw error;
+      if (!hasCode(error, "unknown-run")) list.unreadable.push({ id, error: error.toJSON() });
+    }
+  }
+  list.runs.sort((a, b) => Number(a.createdAt < b.createdAt) - Number(a.createdAt > b.createdAt));
+  return list;
+}
+
+/** Takes an id, a unique prefix of one, or `last`. */
+export async function resolveRunId(host: Host, text: string): Promise<string> {
+  if (text !== "last") return matchRunId(text, await runIds(host.project), host.project);
+  const [newest] = (await listRuns(host)).runs;
+  if (!newest) throw unknownRun(text, host.project);
+  return newest.id;
+}
+
+export interface EventOptions {
+  /** Go on until the run's present runner stops. */
+  readonly follow?: boolean | undefined;
+  readonly from?: Cursor | undefined;
+  /** Aborting ends the stream quietly. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** Whether a follower should go on is asked of the run's state, so an old `run.stopped` never ends it. */
+export async function* runEvents(host: Host, id: string, options: EventOptions): AsyncGenerator<Entry<JournalEvent>> {
+  const { follow, signal } = options;
+  const { journal } = runPaths(host.project, id);
+  let { from } = options;
+  for (let sighting = await inspectRun(host, id); ; sighting = await inspectRun(host, id, sighting.fold)) {
+    for await (const entry of readLog(journal, { schema: journalEventSchema, ...(from && { from }) })) {
+      if (signal?.aborted) return;
+      from = entry.cursor;
+      yield entry;
+    }
+    if (!follow || !isActive(sighting.view.status) || !(await pause(host, signal))) return;
+  }
+}
+
+/** The run once no runner is at work on it; or as it stands, if `signal` fires first. */
+export async function waitForRun(host: Host, id: string, signal: AbortSignal | undefined): Promise<RunView> {
+  let sighting = await inspectRun(host, id);
+  while (isActive(sighting.view.status) && (await pause(host, signal))) {
+    sighting = await inspectRun(host, id, sighting.fold);
+  }
+  return sighting.view;
+}
+
+async function pause(host: Host, signal: AbortSignal | undefined): Promise<boolean> {
+  await host.clock.sleep(POLL_MS, { signal }).catch((error: unknown) => {
+    if (!signal?.aborted) throw error;
+  });
+  return !signal?.aborted;
+}

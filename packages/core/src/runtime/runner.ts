@@ -1,0 +1,269 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
+import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
+import { addUsage } from "../agent/usage.js";
+import type { Host } from "../plugin/host.js";
+import type { Command, KindEvent, Outcome } from "../run/events.js";
+import type { RunContext, StepOptions } from "../run/kind.js";
+import { type Allowance, allowanceOf, type Spending } from "../run/limits.js";
+import { isFinal, isWorking, type OpenStep, type RunState, type StepRef, stepKey } from "../run/state.js";
+import type { RunView } from "../run/view.js";
+import { type AttemptOwner, LiveAttempt } from "../step/attempt.js";
+import type { ChildRequest, StepType } from "../step/step-type.js";
+import type { Journal } from "../store/journal.js";
+import { projectPaths } from "../store/paths.js";
+import { Mailroom } from "./mailroom.js";
+import type { Services } from "./services.js";
+
+export interface RunnerParts {
+  readonly services: Services;
+  readonly journal: Journal;
+  readonly input: unknown;
+  readonly rules: SnapshotRules;
+  readonly parent: Runner | undefined;
+  runChild(parent: Runner, request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
+}
+
+function failure(error: unknown, id: string): Outcome {
+  const { code = "internal-error", hint = `dogged resume ${id}` } = isDoggedError(error) ? error : {};
+  return { status: "failed", reason: code, message: messageOf(error), hint };
+}
+
+/** Runs the steps of one run for the holder of its lease. */
+export class Runner implements RunContext, AttemptOwner {
+  readonly services: Services;
+  readonly journal: Journal;
+  readonly topJournal: Journal;
+  readonly input: unknown;
+  readonly rules: SnapshotRules;
+  readonly host: Host;
+  readonly artifacts: string;
+  readonly mailroom: Mailroom;
+  private readonly parts: RunnerParts;
+  private stopper = new AbortController();
+  private readonly running = new Map<string, Promise<unknown>>();
+  private readonly attempts = new Map<string, LiveAttempt>();
+  private readonly snapshotsByRoot = new Map<string, Snapshots>();
+  private commandWaiters: (() => void)[] = [];
+  private driving = false;
+  private woken = false;
+
+  constructor(parts: RunnerParts) {
+    this.parts = parts;
+    this.services = parts.services;
+    this.journal = parts.journal;
+    this.topJournal = parts.parent?.topJournal ?? parts.journal;
+    this.input = parts.input;
+    this.rules = parts.rules;
+    this.host = parts.services.host;
+    this.artifacts = parts.journal.paths.artifacts;
+    this.mailroom = new Mailroom(this.host, this.journal, (wake) => this.react(wake));
+    setMaxListeners(0, this.signal, this.journal.broken);
+    this.journal.broken.addEventListener("abort", () => this.halt(this.journal.broken.reason), { once: true });
+  }
+
+  get state(): RunState {
+    return this.journal.state;
+  }
+
+  get signal(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  record(event: KindEvent): void {
+    this.journal.record(event);
+  }
+
+  /** Applies a command from this process, as if it had come through the inbox. */
+  command(command: Command): void {
+    this.mailroom.apply(randomUUID(), command);
+  }
+
+  async step<In, Result>(options: StepOptions, type: StepType<In, Result>, input: In): Promise<Result> {
+    const key = stepKey(options);
+    if (!this.journal.results.has(key)) {
+      await (this.running.get(key) ?? this.track(key, this.begin(options, type, input)));
+    }
+    return type.result.parse(await this.journal.payloads.load(this.journal.results.get(key)?.result ?? {}));
+  }
+
+  finishedAt(ref: StepRef): number | undefined {
+    return this.journal.results.get(stepKey(ref))?.seq;
+  }
+
+  abort({ step, attempt }: StepRef, reason: string): void {
+    const key = stepKey({ step, attempt });
+    if (!this.state.open[key] || this.state.open[key].aborted) return;
+    this.journal.record({ type: "step.aborted", step, attempt, reason });
+    this.attempts.get(key)?.abort(reason);
+  }
+
+  spent(): Spending {
+    const { state } = this;
+    let { usage, calls } = state;
+    for (const attempt of this.attempts.values()) {
+      const live = attempt.spent();
+      if (live) [usage, calls] = [addUsage(usage, live.usage), calls + live.calls];
+    }
+    const sinceLastEvent = isWorking(state) ? Math.max(0, this.host.clock.now() - state.updatedAt) : 0;
+    return { usage, calls, timeMs: state.timeMs + sinceLastEvent };
+  }
+
+  allowance(): Allowance {
+    const { maxCalls, maxTokens, maxCost, maxTimeMs } = this.state.limits;
+    const outer = this.parts.parent?.allowance() ?? {};
+    return maxCalls || maxTokens || maxCost || maxTimeMs ? allowanceOf(this.state.limits, this.spent(), outer) : outer;
+  }
+
+  nextCommand(): Promise<void> {
+    return this.signal.aborted ? Promise.resolve() : new Promise((resolve) => this.commandWaiters.push(resolve));
+  }
+
+  snapshots(root: string): Snapshots {
+    const store = projectPaths(this.host.project).snapshots;
+    const snapshots = this.snapshotsByRoot.get(root) ?? openSnapshots({ root, store, rules: this.rules });
+    this.snapshotsByRoot.set(root, snapshots);
+    return snapshots;
+  }
+
+  child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined> {
+    return this.parts.runChild(this, request, attempt);
+  }
+
+  /** Drives the run until it stops, and records how. It rejects only if the journal breaks. */
+  async drive(): Promise<void> {
+    this.driving = true;
+    this.mailroom.listen();
+    this.react(false);
+    for (;;) {
+      this.woken = false;
+      const outcome = await this.driveKind();
+      const trouble = await this.endSteps(() => true);
+      // From here to the record nothing is awaited, so no command can slip in between.
+      this.mailroom.drain();
+      const parked = outcome?.status === "blocked" || outcome?.status === "awaiting-approval";
+      if (parked && this.woken && !this.state.stopping) continue;
+      return this.stop(outcome, trouble);
+    }
+  }
+
+  /** Without driving: answers the inbox, and carries out a pause or a cancel. `endAll` also ends a crash's leftovers. */
+  async attend(endAll: boolean): Promise<void> {
+    this.mailroom.drain();
+    const trouble = await this.endSteps((step) => endAll || Boolean(this.state.stopping || step.aside));
+    if (trouble) this.host.warn(`A step of run ${this.state.id} could not be finished: ${trouble.message}`);
+    if (this.state.stopping) this.stop(undefined, undefined);
+    await this.journal.durable();
+  }
+
+  /** Carries out a pause that a crash cut short, and stays ready to drive. */
+  async finishPause(): Promise<void> {
+    await this.endSteps(() => true);
+    this.journal.record({ type: "run.stopped", status: "paused", reason: "requested" });
+    this.stopper = new AbortController();
+    setMaxListeners(0, this.signal);
+  }
+
+  /** `undefined` if the kind gave way to a pause or a cancel. */
+  private async driveKind(): Promise<Outcome | undefined> {
+    try {
+      return (await this.endSteps((step) => step.aside === true)) ?? (await this.journal.kind.drive(this));
+    } catch (error) {
+      this.journal.broken.throwIfAborted();
+      return this.signal.aborted && error === this.signal.reason ? undefined : failure(error, this.state.id);
+    }
+  }
+
+  /** A cancel beats any outcome. A pause gives way to a run that has ended anyway. */
+  private stop(outcome: Outcome | undefined, trouble: Outcome | undefined): void {
+    const { id, stopping } = this.state;
+    const asked: Outcome =
+      stopping && isFinal(stopping)
+        ? { status: stopping, reason: "requested" }
+        : { status: "paused", reason: "requested", hint: `dogged resume ${id}` };
+    const yields = isFinal(stopping) || (stopping && outcome?.status !== "succeeded");
+    this.journal.record({ type: "run.stopped", ...((yields ? asked : (trouble ?? outcome)) ?? asked) });
+    void this.mailroom.close();
+  }
+
+  /** Gives a result to each chosen open step, by ending it or collecting it. Returns the first failure to do so. */
+  private async endSteps(chosen: (step: OpenStep) => boolean): Promise<Outcome | undefined> {
+    const open = Object.values(this.state.open).filter(chosen);
+    const ending = open.map(async (step) => {
+      const key = stepKey(step);
+      this.abort(step, this.state.stopping ?? "abandoned");
+      await (this.running.get(key) ?? this.track(key, this.run(step, this.host.registry.stepType(step.stepType))));
+    });
+    const failed = (await Promise.allSettled(ending)).find((settled) => settled.status === "rejected");
+    this.journal.broken.throwIfAborted();
+    return failed && failure(failed.reason, this.state.id);
+  }
+
+  private react(wake: boolean): void {
+    this.woken ||= wake;
+    const { id, stopping, open } = this.state;
+    if (stopping)
+      this.halt(new DoggedError("run-stopping", `Run ${id} is being stopped.`, { hint: `dogged status ${id}` }));
+    for (const [key, attempt] of this.attempts) {
+      const reason = stopping ?? open[key]?.aborted;
+      if (reason) attempt.abort(reason);
+    }
+    this.wakeWaiters();
+  }
+
+  private halt(reason: unknown): void {
+    this.stopper.abort(reason);
+    this.wakeWaiters();
+  }
+
+  private wakeWaiters(): void {
+    for (const resolve of this.commandWaiters.splice(0)) resolve();
+  }
+
+  private track(key: string, work: Promise<void>): Promise<void> {
+    const tracked = work.finally(() => this.running.delete(key));
+    this.running.set(key, tracked);
+    return tracked;
+  }
+
+  private async begin(options: StepOptions, type: StepType, input: unknown): Promise<void> {
+    const { journal } = this;
+    const { step, attempt, label } = options;
+    const cutOff = this.state.open[stepKey(options)];
+    if (cutOff) return this.run(cutOff, type);
+    const payload = await journal.payloads.store(input);
+    this.mailroom.drain();
+    this.signal.throwIfAborted();
+    if (this.driving && this.state.outcome) throw new Error(`Step ${step} was asked for after its run had stopped.`);
+    const aside = this.driving ? undefined : true;
+    journal.record({ type: "step.started", step, attempt, stepType: type.name, label, aside, input: payload });
+    const open = this.state.open[stepKey(options)];
+    if (open) await this.run(open, type, false);
+  }
+
+  private async run(open: OpenStep, type: StepType, resumed: boolean = true): Promise<void> {
+    const { journal } = this;
+    const key = stepKey(open);
+    const attempt = new LiveAttempt(this, open, resumed);
+    const aborted = this.state.stopping ?? open.aborted;
+    if (aborted) attempt.abort(aborted);
+    this.attempts.set(key, attempt);
+    try {
+      await journal.durable();
+      const input = type.input.parse(await journal.payloads.load(open.input));
+      const result = await journal.payloads.store(await type.run(input, attempt));
+      const spent = attempt.spent();
+      journal.record({
+        type: "step.finished",
+        step: open.step,
+        attempt: open.attempt,
+        result,
+        ...(spent && { usage: spent.usage }),
+        ...(spent?.calls && { childCalls: spent.calls }),
+      });
+    } finally {
+      this.attempts.delete(key);
+    }
+  }
+}

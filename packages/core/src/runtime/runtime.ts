@@ -1,0 +1,197 @@
+import { randomUUID } from "node:crypto";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { DoggedError, isDoggedError } from "@dogged/errors";
+import type { Entry } from "@dogged/event-log";
+import { systemDisk, unlessMissing } from "@dogged/system";
+import { resolveMaxWorkers } from "../executor/index.js";
+import type { Host } from "../plugin/host.js";
+import type { Command, JournalEvent } from "../run/events.js";
+import type { ResumeRequest, RunContext } from "../run/kind.js";
+import { isFinal, type RunState } from "../run/state.js";
+import type { RunView } from "../run/view.js";
+import { readRun } from "../store/checkpoint.js";
+import { projectPaths, runPaths } from "../store/paths.js";
+import { assertPlainId, newRunId, topRunId } from "../store/run-ids.js";
+import { type DeliveryOptions, deliver } from "./deliver.js";
+import { createHost, type RuntimeOptions } from "./host.js";
+import {
+  type EventOptions,
+  inspectRun,
+  listRuns,
+  type RunList,
+  resolveRunId,
+  runEvents,
+  waitForRun,
+} from "./inspect.js";
+import { runFamily, takeRunLease } from "./ownership.js";
+import { Services, type Watcher } from "./services.js";
+import { type NewRunRequest, Tenure } from "./tenure.js";
+
+export interface StartRequest extends Omit<NewRunRequest, "id"> {
+  /** Default: the kind's name and a random part. */
+  readonly id?: string | undefined;
+}
+
+/** A run that this process drives. */
+export interface RunHandle {
+  readonly id: string;
+  /** The run when it ends or needs a person. Rejects only if this process can no longer record it. */
+  readonly done: Promise<RunView>;
+  /** Ends the running steps and pauses the run. */
+  pause(): void;
+}
+
+export interface OperateOptions {
+  /** Take the workspace's lease too. */
+  readonly writes?: boolean | undefined;
+  /** Aborting ends the operation's steps. */
+  readonly signal?: AbortSignal | undefined;
+  readonly watch?: Watcher | undefined;
+}
+
+/** The runs of one project. Ids are whole ids: see `resolve`. */
+export class Runtime {
+  readonly host: Host;
+  private readonly configuredWorkers: unknown;
+
+  constructor(options: RuntimeOptions) {
+    this.host = createHost(options);
+    this.configuredWorkers = options.maxWorkers;
+  }
+
+  /** Resolves once the run is on disk and this process owns it. If it rejects, nothing was started. */
+  async start({ id, ...run }: StartRequest, watch?: Watcher): Promise<RunHandle> {
+    if (id !== undefined) assertPlainId(id);
+    const services = this.services(watch, true);
+    const tenure = await closingOnError(services, Tenure.create(services, { ...run, id: id ?? newRunId(run.kind) }));
+    return handleOf(services, tenure, true);
+  }
+
+  /** A run that is over is only reported. If it rejects, the run is as it was. */
+  async resume(id: string, request: ResumeRequest = {}, watch?: Watcher): Promise<RunHandle> {
+    this.assertTopRun(id, "resume");
+    const { view } = await inspectRun(this.host, id);
+    if (isFinal(view.status)) return { id, done: Promise.resolve(view), pause: () => undefined };
+    const services = this.services(watch, true);
+    const tenure = await closingOnError(services, Tenure.open(services, id, "runner"));
+    return handleOf(services, tenure, await closingOnError(services, closingOnError(tenure, tenure.resume(request))));
+  }
+
+  /** Applies a command once, whether or not the run has a runner. Throws its refusal. */
+  async command(id: string, command: Command, options: DeliveryOptions = {}): Promise<{ wake: boolean }> {
+    const services = this.services(undefined, false);
+    return deliver(services, id, command, options).finally(() => services.close());
+  }
+
+  /** Owns a run that has no runner for the length of `work`, which may record events and run steps. */
+  async operate<Value>(id: string, options: OperateOptions, work: (run: RunContext) => Promise<Value>): Promise<Value> {
+    await readRun(this.host, id);
+    const services = this.services(options.watch, false);
+    const opened = await closingOnError(services, Tenure.open(services, id, "brief"));
+    const operation = opened.during(async (tenure) => {
+      const { runner } = tenure;
+      await tenure.attend();
+      if (runner.state.openSteps > 0) {
+        throw new DoggedError("run-busy", `Run ${id} was interrupted in the middle of a step.`, {
+          hint: `Settle it first: dogged pause ${id}`,
+        });
+      }
+      if (options.writes) await tenure.takeWorkspace();
+      const abort = (): void => {
+        for (const step of Object.values(runner.state.open)) runner.abort(step, "interrupted");
+      };
+      options.signal?.addEventListener("abort", abort);
+      return work(runner).finally(() => options.signal?.removeEventListener("abort", abort));
+    });
+    return operation.finally(() => services.close());
+  }
+
+  /** Ends the run if it is not over, and removes it with the runs inside it. A run that cannot be read is removed too. */
+  async remove(id: string): Promise<void> {
+    const { host } = this;
+    this.assertTopRun(id, "clear");
+    await this.command(id, { type: "cancel" }).catch((error: unknown) => {
+      if (!isDoggedError(error)) throw error;
+      if (error.code !== "run-ended") host.warn(`Run ${id} could not be cancelled first: ${error.message}`);
+    });
+    const lease = await takeRunLease(host, id, "brief");
+    try {
+      for (const member of (await runFamily(host, id)).sort().reverse()) {
+        // Renamed first, so that a crash never leaves half a run.
+        const trash = join(projectPaths(host.project).runs, `.removed-${randomUUID()}`);
+        await unlessMissing(systemDisk.rename(runPaths(host.project, member).directory, trash));
+        await systemDisk.remove(trash);
+      }
+    } finally {
+      await lease.release();
+    }
+  }
+
+  /** Takes an id, a unique prefix of one, or `last`. */
+  resolve(text: string): Promise<string> {
+    return resolveRunId(this.host, text);
+  }
+
+  async status(id: string): Promise<RunView> {
+    return (await inspectRun(this.host, id)).view;
+  }
+
+  /** The whole state, of which `status` is the users' view. */
+  async state(id: string): Promise<RunState> {
+    return (await readRun(this.host, id)).state;
+  }
+
+  list(): Promise<RunList> {
+    return listRuns(this.host);
+  }
+
+  events(id: string, options: EventOptions = {}): AsyncGenerator<Entry<JournalEvent>> {
+    return runEvents(this.host, id, options);
+  }
+
+  /** The run once no runner is at work on it; or as it stands, if `signal` fires first. */
+  wait(id: string, signal?: AbortSignal): Promise<RunView> {
+    return waitForRun(this.host, id, signal);
+  }
+
+  private assertTopRun(id: string, verb: string): void {
+    if (topRunId(id) === id) return;
+    throw new DoggedError("child-run", `Run ${id} is a part of run ${topRunId(id)}.`, {
+      hint: `dogged ${verb} ${topRunId(id)}`,
+    });
+  }
+
+  private services(watch: Watcher | undefined, launches: boolean): Services {
+    const cap = { env: this.host.env, configured: this.configuredWorkers, cores: availableParallelism() };
+    const { maxWorkers, warning } = resolveMaxWorkers(cap);
+    if (warning && launches) this.host.warn(warning);
+    return new Services(this.host, maxWorkers, watch);
+  }
+}
+
+export function createRuntime(options: RuntimeOptions): Runtime {
+  return new Runtime(options);
+}
+
+async function closingOnError<Value>(resource: { close(): Promise<void> }, work: Promise<Value>): Promise<Value> {
+  try {
+    return await work;
+  } catch (error) {
+    await resource.close();
+    throw error;
+  }
+}
+
+function handleOf(services: Services, tenure: Tenure, drive: boolean): RunHandle {
+  const { runner } = tenure;
+  const driven = tenure.during(async () => {
+    if (drive) await runner.drive();
+    return tenure.view();
+  });
+  return {
+    id: runner.state.id,
+    done: driven.finally(() => services.close()),
+    pause: () => runner.command({ type: "pause" }),
+  };
+}

@@ -1,0 +1,204 @@
+import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import type { Lease } from "@dogged/locks-and-leases";
+import { makeDirectory, systemDisk } from "@dogged/system";
+import { freezeRules, type SnapshotRules, snapshotRulesSchema } from "@dogged/workspace";
+import { RUN_FORMAT, type RunEventOf } from "../run/events.js";
+import type { ResumeRequest } from "../run/kind.js";
+import { type Limits, limitsSchema, mergeLimits } from "../run/limits.js";
+import { isFinal } from "../run/state.js";
+import { type RunView, viewOf } from "../run/view.js";
+import { readRun } from "../store/checkpoint.js";
+import { loadInput } from "../store/fold.js";
+import { Journal } from "../store/journal.js";
+import { runPaths } from "../store/paths.js";
+import { openPayloads } from "../store/payloads.js";
+import { ensureProject, pathWithin } from "../store/project.js";
+import { runChild } from "./child-run.js";
+import { claimWorkspace, type Role, takeRunLease, tryRunLease } from "./ownership.js";
+import { Runner } from "./runner.js";
+import type { Services } from "./services.js";
+
+export interface NewRunRequest {
+  readonly kind: string;
+  readonly id: string;
+  /** What the run kind's `prepare` takes. */
+  readonly request: unknown;
+  readonly limits?: Limits | undefined;
+  /** Default: the project's. */
+  readonly root?: string | undefined;
+  readonly executor?: string | undefined;
+  /** Free for the caller, such as the chat that started the run. */
+  readonly labels?: Readonly<Record<string, string>> | undefined;
+}
+
+export async function runExists(services: Services, id: string): Promise<boolean> {
+  try {
+    return Boolean(await readRun(services.host, id));
+  } catch (error) {
+    if (hasCode(error, "unknown-run")) return false;
+    throw error;
+  }
+}
+
+function runExistsError(id: string, cause?: unknown): DoggedError {
+  return new DoggedError("run-exists", `There is already a run ${id}.`, {
+    hint: `Choose another --id, or go on with that one: dogged resume ${id}`,
+    cause,
+  });
+}
+
+/** Gives the cut-off steps of a crashed run their results, before another run changes the files that they left. */
+async function collectCrashed(services: Services, id: string): Promise<void> {
+  try {
+    const { lease } = await tryRunLease(services.host, id, "brief", "dead");
+    if (lease) await (await Tenure.over(services, id, lease)).during((tenure) => tenure.runner.attend(true));
+  } catch (error) {
+    if (hasCode(error, "unknown-run")) return;
+    services.host.warn(`The last step of the interrupted run ${id} could not be collected: ${messageOf(error)}`);
+  }
+}
+
+async function takeWorkspace(services: Services, root: string, id: string, runLease: Lease): Promise<Lease> {
+  const claim = await claimWorkspace(services.host, root, id, runLease);
+  if (!claim.lease) throw claim.busy;
+  if (claim.crashed) await collectCrashed(services, claim.crashed);
+  return claim.lease;
+}
+
+/** One process's time as the owner of a run: the leases, the journal and the runner, taken and given up together. */
+export class Tenure {
+  readonly runner: Runner;
+  private workspaceLease: Lease | undefined;
+
+  private constructor(services: Services, journal: Journal, input: unknown, rules: SnapshotRules, parent?: Runner) {
+    this.runner = new Runner({ services, journal, input, rules, parent, runChild });
+    const cascade = (): void => journal.fail(parent?.journal.broken.reason);
+    parent?.journal.broken.addEventListener("abort", cascade, { once: true, signal: journal.broken });
+  }
+
+  /** Creates a run. If it throws, there is no run. */
+  static async create(services: Services, run: NewRunRequest, parent?: Runner): Promise<Tenure> {
+    const { host } = services;
+    const { id, root = host.project.root, executor = "local", labels = {} } = run;
+    const kind = host.registry.runKind(run.kind);
+    host.registry.executor(executor);
+    const paths = runPaths(host.project, id);
+    const asked = limitsSchema.parse(mergeLimits({}, host.defaults.limits, run.limits));
+    const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
+    if (await runExists(services, id)) throw runExistsError(id);
+    const { input, title, writes, include = [], limits = asked } = await kind.prepare(run.request, place, host);
+    await ensureProject(host.project);
+    const lease = await takeRunLease(host, id, "runner").catch((error: unknown) => {
+      throw hasCode(error, "run-busy") ? runExistsError(id, error) : error;
+    });
+    let workspaceLease: Lease | undefined;
+    try {
+      if (await runExists(services, id)) throw runExistsError(id);
+      if (writes && !parent) workspaceLease = await takeWorkspace(services, root, id, lease);
+      const ownState = pathWithin(root, host.project.home);
+      const rules = await freezeRules(root, { include: [...include], exclude: ownState ? [ownState] : [] });
+      await systemDisk.remove(paths.directory);
+      for (const directory of [paths.inbox, paths.artifacts]) await makeDirectory(directory);
+      const payloads = openPayloads(paths);
+      const created: RunEventOf<"run.created"> = {
+        type: "run.created",
+        format: RUN_FORMAT,
+        ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, parent: parent?.state.id },
+        input: await payloads.store(input),
+        rules: await payloads.store(rules),
+      };
+      const stored = await loadInput(host, created);
+      const journal = await Journal.create(host, lease, created, stored, services.onEvent);
+      await journal.durable();
+      const tenure = new Tenure(services, journal, stored, rules, parent);
+      tenure.workspaceLease = workspaceLease;
+      return tenure;
+    } catch (error) {
+      await workspaceLease?.release();
+      await lease.release();
+      throw error;
+    }
+  }
+
+  static async open(services: Services, id: string, role: Role, parent?: Runner): Promise<Tenure> {
+    return Tenure.over(services, id, await takeRunLease(services.host, id, role), parent);
+  }
+
+  /** Takes charge of `lease`, and releases it if the run cannot be opened. */
+  static async over(services: Services, id: string, lease: Lease, parent?: Runner): Promise<Tenure> {
+    let journal: Journal | undefined;
+    try {
+      journal = await Journal.open(services.host, lease, id, services.onEvent);
+      const rules = snapshotRulesSchema.parse(await journal.payloads.load(journal.created.rules));
+      return new Tenure(services, journal, await loadInput(services.host, journal.created), rules, parent);
+    } catch (error) {
+      await journal?.close();
+      await lease.release();
+      throw error;
+    }
+  }
+
+  /** Throws `workspace-busy`. */
+  async takeWorkspace(): Promise<void> {
+    const { services, state, journal } = this.runner;
+    this.workspaceLease ??= await takeWorkspace(services, state.root, state.id, journal.lease);
+  }
+
+  /** Answers the inbox without driving. Steps that must be ended are ended under the workspace's lease, if it is free. */
+  async attend(): Promise<void> {
+    const { state, mailroom } = this.runner;
+    mailroom.drain();
+    if (state.stopping && state.writes && !state.parent) {
+      await this.takeWorkspace().catch((error: unknown) => {
+        if (!hasCode(error, "workspace-busy")) throw error;
+      });
+    }
+    await this.runner.attend(false);
+  }
+
+  /** Makes the run ready to be driven. `false` if it is over. If it throws, the run is as it was. */
+  async resume(request: ResumeRequest): Promise<boolean> {
+    const { state, journal, host, input } = this.runner;
+    const limits = limitsSchema.parse(request.limits ?? {});
+    this.runner.mailroom.drain();
+    if (isFinal(state.stopping)) await this.attend();
+    if (isFinal(state.outcome?.status)) return false;
+    const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
+    if (state.writes && !state.parent) await this.takeWorkspace();
+    // A pause that a crash cut short is carried out first, so that it does not undo this resume.
+    if (state.stopping) await this.runner.finishPause();
+    journal.record({ type: "run.resumed", limits, effects: events.map((event) => ({ ...event })) });
+    await journal.durable();
+    return true;
+  }
+
+  view(): RunView {
+    const { state, journal, host, artifacts } = this.runner;
+    return viewOf(state, journal.kind, { pid: undefined, now: host.clock.now(), artifacts });
+  }
+
+  /** Does `work`, and then gives the run up. */
+  async during<Value>(work: (tenure: Tenure) => Promise<Value>): Promise<Value> {
+    try {
+      const value = await work(this);
+      await this.runner.journal.durable();
+      return value;
+    } finally {
+      await this.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    const { journal, mailroom, state } = this.runner;
+    try {
+      await mailroom.close();
+      await journal.close();
+    } finally {
+      // Steps that are open, or whose results were not recorded, may have live processes. Those keep
+      // the workspace for the run's next owner.
+      if (!journal.broken.aborted && (state.openSteps === 0 || state.outcome)) await this.workspaceLease?.release();
+      await journal.lease.release();
+      journal.fail(new Error("its owner has closed it"));
+    }
+  }
+}

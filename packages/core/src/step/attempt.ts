@@ -1,0 +1,223 @@
+import { mkdirSync } from "node:fs";
+import type { Release } from "@dogged/scheduler";
+import type { Snapshots } from "@dogged/workspace";
+import type { z } from "zod";
+import type { AgentChoice } from "../agent/driver.js";
+import { recoveryFor } from "../agent/recovery.js";
+import { addUsage, NO_USAGE, type Usage } from "../agent/usage.js";
+import type { AgentCall, AgentResult, CallSite, CommandCall, CommandResult } from "../executor/executor.js";
+import type { Host } from "../plugin/host.js";
+import type { Limits } from "../run/limits.js";
+import type { OpenStep, StepRef } from "../run/state.js";
+import type { RunView } from "../run/view.js";
+import type { Services } from "../runtime/services.js";
+import type { Journal } from "../store/journal.js";
+import type { Attempt, CallOptions, ChildRequest } from "./step-type.js";
+
+/** What an attempt needs of the runner that it belongs to. */
+export interface AttemptOwner {
+  readonly services: Services;
+  readonly journal: Journal;
+  /** The journal of the outermost run, where a usage limit holds back all calls. */
+  readonly topJournal: Journal;
+  snapshots(root: string): Snapshots;
+  child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
+}
+
+export interface Spent {
+  readonly usage: Usage;
+  readonly calls: number;
+}
+
+const holdKey = ({ name, model }: AgentChoice): string => `${name}/${model ?? ""}`;
+
+export class LiveAttempt implements Attempt {
+  readonly step: string;
+  readonly attempt: number;
+  readonly runId: string;
+  readonly root: string;
+  readonly artifacts: string;
+  readonly limits: Limits;
+  readonly host: Host;
+  readonly startedAt: number;
+  readonly resumed: boolean;
+  private readonly owner: AttemptOwner;
+  private readonly open: OpenStep;
+  private controller: AbortController | undefined;
+  /** By call or child run. A meter is read at any time, so budgets see calls in flight. */
+  private meters: Map<string, () => Spent> | undefined;
+
+  constructor(owner: AttemptOwner, open: OpenStep, resumed: boolean) {
+    const { state, paths } = owner.journal;
+    this.owner = owner;
+    this.open = open;
+    this.step = open.step;
+    this.attempt = open.attempt;
+    this.startedAt = open.startedAt;
+    this.resumed = resumed;
+    this.runId = state.id;
+    this.root = state.root;
+    this.limits = state.limits;
+    this.artifacts = paths.artifacts;
+    this.host = owner.services.host;
+  }
+
+  // Made on first use: a signal costs more than a whole step that does nothing.
+  get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    return this.controller.signal;
+  }
+
+  abort(reason: string): void {
+    this.controller ??= new AbortController();
+    this.controller.abort(reason);
+  }
+
+  meter(name: string, read: () => Spent): void {
+    this.meters ??= new Map();
+    this.meters.set(name, read);
+  }
+
+  /** `calls` counts only those of child runs: the attempt's own are in the journal already. */
+  spent(): Spent | undefined {
+    if (!this.meters) return undefined;
+    const parts = [...this.meters.values()].map((read) => read());
+    return parts.reduce((a, b) => ({ usage: addUsage(a.usage, b.usage), calls: a.calls + b.calls }));
+  }
+
+  directory(): string {
+    const directory = this.owner.journal.paths.attempt(this);
+    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    return directory;
+  }
+
+  callDirectory(name: string): string {
+    return this.owner.journal.paths.call(this, name);
+  }
+
+  async note(key: string, value: unknown): Promise<void> {
+    const { journal } = this.owner;
+    journal.record({ type: "step.noted", ...this.ref, key, note: await journal.payloads.store(value) });
+    await journal.durable();
+  }
+
+  async recall<Value>(key: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+    const found = this.open.notes.findLast((note) => note.key === key);
+    return found && schema.parse(await this.owner.journal.payloads.load(found.note));
+  }
+
+  async once<Value>(key: string, schema: z.ZodType<Value>, work: () => Promise<Value>): Promise<Value> {
+    if (!this.open.notes.some((note) => note.key === key)) await this.note(key, await work());
+    return (await this.recall(key, schema)) as Value;
+  }
+
+  async agent(name: string, call: AgentCall, options: CallOptions = {}): Promise<AgentResult> {
+    const { services, journal } = this.owner;
+    const driver = this.host.registry.driver(call.agent.driver);
+    const executor = await services.executor(journal.state.executor);
+    const release = this.hasCalled(name) || call.outsideCap ? undefined : await this.waitToLaunch(call.agent);
+    let usage = NO_USAGE;
+    this.meter(name, () => ({ usage, calls: 0 }));
+    try {
+      const site = this.site(name, driver.name);
+      const result = await executor.agent({ ...call, env: this.environment(call.env) }, driver, {
+        ...site,
+        ...(options.beforeStart && { beforeStart: options.beforeStart }),
+        onActivity(activity): void {
+          if (activity.type === "usage") usage = addUsage(usage, activity.usage);
+          site.onActivity(activity);
+        },
+      });
+      usage = result.usage;
+      this.holdIfLimited(call.agent, result);
+      return result;
+    } finally {
+      release?.();
+    }
+  }
+
+  async command(name: string, call: CommandCall): Promise<CommandResult> {
+    const executor = await this.owner.services.executor(this.owner.journal.state.executor);
+    return executor.command({ ...call, env: this.environment(call.env) }, this.site(name, undefined));
+  }
+
+  async sleepUntil(at: number): Promise<boolean> {
+    const { clock } = this.host;
+    const { journal } = this.owner;
+    const signal = AbortSignal.any([this.signal, journal.broken]);
+    if (clock.now() < at && !signal.aborted && this.open.wakeAt !== at) {
+      journal.record({ type: "step.waiting", ...this.ref, until: at });
+    }
+    while (clock.now() < at && !signal.aborted) {
+      // In slices, as timers stand still while the machine sleeps.
+      await clock.sleep(Math.min(at - clock.now(), 60_000), { signal }).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+    }
+    journal.broken.throwIfAborted();
+    return clock.now() >= at;
+  }
+
+  child(request: ChildRequest): Promise<RunView | undefined> {
+    return this.owner.child(request, this);
+  }
+
+  snapshots(root: string = this.root): Snapshots {
+    return this.owner.snapshots(root);
+  }
+
+  assertOwner(): Promise<void> {
+    return this.owner.journal.assertOwner();
+  }
+
+  private get ref(): StepRef {
+    return { step: this.step, attempt: this.attempt };
+  }
+
+  private hasCalled(name: string): boolean {
+    return this.open.calls.some(({ call }) => call === name);
+  }
+
+  private environment(env: Readonly<Record<string, string>> | undefined): Record<string, string> {
+    return { DOGGED_RUN_ID: this.runId, DOGGED_STEP: this.step, DOGGED_ARTIFACTS: this.artifacts, ...env };
+  }
+
+  /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */
+  private site(name: string, driver: string | undefined): CallSite {
+    const { journal, services } = this.owner;
+    if (!this.hasCalled(name) && !this.signal.aborted) {
+      journal.record({ type: "step.called", ...this.ref, call: name, driver });
+    }
+    return {
+      directory: this.callDirectory(name),
+      env: this.host.env,
+      signal: this.signal,
+      deposed: journal.broken,
+      assertOwner: () => this.assertOwner(),
+      onActivity: (activity) => services.watch({ type: "activity", runId: this.runId, step: this.step, activity }),
+    };
+  }
+
+  /** Resolves with no slot if the attempt is aborted first. */
+  private async waitToLaunch(agent: AgentChoice): Promise<Release | undefined> {
+    const heldUntil = (): number => this.owner.topJournal.state.holds[holdKey(agent)] ?? 0;
+    while (!this.signal.aborted && (await this.sleepUntil(heldUntil()))) {
+      const release = await this.owner.services.launches.acquire({ signal: this.signal }).catch((error: unknown) => {
+        if (!this.signal.aborted) throw error;
+      });
+      if (release && heldUntil() <= this.host.clock.now()) return release;
+      release?.();
+    }
+    return undefined;
+  }
+
+  private holdIfLimited(agent: AgentChoice, result: AgentResult): void {
+    if (result.outcome === "ok") return;
+    const { topJournal } = this.owner;
+    const situation = { failures: 0, maxFailures: 1, hasFallback: false, now: result.endedAt };
+    const recovery = recoveryFor(result, situation);
+    if (recovery.action === "wait" && recovery.until > (topJournal.state.holds[holdKey(agent)] ?? 0)) {
+      topJournal.record({ type: "run.held", agent: holdKey(agent), until: recovery.until });
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import type { Snapshots } from "@dogged/workspace";
+import type { z } from "zod";
+import type { AgentCall, AgentResult, CommandCall, CommandResult } from "../executor/executor.js";
+import type { Host } from "../plugin/host.js";
+import type { ResumeRequest } from "../run/kind.js";
+import type { Limits } from "../run/limits.js";
+import type { StepRef } from "../run/state.js";
+import type { RunView } from "../run/view.js";
+
+export interface CallOptions {
+  /** Runs when the agent has a worker slot and is about to start, and not at all when the call is adopted. */
+  beforeStart?(): Promise<void>;
+}
+
+export interface ChildRequest extends ResumeRequest {
+  readonly kind: string;
+  /** Names the child among its parent's. The same name again resumes it. */
+  readonly name: string;
+  readonly request: unknown;
+  /** Default: the parent's. */
+  readonly root?: string | undefined;
+}
+
+/** One attempt of a step. After a crash the step runs again from the top, and these give what they gave before. */
+export interface Attempt extends StepRef {
+  readonly runId: string;
+  /** The run's workspace. */
+  readonly root: string;
+  readonly artifacts: string;
+  readonly limits: Limits;
+  readonly host: Host;
+  readonly startedAt: number;
+  /** Whether an earlier owner began this attempt. */
+  readonly resumed: boolean;
+  /** Fires on pause, cancel and abort, with a string as its reason. The step should end soon, with a result. */
+  readonly signal: AbortSignal;
+  /** The attempt's private directory, made on first use. */
+  directory(): string;
+  /** Keeps a JSON value for a later owner of this attempt. It is on disk when this resolves. */
+  note(key: string, value: unknown): Promise<void>;
+  /** The latest note under `key`. */
+  recall<Value>(key: string, schema: z.ZodType<Value>): Promise<Value | undefined>;
+  /** Runs `work` and notes its value, unless there is such a note already. */
+  once<Value>(key: string, schema: z.ZodType<Value>, work: () => Promise<Value>): Promise<Value>;
+  /** `name` is a plain name, unique in the attempt. Usage is counted here, so never call this inside `once`. */
+  agent(name: string, call: AgentCall, options?: CallOptions): Promise<AgentResult>;
+  command(name: string, call: CommandCall): Promise<CommandResult>;
+  /** Where the output of a call is spooled. */
+  callDirectory(name: string): string;
+  /** Resolves early, with `false`, if `signal` fires. The run shows as `waiting` while all its steps do. */
+  sleepUntil(at: number): Promise<boolean>;
+  /** Starts or resumes a run inside this one, and drives it until it stops. `undefined`: aborted before it began. */
+  child(request: ChildRequest): Promise<RunView | undefined>;
+  /** Snapshots under the rules that were frozen when the run began. Default: of the run's workspace. */
+  snapshots(root?: string): Snapshots;
+  /** Rejects if the run has a new owner. Await it before changing the user's files. */
+  assertOwner(): Promise<void>;
+}
+
+/** A kind of step. Expected failures are results: a rejection stops the run, and leaves the attempt open for a resume. */
+export interface StepType<Input = unknown, Result = unknown> {
+  readonly name: string;
+  readonly input: z.ZodType<Input>;
+  readonly result: z.ZodType<Result>;
+  run(input: Input, attempt: Attempt): Promise<Result>;
+}

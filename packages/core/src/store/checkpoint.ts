@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Checkpoint, openCheckpoint } from "@dogged/checkpoint-store";
+import { isDoggedError, messageOf } from "@dogged/errors";
+import { cursorSchema } from "@dogged/event-log";
+import { z } from "zod";
+import type { Host } from "../plugin/host.js";
+import type { RunState } from "../run/state.js";
+import { type Fold, foldJournal } from "./fold.js";
+import { runPaths } from "./paths.js";
+
+/** Raise it whenever `RunState` or its fold changes. There is nothing to migrate: the journal is folded again. */
+const STATE_VERSION = 1;
+
+const savedSchema = z.object({
+  versions: z.tuple([z.number(), z.number()]),
+  state: z.custom<RunState>((state) => typeof Object(state).kind === "string"),
+  cursor: cursorSchema,
+  seq: z.number(),
+});
+
+function checkpointOf(host: Host, id: string): Checkpoint<z.infer<typeof savedSchema>> {
+  return openCheckpoint(runPaths(host.project, id).checkpoint, { schema: savedSchema, version: 1 });
+}
+
+/** `fold` must be of acknowledged events only. A failure costs only speed, so it is a warning. */
+export async function saveCheckpoint(host: Host, fold: Fold): Promise<void> {
+  const { id, kind } = fold.state;
+  try {
+    await checkpointOf(host, id).save({ ...fold, versions: [STATE_VERSION, host.registry.runKind(kind).stateVersion] });
+  } catch (error) {
+    host.warn(`The checkpoint of run ${id} was not saved, which loses nothing: ${messageOf(error)}`);
+  }
+}
+
+async function loadCheckpoint(host: Host, id: string): Promise<Fold | undefined> {
+  try {
+    const saved = (await checkpointOf(host, id).load())?.value;
+    if (saved?.versions[0] !== STATE_VERSION) return undefined;
+    return saved.versions[1] === host.registry.runKind(saved.state.kind).stateVersion ? saved : undefined;
+  } catch (error) {
+    if (!isDoggedError(error)) throw error;
+    if (error.code !== "unknown-run-kind") host.warn(`The checkpoint of run ${id} is ignored: ${error.message}`);
+    return undefined;
+  }
+}
+
+/** A run that was never created has neither a checkpoint nor an attempt. */
+export function hadJournal(host: Host, id: string): boolean {
+  const paths = runPaths(host.project, id);
+  return existsSync(paths.checkpoint) || existsSync(join(paths.directory, "attempts"));
+}
+
+/** The present state of a run, for anyone. With `earlier`, only what is new is read, and `earlier` is changed. */
+export async function readRun(host: Host, id: string, earlier?: Fold): Promise<Fold> {
+  const from = earlier ?? (await loadCheckpoint(host, id));
+  return foldJournal(host, id, { from, hadJournal: () => hadJournal(host, id) });
+}

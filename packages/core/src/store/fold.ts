@@ -1,0 +1,93 @@
+import { DoggedError, hasCode, isDoggedError, messageOf } from "@dogged/errors";
+import { type Cursor, readLog } from "@dogged/event-log";
+import type { Host } from "../plugin/host.js";
+import {
+  isRunEvent,
+  type JournalEvent,
+  journalEventSchema,
+  type KindEvent,
+  RUN_FORMAT,
+  type RunEventOf,
+  runEventSchema,
+} from "../run/events.js";
+import type { RunKind } from "../run/kind.js";
+import { applyEvent, initialState, type RunState } from "../run/state.js";
+import { runPaths } from "./paths.js";
+import { openPayloads } from "./payloads.js";
+import { unknownRun } from "./run-ids.js";
+
+/** A run's state as of one place in its journal. */
+export interface Fold {
+  readonly state: RunState;
+  readonly cursor: Cursor;
+  readonly seq: number;
+}
+
+/** Checks a core event against its schema. A run kind's events are checked as they are applied. */
+export function parseEvent(event: KindEvent): KindEvent {
+  return isRunEvent(event) ? runEventSchema.parse(event) : event;
+}
+
+export async function loadInput(host: Host, created: RunEventOf<"run.created">): Promise<unknown> {
+  const stored = await openPayloads(runPaths(host.project, created.id)).load(created.input);
+  return host.registry.runKind(created.kind).input.parse(stored);
+}
+
+function parseCreated(event: JournalEvent, id: string): RunEventOf<"run.created"> {
+  if (typeof event.format === "number" && event.format > RUN_FORMAT) {
+    throw new DoggedError("newer-format", `Run ${id} was stored by a newer Dogged (format ${event.format}).`, {
+      hint: "Upgrade Dogged.",
+    });
+  }
+  const created = runEventSchema.parse(event);
+  if (created.type !== "run.created") throw new Error("the journal does not begin with run.created");
+  return created;
+}
+
+/** Whether a run's folder shows that it once had a journal. */
+function missingJournal(host: Host, id: string, cause: unknown, hadOne: boolean): DoggedError {
+  if (!hadOne) return unknownRun(id, host.project, cause);
+  return new DoggedError("journal-missing", `The journal of run ${id} is gone.`, {
+    hint: `Restore ${runPaths(host.project, id).journal} from a backup, or remove the run: dogged clear ${id}`,
+    cause,
+  });
+}
+
+export interface FoldOptions {
+  /** Changed in place. */
+  readonly from?: Fold | undefined;
+  /** Whether there is a sign that the run once had a journal. */
+  hadJournal(): boolean;
+  visit?(event: KindEvent, seq: number): void;
+}
+
+/** Folds a run's journal, from its start or from an earlier fold. */
+export async function foldJournal(host: Host, id: string, { from, hadJournal, visit }: FoldOptions): Promise<Fold> {
+  let { state, cursor, seq = 0 } = from ?? {};
+  let kind: RunKind | undefined = state && host.registry.runKind(state.kind);
+  try {
+    const journal = runPaths(host.project, id).journal;
+    for await (const entry of readLog(journal, { schema: journalEventSchema, ...(cursor && { from: cursor }) })) {
+      ({ cursor, seq } = entry);
+      if (state && kind) {
+        const event = parseEvent(entry.event);
+        applyEvent(state, event, entry.event.at, kind);
+        visit?.(event, seq);
+      } else {
+        const created = parseCreated(entry.event, id);
+        kind = host.registry.runKind(created.kind);
+        state = initialState(created, entry.event.at, kind.initial(await loadInput(host, created)));
+        visit?.(created, seq);
+      }
+    }
+  } catch (cause) {
+    if (hasCode(cause, "log-missing")) throw missingJournal(host, id, cause, hadJournal());
+    if (isDoggedError(cause)) throw cause;
+    throw new DoggedError("journal-unreadable", `Event ${seq} of run ${id} cannot be read: ${messageOf(cause)}`, {
+      hint: `It may be from a newer Dogged. To give the run up: dogged clear ${id}`,
+      cause,
+    });
+  }
+  if (!state || !cursor) throw missingJournal(host, id, undefined, hadJournal());
+  return { state, cursor, seq };
+}

@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { hasCode, messageOf } from "@dogged/errors";
+import { systemDisk, unlessMissing, writeDurably } from "@dogged/system";
+import { z } from "zod";
+import { type Command, commandSchema, errorDataSchema } from "../run/events.js";
+import { fileNameFor } from "./paths.js";
+
+const letterSchema = z.object({ requestId: z.string(), command: commandSchema });
+export type Letter = z.infer<typeof letterSchema>;
+
+const answerSchema = z.object({ error: errorDataSchema.optional(), wake: z.boolean().optional() });
+export type Answer = z.infer<typeof answerSchema>;
+
+const REQUEST = ".request";
+
+/** Puts a command in the inbox for good, and returns the name under which it will be answered. */
+export async function post(inbox: string, requestId: string, command: Command, now: number): Promise<string> {
+  const name = `${String(now).padStart(15, "0")}-${fileNameFor(requestId)}-${randomUUID().slice(0, 8)}`;
+  await writeDurably(join(inbox, name + REQUEST), JSON.stringify({ requestId, command }));
+  return name;
+}
+
+export async function takeAnswer(inbox: string, name: string): Promise<Answer | undefined> {
+  const path = join(inbox, `${name}.answer`);
+  const content = await unlessMissing(systemDisk.readFile(path));
+  if (!content) return undefined;
+  rmSync(path, { force: true });
+  return answerSchema.parse(JSON.parse(content.toString()));
+}
+
+/** The names of waiting requests, oldest first. Synchronous, so that a dispatch can follow with nothing in between. */
+export function waitingRequests(inbox: string): string[] {
+  try {
+    const names = readdirSync(inbox).filter((name) => name.endsWith(REQUEST));
+    return names.sort().map((name) => name.slice(0, -REQUEST.length));
+  } catch (error) {
+    if (!hasCode(error, "ENOENT")) throw error;
+    mkdirSync(inbox, { mode: 0o700 });
+    return [];
+  }
+}
+
+/** `undefined` if it has gone; a `problem` if it is not a request. */
+export function readRequest(inbox: string, name: string): Letter | { problem: string } | undefined {
+  try {
+    return letterSchema.parse(JSON.parse(readFileSync(join(inbox, name + REQUEST), "utf8")));
+  } catch (error) {
+    return hasCode(error, "ENOENT") ? undefined : { problem: messageOf(error) };
+  }
+}
+
+/** Not synced: the journal holds the answer, and a request that comes back after a power cut gets it again. */
+export function answerRequest(inbox: string, name: string, answer: Answer): void {
+  const staged = join(inbox, `${name}.${process.pid}.tmp`);
+  writeFileSync(staged, JSON.stringify(answer), { mode: 0o600 });
+  renameSync(staged, join(inbox, `${name}.answer`));
+  rmSync(join(inbox, name + REQUEST), { force: true });
+}
+
+export function setRequestAside(inbox: string, name: string): string {
+  const path = join(inbox, `${name}.unreadable`);
+  renameSync(join(inbox, name + REQUEST), path);
+  return path;
+}

@@ -1,0 +1,195 @@
+import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { type Cursor, type Log, openLog } from "@dogged/event-log";
+import type { Lease } from "@dogged/locks-and-leases";
+import type { Host } from "../plugin/host.js";
+import {
+  isRunEvent,
+  type JournalEvent,
+  journalEventSchema,
+  type KindEvent,
+  type Payload,
+  type RunEvent,
+  type RunEventOf,
+} from "../run/events.js";
+import type { RunKind } from "../run/kind.js";
+import { applyEvent, initialState, type RunState, stepKey } from "../run/state.js";
+import { hadJournal, saveCheckpoint } from "./checkpoint.js";
+import { foldJournal, parseEvent } from "./fold.js";
+import type { Answer } from "./inbox.js";
+import { type RunPaths, runPaths } from "./paths.js";
+import { openPayloads, type Payloads } from "./payloads.js";
+
+const FEWEST_EVENTS_PER_CHECKPOINT = 500;
+
+/** Called in order with each event, once it is on disk. It must not throw. */
+export type JournalListener = (event: JournalEvent, state: Readonly<RunState>) => void;
+
+/** What only a run's owner needs to remember. */
+class Memory {
+  created: RunEventOf<"run.created"> | undefined;
+  readonly results = new Map<string, { readonly seq: number; readonly result: Payload }>();
+  readonly answers = new Map<string, Answer>();
+
+  take(event: KindEvent, seq: number): void {
+    if (!isRunEvent(event)) return;
+    if (event.type === "step.finished") this.results.set(stepKey(event), { seq, result: event.result });
+    else if (event.type === "command.applied") this.answers.set(event.requestId, { wake: event.wake });
+    else if (event.type === "command.refused") this.answers.set(event.requestId, { error: event.error });
+    else if (event.type === "run.created") this.created = event;
+  }
+}
+
+interface Opened {
+  readonly host: Host;
+  readonly lease: Lease;
+  readonly log: Log<JournalEvent>;
+  readonly state: RunState;
+  readonly created: RunEventOf<"run.created">;
+  readonly memory: Memory;
+  readonly seq: number;
+  readonly listener: JournalListener;
+}
+
+/** A run's journal in the hands of its owner. The state runs ahead of the disk; nothing acts on it before `durable`. */
+export class Journal {
+  readonly state: RunState;
+  readonly created: RunEventOf<"run.created">;
+  readonly kind: RunKind;
+  readonly lease: Lease;
+  readonly paths: RunPaths;
+  readonly payloads: Payloads;
+  readonly results: Memory["results"];
+  readonly answers: Memory["answers"];
+  private readonly opened: Opened;
+  private readonly breaker = new AbortController();
+  private seq: number;
+  private cursor: Cursor | undefined;
+  private nextCheckpoint: number;
+  private written: Promise<void> = Promise.resolve();
+  private checkpointed: Promise<void> = Promise.resolve();
+
+  private constructor(opened: Opened) {
+    this.opened = opened;
+    this.state = opened.state;
+    this.created = opened.created;
+    this.kind = opened.host.registry.runKind(opened.state.kind);
+    this.lease = opened.lease;
+    this.paths = runPaths(opened.host.project, opened.state.id);
+    this.payloads = openPayloads(this.paths);
+    this.results = opened.memory.results;
+    this.answers = opened.memory.answers;
+    this.seq = opened.seq;
+    this.nextCheckpoint = opened.seq + FEWEST_EVENTS_PER_CHECKPOINT;
+    opened.lease.signal.addEventListener("abort", () => this.fail(opened.lease.signal.reason), { once: true });
+  }
+
+  static async create(
+    host: Host,
+    lease: Lease,
+    created: RunEventOf<"run.created">,
+    input: unknown,
+    listener: JournalListener,
+  ): Promise<Journal> {
+    const log = await openLog(runPaths(host.project, created.id).journal, { schema: journalEventSchema, fence: lease });
+    const at = host.clock.now();
+    const state = initialState(created, at, host.registry.runKind(created.kind).initial(input));
+    const journal = new Journal({ host, lease, log, state, created, memory: new Memory(), seq: 0, listener });
+    journal.append(created, at);
+    return journal;
+  }
+
+  static async open(host: Host, lease: Lease, id: string, listener: JournalListener): Promise<Journal> {
+    const memory = new Memory();
+    const options = { hadJournal: () => hadJournal(host, id), visit: memory.take.bind(memory) };
+    // Opening the log settles where the last owner's part ends, so the fold is brought up to date afterwards.
+    const early = await foldJournal(host, id, options);
+    const log = await openLog(runPaths(host.project, id).journal, {
+      schema: journalEventSchema,
+      fence: lease,
+      from: early.cursor,
+    });
+    try {
+      const { state, seq } = await foldJournal(host, id, { ...options, from: early });
+      if (!memory.created) throw new Error(`Run ${id} was folded without its first event.`);
+      if (log.repairs.length > 0) host.warn(`The journal of run ${id} ended in a torn record, which was set aside.`);
+      return new Journal({ host, lease, log, state, created: memory.created, memory, seq, listener });
+    } catch (error) {
+      await log.close();
+      throw error;
+    }
+  }
+
+  /** Fires once nothing more can be recorded: the run has a new owner, or the disk failed. */
+  get broken(): AbortSignal {
+    return this.breaker.signal;
+  }
+
+  record(event: RunEvent | KindEvent): void {
+    this.broken.throwIfAborted();
+    const parsed = parseEvent(event);
+    const at = this.opened.host.clock.now();
+    try {
+      applyEvent(this.state, parsed, at, this.kind);
+    } catch (error) {
+      // The state may be half changed, so it must not be acted on or checkpointed.
+      this.fail(error);
+      throw this.broken.reason;
+    }
+    this.append(parsed, at);
+  }
+
+  /** Resolves when all that was recorded is on disk and this is still the owner. */
+  async durable(): Promise<void> {
+    await this.written;
+    this.broken.throwIfAborted();
+  }
+
+  async assertOwner(): Promise<void> {
+    await this.durable();
+    await this.lease.assertHeld().catch((error: unknown) => this.fail(error));
+    this.broken.throwIfAborted();
+  }
+
+  /** Stops all further recording. The first cause is kept. */
+  fail(cause: unknown): void {
+    const { id } = this.state;
+    const error = hasCode(cause, "lease-lost", "log-taken-over")
+      ? new DoggedError("run-taken-over", `Another process has taken over run ${id}.`, {
+          hint: `dogged wait ${id}`,
+          cause,
+        })
+      : new DoggedError("journal-failed", `Run ${id} stopped, as it cannot be recorded: ${messageOf(cause)}`, {
+          hint: `Mend the cause, then: dogged resume ${id}`,
+          cause,
+        });
+    this.breaker.abort(error);
+  }
+
+  async close(): Promise<void> {
+    await this.written;
+    await this.checkpointed;
+    const { state, cursor, seq } = this;
+    if (cursor && !this.broken.aborted) await saveCheckpoint(this.opened.host, { state, cursor, seq });
+    await this.opened.log.close();
+  }
+
+  private append(event: KindEvent, at: number): void {
+    const { host, log, memory, listener } = this.opened;
+    const seq = ++this.seq;
+    memory.take(event, seq);
+    const frozen = seq >= this.nextCheckpoint ? JSON.stringify(this.state) : undefined;
+    // A large state is saved less often, so that checkpoints stay a small share of the work.
+    if (frozen) this.nextCheckpoint = seq + Math.max(FEWEST_EVENTS_PER_CHECKPOINT, frozen.length / 100);
+    const line = { ...event, at };
+    this.written = log.append(line).then(
+      ({ cursor }) => {
+        this.cursor = cursor;
+        listener(line, this.state);
+        if (!frozen) return;
+        const save = (): Promise<void> => saveCheckpoint(host, { state: JSON.parse(frozen), cursor, seq });
+        this.checkpointed = this.checkpointed.then(save);
+      },
+      (error: unknown) => this.fail(error),
+    );
+  }
+}

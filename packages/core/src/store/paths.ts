@@ -1,0 +1,57 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import type { StepRef } from "../run/state.js";
+import type { Project } from "./project.js";
+
+export interface ProjectPaths {
+  readonly runs: string;
+  readonly leases: string;
+  readonly snapshots: string;
+  readonly worktrees: string;
+}
+
+export function projectPaths({ directory }: Project): ProjectPaths {
+  return {
+    runs: join(directory, "runs"),
+    leases: join(directory, "leases"),
+    snapshots: join(directory, "snapshots"),
+    worktrees: join(directory, "worktrees"),
+  };
+}
+
+export interface RunPaths {
+  readonly directory: string;
+  readonly journal: string;
+  readonly checkpoint: string;
+  readonly blobs: string;
+  readonly inbox: string;
+  readonly artifacts: string;
+  /** What a detached runner prints. */
+  readonly runnerLog: string;
+  attempt(ref: StepRef): string;
+  call(ref: StepRef, name: string): string;
+}
+
+/** A file name that stands for `text` alone, also where the file system ignores case. */
+export function fileNameFor(text: string): string {
+  if (/^[a-z0-9][a-z0-9_-]{0,59}$/.test(text)) return text;
+  const readable = text.toLowerCase().replace(/[^a-z0-9_-]+/g, "-");
+  return `${readable.slice(0, 40).replace(/^-/, "")}.${createHash("sha256").update(text).digest("hex").slice(0, 12)}`;
+}
+
+export function runPaths(project: Project, id: string): RunPaths {
+  const directory = join(project.directory, "runs", id);
+  const attempt = ({ step, attempt }: StepRef): string =>
+    join(directory, "attempts", `${fileNameFor(step)}.${attempt}`);
+  return {
+    directory,
+    journal: join(directory, "journal"),
+    checkpoint: join(directory, "checkpoint.json"),
+    blobs: join(directory, "blobs"),
+    inbox: join(directory, "inbox"),
+    artifacts: join(directory, "artifacts"),
+    runnerLog: join(directory, "runner.log"),
+    attempt,
+    call: (ref, name) => join(attempt(ref), fileNameFor(name)),
+  };
+}

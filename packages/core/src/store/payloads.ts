@@ -1,0 +1,25 @@
+import { openBlobs } from "@dogged/checkpoint-store";
+import type { Payload } from "../run/events.js";
+import type { RunPaths } from "./paths.js";
+
+const LARGEST_INLINE = 16_384;
+
+export interface Payloads {
+  /** A large value is on disk when this resolves, so the event that names it never dangles. */
+  store(value: unknown): Promise<Payload>;
+  load(payload: Payload): Promise<unknown>;
+}
+
+export function openPayloads(paths: RunPaths): Payloads {
+  const blobs = openBlobs(paths.blobs);
+  return {
+    async store(value: unknown): Promise<Payload> {
+      const text: string | undefined = JSON.stringify(value);
+      if (text === undefined) return {};
+      // A copy, so that the live path sees exactly what a replay will.
+      return text.length <= LARGEST_INLINE ? { value: JSON.parse(text) } : { blob: (await blobs.put(text)).hash };
+    },
+    load: async ({ value, blob }: Payload) =>
+      blob === undefined ? value : JSON.parse((await blobs.read(blob)).toString()),
+  };
+}

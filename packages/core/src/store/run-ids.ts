@@ -1,0 +1,60 @@
+import { randomBytes } from "node:crypto";
+import { DoggedError } from "@dogged/errors";
+import { systemDisk, unlessMissing } from "@dogged/system";
+import { fileNameFor, projectPaths } from "./paths.js";
+import type { Project } from "./project.js";
+
+/** No user's id has this character, so a child's id never collides with one. */
+const CHILD_MARK = "+";
+
+export function assertPlainId(id: string): void {
+  if (/^[A-Za-z0-9][\w.-]{0,63}$/.test(id) && id !== "last") return;
+  throw new DoggedError("invalid-id", `${JSON.stringify(id.slice(0, 80))} cannot be a run's id.`, {
+    hint: 'Use up to 64 letters, digits, ".", "_" and "-", starting with a letter or digit, and not "last".',
+  });
+}
+
+export function newRunId(name: string): string {
+  const stem = name
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 32)
+    .replace(/^-|-$/g, "");
+  return `${stem || "run"}-${randomBytes(3).toString("hex")}`;
+}
+
+export function childRunId(parent: string, name: string): string {
+  const id = `${parent}${CHILD_MARK}${fileNameFor(name)}`;
+  return id.length <= 200 ? id : `${topRunId(parent)}${CHILD_MARK}${fileNameFor(id)}`;
+}
+
+/** The run that a user started, of which `id` is a part. */
+export function topRunId(id: string): string {
+  return id.split(CHILD_MARK, 1)[0] ?? id;
+}
+
+/** Every run folder of the project, including any whose creation was cut off. */
+export async function runIds(project: Project): Promise<string[]> {
+  const names = (await unlessMissing(systemDisk.list(projectPaths(project).runs))) ?? [];
+  return names.filter((name) => !name.startsWith("."));
+}
+
+export function unknownRun(id: string, project: Project, cause?: unknown): DoggedError {
+  return new DoggedError("unknown-run", `There is no run ${JSON.stringify(id.slice(0, 80))} in ${project.root}.`, {
+    hint: "dogged list",
+    cause,
+  });
+}
+
+/** The one id that is `text` or begins with it. */
+export function matchRunId(text: string, ids: readonly string[], project: Project): string {
+  if (ids.includes(text)) return text;
+  const wanted = (id: string): boolean => id.startsWith(text) && (text.includes(CHILD_MARK) || topRunId(id) === id);
+  const [first, ...others] = text === "" ? [] : ids.filter(wanted).sort();
+  if (first === undefined) throw unknownRun(text, project);
+  if (others.length === 0) return first;
+  const some = [first, ...others].slice(0, 5).join(", ");
+  throw new DoggedError("ambiguous-run", `"${text}" begins ${others.length + 1} run ids, such as ${some}.`, {
+    hint: "Give more of the id.",
+  });
+}
