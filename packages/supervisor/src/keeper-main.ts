@@ -7,6 +7,9 @@ import { Patrol } from "./patrol.js";
 import { send } from "./process-tree.js";
 import type { KeeperMessage, StartRequest } from "./protocol.js";
 
+// Each process that is gone costs an exception, and only messages leave the keeper.
+Error.stackTraceLimit = 0;
+
 const caller = Number(process.argv[2]);
 const patrol = new Patrol();
 

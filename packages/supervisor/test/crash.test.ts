@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { currentProcess } from "@dogged/system";
+import { currentProcess, identifyProcess } from "@dogged/system";
 import { fakeClock, until, writeFiles } from "@dogged/testkit";
 import { expect, test, vi } from "vitest";
 import { inspectProcess, type ProcessSpec } from "../src/index.js";
@@ -220,6 +220,19 @@ test("a leaderless session that may have inherited the child's number is left al
   );
   expect(await supervisor().run(directory, neverStart)).toMatchObject({ outcome: "lost" });
   expect(isAlive(stranger)).toBe(true);
+});
+
+test("a keeper that cannot write ends the tree and exits, so that the process can be settled", async () => {
+  const { cwd, directory, sh, read, supervisor } = rig();
+  const node = join(cwd, "limited-node");
+  writeFileSync(node, `#!/bin/sh\nulimit -S -f 1; exec "${process.execPath}" "$@"`, { mode: 0o755 });
+  const script = "i=0; while [ $((i += 1)) -lt 50 ]; do sleep 300 & echo $! >> pids; done; wait";
+  await expect(supervisor({ node }).run(directory, sh(script))).rejects.toMatchObject({
+    code: "process-not-recorded",
+    message: expect.stringContaining("EFBIG"),
+  });
+  expect(read("pids").trim().split("\n").map(Number).filter(identifyProcess)).toEqual([]);
+  expect(await supervisor().run(directory, neverStart)).toMatchObject({ outcome: "lost" });
 });
 
 test("a ledger that a power cut emptied means lost, not unstarted", async () => {

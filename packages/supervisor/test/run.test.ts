@@ -94,17 +94,21 @@ test.each([
   expect(await supervisor.run(directory, neverStart)).toEqual(result);
 });
 
-test.each([{ timeoutMs: Number.NaN }, { timeoutMs: -1 }, { program: "" }, { args: "ls" }])(
-  "refuses the spec %o and claims nothing",
-  async (change) => {
-    const { directory, sh } = rig();
-    await expect(supervisor.run(directory, sh("true", change as object))).rejects.toMatchObject({
-      code: "invalid-process-spec",
-      message: expect.stringContaining(Object.keys(change)[0] ?? ""),
-    });
-    expect(await inspectProcess(directory)).toEqual({ state: "absent" });
-  },
-);
+test.each([
+  { timeoutMs: Number.NaN },
+  { timeoutMs: -1 },
+  { program: "" },
+  { args: "ls" },
+  { env: null },
+  { env: { A: 1 } },
+])("refuses the spec %o and claims nothing", async (change) => {
+  const { directory, sh } = rig();
+  await expect(supervisor.run(directory, sh("true", change as object))).rejects.toMatchObject({
+    code: "invalid-process-spec",
+    message: expect.stringContaining(Object.keys(change)[0] ?? ""),
+  });
+  expect(await inspectProcess(directory)).toEqual({ state: "absent" });
+});
 
 test.each([2 ** 31, Number.POSITIVE_INFINITY])("a timeout of %d ms does not fire at once", async (timeoutMs) => {
   const { directory, sh } = rig();

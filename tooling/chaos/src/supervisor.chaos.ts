@@ -71,6 +71,9 @@ async function trial(cwd: string, index: number): Promise<Faults> {
   mkdirSync(cwd);
   const directory = join(cwd, "process");
   const spec: ProcessSpec = { program: "sh", args: ["-c", CHILD], cwd, env: { PATH: process.env.PATH }, graceMs: 10 };
+  // Warm, so that their start requests arrive together with the first caller's.
+  const successors = [createSupervisor(), createSupervisor()];
+  for (const successor of successors) successor.warm();
   const caller = spawn(process.execPath, ["--input-type=module", "-e", CALLER, directory, JSON.stringify(spec)], {
     stdio: ["pipe", "pipe", "inherit"],
   });
@@ -80,8 +83,8 @@ async function trial(cwd: string, index: number): Promise<Faults> {
   const keeper = identifyProcess(Number(String(printed[0])));
   await new Promise((resolve) => caller.stdin.end(resolve));
 
-  // Squared, so that many blows land around the claim and the spawn.
-  pause(draw(`${index}/moment`) ** 2 * 70);
+  // Skewed, so that many blows land around the claim and the spawn.
+  pause(draw(`${index}/moment`) ** 4 * 70);
   for (const victim of VICTIMS[index % VICTIMS.length] ?? []) {
     if (victim === "caller") caller.kill("SIGKILL");
     else if (victim === "keeper") kill(keeper);
@@ -90,7 +93,6 @@ async function trial(cwd: string, index: number): Promise<Faults> {
   }
 
   // Two successors race each other, and the first caller and its keeper if those live.
-  const successors = [createSupervisor(), createSupervisor()];
   const lines: string[] = [];
   const [result, rival] = await Promise.all([
     successors[0]?.run(directory, spec, { onStdoutLine: (line) => lines.push(line) }),
