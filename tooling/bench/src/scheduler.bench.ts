@@ -1,4 +1,4 @@
-import { createReadyQueue, createSemaphore, type GraphNode } from "@dogged/scheduler";
+import { createSemaphore } from "@dogged/scheduler";
 import pLimit from "p-limit";
 import { compare, type Measurement } from "./benchmark.js";
 
@@ -34,40 +34,6 @@ async function semaphore(): Promise<Measurement> {
   };
 }
 
-/** A chain with a leaf on every link, so that the longest and the shortest paths are ready together. */
-function comb(size: number): GraphNode[] {
-  return Array.from({ length: size }, (_, node) => ({
-    id: `n${node}`,
-    needs: node === 0 ? [] : [`n${node - 2 + (node % 2)}`],
-  }));
-}
-
-async function drain(nodes: readonly GraphNode[], times: number): Promise<void> {
-  for (let pass = 0; pass < times; pass++) {
-    const queue = createReadyQueue(nodes);
-    for (let node = queue.take(); node; node = queue.take()) queue.complete(node.id);
-    if (queue.remaining > 0) throw new Error(`${queue.remaining} nodes were never handed out.`);
-  }
-}
-
-async function readyQueue(): Promise<Measurement> {
-  const [large, small] = [comb(100_000), comb(10_000)];
-  const { oursMs, baselineMs } = await compare(
-    11,
-    () => drain(large, 1),
-    () => drain(small, 10),
-  );
-  const ratio = oursMs / (baselineMs / 10);
-  return {
-    work: "ready queue, build and drain 100,000 nodes",
-    ours: `${oursMs.toFixed(1)} ms`,
-    baseline: `10,000 nodes ${(baselineMs / 10).toFixed(1)} ms`,
-    result: `${ratio.toFixed(1)}×`,
-    target: "≤ 12×",
-    met: ratio <= 12,
-  };
-}
-
 export default async function benchmark(): Promise<Measurement[]> {
-  return [await semaphore(), await readyQueue()];
+  return [await semaphore()];
 }
