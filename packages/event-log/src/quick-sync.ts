@@ -1,20 +1,22 @@
 import { closeSync, fdatasyncSync, openSync } from "node:fs";
 import { type Disk, type DiskFile, systemDisk } from "@dogged/system";
 
-const QUICK_MS = 1;
-const QUICK_SYNCS_BEFORE_INLINE = 8;
+const QUICK_MS = 2;
+// A writer starts out assuming a slow disk, so that one which appends a few events never blocks.
+const ASSUMED_MS = 5;
+const WEIGHT_OF_LATEST = 1 / 8;
 
 /**
- * On a fast disk, the trip through the thread pool adds half as much again to a sync. So after a run of quick syncs the
- * next ones block instead, and the first slow one sends them back to the pool.
+ * On a fast disk, the trip through the thread pool adds half as much again to a sync. So syncs block while their moving
+ * average is short. One real stall sends them back to the pool; a hiccup of the scheduler does not.
  */
 export function adaptiveSync(pooled: () => Promise<void>, inline: () => void, now: () => number): () => Promise<void> {
-  let quickInARow = 0;
+  let averageMs = ASSUMED_MS;
   return async () => {
     const start = now();
-    if (quickInARow >= QUICK_SYNCS_BEFORE_INLINE) inline();
+    if (averageMs < QUICK_MS) inline();
     else await pooled();
-    quickInARow = now() - start < QUICK_MS ? quickInARow + 1 : 0;
+    averageMs += (now() - start - averageMs) * WEIGHT_OF_LATEST;
   };
 }
 

@@ -106,10 +106,10 @@ describe("appending", () => {
     expect(await eventsIn(directory)).toEqual(["first", "second"]);
   });
 
-  test("syncs block only after a run of quick ones, and stop doing so after a slow one", async () => {
+  test("syncs block only after a run of quick ones, and stop doing so after a stall but not after a hiccup", async () => {
     let now = 0;
     let calls = "";
-    const durations = [...Array(9).fill(0.2), 30, ...Array(9).fill(0.2)];
+    const durations = [...Array(12).fill(0.2), 3, 0.2, 30, ...Array(9).fill(0.2)];
     const take = (letter) => {
       calls += letter;
       now += durations.shift();
@@ -120,7 +120,7 @@ describe("appending", () => {
       () => now,
     );
     while (durations.length > 0) await sync();
-    expect(calls).toBe("ppppppppIIppppppppI");
+    expect(calls).toBe("ppppppppIIIIIIIppppppppI");
   });
 });
 
