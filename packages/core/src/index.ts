@@ -40,4 +40,5 @@ export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths }
 export { openPayloads, type Payloads } from "./store/payloads.js";
 export { findProject, type Project, pathWithin } from "./store/project.js";
 export { childRunId, newRunId, topRunId } from "./store/run-ids.js";
+export * from "./task/index.js";
 export * from "./text/index.js";

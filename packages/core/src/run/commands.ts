@@ -18,21 +18,27 @@ function refusal(state: RunState, command: Command): ErrorData | undefined {
   return undefined;
 }
 
-function decide(state: RunState, command: Command, kind: RunKind): Decision {
+function decide(state: RunState, command: Command, kind: RunKind, now: number): Decision {
   const refused = refusal(state, command);
   if (refused) return { refused };
   if (STOP_REQUESTS.has(command.type)) return { events: [] };
   const message = `\`${command.type}\` does not apply to a ${state.kind} run.`;
   return (
-    kind.command?.(state, command) ?? {
+    kind.command?.(state, command, now) ?? {
       refused: { code: "unsupported-command", message, hint: `dogged status ${state.id}` },
     }
   );
 }
 
 /** The one record that answers a command. */
-export function answerCommand(state: RunState, requestId: string, command: Command, kind: RunKind): CommandRecord {
-  const decision = decide(state, command, kind);
+export function answerCommand(
+  state: RunState,
+  requestId: string,
+  command: Command,
+  kind: RunKind,
+  now: number,
+): CommandRecord {
+  const decision = decide(state, command, kind, now);
   if ("refused" in decision) return { type: "command.refused", requestId, command, error: decision.refused };
   const { events, abort, wake } = decision;
   return {

@@ -9,6 +9,8 @@ import type { RunState, StepRef } from "./state.js";
 export interface StepOptions extends StepRef {
   /** What a person sees while it runs. */
   readonly label?: string | undefined;
+  /** Firing ends this attempt alone, as `abort` does, with the reason `withdrawn`. It may have fired already. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 /** All that a run kind can do. Whatever touches the world is a step. */
@@ -94,7 +96,7 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   /** Works until the run ends or needs a person. It is called again after every resume, with the state so far. */
   drive(run: RunContext<Input, Data, Event>): Promise<Outcome>;
   /** Pure. `undefined` for a command that this kind does not know. */
-  command?(state: Readonly<RunState<Data>>, command: Command): Decision<Event> | undefined;
+  command?(state: Readonly<RunState<Data>>, command: Command, now: number): Decision<Event> | undefined;
   /** The events that a resume brings. If it throws, the run stays as it was. */
   resume?(state: Readonly<RunState<Data>>, request: ResumeRequest, host: Host, input: Input): Promise<readonly Event[]>;
   /** The kind's own fields of the run's view. */

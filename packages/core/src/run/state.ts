@@ -46,6 +46,7 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   stopping?: StopRequest | undefined;
   /** How often it has stopped. */
   stops: number;
+  stoppedAt?: number | undefined;
   usage: Usage;
   calls: number;
   timeMs: number;
@@ -125,6 +126,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       state.outcome = outcome;
       state.stopping = undefined;
       state.stops++;
+      state.stoppedAt = at;
       return;
     }
     case "step.started": {

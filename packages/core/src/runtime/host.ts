@@ -8,6 +8,7 @@ import type { Plugin } from "../plugin/plugin.js";
 import { createRegistry, type Registry } from "../plugin/registry.js";
 import { timerStep } from "../step/timer.js";
 import type { Project } from "../store/project.js";
+import { taskStepTypes } from "../task/step-types.js";
 import { createRedactor, type Redactor } from "../text/redact.js";
 
 export interface RuntimeOptions {
@@ -28,7 +29,7 @@ export interface RuntimeOptions {
 
 const corePlugin: Plugin = {
   name: "core",
-  stepTypes: [timerStep],
+  stepTypes: [timerStep, ...taskStepTypes],
   executors: [{ name: "local", create: createLocalExecutor }],
 };
 

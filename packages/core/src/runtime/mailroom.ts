@@ -26,7 +26,7 @@ export class Mailroom {
   apply(requestId: string, command: Command): void {
     const { journal } = this;
     if (this.closed.signal.aborted || journal.broken.aborted || journal.answers.has(requestId)) return;
-    const record = answerCommand(journal.state, requestId, command, journal.kind);
+    const record = answerCommand(journal.state, requestId, command, journal.kind, this.host.clock.now());
     journal.record(record);
     if (record.type === "command.applied") this.onApplied(record.wake ?? false);
   }

@@ -193,7 +193,8 @@ export class Runner implements RunContext, AttemptOwner {
     const ending = open.map(async (step) => {
       const key = stepKey(step);
       this.abort(step, this.state.stopping ?? "abandoned");
-      await (this.running.get(key) ?? this.track(key, this.run(step, this.host.registry.stepType(step.stepType))));
+      await (this.running.get(key) ??
+        this.track(key, this.run(step, this.host.registry.stepType(step.stepType), true)));
     });
     const failed = (await Promise.allSettled(ending)).find((settled) => settled.status === "rejected");
     this.journal.broken.throwIfAborted();
@@ -231,7 +232,7 @@ export class Runner implements RunContext, AttemptOwner {
     const { journal } = this;
     const { step, attempt, label } = options;
     const cutOff = this.state.open[stepKey(options)];
-    if (cutOff) return this.run(cutOff, type);
+    if (cutOff) return this.run(cutOff, type, true, options.signal);
     const payload = await journal.payloads.store(input);
     this.mailroom.drain();
     this.signal.throwIfAborted();
@@ -239,17 +240,23 @@ export class Runner implements RunContext, AttemptOwner {
     const aside = this.driving ? undefined : true;
     journal.record({ type: "step.started", step, attempt, stepType: type.name, label, aside, input: payload });
     const open = this.state.open[stepKey(options)];
-    if (open) await this.run(open, type, false);
+    if (open) await this.run(open, type, false, options.signal);
   }
 
-  private async run(open: OpenStep, type: StepType, resumed: boolean = true): Promise<void> {
+  private async run(open: OpenStep, type: StepType, resumed: boolean, signal?: AbortSignal): Promise<void> {
     const { journal } = this;
     const key = stepKey(open);
     const attempt = new LiveAttempt(this, open, resumed);
     const aborted = this.state.stopping ?? open.aborted;
     if (aborted) attempt.abort(aborted);
     this.attempts.set(key, attempt);
+    // A signal that merely follows the run's own must not turn a pause into a withdrawal.
+    const withdraw = (): void => {
+      if (!this.signal.aborted) this.abort(open, "withdrawn");
+    };
+    signal?.addEventListener("abort", withdraw, { once: true });
     try {
+      if (signal?.aborted) withdraw();
       await journal.durable();
       const input = type.input.parse(await journal.payloads.load(open.input));
       const result = await journal.payloads.store(await type.run(input, attempt));
@@ -263,6 +270,7 @@ export class Runner implements RunContext, AttemptOwner {
         ...(spent?.calls && { childCalls: spent.calls }),
       });
     } finally {
+      signal?.removeEventListener("abort", withdraw);
       this.attempts.delete(key);
     }
   }

@@ -7,11 +7,12 @@ import { recoveryFor } from "../agent/recovery.js";
 import { addUsage, NO_USAGE, type Usage } from "../agent/usage.js";
 import type { AgentCall, AgentResult, CallSite, CommandCall, CommandResult } from "../executor/executor.js";
 import type { Host } from "../plugin/host.js";
-import type { Limits } from "../run/limits.js";
+import { type Allowance, exhaustedBudget, type Limits } from "../run/limits.js";
 import type { OpenStep, StepRef } from "../run/state.js";
 import type { RunView } from "../run/view.js";
 import type { Services } from "../runtime/services.js";
 import type { Journal } from "../store/journal.js";
+import { heldTo, unstarted } from "./admission.js";
 import type { Attempt, CallOptions, ChildRequest } from "./step-type.js";
 
 /** What an attempt needs of the runner that it belongs to. */
@@ -20,6 +21,7 @@ export interface AttemptOwner {
   readonly journal: Journal;
   /** The journal of the outermost run, where a usage limit holds back all calls. */
   readonly topJournal: Journal;
+  allowance(): Allowance;
   snapshots(root: string): Snapshots;
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
@@ -35,6 +37,7 @@ export class LiveAttempt implements Attempt {
   readonly step: string;
   readonly attempt: number;
   readonly runId: string;
+  readonly runCreatedAt: number;
   readonly root: string;
   readonly artifacts: string;
   readonly limits: Limits;
@@ -56,6 +59,7 @@ export class LiveAttempt implements Attempt {
     this.startedAt = open.startedAt;
     this.resumed = resumed;
     this.runId = state.id;
+    this.runCreatedAt = state.createdAt;
     this.root = state.root;
     this.limits = state.limits;
     this.artifacts = paths.artifacts;
@@ -115,12 +119,17 @@ export class LiveAttempt implements Attempt {
     const { services, journal } = this.owner;
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await services.executor(journal.state.executor);
-    const release = this.hasCalled(name) || call.outsideCap ? undefined : await this.waitToLaunch(call.agent);
+    const isNew = !this.hasCalled(name);
+    const release = isNew && !call.outsideCap ? await this.waitToLaunch(call.agent, options) : undefined;
     let usage = NO_USAGE;
-    this.meter(name, () => ({ usage, calls: 0 }));
     try {
+      // From this check to the record of the call nothing is awaited, so calls that start together cannot overshoot.
+      const left = options.withinBudget ? this.owner.allowance() : {};
+      const refusal = isNew && !this.signal.aborted ? this.refusal(call.agent, left, options) : undefined;
+      if (refusal) return refusal;
+      this.meter(name, () => ({ usage, calls: 0 }));
       const site = this.site(name, driver.name);
-      const result = await executor.agent({ ...call, env: this.environment(call.env) }, driver, {
+      const result = await executor.agent({ ...heldTo(call, left), env: this.environment(call.env) }, driver, {
         ...site,
         ...(options.beforeStart && { beforeStart: options.beforeStart }),
         onActivity(activity): void {
@@ -130,7 +139,8 @@ export class LiveAttempt implements Attempt {
       });
       usage = result.usage;
       this.holdIfLimited(call.agent, result);
-      return result;
+      const outOfTime = options.withinBudget && result.endedBy === "timeout" && (this.owner.allowance().time ?? 1) <= 0;
+      return outOfTime ? { ...result, outcome: "cancelled", endedBy: "allowance" } : result;
     } finally {
       release?.();
     }
@@ -174,7 +184,7 @@ export class LiveAttempt implements Attempt {
     return { step: this.step, attempt: this.attempt };
   }
 
-  private hasCalled(name: string): boolean {
+  hasCalled(name: string): boolean {
     return this.open.calls.some(({ call }) => call === name);
   }
 
@@ -198,14 +208,25 @@ export class LiveAttempt implements Attempt {
     };
   }
 
-  /** Resolves with no slot if the attempt is aborted first. */
-  private async waitToLaunch(agent: AgentChoice): Promise<Release | undefined> {
-    const heldUntil = (): number => this.owner.topJournal.state.holds[holdKey(agent)] ?? 0;
-    while (!this.signal.aborted && (await this.sleepUntil(heldUntil()))) {
+  private heldUntil(agent: AgentChoice): number {
+    return this.owner.topJournal.state.holds[holdKey(agent)] ?? 0;
+  }
+
+  private refusal(agent: AgentChoice, left: Allowance, { skipIfHeld }: CallOptions): AgentResult | undefined {
+    const now = this.host.clock.now();
+    const retryAt = this.heldUntil(agent);
+    if (skipIfHeld && retryAt > now) return unstarted({ outcome: "usage-limit", retryAt }, now);
+    return exhaustedBudget(left) && unstarted({ outcome: "cancelled", endedBy: "allowance" }, now);
+  }
+
+  /** Resolves with no slot if the attempt is aborted first, or is to skip an agent that is held. */
+  private async waitToLaunch(agent: AgentChoice, { skipIfHeld }: CallOptions): Promise<Release | undefined> {
+    const isHeld = (): boolean => this.heldUntil(agent) > this.host.clock.now();
+    while (!this.signal.aborted && !(skipIfHeld && isHeld()) && (await this.sleepUntil(this.heldUntil(agent)))) {
       const release = await this.owner.services.launches.acquire({ signal: this.signal }).catch((error: unknown) => {
         if (!this.signal.aborted) throw error;
       });
-      if (release && heldUntil() <= this.host.clock.now()) return release;
+      if (release && !isHeld()) return release;
       release?.();
     }
     return undefined;
@@ -216,7 +237,7 @@ export class LiveAttempt implements Attempt {
     const { topJournal } = this.owner;
     const situation = { failures: 0, maxFailures: 1, hasFallback: false, now: result.endedAt };
     const recovery = recoveryFor(result, situation);
-    if (recovery.action === "wait" && recovery.until > (topJournal.state.holds[holdKey(agent)] ?? 0)) {
+    if (recovery.action === "wait" && recovery.until > this.heldUntil(agent)) {
       topJournal.record({ type: "run.held", agent: holdKey(agent), until: recovery.until });
     }
   }

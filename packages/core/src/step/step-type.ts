@@ -10,6 +10,10 @@ import type { RunView } from "../run/view.js";
 export interface CallOptions {
   /** Runs when the agent has a worker slot and is about to start, and not at all when the call is adopted. */
   beforeStart?(): Promise<void>;
+  /** Hold the call to what the run has left when its turn comes. If that ends or prevents it, `endedBy` is `allowance`. */
+  readonly withinBudget?: boolean | undefined;
+  /** Give a `usage-limit` result at once, where the call would wait for this agent's usage limit to lift. */
+  readonly skipIfHeld?: boolean | undefined;
 }
 
 export interface ChildRequest extends ResumeRequest {
@@ -24,6 +28,7 @@ export interface ChildRequest extends ResumeRequest {
 /** One attempt of a step. After a crash the step runs again from the top, and these give what they gave before. */
 export interface Attempt extends StepRef {
   readonly runId: string;
+  readonly runCreatedAt: number;
   /** The run's workspace. */
   readonly root: string;
   readonly artifacts: string;
@@ -45,6 +50,8 @@ export interface Attempt extends StepRef {
   /** `name` is a plain name, unique in the attempt. Usage is counted here, so never call this inside `once`. */
   agent(name: string, call: AgentCall, options?: CallOptions): Promise<AgentResult>;
   command(name: string, call: CommandCall): Promise<CommandResult>;
+  /** Whether the call was handed to the executor, by this owner or an earlier one. */
+  hasCalled(name: string): boolean;
   /** Where the output of a call is spooled. */
   callDirectory(name: string): string;
   /** Resolves early, with `false`, if `signal` fires. The run shows as `waiting` while all its steps do. */

@@ -1,0 +1,14 @@
+import { NO_USAGE } from "../agent/usage.js";
+import type { AgentCall, AgentResult } from "../executor/executor.js";
+import type { Allowance } from "../run/limits.js";
+
+/** The result of a call for which no process was started. */
+export function unstarted(why: Pick<AgentResult, "outcome" | "endedBy" | "retryAt">, now: number): AgentResult {
+  return { ...why, text: "", usage: NO_USAGE, toolCalls: {}, stderr: "", startedAt: now, endedAt: now };
+}
+
+/** The call, ended early if it uses up what is left. */
+export function heldTo(call: AgentCall, { tokens, cost, time = Infinity }: Allowance): AgentCall {
+  const timeoutMs = Math.max(1, Math.min(call.timeoutMs, time));
+  return { ...call, timeoutMs, ...((tokens ?? cost) !== undefined && { allowance: { tokens, cost } }) };
+}

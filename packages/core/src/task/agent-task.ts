@@ -1,0 +1,163 @@
+import type { AgentChoice, AgentRequest, Conversation } from "../agent/driver.js";
+import type { Profile } from "../agent/profile.js";
+import { describeFailure } from "../agent/recovery.js";
+import { addUsage } from "../agent/usage.js";
+import type { AgentCall, AgentResult } from "../executor/executor.js";
+import { DEFAULT_LIMITS, exhaustedBudget } from "../run/limits.js";
+import { timerStep } from "../step/timer.js";
+import { topRunId } from "../store/run-ids.js";
+import { type AgentAttempt, agentStep } from "./agent-step.js";
+import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
+import { runTask } from "./run-task.js";
+import type { Task, TaskFailure, TaskResult } from "./task.js";
+
+export interface AgentTask extends Task {
+  readonly profile: Profile;
+  readonly prompt: string;
+  /** Default: the profile's, or else `write`. */
+  readonly access?: AgentRequest["access"] | undefined;
+  /** A JSON Schema for `structured`. */
+  readonly schema?: Readonly<Record<string, unknown>> | undefined;
+  readonly maxTurns?: number | undefined;
+  readonly graceTurns?: number | undefined;
+  readonly mcpServers?: AgentRequest["mcpServers"];
+}
+
+/** What the attempts so far mean for the next. */
+interface Course {
+  /** 0 is the profile's agent, and the rest are its fallbacks. */
+  choice: number;
+  failures: number;
+  limitWaits: number;
+  notBefore: number;
+  /** When the first of the agents that were passed over has its limit lifted. */
+  firstLift: number;
+  conversation?: Conversation | undefined;
+  lastFailure?: string;
+}
+
+function callFor(task: AgentTask, agent: AgentChoice, course: Course, { run, cwd }: Progress): AgentCall {
+  const { profile, prompt, schema, graceTurns, mcpServers, env } = task;
+  const { access = profile.access ?? "write", maxTurns = profile.maxTurns } = task;
+  const {
+    turnTimeoutMs = DEFAULT_LIMITS.turnTimeoutMs,
+    idleTimeoutMs = DEFAULT_LIMITS.idleTimeoutMs,
+    toolTimeoutMs,
+  } = run.state.limits;
+  const { lastFailure, conversation } = course;
+  const retry = `\n\nAn earlier attempt at this task failed, and files that it changed are still changed:\n${lastFailure}`;
+  return {
+    ...{
+      agent,
+      cwd,
+      access,
+      schema,
+      maxTurns,
+      graceTurns,
+      mcpServers,
+      env,
+      conversation,
+      idleTimeoutMs,
+      toolTimeoutMs,
+    },
+    prompt: lastFailure ? prompt + retry : prompt,
+    systemPrompt: profile.systemPrompt,
+    extraDirectories: [run.artifacts],
+    timeoutMs: task.timeoutMs ?? turnTimeoutMs,
+  };
+}
+
+/** A conversation in which nothing happened is not worth the risk that its program never saved it. */
+function worthContinuing({ conversation, toolCalls, usage }: AgentResult): Conversation | undefined {
+  return usage.output > 0 || Object.keys(toolCalls).length > 0 ? conversation : undefined;
+}
+
+function steer(course: Course, { result, next, started }: AgentAttempt): void {
+  course.conversation = worthContinuing(result) ?? course.conversation;
+  if (next.action === "interrupted") return;
+  if (started) course.lastFailure = describeFailure(result);
+  if (next.action === "fallback") {
+    if ((result.retryAt ?? 0) > result.endedAt) course.firstLift = Math.min(course.firstLift, result.retryAt ?? 0);
+    course.choice++;
+    course.conversation = undefined;
+  } else if (next.action === "retry") {
+    course.failures++;
+    course.limitWaits = 0;
+    course.notBefore = result.endedAt + next.delayMs;
+    if (next.fresh) course.conversation = undefined;
+  } else if (next.action === "wait") {
+    course.limitWaits++;
+    course.notBefore = Math.min(next.until, course.firstLift);
+    course.firstLift = Infinity;
+    if (course.choice > 0) course.conversation = undefined;
+    course.choice = 0;
+  }
+}
+
+function tally(
+  progress: Progress,
+  agent: AgentChoice,
+  { result, next, started, footprint, files }: AgentAttempt,
+): void {
+  const total = progress.result;
+  progress.footprint = footprint ?? progress.footprint;
+  if (!started) return;
+  total.usage = addUsage(total.usage, result.usage);
+  total.durationMs += result.endedAt - result.startedAt;
+  if (next.action !== "interrupted") total.attempts++;
+  Object.assign(total, { agent, files, text: result.text.replace(/\r?\n$/, ""), structured: result.structured });
+}
+
+/** Waits before attempt `number`. A wait that a pause cut short is begun again, to the same time. */
+async function waitBefore(progress: Progress, number: number, until: number): Promise<void> {
+  const { run, task } = progress;
+  for (let attempt = 1; ; attempt++) {
+    const ref = progress.ref(attempt, `wait-${number}`);
+    const needless = task.signal?.aborted || until <= run.host.clock.now() || exhaustedBudget(run.allowance());
+    if (!progress.hasBegun(ref) && needless) return;
+    if ((await progress.step(ref, timerStep, { until })).elapsed) return;
+  }
+}
+
+async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | undefined> {
+  const { run } = progress;
+  const { agent: first, fallbacks } = task.profile;
+  const course: Course = { choice: 0, failures: 0, limitWaits: 0, notBefore: 0, firstLift: Infinity };
+  for (let number = 1; ; number++) {
+    const ref = progress.ref(number);
+    if (!progress.hasBegun(ref)) {
+      await waitBefore(progress, number, course.notBefore);
+      run.signal.throwIfAborted();
+      const budget = task.signal?.aborted ? undefined : exhaustedBudget(run.allowance());
+      if (budget) return budgetFailure(budget, topRunId(run.state.id));
+    }
+    const agent = fallbacks[course.choice - 1] ?? first;
+    const call = callFor(task, agent, course, progress);
+    const situation = {
+      failures: course.failures + 1,
+      maxFailures: task.maxFailures ?? run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures,
+      hasFallback: course.choice < fallbacks.length,
+      limitWaits: course.limitWaits,
+    };
+    const tracking = progress.tracking(call.access === "write");
+    const attempt = await progress.step(ref, agentStep, { call, tracking, situation });
+    const { result, next } = attempt;
+    tally(progress, agent, attempt);
+    if (next.action === "accept") return undefined;
+    if (next.action === "withdrawn") return WITHDRAWN;
+    if (next.action === "give-up" && result.outcome !== "ok") {
+      const { outcome: category, stopReason, toolCalls, stderr } = result;
+      const deadLetter = next.reason === "attempts-exhausted";
+      return { category, message: describeFailure(result), hint: next.hint, stopReason, toolCalls, stderr, deadLetter };
+    }
+    steer(course, attempt);
+  }
+}
+
+/**
+ * Has an agent do one piece of work, with retries, fallbacks and waits for usage limits. Called again with the same
+ * `step`, it replays what is recorded and carries on. It rejects with the reason of `run.signal` if the run stops first.
+ */
+export function runAgentTask(run: TaskRun, task: AgentTask): Promise<TaskResult> {
+  return runTask(run, task, (progress) => work(task, progress));
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import type { Command } from "../run/events.js";
+import type { Decision } from "../run/kind.js";
+
+export const approvalEventSchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("approval.requested"),
+    node: z.string(),
+    message: z.string(),
+    /** The snapshot that the person is shown. */
+    tree: z.string().optional(),
+    expiresAt: z.number().optional(),
+  }),
+  z.object({
+    type: z.literal("approval.decided"),
+    node: z.string(),
+    decision: z.enum(["approved", "rejected", "expired", "withdrawn"]),
+    comment: z.string().optional(),
+  }),
+]);
+export type ApprovalEvent = z.infer<typeof approvalEventSchema>;
+
+export interface Approval {
+  readonly node: string;
+  readonly message: string;
+  readonly tree?: string | undefined;
+  readonly expiresAt?: number | undefined;
+  readonly requestedAt: number;
+  status: "pending" | "approved" | "rejected" | "expired" | "withdrawn";
+  comment?: string | undefined;
+  decidedAt?: number;
+}
+
+/** Every request of a run, oldest first, as plain JSON. It starts as `[]`. */
+export type Approvals = Approval[];
+
+export function isApprovalEvent(event: { readonly type: string }): event is ApprovalEvent {
+  return event.type === "approval.requested" || event.type === "approval.decided";
+}
+
+/** The node's latest request. */
+export function approvalOf(approvals: readonly Approval[], node: string): Approval | undefined {
+  return approvals.findLast((approval) => approval.node === node);
+}
+
+export function pendingApprovals(approvals: readonly Approval[]): Approval[] {
+  return approvals.filter(({ status }) => status === "pending");
+}
+
+/** Changes `approvals` in place. A new request withdraws one of the same node that is still pending. */
+export function reduceApprovals(approvals: Approvals, event: ApprovalEvent, at: number): Approvals {
+  const latest = approvalOf(approvals, event.node);
+  if (latest?.status === "pending") {
+    const decided = event.type === "approval.decided";
+    latest.status = decided ? event.decision : "withdrawn";
+    latest.decidedAt = at;
+    if (decided && event.comment !== undefined) latest.comment = event.comment;
+  }
+  if (event.type === "approval.requested") {
+    const { type: _type, ...request } = event;
+    approvals.push({ ...request, requestedAt: at, status: "pending" });
+  }
+  return approvals;
+}
+
+/**
+ * What a node that needs approval should do now. `ask`: record a request, as there is none, or the files are no longer
+ * those that it showed. A rejection stands whatever the files have become.
+ */
+export function approvalStanding(
+  approval: Approval | undefined,
+  { tree, now }: { readonly tree?: string | undefined; readonly now: number },
+): "ask" | "pending" | "approved" | "rejected" | "expired" {
+  if (!approval || approval.status === "withdrawn") return "ask";
+  const { status, expiresAt = Infinity } = approval;
+  if (status === "rejected" || status === "expired") return status;
+  if (status === "pending" && now >= expiresAt) return "expired";
+  return tree !== undefined && approval.tree !== undefined && tree !== approval.tree ? "ask" : status;
+}
+
+const LONGEST_COMMENT = 10_000;
+
+const commandSchema = z.object({
+  node: z.string().optional(),
+  comment: z.string().max(LONGEST_COMMENT).optional(),
+  /** The tree that the person looked at, where their client knows it. */
+  tree: z.string().optional(),
+});
+
+/** For `RunKind.command`. `undefined` unless the command is `approve` or `reject`. */
+export function decideApproval(
+  approvals: readonly Approval[],
+  command: Command,
+  { runId, now }: { readonly runId: string; readonly now: number },
+): Decision<ApprovalEvent> | undefined {
+  if (command.type !== "approve" && command.type !== "reject") return undefined;
+  const refuse = (code: string, message: string, hint: string = `dogged status ${runId}`): Decision<never> => ({
+    refused: { code, message, hint },
+  });
+  const parsed = commandSchema.safeParse(command);
+  if (!parsed.success) return refuse("invalid-command", z.prettifyError(parsed.error));
+  const { node, comment, tree } = parsed.data;
+  const pending = pendingApprovals(approvals);
+  const names = pending.map((approval) => approval.node).join(", ");
+  const [chosen, rival] = node === undefined ? pending : pending.filter((approval) => approval.node === node);
+  if (!chosen) {
+    const others = names ? ` Waiting: ${names}.` : "";
+    return refuse(
+      "no-approval-pending",
+      `${node === undefined ? "Nothing" : `No node ${JSON.stringify(node)}`} in run ${runId} awaits approval.${others}`,
+    );
+  }
+  if (rival) {
+    const hint = `dogged ${command.type} ${runId} ${chosen.node}`;
+    return refuse("ambiguous-approval", `Several nodes await approval: ${names}.`, hint);
+  }
+  if (now >= (chosen.expiresAt ?? Infinity)) {
+    return refuse("approval-expired", `The approval of ${chosen.node} has expired.`, `dogged resume ${runId}`);
+  }
+  if (tree !== undefined && chosen.tree !== undefined && tree !== chosen.tree) {
+    return refuse("approval-stale", `The approval of ${chosen.node} is now asked for other files than were shown.`);
+  }
+  const decision = command.type === "approve" ? "approved" : "rejected";
+  return { events: [{ type: "approval.decided", node: chosen.node, decision, comment }], wake: true };
+}

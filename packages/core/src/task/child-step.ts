@@ -1,0 +1,47 @@
+import { isDoggedError } from "@dogged/errors";
+import { z } from "zod";
+import { NO_USAGE, usageSchema } from "../agent/usage.js";
+import { outcomeSchema } from "../run/events.js";
+import { limitsSchema } from "../run/limits.js";
+import type { StepType } from "../step/step-type.js";
+
+const inputSchema = z.object({
+  kind: z.string(),
+  /** Names the child among its parent's. A later attempt with the same name resumes it. */
+  name: z.string(),
+  request: z.unknown(),
+  root: z.string().optional(),
+  limits: limitsSchema.optional(),
+  amendments: z.record(z.string(), z.unknown()).optional(),
+});
+
+const resultSchema = outcomeSchema.extend({
+  /** Absent if it was never created: it was `paused` first, or `failed` as its request was refused. */
+  id: z.string().optional(),
+  /** Over all its attempts. */
+  usage: usageSchema,
+  /** The child as `status` shows it, with its kind's own fields. */
+  view: z.record(z.string(), z.unknown()),
+});
+export type ChildResult = z.infer<typeof resultSchema>;
+
+/** These say nothing about the child, so its step stays open for a resume. */
+const OWNERSHIP = ["journal-failed", "run-taken-over", "run-busy", "run-exists", "state-unwritable"];
+
+/** Drives a run inside this one until it stops. When the parent is paused, the result is `paused` too. */
+export const childStep: StepType<z.infer<typeof inputSchema>, ChildResult> = {
+  name: "child-run",
+  input: inputSchema,
+  result: resultSchema,
+  async run(request, attempt): Promise<ChildResult> {
+    try {
+      const view = await attempt.child(request);
+      if (!view) return { status: "paused", reason: "requested", usage: NO_USAGE, view: {} };
+      return { ...outcomeSchema.parse(view), id: view.id, usage: view.usage, view };
+    } catch (error) {
+      if (!isDoggedError(error) || OWNERSHIP.includes(error.code)) throw error;
+      const { code: reason, message, hint } = error;
+      return { status: "failed", reason, message, hint, usage: NO_USAGE, view: {} };
+    }
+  },
+};

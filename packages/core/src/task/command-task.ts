@@ -1,0 +1,49 @@
+import type { CommandResult } from "../executor/executor.js";
+import { DEFAULT_LIMITS } from "../run/limits.js";
+import { topRunId } from "../store/run-ids.js";
+import { commandStep, describeCommand } from "./command-step.js";
+import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
+import { runTask } from "./run-task.js";
+import type { Task, TaskFailure, TaskResult } from "./task.js";
+
+export interface CommandTask extends Task {
+  /** Run with `sh`, with an empty stdin. */
+  readonly command: string;
+}
+
+function failureOf(result: CommandResult, runId: string): TaskFailure | undefined {
+  const { outcome, exitCode, stderr } = result;
+  if (outcome === "exited" && exitCode === 0) return undefined;
+  const failure = { message: `The command ${describeCommand(result)}`, stderr };
+  if (outcome === "timeout") return { ...failure, category: "timeout", hint: "Raise its timeout, or --check-timeout." };
+  if (outcome !== "lost") return { ...failure, category: "command-failed", hint: `dogged logs ${runId}` };
+  return { ...failure, category: "crashed", hint: "Something keeps ending Dogged's processes.", deadLetter: true };
+}
+
+async function work(task: CommandTask, progress: Progress): Promise<TaskFailure | undefined> {
+  const { run, result: total } = progress;
+  const { id, limits } = run.state;
+  const { command, env, maxFailures = limits.maxFailures ?? DEFAULT_LIMITS.maxFailures } = task;
+  const { timeoutMs = limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs } = task;
+  for (let number = 1; ; number++) {
+    const ref = progress.ref(number);
+    // A command spends no calls or tokens, so only time can hold it back.
+    if (!progress.hasBegun(ref) && (run.allowance().time ?? 1) <= 0) return budgetFailure("time", topRunId(id));
+    const { result, text, next, footprint, files } = await progress.step(ref, commandStep, {
+      ...{ command, env, timeoutMs, cwd: progress.cwd },
+      tracking: progress.tracking(false),
+      mayRetry: total.attempts + 1 < maxFailures,
+    });
+    progress.footprint = footprint ?? progress.footprint;
+    total.durationMs += result.endedAt - result.startedAt;
+    if (next !== "interrupted") total.attempts++;
+    Object.assign(total, { text, files, command: result });
+    if (next === "end") return failureOf(result, id);
+    if (next === "withdrawn") return WITHDRAWN;
+  }
+}
+
+/** Like `runAgentTask`, for a shell command. It runs again only if a pause ended it or its keeper was lost. */
+export function runCommandTask(run: TaskRun, task: CommandTask): Promise<TaskResult> {
+  return runTask(run, task, (progress) => work(task, progress));
+}

@@ -1,0 +1,12 @@
+export { type AgentTask, runAgentTask } from "./agent-task.js";
+export * from "./approval.js";
+export { type ChildResult, childStep } from "./child-step.js";
+export { LARGEST_COMMAND_OUTPUT } from "./command-step.js";
+export { type CommandTask, runCommandTask } from "./command-task.js";
+export { type DeadLetter, deadLetterStep } from "./dead-letter.js";
+export type { TaskRun } from "./progress.js";
+export * from "./review.js";
+export { snapshotStep } from "./snapshot-step.js";
+export * from "./task.js";
+export { type Worktree, worktreeOpenStep, worktreeRemoveStep } from "./worktree.js";
+export { type WorktreeMerge, worktreeMergeStep, worktreeSchema } from "./worktree-merge.js";

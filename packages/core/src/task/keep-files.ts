@@ -1,0 +1,48 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf } from "@dogged/errors";
+import type { Attempt } from "../step/step-type.js";
+import { fileNameFor } from "../store/paths.js";
+import { createRedactor } from "../text/redact.js";
+import type { Footprint } from "./footprint.js";
+import type { TaskFiles } from "./task.js";
+
+export interface Keepsakes {
+  readonly prompt?: string;
+  readonly answer: string;
+  readonly footprint: Footprint | undefined;
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string>> | undefined;
+}
+
+const NAMES = { prompt: "prompt.md", answer: "answer.md", patch: "changes.patch" } as const;
+
+/** Masks the secrets of the host, and those in a task's own variables. */
+export function redactorFor({ host }: Attempt, env: Keepsakes["env"]): (text: string) => string {
+  return env ? createRedactor({ ...host.env, ...env }) : host.redact;
+}
+
+/** Writes copies for people. The journal and the snapshots hold the originals, so a failure is only a warning. */
+export async function keepFiles(attempt: Attempt, keepsakes: Keepsakes): Promise<TaskFiles> {
+  const { prompt, answer, footprint, cwd, env } = keepsakes;
+  const directory = join(attempt.artifacts, "tasks", fileNameFor(attempt.step));
+  const redact = redactorFor(attempt, env);
+  const files: TaskFiles = {};
+  const keep = async (name: keyof TaskFiles, text: string | undefined): Promise<void> => {
+    if (!text) return;
+    await mkdir(directory, { recursive: true, mode: 0o700 });
+    await writeFile(join(directory, NAMES[name]), redact(text), { mode: 0o600 });
+    files[name] = join(directory, NAMES[name]);
+  };
+  try {
+    await keep("prompt", prompt);
+    await keep("answer", answer);
+    if (footprint?.changes.length) {
+      const paths = footprint.changes.map(({ path }) => path);
+      await keep("patch", await attempt.snapshots(cwd).patch(footprint.before, footprint.after, { paths }));
+    }
+  } catch (error) {
+    attempt.host.warn(`The files of step ${attempt.step} were not all kept in ${directory}: ${messageOf(error)}`);
+  }
+  return files;
+}

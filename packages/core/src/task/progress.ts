@@ -1,0 +1,61 @@
+import { NO_USAGE } from "../agent/usage.js";
+import type { RunContext } from "../run/kind.js";
+import type { BudgetName } from "../run/limits.js";
+import { type StepRef, stepKey } from "../run/state.js";
+import type { StepType } from "../step/step-type.js";
+import type { Footprint, Tracking } from "./footprint.js";
+import type { Task, TaskFailure, TaskResult } from "./task.js";
+
+/** What a task needs of its run. The context of any run kind will do. */
+export type TaskRun = Pick<RunContext, "state" | "host" | "artifacts" | "signal" | "step" | "finishedAt" | "allowance">;
+
+export const WITHDRAWN: TaskFailure = {
+  category: "cancelled",
+  message: "The task was cancelled.",
+  hint: "Start it anew if it is still wanted.",
+};
+
+export function budgetFailure(budget: BudgetName, runId: string): TaskFailure {
+  const message = `The budget of ${budget} is used up.`;
+  return { category: "budget", message, hint: `Raise it: dogged resume ${runId} --max-${budget} VALUE` };
+}
+
+/** A task's result as its steps build it up, live or in replay. */
+export class Progress {
+  readonly run: TaskRun;
+  readonly task: Task;
+  readonly result: TaskResult;
+  cwd: string;
+  footprint: Footprint | undefined;
+
+  constructor(run: TaskRun, task: Task) {
+    this.run = run;
+    this.task = task;
+    this.cwd = run.state.root;
+    const empty = { changes: [], outside: [], conflicts: [], files: {} };
+    this.result = { ok: false, text: "", usage: NO_USAGE, attempts: 0, durationMs: 0, finishedAt: 0, ...empty };
+  }
+
+  /** An attempt of the work itself, or of the step with this name that serves it. */
+  ref(attempt: number, name?: string): StepRef {
+    return { step: name ? `${this.task.step}~${name}` : this.task.step, attempt };
+  }
+
+  hasBegun(ref: StepRef): boolean {
+    return this.run.finishedAt(ref) !== undefined || stepKey(ref) in this.run.state.open;
+  }
+
+  async step<In, Result>(ref: StepRef, type: StepType<In, Result>, input: In): Promise<Result> {
+    const { label, signal } = this.task;
+    const result = await this.run.step({ ...ref, label, signal }, type, input);
+    this.result.finishedAt = this.run.finishedAt(ref) ?? 0;
+    return result;
+  }
+
+  /** `undefined` where no snapshots are wanted. */
+  tracking(mayWrite: boolean): Tracking | undefined {
+    const { writes, isolate = false, snapshot = mayWrite } = this.task;
+    if (!writes && !isolate && !snapshot) return undefined;
+    return { writes: writes && [...writes], earlier: this.footprint, isolated: isolate };
+  }
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+
+export const findingSchema = z.object({
+  severity: z.enum(["critical", "major", "minor", "info"]),
+  file: z.string().optional(),
+  line: z.number().int().positive().optional(),
+  issue: z.string(),
+  requiredChange: z.string().optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const reviewSchema = z.object({
+  verdict: z.enum(["approve", "request-changes"]),
+  subject: z.enum(["code", "design"]).default("code"),
+  category: z.string().optional().describe("The main kind of problem, such as correctness, security, tests or scope."),
+  summary: z.string().optional(),
+  evidence: z
+    .array(z.string())
+    .default([])
+    .describe("What the verdict rests on: files, lines, commands that were run."),
+  findings: z.array(findingSchema).default([]),
+});
+export type Review = z.infer<typeof reviewSchema>;
+
+/** For a task's `schema`. */
+export function reviewJsonSchema(): Record<string, unknown> {
+  return z.toJSONSchema(reviewSchema, { io: "input" });
+}
+
+const VERDICTS = new Map<string, Review["verdict"]>([
+  ...["approve", "approved", "pass", "passed", "accept", "accepted", "lgtm"].map((word) => [word, "approve"] as const),
+  ...["request changes", "changes requested", "reject", "rejected", "fail", "failed", "revise"].map(
+    (words) => [words, "request-changes"] as const,
+  ),
+]);
+
+function verdictOf(line: string): Review["verdict"] | undefined {
+  const plain = line.slice(0, 500).replace(/[*`#]/g, "").replace(/[_-]/g, " ").trim().toLowerCase();
+  const said = /^verdict\s*:\s*(.*?)[.!]?$/.exec(plain)?.[1];
+  if (said === undefined) return undefined;
+  // A no may give its reason on the same line. A yes with anything after it may be a condition.
+  const refusal = [...VERDICTS].find(([words, verdict]) => verdict !== "approve" && said.startsWith(words));
+  return VERDICTS.get(said) ?? refusal?.[1];
+}
+
+function wholeJson(text: string): unknown {
+  const body = text.replace(/^```(?:json)?\s/, "").replace(/```$/, "");
+  try {
+    return body.trimStart().startsWith("{") ? JSON.parse(body) : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The review in an answer: its structured value, or the answer as JSON, or else a last line `VERDICT: …`.
+ * `undefined` if there is none, which is never a yes. `subject` applies where the answer names none.
+ */
+export function parseReview(
+  text: string,
+  structured?: unknown,
+  subject: Review["subject"] = "code",
+): Review | undefined {
+  const answer = text.trim();
+  const value = structured ?? wholeJson(answer);
+  if (value !== undefined) return reviewSchema.safeParse({ subject, ...Object(value) }).data;
+  const cut = answer.lastIndexOf("\n") + 1;
+  const verdict = verdictOf(answer.slice(cut));
+  if (!verdict) return undefined;
+  const summary = answer.slice(0, cut).trim() || answer;
+  const findings: Finding[] = verdict === "approve" ? [] : [{ severity: "major", issue: summary }];
+  return { verdict, subject, summary, evidence: [], findings };
+}

@@ -1,0 +1,91 @@
+import { changeSchema } from "@dogged/workspace";
+import { z } from "zod";
+import { agentChoiceSchema, agentOutcomeSchema } from "../agent/driver.js";
+import { usageSchema } from "../agent/usage.js";
+import { commandResultSchema } from "../executor/executor.js";
+import { conflictSchema } from "./worktree-merge.js";
+
+/** Runs `merge` when no other work is in its way. */
+export type MergeGate = <Result>(merge: () => Promise<Result>) => Promise<Result>;
+
+/** What agent and command tasks have in common. */
+export interface Task {
+  /** Names the task for all time. Its other steps have this id, `~` and a name. */
+  readonly step: string;
+  readonly label?: string | undefined;
+  /** For each attempt. Default: the run's turn timeout for an agent, and its check timeout for a command. */
+  readonly timeoutMs?: number | undefined;
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Default: the run's. */
+  readonly maxFailures?: number | undefined;
+  /** Path-set patterns. A change to any other path fails the task. */
+  readonly writes?: readonly string[] | undefined;
+  /** Whether to record what changed. Default: if an agent may write. `writes` and `isolate` always do. */
+  readonly snapshot?: boolean | undefined;
+  /** Work in a worktree made from the workspace as it is now, and merge the changes back. */
+  readonly isolate?: boolean | undefined;
+  readonly mergeGate?: MergeGate | undefined;
+  /** After a merge conflict: a person has said that the workspace's files are right as they are. */
+  readonly settled?: boolean | undefined;
+  /** Cancels this task alone, for good. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+export const taskFailureSchema = z.object({
+  /** After `budget` and `merge-conflict` the same task can carry on. Every other failure is final. */
+  category: z.enum([
+    ...agentOutcomeSchema.exclude(["ok"]).options,
+    "command-failed",
+    "outside-writes",
+    "setup-failed",
+    "merge-conflict",
+    "budget",
+  ]),
+  /** Without secrets. Its first line stands alone. */
+  message: z.string(),
+  hint: z.string(),
+  stopReason: z.string().optional(),
+  toolCalls: z.record(z.string(), z.number()).optional(),
+  stderr: z.string().optional(),
+  /** The task used up its attempts, and a dead letter was recorded. */
+  deadLetter: z.boolean().optional(),
+});
+export type TaskFailure = z.infer<typeof taskFailureSchema>;
+
+/** Absolute paths in the run's artifact folder. Secrets are masked in these files. */
+export const taskFilesSchema = z.object({
+  prompt: z.string().optional(),
+  answer: z.string().optional(),
+  patch: z.string().optional(),
+});
+export type TaskFiles = z.infer<typeof taskFilesSchema>;
+
+export const taskResultSchema = z.object({
+  ok: z.boolean(),
+  /** The agent's answer or the command's stdout, without its final newline. Nothing in it is masked. */
+  text: z.string(),
+  structured: z.unknown().optional(),
+  /** Summed over the attempts, as is `durationMs`. */
+  usage: usageSchema,
+  /** Those that ran to an end. One that a pause, a budget or a held agent cut short is not counted. */
+  attempts: z.number(),
+  durationMs: z.number(),
+  failure: taskFailureSchema.optional(),
+  /** Who made the last attempt: the profile's agent or one of its fallbacks. */
+  agent: agentChoiceSchema.optional(),
+  /** How a command ended, with the useful part of each stream. `truncated`: `text` is not all of stdout. */
+  command: commandResultSchema.extend({ truncated: z.boolean() }).optional(),
+  /** The workspace around the work; for an isolated task, around its merge. Absent if no snapshot was taken of it. */
+  before: z.string().optional(),
+  after: z.string().optional(),
+  /** What the work changed, in the workspace or in its worktree. Edits made between its attempts are left out. */
+  changes: z.array(changeSchema),
+  outside: z.array(z.string()),
+  conflicts: z.array(conflictSchema),
+  /** A worktree that was kept, as it holds work that is not merged or could not be removed. */
+  worktree: z.string().optional(),
+  files: taskFilesSchema,
+  /** The position in the journal of the task's last result; 0 if it has none. The same on every replay. */
+  finishedAt: z.number(),
+});
+export type TaskResult = z.infer<typeof taskResultSchema>;

@@ -1,0 +1,102 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { hasCode, messageOf } from "@dogged/errors";
+import { createWorktree, removeWorktree } from "@dogged/workspace";
+import { z } from "zod";
+import { DEFAULT_LIMITS } from "../run/limits.js";
+import type { Attempt, StepType } from "../step/step-type.js";
+import { fileNameFor, projectPaths } from "../store/paths.js";
+import { describeCommand } from "./command-step.js";
+import { stopOf } from "./interruption.js";
+import { inWorkspaceTurn } from "./workspace-turn.js";
+import { worktreeSchema } from "./worktree-merge.js";
+
+export type Worktree = z.infer<typeof worktreeSchema>;
+
+const openingSchema = z.object({
+  /** Names it among the run's worktrees. */
+  name: z.string(),
+  /** A shell command that makes it ready, and patterns of ignored files to copy. See `host.defaults.worktree`. */
+  setup: z.string().optional(),
+  copy: z.array(z.string()).readonly().optional(),
+});
+
+const openedSchema = z.object({
+  /** After `interrupted`, a further attempt of the step makes it anew. */
+  status: z.enum(["ready", "failed", "interrupted", "withdrawn"]),
+  /** Absent if none was made. */
+  worktree: worktreeSchema.optional(),
+  message: z.string().optional(),
+});
+type Opened = z.infer<typeof openedSchema>;
+
+function directoryFor({ host, runId, runCreatedAt }: Attempt, name: string): string {
+  // The time keeps a new run from finding what an earlier one of the same id left behind.
+  return join(
+    projectPaths(host.project).worktrees,
+    `${fileNameFor(runId)}.${runCreatedAt.toString(36)}.${fileNameFor(name)}`,
+  );
+}
+
+/** Makes a worktree from the workspace as it is now. What its set-up command changes is never merged back. */
+export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> = {
+  name: "worktree-open",
+  input: openingSchema,
+  result: openedSchema,
+  async run({ name, setup, copy }, attempt): Promise<Opened> {
+    if (attempt.signal.aborted && !attempt.hasCalled("setup")) return { status: stopOf(attempt) };
+    const source = attempt.snapshots();
+    const directory = directoryFor(attempt, name);
+    const { tree } = await attempt.once("source", z.object({ tree: z.string() }), () =>
+      inWorkspaceTurn(source.root, async () => ({ tree: (await source.take()).tree })),
+    );
+    await attempt.assertOwner();
+    try {
+      await createWorktree({ source, directory, tree, copy });
+    } catch (error) {
+      if (!hasCode(error, "invalid-pattern", "git-unavailable", "git-failed")) throw error;
+      return { status: "failed", message: `The worktree could not be made: ${messageOf(error)}` };
+    }
+    if (!setup) return { status: "ready", worktree: { directory, base: tree } };
+    const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
+    const result = await attempt.command("setup", { command: setup, cwd: directory, timeoutMs });
+    const worktree = { directory, base: (await attempt.snapshots(directory).take()).tree };
+    const mayRetry = attempt.attempt < (attempt.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures);
+    if (result.outcome === "cancelled" || (result.outcome === "lost" && mayRetry))
+      return { status: stopOf(attempt), worktree };
+    if (result.outcome === "exited" && result.exitCode === 0) return { status: "ready", worktree };
+    return { status: "failed", worktree, message: `The worktree's set-up command ${describeCommand(result)}` };
+  },
+};
+
+const removalSchema = z.object({
+  directory: z.string(),
+  /** A tree that holds nothing worth keeping, such as the `theirs` of a merge whose conflicts are settled. */
+  spent: z.string().optional(),
+});
+const removedSchema = z.object({ removed: z.boolean(), error: z.string().optional() });
+
+/** Removes a worktree unless it holds work that is not merged. A failure is a warning, and the worktree stays. */
+export const worktreeRemoveStep: StepType<z.infer<typeof removalSchema>, z.infer<typeof removedSchema>> = {
+  name: "worktree-remove",
+  input: removalSchema,
+  result: removedSchema,
+  async run({ directory, spent }, attempt): Promise<z.infer<typeof removedSchema>> {
+    await attempt.assertOwner();
+    try {
+      const source = attempt.snapshots();
+      const { removed, tree } = await removeWorktree({ source, directory });
+      if (removed || tree !== spent) return { removed };
+      const { skipped } = await attempt.snapshots(directory).take();
+      const holdsMore = skipped.some(({ path, reason }) =>
+        reason === "nested-repository"
+          ? path.endsWith(".git") || existsSync(join(directory, path, ".git"))
+          : reason !== "special",
+      );
+      return { removed: !holdsMore && (await removeWorktree({ source, directory, force: true })).removed };
+    } catch (error) {
+      attempt.host.warn(`The worktree ${directory} could not be removed: ${messageOf(error)}`);
+      return { removed: false, error: messageOf(error) };
+    }
+  },
+};
