@@ -828,6 +828,9 @@ importers:
       '@dogged/agents':
         specifier: workspace:*
         version: link:../../packages/agents
+      '@dogged/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
       '@dogged/core':
         specifier: workspace:*
         version: link:../../packages/core

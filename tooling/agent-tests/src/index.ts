@@ -1,3 +1,4 @@
+export { type Finished, type Running, startDogged } from "./cli.js";
 export { installAgents, REPOSITORY } from "./install.js";
 export { PROGRAMS, type Program, type ProgramName } from "./programs.js";
 export { agentSandbox, type Sandbox, type SandboxOptions } from "./sandbox.js";

@@ -18,6 +18,7 @@ export interface Program {
   readonly otherModel: { readonly choice: string; readonly requested: string };
   /** `servers` are MCP servers in the user's own config. */
   setUp(url: string, servers: Record<string, { command: string; args: string[] }>): SetUp;
+  read(path: string): ToolCall;
   write(path: string, content: string): ToolCall;
   shell(command: string): ToolCall;
   mcpTool(server: string, tool: string): string;
@@ -46,6 +47,7 @@ const pi: Program = {
       },
     };
   },
+  read: (path) => ({ name: "read", args: { path } }),
   write: (path, content) => ({ name: "write", args: { path, content } }),
   shell: (command) => ({ name: "bash", args: { command } }),
   mcpTool: (server, tool) => `mcp__${server}__${tool}`,
@@ -77,6 +79,7 @@ const opencode: Program = {
       },
     };
   },
+  read: (filePath) => ({ name: "read", args: { filePath } }),
   write: (filePath, content) => ({ name: "write", args: { filePath, content } }),
   shell: (command) => ({ name: "bash", args: { command, description: "Run a command" } }),
   mcpTool: (server, tool) => `${server}_${tool}`,
@@ -111,6 +114,7 @@ const codex: Program = {
       ].join("\n"),
     },
   }),
+  read: (path) => ({ name: "exec_command", args: { cmd: `cat '${path}'` } }),
   write: (path, content) => ({ name: "exec_command", args: { cmd: `cat > '${path}' <<'END'\n${content}END` } }),
   shell: (cmd) => ({ name: "exec_command", args: { cmd } }),
   mcpTool: (server, tool) => `mcp__${server}/${tool}`,
@@ -133,6 +137,7 @@ const claude: Program = {
       ".claude.json": json({ mcpServers: mapValues(mcpServers, (server) => ({ ...server, alwaysLoad: true })) }),
     },
   }),
+  read: (path) => ({ name: "Read", args: { file_path: path } }),
   write: (path, content) => ({ name: "Write", args: { file_path: path, content } }),
   shell: (command) => ({ name: "Bash", args: { command } }),
   mcpTool: (server, tool) => `mcp__${server}__${tool}`,
@@ -154,6 +159,7 @@ const gemini: Program = {
       }),
     },
   }),
+  read: (path) => ({ name: "read_file", args: { file_path: path } }),
   write: (path, content) => ({ name: "write_file", args: { file_path: path, content } }),
   shell: (command) => ({ name: "run_shell_command", args: { command } }),
   mcpTool: (server, tool) => `mcp_${server}_${tool}`,

@@ -101,6 +101,11 @@ function endingOfStop(stopReason: string, text: string, habits: AcpHabits): Endi
     : cutShort(text, stopReason);
 }
 
+/** Few agents give a tool's name. A title may hold its arguments too. */
+function toolName(kind = "other", title = ""): string {
+  return kind === "other" ? (/^[\w.-]+/.exec(title)?.[0] ?? kind) : kind;
+}
+
 /** Reads what the bridge prints. */
 export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentReader {
   const calls = new OpenCalls<{ changes: boolean; refused: boolean }>();
@@ -125,7 +130,7 @@ export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentR
     if (sessionUpdate === "tool_call" && !calls.get(id)) {
       answer = new Answer();
       calls.open(id, { changes: CHANGING.includes(kind ?? ""), refused: false });
-      out.push(toolStarted(id, name ?? (kind === "other" ? undefined : kind) ?? title ?? "tool", title));
+      out.push(toolStarted(id, name ?? toolName(kind, title), title));
     }
     const call = status === "completed" || status === "failed" ? calls.close(id) : undefined;
     if (!call) return out;

@@ -15,7 +15,7 @@ const CHANGING = ["Bash", "Edit", "Write", "NotebookEdit"];
 interface Context {
   /** Claude Code's name for the error of the latest reply. */
   error?: string | undefined;
-  lastText: string;
+  lastText?: string;
   /** Present while a subscription's limit refuses requests. `resetsAt` is in seconds. */
   limit?: { resetsAt?: number | undefined } | undefined;
 }
@@ -26,11 +26,10 @@ function endingOf(result: ClaudeResult, { error, lastText, limit }: Context, now
   if (!result.is_error && subtype === "success") {
     const text = result.result ?? "";
     if (result.stop_reason === "max_tokens") return cutShort(text, result.stop_reason);
-    // With an empty last reply, the result repeats what was said before it.
-    return answered(lastText === "" ? "" : text, result.stop_reason);
+    return answered(text, result.stop_reason);
   }
   if (reason.startsWith("aborted")) return { outcome: "cancelled", text: "", stopReason: reason };
-  if (error === "max_output_tokens") return cutShort(lastText, error);
+  if (error === "max_output_tokens") return cutShort(lastText ?? "", error);
   const message = result.result ?? result.errors.join("\n");
   const ending = { ...failed(`${message} (${error ?? reason})`, now, status), stopReason: reason };
   if (reason === "prompt_too_long") return { ...ending, outcome: "context-overflow" };
@@ -45,14 +44,23 @@ function endingOf(result: ClaudeResult, { error, lastText, limit }: Context, now
 export function claudeReader(request: AgentRequest): AgentReader {
   const calls = new OpenCalls<{ changes: boolean; main: boolean }>();
   const refusals = new Refusals();
-  const context: Context = { lastText: "" };
+  const context: Context = {};
   let id: string | undefined;
   let totalCost = request.conversation?.totals?.cost;
   /** The tokens reported so far: of the reply under way, and of everything since the last result. */
   let ofReply = NO_USAGE;
   let sinceResult = NO_USAGE;
   let textStreamed = false;
+  let replying = false;
+  let toolsRan = false;
   let result: ClaudeResult | undefined;
+
+  /** Tools start while the reply still streams, so either can finish last. */
+  function turnIfOver(): AgentEvent[] {
+    if (replying || !toolsRan || calls.size > 0) return [];
+    toolsRan = false;
+    return [{ type: "model-turn" }];
+  }
 
   function readStreamed(event: ClaudeStreamed): AgentEvent[] {
     if (event.type === "content_block_delta") {
@@ -63,7 +71,8 @@ export function claudeReader(request: AgentRequest): AgentReader {
     const usage = tokensBeyond(ofReply, event.type === "message_start" ? event.message.usage : event.usage);
     ofReply = addUsage(ofReply, usage);
     sinceResult = addUsage(sinceResult, usage);
-    return [{ type: "usage", usage }];
+    replying = event.type === "message_start";
+    return [{ type: "usage", usage }, ...turnIfOver()];
   }
 
   function readSaid(content: ClaudeContent): AgentEvent[] {
@@ -78,7 +87,6 @@ export function claudeReader(request: AgentRequest): AgentReader {
   function readTools(content: ClaudeContent, main: boolean): AgentEvent[] {
     return content.flatMap(({ type, id = "", name = "", input, tool_use_id: callId = "", is_error }): AgentEvent[] => {
       if (type === "tool_use") {
-        if (main) context.lastText = "";
         calls.open(id, { changes: CHANGING.includes(name), main });
         return [toolStarted(id, name, input)];
       }
@@ -86,7 +94,8 @@ export function claudeReader(request: AgentRequest): AgentReader {
       if (!call) return [];
       if (call.changes) refusals.changed();
       const finished: AgentEvent = { type: "tool-finished", id: callId, ok: !is_error };
-      return call.main && calls.size === 0 ? [finished, { type: "model-turn" }] : [finished];
+      toolsRan ||= call.main;
+      return [finished, ...turnIfOver()];
     });
   }
 

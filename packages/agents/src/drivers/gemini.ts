@@ -16,6 +16,7 @@ import {
 import { parseSettings } from "../launch/settings.js";
 import { geminiReader } from "./gemini-reader.js";
 
+const SYSTEM_DIRECTORY = process.platform === "darwin" ? "/Library/Application Support/GeminiCli" : "/etc/gemini-cli";
 const YOLO = ["--yolo", "-y"];
 const CHANGING = ["write_file", "replace", "run_shell_command", "enter_plan_mode", "exit_plan_mode"];
 
@@ -34,13 +35,17 @@ function userDirectory({ env }: LaunchSite): string {
  */
 async function acpWorks(request: AgentRequest, site: LaunchSite): Promise<boolean> {
   if (userPassed(request, "--sandbox", "-s") || !/^(|0|false)$/i.test(site.env.GEMINI_SANDBOX ?? "")) return false;
-  const settings = await Promise.all(
-    [userDirectory(site), join(request.cwd, ".gemini")].map(async (directory) =>
-      parseSettings(String((await unlessMissing(systemDisk.readFile(join(directory, "settings.json")))) ?? "{}")),
-    ),
+  const [system, user, workspace] = await Promise.all(
+    [
+      site.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIRECTORY, "settings.json"),
+      join(userDirectory(site), "settings.json"),
+      join(request.cwd, ".gemini", "settings.json"),
+    ].map(async (path) => parseSettings(String((await unlessMissing(systemDisk.readFile(path))) ?? "{}"))),
   );
-  const anyIs = (schema: z.ZodType): boolean => settings.some((file) => schema.safeParse(file).success);
-  return anyIs(signedIn) && !anyIs(sandboxed);
+  return (
+    [system, user].some((settings) => signedIn.safeParse(settings).success) &&
+    ![system, user, workspace].some((settings) => sandboxed.safeParse(settings).success)
+  );
 }
 
 function policy(request: AgentRequest): string {

@@ -1,7 +1,7 @@
-import type { AgentEvent, AgentReader, AgentRequest } from "@dogged/core";
+import type { AgentEvent, AgentExit, AgentReader, AgentRequest } from "@dogged/core";
 import { z } from "zod";
 import { Answer } from "../output/answer.js";
-import { answered, cutShort, type Ending, failed } from "../output/ending.js";
+import { answered, cutShort, type Ending, exitedByItself, failed } from "../output/ending.js";
 import { amount, notice, optionalText, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 import { Refusals } from "../output/refusals.js";
@@ -15,6 +15,8 @@ const errorSchema = z.object({
   data: z
     .object({
       message: optionalText,
+      /** Names the line of its log that has the cause. */
+      ref: optionalText,
       statusCode: z.number().optional().catch(undefined),
       responseBody: optionalText,
       responseHeaders: z.object({ "retry-after": optionalText }).optional().catch(undefined),
@@ -50,8 +52,13 @@ const events = z.discriminatedUnion("type", [
   base.extend({ type: z.literal("error"), error: errorSchema }),
 ]);
 
-function endingOfError({ name, data }: z.infer<typeof errorSchema>, now: number): Ending {
+function endingOfError({ name, data }: z.infer<typeof errorSchema>, { stderr, endedAt: now }: AgentExit): Ending {
   if (name === "MessageAbortedError") return { outcome: "cancelled", text: "", stopReason: name };
+  if (data.ref) {
+    const logged = stderr.split("\n").find((line) => line.includes(`ref=${data.ref} `));
+    const cause = / error="((?:[^"\\]|\\.){1,2000})/.exec(logged ?? "")?.[1];
+    return { ...failed(cause ?? "OpenCode failed with an error of its own. See its log.", now), stopReason: name };
+  }
   const ending = failed(`${name}: ${data.message ?? ""} ${data.responseBody ?? ""}`, now, data.statusCode);
   const wait = "retryAt" in ending ? data.responseHeaders?.["retry-after"] : undefined;
   return { ...ending, stopReason: name, ...(wait ? { retryAt: retryAtIn(`retry-after: ${wait}`, now) } : {}) };
@@ -114,8 +121,10 @@ export function opencodeReader(request: AgentRequest): AgentReader {
   return jsonReader(request, {
     events,
     read,
-    ending({ endedAt }): Ending | undefined {
-      if (error) return endingOfError(error, endedAt);
+    ending(exit: AgentExit): Ending | undefined {
+      if (error) return endingOfError(error, exit);
+      // There is no closing event, and a summary looks like an answer until the next step starts.
+      if (!exitedByItself(exit)) return undefined;
       if (reason === "length") return cutShort(answer.text, reason);
       if (reason === "stop") return refusals.judge(answered(answer.text, reason), request);
       // A request for permission, with nobody there to grant it, ends the run.

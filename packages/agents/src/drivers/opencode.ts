@@ -1,7 +1,7 @@
 import type { AgentDriver, AgentLaunch, AgentRequest, Environment, LaunchSite } from "@dogged/core";
 import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
-import { option, systemPromptFile, usableServers, withoutOption } from "../launch/request.js";
+import { option, systemPromptFile, usableServers, userPassed, withoutOption } from "../launch/request.js";
 import { parseSettings } from "../launch/settings.js";
 import { opencodeReader } from "./opencode-reader.js";
 
@@ -49,6 +49,8 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
     program: agent.command ?? "opencode",
     args: [
       ...["run", "--format", "json", "--dir", cwd],
+      // Its events give no cause for an error of its own, such as an unknown model.
+      ...(userPassed(request, "--log-level") ? [] : ["--print-logs", "--log-level", "ERROR"]),
       // Without a title, a model request is spent on one.
       ...(conversation ? ["--session", conversation.id] : ["--title", "Dogged"]),
       ...option("--model", agent.model),

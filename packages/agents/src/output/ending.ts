@@ -33,25 +33,28 @@ const KINDS: readonly { outcome: AgentOutcome; words: RegExp; status?: RegExp; u
   {
     outcome: "auth",
     words:
-      /unauthori[sz]ed|unauthenticated|authentication|ProviderAuth|\bauth method|(?:invalid|incorrect|missing|no)[ _](?:x-)?api[ _-]?key|api[ _-]?key (?:not valid|is missing|expired)|not (?:logged|signed) in|\/login|(?:log|sign) in again|token (?:has )?(?:expired|been revoked)/i,
+      /unauthori[sz]ed|unauthenticated|authentication|ProviderAuth|\bauth method|(?:invalid|incorrect|missing|no)[ _](?:x-)?api[ _-]?key|api[ _-]?key (?:not valid|is missing|expired)|missing environment variable|must specify the \w+_API_KEY|not (?:logged|signed) in|\/login|(?:log|sign) in again|token (?:has )?(?:expired|been revoked)/i,
     status: /401|403/,
+  },
+  {
+    outcome: "network",
+    words:
+      /\bE(?:CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN|(?:HOST|NET)UNREACH)\b|fetch failed|connection[ _]?(?:error|refused|reset|closed|failed)|(?:unable to|cannot) connect|socket (?:hang up|connection)|network|stream (?:disconnected|ended)|error sending request|request timed out|(?:^|: )terminated(?:$|[:\]])|other side closed/i,
+    status: /408/,
   },
   {
     outcome: "unavailable",
     words: /overloaded|high demand|at capacity|service unavailable|bad gateway|server[ _]error/i,
     status: /5\d\d/,
   },
-  {
-    outcome: "network",
-    words:
-      /\bE(?:CONN[A-Z]+|NOTFOUND|TIMEDOUT|AI_AGAIN|(?:HOST|NET)UNREACH)\b|fetch failed|connection[ _]?(?:error|refused|reset|closed|failed)|(?:unable to|cannot) connect|socket (?:hang up|connection)|network|stream (?:disconnected|ended)|error sending request|request timed out|^terminated$/i,
-    status: /408/,
-  },
 ];
 
 /** The program will say the same next time. */
 const REFUSAL =
   /(?:unknown|unrecognized|unexpected|invalid) (?:option|argument|flag)|model_?not_?found|(?:unknown|invalid|unsupported) model|issue with the selected model|\bmodels?\b[^\n]{0,120}(?:not found|does not exist|not supported)/i;
+
+/** Some programs answer a flag that they do not know with their help alone. */
+const HELP = /^ +-h, --help\b/m;
 
 /** The agent finished its turn with `text` as its final message. */
 export function answered(text: string, stopReason?: string): Ending {
@@ -95,6 +98,10 @@ function describeExit({ code, signal }: AgentExit): string {
 
 /** The process ended without a result. `complaint` is the part of its stderr that can be trusted to say why. */
 export function died(exit: AgentExit, complaint: string): Ending {
+  if (exitedByItself(exit) && HELP.test(complaint)) {
+    const error = `The agent refused its arguments: ${clip(complaint.trim().split("\n", 1)[0] ?? "", MAX_ERROR)}`;
+    return { outcome: "crashed", text: "", error, permanent: true };
+  }
   const why = clipTail(complaint.trim(), MAX_ERROR);
   const error = `The agent ${describeExit(exit)}${why === "" ? " before it finished." : `: ${why}`}`;
   // The shell's codes for a program that cannot be run, and for one that is not there.

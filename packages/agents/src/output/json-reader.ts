@@ -43,6 +43,7 @@ function parseObject(line: string): unknown {
 export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>): AgentReader {
   let counted = NO_USAGE;
   let spoke = false;
+  let atWork = false;
   return {
     read(line: string): readonly AgentEvent[] {
       const parsed = dialect.events.safeParse(parseObject(line));
@@ -50,12 +51,13 @@ export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>
       spoke = true;
       const events = dialect.read(parsed.data);
       for (const event of events) if (event.type === "usage") counted = addUsage(counted, event.usage);
+      atWork ||= events.some(({ type }) => type !== "notice");
       return events;
     },
     finish(exit: AgentExit): AgentReport {
       const usage = addUsage(counted, dialect.unreported?.() ?? NO_USAGE);
       // Once a program is at work, its stderr may hold anything that its tools and servers print.
-      const ending = dialect.ending(exit) ?? died(exit, spoke ? "" : plainText(exit.stderr));
+      const ending = dialect.ending(exit) ?? died(exit, atWork ? "" : plainText(exit.stderr));
       const wouldNotOpen = !spoke && exitedByItself(exit) && ending.outcome === "crashed" && !ending.permanent;
       if (request.conversation && ending.outcome !== "ok" && (wouldNotOpen || dialect.lost.test(ending.error ?? ""))) {
         const error = `The conversation ${request.conversation.id} cannot be continued. ${ending.error}`;

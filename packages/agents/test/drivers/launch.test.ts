@@ -1,0 +1,121 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { AgentDriver, AgentRequest } from "@dogged/core";
+import { scratchDirectory, writeFiles } from "@dogged/testkit";
+import { describe, expect, onTestFinished, test } from "vitest";
+import {
+  acpDriver,
+  claudeDriver,
+  codexDriver,
+  commandDriver,
+  geminiDriver,
+  opencodeDriver,
+  piDriver,
+} from "../../src/index.js";
+
+const mcpServers = { rig: { command: "node", args: ['a "b".js'] } };
+
+function launch(driver: AgentDriver, changes: Partial<AgentRequest> & { args?: string[] }, env = {}, files = {}) {
+  const root = scratchDirectory(onTestFinished);
+  writeFiles(root, files);
+  const agent = { name: driver.name, driver: driver.name, args: changes.args };
+  const request = { agent, prompt: "Go.", cwd: join(root, "project"), access: "write", ...changes } as const;
+  return driver.launch(request, { directory: root, env: { HOME: root, ...env }, conversationId: "c" });
+}
+
+describe("the user's arguments", () => {
+  test.each([
+    [codexDriver, ["--sandbox", "danger-full-access"], "workspace-write"],
+    [codexDriver, ["--dangerously-bypass-approvals-and-sandbox"], "workspace-write"],
+    [geminiDriver, ["--approval-mode=auto_edit"], "yolo"],
+  ])("replace the default of a call that writes (%#)", async (driver, args, usual) => {
+    expect((await launch(driver, {})).args).toContain(usual);
+    const given = (await launch(driver, { args })).args;
+    expect(given).toEqual(expect.arrayContaining(args));
+    expect(given).not.toContain(usual);
+  });
+
+  test.each([
+    [codexDriver, ["-s", "danger-full-access", "--yolo"]],
+    [geminiDriver, ["--yolo", "--approval-mode=auto_edit"]],
+    [opencodeDriver, ["--agent=build"]],
+  ])("do not widen a read-only call (%#)", async (driver, args) => {
+    const given = (await launch(driver, { access: "read-only", args: [...args, "--kept"] })).args;
+    expect(given.filter((argument) => [...args, "--kept"].includes(argument))).toEqual(["--kept"]);
+  });
+
+  test("come before the flags that restrict Claude Code, since the last one wins", async () => {
+    const { args } = await launch(claudeDriver, { access: "read-only", args: ["--permission-mode", "auto"] });
+    expect(args[args.lastIndexOf("--permission-mode") + 1]).toBe("dontAsk");
+  });
+});
+
+describe("OpenCode's inline config", () => {
+  test("is added to, comments and all", async () => {
+    const own = '{ // mine\n "model": "a/b", "instructions": ["x.md"], "mcp": {"own": {}}, "permission": "ask", }';
+    const changes = { mcpServers, systemPrompt: "Be brief.", extraDirectories: ["/notes"] };
+    const { env } = await launch(opencodeDriver, changes, { OPENCODE_CONFIG_CONTENT: own });
+    const config = JSON.parse(env?.OPENCODE_CONFIG_CONTENT ?? "");
+    expect(config).toMatchObject({ model: "a/b", mcp: { own: {}, rig: { command: ["node", 'a "b".js'] } } });
+    expect(config.permission).toEqual({ "*": "ask", "external_directory*": { "/notes/*": "allow" } });
+    expect([config.instructions[0], readFileSync(config.instructions[1], "utf8")]).toEqual(["x.md", "Be brief."]);
+  });
+
+  test("is refused up front when it is not JSON", async () => {
+    const problem = await opencodeDriver.unavailable({ name: "o", driver: "o" }, { OPENCODE_CONFIG_CONTENT: "{" }, "/");
+    expect(problem?.message).toContain("OPENCODE_CONFIG_CONTENT");
+  });
+});
+
+describe("Gemini CLI with MCP servers", () => {
+  const signedIn = {
+    ".gemini/settings.json": '\uFEFF{"security": {"auth": {"selectedType": "oauth-personal"}}} // me',
+  };
+
+  test("is started over ACP", async () => {
+    const { stdin } = await launch(geminiDriver, { mcpServers }, {}, signedIn);
+    expect(JSON.parse(stdin)).toMatchObject({ program: "gemini", servers: [{ name: "rig" }], grant: "none" });
+  });
+
+  test.each([
+    ["no way to sign in is set", {}, {}, []],
+    ["a variable turns its sandbox on", { GEMINI_SANDBOX: "docker" }, signedIn, []],
+    ["a flag turns its sandbox on", {}, signedIn, ["-s"]],
+    [
+      "the project turns its sandbox on",
+      {},
+      { ...signedIn, "project/.gemini/settings.json": '{"tools":{"sandbox":true}}' },
+      [],
+    ],
+  ])("is started directly when %s", async (_, env, files, args) => {
+    expect((await launch(geminiDriver, { mcpServers, args }, env, files)).program).toBe("gemini");
+  });
+});
+
+describe("unavailable", () => {
+  const problem = (driver: AgentDriver, command?: string, files = {}) => {
+    const cwd = scratchDirectory(onTestFinished);
+    writeFiles(cwd, files);
+    return driver.unavailable({ name: "mine", driver: driver.name, command }, { PATH: cwd }, cwd);
+  };
+
+  test("gives the command that installs a missing agent", async () => {
+    expect((await problem(piDriver))?.hint).toBe("npm install --global @earendil-works/pi-coding-agent");
+  });
+
+  test.each([{ pi: "not executable" }, { "pi/file": "" }])(
+    "takes only an executable file for a program",
+    async (files) => {
+      expect(await problem(piDriver, undefined, files)).toBeDefined();
+    },
+  );
+
+  test.each([undefined, " ", "no-such-agent --fast"])("refuses the shell command %j", async (command) => {
+    for (const driver of [commandDriver, acpDriver]) expect(await problem(driver, command)).toBeDefined();
+  });
+
+  test.each(["echo hi", "if true; then echo; fi", "A=1 later", "f () { :; }; f", '"$AGENT" run', "(cd x; y)"])(
+    "leaves %j to the shell",
+    async (command) => expect(await problem(commandDriver, command)).toBeUndefined(),
+  );
+});
