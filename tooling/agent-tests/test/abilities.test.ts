@@ -17,6 +17,16 @@ const PERMISSIVE: Record<string, (sandbox: Sandbox) => void> = {
   acp: ({ home }) => amend(join(home, ".config/opencode/opencode.json"), { permission: "ask" }),
 };
 
+/** A user who wants to be asked before a command runs. */
+const CAUTIOUS: Record<string, (sandbox: Sandbox) => void> = {
+  opencode: ({ home }) => amend(join(home, ".config/opencode/opencode.json"), { permission: "ask" }),
+  claude: ({ home }) => writeFiles(home, { ".claude/settings.json": '{"permissions":{"ask":["Bash"]}}' }),
+  gemini: ({ home }) =>
+    writeFiles(home, {
+      ".gemini/policies/own.toml": '[[rule]]\ntoolName = "run_shell_command"\ndecision = "ask_user"\npriority = 1',
+    }),
+};
+
 function amend(path: string, settings: object): void {
   writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), ...settings }));
 }
@@ -146,3 +156,34 @@ describe.each(SUBJECTS)("$name", (subject) => {
     if (capabilities.noTools) expect(tools).toEqual([]);
   });
 });
+
+test.each(SUBJECTS.filter(({ name }) => name in CAUTIOUS))(
+  "$name keeps to the user's rules, and says that it was refused",
+  async (subject) => {
+    const script = steps({ tool: PROGRAMS[subject.program].shell("echo two > b.txt") }, { text: "Done." });
+    const sandbox = await agentSandbox(subject.program, { script }, onTestFinished);
+    CAUTIOUS[subject.name]?.(sandbox);
+
+    const result = await call(subject, sandbox, {
+      mcpServers: { rig: echoServer("rig") },
+      extraDirectories: [sandbox.home],
+    });
+
+    expect([result.outcome, changes(sandbox)]).toEqual(["permission-denied", ""]);
+  },
+);
+
+test.each(SUBJECTS.filter(({ driver }) => driver.capabilities.modelTurns))(
+  "$name is stopped at its turn limit, and wraps up",
+  async (subject) => {
+    const work = { tool: PROGRAMS[subject.program].shell("ls") };
+    const endless = steps(work, work, { hold: true });
+    const script = (request: ModelRequest) =>
+      said(request, "user").includes("turn limit") ? { text: "Wrapped up." } : endless(request);
+    const sandbox = await agentSandbox(subject.program, { script }, onTestFinished);
+
+    expect(await call(subject, sandbox, { maxTurns: 2 })).toMatchObject({ outcome: "ok", text: "Wrapped up." });
+
+    expect(said(sandbox.model.requests.at(-1), "user")).toContain("Do the task.");
+  },
+);

@@ -10,7 +10,7 @@ const TOOL_FEATURES = ["shell_tool", "view_image", "multi_agent", "apps", "goals
 function settings(request: AgentRequest): string[] {
   const servers = usableServers(request).map(
     ([name, { command, args }]) =>
-      `mcp_servers.${name}={command=${JSON.stringify(command)},args=${JSON.stringify(args)},required=true,default_tools_approval_mode="approve"}`,
+      `mcp_servers.${name}={command=${JSON.stringify(command)},args=${JSON.stringify(args)},required=true,startup_timeout_sec=60,default_tools_approval_mode="approve"}`,
   );
   const noTools = [...TOOL_FEATURES.map((feature) => `features.${feature}=false`), 'web_search="disabled"'];
   // Otherwise Codex waits for the network without end.

@@ -100,6 +100,8 @@ function streamReader(request: AgentRequest): AgentReader {
     read,
     ending(exit): Ending | undefined {
       if (!result) return undefined;
+      // Once its launcher is killed, the child that is left reports its own end as a cancellation.
+      if (result.status !== "success" && exit.signal === "SIGKILL") return undefined;
       if (result.status === "success") return refusals.judge(answered(answer.text), request);
       return endingOfError(result.error?.type, result.error?.message ?? lastError, answer.text, exit);
     },

@@ -21,7 +21,9 @@ export class Refusals {
   judge(ending: Ending, { access }: AgentRequest): Ending {
     if (this.#last === undefined || this.#changed) return ending;
     const useless = ending.outcome === "empty-output" || (ending.outcome === "ok" && this.#refusedChange);
-    if (access !== "write" || !useless) return ending;
-    return { ...ending, outcome: "permission-denied", error: `The agent was refused permission: ${this.#last}` };
+    const error = `The agent was refused permission: ${this.#last}`;
+    if (access === "write") return useless ? { ...ending, outcome: "permission-denied", error } : ending;
+    // Here a refusal is intended, and another attempt can do without the tool.
+    return ending.outcome === "empty-output" ? { ...ending, error } : ending;
   }
 }

@@ -187,6 +187,12 @@ describe("Gemini CLI", () => {
     expect(totalTokens(replay(geminiDriver, { stdout, exit: KILLED }).report.usage)).toBe(220);
   });
 
+  test("has crashed when its launcher is killed, though its child reports a cancellation", () => {
+    const stdout = lines({ type: "result", status: "error", error: { type: "FatalCancellationError" } });
+    expect(replay(geminiDriver, { stdout, exit: KILLED }).report.outcome).toBe("crashed");
+    expect(replay(geminiDriver, { stdout, exit: { code: 130 } }).report.outcome).toBe("cancelled");
+  });
+
   test("says so when it runs without the MCP tools that it was given", () => {
     const request = { mcpServers: { rig: { command: "rig", args: [] } } };
     const { events } = replay(geminiDriver, { ...recording("gemini", "shell"), request });
