@@ -19,6 +19,8 @@ export interface RecoverySituation {
   readonly now: number;
   /** Waits for a usage limit in a row, before this one. */
   readonly limitWaits?: number | undefined;
+  /** Give up at once on a failure that is neither the provider's nor the keeper's. */
+  readonly outagesOnly?: boolean | undefined;
 }
 
 type Failure = Pick<AgentResult, "outcome" | "retryAt" | "permanent" | "endedBy">;
@@ -85,7 +87,9 @@ export function recoveryFor(result: Failure, situation: RecoverySituation): Reco
   if (outcome === "usage-limit" || (outcome === "rate-limit" && (liftsIn ?? 0) > LONGEST_RATE_LIMIT_MS)) {
     return { action: "wait", until: now + (liftsIn ?? Math.min(FIRST_WAIT_MS * 2 ** limitWaits, LONGEST_WAIT_MS)) };
   }
-  if (failures >= maxFailures) return { action: "give-up", reason: "attempts-exhausted", hint: hintFor(result) };
+  const isOwn = situation.outagesOnly && !PROVIDER_FAILURES.includes(outcome) && result.endedBy !== "lost";
+  if (isOwn || failures >= maxFailures)
+    return { action: "give-up", reason: "attempts-exhausted", hint: hintFor(result) };
   const backoff = Math.min(FIRST_RETRY_MS * 2 ** Math.max(0, failures - 1), LONGEST_RETRY_MS);
   return { action: "retry", delayMs: liftsIn ?? backoff, fresh: outcome === "context-overflow" };
 }

@@ -4,6 +4,7 @@ import type { JournalEvent } from "../run/events.js";
 import type { RunKind } from "../run/kind.js";
 import type { RunState } from "../run/state.js";
 import type { StepType } from "../step/step-type.js";
+import type { NodeKind } from "./node-kind.js";
 
 export interface ExecutorKind {
   readonly name: string;
@@ -23,6 +24,7 @@ export interface Plugin {
   readonly runKinds?: readonly RunKind[];
   /** Every step type that its run kinds use, so that any process can end a step that was cut off. */
   readonly stepTypes?: readonly StepType[];
+  readonly nodeKinds?: readonly NodeKind[];
   readonly drivers?: readonly AgentDriver[];
   readonly executors?: readonly ExecutorKind[];
   readonly observers?: readonly Observer[];

@@ -3,14 +3,17 @@ import { z } from "zod";
 import type { AgentDriver } from "../agent/driver.js";
 import type { RunKind } from "../run/kind.js";
 import type { StepType } from "../step/step-type.js";
+import type { NodeKind } from "./node-kind.js";
 import type { ExecutorKind, Observer, Plugin } from "./plugin.js";
 
 export interface Registry {
   /** Each of these throws a coded error that lists the choices. */
   runKind(name: string): RunKind;
   stepType(name: string): StepType;
+  nodeKind(name: string): NodeKind;
   driver(name: string): AgentDriver;
   executor(name: string): ExecutorKind;
+  readonly nodeKinds: readonly NodeKind[];
   readonly drivers: readonly AgentDriver[];
   readonly observers: readonly Observer[];
 }
@@ -32,6 +35,7 @@ const pluginSchema = z.strictObject({
     drive: method,
   }),
   stepTypes: list({ input: schema, result: schema, run: method }),
+  nodeKinds: list({ fields: schema, prepare: method, run: method }),
   drivers: list({ capabilities: z.object({}), unavailable: method, launch: method, reader: method }),
   executors: list({ create: method }),
   observers: list({ onEvent: method }),
@@ -78,6 +82,8 @@ export function createRegistry(plugins: readonly Plugin[]): Registry {
   return {
     runKind: index("run kind", plugins, (plugin) => plugin.runKinds),
     stepType: index("step type", plugins, (plugin) => plugin.stepTypes),
+    nodeKind: index("node kind", plugins, (plugin) => plugin.nodeKinds),
+    nodeKinds: plugins.flatMap((plugin) => plugin.nodeKinds ?? []),
     driver: index("driver", plugins, (plugin) => plugin.drivers),
     executor: index("executor", plugins, (plugin) => plugin.executors),
     drivers: plugins.flatMap((plugin) => plugin.drivers ?? []),
