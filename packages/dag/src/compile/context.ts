@@ -1,0 +1,131 @@
+import { resolve } from "node:path";
+import {
+  type AgentNeeds,
+  assertUsable,
+  type FieldPath,
+  type Host,
+  type Limits,
+  type NodeKind,
+  type NodeSite,
+  type Profile,
+  type ProfileRequest,
+  pathWithin,
+  readTextFile,
+} from "@dogged/core";
+import { hasCode, isDoggedError } from "@dogged/errors";
+import type { WorkflowSource } from "../file/source.js";
+import { type FrozenSpec, type GraphNode, hashOf } from "../graph.js";
+import { Problems, type Report } from "./problems.js";
+import { requirementsIn } from "./requirements.js";
+
+const LARGEST_SPEC = 256 * 1024;
+
+export type AgentSettings = NodeSite["agent"];
+type FrozenProfile = Awaited<ReturnType<NodeSite["profile"]>>;
+
+export interface CompileOptions {
+  readonly agent?: AgentSettings | undefined;
+  readonly limits?: Limits | undefined;
+  /** The workspace. Default: the project's. */
+  readonly root?: string | undefined;
+  /** Only the file is being checked, so it is no fault if no agent is chosen or installed. */
+  readonly anyAgent?: boolean | undefined;
+}
+
+/** Where in which file a graph or node stands, and what it gets from around it. */
+export interface Place {
+  readonly source: WorkflowSource;
+  readonly path: FieldPath;
+  /** The files being read, outermost first. */
+  readonly files: readonly string[];
+  readonly depth: number;
+  readonly agent: AgentSettings;
+  readonly inherited: Pick<GraphNode, "writes" | "isolate" | "timeoutMs" | "specs">;
+}
+
+/** What is shared while one workflow, and those it includes, are compiled. */
+export class Compilation {
+  readonly host: Host;
+  readonly options: CompileOptions;
+  readonly root: string;
+  readonly problems: Problems = new Problems();
+  readonly warnings: Set<string> = new Set();
+  readonly kinds: ReadonlyMap<string, NodeKind>;
+  readonly profiles: Record<string, Profile> = {};
+  readonly specs: Record<string, FrozenSpec> = {};
+  nodes = 0;
+  private readonly looked = new Map<string, FrozenProfile>();
+  private readonly specKeys = new Map<string, string>();
+
+  constructor(host: Host, options: CompileOptions) {
+    this.host = host;
+    this.options = options;
+    this.root = options.root ?? host.project.root;
+    this.kinds = new Map(host.registry.nodeKinds.map((kind) => [kind.name, kind]));
+  }
+
+  reporter({ source, path }: Pick<Place, "source" | "path">): Report {
+    return (at, message, excerpt) => this.problems.add(source, [...path, ...at], message, excerpt);
+  }
+
+  /** A fault in the node's own fields is a problem of the file; one in the run's choice of agent is thrown. */
+  async profile(own: ProfileRequest, needs: AgentNeeds, place: Place): Promise<FrozenProfile> {
+    const request = own.agent
+      ? own
+      : { ...place.agent, ...own, agent: place.agent.agent, model: own.model ?? place.agent.model };
+    const cacheKey = JSON.stringify([request, needs]);
+    if (this.looked.has(cacheKey)) return this.looked.get(cacheKey);
+    try {
+      const frozen = await this.freeze(request, needs);
+      this.looked.set(cacheKey, frozen);
+      return frozen;
+    } catch (error) {
+      if (!isDoggedError(error)) throw error;
+      const key = /role/.test(error.code) ? "role" : /skill/.test(error.code) ? "skills" : own.agent && "agent";
+      if (!key) throw error;
+      this.reporter(place)([key], `${error.message} ${error.hint}`);
+      return undefined;
+    }
+  }
+
+  /** The key of a requirements file, which is named from the workspace's root. */
+  async spec(file: string, report: Report): Promise<string | undefined> {
+    const path = resolve(this.root, file.replaceAll("\\", "/"));
+    try {
+      if (!this.specKeys.has(path)) {
+        const text = await readTextFile(path, { maxBytes: LARGEST_SPEC });
+        const spec = { path: pathWithin(this.root, path) || path, text, requirements: requirementsIn(text) };
+        this.specKeys.set(path, hashOf(spec));
+        this.specs[hashOf(spec)] = spec;
+      }
+      return this.specKeys.get(path);
+    } catch (error) {
+      if (!isDoggedError(error)) throw error;
+      report(["spec"], error.message, file);
+      return undefined;
+    }
+  }
+
+  private async freeze(request: ProfileRequest, needs: AgentNeeds): Promise<FrozenProfile> {
+    const { warnings, ...found } = await this.lookUp(request);
+    const profile = { ...found, warnings: [] };
+    for (const warning of warnings) this.warnings.add(warning);
+    await assertUsable(profile, { ...needs, limits: this.options.limits ?? {} }, this.host).catch((error: unknown) => {
+      if (!this.options.anyAgent || !hasCode(error, "missing-agent")) throw error;
+    });
+    const key = hashOf(profile);
+    this.profiles[key] = profile;
+    return { key, profile };
+  }
+
+  private async lookUp(request: ProfileRequest): Promise<Profile> {
+    try {
+      return await this.host.profile(request);
+    } catch (error) {
+      const unchosen = hasCode(error, "missing-agent", "ambiguous-agent") && !request.agent;
+      if (!this.options.anyAgent || !unchosen) throw error;
+      // Roles and skills are still checked, with a command standing in for the agent.
+      return this.host.profile({ ...request, agentCmd: "true" });
+    }
+  }
+}

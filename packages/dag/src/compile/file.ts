@@ -1,0 +1,122 @@
+import type { FieldPath, FrozenFile } from "@dogged/core";
+import { isDoggedError } from "@dogged/errors";
+import { type FileFields, fileFields, isMapping } from "../file/fields.js";
+import { MAX_NESTING } from "../file/limits.js";
+import { advice, InvalidWorkflowError, quote } from "../file/problem.js";
+import { findWorkflow, isScriptFile, parseSource, readSource, type WorkflowSource } from "../file/source.js";
+import { type Graph, hashOf } from "../graph.js";
+import { checkEnv } from "./common.js";
+import type { Compilation, Place } from "./context.js";
+import { compileGraph } from "./graph.js";
+import { reportIssues } from "./problems.js";
+import { References } from "./scope.js";
+
+export interface Argument {
+  readonly name: string;
+  readonly required: boolean;
+  readonly default: string;
+  readonly description?: string | undefined;
+}
+
+export interface CompiledFile {
+  readonly fields: Omit<FileFields, "nodes">;
+  readonly args: readonly Argument[];
+  readonly graph: Graph;
+}
+
+function argumentsOf({ args = {} }: Pick<FileFields, "args">): Argument[] {
+  return Object.entries(args).map(([name, declared]) => {
+    const given = typeof declared === "string" ? { default: declared } : (declared ?? {});
+    const required = Boolean(given.required) && given.default === undefined;
+    return { name, required, default: given.default ?? "", description: given.description };
+  });
+}
+
+/** What is wrong with giving these arguments, as sentences. */
+export function argumentProblems(declared: readonly Argument[], given: readonly string[]): string[] {
+  const names = declared.map(({ name }) => name);
+  const unknown = given.filter((name) => !names.includes(name));
+  const missing = declared.filter(({ name, required }) => required && !given.includes(name));
+  return [
+    ...unknown.map((name) => `The workflow takes no argument ${quote(name)}.${advice(name, names)}`),
+    ...missing.map(
+      ({ name, description }) => `The argument ${quote(name)} is required${description ? `: ${description}` : "."}`,
+    ),
+  ];
+}
+
+/** Keys that begin with `x-` are free, as a place for YAML anchors. */
+function parseFields(raw: unknown, place: Place, compilation: Compilation): FileFields | undefined {
+  const report = compilation.reporter(place);
+  if (!isMapping(raw)) return void report([], "A workflow is a mapping with the key `nodes`.");
+  const own = Object.fromEntries(Object.entries(raw).filter(([key]) => !key.startsWith("x-")));
+  reportIssues(fileFields.safeParse(own).error?.issues ?? [], Object.keys(fileFields.shape), report);
+  return fileFields.strip().safeParse(own).data;
+}
+
+export async function compileFile(
+  source: WorkflowSource,
+  around: Omit<Place, "source" | "path">,
+  compilation: Compilation,
+): Promise<CompiledFile | undefined> {
+  const top: Place = { ...around, source, path: [], files: [...around.files, source.shown] };
+  const parsed = parseFields(await parseSource(source), top, compilation);
+  if (!parsed) return undefined;
+  const { nodes, ...fields } = parsed;
+  const report = compilation.reporter(top);
+  const args = argumentsOf(fields);
+  const options = { args: args.map(({ name }) => name), variables: [] };
+  const before = compilation.problems.count;
+  const bare = { ...options, needs: new Map(), comesAfter: () => false };
+  checkEnv(fields.env ?? {}, new References({ scope: bare, uses: new Set() }, report), report);
+  const env = compilation.problems.count === before ? fields.env : undefined;
+  const chosen = around.agent.agent ?? around.agent.agentCmd;
+  const model = around.agent.model ?? (chosen && fields.agent && chosen !== fields.agent ? undefined : fields.model);
+  const agent = { ...(chosen ? around.agent : { agent: fields.agent }), model };
+  const { graph, scope } = await compileGraph(
+    nodes,
+    { ...options, env },
+    { ...top, agent, path: ["nodes"] },
+    compilation,
+  );
+  if (fields.output) new References({ scope, uses: new Set() }, report).template(["output"], fields.output);
+  const defaults = Object.fromEntries(args.map((argument) => [argument.name, argument.default]));
+  return { fields, args, graph: { ...graph, args: defaults, output: fields.output } };
+}
+
+export interface Inclusion {
+  readonly at: FieldPath;
+  readonly file: string;
+  readonly args: readonly string[];
+}
+
+/** `place` is that of the node that names the file. */
+export async function includeFile(
+  { at, file, args }: Inclusion,
+  place: Place,
+  compilation: Compilation,
+): Promise<{ graph?: Graph; script?: FrozenFile }> {
+  const report = compilation.reporter(place);
+  const { root } = compilation.host.project;
+  try {
+    const source = await readSource(findWorkflow(file, root, place.source.directory), root);
+    if (isScriptFile(source.file)) {
+      compilation.host.registry.runKind("script");
+      return { script: { path: source.file, hash: hashOf(source.text) } };
+    }
+    if (place.files.includes(source.shown)) {
+      report(at, `These workflows include each other: ${[...place.files, source.shown].join(" → ")}.`);
+    } else if (place.depth > MAX_NESTING) {
+      report(at, `Workflows may be nested ${MAX_NESTING} deep at most.`);
+    } else {
+      const compiled = await compileFile(source, place, compilation);
+      for (const problem of compiled ? argumentProblems(compiled.args, args) : []) report(["args"], problem);
+      if (compiled) return { graph: compiled.graph };
+    }
+  } catch (error) {
+    if (error instanceof InvalidWorkflowError) compilation.problems.addPlaced(error.problems);
+    else if (isDoggedError(error) && !/agent/.test(error.code)) report(at, error.message);
+    else throw error;
+  }
+  return {};
+}

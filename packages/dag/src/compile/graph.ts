@@ -1,0 +1,97 @@
+import { CycleError } from "@dogged/scheduler";
+import { isMapping } from "../file/fields.js";
+import { MAX_NESTING, MAX_NODES, TOO_MANY_NODES } from "../file/limits.js";
+import { advice, InvalidWorkflowError, quote } from "../file/problem.js";
+import type { Graph, GraphNode } from "../graph.js";
+import type { Compilation, Place } from "./context.js";
+import { compileNode, type NodeSlot } from "./node.js";
+import { ancestry, rankNodes } from "./order.js";
+import type { Report } from "./problems.js";
+import type { Reader, Scope } from "./scope.js";
+
+export interface CompiledGraph {
+  readonly graph: Graph;
+  readonly scope: Scope;
+}
+
+interface GraphOptions extends Pick<Scope, "args" | "variables" | "outer">, Pick<NodeSlot, "env"> {
+  readonly single?: true;
+}
+
+/** The needs that exist. Needs of the wrong type are reported with the node's other fields. */
+function needsOf(nodes: Record<string, unknown>, compilation: Compilation, report: Report): Map<string, string[]> {
+  const needs = new Map<string, string[]>();
+  const ids = Object.keys(nodes);
+  for (const id of ids) {
+    if (!/^\w[\w-]{0,99}$/.test(id) || id === "__proto__") {
+      report([id], `${quote(id)} cannot name a node. Use up to 100 letters, digits, "_" and "-".`);
+    }
+    const listed = [Object(nodes[id]).needs].flat().filter((need) => need !== undefined && typeof need !== "object");
+    const known = listed.map(String).filter((need, index) => {
+      if (Object.hasOwn(nodes, need)) return true;
+      if (!compilation.problems.full)
+        report([id, "needs", index], `There is no node ${quote(need)}.${advice(need, ids)}`);
+      return false;
+    });
+    needs.set(id, known.length > 1 ? [...new Set(known)] : known);
+  }
+  return needs;
+}
+
+function ranksOf(needs: Map<string, string[]>, report: Report): Map<string, number> {
+  try {
+    return rankNodes(needs);
+  } catch (error) {
+    if (!(error instanceof CycleError)) throw error;
+    report([error.path[0] ?? "", "needs"], `There is a cycle. ${error.message}`);
+    return new Map();
+  }
+}
+
+/** `place` is that of the mapping of nodes. */
+export async function compileGraph(
+  raw: Record<string, unknown>,
+  options: GraphOptions,
+  place: Place,
+  compilation: Compilation,
+): Promise<CompiledGraph> {
+  const { args, variables, outer, env, single } = options;
+  const report = compilation.reporter(place);
+  const size = Object.keys(raw).length;
+  compilation.nodes += size;
+  if (compilation.nodes > MAX_NODES) {
+    throw new InvalidWorkflowError([{ file: place.files[0] ?? "", line: 1, column: 1, message: TOO_MANY_NODES }]);
+  }
+  if (size === 0) report([], "There is no node here.");
+  const needs = needsOf(raw, compilation, report);
+  const ranks = ranksOf(needs, report);
+  const scope: Scope = { args, variables, outer, needs, comesAfter: ancestry(needs, ranks) };
+  const nodes: GraphNode[] = [];
+  for (const id of needs.keys()) {
+    if (compilation.problems.full) break;
+    const slot = { id, rank: ranks.get(id) ?? 1, scope, env };
+    const node = await compileNode(raw[id], slot, { ...place, path: [...place.path, id] }, compilation);
+    if (node) nodes.push(node);
+  }
+  return { graph: { nodes, single }, scope };
+}
+
+/** The body of a group: the mapping under `nodes`, or the one node under `do`. */
+export async function compileBody(
+  group: Record<string, unknown>,
+  variables: readonly string[],
+  outer: Reader,
+  place: Place,
+  compilation: Compilation,
+): Promise<CompiledGraph | undefined> {
+  const report = compilation.reporter(place);
+  const options = { args: outer.scope.args, variables, outer };
+  if (place.depth > MAX_NESTING) return void report([], `Groups may be nested ${MAX_NESTING} deep at most.`);
+  if (group.do !== undefined && group.nodes === undefined) {
+    return compileGraph({ do: group.do }, { ...options, single: true }, place, compilation);
+  }
+  if (group.do === undefined && isMapping(group.nodes)) {
+    return compileGraph(group.nodes, options, { ...place, path: [...place.path, "nodes"] }, compilation);
+  }
+  return void report([], "A group needs either `do`, with one node, or `nodes`, with several.");
+}

@@ -1,0 +1,120 @@
+import { type NodeKind, type NodeSite, suggest, type WorkspaceUse } from "@dogged/core";
+import { commonFields, isMapping } from "../file/fields.js";
+import { quote } from "../file/problem.js";
+import { type Graph, type GraphNode, hashOf, mostCalls } from "../graph.js";
+import { freezeCommon, freezeSpecs } from "./common.js";
+import type { Compilation, Place } from "./context.js";
+import { includeFile } from "./file.js";
+import { compileBody } from "./graph.js";
+import { type Report, reportIssues, unknownKey } from "./problems.js";
+import { type Reader, References, type Scope } from "./scope.js";
+
+const COMMON_KEYS = Object.keys(commonFields.shape);
+const USES: readonly WorkspaceUse[] = ["exclusive", "shared", "read"];
+
+function kindOf(raw: Record<string, unknown>, { kinds }: Compilation, report: Report): NodeKind | undefined {
+  const keys = Object.keys(raw);
+  const [first, second] = keys.filter((key) => kinds.has(key));
+  if (first && !second) return kinds.get(first);
+  if (second) {
+    const group = [first, second].some((key) => key === "each" || key === "repeat");
+    const fix = group ? "Put the work of a group under `do`." : "Make two nodes of it.";
+    report([second], `A node has one kind, but this has both \`${first}\` and \`${second}\`. ${fix}`);
+    return undefined;
+  }
+  const misspelt = keys.find((key) => !COMMON_KEYS.includes(key) && suggest(key, kinds.keys()));
+  if (misspelt) report([misspelt], unknownKey(misspelt, kinds.keys()));
+  else report([], `A node needs one of these keys: ${[...kinds.keys()].join(", ")}.`);
+  return undefined;
+}
+
+function checkKeys(raw: Record<string, unknown>, kind: NodeKind, { kinds }: Compilation, report: Report): void {
+  for (const key of Object.keys(raw)) {
+    if (Object.hasOwn(kind.fields.shape, key) || COMMON_KEYS.includes(key)) continue;
+    const owners = [...kinds.values()].filter(({ fields }) => Object.hasOwn(fields.shape, key)).map(({ name }) => name);
+    const misplaced = `${quote(key)} belongs to ${owners.join(" and ")} nodes, not to ${kind.name} nodes.`;
+    report([key], owners.length > 0 ? misplaced : unknownKey(key, [...Object.keys(kind.fields.shape), ...COMMON_KEYS]));
+  }
+}
+
+export interface NodeSlot {
+  readonly id: string;
+  readonly rank: number;
+  readonly scope: Scope;
+  /** Of the file, for each of its top-level nodes. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+}
+
+/** `undefined` if its problems leave nothing to go on with. */
+export async function compileNode(
+  raw: unknown,
+  slot: NodeSlot,
+  place: Place,
+  compilation: Compilation,
+): Promise<GraphNode | undefined> {
+  const { id, rank, scope } = slot;
+  const report = compilation.reporter(place);
+  if (!isMapping(raw)) return void report([], `The node ${quote(id)} must be a mapping, such as { run: npm test }.`);
+  const kind = kindOf(raw, compilation, report);
+  if (!kind) return undefined;
+  checkKeys(raw, kind, compilation, report);
+  const [shared, own] = [commonFields.safeParse(raw), kind.fields.safeParse(raw)];
+  reportIssues([...(shared.error?.issues ?? []), ...(own.error?.issues ?? [])], [], report);
+  if (!shared.success || !own.success) return undefined;
+
+  const reader: Reader = { scope, id, uses: new Set() };
+  const references = new References(reader, report);
+  const env = slot.env ? { ...slot.env, ...shared.data.env } : shared.data.env;
+  const common = {
+    ...freezeCommon({ ...shared.data, env }, place, references, report),
+    ...(shared.data.spec && (await freezeSpecs(shared.data.spec, compilation, report))),
+  };
+  const { isolate, timeoutMs, writes = place.inherited.writes, specs = place.inherited.specs } = common;
+  const inside: Place = { ...place, depth: place.depth + 1, inherited: { writes, isolate, timeoutMs, specs } };
+  let body: Graph | undefined;
+  let bodyScope: Scope | undefined;
+  const site: NodeSite = {
+    host: compilation.host,
+    agent: place.agent,
+    writes,
+    isolated: isolate !== undefined,
+    problem: report,
+    template: (at, text) => references.template(at, text),
+    command: (at, text) => references.command(at, text),
+    expression(at, text, inBody): void {
+      if (!inBody) references.expression(at, text);
+      else if (bodyScope) new References({ scope: bodyScope, uses: new Set() }, report).expression(at, text);
+    },
+    profile: (request, needs = {}) => compilation.profile(request, needs, place),
+    async body(variables): Promise<number> {
+      ({ graph: body, scope: bodyScope } = (await compileBody(raw, variables, reader, inside, compilation)) ?? {});
+      return body ? mostCalls(body) : 0;
+    },
+    async include(at, file, args): ReturnType<NodeSite["include"]> {
+      const { graph, script } = await includeFile({ at, file, args }, inside, compilation);
+      body = graph;
+      return script ? { calls: Infinity, script } : { calls: graph ? mostCalls(graph) : 0 };
+    },
+  };
+  const prepared = await kind.prepare(own.data, site);
+
+  const inner = body && USES.find((use) => body?.nodes.some((node) => node.workspace === use));
+  const declared = writes && (writes.length > 0 ? "exclusive" : "read");
+  const workspace = inner ?? (prepared.workspace === "shared" ? (declared ?? "shared") : prepared.workspace);
+  const calls = (prepared.calls ?? 0) * (1 + (common.retry?.times ?? 0));
+  const needs = scope.needs.get(id);
+  const defined = { kind: kind.name, spec: prepared.spec, needs: needs?.length ? needs : undefined, ...common };
+  const bodyHash = body && [body.nodes.map((node) => [node.id, node.definition]), body.args, body.output];
+  return {
+    id,
+    ...defined,
+    definition: hashOf([defined, bodyHash]),
+    rank,
+    workspace,
+    passive: prepared.passive || undefined,
+    batch: specs || isolate || workspace === "exclusive" ? undefined : prepared.batch,
+    calls: calls === Infinity ? null : calls || undefined,
+    uses: reader.uses.size > 0 ? [...reader.uses] : undefined,
+    body,
+  };
+}

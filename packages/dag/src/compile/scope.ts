@@ -1,0 +1,134 @@
+import type { FieldPath } from "@dogged/core";
+import { isDoggedError } from "@dogged/errors";
+import { type Expression, partsOf } from "../expression/parse.js";
+import { parseBare, parseTemplate } from "../expression/template.js";
+import { FUNCTIONS } from "../expression/values.js";
+import { advice, quote } from "../file/problem.js";
+import type { Report } from "./problems.js";
+
+export const NODE_FIELDS: readonly string[] = ["output", "status", "reason", "message", "changed"];
+const RUN_FIELDS = ["id", "artifacts"];
+
+/** What the nodes of one graph may refer to. */
+export interface Scope {
+  readonly args: readonly string[];
+  readonly variables: readonly string[];
+  /** The needs of each node of the graph. */
+  readonly needs: ReadonlyMap<string, readonly string[]>;
+  comesAfter(node: string, ancestor: string): boolean;
+  /** The group whose body the graph is. */
+  readonly outer?: Reader | undefined;
+}
+
+/** A node, as something that reads values. Without an id it stands at the end of the graph, and sees all of it. */
+export interface Reader {
+  readonly scope: Scope;
+  readonly id?: string | undefined;
+  readonly uses: Set<string>;
+}
+
+function fieldProblem(path: readonly string[], depth: number, fields: readonly string[]): string | undefined {
+  const [owner, field] = [path.slice(0, depth).join("."), path[depth]];
+  if (field === undefined) return `\`${owner}\` needs a field: ${fields.join(", ")}.`;
+  return fields.includes(field) ? undefined : `\`${owner}\` has no ${quote(field)}.${advice(field, fields)}`;
+}
+
+/** Follows a reference outwards to the scope that defines it, and notes the use in each node on the way. */
+function referenceProblem(path: readonly string[], reader: Reader): string | undefined {
+  const [root = "", name = ""] = path;
+  const candidates: Iterable<string>[] = [];
+  for (let at: Reader | undefined = reader; at; at = at.scope.outer) {
+    const { scope, id } = at;
+    at.uses.add(path.slice(0, root === "nodes" ? 3 : root === "args" || root === "run" ? 2 : 1).join("."));
+    if (scope.variables.includes(root)) return root === "previous" ? previousProblem(path, scope) : undefined;
+    if (root === "nodes" && scope.needs.has(name)) {
+      if (id === undefined || scope.comesAfter(id, name)) return fieldProblem(path, 2, NODE_FIELDS);
+      if (id === name) return `${quote(id)} cannot read its own result.`;
+      return `${quote(id)} reads ${quote(name)}, which may not have run yet. Add it to the needs of ${quote(id)}.`;
+    }
+    candidates.push(root === "nodes" ? scope.needs.keys() : scope.variables);
+  }
+  const known = (): string[] => candidates.flatMap((names) => [...names]);
+  if (root === "nodes") return `There is no node ${quote(name)}.${advice(name, known())}`;
+  if (root === "run") return fieldProblem(path, 1, RUN_FIELDS);
+  if (root !== "args") return `Unknown name ${quote(root)}.${advice(root, ["args", "nodes", "run", ...known()])}`;
+  const { args } = reader.scope;
+  return args.includes(name)
+    ? undefined
+    : `No argument ${quote(name)} is declared under \`args\`.${advice(name, args)}`;
+}
+
+function previousProblem(path: readonly string[], { needs }: Scope): string | undefined {
+  const name = path[1];
+  if (name === undefined) return undefined;
+  return needs.has(name)
+    ? fieldProblem(path, 2, NODE_FIELDS)
+    : `There is no node ${quote(name)}.${advice(name, needs.keys())}`;
+}
+
+function problemOf(part: Expression, reader: Reader): string | undefined {
+  if (part.type === "path") return referenceProblem(part.path, reader);
+  if (part.type !== "call") return undefined;
+  const known = FUNCTIONS.get(part.name);
+  if (!known) return `Unknown function ${quote(part.name)}.${advice(part.name, FUNCTIONS.keys())}`;
+  return known.length === part.operands.length ? undefined : `${part.name} takes ${known.length} in its parentheses.`;
+}
+
+/** Checks the texts of one node. */
+export class References {
+  private readonly reader: Reader;
+  private readonly report: Report;
+
+  constructor(reader: Reader, report: Report) {
+    this.reader = reader;
+    this.report = report;
+  }
+
+  template(at: FieldPath, text: string): void {
+    for (const part of this.parsed(at, () => parseTemplate(text)) ?? []) {
+      if (typeof part !== "string") this.check(at, part.expression, part.source);
+    }
+  }
+
+  expression(at: FieldPath, text: string): void {
+    const expression = this.parsed(at, () => parseBare(text));
+    if (expression) this.check(at, expression, text);
+  }
+
+  /** Braces that name nothing of the workflow's, as in `--format '{{.Id}}'`, are the command's own. */
+  command(at: FieldPath, text: string): void {
+    if (!text.includes("{{")) return;
+    const names = new Set(["item", "index", "round"]);
+    for (let at: Reader | undefined = this.reader; at; at = at.scope.outer) {
+      for (const name of at.scope.variables) names.add(name);
+    }
+    const isOurs = (inner: string): boolean =>
+      /(?<![\w.$])(?:args|nodes|run|previous)[.[]/.test(inner) ||
+      (inner.match(/(?<![\w.$])[A-Za-z_][\w-]*/g) ?? []).some((word) => names.has(word));
+    const found = text.match(/\{\{[^{}]*\}\}/g)?.find(isOurs);
+    if (!found) return;
+    const form = `env: { VALUE: ${JSON.stringify(found)} }`;
+    this.report(
+      at,
+      `A command takes no template, as the value would run as shell text. Add ${form} and use "$VALUE".`,
+      found,
+    );
+  }
+
+  private check(at: FieldPath, expression: Expression, excerpt: string): void {
+    for (const part of partsOf(expression)) {
+      const problem = problemOf(part, this.reader);
+      if (problem) this.report(at, problem, excerpt);
+    }
+  }
+
+  private parsed<Value>(at: FieldPath, parse: () => Value): Value | undefined {
+    try {
+      return parse();
+    } catch (error) {
+      if (!isDoggedError(error)) throw error;
+      this.report(at, error.message);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import type { Host } from "@dogged/core";
+import { findWorkflow, readSource } from "../file/source.js";
+import type { Workflow } from "../graph.js";
+import { Compilation, type CompileOptions } from "./context.js";
+import { type Argument, compileFile } from "./file.js";
+
+const DEFAULT_CONCURRENCY = 16;
+
+export interface CompiledWorkflow {
+  readonly workflow: Workflow;
+  readonly args: readonly Argument[];
+  readonly warnings: readonly string[];
+}
+
+/** Reads and checks a workflow and all that it names. Throws an `InvalidWorkflowError` with every problem found. */
+export async function compileWorkflow(
+  fileOrName: string,
+  host: Host,
+  options: CompileOptions = {},
+): Promise<CompiledWorkflow> {
+  const { root } = host.project;
+  const source = await readSource(findWorkflow(fileOrName, root), root);
+  const compilation = new Compilation(host, options);
+  const around = { files: [], depth: 0, agent: options.agent ?? {}, inherited: {} };
+  const compiled = await compileFile(source, around, compilation).finally(() => compilation.problems.throwIfAny());
+  if (!compiled) throw new Error(`${source.shown} was not compiled, though it has no problem.`);
+  const {
+    name = source.name,
+    description,
+    concurrency = DEFAULT_CONCURRENCY,
+    coalesce = false,
+    recover = 0,
+  } = compiled.fields;
+  const { profiles, specs, warnings } = compilation;
+  const { graph, args } = compiled;
+  const workflow = { name, description, file: source.file, graph, concurrency, coalesce, recover, profiles, specs };
+  return { workflow, args, warnings: [...warnings] };
+}

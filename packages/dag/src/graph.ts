@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import type { Profile, WorkspaceUse } from "@dogged/core";
+
+/** A node as it is frozen in a run. What is absent has its default. */
+export interface GraphNode {
+  readonly id: string;
+  readonly kind: string;
+  readonly spec?: unknown;
+  readonly needs?: readonly string[] | undefined;
+  /** A hash of all that defines it: its fields, its role, skills and specs, and its body. */
+  readonly definition: string;
+  /** How many nodes lie on the longest path from it to the end, itself included. */
+  readonly rank: number;
+  /** For a group, the most that a node inside needs. */
+  readonly workspace: WorkspaceUse;
+  readonly passive?: true | undefined;
+  readonly batch?: string | undefined;
+  /** The most agent calls, retries included; `null` if that cannot be known. */
+  readonly calls?: number | null | undefined;
+  /** The values from outside that its templates and conditions read, such as `nodes.plan.output`. */
+  readonly uses?: readonly string[] | undefined;
+  readonly if?: string | undefined;
+  readonly retry?: { readonly times: number; readonly delayMs: number } | undefined;
+  readonly timeoutMs?: number | undefined;
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  readonly reads?: readonly string[] | undefined;
+  readonly writes?: readonly string[] | undefined;
+  readonly isolate?: { readonly setup?: string | undefined; readonly copy?: string[] | undefined } | undefined;
+  readonly allowFailure?: true | undefined;
+  readonly external?: true | undefined;
+  readonly alwaysRun?: true | undefined;
+  /** Keys of `Workflow.specs`. */
+  readonly specs?: readonly string[] | undefined;
+  readonly strict?: true | undefined;
+  readonly body?: Graph | undefined;
+}
+
+export interface Graph {
+  /** In the order of the file. */
+  readonly nodes: readonly GraphNode[];
+  /** It is one node, written under `do`. */
+  readonly single?: true | undefined;
+  /** Only a whole file has these: its arguments' defaults. Its nodes see no names from outside. */
+  readonly args?: Readonly<Record<string, string>> | undefined;
+  readonly output?: string | undefined;
+}
+
+export interface Requirement {
+  readonly id: string;
+  readonly text: string;
+}
+
+/** A requirements file as it was when the run began. */
+export interface FrozenSpec {
+  readonly path: string;
+  readonly text: string;
+  readonly requirements: readonly Requirement[];
+}
+
+/** A checked workflow, with everything that it names looked up. */
+export interface Workflow {
+  readonly name: string;
+  readonly description?: string | undefined;
+  /** An absolute path, or the name of a shipped workflow. */
+  readonly file: string;
+  readonly graph: Graph;
+  readonly concurrency: number;
+  readonly coalesce: boolean;
+  /** How often the run may rerun itself from a failure. */
+  readonly recover: number;
+  /** By hash. */
+  readonly profiles: Readonly<Record<string, Profile>>;
+  readonly specs: Readonly<Record<string, FrozenSpec>>;
+}
+
+export function hashOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 20);
+}
+
+/** Every node, those inside groups included. */
+export function* allNodes(graph: Graph): Generator<GraphNode> {
+  for (const node of graph.nodes) {
+    yield node;
+    if (node.body) yield* allNodes(node.body);
+  }
+}
+
+/** `Infinity` if that cannot be known. */
+export function mostCalls(graph: Graph): number {
+  return graph.nodes.reduce((sum, { calls = 0 }) => sum + (calls ?? Infinity), 0);
+}

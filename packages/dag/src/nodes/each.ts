@@ -1,0 +1,108 @@
+import type { NodeContext, NodeFailure, NodeKind, NodeResult, Outcome, PreparedNode } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import { mapBounded } from "@dogged/scheduler";
+import { z } from "zod";
+import { linesOf } from "../expression/values.js";
+import { count, text } from "../file/fields.js";
+import { MAX_NODES } from "../file/limits.js";
+import { quote } from "../file/problem.js";
+import { moreUrgent } from "../run/pass.js";
+import { PAUSED } from "../run/run-node.js";
+import { bodyFields } from "./group.js";
+
+const DEFAULT_MAX = 1000;
+const TAKEN_NAMES = ["args", "nodes", "run", "index", "previous", "true", "false", "null", "and", "or", "not"];
+
+const fields = z.object({
+  each: z
+    .union([z.array(z.unknown()), text], { error: "must be a list, or an expression that gives one" })
+    .describe("A list, or an expression that gives one."),
+  as: text.optional().describe("The name of the item in templates. Default: item."),
+  max: count.max(MAX_NODES).optional().describe("The most items that an expression may give. Default: 1000."),
+  concurrency: count.optional().describe("The most items under way at once."),
+  ...bodyFields,
+});
+
+interface Spec {
+  readonly each: string | readonly unknown[];
+  readonly as: string;
+  readonly max: number;
+  readonly concurrency?: number | undefined;
+}
+
+/** Text is a JSON array, in a code block or not, or else one item on each line. */
+function listIn(value: unknown): readonly unknown[] {
+  if (Array.isArray(value)) return value;
+  if (value === null) return [];
+  if (typeof value !== "string") {
+    const found = value === undefined ? "nothing" : typeof value === "object" ? "a mapping" : `a ${typeof value}`;
+    throw new DoggedError("not-a-list", `\`each\` was given ${found}, not a list.`, {
+      hint: "Name the field that holds the list.",
+    });
+  }
+  const json = /^\s*(?:```(?:json)?\s*)?(\[.*\])\s*(?:```\s*)?$/s.exec(value)?.[1];
+  try {
+    return json ? JSON.parse(json) : linesOf(value);
+  } catch (error) {
+    if (error instanceof SyntaxError) return linesOf(value);
+    throw error;
+  }
+}
+
+function itemsOf({ each, max }: Spec, node: NodeContext): readonly unknown[] {
+  if (typeof each !== "string") return each.map((item) => (typeof item === "string" ? node.render(item) : item));
+  const items = listIn(node.evaluate(each));
+  if (items.length <= max) return items;
+  throw new DoggedError("too-many-items", `\`each\` was given ${items.length} items; its \`max\` is ${max}.`, {
+    hint: "Raise `max`.",
+  });
+}
+
+function combine(results: readonly NodeResult[]): NodeResult {
+  let waiting: Outcome | undefined;
+  for (const result of results) if (result.status === "waiting") waiting = moreUrgent(waiting, result.outcome);
+  if (waiting) return { status: "waiting", outcome: waiting };
+  const output = results.map((result) => result.output ?? null);
+  const failures = results.filter((result): result is NodeFailure => result.status === "failed");
+  const [first] = failures;
+  if (!first) return { status: "succeeded", output };
+  return {
+    ...first,
+    output,
+    message: `${failures.length} of ${results.length} items failed. ${first.message}`,
+    permanent: failures.every(({ permanent }) => permanent),
+    passes: failures.flatMap(({ passes = [] }) => passes),
+  };
+}
+
+export const eachKind: NodeKind<z.infer<typeof fields>, Spec> = {
+  name: "each",
+  fields,
+  async prepare({ each, as = "item", max, concurrency }, site): Promise<PreparedNode<Spec>> {
+    if (typeof each === "string") site.expression(["each"], each);
+    else for (const [index, item] of each.entries()) if (typeof item === "string") site.template(["each", index], item);
+    if (!/^[A-Za-z]\w*$/.test(as) || TAKEN_NAMES.includes(as))
+      site.problem(["as"], `${quote(as)} cannot name an item.`);
+    const most = typeof each === "string" ? (max ?? DEFAULT_MAX) : each.length;
+    if (most > MAX_NODES) site.problem(["each"], "A list may have 200,000 items at most.");
+    const calls = await site.body([as, "index"]);
+    return {
+      spec: { each, as, max: most, concurrency },
+      workspace: "none",
+      passive: true,
+      calls: most && most * calls,
+    };
+  },
+  async run(spec, node): Promise<NodeResult> {
+    const items = itemsOf(spec, node);
+    const results = await mapBounded(
+      items,
+      spec.concurrency ?? Math.max(1, items.length),
+      async (item, index): Promise<NodeResult> => {
+        if (node.signal.aborted || node.run.signal.aborted) return { status: "waiting", outcome: PAUSED };
+        return (await node.runBody(String(index), { [spec.as]: item, index })).result;
+      },
+    );
+    return combine(results);
+  },
+};

@@ -1,0 +1,72 @@
+import type { Limits, NodeKind, NodeResult, PreparedNode } from "@dogged/core";
+import { z } from "zod";
+import { checkPatterns } from "../compile/common.js";
+import { count, text, texts } from "../file/fields.js";
+import { runChild } from "./child.js";
+import { agentFields } from "./prompt.js";
+
+const flag = z.boolean().optional();
+const LIMITS = ["maxTurns", "maxRejections", "maxNoProgress"] as const;
+
+const fields = z.object({
+  goal: text.describe("The objective of a goal loop. It may hold templates."),
+  checks: texts.optional().describe("Shell commands that must pass."),
+  check: texts.optional().describe("The same as `checks`."),
+  protect: texts.optional(),
+  allowEdit: texts.optional(),
+  readOnly: flag,
+  judge: flag,
+  checkDir: text.optional(),
+  fresh: flag,
+  compactEvery: count.optional(),
+  maxTurns: count.optional(),
+  maxRejections: count.optional(),
+  maxNoProgress: count.optional(),
+  ...agentFields,
+});
+
+interface Spec {
+  readonly goal: string;
+  readonly request: Readonly<Record<string, unknown>>;
+  readonly limits: Limits;
+  /** Only for the definition's hash: the goal looks its profile up when it starts. */
+  readonly profile: string | undefined;
+}
+
+export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
+  name: "goal",
+  fields,
+  async prepare({ goal, check, maxTurns, maxRejections, maxNoProgress, ...own }, site): Promise<PreparedNode<Spec>> {
+    const { role, agent, model, skills } = own;
+    const checks = (check ?? own.checks) && [...(check ?? []), ...(own.checks ?? [])];
+    site.host.registry.runKind("goal");
+    site.template(["goal"], goal);
+    for (const command of checks ?? []) site.command([check?.includes(command) ? "check" : "checks"], command);
+    for (const key of ["protect", "allowEdit"] as const) checkPatterns(own[key] ?? [], [key], site.problem);
+    if (!(checks ?? site.host.defaults.checks)?.length && !own.judge) {
+      site.problem(["goal"], "A goal needs `checks`, or `judge: true`, to know when it is done.");
+    }
+    const frozen = await site.profile({ role, agent, model, skills });
+    const chosen = agent ? { agent, model } : { ...site.agent, model: model ?? site.agent.model };
+    const spec = {
+      goal,
+      request: { ...own, checks, ...chosen },
+      limits: { maxTurns, maxRejections, maxNoProgress },
+      profile: frozen?.key,
+    };
+    const calls = (maxTurns ?? Infinity) * (own.judge ? 2 : 1);
+    return { spec, workspace: own.readOnly ? "read" : "exclusive", calls };
+  },
+  run({ goal, request, limits: own }, node): Promise<NodeResult> {
+    const objective = [node.render(goal), node.guidance].filter(Boolean).join("\n\n");
+    // The run's limit counts where it is the higher, so that `resume --max-turns` reaches the goal.
+    const limits = Object.fromEntries(
+      LIMITS.map((name) => [name, Math.max(own[name] ?? 0, node.run.state.limits[name] ?? 0) || undefined]),
+    );
+    const output = (view: Record<string, unknown>): unknown => view.summary ?? view.message ?? "";
+    return runChild(
+      { kind: "goal", name: node.stepName(), request: { ...request, objective, name: node.id }, limits, output },
+      node,
+    );
+  },
+};

@@ -1,0 +1,122 @@
+import {
+  type NodeContext,
+  type NodeKind,
+  type NodeResult,
+  type PreparedNode,
+  type Review,
+  runAgentTask,
+  runCommandTask,
+  type TaskResult,
+} from "@dogged/core";
+import { z } from "zod";
+import { text, texts } from "../file/fields.js";
+import { checkSchema } from "./answer-schema.js";
+import { answersIn, combinedPrompt } from "./combined-prompt.js";
+import { asReview, reviewIn, reviewInstructions } from "./review.js";
+import { nodeResultOf, taskOf, taskRunOf } from "./task.js";
+
+export const agentFields = {
+  role: text.optional(),
+  agent: text.optional(),
+  model: text.optional(),
+  skills: texts.optional(),
+};
+
+const fields = z.object({
+  prompt: text.describe("What an agent is asked. It may hold templates."),
+  ...agentFields,
+  schema: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("A JSON Schema. The output is the value that matches it."),
+  review: z
+    .enum(["code", "design"])
+    .optional()
+    .describe("The answer is a review, and the node fails unless it approves."),
+  check: text.optional().describe("A shell command that must pass after the answer."),
+});
+
+interface Spec {
+  readonly prompt: string;
+  readonly profile: string;
+  readonly access: "write" | "read-only" | "none";
+  readonly schema?: Record<string, unknown> | undefined;
+  readonly review?: Review["subject"] | undefined;
+  readonly check?: string | undefined;
+}
+
+function promptOf({ prompt, review }: Spec, node: NodeContext): string {
+  return [node.render(prompt), node.guidance, review && reviewInstructions(review)].filter(Boolean).join("\n\n");
+}
+
+async function ask({ profile: key, access, schema }: Spec, prompt: string, node: NodeContext): Promise<TaskResult> {
+  const profile = node.profile(key);
+  const task = { ...taskOf(node), profile, prompt, access, schema, outagesOnly: true };
+  const result = await runAgentTask(
+    taskRunOf(node),
+    access === "write" ? task : { ...task, writes: node.isolate && [] },
+  );
+  const { driver } = result.agent ?? profile.agent;
+  // What changed while an agent could not write is someone else's doing.
+  const couldWrite = access === "write" || !node.run.host.registry.driver(driver).capabilities.readOnly;
+  return couldWrite ? result : { ...result, changes: [] };
+}
+
+function conclude({ review }: Spec, result: NodeResult, answer: string): NodeResult {
+  if (result.status !== "succeeded") return result;
+  if (review) return asReview(result, answer, review);
+  const unasked = reviewIn(answer, "code");
+  return unasked ? { ...result, details: { ...result.details, review: unasked } } : result;
+}
+
+async function checked(result: NodeResult, command: string, node: NodeContext): Promise<NodeResult> {
+  const { env, signal } = taskOf(node);
+  const task = { step: node.stepName("check"), label: `${node.id} check`, command, env, signal };
+  const check = nodeResultOf(await node.withWorkspace("read", () => runCommandTask(node.run, task)), node, undefined);
+  if (check.status === "succeeded") return result;
+  const { status: _status, ...facts } = result;
+  if (check.status === "waiting") return { ...check, ...facts };
+  return { ...check, ...facts, reason: "check-failed", message: `Its check \`${command}\` failed. ${check.message}` };
+}
+
+export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
+  name: "prompt",
+  fields,
+  async prepare({ prompt, schema, review, check, ...who }, site): Promise<PreparedNode<Spec>> {
+    site.template(["prompt"], prompt);
+    if (check) site.command(["check"], check);
+    if (schema) checkSchema(schema, site);
+    if (schema && review) site.problem(["schema"], "A review has a schema of its own. Leave out `schema` or `review`.");
+    const { key = "", profile } = (await site.profile(who)) ?? {};
+    const readOnly = site.writes?.length === 0 || (review !== undefined && !profile?.access && !site.writes);
+    const access = readOnly && profile?.access !== "none" ? "read-only" : (profile?.access ?? "write");
+    const workspace = access !== "write" ? "read" : profile?.access ? "exclusive" : "shared";
+    const alone = schema ?? review ?? check;
+    const spec = { prompt, profile: key, access, schema, review, check } as const;
+    return { spec, workspace, calls: 1, batch: alone ? undefined : key };
+  },
+  async run(spec, node): Promise<NodeResult> {
+    const task = await ask(spec, promptOf(spec, node), node);
+    const output = spec.schema && task.ok ? task.structured : task.text;
+    let result = conclude(spec, nodeResultOf(task, node, output), task.text);
+    if (result.status === "succeeded" && output === undefined) {
+      result = { ...result, status: "failed", reason: "invalid-output", message: "The answer is empty." };
+    }
+    return spec.check && result.status === "succeeded" ? checked(result, spec.check, node) : result;
+  },
+  async runTogether(members, lead): Promise<(NodeResult | undefined)[]> {
+    const [first] = members;
+    if (!first) return [];
+    const prompt = combinedPrompt(members.map(({ spec, node }) => ({ id: node.id, prompt: promptOf(spec, node) })));
+    const task = await ask(
+      { ...first.spec, access: first.spec.access === "none" ? "none" : "read-only" },
+      prompt,
+      lead,
+    );
+    const answers = answersIn(task.ok ? task.text : "");
+    return members.map(({ spec, node }) => {
+      const answer = answers.get(node.id);
+      return answer ? conclude(spec, nodeResultOf(task, node, answer), answer) : undefined;
+    });
+  },
+};

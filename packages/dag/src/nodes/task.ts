@@ -1,0 +1,88 @@
+import {
+  type NodeContext,
+  type NodeFacts,
+  type NodeResult,
+  type StepOptions,
+  type StepType,
+  type Task,
+  type TaskResult,
+  type TaskRun,
+  worktreeOpenStep,
+} from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+
+/** Linux refuses to start a program with a longer variable. */
+const LONGEST_VARIABLE = 128 * 1024 - 1;
+
+/** These recur whatever the node does, until a person acts. */
+const PERMANENT: readonly string[] = ["auth", "permission-denied", "setup-failed", "cancelled"];
+const OUTAGES: readonly string[] = ["rate-limit", "usage-limit", "unavailable", "network"];
+
+function envOf(node: NodeContext): Record<string, string> {
+  const env = { DOGGED_STEP: node.id, DOGGED_TRY: String(node.try), ...node.env };
+  for (const [name, value] of Object.entries(env)) {
+    const fault = value.includes("\0")
+      ? "holds a NUL character"
+      : Buffer.byteLength(`${name}=${value}`) > LONGEST_VARIABLE && "is over 128 KB";
+    if (fault)
+      throw new DoggedError("invalid-env", `The variable ${name} ${fault}.`, { hint: "Pass this value in a file." });
+  }
+  return env;
+}
+
+export function taskOf(node: NodeContext): Task {
+  const { writes, timeoutMs, signal } = node;
+  const isolate = node.isolate !== undefined;
+  return {
+    ...{ step: node.stepName(), label: node.id, env: envOf(node), timeoutMs, signal, isolate, snapshot: true },
+    // The run judges a node that may write nothing, as it knows what ran beside it.
+    writes: writes?.length || isolate ? writes : undefined,
+    mergeGate: (merge) => node.withWorkspace("exclusive", merge),
+  };
+}
+
+/** Gives an isolated node its own set-up, and a worktree made while no writer is halfway through. */
+export function taskRunOf(node: NodeContext): TaskRun {
+  const { run, isolate } = node;
+  if (!isolate) return run;
+  const { defaults } = run.host;
+  const worktree = { setup: isolate.setup ?? defaults.worktree?.setup, copy: isolate.copy ?? defaults.worktree?.copy };
+  return {
+    ...{ state: run.state, artifacts: run.artifacts, signal: run.signal },
+    host: { ...run.host, defaults: { ...defaults, worktree } },
+    finishedAt: (ref) => run.finishedAt(ref),
+    allowance: () => run.allowance(),
+    step<In, Result>(options: StepOptions, type: StepType<In, Result>, input: In): Promise<Result> {
+      const step = (): Promise<Result> => run.step(options, type, input);
+      return type.name === worktreeOpenStep.name && run.finishedAt(options) === undefined
+        ? node.withWorkspace("read", step)
+        : step();
+    },
+  };
+}
+
+function factsOf(task: TaskResult, node: NodeContext): NodeFacts {
+  const { before, after, files, attempts, worktree, agent, failure } = task;
+  const unmerged = new Set(task.conflicts.map(({ path }) => path));
+  const reached = node.isolate && after === undefined ? [] : task.changes;
+  const { stopReason, toolCalls, stderr } = failure ?? {};
+  return {
+    ...{ before, after },
+    changed: reached.flatMap(({ path }) => (unmerged.has(path) ? [] : [path])),
+    details: { attempts, files, worktree, agent: agent?.name, model: agent?.model, stopReason, toolCalls, stderr },
+  };
+}
+
+export function nodeResultOf(task: TaskResult, node: NodeContext, output: unknown): NodeResult {
+  const facts = factsOf(task, node);
+  if (!task.failure) return { status: "succeeded", ...facts, output };
+  const { category: reason, message, hint } = task.failure;
+  if (reason === "budget" || reason === "merge-conflict") {
+    const status = reason === "budget" ? "budget-limited" : "blocked";
+    return { status: "waiting", ...facts, outcome: { status, reason, message: `${node.id}: ${message}`, hint } };
+  }
+  // An outage has had its retries already.
+  const permanent = PERMANENT.includes(reason) || OUTAGES.includes(reason);
+  const kept = task.worktree ? `\nIts work is kept in ${task.worktree}` : "";
+  return { status: "failed", ...facts, output, reason, message: message + kept, hint, permanent };
+}

@@ -1,0 +1,34 @@
+import type { FrozenFile, NodeKind, NodeResult, NodeSite, PreparedNode } from "@dogged/core";
+import { z } from "zod";
+import { text, textMap } from "../file/fields.js";
+import { runChild } from "./child.js";
+
+const fields = z.object({
+  workflow: text.describe("Another workflow or a script: a name, or a path from this file."),
+  args: textMap.optional().describe("Its arguments. Their values may hold templates."),
+});
+
+interface Spec {
+  readonly args: Readonly<Record<string, string>>;
+  readonly script?: FrozenFile;
+  readonly agent?: NodeSite["agent"];
+}
+
+export const workflowKind: NodeKind<z.infer<typeof fields>, Spec> = {
+  name: "workflow",
+  fields,
+  async prepare({ workflow, args = {} }, site): Promise<PreparedNode<Spec>> {
+    for (const [name, value] of Object.entries(args)) site.template(["args", name], value);
+    const { calls, script } = await site.include(["workflow"], workflow, Object.keys(args));
+    if (script)
+      return { spec: { args, script, agent: site.agent }, workspace: site.writes ? "shared" : "exclusive", calls };
+    return { spec: { args }, workspace: "none", passive: true, calls };
+  },
+  async run({ args: templates, script, agent }, node): Promise<NodeResult> {
+    const args = Object.fromEntries(Object.entries(templates).map(([name, value]) => [name, node.render(value)]));
+    if (!script) return (await node.runBody("", args)).result;
+    // Named for the node and not for the try, so that a retry keeps the calls that the script has finished.
+    const request = { file: script.path, args, ...agent };
+    return runChild({ kind: "script", name: node.id, request, output: (view) => view.result }, node);
+  },
+};

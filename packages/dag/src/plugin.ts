@@ -1,0 +1,15 @@
+import type { Plugin } from "@dogged/core";
+import { approvalKind } from "./nodes/approval.js";
+import { eachKind } from "./nodes/each.js";
+import { goalKind } from "./nodes/goal.js";
+import { promptKind } from "./nodes/prompt.js";
+import { repeatKind } from "./nodes/repeat.js";
+import { runKind } from "./nodes/run.js";
+import { workflowKind } from "./nodes/workflow.js";
+import { dagKind } from "./run/kind.js";
+
+export const dagPlugin: Plugin = {
+  name: "dag",
+  runKinds: [dagKind],
+  nodeKinds: [promptKind, runKind, goalKind, approvalKind, eachKind, repeatKind, workflowKind],
+};

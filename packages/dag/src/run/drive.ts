@@ -1,0 +1,50 @@
+import { clip, type NodeResult, type Outcome, pendingApprovals, topRunId } from "@dogged/core";
+import { type DagRun, Engine } from "./engine.js";
+import type { Frame } from "./frame.js";
+import { runPass } from "./pass.js";
+import { listed } from "./run-node.js";
+import { freshTree } from "./snapshot.js";
+import type { DagInput } from "./state.js";
+import { headline } from "./view.js";
+
+export function topFrame({ graph, args }: DagInput, run: { readonly id: string; readonly artifacts: string }): Frame {
+  return {
+    graph,
+    id: "",
+    outer: undefined,
+    variables: { args, run },
+    env: {},
+    writes: undefined,
+    guidance: [],
+    rank: 0,
+  };
+}
+
+function outcomeOf(result: NodeResult, { state }: DagRun): Outcome {
+  const id = topRunId(state.id);
+  const counts = headline(state.data);
+  if (result.status === "succeeded") return { status: "succeeded", message: `${counts}.` };
+  if (result.status === "failed") {
+    const hint = `See why: dogged report ${id}. Try the failed nodes again: dogged resume ${id}`;
+    const message = `${counts}. ${clip(result.message.split("\n", 1)[0] ?? "", 500)}`;
+    return { status: "failed", reason: "node-failed", message, hint };
+  }
+  const waiting = pendingApprovals(state.data.approvals).map(({ node }) => node);
+  if (result.outcome.status !== "awaiting-approval" || waiting.length < 2) return result.outcome;
+  return { ...result.outcome, message: `Awaiting approval: ${listed(waiting)}.` };
+}
+
+export async function drive(run: DagRun): Promise<Outcome> {
+  const { input, state, artifacts } = run;
+  const touchesFiles = input.graph.nodes.some(({ workspace }) => workspace !== "none");
+  const recordTree = async (which: "start" | "end"): Promise<void> => {
+    if (touchesFiles) run.record({ type: "tree.recorded", which, tree: await freshTree(run, `~${which}`) });
+  };
+  if (!state.data.trees.start) await recordTree("start");
+  const engine = new Engine(run);
+  const { result } = await engine.during(() => runPass(engine, topFrame(input, { id: state.id, artifacts })));
+  await recordTree("end");
+  if (result.status === "succeeded" && result.output !== undefined)
+    run.record({ type: "output.recorded", output: result.output });
+  return outcomeOf(result, run);
+}

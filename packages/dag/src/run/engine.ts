@@ -1,0 +1,100 @@
+import type { RunContext } from "@dogged/core";
+import { Batches } from "./batches.js";
+import { type Claim, Gate } from "./gate.js";
+import type { NodeTry } from "./node-try.js";
+import { type DagData, type DagEvent, type DagInput, type NodeRecord, own } from "./state.js";
+
+export type DagRun = RunContext<DagInput, DagData, DagEvent>;
+
+/** What the nodes of one run share while it is driven. */
+export class Engine {
+  readonly run: DagRun;
+  readonly data: DagData;
+  readonly batches: Batches = new Batches(this);
+  /** Those that have asked for their signal. */
+  readonly cancellable: Set<NodeTry> = new Set();
+  private readonly gate: Gate;
+  /** The workspace as nodes held it when the last runner died: their processes may still be at work. */
+  private readonly kept = new Map<string, Claim>();
+  private busy = 0;
+  private parked: ((commanded: boolean) => void)[] = [];
+  private ended = false;
+
+  constructor(run: DagRun) {
+    this.run = run;
+    this.data = run.state.data;
+    this.gate = new Gate(run.input.concurrency);
+    for (const id in this.data.nodes) {
+      const { status, holds, batch } = this.data.nodes[id] as NodeRecord;
+      if (status === "running" && holds && (batch?.[0] ?? id) === id) this.kept.set(id, { use: holds, slot: true });
+    }
+    for (const claim of this.kept.values()) this.gate.occupy(claim);
+  }
+
+  recordOf(id: string): NodeRecord {
+    return own(this.data.nodes, id) ?? { status: "pending" };
+  }
+
+  /** Passes commands on to the nodes for the length of `work`. */
+  async during<Value>(work: () => Promise<Value>): Promise<Value> {
+    const heard = (): void => {
+      if (this.ended) return;
+      for (const node of this.cancellable) node.abortIfCancelled();
+      for (const id of this.kept.keys()) if (this.recordOf(id).status === "cancelled") this.giveUp(id);
+      this.wake(!this.run.signal.aborted);
+      if (this.run.signal.aborted) this.gate.close();
+      else void this.run.nextCommand().then(heard);
+    };
+    heard();
+    try {
+      return await work();
+    } finally {
+      this.ended = true;
+    }
+  }
+
+  /** Does `work` once the gate admits it. Rejects with the reason of the run's signal if the run stops first. */
+  async admitted<Value>(claim: Claim, rank: number, work: () => Promise<Value>, id?: string): Promise<Value> {
+    const kept = id === undefined ? undefined : this.kept.get(id);
+    if (id !== undefined) this.kept.delete(id);
+    let inside = false;
+    this.busy++;
+    try {
+      inside = kept !== undefined || (await this.gate.enter(claim, rank));
+      if (!inside) throw this.run.signal.reason;
+      return await work();
+    } finally {
+      if (inside) this.gate.leave(kept ?? claim);
+      this.busy--;
+      this.watchForIdle();
+    }
+  }
+
+  /** Frees what a node held under the last runner, as it will not run again. */
+  giveUp(id: string): void {
+    const claim = this.kept.get(id);
+    if (claim && this.kept.delete(id)) this.gate.leave(claim);
+  }
+
+  /** For work that needs nothing of the gate, so that waiting nodes know the run is not idle. */
+  working<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.admitted({ use: "none", slot: false }, 0, work);
+  }
+
+  nextCommand(): Promise<boolean> {
+    if (this.run.signal.aborted) return Promise.resolve(false);
+    return new Promise((resolve) => {
+      if (this.parked.push(resolve) === 1) this.watchForIdle();
+    });
+  }
+
+  private watchForIdle(): void {
+    if (this.busy > 0 || this.parked.length === 0) return;
+    // Whatever has become ready reaches the gate before this fires.
+    setImmediate(() => this.busy === 0 && this.wake(false));
+  }
+
+  private wake(commanded: boolean): void {
+    for (const resolve of this.parked.splice(0)) resolve(commanded);
+  }
+}

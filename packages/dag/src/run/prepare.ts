@@ -1,0 +1,79 @@
+import type { Host, NewRun, Prepared } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import { z } from "zod";
+import { argumentProblems } from "../compile/file.js";
+import { type CompiledWorkflow, compileWorkflow } from "../compile/workflow.js";
+import { allNodes } from "../graph.js";
+import type { DagInput, NodeRecord } from "./state.js";
+
+const name = z.string().min(1).optional();
+
+export const dagRequestSchema = z.object({
+  /** An absolute path, or the name of a workflow in `.dogged/workflows` or of a shipped one. */
+  file: z.string().min(1),
+  args: z.record(z.string(), z.string()).optional(),
+  concurrency: z.int().positive().optional(),
+  agent: name,
+  agentCmd: name,
+  model: name,
+  /** For a rerun: see `DagInput`. */
+  reused: z
+    .record(
+      z.string(),
+      z.custom<NodeRecord>((record) => typeof Object(record).status === "string"),
+    )
+    .optional(),
+  feedback: z.record(z.string(), z.string()).optional(),
+  lineage: z.array(z.string()).optional(),
+});
+export type DagRequest = z.infer<typeof dagRequestSchema>;
+
+export function parseRequest(request: unknown): DagRequest {
+  const { data, error } = dagRequestSchema.safeParse(request);
+  if (data) return data;
+  throw new DoggedError("invalid-request", z.prettifyError(error), { hint: "dogged run --help", cause: error });
+}
+
+/** The values of all the arguments. Throws `invalid-args`. */
+export function bindArguments(
+  { workflow, args }: CompiledWorkflow,
+  given: Readonly<Record<string, string>> = {},
+): Record<string, string> {
+  const problems = argumentProblems(args, Object.keys(given));
+  if (problems.length === 0) return { ...workflow.graph.args, ...given };
+  const usage = args.map(({ name, required }) => (required ? `--arg ${name}=VALUE` : `[--arg ${name}=VALUE]`));
+  throw new DoggedError("invalid-args", problems.join("\n"), {
+    hint: ["dogged run", workflow.file, ...usage].join(" "),
+  });
+}
+
+/** What the core needs to know of a run with this input. */
+export function preparedFrom(input: DagInput): Prepared<DagInput> {
+  const include = new Set<string>();
+  let writes = false;
+  for (const node of allNodes(input.graph)) {
+    const isAgent = node.calls !== undefined && !node.body;
+    writes ||=
+      node.workspace === "exclusive" || (node.workspace === "shared" && (isAgent || node.isolate !== undefined));
+    for (const pattern of [...(node.reads ?? []), ...(node.writes ?? [])]) {
+      // Only a pattern that names a place reaches ignored files: `**` does not ask for every build product.
+      if (!/^(?:[!*]|\.$)|\{\{/.test(pattern)) include.add(pattern);
+    }
+  }
+  return { input, title: input.name, writes, include: [...include] };
+}
+
+export async function prepare(
+  raw: unknown,
+  run: Pick<NewRun, "root" | "limits">,
+  host: Host,
+): Promise<Prepared<DagInput>> {
+  const { file, args, concurrency, agent, agentCmd, model, reused, feedback, lineage } = parseRequest(raw);
+  const chosen = { agent, agentCmd, model };
+  const compiled = await compileWorkflow(file, host, { agent: chosen, limits: run.limits, root: run.root });
+  const { workflow, warnings } = compiled;
+  const bound = bindArguments(compiled, args);
+  for (const warning of warnings) host.warn(warning);
+  const settings = { args: bound, agent: chosen, concurrency: concurrency ?? workflow.concurrency };
+  return preparedFrom({ ...workflow, ...settings, reused, feedback, lineage });
+}

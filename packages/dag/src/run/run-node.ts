@@ -1,0 +1,170 @@
+import { clip, type NodeFailure, type NodeResult, type Outcome, timerStep } from "@dogged/core";
+import { isDoggedError, messageOf } from "@dogged/errors";
+import { lackingEvidence } from "../compile/requirements.js";
+import { isTrue } from "../expression/values.js";
+import type { GraphNode } from "../graph.js";
+import type { Engine } from "./engine.js";
+import { toReopen } from "./fold.js";
+import { type Frame, idIn, inputsOf } from "./frame.js";
+import { NodeTry } from "./node-try.js";
+import { isSettled } from "./state.js";
+
+/** In characters of JSON. A journal's record holds 16 MB. */
+const LARGEST_OUTPUT = 4 * 1024 * 1024;
+
+export const PAUSED: Outcome = { status: "paused", reason: "requested" };
+
+export function listed(names: readonly string[]): string {
+  return names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
+}
+
+export function failureFrom(error: unknown): NodeFailure {
+  const { code = "internal-error", hint } = isDoggedError(error) ? error : {};
+  return { status: "failed", reason: code, message: messageOf(error), hint, permanent: true };
+}
+
+/** A snapshot cannot tell who wrote, so a reader is blamed only if nothing that may write ran beside it. */
+function judgeReader(result: NodeResult, { engine, record }: NodeTry): NodeResult {
+  const hadCompany = Object.values(engine.data.nodes).some(
+    ({ holds, endedAt = Infinity }) => holds === "shared" && endedAt >= (record.startedAt ?? 0),
+  );
+  if (hadCompany) return { ...result, changed: [] };
+  if (result.status !== "succeeded") return result;
+  const message = `It may only read, but changed ${listed(result.changed ?? [])}. The changes were left in place.`;
+  return {
+    ...result,
+    status: "failed",
+    reason: "outside-writes",
+    message,
+    hint: "Give it `writes`, and a role that may write.",
+  };
+}
+
+function judge(given: NodeResult, attempt: NodeTry): NodeResult {
+  const { node } = attempt;
+  const result = attempt.claim.use === "read" && given.changed?.length ? judgeReader(given, attempt) : given;
+  if (result.output === undefined && !node.strict) return result;
+  const json = JSON.stringify(result.output ?? null);
+  if (json.length > LARGEST_OUTPUT) {
+    const message = `Its output has ${json.length} characters; the limit is ${LARGEST_OUTPUT}.`;
+    const hint = "Write large results to files.";
+    return {
+      ...result,
+      output: undefined,
+      status: "failed",
+      reason: "output-too-large",
+      message,
+      hint,
+      permanent: true,
+    };
+  }
+  // A copy, so that later nodes see what they would see after a resume.
+  const output: unknown = JSON.parse(json);
+  const lacking = node.strict && result.status === "succeeded" ? lackingEvidence(attempt.specs, output) : [];
+  if (lacking.length === 0) return { ...result, output };
+  return {
+    ...result,
+    output,
+    status: "failed",
+    reason: "missing-evidence",
+    message: `No evidence was given for ${listed(lacking)}.`,
+  };
+}
+
+/** Waits out the delay before a retry, to the same time however often it is paused. */
+async function waitToRetry(attempt: NodeTry, delayMs: number): Promise<void> {
+  const { run, signal } = attempt;
+  const step = attempt.stepName("delay");
+  const until = (attempt.record.endedAt ?? 0) + delayMs;
+  let elapsed = false;
+  for (let number = 1; !elapsed && !signal.aborted; number++) {
+    ({ elapsed } = await run.step({ step, attempt: number, signal }, timerStep, { until }));
+  }
+}
+
+/** `undefined` if its condition is false, or it was cancelled before it began. */
+async function perform(attempt: NodeTry): Promise<NodeResult | undefined> {
+  const { engine, node, id } = attempt;
+  if (node.if && attempt.record.startedAt === undefined && !isTrue(attempt.evaluate(node.if))) return undefined;
+  const work = async (): Promise<NodeResult | undefined> => {
+    if (isSettled(attempt.record.status)) return undefined;
+    attempt.start();
+    return attempt.kind.run(node.spec, attempt);
+  };
+  if (node.passive) return work();
+  const shared = node.batch === undefined ? undefined : await engine.batches.join(attempt);
+  return shared ?? engine.admitted(attempt.claim, attempt.rank, work, id);
+}
+
+function recordStop(attempt: NodeTry, result: NodeResult | undefined): void {
+  const { engine, node, id } = attempt;
+  const { output, before, after, details } = result ?? {};
+  const facts = {
+    type: "node.stopped",
+    node: id,
+    output,
+    before,
+    after,
+    details,
+    changed: result?.changed?.slice(),
+  } as const;
+  if (result?.status === "waiting") {
+    const { status, reason, message, hint } = result.outcome;
+    if (attempt.record.startedAt === undefined) return;
+    const why = status === "paused" ? {} : { reason, message, hint };
+    engine.run.record({ ...facts, ...why, status: status === "awaiting-approval" ? status : "pending" });
+    return;
+  }
+  const known = { ...facts, definition: node.definition, inputs: node.uses && inputsOf(node, attempt.lookup) };
+  if (result?.status !== "failed") {
+    engine.run.record(
+      result ? { ...known, status: "succeeded" } : { ...known, status: "skipped", reason: "condition" },
+    );
+    return;
+  }
+  const { reason, hint, permanent } = result;
+  const isLast = permanent || (attempt.record.retries ?? 0) >= (node.retry?.times ?? 0);
+  const message = clip(engine.run.host.redact(result.message), 20_000);
+  const allowed = isLast ? node.allowFailure : undefined;
+  const failure = { reason, message, hint, allowed, passes: result.passes?.slice() };
+  engine.run.record({
+    ...known,
+    ...failure,
+    status: "failed",
+    details: permanent ? { ...details, permanent } : details,
+  });
+}
+
+/** Takes a node through its tries, from wherever it stands. Gives an outcome if it cannot be settled before a resume. */
+export async function runNode(engine: Engine, node: GraphNode, frame: Frame): Promise<Outcome | undefined> {
+  const { run } = engine;
+  const id = idIn(frame, node.id);
+  for (;;) {
+    const attempt = new NodeTry(engine, node, frame, id);
+    const { status, retries = 0, details, passes = [] } = attempt.record;
+    const mayRetry = status === "failed" && !details?.permanent && retries < (node.retry?.times ?? 0);
+    if (isSettled(status) && !mayRetry) return undefined;
+    if (run.signal.aborted) return PAUSED;
+    let result: NodeResult | undefined;
+    try {
+      if (mayRetry) {
+        const delayMs = node.retry?.delayMs;
+        if (delayMs) await engine.working(() => waitToRetry(attempt, delayMs));
+        const inside = passes.length > 0 ? toReopen(engine.data, passes) : [];
+        run.record({ type: "nodes.reopened", nodes: [id, ...inside], retry: id });
+        continue;
+      }
+      const given = await perform(attempt);
+      result = given && judge(given, attempt);
+    } catch (error) {
+      if (run.signal.aborted && mayRetry) return PAUSED;
+      result = run.signal.aborted ? { status: "waiting", outcome: PAUSED } : failureFrom(error);
+    } finally {
+      engine.cancellable.delete(attempt);
+    }
+    engine.giveUp(id);
+    const cancelled = isSettled(attempt.record.status);
+    if (result?.changed?.length || !cancelled) recordStop(attempt, result);
+    if (result?.status === "waiting" && !cancelled) return result.outcome;
+  }
+}

@@ -1,0 +1,92 @@
+import { clip, pendingApprovals, type RunState, totalTokens } from "@dogged/core";
+import type { DagData, DagEvent, NodeRecord, NodeStatus } from "./state.js";
+
+/** A node in `status`. */
+export interface NodeView {
+  readonly status: NodeStatus;
+  readonly reason?: string;
+  readonly message?: string;
+  readonly allowed?: true;
+  /** Text is cut to 2,000 characters; the report has all of it. */
+  readonly output?: unknown;
+  readonly changed?: readonly string[];
+  readonly tries?: number;
+  readonly timeMs?: number;
+  readonly tokens?: number;
+  readonly cost?: number;
+  /** For a reused node, the run that did the work. */
+  readonly origin?: string;
+}
+
+const ORDER: readonly NodeStatus[] = [
+  "succeeded",
+  "failed",
+  "cancelled",
+  "skipped",
+  "awaiting-approval",
+  "running",
+  "pending",
+];
+const LONGEST_OUTPUT = 2000;
+
+export const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?? "", 300);
+
+/** Counts the top-level nodes: `3 succeeded, 1 failed, 2 skipped`. */
+export function headline({ nodes }: Pick<DagData, "nodes">): string {
+  const counts = new Map<NodeStatus | undefined, number>();
+  for (const id in nodes)
+    if (!id.includes("/")) counts.set(nodes[id]?.status, (counts.get(nodes[id]?.status) ?? 0) + 1);
+  return ORDER.flatMap((status) => (counts.has(status) ? `${counts.get(status)} ${status}` : [])).join(", ");
+}
+
+function nodeView(record: NodeRecord): NodeView {
+  const { status, reason, message, allowed, output, changed, reopened, startedAt, endedAt, usage, origin } = record;
+  const shown = typeof output === "string" ? clip(output, LONGEST_OUTPUT) : output;
+  const view: { -readonly [Key in keyof NodeView]: NodeView[Key] } = { status };
+  if (reason) view.reason = reason;
+  if (message) view.message = firstLine(message);
+  if (allowed) view.allowed = allowed;
+  if (shown !== undefined && (shown !== output || JSON.stringify(shown).length <= 2 * LONGEST_OUTPUT))
+    view.output = shown;
+  if (changed) view.changed = changed;
+  if (reopened) view.tries = reopened + 1;
+  if (startedAt !== undefined && endedAt !== undefined) view.timeMs = endedAt - startedAt;
+  if (usage) view.tokens = totalTokens(usage);
+  if (usage?.cost !== undefined) view.cost = usage.cost;
+  if (origin) view.origin = origin;
+  return view;
+}
+
+export function viewOf({ data }: Readonly<RunState<DagData>>): Record<string, unknown> {
+  const nodes: Record<string, NodeView> = {};
+  for (const id in data.nodes) nodes[id] = nodeView(data.nodes[id] as NodeRecord);
+  const approvals = pendingApprovals(data.approvals);
+  return {
+    nodes,
+    ...(approvals.length > 0 && { approvals }),
+    ...(data.lineage.length > 0 && { lineage: data.lineage }),
+    ...(data.output !== undefined && { result: data.output }),
+  };
+}
+
+export function describe(event: DagEvent, runId: string): string | undefined {
+  switch (event.type) {
+    case "node.started":
+      return `${event.node}: started`;
+    case "node.stopped":
+      if (event.status === "skipped") return `${event.node}: skipped, as its condition is false`;
+      if (event.status === "failed")
+        return `${event.node}: failed${event.allowed ? " (allowed)" : ""}: ${firstLine(event.message ?? "")}`;
+      return event.status === "succeeded" ? `${event.node}: succeeded` : undefined;
+    case "node.cancelled":
+      return `${event.node}: cancelled`;
+    case "nodes.skipped":
+      return `${clip(event.nodes.slice(0, 100).join(", "), 300)}: skipped, as ${event.because} did not succeed`;
+    case "approval.requested":
+      return `${event.node}: ${event.message}\n  dogged approve ${runId} ${event.node}`;
+    case "approval.decided":
+      return `${event.node}: ${event.decision}`;
+    default:
+      return undefined;
+  }
+}
