@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ModelRequest, SCRIPTED_USAGE, writeFiles } from "@dogged/testkit";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { agentSandbox, echoServer, PROGRAMS, type Sandbox, steps } from "../src/index.js";
+import { describe, expect, test } from "vitest";
+import { echoServer, PROGRAMS, type Sandbox, steps } from "../src/index.js";
 import { call } from "./call.js";
-import { SUBJECTS } from "./subjects.js";
+import { amend, GEMINI_DIRECT, SUBJECTS, sandboxFor } from "./subjects.js";
 
 /** A user who lets the agent do anything, so that only the driver's flags stand in its way. */
 const PERMISSIVE: Record<string, (sandbox: Sandbox) => void> = {
@@ -27,10 +27,6 @@ const CAUTIOUS: Record<string, (sandbox: Sandbox) => void> = {
     }),
 };
 
-function amend(path: string, settings: object): void {
-  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), ...settings }));
-}
-
 function changes({ project, env }: Sandbox): string {
   return execFileSync("git", ["status", "--porcelain"], { cwd: project, env, encoding: "utf8" });
 }
@@ -44,11 +40,11 @@ function tokensOf(replies: number) {
   return { input: input * replies, output: output * replies, cacheRead: cacheRead * replies, cacheWrite: 0 };
 }
 
-describe.each(SUBJECTS)("$name", (subject) => {
+const mcpServers = { rig: echoServer("rig says") };
+
+describe.each([...SUBJECTS, GEMINI_DIRECT])("$name", (subject) => {
   const program = PROGRAMS[subject.program];
   const { capabilities } = subject.driver;
-  const mcpServers = { rig: echoServer("rig says") };
-  const echo = { name: program.mcpTool("rig", "echo"), args: { text: "hello" } };
 
   test("edits, runs commands and writes to an extra directory, with the chosen model and instructions", async () => {
     const script = (request: ModelRequest) =>
@@ -58,7 +54,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
         { tool: program.write(join(extra, "c.txt"), "three\n") },
         { text: "All done." },
       )(request);
-    const sandbox = await agentSandbox(subject.program, { script }, onTestFinished);
+    const sandbox = await sandboxFor(subject, { script });
     const extra = join(sandbox.root, "extra files");
     mkdirSync(extra);
 
@@ -87,7 +83,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
   });
 
   test("continues a conversation, and counts each call's usage once", async () => {
-    const sandbox = await agentSandbox(subject.program, { script: steps({ text: "Noted." }) }, onTestFinished);
+    const sandbox = await sandboxFor(subject, { script: steps({ text: "Noted." }) });
     const first = await call(subject, sandbox, { prompt: "The word is quince." });
     const second = await call(subject, sandbox, {
       prompt: "Which word?",
@@ -104,10 +100,16 @@ describe.each(SUBJECTS)("$name", (subject) => {
     }
     if (capabilities.cost !== "none") expect(first.usage.cost).toBeGreaterThan(0);
   });
+});
+
+describe.each(SUBJECTS)("$name", (subject) => {
+  const program = PROGRAMS[subject.program];
+  const { capabilities } = subject.driver;
+  const echo = { name: program.mcpTool("rig", "echo"), args: { text: "hello" } };
 
   test("calls an extra MCP tool, keeps the user's servers, and changes none of their files", async () => {
     const options = { script: steps({ tool: echo }, { text: "Done." }), userServers: { own: echoServer("own") } };
-    const sandbox = await agentSandbox(subject.program, options, onTestFinished);
+    const sandbox = await sandboxFor(subject, options);
 
     expect(await call(subject, sandbox, { mcpServers })).toMatchObject({ outcome: "ok", text: "Done." });
 
@@ -128,7 +130,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
         { tool: program.shell("echo two > b.txt") },
         { text: "I could only look." },
       )(request);
-    const sandbox = await agentSandbox(subject.program, { script }, onTestFinished);
+    const sandbox = await sandboxFor(subject, { script });
     PERMISSIVE[subject.name]?.(sandbox);
 
     const result = await call(subject, sandbox, { access: "read-only", mcpServers });
@@ -141,11 +143,7 @@ describe.each(SUBJECTS)("$name", (subject) => {
 
   test("runs nothing without tools", async () => {
     const script = steps({ tool: program.shell("echo two > b.txt") }, { text: "I have no tools." });
-    const sandbox = await agentSandbox(
-      subject.program,
-      { script, userServers: { own: echoServer("own") } },
-      onTestFinished,
-    );
+    const sandbox = await sandboxFor(subject, { script, userServers: { own: echoServer("own") } });
     PERMISSIVE[subject.name]?.(sandbox);
 
     await call(subject, sandbox, { access: "none", mcpServers });
@@ -161,7 +159,7 @@ test.each(SUBJECTS.filter(({ name }) => name in CAUTIOUS))(
   "$name keeps to the user's rules, and says that it was refused",
   async (subject) => {
     const script = steps({ tool: PROGRAMS[subject.program].shell("echo two > b.txt") }, { text: "Done." });
-    const sandbox = await agentSandbox(subject.program, { script }, onTestFinished);
+    const sandbox = await sandboxFor(subject, { script });
     CAUTIOUS[subject.name]?.(sandbox);
 
     const result = await call(subject, sandbox, {
@@ -180,7 +178,7 @@ test.each(SUBJECTS.filter(({ driver }) => driver.capabilities.modelTurns))(
     const endless = steps(work, work, { hold: true });
     const script = (request: ModelRequest) =>
       said(request, "user").includes("turn limit") ? { text: "Wrapped up." } : endless(request);
-    const sandbox = await agentSandbox(subject.program, { script }, onTestFinished);
+    const sandbox = await sandboxFor(subject, { script });
 
     expect(await call(subject, sandbox, { maxTurns: 2 })).toMatchObject({ outcome: "ok", text: "Wrapped up." });
 

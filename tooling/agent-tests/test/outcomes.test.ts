@@ -2,27 +2,23 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ModelReply, SCRIPTED_USAGE, until } from "@dogged/testkit";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { agentSandbox, echoServer, PROGRAMS, steps } from "../src/index.js";
+import { describe, expect, test } from "vitest";
+import { PROGRAMS, steps } from "../src/index.js";
 import { type Changes, call } from "./call.js";
-import { SUBJECTS } from "./subjects.js";
+import { GEMINI_DIRECT, SUBJECTS, sandboxFor } from "./subjects.js";
 
 // OpenCode's retries cannot be turned off, only shortened.
 const SOON = { "retry-after-ms": "1" };
 
-const gemini = SUBJECTS.filter(({ name }) => name === "gemini");
-const WAYS = [
-  ...SUBJECTS.map((subject) => ({ ...subject, request: {} })),
-  // With MCP servers it is started over ACP.
-  ...gemini.map((subject) => ({ ...subject, name: "gemini-acp", request: { mcpServers: { rig: echoServer("rig") } } })),
-];
-
-describe.each(WAYS)("$name", ({ request, ...subject }) => {
+describe.each([...SUBJECTS, GEMINI_DIRECT])("$name", (subject) => {
   const program = PROGRAMS[subject.program];
 
-  async function resultOf(replies: [ModelReply, ...ModelReply[]], more: Changes = {}) {
-    const sandbox = await agentSandbox(subject.program, { script: steps(...replies) }, onTestFinished);
-    return await call(subject, sandbox, { ...request, ...more });
+  async function resultOf(replies: [ModelReply, ...ModelReply[]], more?: Changes) {
+    const sandbox = await sandboxFor(subject, { script: steps(...replies) });
+    const result = await call(subject, sandbox, more);
+    // Only a call that was changed is meant to fail before it reaches the model.
+    expect(sandbox.model.requests.length > 0, result.error).toBe(more === undefined);
+    return result;
   }
 
   test("a 429 is a rate limit", async () => {
@@ -56,20 +52,15 @@ describe.each(WAYS)("$name", ({ request, ...subject }) => {
   test("a kill is a crash that leaves no process, and what follows counts no token twice", async () => {
     let answering = true;
     const held = steps({ tool: program.shell("ls") }, { text: "Half an ans", hold: true });
-    const sandbox = await agentSandbox(
-      subject.program,
-      { script: (asked) => (answering ? { text: "Back." } : held(asked)) },
-      onTestFinished,
-    );
+    const sandbox = await sandboxFor(subject, { script: (asked) => (answering ? { text: "Back." } : held(asked)) });
     const wrapper = join(sandbox.root, "agent");
     writeFileSync(wrapper, `#!/bin/sh\necho $$ > "$0.pid"\nexec ${subject.agent.command ?? subject.program} "$@"\n`, {
       mode: 0o755,
     });
 
-    const first = await call(subject, sandbox, request);
+    const first = await call(subject, sandbox);
     answering = false;
     const running = call(subject, sandbox, {
-      ...request,
       conversation: first.conversation,
       agent: { command: wrapper },
     });
@@ -83,8 +74,9 @@ describe.each(WAYS)("$name", ({ request, ...subject }) => {
     await until(() => sandbox.model.held === 0);
 
     answering = true;
-    const next = await call(subject, sandbox, { ...request, conversation: killed.conversation });
-    expect(next).toMatchObject({ outcome: "ok", text: "Back.", conversation: { id: first.conversation?.id } });
+    const next = await call(subject, sandbox, { conversation: killed.conversation });
+    expect(next).toMatchObject({ outcome: "ok", text: "Back." });
+    expect(next.conversation?.id === first.conversation?.id).toBe(subject !== GEMINI_DIRECT);
     const counted = first.usage.cacheRead + killed.usage.cacheRead + next.usage.cacheRead;
     expect(counted).toBeLessThanOrEqual(sandbox.model.requests.length * SCRIPTED_USAGE.cacheRead);
   });

@@ -1,6 +1,9 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { builtInDrivers } from "@dogged/agents";
 import type { AgentChoice, AgentDriver } from "@dogged/core";
-import type { ProgramName } from "../src/index.js";
+import { onTestFinished } from "vitest";
+import { agentSandbox, type ProgramName, type Sandbox, type SandboxOptions } from "../src/index.js";
 
 export interface Subject {
   name: string;
@@ -23,3 +26,18 @@ export const SUBJECTS = [
   subject("gemini", "gemini"),
   subject("acp", "opencode", "opencode acp"),
 ];
+
+/** Gemini CLI as it is run where ACP cannot be used. It has no MCP tools then. */
+export const GEMINI_DIRECT = { ...subject("gemini", "gemini"), name: "gemini-direct" };
+
+/** Replaces top-level keys of a settings file. */
+export function amend(path: string, settings: object): void {
+  writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), ...settings }));
+}
+
+export async function sandboxFor(subject: Subject, options: SandboxOptions): Promise<Sandbox> {
+  const sandbox = await agentSandbox(subject.program, options, onTestFinished);
+  if (subject !== GEMINI_DIRECT) return sandbox;
+  amend(join(sandbox.home, ".gemini/settings.json"), { security: {} });
+  return { ...sandbox, env: { ...sandbox.env, GEMINI_CLI_AUTH_OVERRIDE: "gemini-api-key" } };
+}

@@ -1,4 +1,4 @@
-import type { AgentEvent, AgentExit, AgentReader, AgentRequest } from "@dogged/core";
+import type { AgentEvent, AgentExit, AgentReader, AgentReport, AgentRequest } from "@dogged/core";
 import { z } from "zod";
 import { usableServers } from "../launch/request.js";
 import { Answer } from "../output/answer.js";
@@ -11,6 +11,7 @@ import { acpReader } from "./acp-reader.js";
 
 const CHANGING = ["write_file", "replace", "run_shell_command"];
 const REFUSED = ["tool_not_registered", "policy_violation"];
+const INTERRUPTED = "FatalCancellationError";
 const NO_SERVERS = "Gemini CLI runs without the extra MCP tools: its sandbox is on, or its settings name no sign-in.";
 
 const errorSchema = z.object({ type: optionalText, message: optionalText }).optional().catch(undefined);
@@ -52,7 +53,7 @@ function httpStatus(exit: AgentExit): number | undefined {
 }
 
 function endingOfError(name: string | undefined, message: string, text: string, exit: AgentExit): Ending {
-  if (name === "FatalCancellationError") return { outcome: "cancelled", text: "", stopReason: name };
+  if (name === INTERRUPTED) return { outcome: "cancelled", text: "", stopReason: name };
   if (/empty response|no final response/.test(message)) return answered("");
   if (/response was truncated/.test(message)) return cutShort(text, "MAX_TOKENS");
   return { ...failed(`${name ?? "Error"}: ${message}`, exit.endedAt, httpStatus(exit)), stopReason: name };
@@ -95,7 +96,7 @@ function streamReader(request: AgentRequest): AgentReader {
     }
   }
 
-  return jsonReader(request, {
+  const reader = jsonReader(request, {
     events,
     read,
     ending(exit): Ending | undefined {
@@ -108,6 +109,14 @@ function streamReader(request: AgentRequest): AgentReader {
     conversation: () => (id === undefined ? undefined : { id }),
     lost: /Error resuming session/,
   });
+  return {
+    read: reader.read,
+    finish(exit: AgentExit): AgentReport {
+      const report = reader.finish(exit);
+      // It erases an interrupted turn, prompt and all, so whoever continued would build on what it no longer knows.
+      return result?.error?.type === INTERRUPTED ? { ...report, conversation: undefined } : report;
+    },
+  };
 }
 
 /** Reads Gemini CLI's own stream, or the ACP bridge's if that is how it was started. */

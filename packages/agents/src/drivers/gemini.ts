@@ -30,8 +30,8 @@ function userDirectory({ env }: LaunchSite): string {
 }
 
 /**
- * Gemini CLI takes MCP servers only from the user's files or over ACP. Its sandbox launcher swallows ACP's first
- * message, and it loads a session over ACP only when its settings name a way to sign in.
+ * Only over ACP does Gemini CLI take extra MCP servers, and remember a turn that was interrupted. But its sandbox
+ * launcher swallows ACP's first message, and it loads a session over ACP only if its settings name a way to sign in.
  */
 async function acpWorks(request: AgentRequest, site: LaunchSite): Promise<boolean> {
   if (userPassed(request, "--sandbox", "-s") || !/^(|0|false)$/i.test(site.env.GEMINI_SANDBOX ?? "")) return false;
@@ -84,7 +84,7 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
     // Without a terminal it does not start in a folder that the user has not yet trusted.
     "--skip-trust",
   ];
-  if (usableServers(request).length > 0 && (await acpWorks(request, site))) {
+  if (await acpWorks(request, site)) {
     // The flags grant all that is due. What it still asks for, the user's rules have kept back.
     return bridged(request, { program, args: [...args, "--acp"] }, { grant: "none" });
   }

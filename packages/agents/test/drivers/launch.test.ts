@@ -67,7 +67,7 @@ describe("OpenCode's inline config", () => {
   });
 });
 
-describe("Gemini CLI with MCP servers", () => {
+describe("Gemini CLI", () => {
   const signedIn = {
     ".gemini/settings.json": '\uFEFF{"security": {"auth": {"selectedType": "oauth-personal"}}} // me',
   };

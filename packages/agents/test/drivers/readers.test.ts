@@ -193,6 +193,15 @@ describe("Gemini CLI", () => {
     expect(replay(geminiDriver, { stdout, exit: { code: 130 } }).report.outcome).toBe("cancelled");
   });
 
+  test("leaves no conversation after an interruption, which makes it forget the turn", () => {
+    const stdout = lines(
+      { type: "init", session_id: "s" },
+      { type: "result", status: "error", error: { type: "FatalCancellationError" } },
+    );
+    const { report } = replay(geminiDriver, { stdout, exit: { code: 143 }, request: { conversation: { id: "s" } } });
+    expect(report.conversation).toBeUndefined();
+  });
+
   test("says so when it runs without the MCP tools that it was given", () => {
     const request = { mcpServers: { rig: { command: "rig", args: [] } } };
     const { events } = replay(geminiDriver, { ...recording("gemini", "shell"), request });
