@@ -5,6 +5,7 @@ export * from "./agent/usage.js";
 export * from "./executor/executor.js";
 export * from "./executor/index.js";
 export type { Defaults, Host } from "./plugin/host.js";
+export type * from "./plugin/node-kind.js";
 export type { ExecutorKind, Observer, Plugin } from "./plugin/plugin.js";
 export type { Registry } from "./plugin/registry.js";
 export {
@@ -34,6 +35,7 @@ export {
   type StartRequest,
 } from "./runtime/runtime.js";
 export type { RunUpdate, Watcher } from "./runtime/services.js";
+export { hadWriter } from "./runtime/writers.js";
 export type * from "./step/step-type.js";
 export { timerStep } from "./step/timer.js";
 export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths } from "./store/paths.js";
@@ -41,4 +43,5 @@ export { openPayloads, type Payloads } from "./store/payloads.js";
 export { findProject, type Project, pathWithin } from "./store/project.js";
 export { childRunId, newRunId, topRunId } from "./store/run-ids.js";
 export * from "./task/index.js";
+export { readSnapshots } from "./store/snapshots.js";
 export * from "./text/index.js";

@@ -75,6 +75,8 @@ export interface CallSite {
   assertOwner(): Promise<void>;
   /** Fires when ownership is lost: the call stops watching, leaves its processes to the successor, and rejects. */
   readonly deposed: AbortSignal;
+  /** For an agent: awaited once it has a worker slot, before its first process starts; not when the call is adopted. */
+  beforeStart?(): Promise<void>;
   /** Never throws. */
   onActivity(activity: Activity): void;
 }

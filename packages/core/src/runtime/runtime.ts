@@ -1,18 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { DoggedError, isDoggedError } from "@dogged/errors";
+import { DoggedError, hasCode, isDoggedError } from "@dogged/errors";
 import type { Entry } from "@dogged/event-log";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import { resolveMaxWorkers } from "../executor/index.js";
 import type { Host } from "../plugin/host.js";
-import type { Command, JournalEvent } from "../run/events.js";
+import type { Command, JournalEvent, Outcome } from "../run/events.js";
 import type { ResumeRequest, RunContext } from "../run/kind.js";
 import { isFinal, type RunState } from "../run/state.js";
 import type { RunView } from "../run/view.js";
 import { readRun } from "../store/checkpoint.js";
 import { projectPaths, runPaths } from "../store/paths.js";
-import { assertPlainId, newRunId, topRunId } from "../store/run-ids.js";
+import { assertPlainId, newRunId, topRunId, unknownRun } from "../store/run-ids.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
 import { createHost, type RuntimeOptions } from "./host.js";
 import {
@@ -41,6 +41,9 @@ export interface RunHandle {
   /** Ends the running steps and pauses the run. */
   pause(): void;
 }
+
+/** `conclude` records a new outcome for the run. */
+export type Operation<Value> = (run: RunContext, conclude: (outcome: Outcome) => void) => Promise<Value>;
 
 export interface OperateOptions {
   /** Take the workspace's lease too. */
@@ -85,7 +88,7 @@ export class Runtime {
   }
 
   /** Owns a run that has no runner for the length of `work`, which may record events and run steps. */
-  async operate<Value>(id: string, options: OperateOptions, work: (run: RunContext) => Promise<Value>): Promise<Value> {
+  async operate<Value>(id: string, options: OperateOptions, work: Operation<Value>): Promise<Value> {
     await readRun(this.host, id);
     const services = this.services(options.watch, false);
     const opened = await closingOnError(services, Tenure.open(services, id, "brief"));
@@ -98,11 +101,11 @@ export class Runtime {
         });
       }
       if (options.writes) await tenure.takeWorkspace();
-      const abort = (): void => {
-        for (const step of Object.values(runner.state.open)) runner.abort(step, "interrupted");
-      };
+      const abort = (): void => runner.interrupt(options.signal?.reason);
+      options.signal?.throwIfAborted();
       options.signal?.addEventListener("abort", abort);
-      return work(runner).finally(() => options.signal?.removeEventListener("abort", abort));
+      const conclude = (outcome: Outcome): void => runner.journal.record({ type: "run.stopped", ...outcome });
+      return work(runner, conclude).finally(() => options.signal?.removeEventListener("abort", abort));
     });
     return operation.finally(() => services.close());
   }
@@ -111,9 +114,11 @@ export class Runtime {
   async remove(id: string): Promise<void> {
     const { host } = this;
     this.assertTopRun(id, "clear");
+    if ((await runFamily(host, id)).length === 0) throw unknownRun(id, host.project);
     await this.command(id, { type: "cancel" }).catch((error: unknown) => {
       if (!isDoggedError(error)) throw error;
-      if (error.code !== "run-ended") host.warn(`Run ${id} could not be cancelled first: ${error.message}`);
+      if (!hasCode(error, "run-ended", "unknown-run"))
+        host.warn(`Run ${id} could not be cancelled first: ${error.message}`);
     });
     const lease = await takeRunLease(host, id, "brief");
     try {

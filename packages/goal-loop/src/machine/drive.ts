@@ -1,0 +1,68 @@
+import type { Allowance, Outcome, StepRef } from "@dogged/core";
+import type { GoalEvent, Judgement, TurnResult, Verification } from "./events.js";
+import { nextAction } from "./next-action.js";
+import type { GoalState, OpenClaim } from "./state.js";
+
+/** Does what the state machine asks. Asked again with the same `StepRef`, a durable host gives the same result. */
+export interface GoalHost {
+  /** The fold of all that `record` was given, and of the user's own events. */
+  state(): GoalState;
+  record(event: GoalEvent): void;
+  /** What an enclosing run has left of its budgets. */
+  allowance(): Allowance;
+  /** Once it fires, the loop rejects with its reason instead of starting anything. */
+  readonly signal: AbortSignal;
+  turn(ref: StepRef, allowance: Allowance): Promise<TurnResult>;
+  checks(ref: StepRef): Promise<Verification>;
+  judge(ref: StepRef, allowance: Allowance): Promise<Judgement>;
+  /** `current` is false if the files are no longer those that were checked. */
+  accept(
+    ref: StepRef,
+    claim: OpenClaim,
+    passed: Verification,
+  ): Promise<{ current: boolean; receipt?: string | undefined }>;
+  /** False if it was ended early. */
+  wait(ref: StepRef, until: number): Promise<boolean>;
+}
+
+/** Loops until the goal succeeds or needs a person. */
+export async function driveGoal(host: GoalHost): Promise<Outcome> {
+  for (;;) {
+    const state = host.state();
+    const action = nextAction(state, host.allowance());
+    if (action.type === "stop") return action.outcome;
+    host.signal.throwIfAborted();
+    const { turns: turn, tries } = state;
+    const ref = (name: string, attempt: number): StepRef => ({ step: `${name}-${turn}`, attempt });
+    switch (action.type) {
+      case "record":
+        host.record(action.event);
+        break;
+      case "turn": {
+        const result = await host.turn(ref("turn", state.turn?.attempt ?? 1), action.allowance);
+        host.record({ type: "goal.turn-finished", turn, result });
+        break;
+      }
+      case "checks":
+        host.record({
+          type: "goal.checks-finished",
+          turn,
+          verification: await host.checks(ref("checks", tries.checks)),
+        });
+        break;
+      case "judge": {
+        const judgement = await host.judge(ref("judge", tries.judge), action.allowance);
+        host.record({ type: "goal.judge-finished", turn, judgement });
+        break;
+      }
+      case "accept": {
+        const { current, receipt } = await host.accept(ref("receipt", tries.checks), action.claim, action.passed);
+        host.record(current ? { type: "goal.accepted", turn, receipt } : { type: "goal.checks-outdated", turn });
+        break;
+      }
+      case "wait":
+        host.record({ type: "goal.waited", elapsed: await host.wait(ref("wait", tries.wait + 1), action.until) });
+        break;
+    }
+  }
+}

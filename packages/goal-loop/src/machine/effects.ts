@@ -1,0 +1,128 @@
+import { addUsage, clip, type Outcome, recoveryFor } from "@dogged/core";
+import type { Call, Files } from "./events.js";
+import type { ClaimRecord, GoalState } from "./state.js";
+import { listPaths, plural, shellWord } from "./wording.js";
+
+const KEPT_CLAIMS = 10;
+const MOST_LIMIT_WAITS = 100;
+const SHORTEST_WAIT_MS = 2000;
+
+/** The first reason to stop stands. */
+export function block(state: GoalState, reason: string, message: string, hint?: string): GoalState {
+  const outcome: Outcome = { status: "blocked", reason, message, hint: hint ?? `dogged resume ${state.rules.id}` };
+  return { ...state, outcome: state.outcome ?? outcome };
+}
+
+export function notify(state: GoalState, notice: string): GoalState {
+  return { ...state, notices: [...state.notices, notice].slice(-5) };
+}
+
+export function spend(state: GoalState, call: Call): GoalState {
+  const { usage, calls, timeMs } = state.spent;
+  return {
+    ...state,
+    spent: { usage: addUsage(usage, call.usage), calls: calls + 1, timeMs: timeMs + call.durationMs },
+  };
+}
+
+/** Follows what any step did to the files. */
+export function trackFiles(state: GoalState, files: Files): GoalState {
+  const { made = [], adopted = [], notUndone } = files;
+  const lost = new Set(adopted);
+  const kept = made.length + lost.size > 0 ? [...state.made.filter((path) => !lost.has(path)), ...made] : state.made;
+  const next = { ...state, tree: files.after, made: kept };
+  if (!notUndone) return next;
+  const reason = notUndone.reason === "checkout" ? "protected-files-replaced" : "protected-files-stuck";
+  const hint = `Put those files as you want them, since they become the new baseline. Then: dogged resume ${state.rules.id}`;
+  return block(next, reason, notUndone.message, hint);
+}
+
+/** Tells the worker of undone changes, and blocks when it changes the same path again. */
+export function trackUndone(state: GoalState, { undone = [], patch }: Files): GoalState {
+  if (undone.length === 0) return state;
+  const known = new Set(state.undone);
+  const again = undone.filter((path) => known.has(path));
+  const what = state.rules.readOnly ? "This goal is read-only, so the host" : "They are protected, so the host";
+  const next = notify(
+    { ...state, undone: [...state.undone, ...undone.filter((path) => !known.has(path))] },
+    `You changed ${listPaths(undone, 20)}. ${what} undid that${patch ? ` and kept it as ${patch}` : ""}. ` +
+      "Changing one of them again blocks the goal. If the objective needs it, ask for a person.",
+  );
+  if (again.length === 0) return next;
+  const flags = state.rules.readOnly ? [] : again.slice(0, 20).map((path) => ` --allow-edit ${shellWord(path)}`);
+  const kept = patch ? ` The change is kept as ${patch}.` : "";
+  const message = `The agent changed ${listPaths(again)} again after that was undone.${kept}`;
+  return block(next, "protected-path", message, `dogged resume ${state.rules.id}${flags.join("")}`);
+}
+
+/** A pause, a nudge or a budget ended the call, which is no fault of the agent's. */
+export function wasCutShort({ outcome, endedBy }: Call): boolean {
+  return outcome !== "ok" && (endedBy === "abort" || endedBy === "allowance");
+}
+
+export function recover(state: GoalState, call: Call, step: string): GoalState {
+  const failure = call.failure ?? call.outcome;
+  const failures = state.failures + 1;
+  const recovery = recoveryFor(call, {
+    failures,
+    maxFailures: state.limits.maxFailures,
+    hasFallback: state.agent < (state.amended.profile?.fallbacks.length ?? state.rules.fallbacks ?? 0),
+    now: call.endedAt,
+    limitWaits: state.limitWaits,
+  });
+  const next = { ...state, lastFailure: failure };
+  switch (recovery.action) {
+    case "fallback":
+      return withAgent(next, state.agent + 1);
+    case "wait": {
+      const waitUntil = Math.max(recovery.until, call.endedAt + SHORTEST_WAIT_MS);
+      if (state.limitWaits >= MOST_LIMIT_WAITS) return block(next, "usage-limit", `The limit never lifts: ${failure}`);
+      return { ...next, waitUntil, limitWaits: state.limitWaits + 1 };
+    }
+    case "retry": {
+      const conversation = recovery.fresh ? undefined : state.conversation;
+      return { ...next, failures, conversation, waitUntil: call.endedAt + recovery.delayMs };
+    }
+    case "give-up": {
+      const hint = `${recovery.hint} Then: dogged resume ${state.rules.id}`;
+      const stopped = { ...next, failures };
+      if (recovery.reason === "permanent")
+        return block(stopped, "agent-error", `The agent cannot work: ${failure}`, hint);
+      const deadLetters = [...state.deadLetters.filter((letter) => letter.step !== step), { step, failure }];
+      const message = `${plural(failures, "attempt")} in a row failed. The last: ${failure}`;
+      return block({ ...stopped, deadLetters }, "max-failures", message, hint);
+    }
+  }
+}
+
+/** A conversation belongs to one agent. */
+export function withAgent(state: GoalState, agent: number): GoalState {
+  return agent === state.agent ? state : { ...state, agent, conversation: undefined, conversationTurns: 0 };
+}
+
+/** Closes the open claim. Only the latest record keeps its whole output. */
+export function fileClaim(state: GoalState, record: Pick<ClaimRecord, "verdict" | "checks" | "reason">): GoalState {
+  const earlier = state.claims.slice(1 - KEPT_CLAIMS).map((claim) => ({
+    ...claim,
+    checks: claim.checks.map((check) => ({
+      ...check,
+      stdout: clip(check.stdout, 400),
+      stderr: clip(check.stderr, 400),
+    })),
+  }));
+  const { summary = "", evidence } = state.claim ?? {};
+  return { ...state, claim: undefined, claims: [...earlier, { turn: state.turns, summary, evidence, ...record }] };
+}
+
+export function reject(
+  state: GoalState,
+  record: Pick<ClaimRecord, "verdict" | "checks" | "reason">,
+  why: string,
+): GoalState {
+  const rejections = state.rejections + 1;
+  const next = { ...fileClaim(state, record), rejections, freeTurn: true, failures: 0 };
+  if (rejections - state.pardons < state.limits.maxRejections) return next;
+  const { id } = state.rules;
+  const hint = `Give it a pointer with \`dogged send ${id} "…"\`, or allow another claim with \`dogged resume ${id}\`.`;
+  return block(next, "max-rejections", `${plural(rejections, "claim")} of completion rejected. ${why}`, hint);
+}

@@ -1,0 +1,144 @@
+import {
+  agentResultSchema,
+  commandResultSchema,
+  conversationSchema,
+  limitsSchema,
+  profileSchema,
+  usageSchema,
+} from "@dogged/core";
+import { z } from "zod";
+import { protectionSchema } from "../protection/protection.js";
+
+/** What a step did to the files, and what the host did about it. A `tree` is any string that stands for content. */
+export const filesSchema = z.object({
+  before: z.string(),
+  /** After protected changes were undone. */
+  after: z.string(),
+  /** Whether anything but notes and undone changes differs. */
+  changed: z.boolean(),
+  /** Protected paths that were put back, and where the change is kept. */
+  undone: z.array(z.string()).optional(),
+  patch: z.string().optional(),
+  /** Why protected changes were left in place. */
+  notUndone: z.object({ reason: z.enum(["checkout", "blocked"]), message: z.string() }).optional(),
+  /** Tests and manifests that this goal made, so that it may change them; and those that the user has since touched. */
+  made: z.array(z.string()).optional(),
+  adopted: z.array(z.string()).optional(),
+});
+export type Files = z.infer<typeof filesSchema>;
+
+export const claimSchema = z.object({ summary: z.string(), evidence: z.string().optional() });
+export type Claim = z.infer<typeof claimSchema>;
+
+export const reportSchema = z.object({ summary: z.string(), nextStep: z.string().optional() });
+export type Report = z.infer<typeof reportSchema>;
+
+/** How one call of an agent went. */
+export const callSchema = agentResultSchema
+  .pick({ outcome: true, retryAt: true, permanent: true, endedBy: true })
+  .extend({
+    /** For the next attempt and for people. */
+    failure: z.string().optional(),
+    usage: usageSchema,
+    durationMs: z.number(),
+    endedAt: z.number(),
+    files: filesSchema,
+  });
+export type Call = z.infer<typeof callSchema>;
+
+export const turnResultSchema = callSchema.extend({
+  /** The end of it. */
+  answer: z.string(),
+  conversation: conversationSchema.optional(),
+  reports: z.array(reportSchema),
+  claim: claimSchema.optional(),
+  /** What the worker needs from a person. */
+  block: z.string().optional(),
+});
+export type TurnResult = z.infer<typeof turnResultSchema>;
+
+export const checkResultSchema = commandResultSchema
+  .pick({ outcome: true, exitCode: true, stdout: true, stderr: true })
+  .extend({ command: z.string(), directory: z.string(), durationMs: z.number() });
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const verificationSchema = z.object({
+  /** One for each check, unless it was cut off. */
+  checks: z.array(checkResultSchema),
+  /** A pause or a crash got in the way, so it says nothing and is done again. */
+  cutOff: z.enum(["aborted", "lost"]).optional(),
+  files: filesSchema,
+  endedAt: z.number(),
+});
+export type Verification = z.infer<typeof verificationSchema>;
+
+export const judgementSchema = callSchema.extend({
+  /** Absent unless the call went well and its answer could be parsed. */
+  verdict: z.object({ approved: z.boolean(), reason: z.string() }).optional(),
+});
+export type Judgement = z.infer<typeof judgementSchema>;
+
+/** The user's changes to the contract. */
+export const amendmentSchema = z.object({
+  limits: limitsSchema.optional(),
+  checks: z.array(z.string()).optional(),
+  protection: protectionSchema.optional(),
+  profile: profileSchema.optional(),
+});
+export type Amendment = z.infer<typeof amendmentSchema>;
+
+const turn = z.number().int();
+
+export const goalEventSchema = z.discriminatedUnion("type", [
+  /** For people: the contract in brief. */
+  z.object({ type: z.literal("goal.introduced"), lines: z.array(z.string()) }),
+  z.object({ type: z.literal("goal.worktree-opened"), directory: z.string(), base: z.string() }),
+  z.object({
+    type: z.literal("goal.turn-started"),
+    turn,
+    attempt: z.number().int(),
+    purpose: z.enum(["work", "wrap-up"]),
+    /** Whether it counts against the turn limit. A retry never does. */
+    charged: z.boolean(),
+    last: z.boolean(),
+    /** The user's messages that join the turn with this attempt. */
+    messages: z.array(z.number()),
+  }),
+  z.object({ type: z.literal("goal.turn-finished"), turn, result: turnResultSchema }),
+  /** Turn 0 is the run of the checks before any work. */
+  z.object({ type: z.literal("goal.checks-started"), turn }),
+  z.object({ type: z.literal("goal.checks-finished"), turn, verification: verificationSchema }),
+  z.object({ type: z.literal("goal.judge-started"), turn }),
+  z.object({ type: z.literal("goal.judge-finished"), turn, judgement: judgementSchema }),
+  /** A claim that is not checked: nothing was changed, or the user has written since. */
+  z.object({ type: z.literal("goal.claim-returned"), turn, reason: z.enum(["nothing-changed", "new-message"]) }),
+  /** The files changed between the checks and the receipt. */
+  z.object({ type: z.literal("goal.checks-outdated"), turn }),
+  z.object({ type: z.literal("goal.accepted"), turn, receipt: z.string().optional() }),
+  z.object({ type: z.literal("goal.waited"), elapsed: z.boolean() }),
+  z.object({ type: z.literal("goal.message"), text: z.string() }),
+  z.object({ type: z.literal("goal.nudged") }),
+  z.object({ type: z.literal("goal.amended"), amendment: amendmentSchema }),
+  /** A person has set a stopped goal going again. A resume after a crash is not one. */
+  z.object({ type: z.literal("goal.resumed") }),
+  z.object({ type: z.literal("goal.forced"), to: z.enum(["succeeded", "blocked"]), reason: z.string() }),
+  /** The worktree was merged into the workspace as of `tree`. `conflicted` names the step whose conflicts are open. */
+  z.object({
+    type: z.literal("goal.applied"),
+    tree: z.string(),
+    conflicted: z.string().optional(),
+    removed: z.boolean(),
+  }),
+  z.object({ type: z.literal("goal.rewound"), to: z.string(), before: z.string(), after: z.string() }),
+]);
+export type GoalEvent = z.infer<typeof goalEventSchema>;
+export type GoalEventOf<Type extends GoalEvent["type"]> = Extract<GoalEvent, { type: Type }>;
+
+export function hasPassed(check: CheckResult): boolean {
+  return check.outcome === "exited" && check.exitCode === 0;
+}
+
+/** Checks that changed protected files prove nothing. */
+export function isVoid({ files }: Verification): boolean {
+  return Boolean(files.undone?.length || files.notUndone);
+}

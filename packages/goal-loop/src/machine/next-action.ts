@@ -1,0 +1,103 @@
+import { type Allowance, allowanceOf, exhaustedBudget, formatDuration, type Outcome, totalTokens } from "@dogged/core";
+import type { GoalEvent, GoalEventOf, Verification } from "./events.js";
+import type { GoalState, OpenClaim } from "./state.js";
+import { plural } from "./wording.js";
+
+/** The most characters of the user's messages in one turn. The rest belong to a later one. */
+const MESSAGE_ROOM = 16_000;
+
+export type GoalAction =
+  | { readonly type: "record"; readonly event: GoalEvent }
+  | { readonly type: "turn" | "judge"; readonly allowance: Allowance }
+  | { readonly type: "checks" }
+  | { readonly type: "accept"; readonly claim: OpenClaim; readonly passed: Verification }
+  | { readonly type: "wait"; readonly until: number }
+  | { readonly type: "stop"; readonly outcome: Outcome };
+
+function budgetStop(state: GoalState, allowance: Allowance): Outcome | undefined {
+  const name = exhaustedBudget(allowance);
+  if (!name) return undefined;
+  const { usage, calls, timeMs } = state.spent;
+  const { maxCalls = calls, maxTokens = 0, maxCost = 0, maxTimeMs = 0 } = state.limits;
+  const [spent, raised] = {
+    calls: [plural(calls, "agent call"), Math.max(calls, maxCalls, 1) * 2],
+    tokens: [plural(totalTokens(usage), "token"), Math.max(totalTokens(usage), maxTokens, 1) * 2],
+    cost: [`$${(usage.cost ?? 0).toFixed(2)}`, Math.ceil(Math.max(usage.cost ?? 0, maxCost) * 200) / 100],
+    time: [formatDuration(timeMs), `${Math.ceil(Math.max(timeMs, maxTimeMs, 1) / 30_000)}m`],
+  }[name];
+  return {
+    status: "budget-limited",
+    reason: `max-${name}`,
+    message: `The ${name} budget is used up, at ${spent}.`,
+    hint: `dogged resume ${state.rules.id} --max-${name} ${raised}`,
+  };
+}
+
+/** Why no new turn may start. */
+function turnStop(state: GoalState): Outcome | undefined {
+  const { id } = state.rules;
+  const said = state.answer.trim() ? ` The agent's last words:\n${state.answer.trim()}` : "";
+  if (state.turn) return undefined;
+  if (state.wrappedUp) {
+    const message = `${plural(state.limits.maxNoProgress, "turn")} in a row made no progress.${said}`;
+    return { status: "blocked", reason: "no-progress", message, hint: `dogged send ${id} "…"` };
+  }
+  if (state.freeTurn || state.chargedTurns < state.limits.maxTurns) return undefined;
+  return {
+    status: "blocked",
+    reason: "max-turns",
+    message: `The limit of ${plural(state.limits.maxTurns, "turn")} is used up.${said}`,
+    hint: `dogged resume ${id} --max-turns ${state.chargedTurns * 2}`,
+  };
+}
+
+function turnStart(state: GoalState): GoalEventOf<"goal.turn-started"> {
+  const { turn, limits } = state;
+  const charged = !turn && !state.freeTurn;
+  let room = MESSAGE_ROOM - (turn?.messages.reduce((sum, { text }) => sum + text.length, 0) ?? 0);
+  const messages: number[] = [];
+  for (const { id, text } of state.inbox) {
+    room -= text.length;
+    if (room < 0 && (turn || messages.length > 0)) break;
+    messages.push(id);
+  }
+  // A word from the user is a reason to try once more.
+  const stalled = state.noProgress >= limits.maxNoProgress && messages.length === 0;
+  return {
+    type: "goal.turn-started",
+    turn: state.turns + Number(!turn),
+    attempt: (turn?.attempt ?? 0) + 1,
+    purpose: turn?.purpose ?? (stalled ? "wrap-up" : "work"),
+    charged,
+    last: state.chargedTurns + Number(charged) >= limits.maxTurns,
+    messages,
+  };
+}
+
+function claimAction(state: GoalState, claim: OpenClaim, allowance: Allowance): GoalAction {
+  const { turns: turn, baseline } = state;
+  const record = (event: GoalEvent): GoalAction => ({ type: "record", event });
+  const spentOut = budgetStop(state, allowance);
+  if (state.inbox.length > 0 && !spentOut && !turnStop(state)) {
+    return record({ type: "goal.claim-returned", turn, reason: "new-message" });
+  }
+  const unchanged = !state.everChanged || state.tree === baseline?.tree;
+  if (baseline?.passed && unchanged && !state.returnedUnchanged) {
+    return record({ type: "goal.claim-returned", turn, reason: "nothing-changed" });
+  }
+  if (!claim.passed) return record({ type: "goal.checks-started", turn });
+  if (!state.rules.judge || claim.approval !== undefined) return { type: "accept", claim, passed: claim.passed };
+  return spentOut ? { type: "stop", outcome: spentOut } : record({ type: "goal.judge-started", turn });
+}
+
+/** What to do next. Pure. `outer` is what an enclosing run has left of its budgets. */
+export function nextAction(state: GoalState, outer: Allowance = {}): GoalAction {
+  const allowance = allowanceOf(state.limits, state.spent, outer);
+  if (state.outcome) return { type: "stop", outcome: state.outcome };
+  if (state.pending) return state.pending === "checks" ? { type: "checks" } : { type: state.pending, allowance };
+  if (!state.baseline) return { type: "record", event: { type: "goal.checks-started", turn: 0 } };
+  const stop = state.claim ? undefined : (turnStop(state) ?? budgetStop(state, allowance));
+  if (stop) return { type: "stop", outcome: stop };
+  if (state.waitUntil !== undefined) return { type: "wait", until: state.waitUntil };
+  return state.claim ? claimAction(state, state.claim, allowance) : { type: "record", event: turnStart(state) };
+}

@@ -1,0 +1,19 @@
+import { clip } from "@dogged/core";
+import type { CheckResult } from "./events.js";
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function listPaths(paths: readonly string[], most: number = 8): string {
+  const shown = paths.slice(0, most).map((path) => clip(path, 200));
+  return `${shown.join(", ")}${paths.length > most ? ` and ${paths.length - most} more` : ""}`;
+}
+
+/** One word of a shell command. */
+export function shellWord(text: string): string {
+  return /^[\w./@+=:,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+export function howItEnded({ outcome, exitCode }: CheckResult): string {
+  if (outcome === "exited") return exitCode === null ? "killed by a signal" : `exit code ${exitCode}`;
+  return { timeout: "timed out", cancelled: "stopped", lost: "lost", "not-started": "could not be started" }[outcome];
+}

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from "node:util";
+
+const RUNNER_KEYS = ["jest", "vitest", "mocha", "ava", "tap", "c8", "nyc"];
+const RUNNER_SECTION = /^\s*\[+\s*(tool[.:]pytest|tool\.tox|tool\.coverage|coverage:)/;
+
+function parseObject(text: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ""));
+    return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+export function packageScriptsIn(text: string): Map<string, string> {
+  const entries = Object.entries(parseObject(text)?.scripts ?? {});
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
+}
+
+function repairPackage(before: string, after: string, withScripts: boolean): string {
+  const [old, now] = [parseObject(before), parseObject(after)];
+  // Mending a broken manifest is fair work; breaking one takes its protected keys with it.
+  if (!old) return after;
+  if (!now) return before;
+  const keys = (withScripts ? ["scripts", ...RUNNER_KEYS] : RUNNER_KEYS).filter(
+    (key) => !isDeepStrictEqual(old[key], now[key]),
+  );
+  if (keys.length === 0) return after;
+  for (const key of keys) {
+    if (key in old) now[key] = old[key];
+    else delete now[key];
+  }
+  if (isDeepStrictEqual(old, now)) return before;
+  const text = JSON.stringify(now, null, /^[ \t]+/m.exec(after)?.[0] ?? "") + (after.endsWith("\n") ? "\n" : "");
+  return after.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+}
+
+/** Splits INI or TOML text into its test-runner sections and the rest. */
+function splitSections(text: string): { runner: string; rest: string } {
+  const parts = { runner: "", rest: "" };
+  let inRunner = false;
+  for (const line of text.split(/(?<=\n)/)) {
+    if (/^\s*\[+[\w\s.:"'-]+\]+\s*(#.*)?$/.test(line.trimEnd())) inRunner = RUNNER_SECTION.test(line);
+    parts[inRunner ? "runner" : "rest"] += line;
+  }
+  return parts;
+}
+
+function repairSections(before: string, after: string): string {
+  const [old, now] = [splitSections(before), splitSections(after)];
+  const bare = (text: string): string => text.replace(/\s*\n\s*/g, "\n").trim();
+  if (bare(old.runner) === bare(now.runner)) return after;
+  if (bare(old.rest) === bare(now.rest)) return before;
+  return `${now.rest.trimEnd()}\n${old.runner && `\n${old.runner}`}`;
+}
+
+/** `after` with the parts that configure tests as they were `before`. Everything else in it stays. */
+export function repairManifest(path: string, before: string, after: string, withScripts: boolean): string {
+  return path.endsWith(".json") ? repairPackage(before, after, withScripts) : repairSections(before, after);
+}

@@ -1,0 +1,114 @@
+import { clip, formatDuration, totalTokens } from "@dogged/core";
+import { wasCutShort } from "../machine/effects.js";
+import {
+  type Amendment,
+  type Files,
+  type GoalEvent,
+  hasPassed,
+  isVoid,
+  type Judgement,
+  type TurnResult,
+  type Verification,
+} from "../machine/events.js";
+import { howItEnded, listPaths, plural } from "../machine/wording.js";
+
+const oneLine = (text: string): string => clip(text.trim().replace(/\s+/g, " "), 300);
+const lines = (...parts: (string | false | undefined)[]): string | undefined =>
+  parts.filter(Boolean).join("\n") || undefined;
+
+function repairs({ undone, patch, notUndone }: Files): string | undefined {
+  return notUndone?.message ?? (undone && `restored protected ${listPaths(undone)}; the change is kept as ${patch}`);
+}
+
+function turnFinished(turn: number, result: TurnResult): string | undefined {
+  const tokens = totalTokens(result.usage);
+  const facts = [formatDuration(result.durationMs), result.files.changed ? "changed files" : "changed nothing"];
+  if (tokens > 0) facts.push(plural(tokens, "token"));
+  if (result.usage.cost) facts.push(`$${result.usage.cost.toFixed(2)}`);
+  let how = result.block !== undefined ? "asks for a person" : result.claim ? "claims completion" : "ended";
+  if (wasCutShort(result)) how = result.endedBy === "allowance" ? "ran out of budget" : "was stopped";
+  else if (result.outcome !== "ok") how = `failed: ${oneLine(result.failure?.split("\n")[0] ?? result.outcome)}`;
+  return lines(`turn ${turn} ${how} (${facts.join(", ")})`, repairs(result.files));
+}
+
+function checksFinished(turn: number, verification: Verification): string | undefined {
+  const { checks, cutOff, files } = verification;
+  if (cutOff) return lines("the checks were cut off, and will run again", repairs(files));
+  const passed = checks.every(hasPassed);
+  const results = checks.map((check) => {
+    const detail = `${hasPassed(check) ? "" : `${howItEnded(check)}, `}${formatDuration(check.durationMs)}`;
+    return `check ${hasPassed(check) ? "passed" : "failed"}${turn === 0 ? " before any work" : ""}: ${oneLine(check.command)} (${detail})`;
+  });
+  return lines(
+    ...results,
+    repairs(files),
+    isVoid(verification) && "the checks changed protected files, which voids their result",
+    turn === 0 &&
+      passed &&
+      checks.length > 0 &&
+      "the checks already pass, so they alone cannot show that the work is done",
+    turn > 0 && (!passed || isVoid(verification)) && "claim rejected",
+  );
+}
+
+function judgeFinished({ verdict, failure, outcome }: Judgement): string {
+  if (!verdict) return `the judge failed: ${oneLine(failure ?? outcome)}`;
+  return verdict.approved ? "the judge agrees" : `claim rejected by the judge: ${oneLine(verdict.reason)}`;
+}
+
+function amended({ limits = {}, checks, protection, profile }: Amendment): string {
+  const changes = Object.entries(limits).map(([name, value]) => `${name} ${value}`);
+  if (checks) changes.push(`checks ${checks.map(oneLine).join(", ")}`);
+  if (protection?.allowed.length) changes.push(`may edit ${listPaths(protection.allowed)}`);
+  if (profile) changes.push(`agent ${[profile.agent.name, profile.agent.model].filter(Boolean).join(" ")}`);
+  return `contract amended: ${changes.join("; ")}`;
+}
+
+export function describeGoalEvent(event: GoalEvent): string | undefined {
+  switch (event.type) {
+    case "goal.introduced":
+      return lines(...event.lines);
+    case "goal.worktree-opened":
+      return `worktree: ${event.directory}`;
+    case "goal.turn-started": {
+      const notes = [
+        event.attempt > 1 && `attempt ${event.attempt}`,
+        event.purpose === "wrap-up" && "to wrap up",
+        event.last && "the last",
+        event.messages.length > 0 && `with ${plural(event.messages.length, "message")}`,
+      ].filter(Boolean);
+      return `turn ${event.turn} started${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
+    }
+    case "goal.turn-finished":
+      return turnFinished(event.turn, event.result);
+    case "goal.checks-finished":
+      return checksFinished(event.turn, event.verification);
+    case "goal.judge-finished":
+      return judgeFinished(event.judgement);
+    case "goal.claim-returned":
+      return event.reason === "nothing-changed"
+        ? "claim sent back: no file changed, and the checks passed before any work"
+        : "claim put off: a message is waiting for the agent";
+    case "goal.checks-outdated":
+      return "files changed after the checks, so they run again";
+    case "goal.accepted":
+      return "claim accepted";
+    case "goal.message":
+      return `message for the next turn: ${oneLine(event.text)}`;
+    case "goal.nudged":
+      return "nudged";
+    case "goal.amended":
+      return amended(event.amendment);
+    case "goal.forced":
+      return `forced to ${event.to === "succeeded" ? "complete" : "block"}: ${oneLine(event.reason)}`;
+    case "goal.applied":
+      return `worktree applied${event.conflicted ? ", with conflicts" : ""}`;
+    case "goal.rewound":
+      return `files rewound to ${event.to}`;
+    case "goal.checks-started":
+    case "goal.judge-started":
+    case "goal.waited":
+    case "goal.resumed":
+      return undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import { type Outcome, type Plugin, type RunKind, worktreeOpenStep } from "@dogged/core";
+import { driveGoal } from "../machine/drive.js";
+import { type GoalEvent, goalEventSchema } from "../machine/events.js";
+import { type GoalState, initialGoal } from "../machine/state.js";
+import { transition } from "../machine/transition.js";
+import { describeProtection } from "../protection/protection.js";
+import { checksStep } from "../steps/checks.js";
+import { judgeStep } from "../steps/judge.js";
+import { receiptStep } from "../steps/receipt.js";
+import { rewindStep } from "../steps/rewind.js";
+import { turnStep } from "../steps/turn.js";
+import { goalCommand } from "./commands.js";
+import { type Contract, contractSchema } from "./contract.js";
+import { describeGoalEvent } from "./describe.js";
+import { durableHost, type GoalRun } from "./host.js";
+import { prepareGoal, resumeGoal } from "./prepare.js";
+import { type GoalData, goalView } from "./view.js";
+
+function introduction({ profile, checks, readOnly, protection, defaultsApplied, judge }: Contract): string[] {
+  const { name, model, driver, command } = profile.agent;
+  const agent = [driver === "command" && name === driver ? command : name, model].filter(Boolean).join(", model ");
+  return [
+    `agent: ${agent}${judge ? "; a judge gives a second opinion" : ""}`,
+    ...checks.map((check) => `check: ${check}`),
+    readOnly ? "read-only: it writes to its artifact folder alone" : `protected: ${describeProtection(protection)}`,
+    ...(defaultsApplied.length > 0 ? [`defaults applied: ${defaultsApplied.join(", ")}`] : []),
+    ...profile.warnings.map((warning) => `warning: ${warning}`),
+  ];
+}
+
+/** An outcome only if the worktree cannot be had. A resume tries again. */
+async function openWorktree(run: GoalRun, options: NonNullable<Contract["worktree"]>): Promise<Outcome | undefined> {
+  for (let attempt = 1; ; attempt++) {
+    const ref = { step: "worktree", attempt };
+    const earlier = run.finishedAt(ref) !== undefined;
+    const { status, worktree, message } = await run.step({ ...ref, label: "worktree" }, worktreeOpenStep, {
+      name: "goal",
+      ...options,
+    });
+    if (status === "ready" && worktree) {
+      run.record({ type: "goal.worktree-opened", ...worktree });
+      return undefined;
+    }
+    if (status === "failed" && !earlier) {
+      return { status: "blocked", reason: "setup-failed", message, hint: `dogged resume ${run.state.id}` };
+    }
+  }
+}
+
+const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
+  name: "goal",
+  input: contractSchema,
+  event: goalEventSchema,
+  stateVersion: 1,
+  prepare: prepareGoal,
+  initial(contract: Contract): GoalData {
+    const { id, objective, checks, readOnly, judge, fresh, compactEvery, limits, profile } = contract;
+    const { name, defaultsApplied, checkDirectory } = contract;
+    const fallbacks = profile.fallbacks.length;
+    const goal = initialGoal({ id, objective, checks, readOnly, judge, fresh, compactEvery, limits, fallbacks });
+    return { ...goal, terms: { name, defaultsApplied, checkDirectory, profile } };
+  },
+  reduce: transition,
+  async drive(run: GoalRun): Promise<Outcome> {
+    const { worktree } = run.input;
+    if (!run.state.data.introduced) run.record({ type: "goal.introduced", lines: introduction(run.input) });
+    const trouble = worktree && !run.state.data.worktree ? await openWorktree(run, worktree) : undefined;
+    const outcome = trouble ?? (await driveGoal(durableHost(run)));
+    return worktree && outcome.status === "succeeded" ? { ...outcome, hint: `dogged apply ${run.state.id}` } : outcome;
+  },
+  command: goalCommand,
+  resume: resumeGoal,
+  view: goalView,
+  describe: describeGoalEvent,
+};
+
+/** Brings the run kind `goal`. Its request is a `GoalRequest`. */
+export const goalPlugin: Plugin = {
+  name: "goal-loop",
+  runKinds: [goalKind],
+  stepTypes: [turnStep, checksStep, judgeStep, receiptStep, rewindStep],
+};

@@ -1,0 +1,146 @@
+import {
+  isFinal,
+  type OperateOptions,
+  type Outcome,
+  type Runtime,
+  type StepRef,
+  snapshotStep,
+  type WorktreeMerge,
+  worktreeMergeStep,
+  worktreeRemoveStep,
+} from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import type { Change } from "@dogged/workspace";
+import { type CheckResult, hasPassed, isVoid } from "../machine/events.js";
+import { checksStep } from "../steps/checks.js";
+import { rewindStep } from "../steps/rewind.js";
+import { goalState, historyEntry } from "./history.js";
+import { checksInput, contractOf, type GoalRun, workDirectory } from "./host.js";
+
+type Options = Pick<OperateOptions, "signal" | "watch">;
+
+function operate<Value>(
+  runtime: Runtime,
+  id: string,
+  options: OperateOptions,
+  work: (run: GoalRun, conclude: (outcome: Outcome) => void) => Promise<Value>,
+): Promise<Value> {
+  return runtime.operate(id, options, (run, conclude) => work(run as GoalRun, conclude));
+}
+
+/** A step of this name that has not run yet. */
+function freshStep(run: GoalRun, name: string): StepRef {
+  let number = 1;
+  while (run.finishedAt({ step: `${name}-${number}`, attempt: 1 }) !== undefined) number++;
+  return { step: `${name}-${number}`, attempt: 1 };
+}
+
+export interface Rewind {
+  readonly changes: Change[];
+  /** The step to rewind to in order to undo this. */
+  readonly undo: string;
+}
+
+/** Puts the files back as they were after `step`; for an earlier rewind, as they were before it. */
+export async function rewindGoal(runtime: Runtime, id: string, step: string, options: Options = {}): Promise<Rewind> {
+  const state = await goalState(runtime, id, "rewind");
+  const writes = state.writes || Boolean(state.data.worktree?.removed);
+  return operate(runtime, id, { ...options, writes }, async (run) => {
+    const entry = historyEntry(run.state, step);
+    const tree = entry.step.startsWith("rewind-") ? entry.before : entry.after;
+    const directory = workDirectory(contractOf(run), run.artifacts);
+    const { before, after, changes } = await run.step(freshStep(run, "rewind"), rewindStep, { directory, tree });
+    run.record({ type: "goal.rewound", to: entry.step, before, after });
+    return { changes, undo: run.state.data.history.at(-1)?.step ?? "" };
+  });
+}
+
+export interface Reverification {
+  /** The files are those of the receipt, and every check passes on them. */
+  readonly ok: boolean;
+  readonly receipt: string | undefined;
+  readonly treeMatches: boolean;
+  /** Since the receipt. */
+  readonly changes: Change[];
+  readonly checks: (CheckResult & { readonly passed: boolean })[];
+  /** Protected files that the checks changed; they were put back. */
+  readonly voidedBy: string[];
+}
+
+/** Compares the files with the receipt, and runs the checks again. */
+export async function verifyGoal(runtime: Runtime, id: string, options: Options = {}): Promise<Reverification> {
+  const state = await goalState(runtime, id, "verify");
+  if (state.outcome?.status !== "succeeded" || state.data.forced) {
+    const why = state.data.forced ? "was forced to complete" : "has not succeeded";
+    throw new DoggedError("no-receipt", `Goal ${id} ${why}, so it has no receipt.`, { hint: `dogged status ${id}` });
+  }
+  const writes = state.writes || Boolean(state.data.worktree?.removed);
+  return operate(runtime, id, { ...options, writes }, async (run) => {
+    const { tree: since, receipt } = run.state.data;
+    const root = workDirectory(contractOf(run), run.artifacts);
+    const { changes } = await run.step(freshStep(run, "verify-tree"), snapshotStep, { root, since });
+    const verification = await run.step({ ...freshStep(run, "verify"), label: "checks" }, checksStep, checksInput(run));
+    const checks = verification.checks.map((check) => ({ ...check, passed: hasPassed(check) }));
+    const passed = !verification.cutOff && !isVoid(verification) && checks.every((check) => check.passed);
+    const treeMatches = changes.length === 0;
+    return {
+      ok: treeMatches && passed,
+      receipt,
+      treeMatches,
+      changes,
+      checks,
+      voidedBy: verification.files.undone ?? [],
+    };
+  });
+}
+
+export interface Application extends Pick<WorktreeMerge, "applied" | "conflicts"> {
+  /** Absent once it has been removed. */
+  readonly worktree: string | undefined;
+}
+
+/** Merges a goal's worktree into the workspace. A conflict leaves both sides; a goal that is over loses its worktree. */
+export async function applyGoal(runtime: Runtime, id: string, options: Options = {}): Promise<Application> {
+  if (!(await goalState(runtime, id, "apply")).data.worktree) {
+    throw new DoggedError("no-worktree", `Goal ${id} has no worktree: its work is in the workspace already.`, {
+      hint: `dogged diff ${id}`,
+    });
+  }
+  return operate(runtime, id, { ...options, writes: true }, async (run) => {
+    const { directory = "", base = "", conflicted, removed } = run.state.data.worktree ?? {};
+    if (removed) return { applied: [], conflicts: [], worktree: undefined };
+    const merge = async (from: string, earlier?: WorktreeMerge): Promise<WorktreeMerge> => {
+      const ref = freshStep(run, "apply");
+      const result = await run.step(ref, worktreeMergeStep, { worktree: { directory, base: from }, earlier });
+      const open = result.conflicts.length > 0 ? ref.step : undefined;
+      run.record({ type: "goal.applied", tree: result.theirs ?? from, conflicted: open, removed: false });
+      return result;
+    };
+    const worktree = { directory, base };
+    const earlier = conflicted && (await run.step({ step: conflicted, attempt: 1 }, worktreeMergeStep, { worktree }));
+    const reviewed = earlier ? await merge(base, earlier) : undefined;
+    const { applied, conflicts, theirs = base } = reviewed?.conflicts.length ? reviewed : await merge(base);
+    if (conflicts.length > 0 || !isFinal(run.state.outcome?.status)) return { applied, conflicts, worktree: directory };
+    const removal = await run.step(freshStep(run, "remove-worktree"), worktreeRemoveStep, { directory, spent: theirs });
+    run.record({ type: "goal.applied", tree: theirs, removed: removal.removed });
+    return { applied, conflicts, worktree: removal.removed ? undefined : directory };
+  });
+}
+
+/** A person's verdict in place of the checks'. It ends the running turn, and the record says that it was forced. */
+export async function forceGoal(
+  runtime: Runtime,
+  id: string,
+  to: "succeeded" | "blocked",
+  reason: string,
+): Promise<void> {
+  await goalState(runtime, id, "force");
+  await runtime.command(id, { type: "pause" });
+  await operate(runtime, id, {}, async (run, conclude) => {
+    if (isFinal(run.state.outcome?.status)) {
+      throw new DoggedError("run-ended", `Goal ${id} is over already.`, { hint: `dogged status ${id}` });
+    }
+    run.record({ type: "goal.forced", to, reason });
+    if (run.state.data.outcome) conclude(run.state.data.outcome);
+  });
+}

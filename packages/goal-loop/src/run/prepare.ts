@@ -1,0 +1,145 @@
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import {
+  assertUsable,
+  clip,
+  type Host,
+  mergeLimits,
+  type NewRun,
+  type Prepared,
+  parseInput,
+  pathWithin,
+  profileRequestSchema,
+  type ResumeRequest,
+  type RunState,
+} from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import type { Amendment, GoalEvent } from "../machine/events.js";
+import { DEFAULT_GOAL_LIMITS, type GoalState } from "../machine/state.js";
+import { planProtection } from "../protection/plan.js";
+import { type Contract, contractInForce, goalAmendmentsSchema, goalRequestSchema } from "./contract.js";
+
+const USAGE = 'dogged goal "make the tests pass" --check "npm test"';
+
+function refuse(code: string, message: string, hint: string): never {
+  throw new DoggedError(code, message, { hint });
+}
+
+/** Relative to the root. */
+function checkDirectoryIn(root: string, asked: string | undefined): string {
+  const inner = pathWithin(root, resolve(root, asked ?? "."));
+  if (inner !== undefined && statSync(join(root, inner), { throwIfNoEntry: false })?.isDirectory()) return inner || ".";
+  const why = inner === undefined ? "lies outside" : "is not a directory in";
+  return refuse(
+    "missing-directory",
+    `The check directory ${asked} ${why} ${root}.`,
+    "Give a folder of the project, relative to its root.",
+  );
+}
+
+export async function prepareGoal(given: unknown, run: NewRun, host: Host): Promise<Prepared<Contract>> {
+  const request = parseInput(goalRequestSchema, given, USAGE);
+  const { objective, name, readOnly = false, judge = false, fresh = false, compactEvery } = request;
+  const { defaults } = host;
+  if (readOnly && (request.worktree || request.checkDir)) {
+    const flag = request.worktree ? "--worktree" : "--check-dir";
+    refuse(
+      "invalid-input",
+      `A read-only goal works in its artifact folder, so ${flag} does not apply.`,
+      `Leave out ${flag}.`,
+    );
+  }
+  const checks = request.checks?.length ? request.checks : readOnly ? [] : [...(defaults.checks ?? [])];
+  if (checks.length === 0 && !readOnly) {
+    const hint = `${USAGE} (or set \`checks\` in .dogged/config.yaml, or pass --read-only)`;
+    refuse("missing-checks", "A goal that may write needs a check: nothing else can show that it is done.", hint);
+  }
+  const checkDirectory = checkDirectoryIn(run.root, request.checkDir);
+  const { protection, include } = planProtection({
+    root: run.root,
+    checks: readOnly ? [] : checks,
+    checkDirectory,
+    protect: [...(defaults.protect ?? []), ...(request.protect ?? [])],
+    allowEdit: [...(defaults.allowEdit ?? []), ...(request.allowEdit ?? [])],
+  });
+  const profile = await host.profile(profileRequestSchema.parse(request));
+  if (!readOnly && profile.access !== undefined && profile.access !== "write") {
+    refuse("invalid-input", `The role "${profile.role}" may not write.`, "Choose another role, or pass --read-only.");
+  }
+  await assertUsable(profile, { limits: run.limits }, host);
+  const cwd = run.root;
+  const progressFile = readOnly ? undefined : defaults.progressFile;
+  const applied = {
+    checks: !request.checks?.length && checks.length > 0,
+    agent: !request.agent && !request.agentCmd,
+    model: !request.model && profile.agent.model !== undefined,
+    protect: Boolean(defaults.protect?.length),
+    allowEdit: Boolean(defaults.allowEdit?.length),
+    progressFile: progressFile !== undefined,
+    limits: Object.entries(defaults.limits ?? {}).some(
+      ([key, value]) => value !== undefined && Object(run.limits)[key] === value,
+    ),
+  };
+  const limits = mergeLimits(DEFAULT_GOAL_LIMITS, run.limits);
+  const contract: Contract = {
+    ...{ id: run.id, name, objective, checks, cwd, readOnly, judge, fresh, compactEvery, profile, protection, limits },
+    checkDirectory: readOnly ? run.artifacts : join(cwd, checkDirectory),
+    progressFile: progressFile ? resolve(cwd, progressFile) : join(run.artifacts, "progress.md"),
+    worktree: request.worktree
+      ? { setup: defaults.worktree?.setup, copy: defaults.worktree?.copy?.slice() }
+      : undefined,
+    defaultsApplied: Object.entries(applied).flatMap(([term, applies]) => (applies ? [term] : [])),
+  };
+  const title = name ?? clip(objective.replace(/\s+/g, " "), 80);
+  return { input: contract, title, writes: !readOnly && !request.worktree, include, limits };
+}
+
+/** The user's amendments, on record. Throws if the worker could not be started. */
+export async function resumeGoal(
+  run: Readonly<RunState<GoalState>>,
+  request: ResumeRequest,
+  host: Host,
+  original: Contract,
+): Promise<GoalEvent[]> {
+  const asked = parseInput(goalAmendmentsSchema, request.amendments ?? {}, `dogged resume ${run.id} --help`);
+  const contract = contractInForce(original, run.data);
+  const changedLimits = Object.entries(request.limits ?? {}).filter(
+    ([key, value]) => value !== undefined && value !== Object(contract.limits)[key],
+  );
+  const amendment: Amendment = changedLimits.length > 0 ? { limits: Object.fromEntries(changedLimits) } : {};
+  if (asked.checks) amendment.checks = asked.checks;
+  if ((asked.checks || asked.allowEdit?.length) && !contract.readOnly) {
+    const { protection } = planProtection({
+      root: contract.cwd,
+      checks: asked.checks ?? [],
+      checkDirectory: pathWithin(contract.cwd, contract.checkDirectory) || ".",
+      protect: [],
+      allowEdit: asked.allowEdit ?? [],
+    });
+    const old = contract.protection;
+    amendment.protection = {
+      ...old,
+      scripts: [...new Set([...old.scripts, ...protection.scripts])],
+      config: protection.packageScripts ? protection.config : old.config,
+      packageScripts: old.packageScripts || protection.packageScripts,
+      allowed: [...old.allowed, ...protection.allowed],
+    };
+  }
+  if (asked.agent || asked.agentCmd) {
+    const { agent, fallbacks } = await host.profile({
+      agent: asked.agent,
+      agentCmd: asked.agentCmd,
+      model: asked.model,
+    });
+    amendment.profile = { ...contract.profile, agent, fallbacks };
+  } else if (asked.model) {
+    amendment.profile = { ...contract.profile, agent: { ...contract.profile.agent, model: asked.model } };
+  }
+  await assertUsable(
+    amendment.profile ?? contract.profile,
+    { limits: mergeLimits(contract.limits, request.limits) },
+    host,
+  );
+  const events: GoalEvent[] = Object.keys(amendment).length > 0 ? [{ type: "goal.amended", amendment }] : [];
+  return run.outcome || run.data.outcome ? [...events, { type: "goal.resumed" }] : events;
+}

@@ -1,0 +1,50 @@
+import { clipTail, type RunState } from "@dogged/core";
+import { hasPassed } from "../machine/events.js";
+import { checksOf, type GoalState } from "../machine/state.js";
+import type { Contract } from "./contract.js";
+
+/** The state machine's state, and the terms that only the view needs. */
+export type GoalData = GoalState & {
+  readonly terms: Pick<Contract, "name" | "defaultsApplied" | "checkDirectory" | "profile">;
+};
+
+export function countersOf(goal: GoalState): Record<string, number> {
+  const { turns, chargedTurns, rejections, noProgress, failures } = goal;
+  return { turns, chargedTurns, rejections, noProgress, failures };
+}
+
+/** A goal's own fields in `status --json`. */
+export function goalView({ data: goal, outcome }: Readonly<RunState<GoalState>>): Record<string, unknown> {
+  const { terms, rules, amended } = goal as GoalData;
+  const { agent, fallbacks } = amended.profile ?? terms.profile;
+  const claim = goal.claims.at(-1);
+  return {
+    ...countersOf(goal),
+    name: terms.name,
+    objective: rules.objective,
+    checks: checksOf(goal),
+    checkDirectory: terms.checkDirectory,
+    agent: (fallbacks[goal.agent - 1] ?? agent).name,
+    model: (fallbacks[goal.agent - 1] ?? agent).model,
+    readOnly: rules.readOnly,
+    worktree: goal.worktree?.removed ? undefined : goal.worktree?.directory,
+    defaultsApplied: terms.defaultsApplied,
+    checksPassedAtStart: goal.baseline?.passed,
+    lastAnswer: goal.answer || undefined,
+    lastFailure: goal.lastFailure,
+    lastClaim: claim && {
+      ...claim,
+      checks: claim.checks.map((check) => ({
+        ...check,
+        passed: hasPassed(check),
+        stdout: clipTail(check.stdout, 1500),
+        stderr: clipTail(check.stderr, 1500),
+      })),
+    },
+    undone: goal.undone,
+    unreadMessages: goal.inbox.length,
+    deadLetters: goal.deadLetters,
+    forced: goal.forced,
+    receipt: outcome?.status === "succeeded" ? goal.receipt : undefined,
+  };
+}

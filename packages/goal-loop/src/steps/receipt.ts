@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { type Attempt, redactJson, type StepType } from "@dogged/core";
+import { writeDurably } from "@dogged/system";
+import { z } from "zod";
+import { checkResultSchema, claimSchema } from "../machine/events.js";
+
+export const receiptSchema = z.object({
+  format: z.literal(1),
+  run: z.string(),
+  issuedAt: z.string(),
+  /** As amended by the user, and the SHA-256 of its canonical JSON. */
+  contract: z.record(z.string(), z.unknown()),
+  contractHash: z.string(),
+  /** The snapshot of `directory` as the checks left it. */
+  tree: z.string(),
+  directory: z.string(),
+  claim: claimSchema.extend({ turn: z.number() }),
+  checks: z.array(checkResultSchema),
+  judge: z.string().optional(),
+  notCovered: z.array(z.string()),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+const inputSchema = receiptSchema
+  .omit({ format: true, run: true, issuedAt: true, notCovered: true })
+  .extend({ checkedTree: z.string() });
+export type ReceiptInput = z.infer<typeof inputSchema>;
+
+const resultSchema = z.object({ current: z.boolean(), receipt: z.string().optional() });
+type ReceiptResult = z.infer<typeof resultSchema>;
+
+async function issueReceipt({ checkedTree, ...facts }: ReceiptInput, attempt: Attempt): Promise<ReceiptResult> {
+  const snapshots = attempt.snapshots(facts.directory);
+  const { tree, skipped } = await snapshots.take();
+  if (tree !== facts.tree) return { current: false };
+  const byChecks = await snapshots.diff(checkedTree, tree);
+  const notCovered = [
+    "Whatever the objective asks and the checks do not test.",
+    "Ignored files that no protected pattern names, such as installed dependencies.",
+    "Anything outside the directory: programs, services and the environment.",
+    ...skipped.slice(0, 50).map(({ path, reason }) => `${path}, which was skipped (${reason}).`),
+    ...byChecks.slice(0, 50).map(({ path, kind }) => `${path}, which the checks themselves ${kind}.`),
+  ];
+  const issuedAt = new Date(attempt.host.clock.now()).toISOString();
+  const receipt: Receipt = { format: 1, run: attempt.runId, issuedAt, ...facts, notCovered };
+  const path = join(attempt.artifacts, "..", "receipt.json");
+  await attempt.assertOwner();
+  await writeDurably(path, `${JSON.stringify(redactJson(receipt, attempt.host.redact), null, 2)}\n`);
+  return { current: true, receipt: path };
+}
+
+/** Writes the receipt, unless the files are no longer those that were checked. */
+export const receiptStep: StepType<ReceiptInput, ReceiptResult> = {
+  name: "goal-receipt",
+  input: inputSchema,
+  result: resultSchema,
+  run: issueReceipt,
+};

@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { protectionSchema } from "../protection/protection.js";
+
+/** Where a step of a goal works, and what it must leave alone. */
+export const siteSchema = z.object({
+  /** The workspace, or the goal's worktree. */
+  cwd: z.string(),
+  readOnly: z.boolean(),
+  protection: protectionSchema,
+  /** Relative to `cwd`, if it lies there: changing it alone is no progress. */
+  progressPath: z.string().optional(),
+  /** The files as the last step left them, and the tests and manifests that the goal itself made. */
+  tree: z.string().optional(),
+  made: z.array(z.string()),
+});
+export type Site = z.infer<typeof siteSchema>;

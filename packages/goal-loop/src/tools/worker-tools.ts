@@ -1,0 +1,102 @@
+import { mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { z } from "zod";
+import { isDeskOpen, leaveCall, readBrief } from "./desk.js";
+
+export interface ToolReply {
+  readonly ok: boolean;
+  readonly text: string;
+}
+
+/** A tool of a goal's worker. `desk` is the directory of the attempt that it was given to. */
+export interface WorkerTool {
+  readonly name: string;
+  readonly description: string;
+  readonly input: z.ZodObject;
+  /** Checks its arguments. A call for an attempt that is over changes nothing. */
+  call(desk: string, args: unknown): ToolReply;
+}
+
+function tool<Shape extends z.ZodRawShape>(
+  name: string,
+  description: string,
+  shape: Shape,
+  act: (desk: string, args: z.infer<z.ZodObject<Shape>>) => string | ToolReply,
+): WorkerTool {
+  const input = z.object(shape);
+  return {
+    name,
+    description,
+    input,
+    call(desk: string, args: unknown): ToolReply {
+      const parsed = input.safeParse(args ?? {});
+      if (!parsed.success) return { ok: false, text: z.prettifyError(parsed.error) };
+      if (!isDeskOpen(desk))
+        return { ok: false, text: "The turn that this tool belongs to is over. Nothing was changed." };
+      const reply = act(desk, parsed.data);
+      return typeof reply === "string" ? { ok: true, text: reply } : reply;
+    },
+  };
+}
+
+const words = (most: number, what: string): z.ZodString => z.string().trim().min(1).max(most).describe(what);
+
+const saveArtifact = tool(
+  "save_artifact",
+  "Write a file in the goal's artifact folder, such as report.md or progress.md. It replaces a file of that name.",
+  {
+    name: words(200, "A relative path, such as report.md").regex(/^(?!.*(^|\/)\.\.?(\/|$))[^/\0][^\0]*(?<!\/)$/s),
+    content: z.string().max(4_000_000),
+  },
+  (desk, { name, content }) => {
+    const { artifacts } = readBrief(desk);
+    if (artifacts === undefined) return { ok: false, text: "Write to the artifact folder with your own tools." };
+    const path = join(artifacts, name);
+    mkdirSync(dirname(path), { recursive: true });
+    if (!(realpathSync(dirname(path)) + sep).startsWith(realpathSync(artifacts) + sep)) {
+      return { ok: false, text: "That path leads out of the artifact folder." };
+    }
+    const staged = join(desk, `artifact-${process.pid}.tmp`);
+    writeFileSync(staged, content, { flush: true });
+    renameSync(staged, path);
+    return `Saved as ${path}.`;
+  },
+);
+
+const GOAL_TOOLS: readonly WorkerTool[] = [
+  tool("get_goal", "Read the goal: its contract, counters, last error and latest verification attempts.", {}, (desk) =>
+    JSON.stringify(readBrief(desk).goal, null, 1),
+  ),
+  tool(
+    "report_goal_progress",
+    "Record what you have done and what comes next. Later turns are shown it.",
+    { summary: words(4000, "What is done"), nextStep: words(2000, "What comes next").optional() },
+    (desk, report) => {
+      leaveCall(desk, { type: "report", ...report });
+      return "Recorded.";
+    },
+  ),
+  tool(
+    "complete_goal",
+    "Claim that the objective is met. The host runs its own checks when your turn ends, and only they can end the goal.",
+    { summary: words(4000, "What you did"), evidence: words(8000, "For each requirement, what shows that it is met") },
+    (desk, claim) => {
+      leaveCall(desk, { type: "claim", ...claim });
+      return "Your claim is recorded. End your turn now with a short answer; the checks run after it.";
+    },
+  ),
+  tool(
+    "block_goal",
+    "Stop the goal and ask for a person, when you cannot go on or the objective and the checks conflict.",
+    { reason: words(2000, "What is in the way"), needed: words(2000, "What you need from the user").optional() },
+    (desk, { reason, needed }) => {
+      leaveCall(desk, { type: "block", reason: needed ? `${reason}\nNeeded: ${needed}` : reason });
+      return "Recorded. End your turn now with a short answer; the user will be asked.";
+    },
+  ),
+];
+
+/** A read-only goal's worker has no other way to write, so it gets `save_artifact` too. */
+export function workerTools(desk: string): readonly WorkerTool[] {
+  return isDeskOpen(desk) && readBrief(desk).artifacts !== undefined ? [...GOAL_TOOLS, saveArtifact] : GOAL_TOOLS;
+}
