@@ -1,4 +1,4 @@
-import type { ErrorData } from "@dogged/errors";
+import { type ErrorData, isDoggedError, messageOf } from "@dogged/errors";
 import type { Command, RunEventOf } from "./events.js";
 import type { Decision, RunKind } from "./kind.js";
 import { isFinal, type RunState, STOP_REQUESTS } from "./state.js";
@@ -18,16 +18,26 @@ function refusal(state: RunState, command: Command): ErrorData | undefined {
   return undefined;
 }
 
+/** A command stays in the inbox until it is answered, so one that trips its run kind must get an answer too. */
+function askKind(state: RunState, command: Command, kind: RunKind, now: number): Decision | undefined {
+  try {
+    const decision = kind.command?.(state, command, now);
+    if (decision && "events" in decision) for (const event of decision.events) kind.event.parse(event);
+    return decision;
+  } catch (error) {
+    if (isDoggedError(error)) return { refused: error.toJSON() };
+    const message = `\`${command.type}\` could not be applied: ${messageOf(error)}`;
+    return { refused: { code: "invalid-command", message, hint: `dogged status ${state.id}` } };
+  }
+}
+
 function decide(state: RunState, command: Command, kind: RunKind, now: number): Decision {
   const refused = refusal(state, command);
   if (refused) return { refused };
   if (STOP_REQUESTS.has(command.type)) return { events: [] };
   const message = `\`${command.type}\` does not apply to a ${state.kind} run.`;
-  return (
-    kind.command?.(state, command, now) ?? {
-      refused: { code: "unsupported-command", message, hint: `dogged status ${state.id}` },
-    }
-  );
+  const hint = `dogged status ${state.id}`;
+  return askKind(state, command, kind, now) ?? { refused: { code: "unsupported-command", message, hint } };
 }
 
 /** The one record that answers a command. */

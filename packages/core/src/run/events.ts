@@ -80,7 +80,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
     /** For an agent; absent for a command. */
     driver: z.string().optional(),
   }),
-  z.object({ type: z.literal("step.waiting"), ...step, until: z.number() }),
+  /** Without `until`: it waits no longer. */
+  z.object({ type: z.literal("step.waiting"), ...step, until: z.number().optional() }),
   z.object({ type: z.literal("step.aborted"), ...step, reason: z.string() }),
   z.object({
     type: z.literal("step.finished"),

@@ -1,3 +1,4 @@
+import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
 import { totalTokens, type Usage } from "../agent/usage.js";
 
@@ -22,6 +23,17 @@ export const limitsSchema = z.strictObject({
   toolTimeoutMs: count,
 });
 export type Limits = z.infer<typeof limitsSchema>;
+
+/** Throws `invalid-limit`. */
+export function parseLimits(limits: unknown): Limits {
+  const { data, error } = limitsSchema.safeParse(limits);
+  if (data) return data;
+  const problems = error.issues.map(({ path, message }) => [...path, message].join(": "));
+  throw new DoggedError("invalid-limit", `The limits are not valid: ${problems.join("; ")}.`, {
+    hint: "Give each limit as a number above zero, and a whole one except for maxCost.",
+    cause: error,
+  });
+}
 
 const MINUTE = 60_000;
 

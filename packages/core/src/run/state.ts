@@ -81,11 +81,18 @@ export function isWorking(state: RunState): boolean {
   return !state.outcome && (state.openSteps === 0 || state.waitingSteps < state.openSteps);
 }
 
-/** Applies one event, in place: a graph of 100,000 nodes cannot be copied for each. */
-export function applyEvent(state: RunState, event: KindEvent, at: number, kind: RunKind): void {
-  // The gap before a resume or a command may be one in which the runner was dead.
-  const fromRunner = event.type !== "run.resumed" && !event.type.startsWith("command.");
-  if (fromRunner && isWorking(state)) state.timeMs += Math.max(0, at - state.updatedAt);
+/** When the first of its steps wakes, if they all wait. */
+export function wakeTime(state: RunState): number | undefined {
+  if (state.outcome || isWorking(state)) return undefined;
+  return Object.values(state.open).reduce((first, step) => Math.min(first, step.wakeAt ?? first), Infinity);
+}
+
+/**
+ * Applies one event, in place: a graph of 100,000 nodes cannot be copied for each. `sameOwner`: one owner wrote both it
+ * and the event before, so the time between them was not spent dead.
+ */
+export function applyEvent(state: RunState, event: KindEvent, at: number, kind: RunKind, sameOwner: boolean): void {
+  if (sameOwner && isWorking(state)) state.timeMs += Math.max(0, at - state.updatedAt);
   state.updatedAt = at;
   if (isRunEvent(event)) {
     applyRunEvent(state, event, at);
@@ -158,7 +165,9 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     case "command.applied": {
       const stop = STOP_REQUESTS.get(event.command.type);
-      if (stop && stop !== state.outcome?.status && !isFinal(state.stopping)) state.stopping = stop;
+      // A run that stands still keeps the reason why.
+      const isMoot = stop === "paused" ? state.outcome && state.openSteps === 0 : stop === state.outcome?.status;
+      if (stop && !isMoot && !isFinal(state.stopping) && !isFinal(state.outcome?.status)) state.stopping = stop;
       for (const open of event.abort ? Object.values(state.open) : []) {
         if (event.abort?.includes(open.step)) open.aborted ??= event.command.type;
       }

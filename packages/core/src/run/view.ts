@@ -2,7 +2,7 @@ import { totalTokens, type Usage } from "../agent/usage.js";
 import type { Outcome } from "./events.js";
 import type { RunKind } from "./kind.js";
 import type { Limits } from "./limits.js";
-import type { RunState } from "./state.js";
+import { type RunState, wakeTime } from "./state.js";
 
 export type RunStatus = Outcome["status"] | "running" | "waiting" | "interrupted";
 
@@ -47,8 +47,8 @@ type Standing = Pick<RunView, "status" | "reason" | "message" | "hint" | "wakeAt
 
 function standing(state: RunState, { pid, now }: ViewFacts): Standing {
   if (state.outcome) return state.outcome;
-  const wakeAt = Object.values(state.open).reduce((first, step) => Math.min(first, step.wakeAt ?? 0), Infinity);
-  const waits = wakeAt > now && wakeAt !== Infinity;
+  const wakeAt = wakeTime(state) ?? 0;
+  const waits = wakeAt > now;
   if (pid === undefined) {
     return {
       status: "interrupted",

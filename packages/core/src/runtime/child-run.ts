@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { subtractUsage, usageSchema } from "../agent/usage.js";
 import { mergeLimits } from "../run/limits.js";
-import { isFinal } from "../run/state.js";
+import { isFinal, isWorking, wakeTime } from "../run/state.js";
 import type { RunView } from "../run/view.js";
 import type { LiveAttempt } from "../step/attempt.js";
 import type { ChildRequest } from "../step/step-type.js";
@@ -10,6 +10,17 @@ import type { Runner } from "./runner.js";
 import { runExists, Tenure } from "./tenure.js";
 
 const startSchema = z.object({ usage: usageSchema, calls: z.number(), stops: z.number() });
+
+/** The step waits for as long as its child does, so that a usage limit shows on the outermost run and costs it no time. */
+function mirrorWaiting({ journal, state, host }: Runner, attempt: LiveAttempt): void {
+  let until: number | undefined;
+  journal.onRecord = (): void => {
+    // Finding the time looks at every open step, so one that is still to come is kept.
+    if (until === undefined || until <= host.clock.now() || state.outcome || isWorking(state)) until = wakeTime(state);
+    attempt.showWaiting(until);
+  };
+  journal.onRecord();
+}
 
 /** Drives a run inside a step of its parent. It has its own journal and lease, and shares the rest. */
 export async function runChild(
@@ -45,16 +56,24 @@ export async function runChild(
       const spent = runner.spent();
       return { usage: subtractUsage(spent.usage, start.usage), calls: spent.calls - start.calls };
     });
-    const stop = (): void => runner.command({ type: isFinal(parent.state.stopping) ? "cancel" : "pause" });
+    // A parent that has been replaced may still hold the child's lease, and its stop would bind the successor.
+    const stop = (): void => {
+      runner.stopRequest = attempt
+        .assertOwner()
+        .then(() => runner.command({ type: isFinal(parent.state.stopping) ? "cancel" : "pause" }))
+        .catch((error: unknown) => runner.journal.fail(error));
+    };
     // A child that stopped during this attempt has given its answer; only the parent's record of it was lost.
     const answered = stops > start.stops;
     if (attempt.signal.aborted) {
       if (!runner.state.outcome) stop();
+      await runner.stopRequest;
       await runner.attend(false);
     } else if (!exists || (!answered && (await tenure.resume({ ...request, limits })))) {
       attempt.signal.addEventListener("abort", stop, { once: true });
       if (attempt.signal.aborted) stop();
-      await runner.drive();
+      mirrorWaiting(runner, attempt);
+      await runner.drive().finally(() => attempt.signal.removeEventListener("abort", stop));
     }
     return tenure.view();
   });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
-import { makeDirectory } from "@dogged/system";
-import type { Command } from "../run/events.js";
+import { makeDirectory, systemClock } from "@dogged/system";
+import { type Command, commandSchema } from "../run/events.js";
 import { STOP_REQUESTS } from "../run/state.js";
 import { readRun } from "../store/checkpoint.js";
 import { type Answer, post, takeAnswer } from "../store/inbox.js";
@@ -22,7 +22,7 @@ const PATIENCE_MS = 5000;
 
 /**
  * Hands a command to the run's owner, or becomes the owner and applies it. A pause or a cancel is waited for until it
- * has been carried out. Throws the refusal if there is one; `wake` says that the run should now be resumed.
+ * has been carried out. Throws the refusal if there is one; `wake` says that the run has no runner and should now be resumed.
  */
 export async function deliver(
   services: Services,
@@ -32,6 +32,10 @@ export async function deliver(
 ): Promise<{ wake: boolean }> {
   const { host } = services;
   const { inbox } = runPaths(host.project, id);
+  if (!commandSchema.safeParse(command).success || typeof requestId !== "string") {
+    const hint = 'Give one such as { type: "pause" }, and a string as its request id.';
+    throw new DoggedError("invalid-command", "That is not a command.", { hint });
+  }
   let fold = await readRun(host, id);
   await makeDirectory(inbox);
   const postedAt = host.clock.now();
@@ -56,6 +60,6 @@ export async function deliver(
       // Carried out, and already resumed by someone else.
       if (!fold.state.stopping && !fold.state.outcome) return { wake: false };
     }
-    await host.clock.sleep(delay, { signal });
+    await systemClock.sleep(delay, { signal });
   }
 }

@@ -1,5 +1,6 @@
 import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import { type Cursor, type Entry, readLog } from "@dogged/event-log";
+import { systemClock } from "@dogged/system";
 import type { Host } from "../plugin/host.js";
 import { type JournalEvent, journalEventSchema } from "../run/events.js";
 import { isActive, type RunView, viewOf } from "../run/view.js";
@@ -76,21 +77,22 @@ export async function* runEvents(host: Host, id: string, options: EventOptions):
       from = entry.cursor;
       yield entry;
     }
-    if (!follow || !isActive(sighting.view.status) || !(await pause(host, signal))) return;
+    if (!follow || !isActive(sighting.view.status) || !(await pause(signal))) return;
   }
 }
 
 /** The run once no runner is at work on it; or as it stands, if `signal` fires first. */
 export async function waitForRun(host: Host, id: string, signal: AbortSignal | undefined): Promise<RunView> {
   let sighting = await inspectRun(host, id);
-  while (isActive(sighting.view.status) && (await pause(host, signal))) {
+  while (isActive(sighting.view.status) && (await pause(signal))) {
     sighting = await inspectRun(host, id, sighting.fold);
   }
   return sighting.view;
 }
 
-async function pause(host: Host, signal: AbortSignal | undefined): Promise<boolean> {
-  await host.clock.sleep(POLL_MS, { signal }).catch((error: unknown) => {
+/** Other processes are watched in real time, whatever the injected clock does. */
+async function pause(signal: AbortSignal | undefined): Promise<boolean> {
+  await systemClock.sleep(POLL_MS, { signal }).catch((error: unknown) => {
     if (!signal?.aborted) throw error;
   });
   return !signal?.aborted;

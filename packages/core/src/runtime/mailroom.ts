@@ -1,9 +1,17 @@
 import { type FSWatcher, watch } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "@dogged/errors";
 import type { Host } from "../plugin/host.js";
 import { answerCommand } from "../run/commands.js";
 import type { Command } from "../run/events.js";
-import { answerRequest, readRequest, setRequestAside, waitingRequests } from "../store/inbox.js";
+import {
+  type Answer,
+  answerRequest,
+  type Letter,
+  readRequest,
+  setRequestAside,
+  waitingRequests,
+} from "../store/inbox.js";
 import type { Journal } from "../store/journal.js";
 
 const POLL_MS = 500;
@@ -15,6 +23,7 @@ export class Mailroom {
   private readonly onApplied: (wake: boolean) => void;
   private readonly answering = new Map<string, Promise<void>>();
   private readonly closed = new AbortController();
+  private listening = false;
   private watcher: FSWatcher | undefined;
 
   constructor(host: Host, journal: Journal, onApplied: (wake: boolean) => void) {
@@ -43,7 +52,7 @@ export class Mailroom {
         continue;
       }
       this.apply(letter.requestId, letter.command);
-      this.answering.set(name, this.answer(name, letter.requestId));
+      this.answering.set(name, this.answer(name, letter));
     }
   }
 
@@ -57,7 +66,7 @@ export class Mailroom {
       }
     };
     const pollOnly = (error: unknown): void => this.host.warn(`Commands may be slow to arrive: ${messageOf(error)}`);
-    this.drain();
+    this.listening = true;
     try {
       this.watcher = watch(this.journal.paths.inbox, { persistent: false }, drain).on("error", pollOnly);
     } catch (error) {
@@ -66,6 +75,7 @@ export class Mailroom {
     // A real timer: it decides nothing, and it keeps the process alive while a run waits for a command.
     const poll = setInterval(drain, POLL_MS);
     this.closed.signal.addEventListener("abort", () => clearInterval(poll), { once: true });
+    this.drain();
   }
 
   /** Takes no more requests from the moment it is called. */
@@ -75,10 +85,18 @@ export class Mailroom {
     await Promise.all(this.answering.values());
   }
 
-  private async answer(name: string, requestId: string): Promise<void> {
+  private answerTo({ requestId, command }: Letter): Answer {
+    const { command: first, error, wake } = this.journal.answers.get(requestId) ?? {};
+    // A runner that listens takes the command up itself.
+    if (isDeepStrictEqual(first, command)) return { error, wake: wake && !this.listening };
+    const message = `The request id ${JSON.stringify(requestId)} was already used for another command.`;
+    return { error: { code: "request-id-conflict", message, hint: "Give each request an id of its own." } };
+  }
+
+  private async answer(name: string, letter: Letter): Promise<void> {
     try {
       await this.journal.durable();
-      answerRequest(this.journal.paths.inbox, name, this.journal.answers.get(requestId) ?? {});
+      answerRequest(this.journal.paths.inbox, name, this.answerTo(letter));
       this.answering.delete(name);
     } catch (error) {
       // The request stays in the inbox for the next owner.

@@ -4,7 +4,7 @@ import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
 import { addUsage } from "../agent/usage.js";
 import type { Host } from "../plugin/host.js";
-import type { Command, KindEvent, Outcome } from "../run/events.js";
+import { type Command, type KindEvent, type Outcome, outcomeSchema } from "../run/events.js";
 import type { RunContext, StepOptions } from "../run/kind.js";
 import { type Allowance, allowanceOf, type Spending } from "../run/limits.js";
 import { isFinal, isWorking, type OpenStep, type RunState, type StepRef, stepKey } from "../run/state.js";
@@ -25,9 +25,16 @@ export interface RunnerParts {
   runChild(parent: Runner, request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
 
-function failure(error: unknown, id: string): Outcome {
+/** Each worktree's stat cache is kept only while it is among the latest. */
+const MOST_SNAPSHOT_ROOTS = 32;
+
+function failure(error: unknown, id: string, host: Host): Outcome {
   const { code = "internal-error", hint = `dogged resume ${id}` } = isDoggedError(error) ? error : {};
-  return { status: "failed", reason: code, message: messageOf(error), hint };
+  return { status: "failed", reason: code, message: host.redact(messageOf(error)), hint };
+}
+
+function stoppingError(id: string): DoggedError {
+  return new DoggedError("run-stopping", `Run ${id} is being stopped.`, { hint: `dogged status ${id}` });
 }
 
 /** Runs the steps of one run for the holder of its lease. */
@@ -40,6 +47,9 @@ export class Runner implements RunContext, AttemptOwner {
   readonly host: Host;
   readonly artifacts: string;
   readonly mailroom: Mailroom;
+  readonly metered: Set<LiveAttempt> = new Set();
+  /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
+  stopRequest: Promise<void> | undefined;
   private readonly parts: RunnerParts;
   private stopper = new AbortController();
   private readonly running = new Map<string, Promise<unknown>>();
@@ -48,6 +58,8 @@ export class Runner implements RunContext, AttemptOwner {
   private commandWaiters: (() => void)[] = [];
   private driving = false;
   private woken = false;
+  /** From when the kind has given its outcome, work that it left behind may start no step. */
+  private windingUp = false;
 
   constructor(parts: RunnerParts) {
     this.parts = parts;
@@ -60,7 +72,7 @@ export class Runner implements RunContext, AttemptOwner {
     this.artifacts = parts.journal.paths.artifacts;
     this.mailroom = new Mailroom(this.host, this.journal, (wake) => this.react(wake));
     setMaxListeners(0, this.signal, this.journal.broken);
-    this.journal.broken.addEventListener("abort", () => this.halt(this.journal.broken.reason), { once: true });
+    this.journal.broken.addEventListener("abort", () => this.onBroken(), { once: true });
   }
 
   get state(): RunState {
@@ -102,7 +114,7 @@ export class Runner implements RunContext, AttemptOwner {
   spent(): Spending {
     const { state } = this;
     let { usage, calls } = state;
-    for (const attempt of this.attempts.values()) {
+    for (const attempt of this.metered) {
       const live = attempt.spent();
       if (live) [usage, calls] = [addUsage(usage, live.usage), calls + live.calls];
     }
@@ -123,7 +135,10 @@ export class Runner implements RunContext, AttemptOwner {
   snapshots(root: string): Snapshots {
     const store = projectPaths(this.host.project).snapshots;
     const snapshots = this.snapshotsByRoot.get(root) ?? openSnapshots({ root, store, rules: this.rules });
+    this.snapshotsByRoot.delete(root);
     this.snapshotsByRoot.set(root, snapshots);
+    const [oldest] = this.snapshotsByRoot.keys();
+    if (oldest && this.snapshotsByRoot.size > MOST_SNAPSHOT_ROOTS) this.snapshotsByRoot.delete(oldest);
     return snapshots;
   }
 
@@ -138,7 +153,9 @@ export class Runner implements RunContext, AttemptOwner {
     this.react(false);
     for (;;) {
       this.woken = false;
+      this.windingUp = false;
       const outcome = await this.driveKind();
+      this.windingUp = true;
       const trouble = await this.endSteps(() => true);
       // From here to the record nothing is awaited, so no command can slip in between.
       this.mailroom.drain();
@@ -154,13 +171,25 @@ export class Runner implements RunContext, AttemptOwner {
     const trouble = await this.endSteps((step) => endAll || Boolean(this.state.stopping || step.aside));
     if (trouble) this.host.warn(`A step of run ${this.state.id} could not be finished: ${trouble.message}`);
     if (this.state.stopping) this.stop(undefined, undefined);
+    this.renewSignal();
     await this.journal.durable();
+  }
+
+  /** Ends the steps of an operation, and starts no more. */
+  interrupt(reason: unknown): void {
+    this.halt(reason);
+    for (const step of this.journal.broken.aborted ? [] : Object.values(this.state.open))
+      this.abort(step, "interrupted");
   }
 
   /** Carries out a pause that a crash cut short, and stays ready to drive. */
   async finishPause(): Promise<void> {
     await this.endSteps(() => true);
     this.journal.record({ type: "run.stopped", status: "paused", reason: "requested" });
+    this.renewSignal();
+  }
+
+  private renewSignal(): void {
     this.stopper = new AbortController();
     setMaxListeners(0, this.signal);
   }
@@ -168,10 +197,11 @@ export class Runner implements RunContext, AttemptOwner {
   /** `undefined` if the kind gave way to a pause or a cancel. */
   private async driveKind(): Promise<Outcome | undefined> {
     try {
-      return (await this.endSteps((step) => step.aside === true)) ?? (await this.journal.kind.drive(this));
+      const trouble = await this.endSteps((step) => step.aside === true);
+      return trouble ?? outcomeSchema.parse(await this.journal.kind.drive(this));
     } catch (error) {
       this.journal.broken.throwIfAborted();
-      return this.signal.aborted && error === this.signal.reason ? undefined : failure(error, this.state.id);
+      return this.signal.aborted && error === this.signal.reason ? undefined : failure(error, this.state.id, this.host);
     }
   }
 
@@ -198,19 +228,26 @@ export class Runner implements RunContext, AttemptOwner {
     });
     const failed = (await Promise.allSettled(ending)).find((settled) => settled.status === "rejected");
     this.journal.broken.throwIfAborted();
-    return failed && failure(failed.reason, this.state.id);
+    return failed && failure(failed.reason, this.state.id, this.host);
   }
 
   private react(wake: boolean): void {
     this.woken ||= wake;
     const { id, stopping, open } = this.state;
-    if (stopping)
-      this.halt(new DoggedError("run-stopping", `Run ${id} is being stopped.`, { hint: `dogged status ${id}` }));
+    if (stopping) this.halt(stoppingError(id));
     for (const [key, attempt] of this.attempts) {
       const reason = stopping ?? open[key]?.aborted;
       if (reason) attempt.abort(reason);
     }
     this.wakeWaiters();
+  }
+
+  private onBroken(): void {
+    this.halt(this.journal.broken.reason);
+    // Once every listener has run, calls have let go of their processes, so this ends only what is in this process.
+    queueMicrotask(() => {
+      for (const attempt of this.attempts.values()) attempt.abort("interrupted");
+    });
   }
 
   private halt(reason: unknown): void {
@@ -228,15 +265,27 @@ export class Runner implements RunContext, AttemptOwner {
     return tracked;
   }
 
+  /** Takes in a pause or a cancel of the runs around this one, and makes sure that they have no new owner. */
+  private async heedParent(): Promise<void> {
+    const { parent } = this.parts;
+    if (!parent) return this.journal.assertOwner();
+    await parent.heedParent();
+    parent.mailroom.drain();
+    await this.stopRequest;
+  }
+
   private async begin(options: StepOptions, type: StepType, input: unknown): Promise<void> {
     const { journal } = this;
     const { step, attempt, label } = options;
     const cutOff = this.state.open[stepKey(options)];
     if (cutOff) return this.run(cutOff, type, true, options.signal);
+    // Any later owner must be able to end it.
+    this.host.registry.stepType(type.name);
     const payload = await journal.payloads.store(input);
+    if (this.parts.parent) await this.heedParent();
     this.mailroom.drain();
     this.signal.throwIfAborted();
-    if (this.driving && this.state.outcome) throw new Error(`Step ${step} was asked for after its run had stopped.`);
+    if (this.windingUp) throw stoppingError(this.state.id);
     const aside = this.driving ? undefined : true;
     journal.record({ type: "step.started", step, attempt, stepType: type.name, label, aside, input: payload });
     const open = this.state.open[stepKey(options)];
@@ -272,6 +321,7 @@ export class Runner implements RunContext, AttemptOwner {
     } finally {
       signal?.removeEventListener("abort", withdraw);
       this.attempts.delete(key);
+      this.metered.delete(attempt);
     }
   }
 }

@@ -10,7 +10,7 @@ export type RunUpdate =
   | { readonly type: "event"; readonly event: JournalEvent; readonly run: Readonly<RunState> }
   | { readonly type: "activity"; readonly runId: string; readonly step: string; readonly activity: Activity };
 
-/** It must not throw. */
+/** If it throws, that is shown as a warning. */
 export type Watcher = (update: RunUpdate) => void;
 
 /** What an owned run shares with the runs inside it. */
@@ -25,9 +25,19 @@ export class Services {
 
   constructor(host: Host, maxWorkers: number, watch: Watcher = () => undefined) {
     this.host = host;
-    this.watch = watch;
+    this.watch = (update): void => {
+      try {
+        watch(update);
+      } catch (error) {
+        host.warn(`A watcher failed: ${messageOf(error)}`);
+      }
+    };
     this.maxWorkers = maxWorkers;
     this.launches = createSemaphore(maxWorkers);
+  }
+
+  unwatched(): Services {
+    return new Services(this.host, this.maxWorkers);
   }
 
   executor(name: string): Promise<Executor> {

@@ -4,7 +4,7 @@ import { makeDirectory, systemDisk } from "@dogged/system";
 import { freezeRules, type SnapshotRules, snapshotRulesSchema } from "@dogged/workspace";
 import { RUN_FORMAT, type RunEventOf } from "../run/events.js";
 import type { ResumeRequest } from "../run/kind.js";
-import { type Limits, limitsSchema, mergeLimits } from "../run/limits.js";
+import { type Limits, mergeLimits, parseLimits } from "../run/limits.js";
 import { isFinal } from "../run/state.js";
 import { type RunView, viewOf } from "../run/view.js";
 import { readRun } from "../store/checkpoint.js";
@@ -14,9 +14,10 @@ import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject, pathWithin } from "../store/project.js";
 import { runChild } from "./child-run.js";
-import { claimWorkspace, type Role, takeRunLease, tryRunLease } from "./ownership.js";
+import { type Role, takeRunLease } from "./ownership.js";
 import { Runner } from "./runner.js";
 import type { Services } from "./services.js";
+import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
 
 export interface NewRunRequest {
   readonly kind: string;
@@ -47,22 +48,24 @@ function runExistsError(id: string, cause?: unknown): DoggedError {
   });
 }
 
-/** Gives the cut-off steps of a crashed run their results, before another run changes the files that they left. */
-async function collectCrashed(services: Services, id: string): Promise<void> {
+async function collectCrashed(services: Services, id: string): Promise<boolean> {
   try {
-    const { lease } = await tryRunLease(services.host, id, "brief", "dead");
-    if (lease) await (await Tenure.over(services, id, lease)).during((tenure) => tenure.runner.attend(true));
+    await (await Tenure.open(services, id, "brief")).during((tenure) => tenure.runner.attend(true));
   } catch (error) {
-    if (hasCode(error, "unknown-run")) return;
+    if (hasCode(error, "run-busy")) return false;
+    if (hasCode(error, "unknown-run")) return true;
     services.host.warn(`The last step of the interrupted run ${id} could not be collected: ${messageOf(error)}`);
   }
+  return true;
 }
 
-async function takeWorkspace(services: Services, root: string, id: string, runLease: Lease): Promise<Lease> {
-  const claim = await claimWorkspace(services.host, root, id, runLease);
-  if (!claim.lease) throw claim.busy;
-  if (claim.crashed) await collectCrashed(services, claim.crashed);
-  return claim.lease;
+function takeWorkspace(services: Services, root: string, run: string, runLease: Lease): Promise<Lease> {
+  // The caller's watcher is for its own run, and would take the crashed run's events for that one's.
+  const collect = (crashed: string): Promise<boolean> => {
+    const unwatched = services.unwatched();
+    return collectCrashed(unwatched, crashed).finally(() => unwatched.close());
+  };
+  return takeWorkspaceLease(services.host, { root, run, runLease, collect });
 }
 
 /** One process's time as the owner of a run: the leases, the journal and the runner, taken and given up together. */
@@ -83,12 +86,12 @@ export class Tenure {
     const kind = host.registry.runKind(run.kind);
     host.registry.executor(executor);
     const paths = runPaths(host.project, id);
-    const asked = limitsSchema.parse(mergeLimits({}, host.defaults.limits, run.limits));
+    const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
     if (await runExists(services, id)) throw runExistsError(id);
     const { input, title, writes, include = [], limits = asked } = await kind.prepare(run.request, place, host);
     await ensureProject(host.project);
-    const lease = await takeRunLease(host, id, "runner").catch((error: unknown) => {
+    const lease = await takeRunLease(host, id, "runner", parent?.topJournal.lease.epoch).catch((error: unknown) => {
       throw hasCode(error, "run-busy") ? runExistsError(id, error) : error;
     });
     let workspaceLease: Lease | undefined;
@@ -109,7 +112,6 @@ export class Tenure {
       };
       const stored = await loadInput(host, created);
       const journal = await Journal.create(host, lease, created, stored, services.onEvent);
-      await journal.durable();
       const tenure = new Tenure(services, journal, stored, rules, parent);
       tenure.workspaceLease = workspaceLease;
       return tenure;
@@ -121,7 +123,12 @@ export class Tenure {
   }
 
   static async open(services: Services, id: string, role: Role, parent?: Runner): Promise<Tenure> {
-    return Tenure.over(services, id, await takeRunLease(services.host, id, role), parent);
+    return Tenure.over(
+      services,
+      id,
+      await takeRunLease(services.host, id, role, parent?.topJournal.lease.epoch),
+      parent,
+    );
   }
 
   /** Takes charge of `lease`, and releases it if the run cannot be opened. */
@@ -159,11 +166,12 @@ export class Tenure {
   /** Makes the run ready to be driven. `false` if it is over. If it throws, the run is as it was. */
   async resume(request: ResumeRequest): Promise<boolean> {
     const { state, journal, host, input } = this.runner;
-    const limits = limitsSchema.parse(request.limits ?? {});
+    const limits = parseLimits(request.limits ?? {});
     this.runner.mailroom.drain();
     if (isFinal(state.stopping)) await this.attend();
     if (isFinal(state.outcome?.status)) return false;
     const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
+    for (const event of events) journal.kind.event.parse(event);
     if (state.writes && !state.parent) await this.takeWorkspace();
     // A pause that a crash cut short is carried out first, so that it does not undo this resume.
     if (state.stopping) await this.runner.finishPause();
@@ -189,16 +197,22 @@ export class Tenure {
   }
 
   async close(): Promise<void> {
-    const { journal, mailroom, state } = this.runner;
+    const { journal, mailroom } = this.runner;
     try {
       await mailroom.close();
       await journal.close();
     } finally {
-      // Steps that are open, or whose results were not recorded, may have live processes. Those keep
-      // the workspace for the run's next owner.
-      if (!journal.broken.aborted && (state.openSteps === 0 || state.outcome)) await this.workspaceLease?.release();
-      await journal.lease.release();
+      await this.giveUpWorkspace().finally(() => journal.lease.release());
       journal.fail(new Error("its owner has closed it"));
     }
+  }
+
+  /** Steps that are open, or whose results were not recorded, may have live processes. Those keep the workspace. */
+  private async giveUpWorkspace(): Promise<void> {
+    const { workspaceLease: lease } = this;
+    const { journal, host, state } = this.runner;
+    if (!lease) return;
+    if (!journal.broken.aborted && state.openSteps === 0) await lease.release();
+    else await leaveWorkspace(host, lease, state.id, journal.lease.epoch);
   }
 }

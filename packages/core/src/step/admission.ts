@@ -1,3 +1,4 @@
+import type { Release, Semaphore } from "@dogged/scheduler";
 import { NO_USAGE } from "../agent/usage.js";
 import type { AgentCall, AgentResult } from "../executor/executor.js";
 import type { Allowance } from "../run/limits.js";
@@ -11,4 +12,10 @@ export function unstarted(why: Pick<AgentResult, "outcome" | "endedBy" | "retryA
 export function heldTo(call: AgentCall, { tokens, cost, time = Infinity }: Allowance): AgentCall {
   const timeoutMs = Math.max(1, Math.min(call.timeoutMs, time));
   return { ...call, timeoutMs, ...((tokens ?? cost) !== undefined && { allowance: { tokens, cost } }) };
+}
+
+/** Takes a place in the line without waiting for it: for a call that is adopted, and so runs already. */
+export function occupy(launches: Semaphore): Release {
+  const place = launches.acquire();
+  return () => void place.then((release) => release());
 }

@@ -12,7 +12,7 @@ import type { OpenStep, StepRef } from "../run/state.js";
 import type { RunView } from "../run/view.js";
 import type { Services } from "../runtime/services.js";
 import type { Journal } from "../store/journal.js";
-import { heldTo, unstarted } from "./admission.js";
+import { heldTo, occupy, unstarted } from "./admission.js";
 import type { Attempt, CallOptions, ChildRequest } from "./step-type.js";
 
 /** What an attempt needs of the runner that it belongs to. */
@@ -21,6 +21,8 @@ export interface AttemptOwner {
   readonly journal: Journal;
   /** The journal of the outermost run, where a usage limit holds back all calls. */
   readonly topJournal: Journal;
+  /** The attempts that have spent something that is not yet on record. */
+  readonly metered: Set<LiveAttempt>;
   allowance(): Allowance;
   snapshots(root: string): Snapshots;
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
@@ -80,6 +82,7 @@ export class LiveAttempt implements Attempt {
   meter(name: string, read: () => Spent): void {
     this.meters ??= new Map();
     this.meters.set(name, read);
+    this.owner.metered.add(this);
   }
 
   /** `calls` counts only those of child runs: the attempt's own are in the journal already. */
@@ -120,7 +123,11 @@ export class LiveAttempt implements Attempt {
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await services.executor(journal.state.executor);
     const isNew = !this.hasCalled(name);
-    const release = isNew && !call.outsideCap ? await this.waitToLaunch(call.agent, options) : undefined;
+    const release = call.outsideCap
+      ? undefined
+      : isNew
+        ? await this.waitToLaunch(call.agent, options)
+        : occupy(services.launches);
     let usage = NO_USAGE;
     try {
       // From this check to the record of the call nothing is awaited, so calls that start together cannot overshoot.
@@ -154,10 +161,8 @@ export class LiveAttempt implements Attempt {
   async sleepUntil(at: number): Promise<boolean> {
     const { clock } = this.host;
     const { journal } = this.owner;
-    const signal = AbortSignal.any([this.signal, journal.broken]);
-    if (clock.now() < at && !signal.aborted && this.open.wakeAt !== at) {
-      journal.record({ type: "step.waiting", ...this.ref, until: at });
-    }
+    const { signal } = this;
+    if (clock.now() < at && !signal.aborted) this.showWaiting(at);
     while (clock.now() < at && !signal.aborted) {
       // In slices, as timers stand still while the machine sleeps.
       await clock.sleep(Math.min(at - clock.now(), 60_000), { signal }).catch((error: unknown) => {
@@ -168,6 +173,13 @@ export class LiveAttempt implements Attempt {
     return clock.now() >= at;
   }
 
+  /** `undefined`: it is at work again. */
+  showWaiting(until: number | undefined): void {
+    const { journal } = this.owner;
+    if (this.open.wakeAt !== until && !journal.broken.aborted)
+      journal.record({ type: "step.waiting", ...this.ref, until });
+  }
+
   child(request: ChildRequest): Promise<RunView | undefined> {
     return this.owner.child(request, this);
   }
@@ -176,8 +188,10 @@ export class LiveAttempt implements Attempt {
     return this.owner.snapshots(root);
   }
 
-  assertOwner(): Promise<void> {
-    return this.owner.journal.assertOwner();
+  async assertOwner(): Promise<void> {
+    const { journal, topJournal } = this.owner;
+    if (topJournal !== journal) await topJournal.assertOwner();
+    await journal.assertOwner();
   }
 
   private get ref(): StepRef {

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Checkpoint, openCheckpoint } from "@dogged/checkpoint-store";
-import { isDoggedError, messageOf } from "@dogged/errors";
+import { hasCode, isDoggedError, messageOf } from "@dogged/errors";
 import { cursorSchema } from "@dogged/event-log";
 import { z } from "zod";
 import type { Host } from "../plugin/host.js";
 import type { RunState } from "../run/state.js";
 import { type Fold, foldJournal } from "./fold.js";
 import { runPaths } from "./paths.js";
+import { unknownRun } from "./run-ids.js";
 
 /** Raise it whenever `RunState` or its fold changes. There is nothing to migrate: the journal is folded again. */
-const STATE_VERSION = 1;
+const STATE_VERSION = 2;
 
 const savedSchema = z.object({
   versions: z.tuple([z.number(), z.number()]),
@@ -53,6 +54,14 @@ export function hadJournal(host: Host, id: string): boolean {
 
 /** The present state of a run, for anyone. With `earlier`, only what is new is read, and `earlier` is changed. */
 export async function readRun(host: Host, id: string, earlier?: Fold): Promise<Fold> {
+  if (!/^\w[\w.+-]{0,250}$/.test(id)) throw unknownRun(id, host.project);
+  const options = { hadJournal: () => hadJournal(host, id) };
   const from = earlier ?? (await loadCheckpoint(host, id));
-  return foldJournal(host, id, { from, hadJournal: () => hadJournal(host, id) });
+  try {
+    return await foldJournal(host, id, { ...options, from });
+  } catch (error) {
+    // The journal was cut or restored since the checkpoint was saved, and the journal is the truth.
+    if (!from || !hasCode(error, "cursor-invalid", "log-damaged")) throw error;
+    return foldJournal(host, id, options);
+  }
 }

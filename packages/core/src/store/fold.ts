@@ -1,5 +1,5 @@
 import { DoggedError, hasCode, isDoggedError, messageOf } from "@dogged/errors";
-import { type Cursor, readLog } from "@dogged/event-log";
+import { type Cursor, readLogBatches } from "@dogged/event-log";
 import type { Host } from "../plugin/host.js";
 import {
   isRunEvent,
@@ -44,7 +44,6 @@ function parseCreated(event: JournalEvent, id: string): RunEventOf<"run.created"
   return created;
 }
 
-/** Whether a run's folder shows that it once had a journal. */
 function missingJournal(host: Host, id: string, cause: unknown, hadOne: boolean): DoggedError {
   if (!hadOne) return unknownRun(id, host.project, cause);
   return new DoggedError("journal-missing", `The journal of run ${id} is gone.`, {
@@ -67,17 +66,25 @@ export async function foldJournal(host: Host, id: string, { from, hadJournal, vi
   let kind: RunKind | undefined = state && host.registry.runKind(state.kind);
   try {
     const journal = runPaths(host.project, id).journal;
-    for await (const entry of readLog(journal, { schema: journalEventSchema, ...(cursor && { from: cursor }) })) {
-      ({ cursor, seq } = entry);
-      if (state && kind) {
-        const event = parseEvent(entry.event);
-        applyEvent(state, event, entry.event.at, kind);
-        visit?.(event, seq);
-      } else {
-        const created = parseCreated(entry.event, id);
-        kind = host.registry.runKind(created.kind);
-        state = initialState(created, entry.event.at, kind.initial(await loadInput(host, created)));
-        visit?.(created, seq);
+    for await (const batch of readLogBatches(journal, {
+      schema: journalEventSchema,
+      ...(cursor && { from: cursor }),
+    })) {
+      for (const entry of batch) {
+        // Each owner writes a segment of its own.
+        const sameOwner = entry.cursor.segment === cursor?.segment;
+        const { at, ...stored } = entry.event;
+        ({ cursor, seq } = entry);
+        if (state && kind) {
+          const event = parseEvent(stored);
+          applyEvent(state, event, at, kind, sameOwner);
+          visit?.(event, seq);
+        } else {
+          const created = parseCreated(entry.event, id);
+          kind = host.registry.runKind(created.kind);
+          state = initialState(created, at, kind.initial(await loadInput(host, created)));
+          visit?.(created, seq);
+        }
       }
     }
   } catch (cause) {

@@ -3,6 +3,7 @@ import { type Cursor, type Log, openLog } from "@dogged/event-log";
 import type { Lease } from "@dogged/locks-and-leases";
 import type { Host } from "../plugin/host.js";
 import {
+  type Command,
   isRunEvent,
   type JournalEvent,
   journalEventSchema,
@@ -28,13 +29,15 @@ export type JournalListener = (event: JournalEvent, state: Readonly<RunState>) =
 class Memory {
   created: RunEventOf<"run.created"> | undefined;
   readonly results = new Map<string, { readonly seq: number; readonly result: Payload }>();
-  readonly answers = new Map<string, Answer>();
+  readonly answers = new Map<string, Answer & { readonly command: Command }>();
 
   take(event: KindEvent, seq: number): void {
     if (!isRunEvent(event)) return;
     if (event.type === "step.finished") this.results.set(stepKey(event), { seq, result: event.result });
-    else if (event.type === "command.applied") this.answers.set(event.requestId, { wake: event.wake });
-    else if (event.type === "command.refused") this.answers.set(event.requestId, { error: event.error });
+    else if (event.type === "command.applied")
+      this.answers.set(event.requestId, { command: event.command, wake: event.wake });
+    else if (event.type === "command.refused")
+      this.answers.set(event.requestId, { command: event.command, error: event.error });
     else if (event.type === "run.created") this.created = event;
   }
 }
@@ -60,9 +63,12 @@ export class Journal {
   readonly payloads: Payloads;
   readonly results: Memory["results"];
   readonly answers: Memory["answers"];
+  /** Called after each event has changed the state, before it is on disk. */
+  onRecord: (() => void) | undefined;
   private readonly opened: Opened;
   private readonly breaker = new AbortController();
   private seq: number;
+  private closing = false;
   private cursor: Cursor | undefined;
   private nextCheckpoint: number;
   private written: Promise<void> = Promise.resolve();
@@ -95,7 +101,10 @@ export class Journal {
     const state = initialState(created, at, host.registry.runKind(created.kind).initial(input));
     const journal = new Journal({ host, lease, log, state, created, memory: new Memory(), seq: 0, listener });
     journal.append(created, at);
-    return journal;
+    await journal.written;
+    if (!journal.broken.aborted) return journal;
+    await log.close();
+    throw journal.broken.reason;
   }
 
   static async open(host: Host, lease: Lease, id: string, listener: JournalListener): Promise<Journal> {
@@ -126,16 +135,18 @@ export class Journal {
 
   record(event: RunEvent | KindEvent): void {
     this.broken.throwIfAborted();
+    if (this.closing) throw new Error(`${event.type} was recorded after run ${this.state.id} had been given up.`);
     const parsed = parseEvent(event);
     const at = this.opened.host.clock.now();
     try {
-      applyEvent(this.state, parsed, at, this.kind);
+      applyEvent(this.state, parsed, at, this.kind, this.seq > this.opened.seq);
     } catch (error) {
       // The state may be half changed, so it must not be acted on or checkpointed.
       this.fail(error);
       throw this.broken.reason;
     }
     this.append(parsed, at);
+    this.onRecord?.();
   }
 
   /** Resolves when all that was recorded is on disk and this is still the owner. */
@@ -166,6 +177,7 @@ export class Journal {
   }
 
   async close(): Promise<void> {
+    this.closing = true;
     await this.written;
     await this.checkpointed;
     const { state, cursor, seq } = this;

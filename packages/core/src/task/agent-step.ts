@@ -15,6 +15,7 @@ const inputSchema = z.object({
     maxFailures: z.number(),
     hasFallback: z.boolean(),
     limitWaits: z.number(),
+    outagesOnly: z.boolean().optional(),
   }),
 });
 type Input = z.infer<typeof inputSchema>;

@@ -20,6 +20,8 @@ export interface AgentTask extends Task {
   readonly schema?: Readonly<Record<string, unknown>> | undefined;
   readonly maxTurns?: number | undefined;
   readonly graceTurns?: number | undefined;
+  /** Try again only where the provider or the keeper failed, and leave the agent's own failures to the caller. */
+  readonly outagesOnly?: boolean | undefined;
   readonly mcpServers?: AgentRequest["mcpServers"];
 }
 
@@ -138,6 +140,7 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
       maxFailures: task.maxFailures ?? run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures,
       hasFallback: course.choice < fallbacks.length,
       limitWaits: course.limitWaits,
+      outagesOnly: task.outagesOnly,
     };
     const tracking = progress.tracking(call.access === "write");
     const attempt = await progress.step(ref, agentStep, { call, tracking, situation });

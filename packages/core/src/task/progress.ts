@@ -56,6 +56,6 @@ export class Progress {
   tracking(mayWrite: boolean): Tracking | undefined {
     const { writes, isolate = false, snapshot = mayWrite } = this.task;
     if (!writes && !isolate && !snapshot) return undefined;
-    return { writes: writes && [...writes], earlier: this.footprint, isolated: isolate };
+    return { writes: writes && [...writes], earlier: this.footprint, isolated: isolate !== false };
   }
 }

@@ -43,8 +43,10 @@ async function inWorkspace(progress: Progress, work: Work): Promise<TaskFailure 
 
 async function openWorktree(progress: Progress): Promise<{ worktree?: Worktree | undefined; failure?: TaskFailure }> {
   const { task, run } = progress;
+  const own = typeof task.isolate === "object" ? task.isolate : {};
+  const usual = run.host.defaults.worktree;
+  const input = { name: task.step, setup: own.setup ?? usual?.setup, copy: own.copy ?? usual?.copy };
   for (let attempt = 1; ; attempt++) {
-    const input = { name: task.step, ...run.host.defaults.worktree };
     const {
       status,
       worktree,

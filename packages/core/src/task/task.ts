@@ -3,6 +3,7 @@ import { z } from "zod";
 import { agentChoiceSchema, agentOutcomeSchema } from "../agent/driver.js";
 import { usageSchema } from "../agent/usage.js";
 import { commandResultSchema } from "../executor/executor.js";
+import type { Defaults } from "../plugin/host.js";
 import { conflictSchema } from "./worktree-merge.js";
 
 /** Runs `merge` when no other work is in its way. */
@@ -22,8 +23,8 @@ export interface Task {
   readonly writes?: readonly string[] | undefined;
   /** Whether to record what changed. Default: if an agent may write. `writes` and `isolate` always do. */
   readonly snapshot?: boolean | undefined;
-  /** Work in a worktree made from the workspace as it is now, and merge the changes back. */
-  readonly isolate?: boolean | undefined;
+  /** Work in a worktree made from the workspace as it is now, and merge the changes back. Fields override the defaults. */
+  readonly isolate?: boolean | Defaults["worktree"];
   readonly mergeGate?: MergeGate | undefined;
   /** After a merge conflict: a person has said that the workspace's files are right as they are. */
   readonly settled?: boolean | undefined;

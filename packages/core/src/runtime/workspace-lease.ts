@@ -1,0 +1,79 @@
+import { DoggedError, hasCode } from "@dogged/errors";
+import type { Holder, Lease } from "@dogged/locks-and-leases";
+import { systemClock } from "@dogged/system";
+import { z } from "zod";
+import { isCallAlive } from "../executor/index.js";
+import type { Host } from "../plugin/host.js";
+import { readRun } from "../store/checkpoint.js";
+import { runPaths } from "../store/paths.js";
+import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily } from "./ownership.js";
+
+/** `epoch` is that of the run's lease. `left`: the holder has given the run up, and only its steps keep the workspace. */
+const metaSchema = z.object({ run: z.string(), epoch: z.number(), left: z.boolean().optional() });
+
+const isOrphaned = (holder: Holder): boolean => holder.state === "dead" || metaSchema.parse(holder.meta).left === true;
+
+/** Whether an agent or a command of the run, or of a run inside it, may still be at work. */
+async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
+  for (const member of await runFamily(host, id)) {
+    const fold = await readRun(host, member).catch((error: unknown) => {
+      if (!hasCode(error, "unknown-run")) throw error;
+    });
+    for (const step of Object.values(fold?.state.open ?? {})) {
+      for (const { call } of step.calls)
+        if (await isCallAlive(runPaths(host.project, member).call(step, call))) return true;
+    }
+  }
+  return false;
+}
+
+function busyError(holder: Holder, root: string): DoggedError {
+  const other = metaSchema.parse(holder.meta).run;
+  const message = isOrphaned(holder)
+    ? `Run ${other} lost its runner, and its agent or command is still at work in ${root}.`
+    : `Run ${other} is at work in ${root}, and only one run may write there.`;
+  const hint = isOrphaned(holder)
+    ? `Take it up with \`dogged resume ${other}\`, or end it with \`dogged pause ${other}\`.`
+    : `Wait with \`dogged wait ${other}\`, or free the workspace with \`dogged pause ${other}\`.`;
+  return new DoggedError("workspace-busy", message, { hint });
+}
+
+export interface WorkspaceClaim {
+  readonly root: string;
+  readonly run: string;
+  readonly runLease: Lease;
+  /** Gives a crashed run's steps their results, while its files are as it left them. `false` if it has a runner again. */
+  collect(crashed: string): Promise<boolean>;
+}
+
+/**
+ * Takes the right to write to `root` for the holder of a run's lease, or throws `workspace-busy`. It passes to a later
+ * owner of the same run, which adopts what still runs; to another run only when the runner and all its processes are gone.
+ */
+export async function takeWorkspaceLease(host: Host, { root, run, runLease, collect }: WorkspaceClaim): Promise<Lease> {
+  const { epoch } = runLease;
+  const replace = async (holder: Holder): Promise<boolean> => {
+    const meta = metaSchema.parse(holder.meta);
+    if (meta.run === run) return meta.epoch < epoch;
+    return isOrphaned(holder) && !(await hasLiveCalls(host, meta.run)) && collect(meta.run);
+  };
+  const deadline = systemClock.now() + CLOSING_WAIT_MS;
+  for (;;) {
+    const attempt = await leasesOf(host).tryAcquire(`workspace:${root}`, { meta: { run, epoch }, replace });
+    if (attempt.acquired) return attempt.lease;
+    const { holder } = attempt;
+    // A run shows as stopped a moment before it lets go, and whoever saw that may be quicker.
+    const isClosing = !isOrphaned(holder) && (await hasStopped(host, metaSchema.parse(holder.meta).run));
+    if (!isClosing || systemClock.now() > deadline) throw busyError(holder, root);
+    await systemClock.sleep(POLL_MS);
+  }
+}
+
+/** Stops holding the workspace for this process, which may live on. It stays taken while the run's processes do. */
+export async function leaveWorkspace(host: Host, lease: Lease, run: string, epoch: number): Promise<void> {
+  if (await lease.isHeld()) {
+    const replace = (holder: Holder): boolean => holder.token === lease.token;
+    await leasesOf(host).tryAcquire(lease.key, { meta: { run, epoch, left: true }, replace });
+  }
+  await lease.release();
+}
