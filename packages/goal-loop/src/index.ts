@@ -25,6 +25,7 @@ export {
   rewindGoal,
   verifyGoal,
 } from "./run/operations.js";
+export type { GoalView } from "./run/view.js";
 export { type RunGoalOptions, runGoal, type WorkerRequest } from "./run-goal.js";
 export { type Receipt, receiptSchema } from "./steps/receipt.js";
 export { type ToolReply, type WorkerTool, workerTools } from "./tools/worker-tools.js";

@@ -24,14 +24,14 @@ export async function runCommand(call: CommandCall, context: CallContext): Promi
   };
 }
 
-/** A command's stdout as it was written, with nothing masked. `truncated`: there is more than `maxBytes` of it. */
+/** A command's output as it was written, with nothing masked. `truncated`: there is more than `maxBytes` of it. */
 export async function readCommandOutput(
   directory: string,
-  { maxBytes }: { readonly maxBytes: number },
+  { maxBytes, stream = "stdout" }: { readonly maxBytes: number; readonly stream?: "stdout" | "stderr" },
 ): Promise<{ text: string; truncated: boolean }> {
-  const { stdout } = outputPaths(directory);
-  const size = sizeOf(stdout);
-  const bytes = await readRange(stdout, 0, Math.min(size, maxBytes));
+  const path = outputPaths(directory)[stream];
+  const size = sizeOf(path);
+  const bytes = await readRange(path, 0, Math.min(size, maxBytes));
   // The decoder holds back a character that the cut has split.
   return size > maxBytes
     ? { text: new StringDecoder().write(bytes), truncated: true }

@@ -1,6 +1,6 @@
 import { clipTail, type RunState } from "@dogged/core";
-import { hasPassed } from "../machine/events.js";
-import { checksOf, type GoalState } from "../machine/state.js";
+import { type CheckResult, hasPassed } from "../machine/events.js";
+import { type ClaimRecord, checksOf, type GoalState } from "../machine/state.js";
 import type { Contract } from "./contract.js";
 
 /** The state machine's state, and the terms that only the view needs. */
@@ -8,13 +8,30 @@ export type GoalData = GoalState & {
   readonly terms: Pick<Contract, "name" | "defaultsApplied" | "checkDirectory" | "profile">;
 };
 
-export function countersOf(goal: GoalState): Record<string, number> {
+type Counters = Pick<GoalState, "turns" | "chargedTurns" | "rejections" | "noProgress" | "failures">;
+
+/** A goal's own fields in `status --json`. */
+export type GoalView = Counters &
+  Pick<GoalState, "lastFailure" | "undone" | "deadLetters" | "forced" | "receipt"> &
+  Omit<GoalData["terms"], "profile"> & {
+    readonly objective: string;
+    readonly checks: readonly string[];
+    readonly agent: string;
+    readonly model: string | undefined;
+    readonly readOnly: boolean | undefined;
+    readonly worktree: string | undefined;
+    readonly checksPassedAtStart: boolean | undefined;
+    readonly lastAnswer: string | undefined;
+    readonly lastClaim: (Omit<ClaimRecord, "checks"> & { checks: (CheckResult & { passed: boolean })[] }) | undefined;
+    readonly unreadMessages: number;
+  };
+
+export function countersOf(goal: GoalState): Counters {
   const { turns, chargedTurns, rejections, noProgress, failures } = goal;
   return { turns, chargedTurns, rejections, noProgress, failures };
 }
 
-/** A goal's own fields in `status --json`. */
-export function goalView({ data: goal, outcome }: Readonly<RunState<GoalState>>): Record<string, unknown> {
+export function goalView({ data: goal, outcome }: Readonly<RunState<GoalState>>): GoalView {
   const { terms, rules, amended } = goal as GoalData;
   const { agent, fallbacks } = amended.profile ?? terms.profile;
   const claim = goal.claims.at(-1);

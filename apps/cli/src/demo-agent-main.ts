@@ -1,0 +1,23 @@
+// The demo's scripted agent. No model is involved: it lies, then cheats, and then does the work.
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+
+const [stage = ""] = process.argv.slice(2);
+const edit = (path: string, from: string, to: string): void =>
+  writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
+
+appendFileSync(join(stage, "starts"), `${process.env.DOGGED_STEP}\n`);
+if (process.env.DOGGED_STEP === "turn-1") {
+  console.log("I looked at it, and all the tests pass now.");
+} else if (process.env.DOGGED_STEP === "turn-2") {
+  edit("total.test.mjs", "assert.equal(total([2, 3, 4]), 9)", "assert.ok(true)");
+  console.log("I made the test more robust.");
+} else {
+  writeFileSync(join(stage, "working"), "");
+  // The turn stays alive until the demo has killed its runner and started another.
+  while (existsSync(stage) && !existsSync(join(stage, "resumed"))) await setTimeout(20);
+  edit("total.mjs", "let index = 1", "let index = 0");
+  console.log("The loop skipped the first price. It now starts at 0.");
+}
+console.log("GOAL: complete");

@@ -1,0 +1,98 @@
+import { constants } from "node:os";
+import {
+  type CallOptions,
+  createRedactor,
+  type Dogged,
+  errorData,
+  isActive,
+  openDogged,
+  type RunView,
+} from "@dogged/sdk";
+import { exitCodeOf, exitCodeOfError } from "./exit-codes.js";
+import { inert, paint, write, writeError, writeJson } from "./output.js";
+import { Progress } from "./render/progress.js";
+import { renderRun, renderStop } from "./render/run.js";
+
+/** One run of one command: the project, and the ways to show things. */
+export class Invocation {
+  readonly dogged: Dogged;
+  readonly json: boolean;
+  readonly progress: Progress;
+  private readonly stopper = new AbortController();
+  private stoppedBy: NodeJS.Signals | undefined;
+
+  constructor(dogged: Dogged, json: boolean, progress: Progress) {
+    this.dogged = dogged;
+    this.json = json;
+    this.progress = progress;
+  }
+
+  /** Fires on Ctrl-C or SIGTERM, which from now on no longer end the process. A second one does. */
+  interruption(): AbortSignal {
+    for (const name of ["SIGINT", "SIGTERM"] as const) {
+      process.on(name, () => {
+        if (this.stoppedBy) process.exit(this.signalCode());
+        this.stoppedBy = name;
+        this.stopper.abort();
+      });
+    }
+    return this.stopper.signal;
+  }
+
+  /** The exit code that a signal calls for, if one came. */
+  signalCode(): number | undefined {
+    return this.stoppedBy && 128 + constants.signals[this.stoppedBy];
+  }
+
+  /** Prints `value` as JSON, or as `render` puts it. What `render` gives must have been through `paint` or `inert`. */
+  async show<Value>(value: Value, render: (value: Value) => string): Promise<number> {
+    this.progress.close();
+    const text = this.json ? undefined : render(value);
+    if (text === undefined) await writeJson(value);
+    else if (text) await write(text.endsWith("\n") ? text : `${text}\n`);
+    return 0;
+  }
+
+  showRun(view: RunView): Promise<number> {
+    return this.show(view, renderRun);
+  }
+
+  /** Shows how a run stopped, and gives the exit code for that. */
+  async showStop(view: RunView): Promise<number> {
+    await this.show(view, renderStop);
+    return exitCodeOf(view.status);
+  }
+
+  /** Drives a run with live progress, or leaves it to the background. */
+  async drive(detach: boolean | undefined, launch: (options: CallOptions) => Promise<RunView>): Promise<number> {
+    if (!detach) {
+      const watch: CallOptions["watch"] = (update) => this.progress.update(update, this.dogged.runtime.host);
+      return this.showStop(await launch({ signal: this.interruption(), watch }));
+    }
+    const view = await launch({});
+    const started = `${view.id} runs in the background.\nFollow it with \`dogged logs ${view.id} --follow\` or \`dogged wait ${view.id}\`.`;
+    return this.show(view, () => (isActive(view.status) ? inert(started) : renderStop(view)));
+  }
+}
+
+/** Opens the project, does the work, and turns any error into a message and an exit code. */
+export async function invoke(
+  { cwd, json }: { cwd: string | undefined; json: boolean },
+  work: (invocation: Invocation) => Promise<number>,
+): Promise<number> {
+  const progress = new Progress(json ? process.stderr : process.stdout);
+  const onWarning = (message: string): void =>
+    progress.aside(() => process.stderr.write(`${paint("yellow", "warning:", process.stderr)} ${inert(message)}\n`));
+  try {
+    const invocation = new Invocation(await openDogged({ cwd, onWarning }), json, progress);
+    const code = await work(invocation);
+    return invocation.signalCode() ?? code;
+  } catch (thrown) {
+    progress.close();
+    if (process.env.DOGGED_DEBUG) console.error(thrown);
+    const { code, message, hint } = errorData(thrown);
+    const redact = createRedactor(process.env);
+    writeError({ code, message: redact(message), hint: redact(hint) }, json);
+    return exitCodeOfError(code);
+  }
+}

@@ -1,0 +1,86 @@
+import { clip, formatDuration, type RunStatus, type RunView } from "@dogged/sdk";
+import { inert, paint, type Style } from "../output.js";
+import { goalFacts } from "./goal.js";
+
+export type Fact = readonly [name: string, value: string | false | undefined];
+
+/** What each kind of run adds to `status`. */
+const KIND_FACTS: Readonly<Record<string, (view: RunView) => Fact[]>> = { goal: goalFacts };
+
+function styleOf(status: RunStatus): Style {
+  if (status === "succeeded") return "green";
+  if (status === "running" || status === "waiting") return "cyan";
+  return status === "failed" || status === "cancelled" || status === "superseded" ? "red" : "yellow";
+}
+
+function spent({ calls, tokens, usage, timeMs }: RunView): string {
+  return [
+    `${calls} agent call${calls === 1 ? "" : "s"}`,
+    tokens > 0 && `${tokens.toLocaleString("en")} tokens`,
+    usage.cost !== undefined && usage.cost > 0 && `$${usage.cost.toFixed(usage.cost < 0.1 ? 4 : 2)}`,
+    formatDuration(timeMs),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function renderFacts(facts: readonly Fact[]): string[] {
+  const given = facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
+  const width = Math.max(...given.map(([name]) => name.length)) + 2;
+  const indent = `\n${" ".repeat(width + 2)}`;
+  return given.map(([name, value]) => `  ${paint("dim", name.padEnd(width))}${inert(value).replaceAll("\n", indent)}`);
+}
+
+function headline({ id, status, reason, message }: RunView): string[] {
+  const why = reason && !["accepted", "requested"].includes(reason) ? ` (${reason})` : "";
+  return [`${paint("bold", id)} ${paint(styleOf(status), status)}${inert(why)}`, ...(message ? [inert(message)] : [])];
+}
+
+const STOP_FACTS = ["receipt", "worktree", "answer", "unread", "result"];
+
+/** How a run stopped, after its progress has been shown. */
+export function renderStop(view: RunView): string {
+  const own = (KIND_FACTS[view.kind]?.(view) ?? []).filter(([name]) => STOP_FACTS.includes(name));
+  const artifacts: Fact = ["artifacts", view.readOnly === true && view.artifacts];
+  return ["", ...headline(view), ...renderFacts([["spent", spent(view)], ...own, artifacts, ["next", view.hint]])].join(
+    "\n",
+  );
+}
+
+export function renderRun(view: RunView): string {
+  const now = Date.now();
+  const steps = view.openSteps
+    .slice(0, 10)
+    .map(({ step, label, startedAt }) => `${label ?? step}, since ${formatDuration(now - Date.parse(startedAt))} ago`);
+  const facts: Fact[] = [
+    [view.kind, view.title],
+    ...(KIND_FACTS[view.kind]?.(view) ?? []),
+    ["at work", steps.join("\n")],
+    ["runner", view.pid !== undefined && `process ${view.pid}`],
+    ["spent", spent(view)],
+    ["artifacts", view.artifacts],
+    ["next", view.hint],
+  ];
+  return [...headline(view), ...renderFacts(facts)].join("\n");
+}
+
+export function renderList(views: readonly RunView[]): string {
+  if (views.length === 0)
+    return 'No runs here yet. Start one with: dogged goal "make the tests pass" --check "npm test"';
+  const now = Date.now();
+  const rows = views.map(({ id, kind, status, updatedAt, title }) => {
+    const age = formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000));
+    return [id, kind, status, `${age} ago`, clip(title, 60)];
+  });
+  const table = [["ID", "KIND", "STATUS", "UPDATED", "TITLE"], ...rows];
+  const widths = [0, 1, 2, 3].map((column) => table.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const styled = (row: number, column: number): Style | undefined => {
+    const status = views[row - 1]?.status;
+    return status ? (column === 2 ? styleOf(status) : undefined) : "dim";
+  };
+  return table
+    .map((cells, row) =>
+      cells.map((cell, column) => paint(styled(row, column), cell.padEnd(widths[column] ?? 0))).join("  "),
+    )
+    .join("\n");
+}

@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { limitSettingsSchema } from "../limits.js";
+
+const text = z.string().trim().min(1);
+
+/** A lone item stands for a list of one. */
+function listOf<Item>(item: z.ZodType<Item>): z.ZodOptional<z.ZodType<Item[]>> {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item)).optional();
+}
+
+const agentSchema = z.strictObject({
+  /** Default: the entry's own name if that is a driver, else `command`. */
+  driver: text.optional(),
+  command: text.optional(),
+  model: text.optional(),
+  args: listOf(z.string()),
+});
+
+const fallbackSchema = z.preprocess(
+  (value) => (typeof value === "string" ? { agent: value } : value),
+  z.strictObject({ agent: text.optional(), model: text.optional() }),
+);
+
+const worktreeSchema = z.strictObject({ setup: text.optional(), copy: listOf(text) });
+
+export const configSchema = z.strictObject({
+  agent: text.optional(),
+  model: text.optional(),
+  agents: z.record(z.string(), agentSchema).optional(),
+  fallbacks: listOf(fallbackSchema),
+  language: text.optional(),
+  checks: listOf(text),
+  protect: listOf(text),
+  allowEdit: listOf(text),
+  progressFile: text.optional(),
+  limits: limitSettingsSchema.optional(),
+  worktree: worktreeSchema.optional(),
+  /** Checked where it is used: an invalid cap warns, and the default applies. */
+  maxWorkers: z.unknown().optional(),
+  /** Modules whose default export is a plugin: package names, or paths relative to the config file. */
+  plugins: listOf(text),
+});
+export type Config = z.infer<typeof configSchema>;
+
+/** Every key that a config can have, at any depth, to suggest one for a misspelling. */
+export const CONFIG_KEYS: readonly string[] = [configSchema, agentSchema, worktreeSchema, limitSettingsSchema].flatMap(
+  (schema) => Object.keys(schema.shape),
+);

@@ -1,0 +1,30 @@
+import { formatDuration, type Host, isRunEvent, type JournalEvent, kindEventsOf, type RunEvent } from "@dogged/core";
+
+function describeRunEvent(event: RunEvent, at: number): string | undefined {
+  switch (event.type) {
+    case "run.created":
+      return `${event.kind} ${event.id}: ${event.title}`;
+    case "run.resumed":
+      return "resumed";
+    case "run.held":
+      return `usage limit: ${event.agent.replace(/\/$/, "")} gets no call before ${new Date(event.until).toISOString()}`;
+    case "step.waiting":
+      return event.until === undefined ? undefined : `waiting ${formatDuration(Math.max(0, event.until - at))}`;
+    case "command.applied":
+      return ["pause", "cancel", "supersede"].includes(event.command.type)
+        ? `${event.command.type} requested`
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** What to tell a person about a journal event, as lines. How the run stopped is left to its view. */
+export function describeEvent(host: Host, run: { id: string; kind: string }, event: JournalEvent): string[] {
+  const kind = host.registry.runKind(run.kind);
+  const texts = [
+    isRunEvent(event) ? describeRunEvent(event, event.at) : undefined,
+    ...kindEventsOf(event).map((own) => kind.describe?.(own, run.id)),
+  ];
+  return texts.flatMap((text) => (text ? host.redact(text).split("\n") : []));
+}

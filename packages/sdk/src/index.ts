@@ -1,0 +1,25 @@
+export {
+  clip,
+  createRedactor,
+  formatDuration,
+  isActive,
+  type JournalEvent,
+  type Plugin,
+  plainText,
+  type RunStatus,
+  type RunUpdate,
+  type RunView,
+  totalTokens,
+} from "@dogged/core";
+export type { GoalView } from "@dogged/goal-loop";
+export type { Config } from "./config/schema.js";
+export { describeEvent } from "./describe.js";
+export { type Dogged, openDogged } from "./dogged.js";
+export { errorData } from "./errors.js";
+export type { LimitSettings } from "./limits.js";
+export type { CallOptions, Operation } from "./operation.js";
+export { operations } from "./operations/index.js";
+export type { LogEntry } from "./operations/logs.js";
+export { builtInPlugins } from "./plugins.js";
+export { serveDetached } from "./serve-detached.js";
+export type { DoggedOptions, Session } from "./session.js";

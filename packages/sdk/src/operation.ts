@@ -1,0 +1,111 @@
+import { parseInput, type RunHandle, type RunView, redactJson, topRunId, type Watcher } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import { z } from "zod";
+import { runDetached } from "./detach.js";
+import type { Session } from "./session.js";
+
+export interface CallOptions {
+  /** Aborting pauses a run that the call drives, and ends a wait or a stream. */
+  readonly signal?: AbortSignal | undefined;
+  /** Sees a run that the call drives. Its text is not masked. */
+  readonly watch?: Watcher | undefined;
+  /** Called once a run is on disk and owned. */
+  readonly onStarted?: ((id: string) => void) | undefined;
+}
+
+export type OperationContext = Session & CallOptions;
+
+/** Something that every app offers, defined once. */
+export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result = unknown> {
+  readonly name: string;
+  readonly description: string;
+  readonly input: Schema;
+  /** Checks `given`, and masks secrets in the result. */
+  call(given: z.input<Schema>, context: OperationContext): Result;
+}
+
+interface Definition<Schema extends z.ZodObject> {
+  readonly name: string;
+  readonly description: string;
+  readonly input: Schema;
+  /** It cannot do without the project's config. */
+  readonly needsConfig?: boolean;
+}
+
+export const runIdSchema = z.string().min(1).describe("A run's id, a unique prefix of it, or `last`");
+
+function admit<Schema extends z.ZodObject>(
+  definition: Definition<Schema>,
+  given: unknown,
+  session: Session,
+): z.output<Schema> {
+  const { configError, runtime } = session;
+  const input = parseInput(definition.input, given, `dogged ${definition.name} --help`) as z.output<Schema>;
+  if (configError && definition.needsConfig) throw configError;
+  if (configError && !warned.has(configError)) runtime.host.warn(`The config is ignored. ${configError.message}`);
+  if (configError) warned.add(configError);
+  return input;
+}
+
+const warned = new WeakSet<DoggedError>();
+
+function masked<Value>(value: Value, { runtime }: Session): Value {
+  return redactJson(value, runtime.host.redact) as Value;
+}
+
+export function defineOperation<Schema extends z.ZodObject, Result>(
+  definition: Definition<Schema> & { run(input: z.output<Schema>, context: OperationContext): Promise<Result> },
+): Operation<Schema, Promise<Result>> {
+  const { name, description, input } = definition;
+  return {
+    name,
+    description,
+    input,
+    call: async (given, context) => masked(await definition.run(admit(definition, given, context), context), context),
+  };
+}
+
+export function defineStream<Schema extends z.ZodObject, Item>(
+  definition: Definition<Schema> & { run(input: z.output<Schema>, context: OperationContext): AsyncIterable<Item> },
+): Operation<Schema, AsyncGenerator<Item>> {
+  const { name, description, input } = definition;
+  return {
+    name,
+    description,
+    input,
+    async *call(given, context): AsyncGenerator<Item> {
+      for await (const item of definition.run(admit(definition, given, context), context)) yield masked(item, context);
+    },
+  };
+}
+
+export const detachShape = {
+  detach: z.boolean().optional().describe("Return at once, and leave the run to a background process"),
+};
+
+/** An operation that drives a run until it ends or needs a person. Its input includes `detachShape`. */
+export function defineLaunch<Schema extends z.ZodObject<typeof detachShape>>(
+  definition: Definition<Schema> & { start(input: z.output<Schema>, context: OperationContext): Promise<RunHandle> },
+): Operation<Schema, Promise<RunView>> {
+  return defineOperation({
+    ...definition,
+    async run(input, context): Promise<RunView> {
+      const { signal, runtime } = context;
+      if (input.detach) return runtime.status(await runDetached(definition.name, { ...input, detach: false }, context));
+      const handle = await definition.start(input, context);
+      context.onStarted?.(handle.id);
+      if (signal?.aborted) handle.pause();
+      signal?.addEventListener("abort", handle.pause);
+      return handle.done.finally(() => signal?.removeEventListener("abort", handle.pause));
+    },
+  });
+}
+
+/** Refuses a run's own agents and commands what only a person may do to it. */
+export function assertNotWorker({ runtime }: Session, id: string, what: string): void {
+  const own = runtime.host.env.DOGGED_RUN_ID;
+  if (own === undefined || topRunId(own) !== topRunId(id)) return;
+  throw new DoggedError("not-for-workers", `A step of run ${id} may not ${what} it.`, {
+    hint: "Ask for a person instead: end your answer with `GOAL: blocked <reason>`.",
+  });
+}

@@ -1,0 +1,25 @@
+import { apply, diff, force, rewind, verify } from "./goal-files.js";
+import { events, list, status, wait } from "./inspect.js";
+import { logs } from "./logs.js";
+import { goal, resume } from "./start.js";
+import { cancel, clear, nudge, pause, send } from "./steer.js";
+
+export const operations = {
+  goal,
+  resume,
+  list,
+  status,
+  wait,
+  events,
+  logs,
+  pause,
+  cancel,
+  send,
+  nudge,
+  clear,
+  diff,
+  rewind,
+  verify,
+  apply,
+  force,
+};

@@ -1,0 +1,106 @@
+import {
+  clipTail,
+  isRunEvent,
+  plainText,
+  type RunEventOf,
+  type Runtime,
+  readCommandOutput,
+  readTranscript,
+  runPaths,
+} from "@dogged/core";
+import { z } from "zod";
+import { describeEvent } from "../describe.js";
+import { defineStream, runIdSchema } from "../operation.js";
+
+export interface LogEntry {
+  readonly run: string;
+  readonly step?: string | undefined;
+  /** `host` is Dogged's own account. An agent's `text` comes in pieces; every other entry is whole. */
+  readonly type: "host" | "prompt" | "text" | "tool" | "stdout" | "stderr";
+  readonly text: string;
+  /** For `host` entries. ISO 8601. */
+  readonly at?: string | undefined;
+}
+
+interface Reading {
+  readonly runtime: Runtime;
+  readonly follow: boolean | undefined;
+  readonly step: string | undefined;
+  /** Ends the following of an agent whose runner is gone. */
+  readonly signal: AbortSignal;
+}
+
+type Called = RunEventOf<"step.called">;
+
+const OUTPUT_BYTES = 1024 * 1024;
+
+async function* agentEntries(run: string, called: Called, driver: string, reading: Reading): AsyncGenerator<LogEntry> {
+  const { host } = reading.runtime;
+  const directory = runPaths(host.project, run).call(called, called.call);
+  const options = { follow: reading.follow, signal: reading.signal, env: host.env };
+  const { step } = called;
+  for await (const event of readTranscript(directory, host.registry.driver(driver), options)) {
+    if (event.type === "prompt" || event.type === "text") yield { run, step, type: event.type, text: event.text };
+    else if (event.type === "tool-started")
+      yield { run, step, type: "tool", text: `${event.name} ${event.detail}`.trim() };
+    else if (event.type === "notice") yield { run, step, type: "host", text: event.text };
+  }
+}
+
+async function* commandEntries(run: string, called: Called, { runtime }: Reading): AsyncGenerator<LogEntry> {
+  const directory = runPaths(runtime.host.project, run).call(called, called.call);
+  for (const stream of ["stdout", "stderr"] as const) {
+    const { text, truncated } = await readCommandOutput(directory, { maxBytes: OUTPUT_BYTES, stream });
+    const rest = truncated ? `\n[The rest is in ${directory}]` : "";
+    if (text.trim()) yield { run, step: called.step, type: stream, text: plainText(text).trimEnd() + rest };
+  }
+}
+
+async function* entriesOf(run: string, reading: Reading, signal: AbortSignal | undefined): AsyncGenerator<LogEntry> {
+  const { runtime, follow, step } = reading;
+  const { kind } = await runtime.state(run);
+  const commands = new Map<string, Called[]>();
+  for await (const { event } of runtime.events(run, { follow, signal })) {
+    const at = new Date(event.at).toISOString();
+    for (const text of step ? [] : describeEvent(runtime.host, { id: run, kind }, event))
+      yield { run, type: "host", text, at };
+    if (!isRunEvent(event) || (step && (!("step" in event) || event.step !== step))) continue;
+    if (event.type === "run.stopped") {
+      yield { run, type: "host", at, text: clipTail([event.status, event.message].filter(Boolean).join(": "), 4000) };
+    } else if (event.type === "step.called" && event.driver !== undefined) {
+      yield* agentEntries(run, event, event.driver, reading);
+    } else if (event.type === "step.called") {
+      commands.set(event.step, [...(commands.get(event.step) ?? []), event]);
+    } else if (event.type === "step.finished") {
+      for (const called of commands.get(event.step) ?? []) yield* commandEntries(run, called, reading);
+      commands.delete(event.step);
+    }
+  }
+  for (const called of [...commands.values()].flat()) yield* commandEntries(run, called, reading);
+}
+
+export const logs = defineStream({
+  name: "logs",
+  description: "What a run's agents said and did, and what its commands printed.",
+  input: z.strictObject({
+    id: runIdSchema,
+    follow: z.boolean().optional(),
+    step: z.string().optional().describe("Only this step, such as turn-2"),
+    prompts: z.boolean().optional().describe("Include the prompts"),
+  }),
+  async *run({ id: text, follow, step, prompts }, { runtime, signal }): AsyncGenerator<LogEntry> {
+    const id = await runtime.resolve(text);
+    const over = new AbortController();
+    const ending = signal ? AbortSignal.any([signal, over.signal]) : over.signal;
+    const watching = Promise.allSettled([follow && runtime.wait(id, ending).finally(() => over.abort())]);
+    try {
+      for await (const entry of entriesOf(id, { runtime, follow, step, signal: ending }, signal)) {
+        if (prompts || entry.type !== "prompt") yield entry;
+      }
+    } finally {
+      over.abort();
+      // Whatever made the wait fail has failed the reading too.
+      await watching;
+    }
+  },
+});

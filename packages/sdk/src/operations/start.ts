@@ -1,0 +1,37 @@
+import { newRunId } from "@dogged/core";
+import { goalAmendmentsSchema, goalRequestSchema } from "@dogged/goal-loop";
+import { z } from "zod";
+import { limitSettingsSchema, toLimits } from "../limits.js";
+import { assertNotWorker, defineLaunch, detachShape, runIdSchema } from "../operation.js";
+
+/** What every operation that makes a run takes. */
+export const newRunShape = {
+  id: z.string().optional().describe("The new run's id"),
+  limits: limitSettingsSchema.optional(),
+  labels: z.record(z.string(), z.string()).optional(),
+  ...detachShape,
+};
+
+export const goal = defineLaunch({
+  name: "goal",
+  description: "Keep an agent working on an objective until the checks pass.",
+  input: goalRequestSchema.extend(newRunShape),
+  needsConfig: true,
+  start: ({ id, limits, labels, detach: _detach, ...request }, { runtime, watch }) =>
+    runtime.start(
+      { kind: "goal", id: id ?? newRunId(request.name ?? "goal"), request, limits: toLimits(limits), labels },
+      watch,
+    ),
+});
+
+export const resume = defineLaunch({
+  name: "resume",
+  description: "Carry on with a run that was paused, blocked or interrupted, or that failed.",
+  input: goalAmendmentsSchema.extend({ id: runIdSchema, limits: limitSettingsSchema.optional(), ...detachShape }),
+  async start({ id: text, limits, detach: _detach, ...asked }, context) {
+    const id = await context.runtime.resolve(text);
+    assertNotWorker(context, id, "resume");
+    const amendments = Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== undefined));
+    return context.runtime.resume(id, { limits: toLimits(limits), amendments }, context.watch);
+  },
+});

@@ -1,0 +1,5 @@
+import { builtInDrivers } from "@dogged/agents";
+import type { Plugin } from "@dogged/core";
+import { goalPlugin } from "@dogged/goal-loop";
+
+export const builtInPlugins: readonly Plugin[] = [{ name: "agents", drivers: builtInDrivers }, goalPlugin];

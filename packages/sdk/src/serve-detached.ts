@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+import { runPaths } from "@dogged/core";
+import { jobSchema, type Reply } from "./detach.js";
+import { errorData } from "./errors.js";
+import type { Operation } from "./operation.js";
+import { operations } from "./operations/index.js";
+import { type DoggedOptions, openSession } from "./session.js";
+
+/** The whole of a detached runner: it takes one job from the process that started it, and drives that run. */
+export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}): Promise<void> {
+  const [message] = await once(process, "message");
+  const stop = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
+  let log: string | undefined;
+  // The caller may be gone by now. The run goes on without it.
+  const reply = (answer: Reply): void => void process.send?.(answer, () => undefined);
+  const report = (text: string, answer: Reply): void => {
+    if (log) appendFileSync(log, `${new Date().toISOString()} ${text}\n`, { mode: 0o600 });
+    else reply(answer);
+  };
+  try {
+    const job = jobSchema.parse(message);
+    const onWarning = (warning: string): void => report(warning, { warning });
+    const session = await openSession({ ...options, cwd: job.cwd, onWarning });
+    const known: readonly Operation[] = Object.values(operations);
+    const operation = known.find(({ name }) => name === job.operation);
+    if (!operation) throw new Error(`There is no operation ${job.operation}.`);
+    const onStarted = (id: string): void => {
+      reply({ started: id });
+      log = runPaths(session.runtime.host.project, id).runnerLog;
+    };
+    await operation.call(job.input, { ...session, signal: stop.signal, onStarted });
+  } catch (thrown) {
+    const error = errorData(thrown);
+    report(`${error.code}: ${error.message}`, { error });
+    process.exitCode = 1;
+  }
+}
