@@ -417,6 +417,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.1
+        version: 4.1.8
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../testkit
@@ -654,11 +657,11 @@ importers:
       '@dogged/scheduler':
         specifier: workspace:*
         version: link:../scheduler
-      '@dogged/workspace':
+      '@dogged/system':
         specifier: workspace:*
-        version: link:../workspace
+        version: link:../system
       jiti:
-        specifier: ^2.6.1
+        specifier: ^2.7.0
         version: 2.7.0
       zod:
         specifier: 'catalog:'
@@ -858,6 +861,12 @@ importers:
       '@dogged/checkpoint-store':
         specifier: workspace:*
         version: link:../../packages/checkpoint-store
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@dogged/dag':
+        specifier: workspace:*
+        version: link:../../packages/dag
       '@dogged/dag-rerun-planner':
         specifier: workspace:*
         version: link:../../packages/dag-rerun-planner

@@ -9,8 +9,9 @@ export type Expression =
   | { readonly type: "binary"; readonly operator: Operator; readonly left: Expression; readonly right: Expression }
   | { readonly type: "call"; readonly name: string; readonly operands: readonly Expression[] };
 
-/** It also bounds how deep parsing and evaluation recurse. */
 const LONGEST_EXPRESSION = 2000;
+/** It bounds how deep parsing and evaluation recurse. */
+const MOST_TOKENS = 400;
 
 const TOKEN =
   /\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d+(?:\.\d+)?(?![\w-])|\.?\w[\w-]*|[=!<>]=|&&|\|\||[!<>()[\],])/sy;
@@ -67,6 +68,8 @@ export function parseExpression(text: string): Expression {
     throw invalidExpression(`An expression may have ${LONGEST_EXPRESSION} characters at most.`);
   }
   const tokens = tokensOf(source).reverse();
+  if (tokens.length > MOST_TOKENS)
+    throw invalidExpression(`An expression may have ${MOST_TOKENS} words and signs at most.`);
   const unexpected = (token: string | undefined): DoggedError =>
     invalidExpression(
       token === undefined ? `\`${source}\` ends too early.` : `\`${source}\` has an unexpected ${token}.`,

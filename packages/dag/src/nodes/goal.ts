@@ -63,9 +63,15 @@ export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
     const limits = Object.fromEntries(
       LIMITS.map((name) => [name, Math.max(own[name] ?? 0, node.run.state.limits[name] ?? 0) || undefined]),
     );
-    const output = (view: Record<string, unknown>): unknown => view.summary ?? view.message ?? "";
+    const output = (view: Record<string, unknown>): unknown => Object(view.lastClaim).summary || view.lastAnswer || "";
     return runChild(
-      { kind: "goal", name: node.stepName(), request: { ...request, objective, name: node.id }, limits, output },
+      {
+        kind: "goal",
+        name: node.stepName(),
+        request: { ...request, objective, name: node.id.slice(-100) },
+        limits,
+        output,
+      },
       node,
     );
   },

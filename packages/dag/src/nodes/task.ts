@@ -32,7 +32,7 @@ function envOf(node: NodeContext): Record<string, string> {
 
 export function taskOf(node: NodeContext): Task {
   const { writes, timeoutMs, signal } = node;
-  const isolate = node.isolate !== undefined;
+  const { isolate = false } = node;
   return {
     ...{ step: node.stepName(), label: node.id, env: envOf(node), timeoutMs, signal, isolate, snapshot: true },
     // The run judges a node that may write nothing, as it knows what ran beside it.
@@ -41,15 +41,12 @@ export function taskOf(node: NodeContext): Task {
   };
 }
 
-/** Gives an isolated node its own set-up, and a worktree made while no writer is halfway through. */
+/** Has the worktree of an isolated node made while no writer is halfway through. */
 export function taskRunOf(node: NodeContext): TaskRun {
   const { run, isolate } = node;
   if (!isolate) return run;
-  const { defaults } = run.host;
-  const worktree = { setup: isolate.setup ?? defaults.worktree?.setup, copy: isolate.copy ?? defaults.worktree?.copy };
   return {
-    ...{ state: run.state, artifacts: run.artifacts, signal: run.signal },
-    host: { ...run.host, defaults: { ...defaults, worktree } },
+    ...{ state: run.state, host: run.host, artifacts: run.artifacts, signal: run.signal },
     finishedAt: (ref) => run.finishedAt(ref),
     allowance: () => run.allowance(),
     step<In, Result>(options: StepOptions, type: StepType<In, Result>, input: In): Promise<Result> {
