@@ -1,0 +1,137 @@
+import { type Attempt, clip } from "@dogged/core";
+import { z } from "zod";
+import type { Call, Outcome } from "../replay/call.js";
+import type { Replayer } from "../replay/replayer.js";
+import { questionOf } from "../run/mailbox.js";
+import type { Pass } from "../run/pass.js";
+import { firstLine } from "../run/view.js";
+import type { Scope } from "../script/scope.js";
+import type { AgentResult, Reply } from "../types.js";
+import type { Agents } from "./agent.js";
+import { inProcess } from "./code.js";
+import { agentSchema, invalidCall } from "./options.js";
+import { LONGEST_QUESTION } from "./waits.js";
+
+const USER = "user";
+
+interface Letter {
+  readonly id: string;
+  readonly to: string;
+  readonly body: string;
+  /** For an agent. */
+  answer?: Promise<AgentResult>;
+  /** Its agent's call has an outcome, be it a failure. */
+  isSettled?: boolean;
+}
+
+/** A script's mail. The user answers through the run's inbox; an agent is called, and its answer is the reply. */
+export class Post {
+  private readonly pass: Pass;
+  private readonly replayer: Replayer;
+  private readonly agents: Agents;
+  private readonly letters = new Map<string, Letter>();
+
+  constructor(pass: Pass, replayer: Replayer, agents: Agents) {
+    this.pass = pass;
+    this.replayer = replayer;
+    this.agents = agents;
+  }
+
+  /** `blame` points an error at the script's line. */
+  send(to: string, text: string, scope: Scope, blame: (error: unknown) => unknown): string {
+    const { run } = this.pass;
+    const body = clip(run.host.redact(text), LONGEST_QUESTION);
+    const { call: id } = this.replayer.claim(
+      { kind: "mail", label: firstLine(body, 60), fields: { to, body: text } },
+      scope,
+    );
+    const letter: Letter = { id, to, body };
+    this.letters.set(id, letter);
+    if (to === USER) {
+      this.pass.asked.add(id);
+      if (!questionOf(run.state.data.mailbox, id)) run.record({ type: "mail.opened", id, body });
+      return id;
+    }
+    const request = agentSchema.parse({ prompt: text, role: to === "agent" ? undefined : to });
+    letter.answer = this.replayer.request(this.agents.call(request, { kind: "reply", reads: true }), scope);
+    letter.answer.then(
+      () => {
+        letter.isSettled = true;
+      },
+      (error: unknown) => scope.onUncaught(blame(error)),
+    );
+    return id;
+  }
+
+  /** The outcome holds only who had answered, so a reply whose failed call is made again is not left stale. */
+  gather(ids: readonly string[], timeout: number | undefined): Call<Promise<Reply[]>[]> {
+    const letters = ids.map((id) => {
+      const letter = this.letters.get(id);
+      if (letter) return letter;
+      throw invalidCall("gatherReplies", `${JSON.stringify(id)} is not an id that ctx.mail returned.`);
+    });
+    const label = clip(`Replies to ${ids.join(", ")}`, 60);
+    const perform = async (step: string, beganAt: number): Promise<Outcome> => {
+      this.setOpen(letters, true);
+      if (timeout === undefined) return this.awaitAll(letters, true).then(() => this.answered(letters));
+      const wait = async (attempt: Attempt): Promise<Outcome | null> => {
+        if (!letters.every((letter) => this.isAnswered(letter))) {
+          // Ending the attempt ends its timer, and the next one finds the replies.
+          const answered = this.awaitAll(letters, false).then(() => this.pass.run.abort(attempt, "answered"));
+          await Promise.race([answered, attempt.sleepUntil(beganAt + timeout)]);
+          if (attempt.signal.aborted) return null;
+        }
+        this.setOpen(letters, false);
+        return this.answered(letters);
+      };
+      return inProcess(this.pass, step, label, wait);
+    };
+    return {
+      kind: "gather",
+      label,
+      fields: { ids, timeout },
+      effort: "wait",
+      prepare: async () => ({ writes: false, perform: ({ step, beganAt }) => perform(step, beganAt) }),
+      read: ({ value }) => {
+        const answered = new Set(z.array(z.string()).parse(value));
+        return letters.filter(({ id }) => answered.has(id)).map((letter) => this.replyTo(letter));
+      },
+    };
+  }
+
+  private userReply(id: string): string | undefined {
+    return questionOf(this.pass.run.state.data.mailbox, id)?.reply;
+  }
+
+  private isAnswered({ id, isSettled = false }: Letter): boolean {
+    return isSettled || this.userReply(id) !== undefined;
+  }
+
+  private async replyTo({ id, to: from, answer }: Letter): Promise<Reply[]> {
+    const result = await answer;
+    const text = result ? result.ok && result.text : this.userReply(id);
+    return typeof text === "string" ? [{ id, from, text }] : [];
+  }
+
+  private async awaitAll(letters: readonly Letter[], parks: boolean): Promise<void> {
+    const questions = letters.filter(({ to }) => to === USER);
+    await this.pass.waitForPerson(() => questions.every(({ id }) => this.userReply(id) !== undefined), parks);
+    await Promise.allSettled(letters.map(({ answer }) => answer));
+  }
+
+  private answered(letters: readonly Letter[]): Outcome {
+    return {
+      value: letters.filter((letter) => this.isAnswered(letter)).map(({ id }) => id),
+    };
+  }
+
+  /** A question whose time ran out must not take the answer that is meant for a later one. */
+  private setOpen(letters: readonly Letter[], open: boolean): void {
+    const { run } = this.pass;
+    for (const { id, body } of letters) {
+      const question = questionOf(run.state.data.mailbox, id);
+      if (!question || question.open === open || question.reply !== undefined) continue;
+      run.record(open ? { type: "mail.opened", id, body } : { type: "mail.closed", id });
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { parseReview, type Review, reviewJsonSchema } from "@dogged/core";
+import type { z } from "zod";
+import type { Call } from "../replay/call.js";
+import type { ReviewResult } from "../types.js";
+import type { Agents } from "./agent.js";
+import type { reviewOptionsSchema } from "./options.js";
+
+// The schema is asked for, not enforced, so that a plain agent's last line costs no second call.
+const howToAnswer = (subject: string): string =>
+  [
+    `You are reviewing ${subject === "code" ? "code" : "a design"}. Change nothing.`,
+    `Answer with one JSON object, and nothing else, that matches this JSON Schema:\n${JSON.stringify(reviewJsonSchema())}`,
+    "If you cannot, end your answer with the line `VERDICT: approve` or `VERDICT: request-changes`.",
+  ].join("\n");
+
+export function reviewCall(
+  agents: Agents,
+  { subject, ...options }: z.output<typeof reviewOptionsSchema>,
+): Call<ReviewResult> {
+  const { prompt, role = "reviewer", description = prompt } = options;
+  const reviewIn = (text: string): Review | undefined => parseReview(text, undefined, subject);
+  const call = agents.call(
+    {
+      ...options,
+      role,
+      description,
+      prompt: `${prompt}\n\n${howToAnswer(subject)}`,
+      readOnly: undefined,
+      worktree: undefined,
+    },
+    {
+      kind: "review",
+      reads: true,
+      reject: (text) => (reviewIn(text) ? undefined : "invalid-output: The review has no verdict."),
+    },
+  );
+  return {
+    ...call,
+    // The key holds the script's words alone, so that it outlasts a change to ours.
+    fields: { ...call.fields, prompt, subject },
+    async read(outcome): Promise<ReviewResult> {
+      const { structured: _structured, error, ...facts } = await call.read(outcome);
+      const none: Review = { verdict: "request-changes", subject, evidence: [], findings: [] };
+      const review = (facts.ok && reviewIn(facts.text)) || none;
+      return { ...facts, ...review, approved: review.verdict === "approve", ...(error !== undefined && { error }) };
+    },
+  };
+}

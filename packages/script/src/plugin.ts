@@ -1,0 +1,62 @@
+import { availableParallelism } from "node:os";
+import { basename, isAbsolute } from "node:path";
+import {
+  assertUsable,
+  decideApproval,
+  type Host,
+  mergeLimits,
+  type NewRun,
+  type Plugin,
+  type Prepared,
+  parseInput,
+  type RunKind,
+  resolveMaxWorkers,
+} from "@dogged/core";
+import { inProcessStep } from "./calls/code.js";
+import { outcomeStep } from "./replay/call.js";
+import { driftStep } from "./replay/drift.js";
+import { eventSchema, inputSchema, requestSchema, type ScriptEvent, type ScriptInput } from "./run/events.js";
+import { decideSend } from "./run/mailbox.js";
+import { initial, observe, reduce, type ScriptData } from "./run/state.js";
+import { describe, view } from "./run/view.js";
+import { checkScript } from "./script/load.js";
+
+const DEFAULT_MAX_CALLS = 1000;
+const LEAST_DEFAULT_CONCURRENCY = 8;
+
+async function prepare(request: unknown, { limits }: NewRun, host: Host): Promise<Prepared<ScriptInput>> {
+  const schema = requestSchema.refine(({ file }) => isAbsolute(file), "file: expected an absolute path");
+  const data = parseInput(schema, request, "Give { file, args?, concurrency?, agent?, agentCmd?, model? }.");
+  const { file, agent, agentCmd, model } = data;
+  await checkScript(file);
+  // A script may call no agent at all, so only one that is named must be there.
+  if (agent ?? agentCmd) await assertUsable(await host.profile({ agent, agentCmd, model }), { limits }, host);
+  const { maxWorkers } = resolveMaxWorkers({ env: host.env, cores: availableParallelism() });
+  return {
+    input: { ...data, concurrency: data.concurrency ?? Math.max(LEAST_DEFAULT_CONCURRENCY, maxWorkers) },
+    title: basename(file),
+    writes: true,
+    limits: mergeLimits({ maxCalls: DEFAULT_MAX_CALLS }, limits),
+  };
+}
+
+const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
+  name: "script",
+  input: inputSchema,
+  event: eventSchema,
+  stateVersion: 1,
+  ...{ prepare, initial, reduce, observe, view, describe },
+  drive: async (run) => (await import("./run/drive.js")).drive(run),
+  command: ({ id, data }, command, now) =>
+    command.type === "send"
+      ? decideSend(data.mailbox, command, id)
+      : decideApproval(data.approvals, command, { runId: id, now }),
+  resume: async ({ outcome }) => (outcome?.status === "failed" ? [{ type: "script.retried" }] : []),
+};
+
+/** Brings the run kind "script". */
+export const scriptPlugin: Plugin = {
+  name: "script",
+  runKinds: [scriptKind],
+  stepTypes: [outcomeStep, inProcessStep, driftStep],
+};

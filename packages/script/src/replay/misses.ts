@@ -1,0 +1,76 @@
+import { relative } from "node:path";
+import { isDoggedError } from "@dogged/errors";
+import type { EventOf } from "../run/events.js";
+import type { CallRecord, Execution, ScriptRun } from "../run/state.js";
+import { firstLine, named } from "../run/view.js";
+import type { Call, Outcome } from "./call.js";
+import { hashInputs } from "./inputs.js";
+import type { Ledger } from "./ledger.js";
+import { writersOf } from "./writers.js";
+
+export type Miss = Pick<EventOf<"script.missed">, "reason" | "message" | "replaces">;
+
+export const NEW_CALL: Miss = { reason: "new", message: "It is a new call." };
+
+/** What the script had been given when it made a call. */
+export interface Past {
+  /** Of the writing calls, the one made in the latest epoch. */
+  readonly write: { readonly call: string; readonly epoch: number } | undefined;
+  /** The epoch of each writing call. */
+  readonly writes: ReadonlyMap<string, number>;
+  readonly resumedAt: number;
+}
+
+/** A file's change is no reason to miss if the call itself made it, or one that comes after it in the script. */
+async function changedInputs(run: ScriptRun, { inputs = {}, epoch }: Execution, past: Past): Promise<string[]> {
+  const changed: string[] = [];
+  for (const [path, hash] of Object.entries(await hashInputs(Object.keys(inputs)))) {
+    if (hash === inputs[path]) continue;
+    const writers = await writersOf(run, path, past.resumedAt);
+    const isOwn = writers.length > 0 && writers.every((call) => (past.writes.get(call) ?? epoch) <= epoch);
+    if (!isOwn) changed.push(relative(run.state.root, path));
+  }
+  return changed;
+}
+
+async function isRedefined({ definition }: Call<unknown>, execution: Execution): Promise<boolean> {
+  try {
+    return definition !== undefined && (await definition.hash()) !== execution.definition;
+  } catch (error) {
+    // Making the call anew meets the same error, and throws it in the script.
+    if (isDoggedError(error)) return true;
+    throw error;
+  }
+}
+
+/** Why an execution of this very call cannot serve it; `undefined` if it can. Without `outcome`, it is unfinished. */
+export async function whyStale(
+  run: ScriptRun,
+  call: Call<unknown>,
+  execution: Execution,
+  outcome: Outcome | undefined,
+  past: Past,
+): Promise<Miss | undefined> {
+  const { retryUpTo, epoch } = run.state.data;
+  if (outcome?.error !== undefined && !execution.overcome && (execution.order ?? 0) <= retryUpTo) {
+    return { reason: "failed", message: `It failed before: ${firstLine(outcome.error, 200)}` };
+  }
+  if (call.readsWorkspace && past.write && past.write.epoch > execution.epoch) {
+    return { reason: "after-write", message: `It follows ${past.write.call}, which ran anew and may have written.` };
+  }
+  if (execution.epoch < epoch && (await isRedefined(call, execution))) {
+    return { reason: "changed", message: `Its ${call.definition?.what} changed.` };
+  }
+  const inputs = await changedInputs(run, execution, past);
+  return inputs.length > 0 ? { reason: "input-changed", message: `Its input changed: ${named(inputs)}.` } : undefined;
+}
+
+/** Why a call has no record; `undefined` if the script has simply not been this far before. */
+export function whyUnknown(record: CallRecord, ledger: Ledger, hasDiverged: boolean): Miss | undefined {
+  const earlier = ledger.counterpart(record, hasDiverged);
+  if (!earlier) return hasDiverged && ledger.hasUnused(record) ? NEW_CALL : undefined;
+  const names = Object.keys({ ...earlier.fields, ...record.fields });
+  const changed = names.filter((name) => earlier.fields[name] !== record.fields[name]);
+  if (changed.length === 0) return NEW_CALL;
+  return { reason: "changed", message: `Its ${changed.join(" and ")} changed.`, replaces: earlier.call };
+}

@@ -1,0 +1,141 @@
+import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@dogged/core";
+import { hasCode, isDoggedError, messageOf } from "@dogged/errors";
+import { reportDrift } from "../replay/drift.js";
+import { Replayer } from "../replay/replayer.js";
+import { containScripts } from "../script/contain.js";
+import { asRecorded } from "../script/json.js";
+import { loadScript, locate, type Sources } from "../script/load.js";
+import { inScope, type Scope } from "../script/scope.js";
+import { recordVersion } from "../script/versions.js";
+import type { Script } from "../types.js";
+import { createContext } from "./context.js";
+import { openQuestions } from "./mailbox.js";
+import { Notebook } from "./notebook.js";
+import { Pass } from "./pass.js";
+import type { ScriptRun } from "./state.js";
+
+const LONGEST_MESSAGE = 4000;
+
+function explain(run: ScriptRun, sources: Sources, error: unknown): string {
+  const message = clip(run.host.redact(messageOf(error)), LONGEST_MESSAGE);
+  if (hasCode(error, "invalid-script")) return message;
+  const place = locate(error instanceof Error ? error.stack : undefined, sources.keys());
+  return `${place ?? basename(run.input.file)}: ${message}`;
+}
+
+function scriptFailure(run: ScriptRun, sources: Sources, error: unknown): Outcome {
+  const resume = `dogged resume ${topRunId(run.state.id)}`;
+  return {
+    status: "failed",
+    reason: isDoggedError(error) ? error.code : "script-error",
+    message: explain(run, sources, error),
+    hint: isDoggedError(error) ? `${error.hint} Then: ${resume}` : `Mend the script or the cause, then: ${resume}`,
+  };
+}
+
+/** What the headline must not hide, whatever the outcome. */
+function remarks({ state }: ScriptRun, unfinished: number): string[] {
+  const { data, limits, usage } = state;
+  const failed = Object.keys(data.failures).length;
+  const overTokens = totalTokens(usage) - (limits.maxTokens ?? Infinity);
+  const overCost = (usage.cost ?? 0) - (limits.maxCost ?? Infinity);
+  const calls = (count: number): string => (count === 1 ? "1 call" : `${count} calls`);
+  return [
+    failed > 0 && `${calls(failed)} failed.`,
+    unfinished > 0 && `${calls(unfinished)} had not finished when the script returned.`,
+    overTokens > 0 && `Calls in flight overshot the budget by ${overTokens} tokens.`,
+    overCost > 0 && `Calls in flight overshot the budget by $${overCost.toFixed(4)}.`,
+  ].filter((remark) => remark !== false);
+}
+
+/** Takes back what people are asked but the script no longer wants to know. */
+function withdraw(run: ScriptRun, isWanted: (id: string) => boolean): void {
+  const { approvals, mailbox } = run.state.data;
+  for (const { node } of pendingApprovals(approvals)) {
+    if (!isWanted(node)) run.record({ type: "approval.decided", node, decision: "withdrawn" });
+  }
+  for (const { id } of openQuestions(mailbox)) if (!isWanted(id)) run.record({ type: "mail.closed", id });
+}
+
+function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    signal.addEventListener("abort", () => reject(signal.reason), { once: true });
+    work.then(resolve, reject);
+  });
+}
+
+/** Runs the script from its top. It returns on a pause or a cancel whatever the script is doing. */
+export async function drive(run: ScriptRun): Promise<Outcome> {
+  const resumedAt = run.host.clock.now();
+  const sources: Sources = new Map();
+  const loading = new AbortController();
+  let onUncaught = (error: unknown): void => loading.abort(error);
+  const root: Scope = { branch: { path: "", last: "" }, trials: [], onUncaught: (error) => onUncaught(error) };
+  containScripts();
+  let script: Script;
+  try {
+    const loaded = inScope(root, () => loadScript(run.input.file, sources));
+    script = await unlessAborted(unlessAborted(loaded, loading.signal), run.signal);
+  } catch (error) {
+    run.signal.throwIfAborted();
+    return scriptFailure(run, sources, error);
+  }
+  await recordVersion(run, sources);
+  await reportDrift(run, resumedAt);
+
+  const pass = new Pass(run);
+  const notebook = new Notebook(pass.run);
+  const failScript = (error: unknown): void => pass.stop(scriptFailure(run, sources, error), "asked");
+  onUncaught = (error): void => {
+    if (pass.signal.aborted) run.host.warn(`After its end, the script threw: ${explain(run, sources, error)}`);
+    else failScript(error);
+  };
+  if (loading.signal.aborted) failScript(loading.signal.reason);
+  const saveVars = (): void => {
+    try {
+      notebook.saveVars();
+    } catch (error) {
+      if (hasCode(error, "not-json", "too-large")) failScript(error);
+      else pass.fail(error);
+    }
+  };
+  const setResult = (result: unknown): void => {
+    if (!isDeepStrictEqual(result, run.state.data.result)) pass.run.record({ type: "script.result", result });
+  };
+  pass.signal.addEventListener("abort", () => inScope(undefined, saveVars), { once: true });
+  const replayer = new Replayer(pass, resumedAt, saveVars);
+  const ctx = createContext({
+    pass,
+    replayer,
+    notebook,
+    root,
+    saveVars,
+    setResult,
+    explain: (error) => explain(run, sources, error),
+  });
+  let unfinished = 0;
+  const succeed = (result: unknown): void => {
+    if (result !== undefined && !pass.signal.aborted) setResult(asRecorded("The result", result));
+    saveVars();
+    unfinished = pass.unfinished;
+    if (!pass.signal.aborted) pass.stop({ status: "succeeded" }, "none");
+  };
+  inScope(root, async () => script(ctx))
+    .then(succeed)
+    .catch(failScript);
+
+  const ending = await pass.done;
+  if ("error" in ending) throw ending.error;
+  const { outcome } = ending;
+  const waitsForPerson = outcome.status === "awaiting-approval" || outcome.reason === "awaiting-reply";
+  if (waitsForPerson) withdraw(run, (id) => pass.asked.has(id));
+  if (outcome.status === "succeeded") withdraw(run, () => false);
+  const said = [
+    outcome.message ?? [],
+    remarks(run, outcome.status === "succeeded" ? unfinished : 0).join(" ") || [],
+  ].flat();
+  return said.length > 0 ? { ...outcome, message: said.join("\n") } : outcome;
+}

@@ -1,0 +1,55 @@
+import type { Command, Decision } from "@dogged/core";
+import type { ScriptEvent } from "./events.js";
+
+export interface Question {
+  readonly id: string;
+  readonly body: string;
+  /** Whether the script still wants the answer. */
+  open: boolean;
+  reply?: string | undefined;
+}
+
+/** The mail between a script and the user. */
+export interface Mailbox {
+  readonly questions: Question[];
+  /** Sent while no question was open. */
+  readonly unasked: string[];
+}
+
+const LONGEST_MESSAGE = 100_000;
+
+export function questionOf(mailbox: Mailbox, id: string | undefined): Question | undefined {
+  return mailbox.questions.findLast((question) => question.id === id);
+}
+
+export function openQuestions(mailbox: Mailbox): Question[] {
+  return mailbox.questions.filter(({ open, reply }) => open && reply === undefined);
+}
+
+export function reduceMail(mailbox: Mailbox, event: Extract<ScriptEvent, { type: `mail.${string}` }>): void {
+  const question = questionOf(mailbox, event.id);
+  if (event.type === "mail.received") {
+    if (question) question.reply = event.text;
+    else mailbox.unasked.push(event.text);
+  } else if (question) question.open = event.type === "mail.opened";
+  else if (event.type === "mail.opened") mailbox.questions.push({ id: event.id, body: event.body, open: true });
+  for (const waiting of openQuestions(mailbox).slice(0, mailbox.unasked.length)) {
+    waiting.reply = mailbox.unasked.shift();
+  }
+}
+
+/** Answers `send`. Text that begins `mail-3:` is for that question. */
+export function decideSend(mailbox: Mailbox, { text }: Command, runId: string): Decision<ScriptEvent> {
+  const refuse = (code: string, message: string): Decision<never> => ({
+    refused: { code, message, hint: `dogged status ${runId}` },
+  });
+  if (typeof text !== "string" || text.trim() === "" || text.length > LONGEST_MESSAGE) {
+    return refuse("invalid-command", `A message must be text of 1 to ${LONGEST_MESSAGE} characters.`);
+  }
+  const [address = "", id] = /^(mail-\d+):\s*/.exec(text) ?? [];
+  const question = id === undefined ? openQuestions(mailbox)[0] : questionOf(mailbox, id);
+  if (id !== undefined && !question) return refuse("unknown-mail", `Run ${runId} has asked you no question ${id}.`);
+  if (question?.reply !== undefined) return refuse("mail-answered", `The question ${id} is answered already.`);
+  const event: ScriptEvent = { type: "mail.received", id: question?.id, text: text.slice(address.length) };
+  return { events: [event], wake: question?.open ?? false };
+}

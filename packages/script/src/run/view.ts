@@ -1,0 +1,79 @@
+import { basename } from "node:path";
+import { clip, pendingApprovals, type RunState, type RunView } from "@dogged/core";
+import type { ScriptEvent } from "./events.js";
+import { openQuestions } from "./mailbox.js";
+import type { ScriptData } from "./state.js";
+
+/** What a script adds to the view of its run. Times are ISO 8601. */
+export interface ScriptFields {
+  readonly file: string;
+  readonly result?: unknown;
+  readonly phases: readonly { name: string; startedAt: string; endedAt?: string | undefined }[];
+  /** Without those that a `retry` overcame. */
+  readonly failedCalls: readonly { call: string; label: string; error: string }[];
+  /** The calls that were not served from the journal since the last edit or failure, and why. */
+  readonly misses: readonly { call: string; label: string; reason: string; message: string }[];
+  /** Files that a finished call wrote and that someone else had changed by the last resume. */
+  readonly drift: readonly string[];
+  /** Each version of the script that ran. `copy` is a folder with its source. */
+  readonly versions: readonly { at: string; changed: readonly string[]; copy: string }[];
+  readonly approvals: readonly { node: string; message: string }[];
+  readonly questions: readonly { id: string; body: string }[];
+}
+export type ScriptView = RunView & ScriptFields;
+
+const iso = (at: number): string => new Date(at).toISOString();
+
+export function view({ data }: Readonly<RunState<ScriptData>>): ScriptFields & Record<string, unknown> {
+  return {
+    file: data.file,
+    result: data.result,
+    phases: data.phases.map(({ name, startedAt, endedAt }) => ({
+      name,
+      startedAt: iso(startedAt),
+      endedAt: endedAt === undefined ? undefined : iso(endedAt),
+    })),
+    failedCalls: Object.values(data.failures),
+    misses: Object.values(data.misses).map(({ call, label, reason, message }) => ({ call, label, reason, message })),
+    drift: data.drift,
+    versions: data.versions.map(({ at, changed, copy }) => ({ at: iso(at), changed, copy })),
+    approvals: pendingApprovals(data.approvals).map(({ node, message }) => ({ node, message })),
+    questions: openQuestions(data.mailbox).map(({ id, body }) => ({ id, body })),
+  };
+}
+
+const MOST_NAMED = 10;
+
+export function named(paths: readonly string[]): string {
+  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
+  return paths.slice(0, MOST_NAMED).join(", ") + more;
+}
+
+export function firstLine(text: string, max: number): string {
+  return clip(text.trim().split("\n", 1)[0] ?? "", max);
+}
+
+export function describe(event: ScriptEvent, runId: string): string | undefined {
+  switch (event.type) {
+    case "script.loaded":
+      if (event.changed.length === 0) return undefined;
+      return `Edited: ${named(event.changed.map((file) => basename(file)))}. Unchanged calls are reused.`;
+    case "script.drifted":
+      if (event.paths.length === 0) return undefined;
+      return `Changed since a finished call wrote them, and left as they are: ${named(event.paths)}`;
+    case "script.missed":
+      return `${event.call} (${event.label}) is not reused: ${event.message}`;
+    case "script.failed":
+      return `${event.call} (${event.label}) failed: ${firstLine(event.error, 300)}`;
+    case "script.phase":
+      return `Phase: ${event.name}`;
+    case "script.log":
+      return event.text;
+    case "mail.opened":
+      return `Question: ${event.body}\nAnswer with: dogged send ${runId} "${event.id}: TEXT"`;
+    case "approval.requested":
+      return `Approval wanted: ${event.message}\nGive it with: dogged approve ${runId} ${event.node}`;
+    default:
+      return undefined;
+  }
+}

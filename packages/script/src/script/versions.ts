@@ -1,0 +1,21 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { digest } from "../replay/keys.js";
+import type { ScriptRun } from "../run/state.js";
+import type { Sources } from "./load.js";
+
+/** Puts the script on record, with a copy of its source, unless it is the version that ran last. */
+export async function recordVersion(run: ScriptRun, sources: Sources): Promise<void> {
+  const { versions } = run.state.data;
+  const files = Object.fromEntries([...sources].map(([path, source]) => [path, digest(source)]));
+  const earlier = versions.at(-1)?.files;
+  const changed = earlier ? Object.keys(files).filter((path) => files[path] !== earlier[path]) : [];
+  if (earlier && changed.length === 0) return;
+  const copy = join(run.artifacts, "script", String(versions.length + 1));
+  for (const [path, source] of sources) {
+    const target = join(copy, relative(dirname(run.input.file), path).replaceAll("../", "_up/"));
+    await mkdir(dirname(target), { recursive: true, mode: 0o700 });
+    await writeFile(target, run.host.redact(source), { mode: 0o600 });
+  }
+  run.record({ type: "script.loaded", files, changed, copy });
+}
