@@ -700,6 +700,9 @@ importers:
       '@dogged/goal-loop':
         specifier: workspace:*
         version: link:../goal-loop
+      '@dogged/locks-and-leases':
+        specifier: workspace:*
+        version: link:../locks-and-leases
       '@dogged/path-set':
         specifier: workspace:*
         version: link:../path-set

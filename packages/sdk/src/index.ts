@@ -20,6 +20,7 @@ export type { LimitSettings } from "./limits.js";
 export type { CallOptions, Operation } from "./operation.js";
 export { operations } from "./operations/index.js";
 export type { LogEntry } from "./operations/logs.js";
+export * from "./owner/index.js";
 export { builtInPlugins } from "./plugins.js";
 export { serveDetached } from "./serve-detached.js";
 export type { DoggedOptions, Session } from "./session.js";

@@ -1,0 +1,13 @@
+export { chatOf } from "./chat-runs.js";
+export type { OwnerNotice } from "./notices.js";
+export { type OwnerNotifier, type OwnerNotifierOptions, startOwnerNotifier } from "./notifier.js";
+export {
+  type GoalInput,
+  inputJsonSchema,
+  isWorker,
+  type OwnerContext,
+  type OwnerResult,
+  type OwnerTool,
+} from "./tool.js";
+export { ownerTools } from "./tools.js";
+export { type PendingApproval, runLine, runReport } from "./wording.js";

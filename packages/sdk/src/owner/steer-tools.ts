@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { chooseRun, type DefaultRun, ownRunSchema } from "./chat-runs.js";
+import { attending, reportRun } from "./notices.js";
+import { requestKeySchema, scopedKey } from "./start-once.js";
+import { limitsArgument } from "./start-tools.js";
+import { defineOwnerTool, type OwnerContext, type OwnerResult, type OwnerTool } from "./tool.js";
+
+/** Acts on a run and reports where that leaves it, so that no notice repeats what the chat did itself. */
+async function steer(
+  named: string | undefined,
+  context: OwnerContext,
+  act: (id: string) => Promise<unknown>,
+  unnamed: DefaultRun = "unfinished",
+): Promise<OwnerResult> {
+  const id = await chooseRun(named, context, unnamed);
+  return attending(id, context, async () => {
+    await act(id);
+    return reportRun(id, context);
+  });
+}
+
+function plainTool(operation: "pause" | "cancel" | "nudge", description: string): OwnerTool {
+  return defineOwnerTool({
+    name: `dogged_${operation}`,
+    description,
+    input: z.strictObject({ id: ownRunSchema }),
+    run: (input, context) => steer(input.id, context, (id) => context.dogged[operation]({ id })),
+  });
+}
+
+export const pauseTool = plainTool("pause", "Stop a run's work and free the workspace. It can be resumed.");
+export const cancelTool = plainTool("cancel", "End a run for good. Its files stay as they are.");
+export const nudgeTool = plainTool("nudge", "End a goal's stuck turn, and prompt its worker again.");
+
+export const sendTool = defineOwnerTool({
+  name: "dogged_send",
+  description: "Give a run a message for its next turn. It interrupts nothing, and it sets a blocked goal going again.",
+  input: z.strictObject({ id: ownRunSchema, text: z.string().min(1), requestKey: requestKeySchema }),
+  run: ({ id: named, text, requestKey }, context) =>
+    steer(named, context, (id) =>
+      context.dogged.send({ id, text, requestId: requestKey && scopedKey(requestKey, context) }),
+    ),
+});
+
+export const resumeTool = defineOwnerTool({
+  name: "dogged_resume",
+  description: "Carry on in the background with a run that is paused, blocked, interrupted, out of budget or failed.",
+  input: z.strictObject({ id: ownRunSchema, limits: limitsArgument }),
+  run: ({ id: named, limits }, context) =>
+    steer(named, context, (id) => context.dogged.resume({ id, limits, detach: true }), "unfinished-or-newest"),
+});
+
+export const clearTool = defineOwnerTool({
+  name: "dogged_clear",
+  description: "End a run and remove its record for good. The workspace's files stay as they are.",
+  input: z.strictObject({ id: ownRunSchema }),
+  async run(input, context) {
+    const id = await chooseRun(input.id, context, "unfinished");
+    return { text: `Cleared ${id}.`, data: await attending(id, context, () => context.dogged.clear({ id })) };
+  },
+});

@@ -1,0 +1,20 @@
+import { listTool, logsTool, statusTool } from "./read-tools.js";
+import { goalTool } from "./start-tools.js";
+import { cancelTool, clearTool, nudgeTool, pauseTool, resumeTool, sendTool } from "./steer-tools.js";
+import type { OwnerTool } from "./tool.js";
+import { waitTool } from "./wait-tool.js";
+
+/** What a host offers to its chats. Offer none where `isWorker(env)`; they refuse to work there in any case. */
+export const ownerTools: readonly OwnerTool[] = [
+  goalTool,
+  listTool,
+  statusTool,
+  logsTool,
+  waitTool,
+  sendTool,
+  pauseTool,
+  resumeTool,
+  nudgeTool,
+  cancelTool,
+  clearTool,
+];
