@@ -1,0 +1,35 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, join } from "node:path";
+
+const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+
+/** The folders of the libraries that `names` are, or depend on. */
+function libraries(folder, names, found = new Set()) {
+  for (const name of names.filter((name) => name.startsWith("@dogged/") && name !== "@dogged/testkit")) {
+    const library = realpathSync(join(folder, "node_modules", name));
+    if (found.has(library)) continue;
+    found.add(library);
+    libraries(library, Object.keys(manifestOf(library).dependencies ?? {}), found);
+  }
+  return found;
+}
+
+function mainsIn(folder) {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /-main\.[jt]s$/.test(name)) : [];
+  return names.map((name) => [basename(name).slice(0, -3), join(folder, name)]);
+}
+
+/**
+ * The rolldown config of the app in the current folder: one flat `dist` that needs nothing installed beside it.
+ * A file named `*-main` runs as a process of its own, and is looked for beside the code that starts it.
+ */
+export function bundle(entries) {
+  const { version, devDependencies } = manifestOf(".");
+  const folders = ["src", ...[...libraries(".", Object.keys(devDependencies))].map((library) => join(library, "dist"))];
+  return {
+    input: { ...entries, ...Object.fromEntries(folders.flatMap(mainsIn)) },
+    platform: "node",
+    transform: { define: { DOGGED_VERSION: JSON.stringify(version) } },
+    output: { dir: "dist", format: "esm" },
+  };
+}
