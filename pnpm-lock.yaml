@@ -927,6 +927,9 @@ importers:
       '@dogged/locks-and-leases':
         specifier: workspace:*
         version: link:../../packages/locks-and-leases
+      '@dogged/supervisor':
+        specifier: workspace:*
+        version: link:../../packages/supervisor
       '@dogged/system':
         specifier: workspace:*
         version: link:../../packages/system
@@ -945,6 +948,21 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  tooling/repo-tests:
+    devDependencies:
+      '@dogged/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1))
 
 packages:
 

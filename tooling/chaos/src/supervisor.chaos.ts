@@ -5,12 +5,12 @@ import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { hasCode } from "@dogged/errors";
+import { createSupervisor, inspectProcess, type ProcessSpec } from "@dogged/supervisor";
 import { identifyProcess, livenessOf, type ProcessIdentity } from "@dogged/system";
 import { until } from "@dogged/testkit";
-import { createSupervisor, inspectProcess, type ProcessSpec } from "../../../packages/supervisor/dist/index.js";
 import type { Scenario } from "./scenario.js";
 
-const SUPERVISOR = new URL("../../../packages/supervisor/dist/index.js", import.meta.url).href;
+const SUPERVISOR = import.meta.resolve("@dogged/supervisor");
 const SEED = process.env.CHAOS_SEED ?? "1";
 const TRIALS = 210;
 
