@@ -50,6 +50,7 @@ export async function runChild(
     : await Tenure.create(services, run, parent);
   return opened.during(async (tenure) => {
     const { runner } = tenure;
+    Object.assign(runner.env, parent.env, request.env);
     const { usage, calls, stops } = runner.state;
     const start = await attempt.once(`child:${id}`, startSchema, async () => ({ usage, calls, stops }));
     attempt.meter(id, () => {

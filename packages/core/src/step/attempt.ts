@@ -23,6 +23,8 @@ export interface AttemptOwner {
   readonly topJournal: Journal;
   /** The attempts that have spent something that is not yet on record. */
   readonly metered: Set<LiveAttempt>;
+  /** What the runs around this one add to its calls' environment. */
+  readonly env: Readonly<Record<string, string>>;
   allowance(): Allowance;
   snapshots(root: string): Snapshots;
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
@@ -203,7 +205,8 @@ export class LiveAttempt implements Attempt {
   }
 
   private environment(env: Readonly<Record<string, string>> | undefined): Record<string, string> {
-    return { DOGGED_RUN_ID: this.runId, DOGGED_STEP: this.step, DOGGED_ARTIFACTS: this.artifacts, ...env };
+    const own = { DOGGED_RUN_ID: this.runId, DOGGED_STEP: this.step, DOGGED_ARTIFACTS: this.artifacts };
+    return { ...this.owner.env, ...own, ...env };
   }
 
   /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */

@@ -23,6 +23,8 @@ export interface ChildRequest extends ResumeRequest {
   readonly request: unknown;
   /** Default: the parent's. */
   readonly root?: string | undefined;
+  /** Added to the environment of its agents and commands. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
 }
 
 /** One attempt of a step. After a crash the step runs again from the top, and these give what they gave before. */

@@ -11,6 +11,7 @@ const inputSchema = z.object({
   name: z.string(),
   request: z.unknown(),
   root: z.string().optional(),
+  env: z.record(z.string(), z.string()).optional(),
   limits: limitsSchema.optional(),
   amendments: z.record(z.string(), z.unknown()).optional(),
 });
