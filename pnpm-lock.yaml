@@ -694,6 +694,9 @@ importers:
       '@dogged/core':
         specifier: workspace:*
         version: link:../core
+      '@dogged/dag':
+        specifier: workspace:*
+        version: link:../dag
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
@@ -706,6 +709,9 @@ importers:
       '@dogged/path-set':
         specifier: workspace:*
         version: link:../path-set
+      '@dogged/script':
+        specifier: workspace:*
+        version: link:../script
       '@dogged/system':
         specifier: workspace:*
         version: link:../system
@@ -882,6 +888,9 @@ importers:
       '@dogged/scheduler':
         specifier: workspace:*
         version: link:../../packages/scheduler
+      '@dogged/script':
+        specifier: workspace:*
+        version: link:../../packages/script
       '@dogged/supervisor':
         specifier: workspace:*
         version: link:../../packages/supervisor
@@ -915,9 +924,15 @@ importers:
 
   tooling/chaos:
     devDependencies:
+      '@dogged/agents':
+        specifier: workspace:*
+        version: link:../../packages/agents
       '@dogged/checkpoint-store':
         specifier: workspace:*
         version: link:../../packages/checkpoint-store
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       '@dogged/errors':
         specifier: workspace:*
         version: link:../../packages/errors
@@ -927,6 +942,9 @@ importers:
       '@dogged/locks-and-leases':
         specifier: workspace:*
         version: link:../../packages/locks-and-leases
+      '@dogged/script':
+        specifier: workspace:*
+        version: link:../../packages/script
       '@dogged/supervisor':
         specifier: workspace:*
         version: link:../../packages/supervisor

@@ -4,6 +4,7 @@ import { registerGoal } from "./commands/goal.js";
 import { registerGoalFiles } from "./commands/goal-files.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerSteer } from "./commands/steer.js";
+import { registerDecisions, registerReport, registerRun } from "./commands/workflows.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
 
 declare const DOGGED_VERSION: string;
@@ -18,7 +19,16 @@ function buildProgram(): Command {
     .configureOutput({ outputError: () => undefined })
     .exitOverride()
     .addHelpText("after", '\nID is a run\'s id, a unique prefix of it, or "last".\n\nNew here? Try: dogged demo');
-  for (const register of [registerGoal, registerInspect, registerSteer, registerGoalFiles, registerDemo]) {
+  for (const register of [
+    registerGoal,
+    registerRun,
+    registerInspect,
+    registerReport,
+    registerSteer,
+    registerDecisions,
+    registerGoalFiles,
+    registerDemo,
+  ]) {
     register(program);
   }
   return program;

@@ -89,3 +89,22 @@ export function* allNodes(graph: Graph): Generator<GraphNode> {
 export function mostCalls(graph: Graph): number {
   return graph.nodes.reduce((sum, { calls = 0 }) => sum + (calls ?? Infinity), 0);
 }
+
+/** Finds a node of a run, such as `build/2/verify`, in the graph. */
+export function nodeFinder(graph: Graph): (id: string) => GraphNode | undefined {
+  const indexes = new Map<Graph, Map<string, GraphNode>>();
+  const child = (parent: Graph, id: string | undefined): GraphNode | undefined => {
+    if (!indexes.has(parent)) indexes.set(parent, new Map(parent.nodes.map((node) => [node.id, node])));
+    return indexes.get(parent)?.get(id ?? "");
+  };
+  return (id) => {
+    const names = id.split("/");
+    let node = child(graph, names.shift());
+    while (node?.body && names.length > 0) {
+      // Only a group's passes have names; an included file has one pass.
+      if (!node.body.args) names.shift();
+      node = child(node.body, node.body.single ? "do" : names.shift());
+    }
+    return names.length === 0 ? node : undefined;
+  };
+}

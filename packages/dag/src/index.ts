@@ -3,7 +3,7 @@ export { type CompiledWorkflow, compileWorkflow } from "./compile/workflow.js";
 export { workflowJsonSchema } from "./file/json-schema.js";
 export { InvalidWorkflowError, type Problem } from "./file/problem.js";
 export { findWorkflow, isScriptFile } from "./file/source.js";
-export type { Graph, GraphNode, Workflow } from "./graph.js";
+export { type Graph, type GraphNode, nodeFinder, type Workflow } from "./graph.js";
 export { type PlannedNode, planWorkflow, type WorkflowPlan } from "./plan.js";
 export { dagPlugin } from "./plugin.js";
 export type { DagRequest } from "./run/prepare.js";

@@ -11,6 +11,7 @@ export {
   type RunView,
   totalTokens,
 } from "@dogged/core";
+export { copyShippedWorkflows, type NodeView } from "@dogged/dag";
 export type { GoalView } from "@dogged/goal-loop";
 export type { Config } from "./config/schema.js";
 export { describeEvent } from "./describe.js";
@@ -20,7 +21,10 @@ export type { LimitSettings } from "./limits.js";
 export type { CallOptions, Operation } from "./operation.js";
 export { operations } from "./operations/index.js";
 export type { LogEntry } from "./operations/logs.js";
+export type { Validation } from "./operations/workflows.js";
 export * from "./owner/index.js";
 export { builtInPlugins } from "./plugins.js";
+export { reportMarkdown } from "./report/markdown.js";
+export type { Artifact, ReportEntry, RunReport } from "./report/report.js";
 export { serveDetached } from "./serve-detached.js";
 export type { DoggedOptions, Session } from "./session.js";

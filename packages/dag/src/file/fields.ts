@@ -75,7 +75,7 @@ export const fileFields = z.strictObject({
     .record(z.string(), z.union([argument, scalar, z.null()], { error: "must be a default, or { required, default }" }))
     .optional()
     .describe("What --arg may set."),
-  agent: text.optional().describe("The agent for nodes whose role names none. --agent overrides it."),
+  agent: text.optional().describe("The agent for nodes that name none. --agent overrides it."),
   model: text.optional(),
   env: textMap.optional().describe("Environment variables for every node."),
   concurrency: count.optional().describe("The most nodes at work at once."),

@@ -30,7 +30,14 @@ async function attemptChild(progress: Progress, attempt: number, child: Child): 
   const { kind, name, request } = child;
   const limits = { ...child.limits, maxTimeMs: task.timeoutMs };
   const { tree: before } = await progress.step(progress.ref(attempt, "before"), snapshotStep, { root });
-  const result = await progress.step(progress.ref(attempt), childStep, { kind, name, request, root, limits });
+  const result = await progress.step(progress.ref(attempt), childStep, {
+    kind,
+    name,
+    request,
+    root,
+    limits,
+    env: task.env,
+  });
   const { tree: after, changes: own } = await progress.step(progress.ref(attempt, "after"), snapshotStep, {
     root,
     since: before,

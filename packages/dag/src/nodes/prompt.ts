@@ -62,7 +62,16 @@ async function ask({ profile: key, access, schema }: Spec, prompt: string, node:
   return couldWrite ? result : { ...result, changes: [] };
 }
 
-function conclude({ review }: Spec, result: NodeResult, answer: string): NodeResult {
+function conclude(
+  { review, profile }: Spec,
+  task: TaskResult,
+  node: NodeContext,
+  answer: string,
+  output: unknown,
+): NodeResult {
+  const { role, skills } = node.profile(profile);
+  const plain = nodeResultOf(task, node, output);
+  const result = { ...plain, details: { ...plain.details, role, skills: skills.map(({ name }) => name) } };
   if (result.status !== "succeeded") return result;
   if (review) return asReview(result, answer, review);
   const unasked = reviewIn(answer, "code");
@@ -98,7 +107,7 @@ export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
   async run(spec, node): Promise<NodeResult> {
     const task = await ask(spec, promptOf(spec, node), node);
     const output = spec.schema && task.ok ? task.structured : task.text;
-    let result = conclude(spec, nodeResultOf(task, node, output), task.text);
+    let result = conclude(spec, task, node, task.text, output);
     if (result.status === "succeeded" && output === undefined) {
       result = { ...result, status: "failed", reason: "invalid-output", message: "The answer is empty." };
     }
@@ -116,7 +125,7 @@ export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
     const answers = answersIn(task.ok ? task.text : "");
     return members.map(({ spec, node }) => {
       const answer = answers.get(node.id);
-      return answer ? conclude(spec, nodeResultOf(task, node, answer), answer) : undefined;
+      return answer ? conclude(spec, task, node, answer, answer) : undefined;
     });
   },
 };

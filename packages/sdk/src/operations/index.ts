@@ -1,11 +1,19 @@
 import { apply, diff, force, rewind, verify } from "./goal-files.js";
 import { events, list, status, wait } from "./inspect.js";
 import { logs } from "./logs.js";
+import { report } from "./report.js";
 import { goal, resume } from "./start.js";
 import { cancel, clear, nudge, pause, send } from "./steer.js";
+import { approve, cancelNode, reject, run, validate } from "./workflows.js";
 
 export const operations = {
   goal,
+  run,
+  validate,
+  approve,
+  reject,
+  cancelNode,
+  report,
   resume,
   list,
   status,
