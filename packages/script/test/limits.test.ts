@@ -103,3 +103,9 @@ test("a provider's failure is retried without the script seeing it", async () =>
     failedCalls: [],
   });
 });
+
+test("--max-time stops a script that calls no agent", async () => {
+  const world = await createWorld();
+  const view = await world.run(`for (;;) await ctx.step("spin", () => 1);`, { limits: { maxTimeMs: 1 } });
+  expect(view).toMatchObject({ status: "budget-limited", reason: "max-time" });
+});

@@ -52,7 +52,7 @@ describe("keys", () => {
     await world.run(script(Object.keys(changes).map(() => ({}))));
     world.edit(script(Object.entries(changes).map(([name, value]) => ({ [name]: value }))));
     const view = await world.resume();
-    expect(view.misses.map(({ message }) => message)).toEqual(
+    expect(view.misses.filter(({ label }) => label === "p").map(({ message }) => message)).toEqual(
       Object.keys(changes).map((name) => `Its ${name} changed.`),
     );
     expect(world.launched).toHaveLength(12);

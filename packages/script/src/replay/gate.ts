@@ -1,7 +1,7 @@
 import { type BudgetName, exhaustedBudget, type Outcome as RunOutcome } from "@dogged/core";
 import { createSemaphore, type Release, type Semaphore } from "@dogged/scheduler";
 import type { Pass } from "../run/pass.js";
-import type { Work } from "./call.js";
+import type { Call, Work } from "./call.js";
 
 const SMALLEST_RESERVATION = 512;
 
@@ -34,7 +34,10 @@ export class Gate {
   }
 
   /** `undefined` if the call may not start, and then the pass is stopping. One that `hasBegun` is never held back. */
-  async admit({ spends }: Work, hasBegun: boolean): Promise<Release | undefined> {
+  async admit(effort: Call<unknown>["effort"], { spends }: Work, hasBegun: boolean): Promise<Release | undefined> {
+    const { pass } = this;
+    if (!hasBegun && (pass.run.allowance().time ?? 1) <= 0) pass.stop(budgetOutcome("time", pass.topId), "started");
+    if (effort !== "process") return hasBegun || pass.mayStart ? (): void => undefined : undefined;
     const leave = await this.places.acquire();
     const tokens = spends ? Math.max(SMALLEST_RESERVATION, spends.tokens) : 0;
     const reserve = (): boolean => {

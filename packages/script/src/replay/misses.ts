@@ -53,7 +53,7 @@ export async function whyStale(
 ): Promise<Miss | undefined> {
   const { retryUpTo, epoch } = run.state.data;
   if (outcome?.error !== undefined && !execution.overcome && (execution.order ?? 0) <= retryUpTo) {
-    return { reason: "failed", message: `It failed before: ${firstLine(outcome.error, 200)}` };
+    return { reason: "failed", message: `It failed before: ${firstLine(run.host.redact(outcome.error), 200)}` };
   }
   if (call.readsWorkspace && past.write && past.write.epoch > execution.epoch) {
     return { reason: "after-write", message: `It follows ${past.write.call}, which ran anew and may have written.` };

@@ -1,4 +1,4 @@
-import type { OpenStep } from "@dogged/core";
+import { clip, type OpenStep } from "@dogged/core";
 import type { Pass } from "../run/pass.js";
 import { type CallRecord, callOfStep, type Execution, isOutcomeStep, outcomeStepOf, stepOf } from "../run/state.js";
 import type { Scope } from "../script/scope.js";
@@ -8,6 +8,8 @@ import { hashInputs } from "./inputs.js";
 import { identify } from "./keys.js";
 import { Ledger } from "./ledger.js";
 import { type Miss, NEW_CALL, type Past, whyStale, whyUnknown } from "./misses.js";
+
+const LONGEST_ERROR = 1000;
 
 /** A call that the script waits for. */
 interface Pending {
@@ -108,8 +110,8 @@ export class Replayer {
 
   noteFailure(call: string, label: string, error: string): void {
     const { run } = this.pass;
-    if (!run.state.data.failures[call])
-      run.record({ type: "script.failed", call, label, error: run.host.redact(error).slice(0, 1000) });
+    if (run.state.data.failures[call]) return;
+    run.record({ type: "script.failed", call, label, error: clip(run.host.redact(error), LONGEST_ERROR) });
   }
 
   private noteMiss({ call, record }: Pending, miss: Miss): void {
@@ -120,6 +122,7 @@ export class Replayer {
       ...miss,
       diverges: !this.hasMissed || undefined,
     });
+    if (!this.hasMissed) this.orphansEnded = undefined;
     this.hasMissed = true;
     this.pass.sequencer.relax();
   }
@@ -140,22 +143,19 @@ export class Replayer {
     // Replay goes first, so that it is known which records and cut-off steps the script still wants.
     await sequencer.drained();
     const unfinished = hasMissed ? undefined : record.execution;
-    const isExplained = hasMissed || record.call in run.state.data.misses;
-    const miss = unfinished
-      ? await whyStale(run, call, unfinished, undefined, past)
-      : isExplained
-        ? undefined
-        : whyUnknown(record, this.ledger, run.state.data.epoch > 0);
+    const { misses, epoch } = run.state.data;
+    let miss = unfinished && (await whyStale(run, call, unfinished, undefined, past));
+    if (!record.execution && !misses[record.call]) miss = whyUnknown(record, this.ledger, epoch > 0);
     if (miss) this.noteMiss(pending, miss);
     if (miss && unfinished) await this.endSteps((step) => callOfStep(step.step) === record.call);
     const work = await call.prepare().catch(pending.reject);
     if (!work) return;
     const carriesOn = unfinished !== undefined && !miss;
-    if (work.writes && !carriesOn && run.state.data.epoch > 0) {
-      this.orphansEnded ??= this.endSteps((step) => !this.ledger.isClaimed(callOfStep(step.step)));
+    if (work.writes && !carriesOn) {
+      this.orphansEnded ??= this.endSteps((step) => this.isOrphan(callOfStep(step.step)));
       await this.orphansEnded;
     }
-    const leave = call.effort === "process" ? await this.gate.admit(work, carriesOn) : () => undefined;
+    const leave = await this.gate.admit(call.effort, work, carriesOn);
     if (leave) await this.perform(pending, work, carriesOn).finally(leave);
   }
 
@@ -185,6 +185,12 @@ export class Replayer {
     const outcome = await run.step(ref, outcomeStep, result);
     if (signal.aborted && outcome.error !== undefined) this.noteFailure(record.call, call.label, outcome.error);
     sequencer.add(execution.order ?? 0, () => this.deliver(pending, execution, outcome));
+  }
+
+  /** Whether a call was begun on a path that the script has left. */
+  private isOrphan(call: string): boolean {
+    const { calls, epoch } = this.pass.run.state.data;
+    return !this.ledger.isClaimed(call) && (calls[call]?.execution?.epoch ?? epoch) < epoch;
   }
 
   /** Ends cut-off steps that are no longer wanted, so that none of their processes writes beside a new one. */

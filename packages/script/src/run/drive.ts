@@ -102,7 +102,9 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
       else pass.fail(error);
     }
   };
+  let hasResult = false;
   const setResult = (result: unknown): void => {
+    hasResult = true;
     if (!isDeepStrictEqual(result, run.state.data.result)) pass.run.record({ type: "script.result", result });
   };
   pass.signal.addEventListener("abort", () => inScope(undefined, saveVars), { once: true });
@@ -118,7 +120,9 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
   });
   let unfinished = 0;
   const succeed = (result: unknown): void => {
-    if (result !== undefined && !pass.signal.aborted) setResult(asRecorded("The result", result));
+    if (pass.signal.aborted) return;
+    // A result from an earlier version of the script must not pass for this one's.
+    if (result !== undefined || !hasResult) setResult(asRecorded("The result", result));
     saveVars();
     unfinished = pass.unfinished;
     if (!pass.signal.aborted) pass.stop({ status: "succeeded" }, "none");
