@@ -239,6 +239,9 @@ importers:
       '@dogged/goal-loop':
         specifier: workspace:*
         version: link:../../packages/goal-loop
+      '@dogged/mcp':
+        specifier: workspace:*
+        version: link:../mcp
       '@dogged/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -267,6 +270,57 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1))
 
+  apps/mcp:
+    devDependencies:
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@dogged/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.25.0
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1))
+
+  apps/pi:
+    devDependencies:
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@dogged/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1))
+
   packages/agents:
     dependencies:
       '@agentclientprotocol/sdk':
@@ -278,6 +332,12 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
+      '@dogged/event-log':
+        specifier: workspace:*
+        version: link:../event-log
+      '@dogged/supervisor':
+        specifier: workspace:*
+        version: link:../supervisor
       '@dogged/system':
         specifier: workspace:*
         version: link:../system
@@ -291,9 +351,6 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@dogged/supervisor':
-        specifier: workspace:*
-        version: link:../supervisor
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../testkit
@@ -945,6 +1002,9 @@ importers:
       '@dogged/script':
         specifier: workspace:*
         version: link:../../packages/script
+      '@dogged/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
       '@dogged/supervisor':
         specifier: workspace:*
         version: link:../../packages/supervisor

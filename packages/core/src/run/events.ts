@@ -111,8 +111,17 @@ export type RunEvent = z.infer<typeof runEventSchema>;
 export type RunEventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
 /** A line of the journal: an event of the core or of the run's kind, and when it happened. */
-export const journalEventSchema = z.looseObject({ at: z.number(), type: z.string() });
-export type JournalEvent = z.infer<typeof journalEventSchema>;
+export interface JournalEvent {
+  readonly type: string;
+  readonly at: number;
+  readonly [field: string]: unknown;
+}
+
+/** It makes no copy: the event's own schema is applied as it is folded. */
+export const journalEventSchema = z.custom<JournalEvent>(
+  (line) => typeof Object(line).type === "string" && typeof Object(line).at === "number",
+  "expected an event with `type` and `at`",
+);
 
 export function isRunEvent(event: KindEvent): event is RunEvent {
   return /^(run|step|command)\./.test(event.type);

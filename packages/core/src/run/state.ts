@@ -137,8 +137,19 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     }
     case "step.started": {
-      const { type: _type, ...step } = event;
-      state.open[stepKey(event)] = { ...step, startedAt: at, notes: [], calls: [] };
+      // Field by field: a spread gives each object a hidden class of its own, which costs kilobytes a step.
+      const { step, attempt, stepType, label, aside, input } = event;
+      state.open[stepKey(event)] = {
+        step,
+        attempt,
+        stepType,
+        label,
+        aside,
+        input,
+        startedAt: at,
+        notes: [],
+        calls: [],
+      };
       state.openSteps++;
       return;
     }

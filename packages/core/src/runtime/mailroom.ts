@@ -24,6 +24,7 @@ export class Mailroom {
   private readonly answering = new Map<string, Promise<void>>();
   private readonly closed = new AbortController();
   private listening = false;
+  private justDrained = false;
   private watcher: FSWatcher | undefined;
 
   constructor(host: Host, journal: Journal, onApplied: (wake: boolean) => void) {
@@ -54,6 +55,16 @@ export class Mailroom {
       this.apply(letter.requestId, letter.command);
       this.answering.set(name, this.answer(name, letter));
     }
+  }
+
+  /** Steps that start in one run of microtasks share one look at the inbox. */
+  drainOncePerBurst(): void {
+    if (this.justDrained) return;
+    this.drain();
+    this.justDrained = true;
+    process.nextTick(() => {
+      this.justDrained = false;
+    });
   }
 
   /** Drains whenever a request arrives. The poll covers file systems that cannot be watched. */

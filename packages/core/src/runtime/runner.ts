@@ -47,6 +47,7 @@ export class Runner implements RunContext, AttemptOwner {
   readonly host: Host;
   readonly artifacts: string;
   readonly mailroom: Mailroom;
+  readonly env: Record<string, string> = {};
   readonly metered: Set<LiveAttempt> = new Set();
   /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
   stopRequest: Promise<void> | undefined;
@@ -260,9 +261,10 @@ export class Runner implements RunContext, AttemptOwner {
   }
 
   private track(key: string, work: Promise<void>): Promise<void> {
-    const tracked = work.finally(() => this.running.delete(key));
-    this.running.set(key, tracked);
-    return tracked;
+    const forget = (): void => void this.running.delete(key);
+    this.running.set(key, work);
+    work.then(forget, forget);
+    return work;
   }
 
   /** Takes in a pause or a cancel of the runs around this one, and makes sure that they have no new owner. */
@@ -282,14 +284,26 @@ export class Runner implements RunContext, AttemptOwner {
     // Any later owner must be able to end it.
     this.host.registry.stepType(type.name);
     const payload = await journal.payloads.store(input);
+    const room = journal.room();
+    if (room) await room;
     if (this.parts.parent) await this.heedParent();
-    this.mailroom.drain();
+    this.mailroom.drainOncePerBurst();
     this.signal.throwIfAborted();
     if (this.windingUp) throw stoppingError(this.state.id);
     const aside = this.driving ? undefined : true;
     journal.record({ type: "step.started", step, attempt, stepType: type.name, label, aside, input: payload });
     const open = this.state.open[stepKey(options)];
-    if (open) await this.run(open, type, false, options.signal);
+    if (open) return this.run(open, type, false, options.signal);
+  }
+
+  private withdrawOn(signal: AbortSignal, ref: StepRef): () => void {
+    // A signal that merely follows the run's own must not turn a pause into a withdrawal.
+    const withdraw = (): void => {
+      if (!this.signal.aborted) this.abort(ref, "withdrawn");
+    };
+    if (signal.aborted) withdraw();
+    else signal.addEventListener("abort", withdraw, { once: true });
+    return () => signal.removeEventListener("abort", withdraw);
   }
 
   private async run(open: OpenStep, type: StepType, resumed: boolean, signal?: AbortSignal): Promise<void> {
@@ -299,13 +313,9 @@ export class Runner implements RunContext, AttemptOwner {
     const aborted = this.state.stopping ?? open.aborted;
     if (aborted) attempt.abort(aborted);
     this.attempts.set(key, attempt);
-    // A signal that merely follows the run's own must not turn a pause into a withdrawal.
-    const withdraw = (): void => {
-      if (!this.signal.aborted) this.abort(open, "withdrawn");
-    };
-    signal?.addEventListener("abort", withdraw, { once: true });
+    let stopListening: (() => void) | undefined;
     try {
-      if (signal?.aborted) withdraw();
+      stopListening = signal && this.withdrawOn(signal, open);
       await journal.durable();
       const input = type.input.parse(await journal.payloads.load(open.input));
       const result = await journal.payloads.store(await type.run(input, attempt));
@@ -319,7 +329,7 @@ export class Runner implements RunContext, AttemptOwner {
         ...(spent?.calls && { childCalls: spent.calls }),
       });
     } finally {
-      signal?.removeEventListener("abort", withdraw);
+      stopListening?.();
       this.attempts.delete(key);
       this.metered.delete(attempt);
     }

@@ -1,5 +1,5 @@
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
-import { type Cursor, type Log, openLog } from "@dogged/event-log";
+import { type Cursor, type Entry, type Log, openLog } from "@dogged/event-log";
 import type { Lease } from "@dogged/locks-and-leases";
 import type { Host } from "../plugin/host.js";
 import {
@@ -14,6 +14,7 @@ import {
 } from "../run/events.js";
 import type { RunKind } from "../run/kind.js";
 import { applyEvent, initialState, type RunState, stepKey } from "../run/state.js";
+import { Backpressure } from "./backpressure.js";
 import { hadJournal, saveCheckpoint } from "./checkpoint.js";
 import { foldJournal, parseEvent } from "./fold.js";
 import type { Answer } from "./inbox.js";
@@ -68,7 +69,9 @@ export class Journal {
   private readonly opened: Opened;
   private readonly breaker = new AbortController();
   private seq: number;
+  private readonly backpressure = new Backpressure(() => this.written);
   private closing = false;
+  private frozen: { readonly json: string; readonly seq: number } | undefined;
   private cursor: Cursor | undefined;
   private nextCheckpoint: number;
   private written: Promise<void> = Promise.resolve();
@@ -100,7 +103,7 @@ export class Journal {
     const at = host.clock.now();
     const state = initialState(created, at, host.registry.runKind(created.kind).initial(input));
     const journal = new Journal({ host, lease, log, state, created, memory: new Memory(), seq: 0, listener });
-    journal.append(created, at);
+    journal.append({ ...created }, at);
     await journal.written;
     if (!journal.broken.aborted) return journal;
     await log.close();
@@ -145,14 +148,18 @@ export class Journal {
       this.fail(error);
       throw this.broken.reason;
     }
-    this.append(parsed, at);
+    this.append(parsed === event ? { ...event } : parsed, at);
     this.onRecord?.();
   }
 
+  /** What a new step should wait for, if the disk is far behind. */
+  room(): Promise<void> | undefined {
+    return this.backpressure.admit(this.seq - (this.cursor?.seq ?? this.opened.seq));
+  }
+
   /** Resolves when all that was recorded is on disk and this is still the owner. */
-  async durable(): Promise<void> {
-    await this.written;
-    this.broken.throwIfAborted();
+  durable(): Promise<void> {
+    return this.written.then(this.assertUnbroken);
   }
 
   async assertOwner(): Promise<void> {
@@ -185,23 +192,39 @@ export class Journal {
     await this.opened.log.close();
   }
 
+  /** Takes `event` over, and adds the time to it. */
   private append(event: KindEvent, at: number): void {
-    const { host, log, memory, listener } = this.opened;
     const seq = ++this.seq;
-    memory.take(event, seq);
-    const frozen = seq >= this.nextCheckpoint ? JSON.stringify(this.state) : undefined;
-    // A large state is saved less often, so that checkpoints stay a small share of the work.
-    if (frozen) this.nextCheckpoint = seq + Math.max(FEWEST_EVENTS_PER_CHECKPOINT, frozen.length / 100);
-    const line = { ...event, at };
-    this.written = log.append(line).then(
-      ({ cursor }) => {
-        this.cursor = cursor;
-        listener(line, this.state);
-        if (!frozen) return;
-        const save = (): Promise<void> => saveCheckpoint(host, { state: JSON.parse(frozen), cursor, seq });
-        this.checkpointed = this.checkpointed.then(save);
-      },
-      (error: unknown) => this.fail(error),
+    this.opened.memory.take(event, seq);
+    this.written = this.opened.log
+      .append(Object.assign(event, { at }) as JournalEvent)
+      .then(this.onStored, this.onRefused);
+    // Open steps are most of a state, and are soon out of date.
+    if (seq >= this.nextCheckpoint + 4 * this.state.openSteps) this.checkpointAt(seq);
+  }
+
+  private readonly onStored = ({ cursor, event }: Entry<JournalEvent>): void => {
+    this.cursor = cursor;
+    this.opened.listener(event, this.state);
+    if (cursor.seq !== this.frozen?.seq) return;
+    const { json, seq } = this.frozen;
+    this.frozen = undefined;
+    this.checkpointed = this.checkpointed.then(() =>
+      saveCheckpoint(this.opened.host, { state: JSON.parse(json), cursor, seq }),
     );
+  };
+
+  private readonly assertUnbroken = (): void => this.broken.throwIfAborted();
+
+  private readonly onRefused = (error: unknown): void => this.fail(error);
+
+  /** Freezes the state, to be saved once its last event is on disk. */
+  private checkpointAt(seq: number): void {
+    // Within one burst of events, the next checkpoint would be out of date before it was saved.
+    if (this.frozen) return;
+    const json = JSON.stringify(this.state);
+    this.frozen = { json, seq };
+    // A large state is saved less often, so that checkpoints stay a small share of the work.
+    this.nextCheckpoint = seq + Math.max(FEWEST_EVENTS_PER_CHECKPOINT, json.length / 20);
   }
 }

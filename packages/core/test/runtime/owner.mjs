@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import * as core from "../../dist/index.js";
 import { planPlugin } from "./plan-plugin.mjs";
 
-const { root, id, request, limits, dieAt, dieAfter } = JSON.parse(process.argv[2]);
+const { root, id, request, limits, dieAt, dieAfter, pauseAfter } = JSON.parse(process.argv[2]);
 // The test holds the other end, so this process never outlives it.
 new Socket({ fd: 0 })
   .on("close", () => process.exit(1))
@@ -14,6 +14,7 @@ let events = 0;
 function watch({ type, event }) {
   if (type !== "event") return;
   if (event.type === dieAt || ++events === dieAfter) process.kill(process.pid, "SIGKILL");
+  if (events === pauseAfter) process.kill(process.pid, "SIGUSR2");
 }
 
 try {

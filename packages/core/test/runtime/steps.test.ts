@@ -46,6 +46,26 @@ describe("steps", () => {
     expect(await world.resume(runtime)).toMatchObject({ status: "succeeded", message: "true,1,true" });
   });
 
+  it("starts a burst of steps in the order they were asked for, and has them all open at once", async () => {
+    const world = await createWorld();
+    const ids = Array.from({ length: 1700 }, (_, index) => `n${index}`);
+    const started = [];
+    let release: () => void;
+    const allOpen = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const work = stepOf(async (_input, { step }) => {
+      if (started.push(step) === ids.length) release();
+      await allOpen;
+    });
+    const drive = async (run) => {
+      await Promise.all(ids.map((step) => run.step({ step, attempt: 1 }, work, null)));
+      return { status: "succeeded" };
+    };
+    await (await world.start({}, {}, world.runtimeWith({ kind: { drive }, steps: [work] }))).done;
+    expect(started).toEqual(ids);
+  });
+
   it("fails a run whose kind gives no outcome", async () => {
     const world = await createWorld();
     const { done } = await world.start({}, {}, world.runtimeWith({ kind: { drive: async () => undefined } }));

@@ -123,7 +123,7 @@ describe("the checkpoint", () => {
     const work = stepOf(async () => null);
     const drive = async (run) => {
       await Promise.all(
-        Array.from({ length: 400 }, (_, index) => run.step({ step: `n${index}`, attempt: 1 }, work, null)),
+        Array.from({ length: 600 }, (_, index) => run.step({ step: `n${index}`, attempt: 1 }, work, null)),
       );
       await vi.waitUntil(() => existsSync(world.paths().checkpoint), { timeout: 60_000 });
       await run.step(
