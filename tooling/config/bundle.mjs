@@ -7,7 +7,8 @@ const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.jso
 function libraries(folder, names, found = new Set()) {
   for (const name of names.filter((name) => name.startsWith("@dogged/") && name !== "@dogged/testkit")) {
     const library = realpathSync(join(folder, "node_modules", name));
-    if (found.has(library)) continue;
+    // Another app's `dist` is a bundle, with copies of the same files.
+    if (found.has(library) || existsSync(join(library, "rolldown.config.mjs"))) continue;
     found.add(library);
     libraries(library, Object.keys(manifestOf(library).dependencies ?? {}), found);
   }

@@ -3,6 +3,7 @@ import { registerDemo } from "./commands/demo.js";
 import { registerGoal } from "./commands/goal.js";
 import { registerGoalFiles } from "./commands/goal-files.js";
 import { registerInspect } from "./commands/inspect.js";
+import { registerMcp } from "./commands/mcp.js";
 import { registerSteer } from "./commands/steer.js";
 import { registerDecisions, registerReport, registerRun } from "./commands/workflows.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
@@ -28,6 +29,7 @@ function buildProgram(): Command {
     registerDecisions,
     registerGoalFiles,
     registerDemo,
+    registerMcp,
   ]) {
     register(program);
   }

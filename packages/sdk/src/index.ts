@@ -5,6 +5,7 @@ export {
   isActive,
   type JournalEvent,
   type Plugin,
+  parseDuration,
   plainText,
   type RunStatus,
   type RunUpdate,
@@ -13,6 +14,7 @@ export {
 } from "@dogged/core";
 export { copyShippedWorkflows, type NodeView } from "@dogged/dag";
 export type { GoalView } from "@dogged/goal-loop";
+export type { ScriptView } from "@dogged/script";
 export type { Config } from "./config/schema.js";
 export { describeEvent } from "./describe.js";
 export { type Dogged, openDogged } from "./dogged.js";

@@ -1,4 +1,5 @@
 export { chatOf } from "./chat-runs.js";
+export { preferAgent } from "./host-agent.js";
 export type { OwnerNotice } from "./notices.js";
 export { type OwnerNotifier, type OwnerNotifierOptions, startOwnerNotifier } from "./notifier.js";
 export {
@@ -10,4 +11,4 @@ export {
   type OwnerTool,
 } from "./tool.js";
 export { ownerTools } from "./tools.js";
-export { type PendingApproval, runLine, runReport } from "./wording.js";
+export { approvalsOf, type PendingApproval, runLine, runReport } from "./wording.js";

@@ -40,3 +40,21 @@ export const goalTool = defineOwnerTool({
       return context.dogged.goal({ ...goal, ...launch, labels: { ...goal.labels, ...launch.labels } });
     }),
 });
+
+export const runTool = defineOwnerTool({
+  name: "dogged_run",
+  description: "Start a workflow in the background: a DAG file or a script. Returns the run's id at once.",
+  input: z.strictObject({
+    workflow: z.string().min(1).describe("A path (.yaml, .json, .ts, .js, .mjs), or a name in .dogged/workflows"),
+    args: z.record(z.string(), z.string()).optional().describe("The workflow's arguments"),
+    agent: shape.agent,
+    model: shape.model,
+    limits: limitsArgument,
+    requestKey: requestKeySchema,
+  }),
+  run: (input, context) =>
+    startOnce("run", input, context, (launch) => {
+      const { workflow: file, requestKey: _key, ...asked } = input;
+      return context.dogged.run({ file, ...asked, ...launch });
+    }),
+});

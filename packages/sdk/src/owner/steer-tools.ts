@@ -59,3 +59,20 @@ export const clearTool = defineOwnerTool({
     return { text: `Cleared ${id}.`, data: await attending(id, context, () => context.dogged.clear({ id })) };
   },
 });
+
+function decisionTool(operation: "approve" | "reject", description: string): OwnerTool {
+  return defineOwnerTool({
+    name: `dogged_${operation}`,
+    description,
+    input: z.strictObject({
+      id: ownRunSchema,
+      node: z.string().min(1).optional().describe("Needed if several nodes await approval"),
+      comment: z.string().optional(),
+      tree: z.string().optional().describe("The snapshot that the user was shown, if you know it"),
+    }),
+    run: (input, context) => steer(input.id, context, (id) => context.dogged[operation]({ ...input, id })),
+  });
+}
+
+export const approveTool = decisionTool("approve", "Give the approval that a run waits for. Only if the user says so.");
+export const rejectTool = decisionTool("reject", "Refuse the approval that a run waits for. Its node fails.");

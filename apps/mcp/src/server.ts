@@ -1,0 +1,121 @@
+import { randomUUID } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
+import { messageOf } from "@dogged/errors";
+import {
+  type DoggedOptions,
+  errorData,
+  inputJsonSchema,
+  isWorker,
+  type OwnerTool,
+  openDogged,
+  ownerTools,
+  preferAgent,
+} from "@dogged/sdk";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import {
+  type CallToolRequest,
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type ServerNotification,
+  type ServerRequest,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
+import { callerOf } from "./caller.js";
+import { type Mailbox, openMailbox } from "./mailbox.js";
+
+declare const DOGGED_VERSION: string;
+
+export interface ServerOptions extends DoggedOptions {
+  readonly chat?: string | undefined;
+  readonly waitMs?: number | undefined;
+  onWarning(message: string): void;
+}
+
+type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+const INSTRUCTIONS =
+  "Dogged keeps a background agent working until checks that Dogged runs itself pass. Start with dogged_goal or " +
+  "dogged_run, then call dogged_wait for the result; do not poll. News of your other runs comes with the next result " +
+  "of any of these tools. Approve a step only when the user has said so.";
+
+function describe(tool: OwnerTool): Tool {
+  const { name, description, readOnly } = tool;
+  return { name, description, inputSchema: inputJsonSchema(tool), annotations: { readOnlyHint: readOnly } };
+}
+
+/** `close` releases the waits, and lets the other calls finish. */
+export function createOwnerServer(options: ServerOptions): { server: Server; close(): Promise<void> } {
+  const { env = process.env, waitMs, onWarning } = options;
+  const tools = isWorker(env) ? [] : ownerTools;
+  const server = new Server(
+    { name: "dogged", version: DOGGED_VERSION },
+    { capabilities: { tools: {}, logging: {} }, ...(tools.length > 0 && { instructions: INSTRUCTIONS }) },
+  );
+  const connection = { id: randomUUID(), env, chat: options.chat };
+  const closing = new AbortController();
+  const calls = new Set<Promise<unknown>>();
+  let mailbox: Mailbox | undefined;
+
+  function progressOf({ _meta, sendNotification }: Extra): ((message: string) => void) | undefined {
+    const progressToken = _meta?.progressToken;
+    if (progressToken === undefined) return undefined;
+    let progress = 0;
+    return (message) => {
+      const params = { progressToken, progress: ++progress, message };
+      sendNotification({ method: "notifications/progress", params }).catch((error) => onWarning(messageOf(error)));
+    };
+  }
+
+  async function call(tool: OwnerTool, { params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
+    const { chat, requestScope, agent } = callerOf(
+      { ...connection, client: server.getClientVersion()?.name },
+      params._meta,
+    );
+    // Opened for each call: the config may have changed, and a project that never uses Dogged loads no plugin.
+    const dogged = await openDogged(options);
+    const signal = AbortSignal.any([extra.signal, closing.signal]);
+    const prepareGoal = agent ? preferAgent(dogged, agent) : undefined;
+    const context = { dogged, chat, requestScope, signal, waitMs, prepareGoal, onProgress: progressOf(extra) };
+    const { text, data, isError = false } = await tool.call(params.arguments, context);
+    mailbox ??= openMailbox(dogged, ({ text }) =>
+      server.sendLoggingMessage({ level: "notice", logger: "dogged", data: text }),
+    );
+    const notices = signal.aborted ? [] : await mailbox.collect(chat);
+    // Not `structuredContent`: Codex and Claude Code would show the model that in place of the text.
+    return {
+      content: [text, ...notices].map((text) => ({ type: "text", text })),
+      isError,
+      _meta: { "dogged/data": data },
+    };
+  }
+
+  server.onerror = (error): void => onWarning(messageOf(error));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describe) }));
+  server.setRequestHandler(CallToolRequestSchema, (request, extra) => {
+    const tool = tools.find(({ name }) => name === request.params.name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${request.params.name}.`);
+    const result = call(tool, request, extra).catch((thrown: unknown): CallToolResult => {
+      const { code, message, hint } = errorData(thrown);
+      return { content: [{ type: "text", text: `${code}: ${message}\n${hint}` }], isError: true };
+    });
+    calls.add(result);
+    return result.finally(() => calls.delete(result));
+  });
+
+  return {
+    server,
+    async close(): Promise<void> {
+      closing.abort();
+      // The SDK starts a handler, and sends its answer, a few ticks late.
+      await setImmediate();
+      await Promise.all(calls);
+      await setImmediate();
+      await mailbox?.close();
+      await server.close();
+    },
+  };
+}

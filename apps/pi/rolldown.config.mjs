@@ -1,0 +1,3 @@
+import { bundle } from "../../tooling/config/bundle.mjs";
+
+export default bundle({ extension: "src/extension.ts" });
