@@ -581,6 +581,9 @@ importers:
       '@dogged/path-set':
         specifier: workspace:*
         version: link:../path-set
+      '@dogged/scheduler':
+        specifier: workspace:*
+        version: link:../scheduler
       '@dogged/system':
         specifier: workspace:*
         version: link:../system

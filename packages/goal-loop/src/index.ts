@@ -1,3 +1,4 @@
+export { type DelegationTool, delegationTools } from "./delegation/tools.js";
 export { signalIn } from "./machine/claims.js";
 export { driveGoal, type GoalHost } from "./machine/drive.js";
 export {

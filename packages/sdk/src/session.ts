@@ -1,5 +1,14 @@
+import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import { createRuntime, type Environment, findProject, type Plugin, type Runtime } from "@dogged/core";
+import {
+  createRuntime,
+  type Defaults,
+  type Environment,
+  findProject,
+  type Plugin,
+  type Runtime,
+  resolveMaxWorkers,
+} from "@dogged/core";
 import { type DoggedError, isDoggedError } from "@dogged/errors";
 import type { Clock } from "@dogged/system";
 import { loadConfig } from "./config/load.js";
@@ -31,6 +40,12 @@ export interface Session {
   readonly options: DoggedOptions;
 }
 
+function nestingOf({ nesting, maxWorkers: configured }: Config, env: Environment): Defaults["nesting"] {
+  if (!nesting?.enabled) return undefined;
+  const { maxWorkers } = resolveMaxWorkers({ env, configured, cores: availableParallelism() });
+  return { maxSlots: nesting.maxSlots, maxDepth: nesting.maxDepth ?? 1, maxWorkers };
+}
+
 export async function openSession(options: DoggedOptions = {}): Promise<Session> {
   const { env = process.env, clock, onWarning } = options;
   const cwd = resolve(options.cwd ?? ".");
@@ -49,7 +64,15 @@ export async function openSession(options: DoggedOptions = {}): Promise<Session>
   const runtime = createRuntime({
     ...{ project, env, clock, onWarning, maxWorkers },
     plugins: [...builtInPlugins, ...(options.plugins ?? []), ...configured],
-    defaults: { checks, protect, allowEdit, progressFile, worktree, limits: toLimits(config.limits) },
+    defaults: {
+      checks,
+      protect,
+      allowEdit,
+      progressFile,
+      worktree,
+      limits: toLimits(config.limits),
+      nesting: nestingOf(config, env),
+    },
     profile: async (request, registry) => {
       if (configError) throw configError;
       return resolveProfile(request, { config, registry, root: project.root, env });

@@ -12,6 +12,10 @@ export interface Defaults {
   readonly allowEdit?: readonly string[] | undefined;
   readonly progressFile?: string | undefined;
   readonly limits?: Limits | undefined;
+  /** Present if workers may delegate. Without `maxSlots`, half of `maxWorkers` may run at once. */
+  readonly nesting?:
+    | { readonly maxSlots?: number | undefined; readonly maxDepth: number; readonly maxWorkers: number }
+    | undefined;
   /** How a new worktree is made ready: a shell command, and ignored files to copy into it. */
   readonly worktree?:
     | { readonly setup?: string | undefined; readonly copy?: readonly string[] | undefined }

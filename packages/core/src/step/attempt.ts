@@ -134,10 +134,11 @@ export class LiveAttempt implements Attempt {
     try {
       // From this check to the record of the call nothing is awaited, so calls that start together cannot overshoot.
       const left = options.withinBudget ? this.owner.allowance() : {};
-      const refusal = isNew && !this.signal.aborted ? this.refusal(call.agent, left, options) : undefined;
+      const signal = options.signal ? AbortSignal.any([this.signal, options.signal]) : this.signal;
+      const refusal = isNew && !signal.aborted ? this.refusal(call.agent, left, options) : undefined;
       if (refusal) return refusal;
       this.meter(name, () => ({ usage, calls: 0 }));
-      const site = this.site(name, driver.name);
+      const site = this.site(name, driver.name, signal);
       const result = await executor.agent({ ...heldTo(call, left), env: this.environment(call.env) }, driver, {
         ...site,
         ...(options.beforeStart && { beforeStart: options.beforeStart }),
@@ -210,15 +211,15 @@ export class LiveAttempt implements Attempt {
   }
 
   /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */
-  private site(name: string, driver: string | undefined): CallSite {
+  private site(name: string, driver: string | undefined, signal: AbortSignal = this.signal): CallSite {
     const { journal, services } = this.owner;
-    if (!this.hasCalled(name) && !this.signal.aborted) {
+    if (!this.hasCalled(name) && !signal.aborted) {
       journal.record({ type: "step.called", ...this.ref, call: name, driver });
     }
     return {
       directory: this.callDirectory(name),
       env: this.host.env,
-      signal: this.signal,
+      signal,
       deposed: journal.broken,
       assertOwner: () => this.assertOwner(),
       onActivity: (activity) => services.watch({ type: "activity", runId: this.runId, step: this.step, activity }),

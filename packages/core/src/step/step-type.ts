@@ -14,6 +14,8 @@ export interface CallOptions {
   readonly withinBudget?: boolean | undefined;
   /** Give a `usage-limit` result at once, where the call would wait for this agent's usage limit to lift. */
   readonly skipIfHeld?: boolean | undefined;
+  /** Ends this call alone, as `cancelled`. One that still waits for its turn ends when that comes. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface ChildRequest extends ResumeRequest {

@@ -67,6 +67,7 @@ function overlay(base: Config, over: Config): Config {
     ...over,
     agents: { ...base.agents, ...over.agents },
     limits: { ...base.limits, ...over.limits },
+    ...(base.nesting && { nesting: { ...base.nesting, ...over.nesting } }),
     plugins: [...new Set([...(base.plugins ?? []), ...(over.plugins ?? [])])],
   };
 }

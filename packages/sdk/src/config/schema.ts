@@ -23,6 +23,13 @@ const fallbackSchema = z.preprocess(
 
 const worktreeSchema = z.strictObject({ setup: text.optional(), copy: listOf(text) });
 
+const nestingSchema = z.strictObject({
+  enabled: z.boolean().optional(),
+  maxSlots: z.int().positive().optional(),
+  /** 1: a worker may delegate, and its delegates may not. */
+  maxDepth: z.int().min(1).max(5).optional(),
+});
+
 export const configSchema = z.strictObject({
   agent: text.optional(),
   model: text.optional(),
@@ -37,12 +44,17 @@ export const configSchema = z.strictObject({
   worktree: worktreeSchema.optional(),
   /** Checked where it is used: an invalid cap warns, and the default applies. */
   maxWorkers: z.unknown().optional(),
+  nesting: nestingSchema.optional(),
   /** Modules whose default export is a plugin: package names, or paths relative to the config file. */
   plugins: listOf(text),
 });
 export type Config = z.infer<typeof configSchema>;
 
 /** Every key that a config can have, at any depth, to suggest one for a misspelling. */
-export const CONFIG_KEYS: readonly string[] = [configSchema, agentSchema, worktreeSchema, limitSettingsSchema].flatMap(
-  (schema) => Object.keys(schema.shape),
-);
+export const CONFIG_KEYS: readonly string[] = [
+  configSchema,
+  agentSchema,
+  worktreeSchema,
+  nestingSchema,
+  limitSettingsSchema,
+].flatMap((schema) => Object.keys(schema.shape));
