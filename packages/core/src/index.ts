@@ -42,6 +42,6 @@ export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths }
 export { openPayloads, type Payloads } from "./store/payloads.js";
 export { findProject, type Project, pathWithin } from "./store/project.js";
 export { childRunId, newRunId, topRunId } from "./store/run-ids.js";
-export * from "./task/index.js";
 export { readSnapshots } from "./store/snapshots.js";
+export * from "./task/index.js";
 export * from "./text/index.js";
