@@ -6,6 +6,10 @@ packages:
 updateNotifier: false
 engineStrict: true
 
+overrides:
+  # The version that knip pins needs Node 22.
+  strip-json-comments: 5.0.3
+
 # Newer majors of vitest, fast-check and commander need Node 22.
 catalog:
   "@types/node": ^20.19.0

@@ -2,7 +2,7 @@
 // Usage: node tooling/bootstrap.mjs [install | TASK [TURBO FLAGS]]
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -38,11 +38,27 @@ function install() {
   writeFileSync(join(root, stamp), wanted);
 }
 
+/**
+ * `npm install -g git+…` prepares its temporary clone with a nested npm that inherits `--global`, and so links the
+ * package to that clone. The real install then lands in the clone, and is deleted with it.
+ * @returns {void}
+ */
+function unlinkTemporaryClone() {
+  const { npm_config_global: global, npm_config_global_prefix: prefix, _PACOTE_NO_PREPARE_: nested } = process.env;
+  if (global !== "true" || !nested || !prefix) return;
+  const entry = join(prefix, "lib", "node_modules", JSON.parse(read("package.json")).name);
+  if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink() || realpathSync(entry) !== realpathSync(root))
+    return;
+  unlinkSync(entry);
+  mkdirSync(entry);
+}
+
 // pnpm runs `prepare` after its own install, which would start this script again.
 const insidePnpm =
   process.env.npm_lifecycle_event === "prepare" && /^pnpm\//.test(process.env.npm_config_user_agent ?? "");
 
 if (!insidePnpm) {
+  unlinkTemporaryClone();
   install();
   if (task === undefined) pnpm(["exec", "turbo", "run", "build", "--filter=@dogged/cli"], 2);
   else if (task !== "install") pnpm(["exec", "turbo", "run", task, "--concurrency=100%", ...flags], 1);

@@ -1,0 +1,60 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratchDirectory, writeFiles } from "@dogged/testkit";
+import { describe, expect, test } from "vitest";
+import { PACKAGES, ROOT } from "../test/workspace.js";
+import { copyOfRepository, npmInstall, pack, run } from "./outside.js";
+
+/** Installs the CLI into a project or globally, and gives the path of the binary. */
+async function install(base: string, source: string, where: string) {
+  const prefix = join(base, where);
+  writeFiles(prefix, where === "locally" ? { "package.json": "{}" } : { "lib/.keep": "" });
+  await npmInstall(prefix, ...(where === "locally" ? [] : ["--global", "--prefix", prefix]), source);
+  return join(prefix, where === "locally" ? "node_modules/.bin/dogged" : "bin/dogged");
+}
+
+/** A detached goal and a script, which between them need every process and lazy part of the bundle. */
+async function use(base: string, binary: string) {
+  const cwd = join(base, "project");
+  mkdirSync(cwd, { recursive: true });
+  writeFiles(cwd, { "flow.ts": "export default async (ctx: any) => (await ctx.agent({ prompt: 'hello' })).text;" });
+  const env = { HOME: base, DOGGED_HOME: join(base, "state") };
+  const dogged = async (...args: string[]) => JSON.parse(await run(cwd, binary, [...args, "--json"], env));
+  await dogged(
+    "goal",
+    "fix it",
+    "--check",
+    "test -e fixed",
+    "--agent-cmd",
+    'touch fixed; echo "GOAL: complete"',
+    "--detach",
+  );
+  expect(await dogged("wait", "last")).toMatchObject({ kind: "goal", status: "succeeded" });
+  expect(await dogged("run", "flow.ts", "--agent-cmd", "cat")).toMatchObject({
+    result: expect.stringContaining("hello"),
+  });
+}
+
+describe.concurrent.each(["locally", "globally"])("the CLI, installed %s", (where) => {
+  test("from its tarball, runs a goal", async ({ onTestFinished }) => {
+    const base = scratchDirectory(onTestFinished);
+    const tarballs = await pack(["apps/cli"], base);
+    await use(base, await install(base, tarballs["@dogged/cli"] ?? "", where));
+  });
+
+  test("from a git URL, runs a goal", async ({ onTestFinished }) => {
+    const base = scratchDirectory(onTestFinished);
+    await use(base, await install(base, `git+file://${await copyOfRepository(join(base, "source"))}`, where));
+  });
+});
+
+test("changeset version gives every published package the same new version", async ({ onTestFinished }) => {
+  const copy = await copyOfRepository(scratchDirectory(onTestFinished));
+  writeFiles(copy, { ".changeset/probe.md": '---\n"@dogged/errors": patch\n---\n\nA probe.\n' });
+  await run(copy, join(ROOT, "node_modules/.bin/changeset"), ["version"]);
+  const versions = PACKAGES.filter(({ manifest }) => !manifest.private).map(
+    ({ folder }) => JSON.parse(readFileSync(join(copy, folder, "package.json"), "utf8")).version,
+  );
+  expect(new Set(versions).size).toBe(1);
+  expect(versions[0]).not.toBe(PACKAGES[0]?.manifest.version);
+});
