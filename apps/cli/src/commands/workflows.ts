@@ -56,7 +56,7 @@ export function registerRun(program: Command): void {
 export function registerReport(program: Command): void {
   const report = program.command("report").description("print all about a run, as Markdown").argument("<id>");
   handle(examples(report, "dogged report last > report.md"), async (invocation, [id = ""]) =>
-    invocation.show(await invocation.dogged.report({ id }), (await import("@dogged/sdk")).reportMarkdown),
+    invocation.show(await invocation.dogged.report({ id }), (await renderers()).renderReport),
   );
 }
 

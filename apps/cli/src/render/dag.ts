@@ -1,4 +1,12 @@
-import { clip, formatDuration, type NodeView, type RunView, type Validation } from "@dogged/sdk";
+import {
+  clip,
+  formatDuration,
+  type NodeView,
+  type RunReport,
+  type RunView,
+  reportMarkdown,
+  type Validation,
+} from "@dogged/sdk";
 import { inert } from "../output.js";
 import type { Fact } from "./run.js";
 
@@ -82,4 +90,8 @@ export function renderPlan(plan: Validation): string {
       .join("; "),
   ]);
   return `${inert(columns(rows).join("\n"))}\n\n${renderValidation(plan)} Nothing was run.`;
+}
+
+export function renderReport(report: RunReport): string {
+  return inert(reportMarkdown(report));
 }

@@ -12,7 +12,7 @@ import {
   pathWithin,
   readTextFile,
 } from "@dogged/core";
-import { hasCode, isDoggedError } from "@dogged/errors";
+import { isDoggedError } from "@dogged/errors";
 import type { WorkflowSource } from "../file/source.js";
 import { type FrozenSpec, type GraphNode, hashOf } from "../graph.js";
 import { Problems, type Report } from "./problems.js";
@@ -28,7 +28,7 @@ export interface CompileOptions {
   readonly limits?: Limits | undefined;
   /** The workspace. Default: the project's. */
   readonly root?: string | undefined;
-  /** Only the file is being checked, so it is no fault if no agent is chosen or installed. */
+  /** Only the file is being checked, so it is a warning if no agent is chosen or installed. */
   readonly anyAgent?: boolean | undefined;
 }
 
@@ -111,19 +111,24 @@ export class Compilation {
     const profile = { ...found, warnings: [] };
     for (const warning of warnings) this.warnings.add(warning);
     await assertUsable(profile, { ...needs, limits: this.options.limits ?? {} }, this.host).catch((error: unknown) => {
-      if (!this.options.anyAgent || !hasCode(error, "missing-agent")) throw error;
+      this.tolerateMissingAgent(error);
     });
     const key = hashOf(profile);
     this.profiles[key] = profile;
     return { key, profile };
   }
 
+  private tolerateMissingAgent(error: unknown): void {
+    if (!this.options.anyAgent || !isDoggedError(error) || error.code !== "missing-agent") throw error;
+    this.warnings.add(`${error.message} ${error.hint}`);
+  }
+
   private async lookUp(request: ProfileRequest): Promise<Profile> {
     try {
       return await this.host.profile(request);
     } catch (error) {
-      const unchosen = hasCode(error, "missing-agent", "ambiguous-agent") && !request.agent;
-      if (!this.options.anyAgent || !unchosen) throw error;
+      if (request.agent) throw error;
+      this.tolerateMissingAgent(error);
       // Roles and skills are still checked, with a command standing in for the agent.
       return this.host.profile({ ...request, agentCmd: "true" });
     }

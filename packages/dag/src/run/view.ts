@@ -28,8 +28,9 @@ const ORDER: readonly NodeStatus[] = [
   "pending",
 ];
 const LONGEST_OUTPUT = 2000;
+const MOST_LINES = 12;
 
-export const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?? "", 300);
+const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?? "", 300);
 
 /** Counts the top-level nodes: `3 succeeded, 1 failed, 2 skipped`. */
 export function headline({ nodes }: Pick<DagData, "nodes">): string {
@@ -69,6 +70,13 @@ export function viewOf({ data }: Readonly<RunState<DagData>>): Record<string, un
   };
 }
 
+/** The first line, and the last few: they usually hold the cause. */
+function brief(message: string): string {
+  const [first = "", ...rest] = message.trim().split("\n");
+  const last = rest.length > MOST_LINES ? ["…", ...rest.slice(-MOST_LINES)] : rest;
+  return [first, ...last].map((line) => clip(line, 300)).join("\n  ");
+}
+
 export function describe(event: DagEvent, runId: string): string | undefined {
   switch (event.type) {
     case "node.started":
@@ -76,7 +84,7 @@ export function describe(event: DagEvent, runId: string): string | undefined {
     case "node.stopped":
       if (event.status === "skipped") return `${event.node}: skipped, as its condition is false`;
       if (event.status === "failed")
-        return `${event.node}: failed${event.allowed ? " (allowed)" : ""}: ${firstLine(event.message ?? "")}`;
+        return `${event.node}: failed${event.allowed ? " (allowed)" : ""}: ${brief(event.message ?? "")}`;
       return event.status === "succeeded" ? `${event.node}: succeeded` : undefined;
     case "node.cancelled":
       return `${event.node}: cancelled`;

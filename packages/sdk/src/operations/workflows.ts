@@ -33,11 +33,6 @@ export const run = defineLaunch({
   start({ id, limits, labels, detach: _detach, concurrency, ...asked }, context) {
     const file = find(asked.file, context);
     const kind = isScriptFile(file) ? "script" : "dag";
-    if (kind === "script" && concurrency !== undefined) {
-      throw new DoggedError("invalid-input", "A script sets its own concurrency, in `ctx.fanOut`.", {
-        hint: "Leave out --concurrency. DOGGED_MAX_WORKERS bounds the agents of all runs.",
-      });
-    }
     const request = { ...asked, file, args: asked.args ?? {}, ...(concurrency && { concurrency }) };
     const run = { kind, id: id ?? newRunId(basename(file, extname(file))), request, limits: toLimits(limits), labels };
     return context.runtime.start(run, context.watch);
@@ -55,7 +50,7 @@ export const validate = defineOperation({
   input: z.strictObject({
     ...workflowShape,
     limits: limitSettingsSchema.optional(),
-    dryRun: z.boolean().optional().describe("Check the arguments and the agent too, as a run would"),
+    dryRun: z.boolean().optional().describe("Require the arguments that a run would"),
   }),
   needsConfig: true,
   async run({ file: asked, args, limits, dryRun, ...agent }, context): Promise<Validation> {
@@ -66,7 +61,7 @@ export const validate = defineOperation({
         hint: `Bound what it may spend instead: dogged run ${asked} --max-calls 5`,
       });
     }
-    const options = { agent, anyAgent: !dryRun, limits: { ...host.defaults.limits, ...toLimits(limits) } };
+    const options = { agent, anyAgent: true, limits: { ...host.defaults.limits, ...toLimits(limits) } };
     const compiled = await compileWorkflow(file, host, options);
     if (dryRun || args) bindArguments(compiled, args);
     return { ok: true, ...planWorkflow(compiled.workflow), warnings: compiled.warnings };
