@@ -1,3 +1,4 @@
+import { realpath } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { basename, isAbsolute } from "node:path";
 import {
@@ -33,7 +34,12 @@ async function prepare(request: unknown, { limits }: NewRun, host: Host): Promis
   if (agent ?? agentCmd) await assertUsable(await host.profile({ agent, agentCmd, model }), { limits }, host);
   const { maxWorkers } = resolveMaxWorkers({ env: host.env, cores: availableParallelism() });
   return {
-    input: { ...data, concurrency: data.concurrency ?? Math.max(LEAST_DEFAULT_CONCURRENCY, maxWorkers) },
+    // Its imports are found from where it really is, as Node would find them.
+    input: {
+      ...data,
+      file: await realpath(file),
+      concurrency: data.concurrency ?? Math.max(LEAST_DEFAULT_CONCURRENCY, maxWorkers),
+    },
     title: basename(file),
     writes: true,
     limits: mergeLimits({ maxCalls: DEFAULT_MAX_CALLS }, limits),

@@ -1,4 +1,7 @@
+import { spawnSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { runReadmeExample, until, writeFiles } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
 import { createWorld } from "./world.js";
@@ -36,6 +39,16 @@ describe("loading", () => {
     if (content) writeFiles(world.top, { "flow.ts": content });
     await expect(world.start("")).rejects.toMatchObject(error);
     await expect(world.runtime.status("r")).rejects.toMatchObject({ code: "unknown-run" });
+  });
+
+  test("finds the imports of a linked script beside its target, and lets them import zod too", async () => {
+    const world = await createWorld();
+    writeFiles(world.top, {
+      "lib/real.ts": `import { name } from "./name.mjs"; export default () => name.parse("x");`,
+      "lib/name.mjs": `import { z } from "zod"; export const name = z.string();`,
+    });
+    symlinkSync(join(world.top, "lib/real.ts"), world.file);
+    expect(await world.run("")).toMatchObject({ status: "succeeded", result: "x" });
   });
 
   test("a script that an edit broke fails, and can be mended", async () => {
@@ -96,6 +109,14 @@ test.each([
   await until(async () => (await world.events("script.log")).length > 0);
   await world.runtime.command("r", { type: "cancel" });
   expect(await handle.done).toMatchObject({ status: "cancelled", openSteps: [] });
+});
+
+test("the types follow a schema, and refuse what the runtime refuses", () => {
+  const path = (name) => fileURLToPath(new URL(name, import.meta.url));
+  const options =
+    "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2023 --types node".split(" ");
+  const tsc = spawnSync(path("../node_modules/.bin/tsc"), [...options, path("typed-flow.ts")], { encoding: "utf8" });
+  expect(tsc).toMatchObject({ stdout: "", status: 0 });
 });
 
 test("the README's example prints what it promises", async () => {

@@ -2,11 +2,16 @@ import { clip, formatDuration, type RunStatus, type RunView } from "@dogged/sdk"
 import { inert, paint, type Style } from "../output.js";
 import { dagFacts } from "./dag.js";
 import { goalFacts } from "./goal.js";
+import { scriptFacts } from "./script.js";
 
 export type Fact = readonly [name: string, value: string | false | undefined];
 
 /** What each kind of run adds to `status`. */
-const KIND_FACTS: Readonly<Record<string, (view: RunView) => Fact[]>> = { goal: goalFacts, dag: dagFacts };
+const KIND_FACTS: Readonly<Record<string, (view: RunView) => Fact[]>> = {
+  goal: goalFacts,
+  dag: dagFacts,
+  script: scriptFacts,
+};
 
 function styleOf(status: RunStatus): Style {
   if (status === "succeeded") return "green";

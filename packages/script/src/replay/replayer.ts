@@ -168,6 +168,7 @@ export class Replayer {
       run.record({
         type: "script.began",
         call: record.call,
+        label: call.effort === "process" ? call.label : undefined,
         writes: work.writes,
         inputs,
         definition: await call.definition?.hash(),

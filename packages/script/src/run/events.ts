@@ -42,6 +42,8 @@ export const eventSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("script.began"),
     call: z.string(),
+    /** For a call that is worth a line of progress. */
+    label: z.string().optional(),
     writes: z.boolean(),
     inputs: hashes.optional(),
     definition: z.string().optional(),

@@ -4,7 +4,7 @@ import type { EventOf, ScriptEvent, ScriptInput } from "./events.js";
 import { type Mailbox, reduceMail } from "./mailbox.js";
 
 /** One go at a call. A call that misses gets another. */
-export interface Execution extends Omit<EventOf<"script.began">, "call"> {
+export interface Execution extends Omit<EventOf<"script.began">, "call" | "label"> {
   readonly number: number;
   readonly epoch: number;
   readonly beganAt: number;
@@ -59,7 +59,7 @@ export type ScriptRun = RunContext<ScriptInput, ScriptData, ScriptEvent>;
 
 /** The id of an execution's own step. Its other steps add `~` and a name. */
 export function stepOf(call: string, { number }: Execution): string {
-  return number === 1 ? call : `${call}.${number}`;
+  return number === 1 ? call : `${call}_${number}`;
 }
 
 export function outcomeStepOf(call: string, execution: Execution): string {
@@ -71,7 +71,7 @@ export function isOutcomeStep(step: string): boolean {
 }
 
 export function callOfStep(step: string): string {
-  return step.split(/[.~]/, 1)[0] ?? step;
+  return step.split(/[_~]/, 1)[0] ?? step;
 }
 
 export function initial({ file }: ScriptInput): ScriptData {
@@ -125,7 +125,7 @@ export function reduce(data: ScriptData, event: ScriptEvent, at: number): Script
       data.calls[event.call] = fieldsOf(event);
       break;
     case "script.began": {
-      const { call, ...facts } = fieldsOf(event);
+      const { call, label: _label, ...facts } = fieldsOf(event);
       const record = data.calls[call];
       const number = (record?.execution?.number ?? 0) + 1;
       if (record) record.execution = { ...facts, number, epoch: data.epoch, beganAt: at };

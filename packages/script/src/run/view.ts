@@ -61,6 +61,8 @@ export function describe(event: ScriptEvent, runId: string): string | undefined 
     case "script.drifted":
       if (event.paths.length === 0) return undefined;
       return `Changed since a finished call wrote them, and left as they are: ${named(event.paths)}`;
+    case "script.began":
+      return event.label && `${event.call}: ${event.label}`;
     case "script.missed":
       return `${event.call} (${event.label}) is not reused: ${event.message}`;
     case "script.failed":

@@ -19,7 +19,7 @@ function syntaxError(file: string, error: { message?: string; line?: number }): 
 
 async function createLoader(file: string, sources: Sources): Promise<Jiti> {
   // The static entry names its transformer in an import, so a bundler finds it.
-  const [{ createJiti }, zod] = await Promise.all([import("jiti/static"), import("zod")]);
+  const [{ createJiti }, { default: own }] = await Promise.all([import("jiti/static"), import("./own-zod.cjs")]);
   // No cache on disk: the default one is in a folder that other users can write to.
   const options = { fsCache: false, moduleCache: false, tryNative: false, sourceMaps: false, debug: false };
   const compile = createJiti(file, options).options.transform;
@@ -30,7 +30,9 @@ async function createLoader(file: string, sources: Sources): Promise<Jiti> {
     if (result.error) throw syntaxError(filename, parseProblem(result));
     return result;
   };
-  return createJiti(file, { ...options, transform, virtualModules: { zod, "zod/v4": zod, "@dogged/script": {} } });
+  const { zod } = Object(own);
+  const virtualModules = { zod, "zod/v4": zod, "@dogged/script": {} };
+  return createJiti(file, { ...options, transform, virtualModules });
 }
 
 function parseProblem({ error }: TransformResult): { message: string; line?: number } {
