@@ -1,12 +1,23 @@
-import { clipTail, type Limits, limitsSchema, NO_USAGE, type Outcome, type Usage } from "@dogged/core";
+import { hashJson } from "@dogged/checkpoint-store";
+import { clipTail, type Limits, NO_USAGE, type Outcome, parseInput, parseLimits, type Usage } from "@dogged/core";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { type Clock, systemClock } from "@dogged/system";
 import { signalIn } from "./machine/claims.js";
-import { driveGoal } from "./machine/drive.js";
-import type { Call, CheckResult, Files, GoalEvent } from "./machine/events.js";
+import { driveGoal, type GoalHost } from "./machine/drive.js";
+import {
+  type Call,
+  type CheckResult,
+  type Files,
+  type GoalEvent,
+  type Judgement,
+  judgementSchema,
+  type TurnResult,
+  type Verification,
+} from "./machine/events.js";
 import { joinPrompt, promptParts } from "./machine/prompt.js";
-import { type GoalState, initialGoal } from "./machine/state.js";
+import { type GoalState, initialGoal, type OpenClaim } from "./machine/state.js";
 import { transition } from "./machine/transition.js";
+import { goalRequestSchema } from "./run/contract.js";
 
 type Awaitable<Value> = Value | Promise<Value>;
 
@@ -36,75 +47,112 @@ export interface RunGoalOptions {
   readonly clock?: Clock | undefined;
 }
 
+/** Runs the caller's functions in memory. What they throw becomes a result. */
+class FunctionHost implements GoalHost {
+  readonly signal: AbortSignal;
+  private readonly options: RunGoalOptions;
+  private readonly clock: Clock;
+  private current: GoalState;
+
+  constructor(options: RunGoalOptions, state: GoalState) {
+    this.options = options;
+    this.signal = options.signal ?? new AbortController().signal;
+    this.clock = options.clock ?? systemClock;
+    this.current = state;
+  }
+
+  readonly state = (): GoalState => this.current;
+  readonly allowance: GoalHost["allowance"] = () => ({});
+
+  record(event: GoalEvent): void {
+    this.current = transition(this.current, event);
+    this.options.onEvent?.(event);
+  }
+
+  async turn(): Promise<TurnResult> {
+    const request = { prompt: joinPrompt(promptParts(this.current)), turn: this.current.turns, signal: this.signal };
+    const before = await this.fingerprint();
+    const [call, reply] = await this.call(async () => {
+      const given = await this.options.worker(request);
+      const { text, usage = NO_USAGE } = typeof given === "string" ? { text: given } : given;
+      return { text: text.trim(), usage };
+    });
+    const { text = "", usage = NO_USAGE } = reply ?? {};
+    const files = await this.filesSince(before, text ? hashJson(text) : before);
+    const outcome = reply && !text && !files.changed ? "empty-output" : call.outcome;
+    return { ...call, outcome, usage, files, answer: clipTail(text, 2000), reports: [], ...signalIn(text) };
+  }
+
+  async checks(): Promise<Verification> {
+    const before = await this.fingerprint();
+    const checks: CheckResult[] = [];
+    for (const [command, check] of Object.entries(this.options.checks)) {
+      const [{ failure, durationMs }, given] = await this.call(check);
+      const { ok, output = failure ?? "" } = given && typeof given === "object" ? given : { ok: given };
+      const ended = { outcome: "exited" as const, exitCode: ok === true ? 0 : 1, durationMs };
+      checks.push({ ...ended, command, directory: ".", stdout: clipTail(output, 6000), stderr: "" });
+    }
+    const cutOff = this.signal.aborted ? "aborted" : undefined;
+    return { checks, cutOff, files: await this.filesSince(before), endedAt: this.clock.now() };
+  }
+
+  async judge(): Promise<Judgement> {
+    const before = await this.fingerprint();
+    const [call, given] = await this.call(() => this.options.judge?.(this.current.claim?.summary ?? ""));
+    const verdict = judgementSchema.shape.verdict.safeParse(given).data;
+    return { ...call, verdict, files: await this.filesSince(before) };
+  }
+
+  async accept(_ref: unknown, _claim: OpenClaim, passed: Verification): Promise<{ current: boolean }> {
+    return { current: (await this.fingerprint()) === passed.files.after };
+  }
+
+  async wait(_ref: unknown, until: number): Promise<boolean> {
+    await this.clock.sleep(until - this.clock.now(), { signal: this.signal });
+    return true;
+  }
+
+  private async call<Value>(work: () => Awaitable<Value>): Promise<[Omit<Call, "files">, Value?]> {
+    const startedAt = this.clock.now();
+    const ended = (how: Pick<Call, "outcome" | "endedBy" | "failure">): Omit<Call, "files"> => {
+      const endedAt = this.clock.now();
+      return { ...how, usage: NO_USAGE, durationMs: endedAt - startedAt, endedAt };
+    };
+    try {
+      const value = await work();
+      return [ended({ outcome: "ok" }), value];
+    } catch (error) {
+      if (this.signal.aborted) return [ended({ outcome: "cancelled", endedBy: "abort" })];
+      return [ended({ outcome: "crashed", failure: clipTail(messageOf(error), 2500) })];
+    }
+  }
+
+  private async fingerprint(): Promise<string> {
+    return (await this.options.fingerprint?.()) ?? this.current.tree ?? "";
+  }
+
+  /** `standIn` is the content where the caller gives no fingerprint. */
+  private async filesSince(before: string, standIn: string = before): Promise<Files> {
+    const after = (await this.options.fingerprint?.()) ?? standIn;
+    return { before, after, changed: after !== before };
+  }
+}
+
 /** The goal loop around the caller's own functions, with no disk and no processes. */
 export async function runGoal(options: RunGoalOptions): Promise<Outcome & { state: GoalState }> {
-  const { objective, clock = systemClock, signal = new AbortController().signal, history = [] } = options;
+  const objective = parseInput(
+    goalRequestSchema.shape.objective,
+    options.objective,
+    "Say in words what is to be done.",
+  );
   const checks = Object.keys(options.checks);
   if (checks.length === 0) {
     throw new DoggedError("missing-checks", "A goal needs a check that can end it.", { hint: "Pass at least one." });
   }
-  const limits = limitsSchema.parse(options.limits ?? {});
-  const rules = { id: "ID", objective, checks, judge: options.judge !== undefined, limits };
-  let state = history.reduce(transition, initialGoal(rules));
-  const fingerprint = async (): Promise<string> => (await options.fingerprint?.()) ?? state.tree ?? "";
-  const filesSince = async (before: string, fallback: string = before): Promise<Files> => {
-    const after = (await options.fingerprint?.()) ?? fallback;
-    return { before, after, changed: after !== before };
-  };
-
-  async function call<Value extends { text?: string }>(work: () => Promise<Value>): Promise<Call & Partial<Value>> {
-    const [startedAt, before] = [clock.now(), await fingerprint()];
-    const [settled] = await Promise.allSettled([work()]);
-    const value = settled.status === "fulfilled" ? settled.value : undefined;
-    const files = await filesSince(before, value?.text);
-    const facts = { usage: NO_USAGE, durationMs: clock.now() - startedAt, endedAt: clock.now(), files };
-    const failed = (how: Partial<Call>): Call & Partial<Value> => ({
-      ...facts,
-      outcome: "crashed",
-      ...(how as Partial<Value>),
-    });
-    if (settled.status === "rejected") {
-      return failed(
-        signal.aborted ? { outcome: "cancelled", endedBy: "abort" } : { failure: messageOf(settled.reason) },
-      );
-    }
-    const empty = settled.value.text?.trim() === "" && !(options.fingerprint && files.changed);
-    return { ...facts, ...settled.value, outcome: empty ? "empty-output" : "ok" };
-  }
-
-  async function check(command: string): Promise<CheckResult> {
-    const startedAt = clock.now();
-    const [settled] = await Promise.allSettled([(async () => options.checks[command]?.())()]);
-    const given = settled.status === "fulfilled" ? settled.value : { ok: false, output: messageOf(settled.reason) };
-    const { ok, output = "" } = typeof given === "object" ? given : { ok: given };
-    const ran = { outcome: "exited" as const, exitCode: ok === true ? 0 : 1, durationMs: clock.now() - startedAt };
-    return { ...ran, command, directory: ".", stdout: clipTail(output, 6000), stderr: "" };
-  }
-
-  const outcome = await driveGoal({
-    signal,
-    state: () => state,
-    allowance: () => ({}),
-    record(event): void {
-      state = transition(state, event);
-      options.onEvent?.(event);
-    },
-    turn: async () => {
-      const { text = "", ...result } = await call(async () => {
-        const answer = await options.worker({ prompt: joinPrompt(promptParts(state)), turn: state.turns, signal });
-        return typeof answer === "string" ? { text: answer } : { text: answer.text, usage: answer.usage ?? NO_USAGE };
-      });
-      return { ...result, answer: clipTail(text, 2000), reports: [], ...signalIn(text) };
-    },
-    checks: async () => {
-      const before = await fingerprint();
-      const results: CheckResult[] = [];
-      for (const command of checks) results.push(await check(command));
-      return { checks: results, files: await filesSince(before), endedAt: clock.now() };
-    },
-    judge: () => call(async () => ({ text: undefined, verdict: await options.judge?.(state.claim?.summary ?? "") })),
-    accept: async (_ref, _claim, passed) => ({ current: (await fingerprint()) === passed.files.after }),
-    wait: (_ref, until) => clock.sleep(until - clock.now(), { signal }).then(() => true),
-  });
-  return { ...outcome, state };
+  const limits = parseLimits(options.limits ?? {});
+  const start = initialGoal({ id: "ID", objective, checks, judge: options.judge !== undefined, limits });
+  const host = new FunctionHost(options, (options.history ?? []).reduce(transition, start));
+  // The hints are commands of the `dogged` program, which does not know this goal.
+  const { hint: _hint, ...outcome } = await driveGoal(host);
+  return { ...outcome, state: host.state() };
 }

@@ -57,6 +57,8 @@ export async function driveGoal(host: GoalHost): Promise<Outcome> {
       }
       case "accept": {
         const { current, receipt } = await host.accept(ref("receipt", tries.checks), action.claim, action.passed);
+        // A message may have arrived meanwhile.
+        if (nextAction(host.state(), host.allowance()).type !== "accept") break;
         host.record(current ? { type: "goal.accepted", turn, receipt } : { type: "goal.checks-outdated", turn });
         break;
       }

@@ -3,6 +3,7 @@ import type { Call, Files } from "./events.js";
 import type { ClaimRecord, GoalState } from "./state.js";
 import { listPaths, plural, shellWord } from "./wording.js";
 
+export const KEPT_NOTICES = 5;
 const KEPT_CLAIMS = 10;
 const MOST_LIMIT_WAITS = 100;
 const SHORTEST_WAIT_MS = 2000;
@@ -14,14 +15,29 @@ export function block(state: GoalState, reason: string, message: string, hint?: 
 }
 
 export function notify(state: GoalState, notice: string): GoalState {
-  return { ...state, notices: [...state.notices, notice].slice(-5) };
+  return { ...state, notices: [...state.notices, notice].slice(-KEPT_NOTICES) };
+}
+
+/** A timer that a crash left open is not the next wait's. */
+export function stopWaiting(state: GoalState): GoalState {
+  if (state.waitUntil === undefined) return state;
+  return { ...state, waitUntil: undefined, tries: { ...state.tries, wait: state.tries.wait + 1 } };
+}
+
+export function allowEditHint({ rules }: GoalState, paths: readonly string[]): string {
+  const flags = rules.readOnly ? [] : paths.slice(0, 20).map((path) => ` --allow-edit ${shellWord(path)}`);
+  return `dogged resume ${rules.id}${flags.join("")}`;
 }
 
 export function spend(state: GoalState, call: Call): GoalState {
   const { usage, calls, timeMs } = state.spent;
   return {
     ...state,
-    spent: { usage: addUsage(usage, call.usage), calls: calls + 1, timeMs: timeMs + call.durationMs },
+    spent: {
+      usage: addUsage(usage, call.usage),
+      calls: calls + (call.unstarted ? 0 : 1),
+      timeMs: timeMs + call.durationMs,
+    },
   };
 }
 
@@ -49,10 +65,9 @@ export function trackUndone(state: GoalState, { undone = [], patch }: Files): Go
       "Changing one of them again blocks the goal. If the objective needs it, ask for a person.",
   );
   if (again.length === 0) return next;
-  const flags = state.rules.readOnly ? [] : again.slice(0, 20).map((path) => ` --allow-edit ${shellWord(path)}`);
   const kept = patch ? ` The change is kept as ${patch}.` : "";
   const message = `The agent changed ${listPaths(again)} again after that was undone.${kept}`;
-  return block(next, "protected-path", message, `dogged resume ${state.rules.id}${flags.join("")}`);
+  return block(next, "protected-path", message, allowEditHint(state, again));
 }
 
 /** A pause, a nudge or a budget ended the call, which is no fault of the agent's. */
@@ -72,10 +87,15 @@ export function recover(state: GoalState, call: Call, step: string): GoalState {
   });
   const next = { ...state, lastFailure: failure };
   switch (recovery.action) {
-    case "fallback":
-      return withAgent(next, state.agent + 1);
+    case "fallback": {
+      const lifts = [state.limitLiftsAt ?? 0, call.retryAt ?? 0].filter((time) => time > call.endedAt);
+      return withAgent({ ...next, limitLiftsAt: lifts.length > 0 ? Math.min(...lifts) : undefined }, state.agent + 1);
+    }
     case "wait": {
-      const waitUntil = Math.max(recovery.until, call.endedAt + SHORTEST_WAIT_MS);
+      const waitUntil = Math.max(
+        Math.min(recovery.until, state.limitLiftsAt ?? Infinity),
+        call.endedAt + SHORTEST_WAIT_MS,
+      );
       if (state.limitWaits >= MOST_LIMIT_WAITS) return block(next, "usage-limit", `The limit never lifts: ${failure}`);
       return { ...next, waitUntil, limitWaits: state.limitWaits + 1 };
     }

@@ -16,6 +16,8 @@ export const filesSchema = z.object({
   after: z.string(),
   /** Whether anything but notes and undone changes differs. */
   changed: z.boolean(),
+  /** Where the trees hold notes too: what stands for each without them. */
+  content: z.object({ before: z.string(), after: z.string() }).optional(),
   /** Protected paths that were put back, and where the change is kept. */
   undone: z.array(z.string()).optional(),
   patch: z.string().optional(),
@@ -39,6 +41,8 @@ export const callSchema = agentResultSchema
   .extend({
     /** For the next attempt and for people. */
     failure: z.string().optional(),
+    /** No process was started, so it is no call as budgets count them. */
+    unstarted: z.boolean().optional(),
     usage: usageSchema,
     durationMs: z.number(),
     endedAt: z.number(),

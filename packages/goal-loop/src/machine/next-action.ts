@@ -38,7 +38,7 @@ function turnStop(state: GoalState): Outcome | undefined {
   const { id } = state.rules;
   const said = state.answer.trim() ? ` The agent's last words:\n${state.answer.trim()}` : "";
   if (state.turn) return undefined;
-  if (state.wrappedUp) {
+  if (state.wrappedUp && state.inbox.length === 0) {
     const message = `${plural(state.limits.maxNoProgress, "turn")} in a row made no progress.${said}`;
     return { status: "blocked", reason: "no-progress", message, hint: `dogged send ${id} "…"` };
   }

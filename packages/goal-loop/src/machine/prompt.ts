@@ -82,7 +82,8 @@ function acceptance(state: GoalState, setting: PromptSetting): string {
       `When you claim completion, the host runs these checks${where}. All must pass:\n${checks.join("\n")}`,
     state.baseline?.passed && "They passed before any work, so they alone do not show that the objective is met.",
     state.rules.judge && "An independent judge then compares your work with the objective.",
-    setting.protectedPaths && `The host undoes any change to: ${setting.protectedPaths}. New tests are welcome.`,
+    setting.protectedPaths &&
+      `The host undoes any change to: ${clip(setting.protectedPaths, 4000)}. New tests are welcome.`,
     state.rules.readOnly && "This goal is read-only: change nothing in the project.",
     artifacts &&
       `Put reports and notes in ${artifacts}${state.rules.readOnly && tools ? ", with the save_artifact tool" : ""}.`,
@@ -129,7 +130,7 @@ export function promptParts(state: GoalState, setting: PromptSetting = {}): { he
     tail: join(
       verdict(state.claims.at(-1), state.turns),
       section("Your last attempt at this turn failed", state.lastFailure && quoted("failure", state.lastFailure)),
-      section("From the host", ...state.notices),
+      section("From the host", ...(state.turn?.notices ?? [])),
       section("From the user", ...(state.turn?.messages ?? []).map(({ text }) => quoted("message", text))),
       ending(state, setting),
     ),

@@ -43,6 +43,7 @@ export interface Turn {
   readonly purpose: "work" | "wrap-up";
   readonly last: boolean;
   readonly messages: readonly Message[];
+  readonly notices: readonly string[];
   readonly progressed: boolean;
 }
 
@@ -61,6 +62,8 @@ export interface OpenClaim extends Claim {
   readonly passed?: Verification | undefined;
   /** The judge's reason for a yes. */
   readonly approval?: string | undefined;
+  /** The files that the yes is for. If the checks run again on any others, so does the judge. */
+  readonly approvedTree?: string | undefined;
 }
 
 export interface GoalWorktree {
@@ -78,7 +81,7 @@ export interface GoalState {
   readonly amended: Amendment;
   readonly introduced: boolean;
   readonly worktree?: GoalWorktree | undefined;
-  /** The checks before any work. `excused`: the user chose to go on although one cannot run. */
+  /** The checks before any work. `excused`: the user chose to go on although they are unfit. */
   readonly baseline?: { readonly tree: string; readonly passed: boolean } | undefined;
   readonly excused: boolean;
   readonly outcome?: Outcome | undefined;
@@ -100,6 +103,8 @@ export interface GoalState {
   readonly wrappedUp: boolean;
   readonly failures: number;
   readonly limitWaits: number;
+  /** When the first of the agents that were passed over can be used again. */
+  readonly limitLiftsAt?: number | undefined;
   readonly spent: Spending;
 
   /** 0 is the contract's agent; the fallbacks follow. */
@@ -124,7 +129,7 @@ export interface GoalState {
   readonly claims: readonly ClaimRecord[];
   readonly answer: string;
   readonly lastFailure?: string | undefined;
-  /** For the next attempt's prompt. */
+  /** For the prompts of the next attempt's turn. */
   readonly notices: readonly string[];
   readonly deadLetters: readonly { readonly step: string; readonly failure: string }[];
   readonly receipt?: string | undefined;

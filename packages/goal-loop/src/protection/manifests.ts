@@ -20,12 +20,11 @@ export function packageScriptsIn(text: string): Map<string, string> {
 
 function repairPackage(before: string, after: string, withScripts: boolean): string {
   const [old, now] = [parseObject(before), parseObject(after)];
+  const guarded = withScripts ? ["scripts", ...RUNNER_KEYS] : RUNNER_KEYS;
   // Mending a broken manifest is fair work; breaking one takes its protected keys with it.
   if (!old) return after;
   if (!now) return before;
-  const keys = (withScripts ? ["scripts", ...RUNNER_KEYS] : RUNNER_KEYS).filter(
-    (key) => !isDeepStrictEqual(old[key], now[key]),
-  );
+  const keys = guarded.filter((key) => !isDeepStrictEqual(old[key], now[key]));
   if (keys.length === 0) return after;
   for (const key of keys) {
     if (key in old) now[key] = old[key];
@@ -52,10 +51,27 @@ function repairSections(before: string, after: string): string {
   const bare = (text: string): string => text.replace(/\s*\n\s*/g, "\n").trim();
   if (bare(old.runner) === bare(now.runner)) return after;
   if (bare(old.rest) === bare(now.rest)) return before;
-  return `${now.rest.trimEnd()}\n${old.runner && `\n${old.runner}`}`;
+  const eol = after.includes("\r\n") ? "\r\n" : "\n";
+  return now.rest.trimEnd() + eol + (old.runner && eol + old.runner);
 }
 
-/** `after` with the parts that configure tests as they were `before`. Everything else in it stays. */
-export function repairManifest(path: string, before: string, after: string, withScripts: boolean): string {
-  return path.endsWith(".json") ? repairPackage(before, after, withScripts) : repairSections(before, after);
+/** Vitest reads its settings from here too. The file is code, so it is protected whole once it has any. */
+const configuresTests = (text: string): boolean => /\btest["']?\s*:/.test(text);
+
+/**
+ * `after` with the parts that configure tests as they were `before`. Everything else in it stays. `undefined` stands
+ * for a file that does not exist.
+ */
+export function repairManifest(
+  path: string,
+  before: string | undefined,
+  after: string | undefined,
+  withScripts: boolean,
+): string | undefined {
+  const empty = path.endsWith(".json") ? "{}" : "";
+  const [old, now] = [before ?? empty, after ?? empty];
+  if (/(^|\/)vite\.config\.\w+$/.test(path)) return [old, now].some(configuresTests) ? before : after;
+  const text = path.endsWith(".json") ? repairPackage(old, now, withScripts) : repairSections(old, now);
+  if (text === now) return after;
+  return text === old || after === undefined ? before : text;
 }

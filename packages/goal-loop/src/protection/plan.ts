@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { pathWithin } from "@dogged/core";
 import { hasCode } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { namedScripts } from "./named-scripts.js";
@@ -24,7 +25,8 @@ function readText(path: string): string | undefined {
     return stats.isFile() && stats.size <= LARGEST_SCRIPT ? readFileSync(path, "utf8") : undefined;
   } catch (error) {
     // Any word of a command is tried as a path.
-    if (hasCode(error, "ENOENT", "ENOTDIR", "ENAMETOOLONG", "EACCES", "ELOOP")) return undefined;
+    if (hasCode(error, "ENOENT", "ENOTDIR", "ENAMETOOLONG", "EACCES", "ELOOP", "ERR_INVALID_ARG_VALUE"))
+      return undefined;
     throw error;
   }
 }
@@ -34,12 +36,18 @@ export function planProtection(request: ProtectionRequest): { protection: Protec
   const { root, checks, checkDirectory } = request;
   const named = namedScripts(checks, checkDirectory, root, (path) => readText(join(root, path)));
   const literal = (path: string): string => (path.startsWith("!") ? `./${path}` : path);
+  // A script that is a link is only as safe as its target.
+  const withTargets = (paths: readonly string[]): string[] => {
+    const real = paths.flatMap((path) => pathWithin(realpathSync(root), realpathSync(join(root, path))) ?? []);
+    return [...new Set([...paths, ...real])].filter((path) => !path.includes("node_modules/")).map(literal);
+  };
+  const shadows = named.shadows.map(literal);
   const asked = [...pathSet(request.protect).patterns];
   const managers = named.packageScripts ? PACKAGE_MANAGER_FILES : [];
   const protection: Protection = {
     asked,
-    scripts: named.files.filter((path) => !path.includes("node_modules/")).map(literal),
-    config: [...managers, ...CONFIG_PATTERNS],
+    scripts: withTargets(named.files),
+    config: [...managers, ...shadows, ...CONFIG_PATTERNS],
     tests: [...TEST_PATTERNS],
     packageScripts: named.packageScripts,
     allowed: [...pathSet(request.allowEdit).patterns],
@@ -47,5 +55,5 @@ export function planProtection(request: ProtectionRequest): { protection: Protec
   const nearChecks = [...RUNNER_FILES, ...managers.map((pattern) => posix.basename(pattern))].flatMap((name) =>
     [...new Set([".", checkDirectory])].map((folder) => posix.join(folder, name)),
   );
-  return { protection, include: [...asked, ".dogged", ...named.leading.map(literal), ...nearChecks] };
+  return { protection, include: [...asked, ".dogged", ...withTargets(named.leading), ...shadows, ...nearChecks] };
 }

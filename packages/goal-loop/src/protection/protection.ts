@@ -43,7 +43,7 @@ export const TEST_PATTERNS: readonly string[] = [
 export const RUNNER_FILES: readonly string[] = [
   ...["jest", "vitest", "playwright", "cypress", "ava"].map((runner) => `${runner}.config.*`),
   ...["jest.setup.*", "vitest.setup.*", "vitest.workspace.*", "karma.conf.*", ".mocharc*", ".taprc", "bunfig.toml"],
-  ...["pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "tox.ini", "noxfile.py"],
+  ...["pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "sitecustomize.py", "tox.ini", "noxfile.py"],
   ...[".rspec", "phpunit.xml*", "nextest.toml"],
 ];
 
@@ -52,7 +52,7 @@ export const CONFIG_PATTERNS: readonly string[] = [".dogged", ...RUNNER_FILES.ma
 /** `whole`: any change. `existing`: any change, unless the goal made the file. `part`: only some keys or sections. */
 export type Guarding = "whole" | "existing" | "part" | undefined;
 
-export const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg)$/;
+const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|vite\.config\.\w+)$/;
 
 let compiled: { readonly key: string; readonly guarding: (path: string) => Guarding } | undefined;
 

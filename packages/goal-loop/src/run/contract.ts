@@ -6,7 +6,7 @@ import { protectionSchema } from "../protection/protection.js";
 
 const LONGEST_OBJECTIVE = 32_000;
 
-export const checksSchema = z.array(z.string().trim().min(1, "A check must not be empty").max(8000)).max(50);
+const checksSchema = z.array(z.string().trim().min(1, "A check must not be empty").max(8000)).max(50);
 
 /** What a user asks for. What is absent comes from the project's config. */
 export const goalRequestSchema = z.strictObject({

@@ -26,8 +26,16 @@ export function workDirectory(contract: Contract, artifacts: string): string {
 
 function siteOf(run: GoalRun): Site {
   const { cwd, readOnly, protection, progressFile } = contractOf(run);
-  const { tree, made } = run.state.data;
-  return { cwd, readOnly, protection, progressPath: pathWithin(cwd, progressFile), tree, made: [...made] };
+  const { tree, made, baseline } = run.state.data;
+  return {
+    cwd,
+    readOnly,
+    protection,
+    progressPath: pathWithin(cwd, progressFile),
+    base: baseline?.tree,
+    tree,
+    made: [...made],
+  };
 }
 
 export function checksInput(run: GoalRun): ChecksInput {
@@ -35,9 +43,10 @@ export function checksInput(run: GoalRun): ChecksInput {
   return { site: siteOf(run), checks, directory: checkDirectory };
 }
 
-function agentOf(run: GoalRun): AgentChoice {
+function agentOf(run: GoalRun): { agent: AgentChoice; hasFallback: boolean } {
   const { agent, fallbacks } = contractOf(run).profile;
-  return fallbacks[run.state.data.agent - 1] ?? agent;
+  const place = run.state.data.agent;
+  return { agent: fallbacks[place - 1] ?? agent, hasFallback: place < fallbacks.length };
 }
 
 /** What `get_goal` answers. */
@@ -64,7 +73,7 @@ export function durableHost(run: GoalRun): GoalHost {
     allowance: () => run.allowance(),
     turn: (ref, allowance) => {
       const contract = contractOf(run);
-      const agent = agentOf(run);
+      const { agent, hasFallback } = agentOf(run);
       const can = run.host.registry.driver(agent.driver).capabilities;
       const prompt = promptParts(state(), {
         checkDirectory: contract.checkDirectory,
@@ -75,6 +84,7 @@ export function durableHost(run: GoalRun): GoalHost {
       });
       return run.step({ ...ref, label: `turn ${state().turns}` }, turnStep, {
         agent,
+        hasFallback,
         allowance,
         site: siteOf(run),
         prompt,
@@ -90,7 +100,7 @@ export function durableHost(run: GoalRun): GoalHost {
     judge: (ref, allowance) => {
       const { claim, baseline, rules } = state();
       return run.step({ ...ref, label: "judge" }, judgeStep, {
-        agent: agentOf(run),
+        ...agentOf(run),
         allowance,
         site: siteOf(run),
         objective: rules.objective,
@@ -108,6 +118,7 @@ export function durableHost(run: GoalRun): GoalHost {
         directory: workDirectory(contract, run.artifacts),
         tree: files.after,
         checkedTree: files.before,
+        made: [...state().made],
         claim: { turn: state().turns, summary, evidence },
         checks,
         judge: approval,

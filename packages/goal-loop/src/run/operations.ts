@@ -3,8 +3,8 @@ import {
   type OperateOptions,
   type Outcome,
   type Runtime,
+  readSnapshots,
   type StepRef,
-  snapshotStep,
   type WorktreeMerge,
   worktreeMergeStep,
   worktreeRemoveStep,
@@ -76,10 +76,9 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
   }
   const writes = state.writes || Boolean(state.data.worktree?.removed);
   return operate(runtime, id, { ...options, writes }, async (run) => {
-    const { tree: since, receipt } = run.state.data;
-    const root = workDirectory(contractOf(run), run.artifacts);
-    const { changes } = await run.step(freshStep(run, "verify-tree"), snapshotStep, { root, since });
+    const { tree = "", receipt } = run.state.data;
     const verification = await run.step({ ...freshStep(run, "verify"), label: "checks" }, checksStep, checksInput(run));
+    const changes = await (await readSnapshots(run.host, id)).diff(tree, verification.files.before);
     const checks = verification.checks.map((check) => ({ ...check, passed: hasPassed(check) }));
     const passed = !verification.cutOff && !isVoid(verification) && checks.every((check) => check.passed);
     const treeMatches = changes.length === 0;

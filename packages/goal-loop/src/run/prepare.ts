@@ -120,7 +120,7 @@ export async function resumeGoal(
     amendment.protection = {
       ...old,
       scripts: [...new Set([...old.scripts, ...protection.scripts])],
-      config: protection.packageScripts ? protection.config : old.config,
+      config: [...protection.config.filter((pattern) => !old.config.includes(pattern)), ...old.config],
       packageScripts: old.packageScripts || protection.packageScripts,
       allowed: [...old.allowed, ...protection.allowed],
     };

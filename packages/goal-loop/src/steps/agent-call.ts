@@ -11,7 +11,15 @@ import {
 import { z } from "zod";
 import type { Call, Files } from "../machine/events.js";
 
-export const callInputSchema = z.object({ agent: agentChoiceSchema, allowance: allowanceSchema });
+/** The name of a step's one call. */
+export const AGENT_CALL = "agent";
+
+export const callInputSchema = z.object({
+  agent: agentChoiceSchema,
+  allowance: allowanceSchema,
+  /** Another agent can stand in, so a usage limit of this one is not waited for. */
+  hasFallback: z.boolean().optional(),
+});
 type CallInput = z.infer<typeof callInputSchema>;
 
 type Bounds = Pick<AgentCall, "agent" | "timeoutMs" | "idleTimeoutMs" | "toolTimeoutMs" | "allowance">;
@@ -42,6 +50,7 @@ export function callOf(result: AgentResult, files: Files, { allowance }: CallInp
     retryAt: result.retryAt,
     permanent: result.permanent,
     failure: outcome === "ok" ? undefined : describeFailure(result),
+    unstarted: attempt.hasCalled(AGENT_CALL) ? undefined : true,
     usage: result.usage,
     durationMs: outOfTime ? Math.max(durationMs, allowance.time ?? 0) : durationMs,
     endedAt: result.endedAt,

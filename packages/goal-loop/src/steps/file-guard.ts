@@ -1,15 +1,16 @@
-import { lstatSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { uptime } from "node:os";
 import { join } from "node:path";
 import { type Attempt, fileNameFor, hadWriter } from "@dogged/core";
 import { hasCode, messageOf } from "@dogged/errors";
-import { makeDirectory, writeDurably } from "@dogged/system";
-import { type Change, headMarkSchema, markHead, replacedByCheckout, type Snapshots } from "@dogged/workspace";
+import { makeDirectory, systemClock, writeDurably } from "@dogged/system";
+import { headMarkSchema, markHead, replacedByCheckout, type Snapshots } from "@dogged/workspace";
 import { z } from "zod";
 import type { Files } from "../machine/events.js";
 import { listPaths } from "../machine/wording.js";
-import { repairManifest } from "../protection/manifests.js";
-import { guardingOf } from "../protection/protection.js";
+import { type Breach, breachSchema, findBreach } from "./breach.js";
 import type { Site } from "./site.js";
+import { workSnapshots } from "./work-snapshots.js";
 
 const startSchema = z.object({
   tree: z.string(),
@@ -19,20 +20,12 @@ const startSchema = z.object({
 });
 type Start = z.infer<typeof startSchema>;
 
-const breachSchema = z.object({
-  tree: z.string(),
-  /** To be put back whole. */
-  whole: z.array(z.string()),
-  /** Manifests of which only a part is put back. */
-  parts: z.array(z.string()),
-  made: z.array(z.string()),
-});
-type Breach = z.infer<typeof breachSchema>;
-
 export interface GuardOptions {
   /** False where nothing of ours can have changed a read-only goal's workspace. */
   readonly watchWorkspace: boolean;
 }
+
+const pathsOf = ({ whole, parts }: Breach): string[] => [...whole, ...parts.map(({ path }) => path)].sort();
 
 /** Snapshots the files around one step, and undoes what it did to protected ones. Safe to repeat after a crash. */
 export class FileGuard {
@@ -62,20 +55,22 @@ export class FileGuard {
     const { attempt, site, snapshots } = this;
     const start = (await attempt.recall("start", startSchema)) ?? (await this.look());
     const adopted = await this.adopted(start);
-    const breach = (await attempt.recall("breach", breachSchema)) ?? (await this.findBreach(start, adopted, endedAt));
-    const repair = breach.whole.length + breach.parts.length > 0 ? await this.repair(start, breach) : undefined;
-    const tree = repair ? (await snapshots.take()).tree : breach.tree;
+    const breach = (await attempt.recall("breach", breachSchema)) ?? (await this.inspect(start, adopted, endedAt));
+    const repair = pathsOf(breach).length > 0 ? await this.repair(start, breach) : undefined;
     if (start.artifacts !== undefined) {
-      const after = (await attempt.snapshots(attempt.artifacts).take()).tree;
+      const after = await this.artifactsTree();
       return { before: start.artifacts, after, changed: after !== start.artifacts, ...repair };
     }
-    const onlyNotes =
-      site.progressPath !== undefined &&
-      (await snapshots.diff(start.tree, tree)).every(({ path }) => path === site.progressPath);
+    const after = repair ? (await snapshots.take()).tree : breach.tree;
+    const content = site.progressPath && {
+      before: await this.contentOf(start.tree),
+      after: await this.contentOf(after),
+    };
     return {
       before: start.tree,
-      after: tree,
-      changed: tree !== start.tree && !onlyNotes,
+      after,
+      changed: content ? content.before !== content.after : after !== start.tree,
+      ...(content && { content }),
       ...repair,
       ...(breach.made.length > 0 && { made: breach.made }),
       ...(adopted.length > 0 && { adopted }),
@@ -83,10 +78,25 @@ export class FileGuard {
   }
 
   private async look(): Promise<Start> {
-    const { attempt, site } = this;
     const tree = this.watches ? (await this.snapshots.take()).tree : "";
-    const artifacts = site.readOnly ? (await attempt.snapshots(attempt.artifacts).take()).tree : undefined;
-    return { tree, artifacts, head: await markHead(site.cwd) };
+    const artifacts = this.site.readOnly ? await this.artifactsTree() : undefined;
+    return { tree, artifacts, head: await markHead(this.site.cwd) };
+  }
+
+  private async artifactsTree(): Promise<string> {
+    return (await workSnapshots(this.attempt, this.attempt.artifacts).take()).tree;
+  }
+
+  /** Stands for a tree without the progress file. */
+  private async contentOf(tree: string): Promise<string> {
+    const { base = tree, progressPath } = this.site;
+    const hash = createHash("sha256");
+    for (const { path } of await this.snapshots.diff(base, tree)) {
+      if (path === progressPath) continue;
+      const bytes = await this.snapshots.read(tree, path);
+      hash.update(JSON.stringify([path, bytes?.length])).update(bytes ?? "");
+    }
+    return hash.digest("hex");
   }
 
   /** What the goal made and the user has changed since: it is the user's now. */
@@ -97,62 +107,36 @@ export class FileGuard {
     return made.filter((path) => touched.has(path));
   }
 
-  private async findBreach(start: Start, adopted: readonly string[], endedAt: number): Promise<Breach> {
+  private async inspect(start: Start, adopted: readonly string[], endedAt: number): Promise<Breach> {
     const { attempt, site, snapshots } = this;
-    const breach: Breach = { tree: this.watches ? (await snapshots.take()).tree : "", whole: [], parts: [], made: [] };
-    if (breach.tree === start.tree) return breach;
+    const tree = this.watches ? (await snapshots.take()).tree : "";
     // Beside a writer, nobody can tell whose change it was.
-    if (site.readOnly && (await hadWriter(attempt.host, site.cwd, attempt.startedAt))) return breach;
-    const guarding = guardingOf(site.protection);
+    if (tree === start.tree || (site.readOnly && (await hadWriter(attempt.host, site.cwd, attempt.startedAt)))) {
+      return { tree, whole: [], parts: [], made: [] };
+    }
     const own = new Set(site.made);
     for (const path of adopted) own.delete(path);
-    for (const change of await snapshots.diff(start.tree, breach.tree)) {
-      const { path, kind } = change;
-      const how = site.readOnly ? "whole" : guarding(path);
-      if (!how || path === site.progressPath || (how !== "whole" && own.has(path))) continue;
-      if (this.changedAfter(change, endedAt)) continue;
-      if (how !== "whole" && kind === "added") breach.made.push(path);
-      else if (how !== "part") breach.whole.push(path);
-      else if (kind === "deleted" ? await this.hadGuardedPart(start, path) : await this.repaired(start, breach, path)) {
-        breach[kind === "deleted" ? "whole" : "parts"].push(path);
-      }
-    }
-    if (breach.whole.length + breach.parts.length > 0) await attempt.note("breach", breach);
+    const usersAfter = attempt.resumed ? this.lastAlive(endedAt) : undefined;
+    const breach = await findBreach({ snapshots, site, from: start.tree, to: tree, own, usersAfter });
+    if (pathsOf(breach).length > 0) await attempt.note("breach", breach);
     return breach;
   }
 
-  /** After a crash, the step is closed long after it ended, and the user may have edited files in between. */
-  private changedAfter({ path }: Change, endedAt: number): boolean {
-    if (!this.attempt.resumed) return false;
-    try {
-      return lstatSync(join(this.site.cwd, path)).ctimeMs > endedAt + 1;
-    } catch (error) {
-      if (hasCode(error, "ENOENT", "ENOTDIR")) return false;
-      throw error;
-    }
-  }
-
-  private async hadGuardedPart(start: Start, path: string): Promise<boolean> {
-    const before = String(await this.snapshots.read(start.tree, path));
-    const empty = path.endsWith(".json") ? "{}" : "";
-    return repairManifest(path, before, empty, this.site.protection.packageScripts) !== empty;
-  }
-
-  /** A manifest with its protected part put back; `undefined` if that part is unchanged. */
-  private async repaired(start: Start, breach: Breach, path: string): Promise<string | undefined> {
-    const before = String(await this.snapshots.read(start.tree, path));
-    const after = String(await this.snapshots.read(breach.tree, path));
-    const text = repairManifest(path, before, after, this.site.protection.packageScripts);
-    return text === after ? undefined : text;
+  /** After a crash the step is closed long after it ended. One that died with the machine is only now given an end. */
+  private lastAlive(endedAt: number): number {
+    const bootedAt = systemClock.now() - uptime() * 1000;
+    return bootedAt > this.attempt.startedAt ? Math.min(bootedAt, endedAt) : endedAt;
   }
 
   private async repair(start: Start, breach: Breach): Promise<Pick<Files, "undone" | "patch" | "notUndone">> {
     const { attempt, site, snapshots } = this;
-    const paths = [...breach.whole, ...breach.parts].sort();
+    const paths = pathsOf(breach);
     const replaced = await replacedByCheckout(site.cwd, start.head, paths);
     if (replaced.length > 0) {
       const message = `A checkout or pull during ${attempt.step} replaced ${listPaths(replaced)}. Nothing was undone.`;
-      return site.readOnly ? {} : { notUndone: { reason: "checkout", message } };
+      const others = paths.filter((path) => !replaced.includes(path));
+      const also = others.length > 0 ? ` Also changed, and not by it: ${listPaths(others)}.` : "";
+      return site.readOnly ? {} : { notUndone: { reason: "checkout", message: message + also } };
     }
     // Outside the artifact folder, where it would count as a read-only goal's progress.
     const folder = join(attempt.artifacts, "..", "undone");
@@ -162,7 +146,7 @@ export class FileGuard {
     await attempt.assertOwner();
     try {
       if (breach.whole.length > 0) await snapshots.restore(start.tree, { paths: breach.whole });
-      for (const path of breach.parts) await snapshots.write(path, (await this.repaired(start, breach, path)) ?? "");
+      for (const { path, text } of breach.parts) await snapshots.write(path, text);
     } catch (error) {
       if (!hasCode(error, "path-blocked")) throw error;
       const message = `Protected files were changed (${listPaths(paths)}) and cannot be put back: ${messageOf(error)}`;

@@ -2,7 +2,7 @@ import { type Attempt, clip, parseReview, plainText, type StepType } from "@dogg
 import { z } from "zod";
 import { checkResultSchema, claimSchema, type Judgement, judgementSchema } from "../machine/events.js";
 import { checkResults, quoted, section } from "../machine/prompt.js";
-import { boundsOf, callInputSchema, callOf } from "./agent-call.js";
+import { AGENT_CALL, boundsOf, callInputSchema, callOf } from "./agent-call.js";
 import { FileGuard } from "./file-guard.js";
 import { siteSchema } from "./site.js";
 
@@ -41,9 +41,9 @@ async function runJudge(input: JudgeInput, attempt: Attempt): Promise<Judgement>
   const { site, from, to } = input;
   const { noTools } = attempt.host.registry.driver(input.agent.driver).capabilities;
   const guard = new FileGuard(attempt, site, { watchWorkspace: !noTools });
-  const prompt = attempt.host.redact(judgePrompt(input, await attempt.snapshots(site.cwd).patch(from, to)));
+  const prompt = judgePrompt(input, attempt.host.redact(await attempt.snapshots(site.cwd).patch(from, to)));
   const call = { ...boundsOf(input, attempt), prompt, cwd: site.cwd, access: "none" as const, outsideCap: true };
-  const result = await attempt.agent("judge", call, { beforeStart: guard.open });
+  const result = await attempt.agent(AGENT_CALL, call, { beforeStart: guard.open, skipIfHeld: input.hasFallback });
   const judged = callOf(result, await guard.close(result.endedAt), input, attempt);
   if (result.outcome !== "ok") return { ...judged, outcome: result.outcome };
   const text = attempt.host.redact(plainText(result.text));

@@ -3,6 +3,8 @@ import { type Attempt, redactJson, type StepType } from "@dogged/core";
 import { writeDurably } from "@dogged/system";
 import { z } from "zod";
 import { checkResultSchema, claimSchema } from "../machine/events.js";
+import { listPaths } from "../machine/wording.js";
+import { workSnapshots } from "./work-snapshots.js";
 
 export const receiptSchema = z.object({
   format: z.literal(1),
@@ -23,14 +25,14 @@ export type Receipt = z.infer<typeof receiptSchema>;
 
 const inputSchema = receiptSchema
   .omit({ format: true, run: true, issuedAt: true, notCovered: true })
-  .extend({ checkedTree: z.string() });
+  .extend({ checkedTree: z.string(), made: z.array(z.string()) });
 export type ReceiptInput = z.infer<typeof inputSchema>;
 
 const resultSchema = z.object({ current: z.boolean(), receipt: z.string().optional() });
 type ReceiptResult = z.infer<typeof resultSchema>;
 
-async function issueReceipt({ checkedTree, ...facts }: ReceiptInput, attempt: Attempt): Promise<ReceiptResult> {
-  const snapshots = attempt.snapshots(facts.directory);
+async function issueReceipt({ checkedTree, made, ...facts }: ReceiptInput, attempt: Attempt): Promise<ReceiptResult> {
+  const snapshots = workSnapshots(attempt, facts.directory);
   const { tree, skipped } = await snapshots.take();
   if (tree !== facts.tree) return { current: false };
   const byChecks = await snapshots.diff(checkedTree, tree);
@@ -38,6 +40,9 @@ async function issueReceipt({ checkedTree, ...facts }: ReceiptInput, attempt: At
     "Whatever the objective asks and the checks do not test.",
     "Ignored files that no protected pattern names, such as installed dependencies.",
     "Anything outside the directory: programs, services and the environment.",
+    ...(made.length > 0
+      ? [`The worth of the tests and manifests that the goal itself made: ${listPaths(made, 50)}.`]
+      : []),
     ...skipped.slice(0, 50).map(({ path, reason }) => `${path}, which was skipped (${reason}).`),
     ...byChecks.slice(0, 50).map(({ path, kind }) => `${path}, which the checks themselves ${kind}.`),
   ];

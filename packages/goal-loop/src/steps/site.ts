@@ -9,6 +9,8 @@ export const siteSchema = z.object({
   protection: protectionSchema,
   /** Relative to `cwd`, if it lies there: changing it alone is no progress. */
   progressPath: z.string().optional(),
+  /** The files before any work. */
+  base: z.string().optional(),
   /** The files as the last step left them, and the tests and manifests that the goal itself made. */
   tree: z.string().optional(),
   made: z.array(z.string()),

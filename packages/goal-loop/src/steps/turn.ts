@@ -1,14 +1,15 @@
-import { constants, existsSync } from "node:fs";
+import { constants } from "node:fs";
 import { open } from "node:fs/promises";
 import { type Attempt, clipTail, conversationSchema, plainText, type StepType } from "@dogged/core";
 import { hasCode, messageOf } from "@dogged/errors";
 import { z } from "zod";
+import { callWithDelegates } from "../delegation/serve.js";
 import { signalIn } from "../machine/claims.js";
 import { type TurnResult, turnResultSchema } from "../machine/events.js";
 import { joinPrompt } from "../machine/prompt.js";
 import { closeDesk, openDesk } from "../tools/desk.js";
 import { workerToolsServer } from "../worker-tools-server.js";
-import { boundsOf, callInputSchema, callOf } from "./agent-call.js";
+import { AGENT_CALL, boundsOf, callInputSchema, callOf } from "./agent-call.js";
 import { FileGuard } from "./file-guard.js";
 import { siteSchema } from "./site.js";
 
@@ -51,10 +52,11 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
   const { site, goal, enforcesReadOnly } = input;
   const clean = (text: string): string => attempt.host.redact(plainText(text));
   const guard = new FileGuard(attempt, site, { watchWorkspace: !enforcesReadOnly });
-  const progress = existsSync(input.progressFile) ? await readProgress(input.progressFile, attempt) : "";
+  const progress = await readProgress(input.progressFile, attempt);
   const desk = goal && attempt.directory();
-  const result = await attempt.agent(
-    "agent",
+  const result = await callWithDelegates(
+    attempt,
+    AGENT_CALL,
     {
       ...boundsOf(input, attempt),
       prompt: joinPrompt(input.prompt, clean(progress)),
@@ -67,14 +69,16 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
       mcpServers: desk ? { dogged: workerToolsServer(desk) } : undefined,
     },
     {
+      skipIfHeld: input.hasFallback,
       async beforeStart(): Promise<void> {
         if (desk) openDesk(desk, { goal, artifacts: site.readOnly ? attempt.artifacts : undefined });
         await guard.open();
       },
     },
+    desk,
   );
   const { reports, ...called } = desk ? closeDesk(desk, clean) : { reports: [] };
-  const answer = clean(clipTail(result.text, 8000));
+  const answer = clipTail(clean(result.text), 8000);
   const written = signalIn(answer);
   // The answer has the last word; a tool call adds its summary and evidence.
   const signal = written.block !== undefined || (written.claim && !("claim" in called)) ? written : called;

@@ -1,0 +1,108 @@
+import { clipTail } from "@dogged/core";
+import { allowEditHint, block, fileClaim, recover, reject, spend, trackFiles, wasCutShort } from "./effects.js";
+import { type CheckResult, hasPassed, isVoid, type Judgement, type Verification } from "./events.js";
+import { checksOf, type GoalState } from "./state.js";
+import { howItEnded, listPaths, plural } from "./wording.js";
+
+/** Why the run of the checks before any work can stop a goal. */
+export const UNFIT_CHECKS: readonly (string | undefined)[] = ["check-cannot-run", "check-alters-protected"];
+
+/** What shells and package managers say when there is nothing to run, with an exit code like that of a failing test. */
+const NOTHING_TO_RUN =
+  /^npm (ERR!|error) (Missing script|enoent .*package\.json)|ERR_PNPM_NO_SCRIPT|^\/bin\/sh: .*(syntax error|unexpected EOF)/im;
+
+function cannotRun(check: CheckResult): boolean {
+  const { outcome, exitCode, stdout, stderr } = check;
+  if (outcome === "not-started" || exitCode === 126 || exitCode === 127) return true;
+  return !hasPassed(check) && NOTHING_TO_RUN.test(`${stdout}\n${stderr}`);
+}
+
+/** The checks said nothing, and run again; but not for ever. */
+export function repeatChecks(state: GoalState): GoalState {
+  const next = { ...state, failures: state.failures + 1 };
+  if (next.failures < state.limits.maxFailures) return next;
+  const message = "The checks never got to finish on files that stood still. Something else keeps disturbing them.";
+  return block(next, "checks-disturbed", message);
+}
+
+/** Checks that no work could satisfy are reported before anything is spent. */
+function finishBaseline(state: GoalState, { checks, files }: Verification): GoalState {
+  const { id } = state.rules;
+  const goOn = `or go on as it is with \`dogged resume ${id}\`.`;
+  const broken = checks.find(cannotRun);
+  if (broken && !state.excused) {
+    const output = clipTail(broken.stderr.trim() || broken.stdout.trim(), 500);
+    const message = `The check \`${broken.command}\` cannot run (${howItEnded(broken)}), so no agent was started.\n${output}`;
+    return block(
+      state,
+      "check-cannot-run",
+      message.trim(),
+      `Replace it with \`dogged resume ${id} --check CMD\`, ${goOn}`,
+    );
+  }
+  if (files.undone?.length && !state.excused) {
+    const message = `The checks change protected files (${listPaths(files.undone)}), which voids every result, so no agent was started.`;
+    return block(
+      state,
+      "check-alters-protected",
+      message,
+      `Allow it with \`${allowEditHint(state, files.undone)}\`, ${goOn}`,
+    );
+  }
+  return { ...state, baseline: { tree: files.after, passed: checks.length > 0 && checks.every(hasPassed) } };
+}
+
+export function finishChecks(before: GoalState, verification: Verification): GoalState {
+  const { checks, files, cutOff } = verification;
+  const timeMs = checks.reduce((sum, check) => sum + check.durationMs, before.spent.timeMs);
+  const state = trackFiles({ ...before, spent: { ...before.spent, timeMs } }, files);
+  if (cutOff) return cutOff === "lost" ? repeatChecks(state) : state;
+  // Compared with the contract, so that no host can get a claim through by leaving a check out.
+  if (checksOf(state).some((command, at) => checks[at]?.command !== command)) return repeatChecks(state);
+  if (!state.baseline) return finishBaseline(state, verification);
+  const { claim } = state;
+  if (!claim) return state;
+  if (isVoid(verification)) {
+    const which = files.undone ? ` (${listPaths(files.undone)})` : "";
+    const reason = `Running the checks changed protected files${which}, which voids the result.`;
+    return reject(state, { verdict: "void", checks, reason }, reason);
+  }
+  const failed = checks.find((check) => !hasPassed(check));
+  if (failed) {
+    return reject(state, { verdict: "failed", checks }, `\`${failed.command}\` fails (${howItEnded(failed)}).`);
+  }
+  const approval = claim.approvedTree === files.before ? claim.approval : undefined;
+  return { ...state, claim: { ...claim, passed: verification, approval } };
+}
+
+export function finishJudge(before: GoalState, judgement: Judgement): GoalState {
+  const { verdict, files } = judgement;
+  const state = trackFiles(spend(before, judgement), files);
+  const { claim } = state;
+  if (!claim?.passed || wasCutShort(judgement)) return state;
+  if (!verdict) {
+    const call = judgement.outcome === "ok" ? { ...judgement, outcome: "invalid-output" as const } : judgement;
+    // An overflow of the judge is no reason to drop the conversation of the worker.
+    const { conversation } = state;
+    const next = recover(state, call, `judge-${state.turns}`);
+    return next.agent === state.agent ? { ...next, conversation } : next;
+  }
+  const settled = { ...state, lastFailure: undefined, limitWaits: 0 };
+  if (verdict.approved) {
+    const approvedTree = files.before === claim.passed.files.after ? files.after : undefined;
+    return { ...settled, claim: { ...claim, approval: verdict.reason, approvedTree } };
+  }
+  const record = { verdict: "vetoed" as const, checks: claim.passed.checks, reason: verdict.reason };
+  return reject(settled, record, `The judge says: ${clipTail(verdict.reason, 600)}`);
+}
+
+export function accept(state: GoalState, receipt: string | undefined): GoalState {
+  const { claim, inbox } = state;
+  if (state.outcome || !claim?.passed || (state.rules.judge && claim.approval === undefined)) return state;
+  const { checks, files } = claim.passed;
+  const proof = checks.length > 0 ? `${plural(checks.length, "check")} passed` : "There was no check to run";
+  const unread = inbox.length > 0 ? ` No turn was left for ${plural(inbox.length, "message")}.` : "";
+  const message = `${proof}${state.rules.judge ? ", and the judge agreed" : ""}, after ${plural(state.turns, "turn")}.${unread}`;
+  const filed = fileClaim(state, { verdict: "passed", checks, reason: claim.approval });
+  return { ...filed, tree: files.after, receipt, outcome: { status: "succeeded", reason: "accepted", message } };
+}
