@@ -6,5 +6,6 @@ export { commandDriver } from "./drivers/command.js";
 export { geminiDriver } from "./drivers/gemini.js";
 export { opencodeDriver } from "./drivers/opencode.js";
 export { piDriver } from "./drivers/pi.js";
+export * from "./host-session/index.js";
 export * from "./roles/index.js";
 export * from "./skills/index.js";

@@ -20,16 +20,20 @@ export interface ProfileSources {
 
 /** These drivers are no agent until they are given a command. */
 const NEED_A_COMMAND = ["command", "acp"];
+/** These work only while their host is open, so they are used only when named. */
+const NEED_A_HOST = ["opencode-session"];
 
 function agentNames({ config, registry }: ProfileSources): string[] {
-  const drivers = registry.drivers.map(({ name }) => name).filter((name) => !NEED_A_COMMAND.includes(name));
+  const drivers = registry.drivers
+    .map(({ name }) => name)
+    .filter((name) => ![...NEED_A_COMMAND, ...NEED_A_HOST].includes(name));
   return [...new Set([...drivers, ...Object.keys(config.agents ?? {})])];
 }
 
 function namedAgent(name: string, sources: ProfileSources): AgentChoice {
   const { config, registry } = sources;
   const names = agentNames(sources);
-  if (!names.includes(name)) {
+  if (!names.includes(name) && !NEED_A_HOST.includes(name)) {
     const close = suggest(name, names);
     throw new DoggedError("unknown-agent", `There is no agent "${name}".${close ? ` Did you mean "${close}"?` : ""}`, {
       hint: `Choose one of ${names.join(", ")}, or pass --agent-cmd CMD.`,

@@ -1,0 +1,14 @@
+// Stands for a session of the host under the keeper: a job on stdin, the host's records on stdout.
+import { json } from "node:stream/consumers";
+import { systemClock } from "@dogged/system";
+import { relay, relayJobSchema } from "./host-session/relay.js";
+
+const ending = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => ending.abort());
+
+await relay(relayJobSchema.parse(await json(process.stdin)), {
+  clock: systemClock,
+  startedAt: performance.timeOrigin,
+  signal: ending.signal,
+  print: (record) => process.stdout.write(`${JSON.stringify(record)}\n`),
+});

@@ -1,0 +1,34 @@
+import { fileURLToPath } from "node:url";
+import { type AgentLaunch, type AgentRequest, findProject, type LaunchSite } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import { systemClock } from "@dogged/system";
+import { placeOf } from "./host-session/conversation.js";
+import type { RelayJob } from "./host-session/relay.js";
+import { mailboxOf, opencodeId } from "./host-session/ticket.js";
+import { turnTimeoutOf } from "./host-session/turn-timeout.js";
+
+/** Starts the bridge that leaves a request for the host's plugin. */
+export async function launchSessionBridge(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch> {
+  const { DOGGED_RUN_ID: run, DOGGED_STEP: step } = site.env;
+  if (!run || !step) {
+    throw new DoggedError("no-run", "A session of the host can work only for a step of a run.", {
+      hint: "Choose another agent.",
+    });
+  }
+  const project = await findProject(request.cwd, site.env);
+  const now = systemClock.now();
+  const job: RelayJob = {
+    mailbox: mailboxOf(project),
+    timeoutMs: await turnTimeoutOf(project, run),
+    ticket: {
+      ...{ format: 1, run, step, request, directory: site.directory, ...placeOf(request) },
+      messageId: opencodeId("msg", now, site.conversationId),
+      partId: opencodeId("prt", now, site.conversationId),
+    },
+  };
+  return {
+    program: process.execPath,
+    args: [fileURLToPath(new URL("../dist/session-bridge-main.js", import.meta.url))],
+    stdin: JSON.stringify(job),
+  };
+}
