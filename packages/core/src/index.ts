@@ -26,6 +26,7 @@ export { isFinal, type OpenStep, type RunState, type StepRef } from "./run/state
 export { isActive, type RunStatus, type RunView } from "./run/view.js";
 export type { DeliveryOptions } from "./runtime/deliver.js";
 export type { RuntimeOptions } from "./runtime/host.js";
+export { assertIdle } from "./runtime/idle.js";
 export type { EventOptions, RunList } from "./runtime/inspect.js";
 export {
   createRuntime,
@@ -38,6 +39,7 @@ export type { RunUpdate, Watcher } from "./runtime/services.js";
 export { hadWriter } from "./runtime/writers.js";
 export type * from "./step/step-type.js";
 export { timerStep } from "./step/timer.js";
+export { loadRun } from "./store/load-run.js";
 export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths } from "./store/paths.js";
 export { openPayloads, type Payloads } from "./store/payloads.js";
 export { findProject, type Project, pathWithin } from "./store/project.js";

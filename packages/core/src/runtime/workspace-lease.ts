@@ -14,7 +14,7 @@ const metaSchema = z.object({ run: z.string(), epoch: z.number(), left: z.boolea
 const isOrphaned = (holder: Holder): boolean => holder.state === "dead" || metaSchema.parse(holder.meta).left === true;
 
 /** Whether an agent or a command of the run, or of a run inside it, may still be at work. */
-async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
+export async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
   for (const member of await runFamily(host, id)) {
     const fold = await readRun(host, member).catch((error: unknown) => {
       if (!hasCode(error, "unknown-run")) throw error;
