@@ -503,9 +503,15 @@ importers:
       '@dogged/core':
         specifier: workspace:*
         version: link:../core
+      '@dogged/dag-rerun-planner':
+        specifier: workspace:*
+        version: link:../dag-rerun-planner
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
+      '@dogged/locks-and-leases':
+        specifier: workspace:*
+        version: link:../locks-and-leases
       '@dogged/path-set':
         specifier: workspace:*
         version: link:../path-set
@@ -829,6 +835,12 @@ importers:
       '@dogged/workspace':
         specifier: workspace:*
         version: link:../workspace
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      smol-toml:
+        specifier: ^1.4.2
+        version: 1.9.1
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -2268,6 +2280,9 @@ packages:
 
   json-schema-typed@8.0.2:
     resolution: {integrity: sha512-fQhoXdcvc3V28x7C7BMs4P5+kNlgUURe2jmUT1T//oBRMDrqy1QPelJimwZGo7Hg9VPV3EQV5Bnq4hbFy2vetA==}
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
@@ -3888,6 +3903,8 @@ snapshots:
   json-schema-traverse@1.0.0: {}
 
   json-schema-typed@8.0.2: {}
+
+  jsonc-parser@3.3.1: {}
 
   jsonfile@4.0.0:
     optionalDependencies:
