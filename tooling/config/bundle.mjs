@@ -30,6 +30,8 @@ export function bundle(entries) {
   return {
     input: { ...entries, ...Object.fromEntries(folders.flatMap(mainsIn)) },
     platform: "node",
+    // Its main file is UMD, whose requires a bundler cannot follow.
+    resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     transform: { define: { DOGGED_VERSION: JSON.stringify(version) } },
     output: { dir: "dist", format: "esm" },
   };

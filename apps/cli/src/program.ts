@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { registerDemo } from "./commands/demo.js";
 import { registerGoal } from "./commands/goal.js";
 import { registerGoalFiles } from "./commands/goal-files.js";
+import { registerInit } from "./commands/init.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerMcp } from "./commands/mcp.js";
 import { registerSteer } from "./commands/steer.js";
@@ -29,6 +30,7 @@ function buildProgram(): Command {
     registerDecisions,
     registerGoalFiles,
     registerDemo,
+    registerInit,
     registerMcp,
   ]) {
     register(program);

@@ -149,12 +149,6 @@ export async function callWithDelegates(
   await Promise.allSettled([own, delegated]);
   const [result, others] = await Promise.all([own, delegated]);
   closeTray(desk);
-  return others.reduce(
-    (sum, { usage, endedAt }) => ({
-      ...sum,
-      usage: addUsage(sum.usage, usage),
-      endedAt: Math.max(sum.endedAt, endedAt),
-    }),
-    result,
-  );
+  const usage = others.map((other) => other.usage).reduce(addUsage, result.usage);
+  return { ...result, usage, endedAt: Math.max(result.endedAt, ...others.map(({ endedAt }) => endedAt)) };
 }

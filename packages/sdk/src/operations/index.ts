@@ -1,4 +1,5 @@
 import { apply, diff, force, rewind, verify } from "./goal-files.js";
+import { initHost } from "./init-host.js";
 import { events, list, status, wait } from "./inspect.js";
 import { logs } from "./logs.js";
 import { report } from "./report.js";
@@ -30,4 +31,5 @@ export const operations = {
   verify,
   apply,
   force,
+  initHost,
 };

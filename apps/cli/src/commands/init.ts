@@ -1,0 +1,19 @@
+import { type Command, Option } from "commander";
+import { examples, handle } from "../action.js";
+import type { HostFlags } from "../init-host.js";
+
+export function registerInit(program: Command): void {
+  program.commandsGroup("Set up:");
+  const host = new Option("--host <name>", "print the settings that put Dogged into this agent");
+  const init = program
+    .command("init")
+    .description("set Dogged up inside your agent")
+    .addOption(host.choices(["opencode", "pi", "claude", "codex"]).makeOptionMandatory())
+    .option("--write", "add them to its settings, keeping all else")
+    .option("--global", "in your own settings, not the project's");
+  examples(init, "dogged init --host claude", "dogged init --host pi --global --write");
+  handle<HostFlags>(init, async (invocation, _args, flags) => {
+    const { initHost } = await import("../init-host.js");
+    return initHost(invocation, flags);
+  });
+}
