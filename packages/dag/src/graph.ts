@@ -63,6 +63,8 @@ export interface Workflow {
   readonly description?: string | undefined;
   /** An absolute path, or the name of a shipped workflow. */
   readonly file: string;
+  /** Of the file's text. */
+  readonly hash: string;
   readonly graph: Graph;
   readonly concurrency: number;
   readonly coalesce: boolean;

@@ -63,3 +63,11 @@ test("cancelling a run that waits withdraws its request", async () => {
   const view = await runtime.status("r");
   expect([statuses(view), view.approvals]).toEqual([{ ok: "cancelled", ship: "skipped" }, undefined]);
 });
+
+test("an item that awaits approval keeps its place in the concurrency of its group", async () => {
+  const { run, resume, runtime } = await project();
+  const waiting = await run({ nodes: { fan: { each: ["a", "b"], concurrency: 1, do: { approval: "{{ item }}?" } } } });
+  expect(waiting).toMatchObject({ status: "awaiting-approval", approvals: [{ node: "fan/0" }] });
+  await runtime.command("r", { type: "approve" });
+  expect((await resume()).approvals).toMatchObject([{ node: "fan/1", message: "b?" }]);
+});

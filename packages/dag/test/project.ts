@@ -36,6 +36,7 @@ const ROLES = {
   reviewer: "read-only",
   "security-reviewer": "read-only",
   implementer: "write",
+  tester: "write",
 };
 
 async function profile({ role, agentCmd, model }) {

@@ -1,4 +1,6 @@
-import { writeFiles } from "@dogged/testkit";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { runReadmeExample, writeFiles } from "@dogged/testkit";
 import { expect, test } from "vitest";
 import { project, statuses } from "./project.js";
 
@@ -70,4 +72,28 @@ test("resuming a failed run retries its failed nodes and reuses the rest", async
     nodes: { check: { tries: 2 }, last: { output: "last" } },
   });
   expect(readOut("first")).toBe("x\n");
+});
+
+test("a resume names what has changed under it: a finished node's file, and the workflow", async () => {
+  const { run, resume, save, root, warnings } = await project();
+  const nodes = {
+    make: { run: "echo x > made", reads: "dcos/**" },
+    check: { needs: "make", run: "false", reads: "." },
+  };
+  await run({ nodes });
+  await resume();
+  expect(warnings.splice(0)).toEqual(["make reads dcos/**, which matches no file."]);
+  rmSync(join(root, "made"));
+  save({ nodes: { ...nodes, check: { run: "true" } } });
+  expect((await resume()).status).toBe("failed");
+  expect(warnings).toEqual([
+    expect.stringMatching(/flow.yaml has changed.*dogged rerun r/),
+    expect.stringMatching(/^Changed since the last node finished: made\./),
+  ]);
+  await expect(resume({ amendments: { model: "m" } })).rejects.toMatchObject({ code: "invalid-input" });
+});
+
+test("the README's example prints what it promises", async () => {
+  const { printed, promised } = await runReadmeExample(new URL("..", import.meta.url));
+  expect(printed).toBe(promised);
 });

@@ -215,3 +215,10 @@ test("the published JSON Schema is current, accepts the shipped workflows and re
   expect(copies.map((copy) => accepts(readFileSync(copy, "utf8")))).toEqual([true, true, true, true]);
   expect([a("run: x\nneds: a"), a("run: x\nprompt: y"), a("each: [1]\ndo: { promt: x }")].some(accepts)).toBe(false);
 });
+
+test("every workflow in the docs is valid", async () => {
+  const page = readFileSync(new URL("../../../docs/dags.md", import.meta.url), "utf8");
+  const examples = [...page.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
+  expect(examples).toHaveLength(4);
+  for (const example of examples) await compile(example);
+});

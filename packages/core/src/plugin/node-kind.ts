@@ -115,6 +115,8 @@ export interface NodeContext {
   readonly approval: Approval | undefined;
   /** To be added to an agent's prompt: requirements, and feedback on earlier tries. */
   readonly guidance: string;
+  /** What the resume that took this try up again asks of its child run. */
+  readonly amendments: Readonly<Record<string, unknown>> | undefined;
   /** Names a step so that it belongs to this node and this try. */
   stepName(name?: string): string;
   step<In, Result>(type: StepType<In, Result>, input: In, name?: string): Promise<Result>;

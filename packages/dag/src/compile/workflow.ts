@@ -1,7 +1,8 @@
 import type { Host } from "@dogged/core";
 import { findWorkflow, readSource } from "../file/source.js";
-import type { Workflow } from "../graph.js";
+import { hashOf, type Workflow } from "../graph.js";
 import { Compilation, type CompileOptions } from "./context.js";
+import { emptyReads } from "./empty-reads.js";
 import { type Argument, compileFile } from "./file.js";
 
 const DEFAULT_CONCURRENCY = 16;
@@ -33,6 +34,17 @@ export async function compileWorkflow(
   } = compiled.fields;
   const { profiles, specs, warnings } = compilation;
   const { graph, args } = compiled;
-  const workflow = { name, description, file: source.file, graph, concurrency, coalesce, recover, profiles, specs };
-  return { workflow, args, warnings: [...warnings] };
+  const workflow = {
+    name,
+    description,
+    file: source.file,
+    hash: hashOf(source.text),
+    graph,
+    concurrency,
+    coalesce,
+    recover,
+    profiles,
+    specs,
+  };
+  return { workflow, args, warnings: [...warnings, ...emptyReads(graph, compilation.root)] };
 }

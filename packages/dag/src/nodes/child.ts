@@ -25,7 +25,12 @@ const isOver = ({ status }: ChildResult): boolean =>
   ["succeeded", "failed", "cancelled", "superseded"].includes(status);
 
 /** Drives the child once more, and adds what it changed to the task's footprint. */
-async function attemptChild(progress: Progress, attempt: number, child: Child): Promise<ChildResult> {
+async function attemptChild(
+  progress: Progress,
+  attempt: number,
+  child: Child,
+  node: NodeContext,
+): Promise<ChildResult> {
   const { cwd: root, footprint, task } = progress;
   const { kind, name, request } = child;
   const limits = { ...child.limits, maxTimeMs: task.timeoutMs };
@@ -37,6 +42,7 @@ async function attemptChild(progress: Progress, attempt: number, child: Child): 
     root,
     limits,
     env: task.env,
+    amendments: node.amendments,
   });
   const { tree: after, changes: own } = await progress.step(progress.ref(attempt, "after"), snapshotStep, {
     root,
@@ -58,7 +64,7 @@ export async function runChild(child: Child, node: NodeContext): Promise<NodeRes
     // A child that stood still under an earlier runner is driven again.
     for (let attempt = 1, replayed = true; replayed && !(last && (isOver(last) || timedOut())); attempt++) {
       replayed = node.run.finishedAt(progress.ref(attempt)) !== undefined;
-      last = await attemptChild(progress, attempt, child);
+      last = await attemptChild(progress, attempt, child, node);
     }
     progress.result.attempts = 1;
     if (last?.status === "succeeded") return undefined;

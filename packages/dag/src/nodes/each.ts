@@ -95,14 +95,18 @@ export const eachKind: NodeKind<z.infer<typeof fields>, Spec> = {
   },
   async run(spec, node): Promise<NodeResult> {
     const items = itemsOf(spec, node);
-    const results = await mapBounded(
-      items,
-      spec.concurrency ?? Math.max(1, items.length),
-      async (item, index): Promise<NodeResult> => {
-        if (node.signal.aborted || node.run.signal.aborted) return { status: "waiting", outcome: PAUSED };
-        return (await node.runBody(String(index), { [spec.as]: item, index })).result;
-      },
-    );
-    return combine(results);
+    const results = items.map((): NodeResult => ({ status: "waiting", outcome: PAUSED }));
+    const lanes = Math.min(items.length, spec.concurrency ?? Infinity);
+    let next = 0;
+    // An item that waits for a person keeps its lane, so a resume meets the items in the same order.
+    await mapBounded(Array(lanes), Math.max(1, lanes), async () => {
+      while (next < items.length && !node.signal.aborted && !node.run.signal.aborted) {
+        const index = next++;
+        results[index] = (await node.runBody(String(index), { [spec.as]: items[index], index })).result;
+        if (results[index].status === "waiting") return;
+      }
+    });
+    const stopped = node.signal.aborted || node.run.signal.aborted;
+    return combine(stopped ? results : results.slice(0, next));
   },
 };

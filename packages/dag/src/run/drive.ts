@@ -2,6 +2,7 @@ import { clip, type NodeResult, type Outcome, pendingApprovals, topRunId } from 
 import { type DagRun, Engine } from "./engine.js";
 import type { Frame } from "./frame.js";
 import { runPass } from "./pass.js";
+import { warnOfDrift } from "./resume.js";
 import { listed } from "./run-node.js";
 import { freshTree } from "./snapshot.js";
 import type { DagInput } from "./state.js";
@@ -40,7 +41,7 @@ export async function drive(run: DagRun): Promise<Outcome> {
   const recordTree = async (which: "start" | "end"): Promise<void> => {
     if (touchesFiles) run.record({ type: "tree.recorded", which, tree: await freshTree(run, `~${which}`) });
   };
-  if (!state.data.trees.start) await recordTree("start");
+  await (state.data.trees.start ? warnOfDrift(run) : recordTree("start"));
   const engine = new Engine(run);
   const { result } = await engine.during(() => runPass(engine, topFrame(input, { id: state.id, artifacts })));
   await recordTree("end");

@@ -6,6 +6,8 @@ import { type DagData, type DagEvent, type DagInput, type NodeRecord, own } from
 
 export type DagRun = RunContext<DagInput, DagData, DagEvent>;
 
+const LONGEST_LINE = 500;
+
 /** What the nodes of one run share while it is driven. */
 export class Engine {
   readonly run: DagRun;
@@ -29,6 +31,14 @@ export class Engine {
       if (status === "running" && holds && (batch?.[0] ?? id) === id) this.kept.set(id, { use: holds, slot: true });
     }
     for (const claim of this.kept.values()) this.gate.occupy(claim);
+  }
+
+  /**
+   * How many nodes of one pass may be under way or in line; the rest wait, more cheaply, in its ready queue. Nodes that
+   * the last runner left at work must all be reached, as others may be waiting for what they hold.
+   */
+  get window(): number {
+    return this.kept.size > 0 ? Infinity : this.run.input.concurrency + LONGEST_LINE;
   }
 
   recordOf(id: string): NodeRecord {

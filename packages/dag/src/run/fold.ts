@@ -39,7 +39,9 @@ function stop(data: DagData, event: DagEventOf<"node.stopped">, at: number): voi
   if (!record) return;
   if (record.status !== "cancelled") Object.assign(record, facts);
   if (isSettled(event.status)) record.endedAt = at;
+  if (record.amendments) record.amendments = undefined;
   if (before && after) {
+    data.trees.last = after;
     // A try that was taken up again reports its whole stretch once more.
     const earlier = record.spans?.filter((span) => span.before !== before || span.changed.length > changed.length);
     record.spans = [...(earlier ?? []), { before, after, changed, endedAt: at }];
@@ -82,6 +84,7 @@ export function reduce(data: DagData, event: DagEvent, at: number): DagData {
   switch (event.type) {
     case "tree.recorded":
       data.trees[event.which] = event.tree;
+      data.trees.last = event.tree;
       break;
     case "output.recorded":
       data.output = event.output;
@@ -113,6 +116,10 @@ export function reduce(data: DagData, event: DagEvent, at: number): DagData {
       break;
     case "nodes.reopened":
       reopen(data, event);
+      break;
+    case "nodes.amended":
+      for (const id of event.nodes)
+        change(data, id, (record) => Object.assign(record, { amendments: event.amendments }));
       break;
     case "approval.requested":
       change(data, event.node, (record) => Object.assign(record, { status: "awaiting-approval", asked: true }));

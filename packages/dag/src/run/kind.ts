@@ -1,8 +1,9 @@
 import { type Command, type Decision, decideApproval, type RunKind, type RunState } from "@dogged/core";
 import { advice, quote } from "../file/problem.js";
 import { drive } from "./drive.js";
-import { initialData, observe, reduce, toReopen } from "./fold.js";
+import { initialData, observe, reduce } from "./fold.js";
 import { prepare } from "./prepare.js";
+import { resume } from "./resume.js";
 import { type DagData, type DagEvent, type DagInput, dagEventSchema, dagInputSchema, isSettled, own } from "./state.js";
 import { describe, viewOf } from "./view.js";
 
@@ -36,8 +37,5 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
     if (command.type === "cancel-node") return cancelNode(state, command);
     return decideApproval(state.data.approvals, command, { runId: state.id, now });
   },
-  async resume({ outcome, data }): Promise<DagEvent[]> {
-    const nodes = outcome?.status === "failed" ? toReopen(data, [""]) : [];
-    return nodes.length > 0 ? [{ type: "nodes.reopened", nodes }] : [];
-  },
+  resume,
 };

@@ -109,6 +109,10 @@ export class NodeTry implements NodeContext {
     return this.record.asked && approvalOf(this.engine.data.approvals, this.id);
   }
 
+  get amendments(): NodeRecord["amendments"] {
+    return this.record.amendments;
+  }
+
   abortIfCancelled(): void {
     const isCancelled = (id: string): boolean => this.engine.recordOf(id).status === "cancelled";
     if ((this.members ?? [this.id]).every(isCancelled)) this.controller?.abort("node-cancelled");
@@ -123,14 +127,7 @@ export class NodeTry implements NodeContext {
 
   /** Nodes share a call only if all that surrounds it is the same. */
   batchKey(): string {
-    return hashOf([
-      this.node.kind,
-      this.node.batch,
-      this.node.workspace,
-      this.timeoutMs,
-      this.node.env && this.id,
-      this.frame.env,
-    ]);
+    return hashOf([this.node.kind, this.node.batch, this.node.workspace, this.timeoutMs, this.env]);
   }
 
   /** About as many characters as it will bring to a prompt. */

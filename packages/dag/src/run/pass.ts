@@ -43,7 +43,9 @@ function runNodes(engine: Engine, frame: Frame): Promise<Outcome | undefined> {
       launch();
     }
     function launch(): void {
-      for (let node = queue.take(); node; node = queue.take()) {
+      while (running < engine.window) {
+        const node = queue.take();
+        if (!node) break;
         running++;
         runNode(engine, node, frame).then(settle.bind(undefined, node)).catch(reject);
       }

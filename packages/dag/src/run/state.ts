@@ -48,6 +48,8 @@ export interface NodeRecord {
   passes?: readonly string[] | undefined;
   /** How it holds the workspace while it runs. */
   holds?: "read" | "shared" | "exclusive" | undefined;
+  /** What the latest resume passed on to its child run. */
+  amendments?: Readonly<Record<string, unknown>> | undefined;
   /** This try has asked for approval. */
   asked?: true | undefined;
   /** The nodes that this try shares an agent call with; the first one's steps make the call. */
@@ -58,8 +60,8 @@ export interface DagData {
   /** By id. A node inside a group has a path for its id, and appears once its pass has begun. */
   readonly nodes: Record<string, NodeRecord>;
   readonly approvals: Approvals;
-  /** The workspace when the run began, and when it last ran out of work. Absent if no node touches the files. */
-  readonly trees: { start?: string; end?: string };
+  /** The workspace when the run began, when it last ran out of work, and as last seen. Absent if no node touches the files. */
+  readonly trees: { start?: string; end?: string; last?: string };
   /** The runs that this one reruns, nearest first. */
   readonly lineage: readonly string[];
   output?: unknown;
@@ -117,6 +119,7 @@ export const dagEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("nodes.skipped"), nodes: ids, because: z.string() }),
   /** `retry`: the node whose `retry` brought this about; absent for a resume. */
   z.object({ type: z.literal("nodes.reopened"), nodes: ids, retry: optionalText }),
+  z.object({ type: z.literal("nodes.amended"), nodes: ids, amendments: z.record(z.string(), z.unknown()) }),
   ...approvalEventSchema.options,
 ]);
 export type DagEvent = z.infer<typeof dagEventSchema>;

@@ -1,0 +1,83 @@
+import type { Host } from "@dogged/core";
+import type { NodePlan } from "@dogged/dag-rerun-planner";
+import type { GraphNode } from "../graph.js";
+import { listed } from "../run/run-node.js";
+import type { DagInput, NodeRecord } from "../run/state.js";
+import { isWritingAgent, nodeFinder, type StoredRun } from "./dag-run.js";
+import { topNodeOf } from "./inheritance.js";
+import { feedbackFor } from "./lineage.js";
+import type { Draft, RerunPlan } from "./plan.js";
+import type { RerunOptions } from "./request.js";
+
+function summaryOf({ parent, reset, reused, drift, rollback }: RerunPlan): string {
+  const atRisk = drift.filter(({ atRiskFrom }) => atRiskFrom).map(({ path }) => path);
+  const lines: [string, readonly string[] | undefined][] = [
+    ["changed", drift.map(({ path }) => path)],
+    ["reused", reused],
+    ["rolled back", rollback?.restored],
+    ["kept, though a reset node changed them", rollback?.kept],
+    ["warning: a reset node may overwrite", atRisk],
+  ];
+  const details = lines.flatMap(([name, items]) => (items?.length ? [`${name}: ${listed(items)}`] : []));
+  return [`rerun of ${parent}: ${reset.length > 0 ? listed(reset) : "nothing is stale"}`, ...details].join("\n");
+}
+
+/** Whether one pair of snapshots shows all that the node did. */
+function isRepeatable({ status, spans, changed = [] }: NodeRecord): boolean {
+  return status === "succeeded" && spans?.at(-1)?.changed.length === changed.length;
+}
+
+/** A group that is reset only because it did not finish, or was stale, may keep the results inside it that still hold. */
+function mayKeepInside(nodes: readonly GraphNode[], { reason }: NodePlan, reset: ReadonlySet<string>): boolean {
+  const [top] = nodes;
+  const isPlain = nodes.every(({ kind, alwaysRun }) => kind !== "repeat" && kind !== "approval" && !alwaysRun);
+  const isAsked = reason === "requested" || reason === "always-run" || reason === "redefined";
+  return isPlain && !isAsked && !top?.needs?.some((need) => reset.has(need));
+}
+
+/** The frozen input of the run that carries a plan out. */
+export async function childInput(
+  host: Host,
+  parent: StoredRun,
+  { plan, input, survey, isRedefined }: Draft,
+  options: RerunOptions,
+  recoveries: number,
+): Promise<DagInput> {
+  const { id: parentId, data } = parent.state;
+  const { prompts = {}, acceptDrift = [], from = [], all } = options;
+  const feedback = await feedbackFor(host, parent, input);
+  const [find, findOld] = [nodeFinder(input.graph), nodeFinder(parent.input.graph)];
+  const planned = new Map(plan.nodes.map((node) => [node.id, node]));
+  const reset = new Set(plan.reset);
+  const reused: [string, NodeRecord][] = [];
+  const candidates: [string, NodeRecord][] = [];
+  for (const [id, { restored: _restored, ...stored }] of Object.entries(data.nodes)) {
+    const nodes = find(id);
+    const [top, node, verdict] = [nodes[0], nodes.at(-1), planned.get(topNodeOf(id))];
+    if (!top || !node || !verdict) continue;
+    const record = { ...stored, definition: node.definition, origin: stored.origin ?? parentId };
+    if (verdict.action === "reuse") reused.push([id, record]);
+    if (verdict.action === "reuse" || all || from.includes(top.id) || Object.hasOwn(prompts, top.id)) continue;
+    if (node.body || !isRepeatable(record)) continue;
+    // Feedback is an input too, for an agent that can act on it.
+    const isCandidate =
+      node === top
+        ? verdict.mayReuse && !(feedback && isWritingAgent(node))
+        : mayKeepInside(nodes, verdict, reset) && !isRedefined(top, findOld(top.id)[0] ?? {});
+    if (isCandidate) candidates.push([id, record]);
+  }
+  const guidance = Object.entries(prompts).map(([id, text]) => [id, `# Guidance for this rerun\n\n${text}`]);
+  return {
+    ...input,
+    reused: Object.fromEntries(reused),
+    feedback: Object.fromEntries(guidance),
+    lineage: [parentId, ...data.lineage],
+    rerun: {
+      ...{ files: survey.files, history: survey.history, feedback, recoveries },
+      summary: summaryOf(plan),
+      // What starts anew reuses nothing, so no change can make it wrong.
+      acceptDrift: all ? ["**"] : acceptDrift,
+      candidates: Object.fromEntries(candidates),
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { NodeRecord } from "../run/state.js";
+
+/** One change to some files. */
+export interface Edit {
+  /** The top-level nodes that made it, or may have as they ran side by side. None for a hand edit. */
+  readonly nodes: readonly string[];
+  readonly paths: readonly string[];
+  /** A snapshot that holds the paths as they were before. */
+  readonly before: string;
+  /** Those of the paths that the rerun rolls back. */
+  readonly undo?: readonly string[] | undefined;
+}
+
+/** The files that a plan was made for. */
+export interface PlannedFiles {
+  readonly tree: string;
+  /** The run whose ignore rules the snapshot was taken under. */
+  readonly rulesOf: string;
+}
+
+/** What a rerun gets from its parent, beside the results that it reuses. It is frozen in the run's input. */
+export interface Inheritance {
+  /** For people: what is reset, and which files have changed. */
+  readonly summary: string;
+  /** Absent if no node has touched the files yet, or if a snapshot is lost. */
+  readonly files?: PlannedFiles | undefined;
+  /** Changes that need not stop the run from beginning. */
+  readonly acceptDrift: readonly string[];
+  /** Every change in the lineage that still stands, oldest first. */
+  readonly history: readonly Edit[];
+  /** Results of reset nodes that hold after all if their inputs and files turn out identical, by id. */
+  readonly candidates: Readonly<Record<string, NodeRecord>>;
+  /** For every agent node that runs. */
+  readonly feedback?: string | undefined;
+  /** How many reruns in a row `recover` has brought about, this one included. */
+  readonly recoveries: number;
+}
+
+/** The names of a rerun's own steps. */
+export const BEGIN_STEP = "~rerun";
+export const REUSE_STEP = "reuse";
+
+export const topNodeOf = (id: string): string => id.split("/", 1)[0] ?? id;

@@ -1,0 +1,135 @@
+import { type Limits, mergeLimits, type Runtime, runPaths } from "@dogged/core";
+import { type Plan, type PlanInput, planRerun } from "@dogged/dag-rerun-planner";
+import { DoggedError } from "@dogged/errors";
+import { advice, quote } from "../file/problem.js";
+import { type GraphNode, hashOf } from "../graph.js";
+import { topFrame } from "../run/drive.js";
+import { lookupIn } from "../run/frame.js";
+import { callsAgents, type StoredRun } from "./dag-run.js";
+import { markRollback } from "./history.js";
+import { planNodeOf, planRecordsOf, withoutDefinitions } from "./planner-input.js";
+import { type Redefinition, redefine } from "./redefine.js";
+import { commandFor, type RerunOptions } from "./request.js";
+import { canonical } from "./request-ids.js";
+import { type Survey, surveyFiles } from "./survey.js";
+
+/** What a rerun would do. */
+export interface RerunPlan extends Plan {
+  readonly parent: string;
+  /** Changes with any fact that the plan rests on. A rerun that is given it refuses to go by another plan. */
+  readonly fingerprint: string;
+  /** The commands that would work, the nearest first. */
+  readonly commands: readonly string[];
+  /** With `rollback`: the files that it restores, and those that it keeps for a later change that must stay. */
+  readonly rollback?: { readonly restored: readonly string[]; readonly kept: readonly string[] };
+}
+
+/** A plan, with what it takes to stage it. */
+export interface Draft extends Redefinition {
+  readonly plan: RerunPlan;
+  readonly limits: Limits;
+  readonly survey: Survey;
+}
+
+export interface DraftRequest {
+  readonly options: RerunOptions;
+  /** They override the parent's. */
+  readonly limits?: Limits | undefined;
+  /** Nodes to reset on top of whatever a plain rerun does. */
+  readonly alsoReset?: readonly string[] | undefined;
+}
+
+function checkOptions(
+  { all, from = [], repeatEffects = [], prompts = {} }: RerunOptions,
+  nodes: readonly GraphNode[],
+  parent: string,
+): void {
+  const hint = `dogged rerun ${parent} --plan`;
+  if (all && from.length > 0) throw new DoggedError("invalid-input", "Pass either --all or --from.", { hint });
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  for (const id of [...from, ...repeatEffects, ...Object.keys(prompts)]) {
+    if (byId.has(id)) continue;
+    const [group = ""] = id.split("/");
+    const help = byId.has(group)
+      ? ` Only top-level nodes can be named, such as ${quote(group)}.`
+      : advice(id, byId.keys());
+    throw new DoggedError("unknown-node", `The workflow has no node ${quote(id)}.${help}`, { hint });
+  }
+  const deaf = nodes.find((node) => Object.hasOwn(prompts, node.id) && !callsAgents(node));
+  if (deaf)
+    throw new DoggedError("invalid-prompt", `${quote(deaf.id)} calls no agent, so it takes no prompt.`, { hint });
+}
+
+/** Reads the facts as they are now, and plans. It changes nothing but the snapshot store. */
+export async function draftRerun(runtime: Runtime, parent: StoredRun, request: DraftRequest): Promise<Draft> {
+  const { host } = runtime;
+  const { options, alsoReset = [] } = request;
+  const { id, root, data, updatedAt } = parent.state;
+  const limits = mergeLimits(parent.state.limits, request.limits);
+  const { input, warnings, isRedefined } = await redefine(host, parent, options, limits);
+  checkOptions(options, input.graph.nodes, id);
+  const survey = await surveyFiles(runtime, parent);
+  const lookup = lookupIn(topFrame(input, { id, artifacts: runPaths(host.project, id).artifacts }), data);
+  const nodes = input.graph.nodes
+    .map((node) => planNodeOf(node, lookup))
+    .map((node) => (alsoReset.includes(node.id) ? { ...node, alwaysRun: true } : node));
+  const facts: PlanInput = {
+    nodes,
+    records: planRecordsOf(parent, input.graph.nodes, survey.history, isRedefined),
+    drift: survey.drift && withoutDefinitions(survey.drift, [parent.input, input], nodes, root),
+  };
+  const { from, all, acceptDrift, repeatEffects: consent = [], rollback, prompts = {} } = options;
+  let core = planRerun({ ...facts, request: { from, all, acceptDrift, consent } });
+  if (core.ok && rollback && survey.drift === null) {
+    const message = "A snapshot is missing or unreadable, so nothing can be rolled back.";
+    const blockers = [{ code: "snapshot-missing", message, nodes: [], paths: [] } as const];
+    core = {
+      ...core,
+      ok: false,
+      blockers,
+      reasons: ["snapshot-missing", ...core.reasons],
+      suggestion: { ...core.suggestion, action: "start-anew" },
+    };
+  }
+  const reset = new Set(core.reset);
+  const unheard = Object.keys(prompts).filter((node) => !reset.has(node));
+  if (core.ok && unheard.length > 0) {
+    const tops = input.graph.nodes.filter((node) => reset.has(node.id) && !node.needs?.some((need) => reset.has(need)));
+    const wider = { ...options, from: [...new Set([...unheard, ...tops.map((node) => node.id)])] };
+    throw new DoggedError(
+      "invalid-prompt",
+      `This rerun reuses ${quote(unheard[0] ?? "")}, so it would get no prompt.`,
+      {
+        hint: commandFor(id, wider),
+      },
+    );
+  }
+
+  const { consent: repeatEffects, ...nearest } = core.suggestion.request;
+  const base = { ...options, rollback: rollback && survey.drift !== null };
+  const commands = [commandFor(id, { ...base, ...nearest, repeatEffects } as RerunOptions)];
+  if (!core.ok && !nearest.all) {
+    const anew = planRerun({ ...facts, request: { all: true } }).suggestion.request;
+    commands.push(commandFor(id, { ...base, all: true, repeatEffects: [...anew.consent] }));
+  }
+  const { history, kept } = rollback ? markRollback(survey.history, reset) : { history: survey.history, kept: [] };
+  const restored = [...new Set(history.flatMap(({ undo = [] }) => undo))].sort();
+  const definitions = nodes.map(({ definition }) => definition);
+  const fingerprint = hashOf([
+    id,
+    updatedAt,
+    survey.files?.tree,
+    definitions,
+    canonical(input.args),
+    core.reset,
+    restored,
+  ]);
+  const plan = { parent: id, ...core, ...(rollback && { rollback: { restored, kept } }), commands, fingerprint };
+  return { plan, input, limits, survey: { ...survey, history }, warnings, isRedefined };
+}
+
+/** The error for a plan that is not `ok`. */
+export function blockedError({ blockers, commands, parent }: RerunPlan): DoggedError {
+  const message = [`The rerun of ${parent} is blocked.`, ...blockers.map((blocker) => blocker.message)].join("\n");
+  return new DoggedError(blockers[0]?.code ?? "reset-too-narrow", message, { hint: commands.join("\n  or: ") });
+}

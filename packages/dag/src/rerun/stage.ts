@@ -1,0 +1,213 @@
+import {
+  assertIdle,
+  isActive,
+  type Limits,
+  newRunId,
+  type RunHandle,
+  type Runtime,
+  type RunView,
+  type Watcher,
+} from "@dogged/core";
+import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import type { Lease } from "@dogged/locks-and-leases";
+import { systemClock } from "@dogged/system";
+import { hashOf } from "../graph.js";
+import { FrozenRequest } from "../run/prepare.js";
+import { childInput } from "./child-input.js";
+import { loadDagRun, type StoredRun } from "./dag-run.js";
+import { blockedError, type DraftRequest, draftRerun, type RerunPlan } from "./plan.js";
+import { heldError, holderError, type Recovery, RecoveryLease } from "./recovery-lease.js";
+import type { RerunOptions } from "./request.js";
+import {
+  assertSameRequest,
+  canonical,
+  claimRequest,
+  conflictError,
+  findRequest,
+  type RequestRecord,
+  withdrawRequest,
+} from "./request-ids.js";
+
+export interface RerunRequest {
+  /** A run's id, a unique prefix of it, or `last`. */
+  readonly parent: string;
+  readonly options?: RerunOptions | undefined;
+  /** They override the parent's. */
+  readonly limits?: Limits | undefined;
+  readonly labels?: Readonly<Record<string, string>> | undefined;
+  /** The new run's id. */
+  readonly id?: string | undefined;
+  /** The same id again gives the first rerun, and starts no other. */
+  readonly requestId?: string | undefined;
+  /** The `fingerprint` of the plan that is to be carried out. */
+  readonly expect?: string | undefined;
+}
+
+/** `replay`: an earlier request with the same id started the run. */
+export type RerunHandle = RunHandle & { readonly replay?: true };
+
+export interface Staging extends Omit<RerunRequest, "parent" | "options" | "requestId">, DraftRequest {
+  readonly record?: RequestRecord | undefined;
+  readonly recoveries?: number | undefined;
+  readonly watch?: Watcher | undefined;
+}
+
+/** How long a rival waits to hear what became of another process's staging. */
+const STAGING_WAIT_MS = 15_000;
+const POLL_MS = 50;
+
+function followError(parent: string, { child, pid }: Recovery, view: RunView | undefined): DoggedError {
+  if (!view) return heldError(parent, child, pid, `${child} was removed. Start anew with \`dogged run\`.`);
+  if (isActive(view.status)) return heldError(parent, child, view.pid ?? pid, `Follow it: dogged wait ${child}`);
+  return heldError(
+    parent,
+    child,
+    pid,
+    `${child} is ${view.status}. Later reruns start from there: dogged rerun ${child}`,
+  );
+}
+
+function viewOf(runtime: Runtime, id: string): Promise<RunView | undefined> {
+  return runtime.status(id).catch((error: unknown) => {
+    if (!hasCode(error, "unknown-run")) throw error;
+    return undefined;
+  });
+}
+
+/** Another process drives the run, so `pause` only ends the wait for it. */
+function replayOf(runtime: Runtime, id: string): RerunHandle {
+  const leave = new AbortController();
+  return { id, replay: true, done: runtime.wait(id, leave.signal), pause: () => leave.abort() };
+}
+
+/** The lease stays with this process for as long as it drives the child. */
+function holding(lease: Lease, handle: RerunHandle): RerunHandle {
+  return { ...handle, done: handle.done.finally(() => lease.release()) };
+}
+
+async function stageChild(
+  runtime: Runtime,
+  parentId: string,
+  recovery: RecoveryLease,
+  lease: Lease,
+  staging: Staging,
+): Promise<RunHandle> {
+  const { host } = runtime;
+  const { record, expect, options, recoveries = 0 } = staging;
+  await assertIdle(host, parentId);
+  // The steps that a dead runner left have results that nobody has collected.
+  if ((await runtime.state(parentId)).openSteps > 0) await runtime.command(parentId, { type: "pause" });
+  const parent = await loadDagRun(host, parentId);
+  const draft = await draftRerun(runtime, parent, staging);
+  if (expect !== undefined && expect !== draft.plan.fingerprint) {
+    throw new DoggedError("plan-changed", "The files, the workflow or the run have changed since that plan was made.", {
+      hint: `dogged rerun ${parentId} --plan`,
+    });
+  }
+  if (!draft.plan.ok) throw blockedError(draft.plan);
+  const input = await childInput(host, parent, draft, options, recoveries);
+  for (const warning of draft.warnings) host.warn(warning);
+  const child = lease.identity ?? staging.id ?? newRunId(input.name);
+  if (staging.id !== undefined && staging.id !== child)
+    host.warn(`This continues the rerun ${child}, which was cut off.`);
+  if (record) await claimRequest(host, record);
+  await recovery.bind(lease, { child, requestId: record?.requestId, started: false });
+  const { root, executor, labels } = parent.state;
+  const run = { id: child, root, executor, limits: draft.limits, labels: { ...labels, ...staging.labels } };
+  return runtime
+    .start({ ...run, kind: "dag", request: new FrozenRequest(input) }, staging.watch)
+    .catch(async (error: unknown) => {
+      if (record) await withdrawRequest(host, record.requestId);
+      throw error;
+    });
+}
+
+/** For the holder of the lease: starts the child, or takes up the one that a dead holder left. */
+async function carryOut(
+  runtime: Runtime,
+  parent: string,
+  recovery: RecoveryLease,
+  lease: Lease,
+  staging: Staging,
+): Promise<RerunHandle | undefined> {
+  const earlier = await recovery.recovery();
+  if (earlier && (await viewOf(runtime, earlier.child))?.status !== "interrupted") return undefined;
+  const { record, limits, watch } = staging;
+  const replay = record !== undefined && record.requestId === earlier?.requestId;
+  if (earlier && !replay)
+    runtime.host.warn(`This continues the rerun ${earlier.child}, as it was planned when it was cut off.`);
+  const handle = earlier
+    ? await runtime.resume(earlier.child, { limits }, watch)
+    : await stageChild(runtime, parent, recovery, lease, staging);
+  const requestId = earlier ? earlier.requestId : record?.requestId;
+  // The child is running by now, and it is found without this mark for as long as it exists.
+  await recovery.bind(lease, { child: handle.id, requestId, started: true }).catch((error: unknown) => {
+    runtime.host.warn(`The rerun ${handle.id} could not be marked as started: ${messageOf(error)}`);
+  });
+  return holding(lease, { ...handle, ...(replay && { replay }) });
+}
+
+/** Every kind of rerun comes through here. */
+export async function stageRerun(runtime: Runtime, parent: StoredRun["state"], staging: Staging): Promise<RerunHandle> {
+  const recovery = new RecoveryLease(runtime.host, parent);
+  const { record } = staging;
+  // Other processes are watched in real time, whatever the injected clock does.
+  for (const began = systemClock.now(); ; await systemClock.sleep(POLL_MS)) {
+    const attempt = await recovery.tryAcquire();
+    if (attempt.acquired) {
+      let handle: RerunHandle | undefined;
+      try {
+        handle = await carryOut(runtime, parent.id, recovery, attempt.lease, staging);
+        if (handle) return handle;
+      } finally {
+        if (!handle) await attempt.lease.release();
+      }
+    }
+    const outOfTime = systemClock.now() - began > STAGING_WAIT_MS;
+    const earlier = await recovery.recovery();
+    const view = earlier && (await viewOf(runtime, earlier.child));
+    if (earlier && view?.status !== "interrupted") {
+      // A rival may have used this id for another request since it was last looked at.
+      const first = record && (await findRequest(runtime.host, record.requestId));
+      if (record && first) assertSameRequest(first, record);
+      if (!record || record.requestId !== earlier.requestId) throw followError(parent.id, earlier, view);
+      if (!view || !first) throw conflictError(record.requestId, `started ${earlier.child}, whose record is gone`);
+      return replayOf(runtime, earlier.child);
+    }
+    if (outOfTime && !attempt.acquired) throw holderError(parent.id, attempt.holder);
+  }
+}
+
+function assertNotActive({ id, status }: RunView): void {
+  if (!isActive(status)) return;
+  throw new DoggedError("run-busy", `Run ${id} is still ${status}.`, {
+    hint: `Wait with \`dogged wait ${id}\`, or stop it with \`dogged pause ${id}\`.`,
+  });
+}
+
+/** Starts the one child of a workflow's run. If it rejects, nothing was started. */
+export async function startRerun(runtime: Runtime, request: RerunRequest, watch?: Watcher): Promise<RerunHandle> {
+  const { parent: named, requestId, options = {}, ...rest } = request;
+  const first = requestId === undefined ? undefined : await findRequest(runtime.host, requestId);
+  const id = first?.named === named ? first.parent : await runtime.resolve(named);
+  const { state } = await loadDagRun(runtime.host, id);
+  const hash = hashOf([state.createdAt, canonical({ ...rest, options })]);
+  const record = requestId === undefined ? undefined : { requestId, parent: id, named, request: hash };
+  if (first && record) assertSameRequest(first, record);
+  assertNotActive(await runtime.status(id));
+  return stageRerun(runtime, state, { ...rest, options, record, watch });
+}
+
+/** What `startRerun` would do now. It takes no lease. A blocked plan is a result; a parent that cannot have one throws. */
+export async function previewRerun(
+  runtime: Runtime,
+  request: Pick<RerunRequest, "parent" | "options" | "limits">,
+): Promise<RerunPlan> {
+  const { options = {}, limits } = request;
+  const parent = await loadDagRun(runtime.host, await runtime.resolve(request.parent));
+  const { id } = parent.state;
+  assertNotActive(await runtime.status(id));
+  const earlier = await new RecoveryLease(runtime.host, parent.state).recovery();
+  if (earlier) throw followError(id, earlier, await viewOf(runtime, earlier.child));
+  return (await draftRerun(runtime, parent, { options, limits })).plan;
+}

@@ -1,0 +1,198 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import {
+  isRunEvent,
+  openPayloads,
+  type Payloads,
+  type RunEvent,
+  type Runtime,
+  runPaths,
+  snapshotStep,
+  worktreeMergeStep,
+} from "@dogged/core";
+import { hasCode } from "@dogged/errors";
+import type { Snapshots } from "@dogged/workspace";
+import { z } from "zod";
+import { type DagEvent, isSettled, nodeOfStep } from "../run/state.js";
+import type { StoredRun } from "./dag-run.js";
+import { BEGIN_STEP, topNodeOf } from "./inheritance.js";
+import { beginResult, changedBetween, reuseResult, reuseStep } from "./steps.js";
+
+/** A time in which a node was at work in the workspace itself. `from` and `to` are positions in the journal. */
+export interface Stretch {
+  /** A top-level node. */
+  readonly node: string;
+  readonly from: number;
+  readonly to: number;
+  readonly before: string;
+  readonly after: string;
+  /** The changes that are the node's beyond doubt. Any other counts as a person's. */
+  readonly changed: readonly string[];
+}
+
+export interface Timeline {
+  readonly stretches: readonly Stretch[];
+  /** For each top-level node, the position from which its result knows the files. */
+  readonly began: ReadonlyMap<string, number>;
+  /** For a rerun that got as far as its rollback. */
+  readonly beginning: z.infer<typeof beginResult> | undefined;
+}
+
+/** `owner` is the journal's segment: each runner writes its own. */
+interface Opening {
+  readonly from: number;
+  readonly owner: unknown;
+  readonly before: string;
+}
+
+interface Place {
+  readonly seq: number;
+  readonly owner: unknown;
+}
+
+/** The part of an agent's or a command's result that tells of the files. */
+const attemptSchema = z.object({
+  result: z.object({ endedAt: z.number() }),
+  footprint: z.object({ after: z.string(), outside: z.array(z.string()) }),
+});
+
+function isUntouchedSince(root: string, path: string, time: number): boolean {
+  try {
+    return lstatSync(join(root, path)).ctimeMs <= time + 1;
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES")) return false;
+    throw error;
+  }
+}
+
+/** Works from steps where it can: a node's own record lacks an attempt that was cut off, and spans its pauses. */
+class TimelineReader implements Timeline {
+  readonly stretches: Stretch[] = [];
+  readonly began = new Map<string, number>();
+  beginning: Timeline["beginning"];
+  private readonly run: StoredRun;
+  private readonly snapshots: Snapshots;
+  private readonly payloads: Payloads;
+  private readonly tries = new Map<string, { from: number; holds: string | undefined; hasStretch: boolean }>();
+  private readonly steps = new Map<string, { from: number; type: string }>();
+  private readonly openings = new Map<string, Opening>();
+  /** Top-level nodes whose `began` is final until they start again, and groups, for which it is final for good. */
+  private readonly sighted = new Set<string>();
+  private readonly groups = new Set<string>();
+
+  constructor(run: StoredRun, snapshots: Snapshots, payloads: Payloads) {
+    this.run = run;
+    this.snapshots = snapshots;
+    this.payloads = payloads;
+  }
+
+  readNode(event: DagEvent, { seq }: Place): void {
+    if (event.type === "node.started") {
+      const { node, holds } = event;
+      const top = topNodeOf(node);
+      this.tries.set(node, { from: seq, holds, hasStretch: false });
+      if (node !== top) this.groups.add(top);
+      if (this.groups.has(top)) return;
+      this.began.set(top, seq);
+      this.sighted.delete(top);
+    } else if (event.type === "node.stopped" && isSettled(event.status)) {
+      const { node, before, after, changed = [], reason } = event;
+      const { from = seq, hasStretch = false } = this.tries.get(node) ?? {};
+      if (!this.began.has(topNodeOf(node))) this.began.set(topNodeOf(node), seq);
+      if (hasStretch || !before || !after) return;
+      const opening = { from: before === after ? seq : from, before };
+      this.add(node, opening, seq, after, reason === "outside-writes" ? [] : changed);
+    }
+  }
+
+  async readStep(event: RunEvent, { seq, owner }: Place): Promise<void> {
+    if (!("step" in event)) return;
+    const key = `${event.step}#${event.attempt}`;
+    if (event.type === "step.started") this.steps.set(key, { from: seq, type: event.stepType });
+    else if (event.type === "step.noted" && event.key === "before" && this.worksInPlace(nodeOfStep(event.step))) {
+      const before = z.string().safeParse(await this.payloads.load(event.note)).data;
+      if (before) this.openings.set(key, { from: seq, owner, before });
+    } else if (event.type === "step.finished") {
+      await this.finish(event.step, key, () => this.payloads.load(event.result), { seq, owner });
+      this.steps.delete(key);
+      this.openings.delete(key);
+    }
+  }
+
+  private worksInPlace(node: string): boolean {
+    return this.tries.get(node)?.holds !== undefined;
+  }
+
+  private async finish(step: string, key: string, load: () => Promise<unknown>, place: Place): Promise<void> {
+    const node = nodeOfStep(step);
+    const { from = place.seq, type } = this.steps.get(key) ?? {};
+    const opening = this.openings.get(key);
+    if (opening) return this.finishAttempt(node, opening, await load(), place);
+    if (step === BEGIN_STEP) {
+      const result = beginResult.parse(await load());
+      if (result.start) this.beginning = result;
+    } else if (type === reuseStep.name) {
+      const { reused, before, after, restored } = reuseResult.parse(await load());
+      if (reused) this.add(node, { from, before }, place.seq, after, restored);
+    } else if (type === worktreeMergeStep.name) {
+      const { before, after, applied } = worktreeMergeStep.result.parse(await load());
+      // It worked on the files as they were when its worktree was made.
+      this.sighted.add(topNodeOf(node));
+      const merged = applied.map(({ path }) => path);
+      this.add(node, { from, before }, place.seq, after, merged);
+    } else if (type === snapshotStep.name && this.worksInPlace(node)) {
+      await this.aroundChild(step, snapshotStep.result.parse(await load()).tree, place);
+    }
+  }
+
+  private async finishAttempt(node: string, opening: Opening, value: unknown, { seq, owner }: Place): Promise<void> {
+    const { result, footprint } = attemptSchema.safeParse(value).data ?? {};
+    if (!result || !footprint) return;
+    const outside = new Set(footprint.outside);
+    // A result that a later runner collected has a snapshot from long after the work.
+    const isInTime = (path: string): boolean =>
+      owner === opening.owner || isUntouchedSince(this.run.state.root, path, result.endedAt);
+    const changed = await changedBetween(this.snapshots, opening.before, footprint.after);
+    const own = changed.filter((path) => !outside.has(path) && isInTime(path));
+    this.add(node, opening, seq, footprint.after, own);
+  }
+
+  /** A goal or a script has a snapshot step on either side. */
+  private async aroundChild(step: string, tree: string, { seq, owner }: Place): Promise<void> {
+    const node = nodeOfStep(step);
+    const opening = this.openings.get(node);
+    if (step.endsWith("~before")) this.openings.set(node, { from: seq, owner, before: tree });
+    if (!step.endsWith("~after") || !opening) return;
+    const isDoubtful = owner !== opening.owner || this.run.state.data.nodes[node]?.reason === "outside-writes";
+    this.add(node, opening, seq, tree, isDoubtful ? [] : await changedBetween(this.snapshots, opening.before, tree));
+  }
+
+  private add(
+    id: string,
+    opening: Omit<Opening, "owner">,
+    to: number,
+    after: string,
+    changed: readonly string[],
+  ): void {
+    const { from, before } = opening;
+    const node = topNodeOf(id);
+    const current = this.tries.get(id);
+    if (current) current.hasStretch = true;
+    this.began.set(node, this.sighted.has(node) ? Math.min(from, this.began.get(node) ?? from) : from);
+    this.sighted.add(node);
+    this.stretches.push({ node, from, to, before, after, changed: current?.holds === "read" ? [] : changed });
+  }
+}
+
+/** Who worked on the files when, from a run's journal. */
+export async function readTimeline(runtime: Runtime, run: StoredRun, snapshots: Snapshots): Promise<Timeline> {
+  const { id } = run.state;
+  const reader = new TimelineReader(run, snapshots, openPayloads(runPaths(runtime.host.project, id)));
+  for await (const { event, seq, cursor } of runtime.events(id)) {
+    const place = { seq, owner: cursor.segment };
+    // The fold has checked each event against its schema.
+    if (isRunEvent(event)) await reader.readStep(event, place);
+    else reader.readNode(event as unknown as DagEvent, place);
+  }
+  return reader;
+}

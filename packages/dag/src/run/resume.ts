@@ -1,0 +1,67 @@
+import { type Host, type ResumeRequest, type RunState, snapshotStep } from "@dogged/core";
+import { DoggedError, isDoggedError } from "@dogged/errors";
+import { readSource } from "../file/source.js";
+import { hashOf } from "../graph.js";
+import type { DagRun } from "./engine.js";
+import { toReopen } from "./fold.js";
+import { listed } from "./run-node.js";
+import { freshAttempt } from "./snapshot.js";
+import type { DagData, DagEvent, DagInput } from "./state.js";
+
+/** What a goal inside the run may be told. */
+const GOAL_AMENDMENTS = ["checks", "allowEdit"];
+
+async function hasChanged({ file, hash }: DagInput, host: Host): Promise<boolean> {
+  try {
+    return hashOf((await readSource(file, host.project.root)).text) !== hash;
+  } catch (error) {
+    if (!isDoggedError(error)) throw error;
+    return true;
+  }
+}
+
+export async function resume(
+  state: Readonly<RunState<DagData>>,
+  { amendments = {} }: ResumeRequest,
+  host: Host,
+  input: DagInput,
+): Promise<DagEvent[]> {
+  const { id, outcome, data } = state;
+  const events: DagEvent[] = [];
+  const asked = Object.keys(amendments);
+  if (asked.length > 0) {
+    const nodes = Object.keys(data.nodes).filter(
+      (node) => data.nodes[node]?.status === "pending" && data.nodes[node].details?.child,
+    );
+    if (nodes.length === 0 || asked.some((name) => !GOAL_AMENDMENTS.includes(name))) {
+      throw new DoggedError(
+        "invalid-input",
+        `A DAG is resumed as it was frozen, so ${asked.join(" and ")} cannot change.`,
+        {
+          hint: `Edit the workflow, then: dogged rerun ${id}`,
+        },
+      );
+    }
+    events.push({ type: "nodes.amended", nodes, amendments });
+  }
+  if (await hasChanged(input, host)) {
+    host.warn(`${input.file} has changed, and a resume runs it as it was. To use the edit: dogged rerun ${id}`);
+  }
+  const nodes = outcome?.status === "failed" ? toReopen(data, [""]) : [];
+  return nodes.length > 0 ? [...events, { type: "nodes.reopened", nodes }] : events;
+}
+
+/** Names the files that have changed under the results that a resume is about to reuse. */
+export async function warnOfDrift(run: DagRun): Promise<void> {
+  const { id, data } = run.state;
+  const { changes } = await run.step(freshAttempt(run, "~drift"), snapshotStep, { since: data.trees.last });
+  const records = Object.values(data.nodes);
+  const reused = records.filter(({ status }) => status === "succeeded");
+  // A writer that was cut off has changes that are not on record yet, so then only finished work is looked at.
+  const cutOff = records.some(({ holds, endedAt }) => holds && holds !== "read" && endedAt === undefined);
+  const outputs = new Set(reused.flatMap(({ changed = [] }) => changed));
+  const paths = changes.map(({ path }) => path).filter((path) => !cutOff || outputs.has(path));
+  if (paths.length === 0 || reused.length === 0) return;
+  const advice = `Finished nodes are reused all the same; \`dogged rerun ${id}\` runs the stale ones again.`;
+  run.host.warn(`Changed since the last node finished: ${listed(paths)}. ${advice}`);
+}
