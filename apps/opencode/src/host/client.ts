@@ -1,0 +1,128 @@
+import { clip, formatDuration } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import type { Clock } from "@dogged/system";
+import { OpencodeClient } from "@opencode-ai/sdk/v2/client";
+import { z } from "zod";
+import {
+  type Message,
+  messageSchema,
+  type PermissionRequest,
+  permissionSchema,
+  type Rule,
+  type Session,
+  type Status,
+  sessionSchema,
+  statusSchema,
+  type Voice,
+} from "./shapes.js";
+
+/** A session, and the folder whose OpenCode instance runs it. */
+export interface Address {
+  readonly sessionID: string;
+  readonly directory: string;
+}
+
+export interface Prompt extends Voice {
+  readonly messageId: string;
+  readonly partId: string;
+  readonly text: string;
+  readonly metadata?: Record<string, unknown>;
+  readonly system?: string | undefined;
+  /** Put it into the session without having the model answer. */
+  readonly noReply?: boolean;
+}
+
+export interface NewSession {
+  readonly directory: string;
+  readonly title: string;
+  readonly parentID: string | undefined;
+  readonly metadata: Record<string, unknown>;
+  readonly permission: Rule[];
+}
+
+export type Tone = "info" | "success" | "warning" | "error";
+
+/** OpenCode's server. A call that fails or takes too long throws `host-failed`; `undefined` is for what does not exist. */
+export interface Host {
+  /** Only sessions that are at work are listed. */
+  statuses(directory: string): Promise<Record<string, Status>>;
+  permissions(directory: string): Promise<PermissionRequest[]>;
+  refuse(directory: string, requestID: string, message: string): Promise<unknown>;
+  agents(directory: string): Promise<string[]>;
+  session(address: Address): Promise<Session | undefined>;
+  createSession(session: NewSession): Promise<Session>;
+  /** The latest `limit`, oldest first. */
+  messages(address: Address, limit: number): Promise<Message[] | undefined>;
+  message(address: Address, messageID: string): Promise<Message | undefined>;
+  /** Resolves when the prompt is accepted, which is before it is stored and does not promise a turn. */
+  prompt(address: Address, prompt: Prompt): Promise<unknown>;
+  abort(address: Address): Promise<unknown>;
+  toast(message: string, variant: Tone): Promise<unknown>;
+  /** Goes to OpenCode's log, and to the screen if there is one. */
+  warn(message: string): Promise<unknown>;
+}
+
+/** The client that OpenCode gives a plugin. */
+export type PluginClient = object;
+
+type Call = Promise<{ data?: unknown; error?: unknown; response?: Response }>;
+
+const CALL_MS = 20_000;
+const anything = z.unknown();
+
+function failure(what: string, cause?: unknown): DoggedError {
+  return new DoggedError("host-failed", `OpenCode ${clip(what, 500)}`, { hint: "See OpenCode's log.", cause });
+}
+
+function modelOf(model: string | undefined): { providerID: string; modelID: string } | undefined {
+  const [providerID = "", ...rest] = model?.split("/") ?? [];
+  return model === undefined ? undefined : { providerID, modelID: rest.join("/") };
+}
+
+export function connect(given: PluginClient, clock: Clock): Host {
+  // A plugin's client cannot list permission requests. Its transport is kept: it has the password, and needs no port.
+  const api = new OpencodeClient({ client: Reflect.get(given, "_client") });
+
+  async function find<Value>(schema: z.ZodType<Value>, call: Call): Promise<Value | undefined> {
+    const answered = new AbortController();
+    const late = clock.sleep(CALL_MS, { signal: answered.signal, keepAlive: false }).then(() => {
+      throw failure(`gave no answer within ${formatDuration(CALL_MS)}.`);
+    });
+    const { data, error, response } = await Promise.race([call, late]).finally(() => answered.abort());
+    if (response?.status === 404) return undefined;
+    if (!response?.ok) throw failure(`answered ${response?.status ?? "nothing"}: ${JSON.stringify(error)}`, error);
+    const parsed = schema.safeParse(data ?? {});
+    if (!parsed.success) throw failure(`answered in an unknown form: ${z.prettifyError(parsed.error)}`, parsed.error);
+    return parsed.data;
+  }
+
+  async function need<Value>(schema: z.ZodType<Value>, call: Call): Promise<Value> {
+    const value = await find(schema, call);
+    if (value === undefined) throw failure("answered 404: not found.");
+    return value;
+  }
+
+  return {
+    statuses: (directory) => need(z.record(z.string(), statusSchema), api.session.status({ directory })),
+    permissions: (directory) => need(z.array(permissionSchema), api.permission.list({ directory })),
+    refuse: (directory, requestID, message) =>
+      find(anything, api.permission.reply({ directory, requestID, reply: "reject", message })),
+    agents: (directory) =>
+      need(z.array(z.object({ name: z.string() }).transform(({ name }) => name)), api.app.agents({ directory })),
+    session: (address) => find(sessionSchema, api.session.get(address)),
+    createSession: (session) => need(sessionSchema, api.session.create(session)),
+    messages: (address, limit) => find(z.array(messageSchema), api.session.messages({ ...address, limit })),
+    message: (address, messageID) => find(messageSchema, api.session.message({ ...address, messageID })),
+    prompt: (address, { messageId: messageID, partId, text, metadata, model, ...rest }) => {
+      const parts = [{ type: "text" as const, id: partId, text, metadata }];
+      return need(anything, api.session.promptAsync({ ...address, ...rest, messageID, model: modelOf(model), parts }));
+    },
+    abort: (address) => find(anything, api.session.abort(address)),
+    toast: (message, variant) => need(anything, api.tui.showToast({ title: "Dogged", message, variant })),
+    warn: (message) =>
+      Promise.all([
+        need(anything, api.app.log({ service: "dogged", level: "warn", message })),
+        need(anything, api.tui.showToast({ title: "Dogged", message, variant: "warning" })),
+      ]),
+  };
+}

@@ -1,0 +1,88 @@
+// As much of OpenCode's data as the plugin reads.
+import { z } from "zod";
+
+const count = z.number().min(0).catch(0);
+const fields = z.record(z.string(), z.unknown());
+
+export const errorSchema = z.object({
+  name: z.string().catch("Error"),
+  data: z
+    .object({
+      message: z.string().optional(),
+      statusCode: z.number().optional(),
+      responseBody: z.string().optional(),
+      responseHeaders: z.object({ "retry-after": z.string().optional() }).optional(),
+    })
+    .catch({}),
+});
+export type HostError = z.infer<typeof errorSchema>;
+
+export const partSchema = z.object({
+  id: z.string(),
+  type: z.string(),
+  text: z.string().optional(),
+  synthetic: z.boolean().optional(),
+  metadata: fields.optional(),
+  time: z.object({ end: z.number().optional() }).optional(),
+  tool: z.string().optional(),
+  state: z.object({ status: z.string(), input: fields.optional(), error: z.string().optional() }).optional(),
+});
+export type Part = z.infer<typeof partSchema>;
+
+export const messageSchema = z.object({
+  info: z.object({
+    id: z.string(),
+    role: z.string(),
+    /** Of a reply: the user message that it answers. */
+    parentID: z.string().optional(),
+    time: z.object({ completed: z.number().optional() }),
+    finish: z.string().optional(),
+    error: errorSchema.optional(),
+    /** `true` for a reply that compacts the conversation. */
+    summary: z.unknown().optional(),
+    cost: count,
+    tokens: z
+      .object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) })
+      .optional(),
+  }),
+  parts: z.array(partSchema),
+});
+export type Message = z.infer<typeof messageSchema>;
+
+const ruleSchema = z.object({ permission: z.string(), pattern: z.string(), action: z.enum(["allow", "deny", "ask"]) });
+export type Rule = z.infer<typeof ruleSchema>;
+
+export const sessionSchema = z.object({
+  id: z.string(),
+  directory: z.string(),
+  parentID: z.string().optional(),
+  agent: z.string().optional(),
+  model: z.object({ id: z.string(), providerID: z.string(), variant: z.string().optional() }).optional(),
+  metadata: fields.optional(),
+  permission: z.array(ruleSchema).optional(),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const statusSchema = z.object({ type: z.string(), message: z.string().optional() });
+export type Status = z.infer<typeof statusSchema>;
+
+export const permissionSchema = z.object({
+  id: z.string(),
+  sessionID: z.string(),
+  permission: z.string(),
+  patterns: z.array(z.string()),
+});
+export type PermissionRequest = z.infer<typeof permissionSchema>;
+
+/** Who answers a prompt. `model` is `provider/model`. */
+export interface Voice {
+  readonly agent: string | undefined;
+  readonly model: string | undefined;
+  readonly variant: string | undefined;
+}
+
+/** What a session was last prompted with. */
+export function voiceOf({ agent, model }: Session): Voice {
+  const variant = model?.variant === "default" ? undefined : model?.variant;
+  return { agent, model: model && `${model.providerID}/${model.id}`, variant };
+}

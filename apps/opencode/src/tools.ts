@@ -1,0 +1,68 @@
+import { errorData, type OwnerResult, type OwnerTool, ownerTools } from "@dogged/sdk";
+import type { z } from "zod";
+import { ownerContext } from "./chat/owner-context.js";
+import type { Service, Setting } from "./service.js";
+import { attendants } from "./turn/dispatcher.js";
+import { deskTools, WORKER_TOOLS } from "./turn/worker-tools.js";
+
+/** As much of OpenCode's tool context as is used. */
+export interface ToolContext {
+  readonly sessionID?: string | undefined;
+  readonly abort?: AbortSignal | undefined;
+  metadata?(update: { title: string }): void;
+}
+
+/** OpenCode shows a tool that throws as failed, and gives the model the message. */
+export interface HostTool {
+  readonly description: string;
+  readonly args: z.ZodRawShape;
+  execute(args: unknown, context: ToolContext): Promise<string>;
+}
+
+export type CallOwnerTool = (tool: OwnerTool, args: unknown, context: ToolContext) => Promise<OwnerResult>;
+
+/** Calls owner tools for a session. Like them, it never rejects. */
+export function ownerCaller(setting: Setting, started: () => Promise<Service>): CallOwnerTool {
+  return async (tool, args, { sessionID, abort: signal, metadata }) => {
+    try {
+      const service = await started();
+      const context = await ownerContext(setting, service, sessionID);
+      const result = await tool.call(args, { ...context, signal, onProgress: (title) => void metadata?.({ title }) });
+      if (sessionID && !tool.readOnly && !result.isError) await service.seats.seize(sessionID);
+      return result;
+    } catch (thrown) {
+      const error = errorData(thrown);
+      return { text: `${error.code}: ${error.message}\n${error.hint}`, data: { error }, isError: true };
+    }
+  };
+}
+
+async function callWorkerTool(name: string, args: unknown, { sessionID }: ToolContext): Promise<string> {
+  const turn = [...attendants].find(({ session, withdrawn }) => sessionID && session === sessionID && !withdrawn);
+  const tool = turn && deskTools(turn.assignment.ticket).find((offered) => offered.name === name);
+  if (!tool) throw new Error(`${name} is only for a goal's worker, during its turn. Nothing was changed.`);
+  const { ok, text } = await tool.call(args);
+  if (!ok) throw new Error(text);
+  return text;
+}
+
+/** OpenCode has one list of tools for all sessions. Permission rules hide each from those that it is not for. */
+export function hostTools(callOwner: CallOwnerTool): Record<string, HostTool> {
+  const forOwners = ownerTools.map((tool): [string, HostTool] => [
+    tool.name,
+    {
+      description: tool.description,
+      args: tool.input.shape,
+      async execute(args, context): Promise<string> {
+        const { text, isError } = await callOwner(tool, args, context);
+        if (isError) throw new Error(text);
+        return text;
+      },
+    },
+  ]);
+  const forWorkers = WORKER_TOOLS.map(({ name, description, input }): [string, HostTool] => [
+    name,
+    { description, args: input.shape, execute: (args, context) => callWorkerTool(name, args, context) },
+  ]);
+  return Object.fromEntries([...forOwners, ...forWorkers]);
+}

@@ -1,0 +1,177 @@
+import { messageOf } from "@dogged/errors";
+import { type Clock, currentProcess } from "@dogged/system";
+import { Alarm } from "../alarm.js";
+import type { Host } from "../host/client.js";
+import type { SessionEvent } from "../host/events.js";
+import type { Lineage } from "../host/lineage.js";
+import type { PermissionRequest } from "../host/shapes.js";
+import { look } from "./look.js";
+import { decide, type Effect, hear, type Sight, type Timing, type Tracking, UNTRACKED } from "./tracker.js";
+import { Transcript } from "./transcript.js";
+import { type Assignment, openWorkerSession, promptFor } from "./worker-session.js";
+
+/** What a turn has to tell the run's owner. */
+export interface Owner {
+  unreachable(assignment: Assignment, why: string): void;
+  reachable(assignment: Assignment): void;
+  asks(assignment: Assignment, request: PermissionRequest, session: string): void;
+}
+
+export interface Surroundings {
+  readonly host: Host;
+  readonly lineage: Lineage;
+  readonly clock: Clock;
+  readonly timing: Timing;
+  readonly owner: Owner;
+  pause(run: string): Promise<unknown>;
+  warn(message: string): void;
+}
+
+/** Events come in floods; this is how late the log may be. */
+const MILESTONE_MS = 500;
+const HEARTBEAT_MS = 1000;
+const UNANSWERED =
+  "Nobody was there to grant this. Go on without it, or if you cannot, say that you are blocked and what you need.";
+
+/** Sees one ticket through: it looks at the host, lets the tracker decide, and carries that out. */
+export class Attendant {
+  readonly assignment: Assignment;
+  readonly #around: Surroundings;
+  readonly #transcript: Transcript;
+  readonly #alarm: Alarm;
+  /** The sessions below the worker's, as far as they have been heard of. */
+  readonly #below = new Set<string>();
+  #tracking: Tracking = UNTRACKED;
+  #aliveAt = 0;
+  #withdrawn = false;
+  #leaving = false;
+
+  constructor(assignment: Assignment, around: Surroundings) {
+    this.assignment = assignment;
+    this.#around = around;
+    this.#transcript = new Transcript(assignment.ticket);
+    this.#alarm = new Alarm(around.clock);
+  }
+
+  get session(): string | undefined {
+    return this.#transcript.session;
+  }
+
+  get withdrawn(): boolean {
+    return this.#withdrawn;
+  }
+
+  /** Resolves when the turn has ended, or after `leave`. */
+  async attend(): Promise<void> {
+    const { host, lineage, clock, timing } = this.#around;
+    const transcript = this.#transcript;
+    if (transcript.ended) return;
+    transcript.add({ type: "attended", by: currentProcess() });
+    try {
+      while (!transcript.ended && !this.#leaving) {
+        const now = clock.now();
+        const sight = await look({ ...this.assignment, host, lineage }, this.session);
+        if (this.#leaving) break;
+        this.#record(sight);
+        const { tracking, effects, lookInMs } = decide(this.#tracking, sight, {
+          now,
+          timing,
+          withdrawn: this.#withdrawn,
+        });
+        this.#tracking = tracking;
+        for (const effect of effects)
+          await this.#carryOut(effect).catch((error: unknown) => this.#failed(effect, error));
+        this.#alarm.within(lookInMs);
+        if (!transcript.ended) await this.#alarm.rings();
+      }
+    } finally {
+      if (!transcript.ended) transcript.add({ type: "away" });
+    }
+  }
+
+  hear(event: SessionEvent): void {
+    const { clock, timing } = this.#around;
+    const inFamily = (id: string | undefined): boolean =>
+      id !== undefined && (id === this.session || this.#below.has(id));
+    if (event.type === "created" && inFamily(event.parent)) this.#below.add(event.session);
+    if (!inFamily(event.session)) return;
+    // A subagent's error is its caller's to deal with.
+    if (event.type !== "error" || event.session === this.session)
+      this.#tracking = hear(this.#tracking, event, clock.now());
+    if (event.type !== "activity") this.#alarm.within(0);
+    else if (event.milestone) this.#alarm.within(Math.min(MILESTONE_MS, timing.settleTime));
+    if (event.type === "activity") this.#heartbeat();
+  }
+
+  /** No answer is wanted any more: the session is stopped. */
+  withdraw(): void {
+    if (this.#withdrawn) return;
+    this.#withdrawn = true;
+    this.#alarm.within(0);
+  }
+
+  /** Leaves the turn as it is, for the next OpenCode. */
+  leave(): void {
+    this.#leaving = true;
+    this.#alarm.within(0);
+  }
+
+  #heartbeat(): void {
+    const now = this.#around.clock.now();
+    if (now - this.#aliveAt < HEARTBEAT_MS) return;
+    this.#aliveAt = now;
+    this.#transcript.add({ type: "alive" });
+  }
+
+  #record(sight: Sight): void {
+    if (sight.type !== "failed") this.#around.owner.reachable(this.assignment);
+    if (sight.type !== "session") return;
+    for (const id of sight.busy) this.#below.add(id);
+    if (sight.thread) this.#transcript.follow(sight.thread);
+    if (sight.retrying)
+      this.#transcript.add({ type: "notice", id: sight.retrying, text: `Retrying: ${sight.retrying}` });
+    if (sight.retrying) this.#heartbeat();
+  }
+
+  async #carryOut(effect: Effect): Promise<unknown> {
+    const { host, owner, pause } = this.#around;
+    const { assignment, session: sessionID = "" } = this;
+    const { directory, ticket } = assignment;
+    const transcript = this.#transcript;
+    switch (effect.type) {
+      case "open-session":
+        return transcript.add({ type: "session", id: await openWorkerSession(host, assignment) });
+      case "send":
+        return host.prompt({ sessionID, directory }, promptFor(assignment));
+      case "abort":
+        return Promise.all(effect.sessions.map((id) => host.abort({ sessionID: id, directory })));
+      case "pause":
+        transcript.add({ type: "notice", id: "interrupted", text: "The user interrupted the worker's session" });
+        // Not awaited: pausing ends the bridge, which waits for this loop to stop the session.
+        return void pause(ticket.run).catch((error: unknown) => this.#failed(effect, error));
+      case "surface": {
+        const { id, permission, patterns } = effect.request;
+        transcript.add({ type: "notice", id, text: `Waiting for permission: ${permission} ${patterns.join(", ")}` });
+        return owner.asks(assignment, effect.request, sessionID);
+      }
+      case "refuse":
+        await host.refuse(directory, effect.request.id, UNANSWERED);
+        return transcript.add({ type: "notice", text: `Nobody answered, so ${effect.request.permission} was refused` });
+      case "unreachable":
+        transcript.add({ type: "notice", text: `The worker is unreachable. ${effect.why}` });
+        transcript.add({ type: "away" });
+        return owner.unreachable(assignment, effect.why);
+      case "reachable":
+        return transcript.add({ type: "attended", by: currentProcess() });
+      case "end":
+        return transcript.add({ type: "ended", ending: effect.ending });
+    }
+  }
+
+  #failed({ type }: Effect, error: unknown): void {
+    const message = messageOf(error);
+    if (type === "send" || type === "open-session")
+      this.#transcript.add({ type: "ended", ending: { how: "undelivered", message } });
+    else this.#around.warn(`Run ${this.assignment.ticket.run}: ${type} failed, and will be tried again. ${message}`);
+  }
+}

@@ -1,0 +1,98 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { listTickets, mailboxOf, readTicket, type SessionTicket, ticketPath } from "@dogged/agents";
+import { topRunId } from "@dogged/core";
+import { hasCode, messageOf } from "@dogged/errors";
+import { openLeases } from "@dogged/locks-and-leases";
+import type { Dogged } from "@dogged/sdk";
+import { livenessOf } from "@dogged/system";
+import type { Seats } from "../chat/seats.js";
+import { Attendant, type Surroundings } from "./attendant.js";
+import { assign } from "./worker-session.js";
+
+/**
+ * Every turn that this process attends. OpenCode loads the plugin once for each folder, and a worker's events and
+ * tool calls go to the copy for the worker's folder, which need not be the one that attends it.
+ */
+export const attendants: Set<Attendant> = new Set();
+
+/** Proving a process alive can cost a `ps`. */
+const LIVENESS_MS = 1000;
+
+/** Gives each ticket in a project's mailbox to an attendant, in exactly one process. */
+export class Dispatcher {
+  readonly #dogged: Dogged;
+  readonly #seats: Seats;
+  readonly #around: Surroundings;
+  readonly #mailbox: string;
+  readonly #own = new Map<string, { attendant: Attendant; done: Promise<void> }>();
+  /** When a ticket that could not be taken is due for another try. */
+  readonly #retryAt = new Map<string, number>();
+  #provenAt = 0;
+
+  constructor(dogged: Dogged, seats: Seats, around: Surroundings) {
+    this.#dogged = dogged;
+    this.#seats = seats;
+    this.#around = around;
+    this.#mailbox = mailboxOf(dogged.runtime.host.project);
+  }
+
+  async sweep(): Promise<void> {
+    const { clock, timing, warn } = this.#around;
+    const posted = listTickets(this.#mailbox);
+    const prove = clock.now() - this.#provenAt >= LIVENESS_MS;
+    if (prove) this.#provenAt = clock.now();
+    for (const [id, { attendant }] of this.#own) {
+      if (!posted.includes(id) || (prove && isOrphan(attendant.assignment.ticket))) attendant.withdraw();
+    }
+    for (const [id, at] of this.#retryAt) if (at <= clock.now()) this.#retryAt.delete(id);
+    for (const id of posted.filter((id) => !this.#own.has(id) && !this.#retryAt.has(id))) {
+      await this.#take(id).catch((error: unknown) => {
+        this.#retryAt.set(id, clock.now() + timing.reconcileEvery);
+        warn(`The prompt in ${ticketPath(this.#mailbox, id)} cannot be taken up: ${messageOf(error)}`);
+      });
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const { attendant } of this.#own.values()) attendant.leave();
+    await Promise.all([...this.#own.values()].map(({ done }) => done));
+  }
+
+  async #take(id: string): Promise<void> {
+    const { clock, timing, warn } = this.#around;
+    const ticket = readTicket(this.#mailbox, id);
+    if (!ticket) return;
+    const discard = (): void => rmSync(ticketPath(this.#mailbox, id), { force: true });
+    if (!existsSync(ticket.directory)) return discard();
+    // A session that is being stopped may still write.
+    if ([...attendants].some((other) => other.withdrawn && other.assignment.ticket.run === ticket.run)) return;
+    const run = await this.#dogged.runtime.status(topRunId(ticket.run)).catch((error: unknown) => {
+      if (!hasCode(error, "unknown-run")) throw error;
+    });
+    if (!run) return discard();
+    const assignment = assign(ticket, run);
+    const isOurs = !assignment.chat || (await this.#seats.take(assignment.chat.sessionID));
+    const leases = openLeases(join(ticket.directory, "attendance"));
+    const claim = isOurs ? await leases.tryAcquire("turn", { replace: "dead", durable: false }) : undefined;
+    if (!claim?.acquired) return void this.#retryAt.set(id, clock.now() + Math.min(LIVENESS_MS, timing.reconcileEvery));
+    const attendant = new Attendant(assignment, this.#around);
+    if (isOrphan(ticket)) attendant.withdraw();
+    attendants.add(attendant);
+    const done = attendant
+      .attend()
+      .then(() => (isOrphan(ticket) ? discard() : undefined))
+      .finally(() => {
+        attendants.delete(attendant);
+        this.#own.delete(id);
+        this.#retryAt.set(id, clock.now() + LIVENESS_MS);
+        return claim.lease.release();
+      })
+      .catch((error: unknown) => warn(`Run ${run.id}: its turn was let go. ${messageOf(error)}`));
+    this.#own.set(id, { attendant, done });
+  }
+}
+
+function isOrphan({ bridge }: SessionTicket): boolean {
+  return livenessOf(bridge) === "dead";
+}
