@@ -13,7 +13,7 @@ export interface PlannedNode {
   readonly needs: readonly string[];
   readonly workspace: WorkspaceUse | "worktree";
   readonly if?: string | undefined;
-  /** The most agent calls; `null` if nothing bounds them. */
+  /** The most agent calls; `null` if that cannot be known. */
   readonly calls: number | null;
 }
 
@@ -24,7 +24,7 @@ export interface WorkflowPlan {
   /** The top-level nodes, in an order in which they could run. */
   readonly order: readonly string[];
   readonly nodes: readonly PlannedNode[];
-  /** Retries included; not the calls that are made again because a provider failed. `null` if nothing bounds them. */
+  /** Retries included; not the calls that are made again because a provider failed. `null` if that cannot be known. */
   readonly maxCalls: number | null;
 }
 

@@ -58,7 +58,7 @@ export function dagFacts({ nodes, result }: RunView): Fact[] {
 }
 
 function callsLine({ maxCalls }: Validation): string {
-  if (maxCalls === null) return "Nothing bounds its agent calls; --max-calls does";
+  if (maxCalls === null) return "A goal or a script in it may call agents until a limit such as --max-calls stops it";
   return maxCalls === 0
     ? "It calls no agent"
     : `At most ${maxCalls.toLocaleString("en")} agent call${maxCalls === 1 ? "" : "s"}`;

@@ -108,6 +108,7 @@ export interface NodeContext {
   readonly env: Readonly<Record<string, string>>;
   readonly writes: readonly string[] | undefined;
   readonly isolate: { readonly setup?: string | undefined; readonly copy?: string[] | undefined } | undefined;
+  /** For the node kind to enforce. */
   readonly timeoutMs: number | undefined;
   /** Fires when this node alone is cancelled. */
   readonly signal: AbortSignal;

@@ -54,8 +54,7 @@ export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
       limits: { maxTurns, maxRejections, maxNoProgress },
       profile: frozen?.key,
     };
-    const calls = (maxTurns ?? Infinity) * (own.judge ? 2 : 1);
-    return { spec, workspace: own.readOnly ? "read" : "exclusive", calls };
+    return { spec, workspace: own.readOnly ? "read" : "exclusive", calls: Infinity };
   },
   run({ goal, request, limits: own }, node): Promise<NodeResult> {
     const objective = [node.render(goal), node.guidance].filter(Boolean).join("\n\n");

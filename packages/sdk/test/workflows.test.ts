@@ -1,0 +1,89 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratchDirectory, writeFiles } from "@dogged/testkit";
+import { expect, onTestFinished, test } from "vitest";
+import { openDogged, reportMarkdown } from "../src/index.js";
+
+async function project(files: Record<string, string>, more: Record<string, string> = {}) {
+  const base = scratchDirectory(onTestFinished);
+  const cwd = join(base, "work");
+  mkdirSync(cwd);
+  writeFiles(cwd, files);
+  const env = { PATH: process.env.PATH, HOME: base, DOGGED_HOME: join(base, "state"), ...more };
+  return { dogged: await openDogged({ cwd, env }), read: (path: string) => readFileSync(join(cwd, path), "utf8") };
+}
+
+test("a goal node works in its worktree with its env, waits at its limit, and goes on when that is raised", async () => {
+  const goal = { goal: "Three lines", checks: "test $(wc -l < g) = 3", env: { WHO: "me" }, isolate: true, maxTurns: 1 };
+  const { dogged, read } = await project({ "flow.json": JSON.stringify({ nodes: { goal } }), g: "" });
+  const agentCmd =
+    'grep -q "Three lines" && test $(wc -l < g) -lt 3 && echo $WHO >> g; echo Done.; test $(wc -l < g) -lt 3 || echo "GOAL: complete"';
+  const limited = await dogged.run({ file: "flow.json", id: "r", agentCmd });
+  expect([limited.status, read("g")]).toEqual(["blocked", ""]);
+  const done = await dogged.resume({ id: "r", limits: { maxTurns: 5 } });
+  expect(done).toMatchObject({ status: "succeeded", nodes: { goal: { changed: ["g"], output: "Done." } } });
+  expect(read("g")).toBe("me\nme\nme\n");
+
+  const report = await dogged.report({ id: (await dogged.report({ id: "r" })).nodes.goal.child });
+  expect(report.steps["checks-0"]).toMatchObject({ status: "failed", category: "command-failed" });
+  expect(reportMarkdown(report)).toMatch(/\| turn-1 \|.*claim accepted/s);
+});
+
+test("a script is a node whose output is its result, and has a report of its own", async () => {
+  const { dogged } = await project({
+    "flow.yaml":
+      "nodes:\n  s: { workflow: s.mjs, args: { who: you } }\n  n: { needs: s, prompt: '{{ nodes.s.output.said }}!' }",
+    "s.mjs": "export default async (ctx) => ({ said: (await ctx.agent({ prompt: 'hi ' + ctx.args.who })).text });",
+  });
+  const view = await dogged.run({ file: "flow.yaml", id: "r", agentCmd: "cat" });
+  expect(view).toMatchObject({ status: "succeeded", calls: 2, nodes: { n: { output: "hi you!" } } });
+  const { steps } = await dogged.report({ id: "r+s" });
+  expect(Object.values(steps)).toMatchObject([
+    { status: "succeeded", artifacts: [{ name: "prompt", text: "hi you" }, { name: "answer" }] },
+  ]);
+});
+
+test("a report masks secrets, keeps text inert, and still prints when artifacts are damaged", async () => {
+  const secret = "sk-test-0123456789abcdefghij";
+  const nodes = {
+    end: { prompt: `Use ${secret}`, role: "implementer" },
+    fan: { needs: "end", each: [1], do: { run: "printf '```\\n<script>|'; exit 1" } },
+  };
+  const { dogged } = await project({ "flow.json": JSON.stringify({ name: "<b>|", nodes }) }, { API_KEY: secret });
+  await dogged.run({ file: "flow.json", id: "r", agentCmd: "tee made.txt | tail -n 1" });
+  const whole = await dogged.report({ id: "r" });
+  expect(whole.nodes).toMatchObject({
+    end: { kind: "prompt", role: "implementer", attempts: 1, changed: ["made.txt"] },
+    "fan/0": { kind: "run", status: "failed", category: "command-failed" },
+  });
+  expect(whole.mermaid).toContain('n0["end: succeeded"]');
+  expect(JSON.stringify(whole)).not.toContain(secret);
+  expect(reportMarkdown(whole)).toMatch(/- dag: \\<b\\>\\\|.*````text\n```\n<script>\|\n````/s);
+
+  const [prompt, answer] = whole.nodes.end.artifacts;
+  rmSync(prompt.path);
+  writeFileSync(answer.path, Buffer.from([0x41, 0xff, 0]));
+  const damaged = await dogged.report({ id: "r" });
+  expect(damaged.nodes.end.artifacts.map(({ name, damaged }) => [name, Boolean(damaged)])).toEqual([
+    ["prompt", true],
+    ["answer", true],
+    ["patch", false],
+  ]);
+  expect(reportMarkdown(damaged)).toMatch(/\*\*prompt\*\* is damaged.*```diff/s);
+});
+
+test("a run's own step may not approve it", async () => {
+  const { dogged } = await project({ "flow.yaml": "nodes: { ok: { approval: Ship? } }" }, { DOGGED_RUN_ID: "r" });
+  await dogged.run({ file: "flow.yaml", id: "r" });
+  await expect(dogged.approve({ id: "r" })).rejects.toMatchObject({ code: "not-for-workers" });
+});
+
+test.each([
+  ["fix", "plan,implement,verify"],
+  ["research", "split,findings,answer,findings/0,findings/1"],
+])("the shipped workflow %s runs", async (file, nodes) => {
+  const { dogged } = await project({});
+  const args = { task: "x", ...(file === "fix" && { check: "true" }) };
+  const view = await dogged.run({ file, args, agentCmd: "echo one; echo two" });
+  expect([view.status, Object.keys(view.nodes).join()]).toEqual(["succeeded", nodes]);
+});
