@@ -82,6 +82,8 @@ function declareAreas(graph: Graph, areas: Area[]): void {
 
   for (const vertex of graph.sorted) {
     for (const area of areasOf(vertex.node.reads)) area.readers = append(area.readers, vertex);
+    if (vertex.node.alsoReads)
+      for (const area of areasOf(vertex.node.alsoReads)) area.readers = append(area.readers, vertex);
     for (const area of areasOf(vertex.node.writes)) addWriter(area, vertex);
   }
 }

@@ -32,6 +32,8 @@ const nodeSchema = z.strictObject({
   /** A `command` can read any file unless it says otherwise; an `approval` is never reused once reset. Default: `task`. */
   kind: z.enum(["task", "command", "approval"]).optional(),
   reads: patterns.optional(),
+  /** Read on top of what `reads`, or its absence, implies: a script that a command calls, say. */
+  alsoReads: patterns.optional(),
   writes: patterns.optional(),
   /** It may change files although it declares no `writes`. */
   mayWrite: z.boolean().optional(),
@@ -58,6 +60,8 @@ const recordSchema = z.strictObject({
   definition: z.string().optional(),
   /** The files it added, changed or removed. */
   changed: z.array(path).readonly().optional(),
+  /** Although it did not succeed, some of its external effects took place. */
+  hadEffects: z.boolean().optional(),
   calls: amount.optional(),
   cost: amount.optional(),
 });

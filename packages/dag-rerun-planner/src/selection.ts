@@ -56,7 +56,7 @@ export function planNode(vertex: Vertex, selection: Selection): NodePlan {
 export function withoutConsent(graph: Graph, scope: (vertex: Vertex) => boolean, consent: readonly string[]): string[] {
   const given = new Set(consent.map(graph.get));
   return graph.listed
-    .filter((vertex) => vertex.node.external && (succeeded(vertex) || !vertex.record))
+    .filter((vertex) => vertex.node.external && (succeeded(vertex) || !vertex.record || vertex.record.hadEffects))
     .filter((vertex) => scope(vertex) && !given.has(vertex))
     .map(({ node }) => node.id);
 }

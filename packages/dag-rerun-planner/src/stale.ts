@@ -41,7 +41,8 @@ function spansRead(graph: Graph, claims: Claims, edits: readonly Edit[]): (Span 
     for (const need of vertex.needs) inherited = join(inherited, written[need.position]);
     written[vertex.position] = join(written[vertex.position], inherited);
     const reading = claims.readingOf(vertex);
-    if (reading !== "declared") read[vertex.position] = reading === "inherited" ? inherited : everything;
+    if (reading === "declared") continue;
+    read[vertex.position] = reading === "inherited" ? join(read[vertex.position], inherited) : everything;
   }
   return read;
 }

@@ -71,7 +71,8 @@ export function sweep(
     spread(masks, edges);
     for (const { vertex, reads } of readers) {
       const { position } = vertex;
-      const bits = inBatch & at(reads, position) & ~at(masks.spared, position) & ~at(masks.seen, position);
+      const read = at(reads, position) | at(masks.declared, position);
+      const bits = inBatch & read & ~at(masks.spared, position) & ~at(masks.seen, position);
       if (bits !== 0 && !stale.has(vertex)) stale.set(vertex, batch[31 - Math.clz32(bits & -bits)] as Edit);
     }
   }

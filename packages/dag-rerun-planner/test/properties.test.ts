@@ -27,6 +27,7 @@ const step = fc.record({
   node: fc.record({
     kind: fc.constantFrom("task", "task", "command", "approval"),
     reads: sometimes(patterns),
+    alsoReads: sometimes(patterns, 5),
     writes: sometimes(patterns),
     mayWrite: sometimes(fc.constant(true), 8),
     external: sometimes(fc.constant(true), 15),
@@ -37,6 +38,7 @@ const step = fc.record({
     fc.record({
       outcome: rarely(unreusable, fc.constant("succeeded"), 4),
       definition: rarely(fc.constantFrom("old", undefined), fc.constant("same"), 25),
+      hadEffects: sometimes(fc.constant(true), 3),
       changed: rarely(fc.array(path, { maxLength: 3 }), fc.constant([]), 1),
     }),
     40,

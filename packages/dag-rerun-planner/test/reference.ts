@@ -18,6 +18,7 @@ export function referencePlan({ nodes, records, drift, request: { from = [], all
   const writes = (node, path) => lists(node.writes, path) || recordOf(node)?.changed.includes(path);
   const isWriter = (node) => node.mayWrite || node.writes?.length > 0 || recordOf(node)?.changed.length > 0;
   const reads = (node, path) => {
+    if (lists(node.alsoReads, path)) return true;
     if (node.reads) return lists(node.reads, path);
     if (node.kind === "command" && !node.writes && ancestors(node).some(isWriter)) return true;
     return ancestors(node).some((ancestor) => writes(ancestor, path));
@@ -48,7 +49,8 @@ export function referencePlan({ nodes, records, drift, request: { from = [], all
   };
   const verdicts = [...new Set(drift?.map(({ path }) => path))].map((path) => ({ path, verdict: verdictOf(path) }));
   const filesKnown = all || (drift !== null && verdicts.every(({ verdict }) => verdict !== "unclaimed"));
-  const consented = reset.every((n) => !n.external || consent.includes(n.id) || (recordOf(n) && !succeeded(n)));
+  const hadEffects = (node) => !recordOf(node) || succeeded(node) || recordOf(node).hadEffects;
+  const consented = reset.every((n) => !n.external || consent.includes(n.id) || !hadEffects(n));
   const high = reset.some((node) => node.external || verdicts.some(({ path }) => writes(node, path)));
   const ids = (some) => some.map(({ id }) => id);
   const untouched = reset.filter((node) => !asked.includes(node) && !flawed.includes(node));
