@@ -17,6 +17,8 @@ const BY_STATUS: Record<RunStatus, number> = {
 
 const REFUSALS =
   /^(run-(busy|ended|taken-over)|workspace-busy|lease-busy|recovery-lease-held|request-id-conflict|not-for-workers|nothing-to-.*)$/;
+const BLOCKED_PLANS =
+  /^(workspace-drift|snapshot-missing|parent-facts-invalid|reset-too-narrow|consent-required|plan-changed)$/;
 const FAILURES =
   /^(journal-.*|log-.*|blob-.*|git-.*|lease-.*|newer-format|workspace-io|path-blocked|runner-failed|(system|internal)-error)$/;
 
@@ -26,6 +28,6 @@ export function exitCodeOf(status: RunStatus): number {
 
 /** 4 for a refusal, 1 for a failure of the machine or of Dogged, and 2 for bad input. */
 export function exitCodeOfError(code: string): number {
-  if (REFUSALS.test(code)) return 4;
+  if (REFUSALS.test(code) || BLOCKED_PLANS.test(code)) return 4;
   return FAILURES.test(code) ? 1 : 2;
 }

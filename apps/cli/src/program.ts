@@ -5,6 +5,7 @@ import { registerGoalFiles } from "./commands/goal-files.js";
 import { registerInit } from "./commands/init.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerMcp } from "./commands/mcp.js";
+import { registerRerun, registerSupersede } from "./commands/rerun.js";
 import { registerSteer } from "./commands/steer.js";
 import { registerDecisions, registerReport, registerRun } from "./commands/workflows.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
@@ -24,9 +25,11 @@ function buildProgram(): Command {
   for (const register of [
     registerGoal,
     registerRun,
+    registerRerun,
     registerInspect,
     registerReport,
     registerSteer,
+    registerSupersede,
     registerDecisions,
     registerGoalFiles,
     registerDemo,

@@ -65,6 +65,8 @@ export interface Workflow {
   readonly file: string;
   /** Of the file's text. */
   readonly hash: string;
+  /** It and the workflows and scripts that it names, each as `file` is given. */
+  readonly sources: readonly string[];
   readonly graph: Graph;
   readonly concurrency: number;
   readonly coalesce: boolean;

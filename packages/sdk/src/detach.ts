@@ -6,15 +6,18 @@ import type { Session } from "./session.js";
 
 export const jobSchema = z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()), cwd: z.string() });
 
+const startedSchema = z.object({ started: z.string(), replay: z.literal(true).optional() });
+type Started = z.infer<typeof startedSchema>;
+
 export const replySchema = z.union([
-  z.object({ started: z.string() }),
+  startedSchema,
   z.object({ warning: z.string() }),
   z.object({ error: z.object({ code: z.string(), message: z.string(), hint: z.string() }) }),
 ]);
 export type Reply = z.infer<typeof replySchema>;
 
 /** Has a background process do a driving operation. Resolves with the run's id once that process owns the run. */
-export function runDetached(operation: string, input: Record<string, unknown>, session: Session): Promise<string> {
+export function runDetached(operation: string, input: Record<string, unknown>, session: Session): Promise<Started> {
   const { runtime, cwd, options } = session;
   const { node = process.execPath, entry = fileURLToPath(new URL("../dist/runner-main.js", import.meta.url)) } =
     options.runner ?? {};
@@ -22,13 +25,13 @@ export function runDetached(operation: string, input: Record<string, unknown>, s
   const child = spawn(node, [entry], { cwd, env, detached: true, stdio: ["ignore", "ignore", "ignore", "ipc"] });
   const failed = (why: string, cause?: unknown): DoggedError =>
     new DoggedError("runner-failed", `The background runner ${why}.`, { hint: "Try again without --detach.", cause });
-  return new Promise<string>((resolve, reject) => {
+  return new Promise<Started>((resolve, reject) => {
     child.on("error", (cause) => reject(failed(`could not be started: ${cause.message}`, cause)));
     child.on("disconnect", () => reject(failed("ended before it took the run")));
     child.on("message", (message) => {
       const reply = replySchema.parse(message);
       if ("warning" in reply) runtime.host.warn(reply.warning);
-      else if ("started" in reply) resolve(reply.started);
+      else if ("started" in reply) resolve(reply);
       else reject(new DoggedError(reply.error.code, reply.error.message, { hint: reply.error.hint }));
     });
     if (child.pid !== undefined) child.send({ operation, input, cwd });

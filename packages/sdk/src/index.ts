@@ -12,7 +12,8 @@ export {
   type RunView,
   totalTokens,
 } from "@dogged/core";
-export { copyShippedWorkflows, type NodeView } from "@dogged/dag";
+export type { NodeView } from "@dogged/dag";
+export type { RerunPlan } from "@dogged/dag";
 export type { GoalView } from "@dogged/goal-loop";
 export type { ScriptView } from "@dogged/script";
 export type { Config } from "./config/schema.js";

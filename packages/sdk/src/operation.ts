@@ -1,4 +1,5 @@
-import { parseInput, type RunHandle, type RunView, redactJson, topRunId, type Watcher } from "@dogged/core";
+import { parseInput, type RunView, redactJson, topRunId, type Watcher } from "@dogged/core";
+import { type RerunHandle, withRecovery } from "@dogged/dag";
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
 import { runDetached } from "./detach.js";
@@ -9,8 +10,8 @@ export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
   /** Sees a run that the call drives. Its text is not masked. */
   readonly watch?: Watcher | undefined;
-  /** Called once a run is on disk and owned. */
-  readonly onStarted?: ((id: string) => void) | undefined;
+  /** Called once a run is on disk and owned. `replay`: an earlier request with the same id started it. */
+  readonly onStarted?: ((id: string, replay?: true) => void) | undefined;
 }
 
 export type OperationContext = Session & CallOptions;
@@ -85,18 +86,23 @@ export const detachShape = {
 
 /** An operation that drives a run until it ends or needs a person. Its input includes `detachShape`. */
 export function defineLaunch<Schema extends z.ZodObject<typeof detachShape>>(
-  definition: Definition<Schema> & { start(input: z.output<Schema>, context: OperationContext): Promise<RunHandle> },
+  definition: Definition<Schema> & { start(input: z.output<Schema>, context: OperationContext): Promise<RerunHandle> },
 ): Operation<Schema, Promise<RunView>> {
   return defineOperation({
     ...definition,
     async run(input, context): Promise<RunView> {
       const { signal, runtime } = context;
-      if (input.detach) return runtime.status(await runDetached(definition.name, { ...input, detach: false }, context));
-      const handle = await definition.start(input, context);
-      context.onStarted?.(handle.id);
+      if (input.detach) {
+        const { started, replay } = await runDetached(definition.name, { ...input, detach: false }, context);
+        return { ...(await runtime.status(started)), ...(replay && { replay }) };
+      }
+      const { replay, ...first } = await definition.start(input, context);
+      const handle = replay ? first : withRecovery(runtime, first, context.watch);
+      context.onStarted?.(handle.id, replay);
       if (signal?.aborted) handle.pause();
       signal?.addEventListener("abort", handle.pause);
-      return handle.done.finally(() => signal?.removeEventListener("abort", handle.pause));
+      const view = await handle.done.finally(() => signal?.removeEventListener("abort", handle.pause));
+      return { ...view, ...(replay && { replay }) };
     },
   });
 }

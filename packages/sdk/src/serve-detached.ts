@@ -26,8 +26,8 @@ export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}
     const known: readonly Operation[] = Object.values(operations);
     const operation = known.find(({ name }) => name === job.operation);
     if (!operation) throw new Error(`There is no operation ${job.operation}.`);
-    const onStarted = (id: string): void => {
-      reply({ started: id });
+    const onStarted = (id: string, replay?: true): void => {
+      reply({ started: id, replay });
       log = runPaths(session.runtime.host.project, id).runnerLog;
     };
     await operation.call(job.input, { ...session, signal: stop.signal, onStarted });

@@ -12,7 +12,7 @@ interface RunFlags extends AgentFlags, LimitSettings {
   readonly detach?: boolean;
 }
 
-function argument(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+export function argument(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const cut = text.indexOf("=");
   if (cut < 1) throw new InvalidArgumentError("Expected KEY=VALUE.");
   return { ...earlier, [text.slice(0, cut)]: text.slice(cut + 1) };

@@ -53,6 +53,7 @@ export class Compilation {
   readonly kinds: ReadonlyMap<string, NodeKind>;
   readonly profiles: Record<string, Profile> = {};
   readonly specs: Record<string, FrozenSpec> = {};
+  readonly included: Set<string> = new Set();
   nodes = 0;
   private readonly looked = new Map<string, FrozenProfile>();
   private readonly specKeys = new Map<string, string>();

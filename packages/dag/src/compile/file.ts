@@ -100,6 +100,7 @@ export async function includeFile(
   const { root } = compilation.host.project;
   try {
     const source = await readSource(findWorkflow(file, root, place.source.directory), root);
+    compilation.included.add(source.file);
     if (isScriptFile(source.file)) {
       compilation.host.registry.runKind("script");
       return { script: { path: source.file, hash: hashOf(source.text) } };

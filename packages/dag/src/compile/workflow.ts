@@ -39,6 +39,7 @@ export async function compileWorkflow(
     description,
     file: source.file,
     hash: hashOf(source.text),
+    sources: [source.file, ...compilation.included],
     graph,
     concurrency,
     coalesce,

@@ -3,7 +3,7 @@ import type { NodePlan } from "@dogged/dag-rerun-planner";
 import type { GraphNode } from "../graph.js";
 import { listed } from "../run/run-node.js";
 import type { DagInput, NodeRecord } from "../run/state.js";
-import { isWritingAgent, nodeFinder, type StoredRun } from "./dag-run.js";
+import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
 import { topNodeOf } from "./inheritance.js";
 import { feedbackFor } from "./lineage.js";
 import type { Draft, RerunPlan } from "./plan.js";
@@ -46,7 +46,7 @@ export async function childInput(
   const { id: parentId, data } = parent.state;
   const { prompts = {}, acceptDrift = [], from = [], all } = options;
   const feedback = await feedbackFor(host, parent, input);
-  const [find, findOld] = [nodeFinder(input.graph), nodeFinder(parent.input.graph)];
+  const [find, findOld] = [chainFinder(input.graph), chainFinder(parent.input.graph)];
   const planned = new Map(plan.nodes.map((node) => [node.id, node]));
   const reset = new Set(plan.reset);
   const reused: [string, NodeRecord][] = [];

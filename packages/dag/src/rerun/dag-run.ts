@@ -1,7 +1,7 @@
 import { type Host, loadRun, type RunState, topRunId } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
-import type { Graph, GraphNode } from "../graph.js";
-import type { DagData, DagInput } from "../run/state.js";
+import { type Graph, type GraphNode, nodeFinder } from "../graph.js";
+import { type DagData, type DagInput, parentOf } from "../run/state.js";
 
 /** A workflow's run, as anyone can read it. */
 export interface StoredRun {
@@ -27,25 +27,16 @@ export async function loadDagRun(host: Host, id: string): Promise<StoredRun> {
   });
 }
 
-/** Finds the nodes on the way to a record's id, outermost first. None if the graph has no such node. */
-export function nodeFinder(graph: Graph): (id: string) => GraphNode[] {
-  const indexes = new Map<Graph, Map<string, GraphNode>>();
-  const named = (within: Graph, name: string | undefined): GraphNode | undefined => {
-    if (!indexes.has(within)) indexes.set(within, new Map(within.nodes.map((node) => [node.id, node])));
-    return indexes.get(within)?.get(name ?? "");
-  };
+/** Finds a record's node and the groups around it, outermost first. None if the graph has no such node. */
+export function chainFinder(graph: Graph): (id: string) => GraphNode[] {
+  const find = nodeFinder(graph);
   return (id) => {
-    const names = id.split("/");
-    const found: GraphNode[] = [];
-    for (let node = named(graph, names.shift()); node; ) {
-      found.push(node);
-      if (names.length === 0) return found;
-      const { body } = node;
-      // The body of a whole file has one pass, which has no name.
-      if (!body?.args) names.shift();
-      node = body && (body.single ? body.nodes[0] : named(body, names.shift()));
+    const chain: GraphNode[] = [];
+    for (let at = find(id) ? id : ""; at !== ""; at = parentOf(at)) {
+      const node = find(at);
+      if (node) chain.unshift(node);
     }
-    return [];
+    return chain;
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Outcome } from "@dogged/core";
+import { pathSet } from "@dogged/path-set";
 import type { DagRun } from "../run/engine.js";
 import { inputsOf } from "../run/frame.js";
 import type { NodeTry } from "../run/node-try.js";
@@ -28,6 +29,15 @@ export async function beginRerun(run: DagRun): Promise<Outcome | undefined> {
   }
 }
 
+/** The files that the run has changed so far, by its rollback and by its nodes. */
+function touchedBy({ input, state }: DagRun): string[] {
+  const rolledBack = input.rerun?.history.flatMap(({ undo = [] }) => undo) ?? [];
+  const written = Object.values(state.data.nodes).flatMap(({ spans = [], origin, restored = [] }) =>
+    origin ? restored : spans.flatMap(({ changed }) => changed),
+  );
+  return [...new Set([...rolledBack, ...written])];
+}
+
 /** Records the node's earlier result as its own, if its definition, inputs and files turn out identical. */
 export async function reuseAfterAll(attempt: NodeTry): Promise<boolean> {
   const { engine, node, id, record } = attempt;
@@ -38,16 +48,11 @@ export async function reuseAfterAll(attempt: NodeTry): Promise<boolean> {
   if (earlier.definition !== node.definition || earlier.inputs !== inputsOf(node, attempt.lookup)) return false;
   const reads = node.reads?.map((pattern) => attempt.render(pattern)) ?? ["**"];
   const check = async (): Promise<boolean> => {
-    const touched = new Set([
-      ...rerun.history.flatMap(({ undo = [] }) => undo),
-      ...Object.values(engine.data.nodes).flatMap(({ changed = [], origin, restored = [] }) =>
-        origin ? restored : changed,
-      ),
-    ]);
     const work = { before: span.before, after: span.after, changed: [...span.changed] };
-    const input = { ...work, reads, writes: [...(attempt.writes ?? [])], touched: [...touched] };
-    const { reused, restored } = await attempt.step(reuseStep, input, REUSE_STEP);
-    if (reused) engine.run.record({ type: "node.reused", node: id, record: { ...earlier, restored } });
+    const [changed, writable] = [new Set(span.changed), pathSet(attempt.writes ?? [])];
+    const touched = touchedBy(engine.run).filter((path) => changed.has(path) || writable.has(path));
+    const { reused, restored, after } = await attempt.step(reuseStep, { ...work, reads, touched }, REUSE_STEP);
+    if (reused) engine.run.record({ type: "node.reused", node: id, record: { ...earlier, restored }, tree: after });
     return reused;
   };
   return engine.admitted({ use: span.changed.length > 0 ? "exclusive" : "read", slot: true }, attempt.rank, check);

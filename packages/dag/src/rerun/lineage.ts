@@ -1,8 +1,8 @@
 import { type Host, reviewSchema } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
-import { type GraphNode, hashOf } from "../graph.js";
+import { type GraphNode, hashOf, nodeFinder } from "../graph.js";
 import { type DagInput, type NodeRecord, own, parentOf } from "../run/state.js";
-import { isWritingAgent, loadDagRun, nodeFinder, type StoredRun } from "./dag-run.js";
+import { isWritingAgent, loadDagRun, type StoredRun } from "./dag-run.js";
 import { feedbackFrom, type Remark } from "./feedback.js";
 import { canonical } from "./request-ids.js";
 import { withoutMachinePaths } from "./scrub.js";
@@ -57,7 +57,7 @@ function remarksOf({ state, input }: StoredRun): Remark[] {
   const find = nodeFinder(input.graph);
   const { nodes } = state.data;
   return Object.entries(nodes).flatMap(([id, record]) => {
-    const node = record.reason || record.details?.review ? find(id).at(-1) : undefined;
+    const node = record.reason || record.details?.review ? find(id) : undefined;
     return (node && !isOutdated(id, nodes) && remarkOf(id, record, node)) || [];
   });
 }

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import { pathWithin } from "@dogged/core";
 import type { Drift, Outcome, PlanNode, NodeRecord as PlannedRecord } from "@dogged/dag-rerun-planner";
 import { isDoggedError } from "@dogged/errors";
@@ -7,7 +7,7 @@ import type { Lookup } from "../expression/evaluate.js";
 import { render } from "../expression/template.js";
 import { allNodes, type GraphNode, type Workflow } from "../graph.js";
 import { type NodeRecord, own } from "../run/state.js";
-import { isWritingAgent, nodeFinder, type StoredRun } from "./dag-run.js";
+import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
 import { type Edit, topNodeOf } from "./inheritance.js";
 import { scriptsIn } from "./scripts.js";
 
@@ -72,7 +72,7 @@ export function planRecordsOf(
   isRedefined: (node: GraphNode, record: NodeRecord) => boolean,
 ): PlannedRecord[] {
   const records = parent.state.data.nodes;
-  const find = nodeFinder(parent.input.graph);
+  const find = chainFinder(parent.input.graph);
   const written = new Map<string, string[]>();
   for (const { nodes: owners, paths } of history) {
     for (const owner of owners) written.set(owner, (written.get(owner) ?? []).concat(paths));
@@ -102,11 +102,10 @@ export function withoutDefinitions(
   nodes: readonly PlanNode[],
   root: string,
 ): Drift[] {
-  const inside = (path: string): string[] =>
-    (path.startsWith("/") ? [pathWithin(root, path) ?? ""] : [path]).filter(Boolean);
+  const inside = (path: string): string[] => [isAbsolute(path) ? (pathWithin(root, path) ?? "") : path].filter(Boolean);
   const files = new Set(
     workflows
-      .flatMap(({ sources = [], specs }) => [...sources, ...Object.values(specs).map(({ path }) => path)])
+      .flatMap(({ sources, specs }) => [...sources.filter(isAbsolute), ...Object.values(specs).map(({ path }) => path)])
       .flatMap(inside),
   );
   const skills = workflows.flatMap(({ profiles }) => Object.values(profiles).flatMap((profile) => profile.skills));

@@ -55,8 +55,7 @@ const reuseInput = z.object({
   after: z.string(),
   changed: paths,
   reads: paths,
-  writes: paths,
-  /** What this run has changed so far, by its rollback and by its nodes. */
+  /** The files that the node writes, and that this run has changed so far. */
   touched: paths,
 });
 
@@ -82,9 +81,8 @@ export const reuseStep: StepType<z.infer<typeof reuseInput>, z.infer<typeof reus
     const declined = { reused: false, before, after: before, restored: [] };
     if (!(await snapshots.has(input.before)) || !(await snapshots.has(input.after))) return declined;
     const [own, touched] = [new Set(input.changed), new Set(input.touched)];
-    const [reads, writes] = [pathSet(input.reads), pathSet(input.writes)];
-    const matters = (path: string): boolean =>
-      own.has(path) ? touched.has(path) : reads.has(path) || (touched.has(path) && writes.has(path));
+    const reads = pathSet(input.reads);
+    const matters = (path: string): boolean => touched.has(path) || (reads.has(path) && !own.has(path));
     if ((await changedBetween(snapshots, input.before, before)).some(matters)) return declined;
     const undone = input.changed.filter((path) => touched.has(path));
     if (undone.length === 0) return { ...declined, reused: true };

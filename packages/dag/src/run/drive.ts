@@ -1,4 +1,5 @@
 import { clip, type NodeResult, type Outcome, pendingApprovals, topRunId } from "@dogged/core";
+import { beginRerun } from "../rerun/hooks.js";
 import { type DagRun, Engine } from "./engine.js";
 import type { Frame } from "./frame.js";
 import { runPass } from "./pass.js";
@@ -26,7 +27,7 @@ function outcomeOf(result: NodeResult, { state }: DagRun): Outcome {
   const counts = headline(state.data);
   if (result.status === "succeeded") return { status: "succeeded", message: `${counts}.` };
   if (result.status === "failed") {
-    const hint = `See why: dogged report ${id}. Try the failed nodes again: dogged resume ${id}`;
+    const hint = `See why: dogged report ${id}. After a fix by hand: dogged rerun ${id}. To try the failed nodes again: dogged resume ${id}`;
     const message = `${counts}. ${clip(result.message.split("\n", 1)[0] ?? "", 500)}`;
     return { status: "failed", reason: "node-failed", message, hint };
   }
@@ -41,7 +42,9 @@ export async function drive(run: DagRun): Promise<Outcome> {
   const recordTree = async (which: "start" | "end"): Promise<void> => {
     if (touchesFiles) run.record({ type: "tree.recorded", which, tree: await freshTree(run, `~${which}`) });
   };
-  await (state.data.trees.start ? warnOfDrift(run) : recordTree("start"));
+  const refusal = await (state.data.trees.start ? warnOfDrift(run).then(() => undefined) : beginRerun(run));
+  if (refusal) return refusal;
+  if (!state.data.trees.start) await recordTree("start");
   const engine = new Engine(run);
   const { result } = await engine.during(() => runPass(engine, topFrame(input, { id: state.id, artifacts })));
   await recordTree("end");

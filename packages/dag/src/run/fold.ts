@@ -104,6 +104,13 @@ export function reduce(data: DagData, event: DagEvent, at: number): DagData {
     case "node.stopped":
       stop(data, event, at);
       break;
+    case "node.reused":
+      change(data, event.node, (record) => Object.assign(record, event.record));
+      data.trees.last = event.tree;
+      for (const group of event.record.changed ? withGroups(data, event.node).slice(1) : []) {
+        group.changed = [...new Set([...(group.changed ?? []), ...(event.record.changed ?? [])])];
+      }
+      break;
     case "node.cancelled":
       cancel(data, (id) => id === event.node || id.startsWith(`${event.node}/`), at);
       change(data, event.node, (record) => Object.assign(record, { status: "cancelled" }));

@@ -1,5 +1,6 @@
 import { type Command, type Decision, decideApproval, type RunKind, type RunState } from "@dogged/core";
 import { advice, quote } from "../file/problem.js";
+import { assertChildless } from "../rerun/recovery-lease.js";
 import { drive } from "./drive.js";
 import { initialData, observe, reduce } from "./fold.js";
 import { prepare } from "./prepare.js";
@@ -37,5 +38,8 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
     if (command.type === "cancel-node") return cancelNode(state, command);
     return decideApproval(state.data.approvals, command, { runId: state.id, now });
   },
-  resume,
+  async resume(state, request, host, input): Promise<readonly DagEvent[]> {
+    await assertChildless(host, state);
+    return resume(state, request, host, input);
+  },
 };

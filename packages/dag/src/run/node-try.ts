@@ -92,7 +92,9 @@ export class NodeTry implements NodeContext {
     const retry =
       lastFailure && !this.node.body && `# Your last try at this failed\n\n${clipTail(lastFailure, LONGEST_FAILURE)}`;
     const feedback = own(this.engine.run.input.feedback, this.id);
-    const parts = [...this.frame.guidance, specPrompt(this.specs, this.node.strict ?? false), feedback, retry];
+    const unresolved = this.frame.id === "" && this.engine.run.input.rerun?.feedback;
+    const specs = specPrompt(this.specs, this.node.strict ?? false);
+    const parts = [...this.frame.guidance, specs, unresolved, feedback, retry];
     return parts.filter(Boolean).join("\n\n");
   }
 

@@ -50,7 +50,7 @@ export function bindArguments(
 /** What the core needs to know of a run with this input. */
 export function preparedFrom(input: DagInput): Prepared<DagInput> {
   const include = new Set<string>();
-  let writes = false;
+  let writes = input.rerun?.history.some(({ undo }) => undo) ?? false;
   for (const node of allNodes(input.graph)) {
     const isAgent = node.calls !== undefined && !node.body;
     writes ||=
@@ -63,11 +63,21 @@ export function preparedFrom(input: DagInput): Prepared<DagInput> {
   return { input, title: input.name, writes, include: [...include] };
 }
 
+/** A rerun's input, which must be exactly the one that it was planned with. */
+export class FrozenRequest {
+  readonly input: DagInput;
+
+  constructor(input: DagInput) {
+    this.input = input;
+  }
+}
+
 export async function prepare(
   raw: unknown,
   run: Pick<NewRun, "root" | "limits">,
   host: Host,
 ): Promise<Prepared<DagInput>> {
+  if (raw instanceof FrozenRequest) return preparedFrom(raw.input);
   const { file, args, concurrency, agent, agentCmd, model, reused, feedback, lineage } = parseRequest(raw);
   const chosen = { agent, agentCmd, model };
   const compiled = await compileWorkflow(file, host, { agent: chosen, limits: run.limits, root: run.root });

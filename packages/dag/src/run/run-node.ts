@@ -3,6 +3,7 @@ import { isDoggedError, messageOf } from "@dogged/errors";
 import { lackingEvidence } from "../compile/requirements.js";
 import { isTrue } from "../expression/values.js";
 import type { GraphNode } from "../graph.js";
+import { reuseAfterAll } from "../rerun/hooks.js";
 import type { Engine } from "./engine.js";
 import { toReopen } from "./fold.js";
 import { type Frame, idIn, inputsOf } from "./frame.js";
@@ -86,6 +87,7 @@ async function waitToRetry(attempt: NodeTry, delayMs: number): Promise<void> {
 async function perform(attempt: NodeTry): Promise<NodeResult | undefined> {
   const { engine, node, id } = attempt;
   if (node.if && attempt.record.startedAt === undefined && !isTrue(attempt.evaluate(node.if))) return undefined;
+  if (engine.run.input.rerun && (await reuseAfterAll(attempt))) return undefined;
   const work = async (): Promise<NodeResult | undefined> => {
     if (isSettled(attempt.record.status)) return undefined;
     attempt.start();

@@ -1,6 +1,7 @@
 import { type Approvals, approvalEventSchema, type ProfileRequest, type Usage } from "@dogged/core";
 import { z } from "zod";
 import type { Workflow } from "../graph.js";
+import type { Inheritance } from "../rerun/inheritance.js";
 
 export type NodeStatus = "pending" | "running" | "succeeded" | "failed" | "skipped" | "cancelled" | "awaiting-approval";
 
@@ -39,6 +40,8 @@ export interface NodeRecord {
   details?: Readonly<Record<string, unknown>> | undefined;
   /** For a reused node, the run that did the work. */
   origin?: string | undefined;
+  /** For a node that was reset and then reused after all: those of its changes that this run made again. */
+  restored?: readonly string[] | undefined;
   /** How often it was set back to be tried again, and how many of those retries the latest resume has used. */
   reopened?: number | undefined;
   retries?: number | undefined;
@@ -76,6 +79,7 @@ export interface DagInput extends Workflow {
   /** Text for the prompts of a node, or of the nodes inside a group, by id. */
   readonly feedback?: Readonly<Record<string, string>> | undefined;
   readonly lineage?: readonly string[] | undefined;
+  readonly rerun?: Inheritance | undefined;
 }
 
 /** Only the outline is checked: `prepare` made it, and the store has a checksum of it. */
@@ -120,6 +124,13 @@ export const dagEventSchema = z.discriminatedUnion("type", [
   /** `retry`: the node whose `retry` brought this about; absent for a resume. */
   z.object({ type: z.literal("nodes.reopened"), nodes: ids, retry: optionalText }),
   z.object({ type: z.literal("nodes.amended"), nodes: ids, amendments: z.record(z.string(), z.unknown()) }),
+  z.object({ type: z.literal("rerun.planned"), summary: z.string() }),
+  z.object({
+    type: z.literal("node.reused"),
+    node: z.string(),
+    record: z.custom<NodeRecord>((record) => Object(record).status === "succeeded"),
+    tree: z.string(),
+  }),
   ...approvalEventSchema.options,
 ]);
 export type DagEvent = z.infer<typeof dagEventSchema>;

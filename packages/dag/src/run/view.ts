@@ -86,6 +86,10 @@ export function describe(event: DagEvent, runId: string): string | undefined {
       if (event.status === "failed")
         return `${event.node}: failed${event.allowed ? " (allowed)" : ""}: ${brief(event.message ?? "")}`;
       return event.status === "succeeded" ? `${event.node}: succeeded` : undefined;
+    case "rerun.planned":
+      return event.summary;
+    case "node.reused":
+      return `${event.node}: reused after all, as its inputs and files are the same`;
     case "node.cancelled":
       return `${event.node}: cancelled`;
     case "nodes.skipped":

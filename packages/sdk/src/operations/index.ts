@@ -3,9 +3,10 @@ import { initHost } from "./init-host.js";
 import { events, list, status, wait } from "./inspect.js";
 import { logs } from "./logs.js";
 import { report } from "./report.js";
+import { planRerun, rerun, supersede } from "./rerun.js";
 import { goal, resume } from "./start.js";
 import { cancel, clear, nudge, pause, send } from "./steer.js";
-import { approve, cancelNode, reject, run, validate } from "./workflows.js";
+import { approve, cancelNode, initWorkflows, reject, run, validate } from "./workflows.js";
 
 export const operations = {
   goal,
@@ -14,8 +15,12 @@ export const operations = {
   approve,
   reject,
   cancelNode,
+  initWorkflows,
   report,
   resume,
+  rerun,
+  planRerun,
+  supersede,
   list,
   status,
   wait,

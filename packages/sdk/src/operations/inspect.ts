@@ -2,6 +2,7 @@ import { type JournalEvent, parseDuration, type RunView } from "@dogged/core";
 import { z } from "zod";
 import { limitSettingsSchema } from "../limits.js";
 import { defineOperation, defineStream, runIdSchema } from "../operation.js";
+import { withChild } from "./rerun.js";
 
 export const list = defineOperation({
   name: "list",
@@ -18,7 +19,7 @@ export const status = defineOperation({
   name: "status",
   description: "Where a run stands, and what to do next.",
   input: z.strictObject({ id: runIdSchema }),
-  run: async ({ id }, { runtime }) => runtime.status(await runtime.resolve(id)),
+  run: async ({ id }, context) => withChild(context, await context.runtime.status(await context.runtime.resolve(id))),
 });
 
 export const wait = defineOperation({
