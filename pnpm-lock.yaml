@@ -660,9 +660,6 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
-      fast-check:
-        specifier: 'catalog:'
-        version: 4.11.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -972,6 +969,9 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../../packages/errors
+      '@dogged/opencode':
+        specifier: workspace:*
+        version: link:../../apps/opencode
       '@dogged/system':
         specifier: workspace:*
         version: link:../../packages/system

@@ -1,5 +1,6 @@
-import { mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
+import { messageOf } from "@dogged/errors";
 import { z } from "zod";
 import { isDeskOpen, leaveCall, readBrief } from "./desk.js";
 
@@ -13,7 +14,7 @@ export interface WorkerTool {
   readonly name: string;
   readonly description: string;
   readonly input: z.ZodObject;
-  /** Checks its arguments. A call for an attempt that is over changes nothing. */
+  /** Checks its arguments, and never throws. A call for an attempt that is over changes nothing. */
   call(desk: string, args: unknown): ToolReply;
 }
 
@@ -33,13 +34,23 @@ function tool<Shape extends z.ZodRawShape>(
       if (!parsed.success) return { ok: false, text: z.prettifyError(parsed.error) };
       if (!isDeskOpen(desk))
         return { ok: false, text: "The turn that this tool belongs to is over. Nothing was changed." };
-      const reply = act(desk, parsed.data);
-      return typeof reply === "string" ? { ok: true, text: reply } : reply;
+      try {
+        const reply = act(desk, parsed.data);
+        return typeof reply === "string" ? { ok: true, text: reply } : reply;
+      } catch (error) {
+        return { ok: false, text: messageOf(error) };
+      }
     },
   };
 }
 
 const words = (most: number, what: string): z.ZodString => z.string().trim().min(1).max(most).describe(what);
+
+/** Through a link. `folder` need not exist yet. */
+function leadsOut(root: string, folder: string): boolean {
+  if (!existsSync(folder)) return leadsOut(root, dirname(folder));
+  return !(realpathSync(folder) + sep).startsWith(realpathSync(root) + sep);
+}
 
 const saveArtifact = tool(
   "save_artifact",
@@ -52,11 +63,9 @@ const saveArtifact = tool(
     const { artifacts } = readBrief(desk);
     if (artifacts === undefined) return { ok: false, text: "Write to the artifact folder with your own tools." };
     const path = join(artifacts, name);
-    mkdirSync(dirname(path), { recursive: true });
-    if (!(realpathSync(dirname(path)) + sep).startsWith(realpathSync(artifacts) + sep)) {
-      return { ok: false, text: "That path leads out of the artifact folder." };
-    }
+    if (leadsOut(artifacts, dirname(path))) return { ok: false, text: "That path leads out of the artifact folder." };
     const staged = join(desk, `artifact-${process.pid}.tmp`);
+    mkdirSync(dirname(path), { recursive: true });
     writeFileSync(staged, content, { flush: true });
     renameSync(staged, path);
     return `Saved as ${path}.`;
