@@ -18,7 +18,7 @@ async function withExtension(script: ModelScript, files = {}): Promise<Sandbox> 
 function openPi({ project, env }: Sandbox, ...args: string[]) {
   const child = spawn("pi", ["--mode", "rpc", ...args], { cwd: project, env, stdio: ["pipe", "pipe", "inherit"] });
   onTestFinished(() => void child.kill("SIGKILL"));
-  const events: any[] = [];
+  const events = [];
   createInterface({ input: child.stdout }).on("line", (line) => events.push(JSON.parse(line)));
   return {
     events,
