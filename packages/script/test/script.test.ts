@@ -24,10 +24,7 @@ describe("loading", () => {
   });
 
   test.each([
-    [
-      "\n\nconst = 1;\nexport default () => 1;",
-      { code: "invalid-script", message: expect.stringMatching(/^flow\.ts:3: .*Unexpected token$/) },
-    ],
+    ["\n\nconst = 1;\nexport default () => 1;", { code: "invalid-script", message: "flow.ts:3: Unexpected token" }],
     [
       "export const flow = () => 1;",
       { code: "invalid-script", message: "flow.ts does not export a function as its default." },

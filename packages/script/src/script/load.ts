@@ -10,10 +10,12 @@ const HINT = "A script looks like this: export default async function (ctx) { â€
 /** The text of the script and of the local modules that it imports, by path. */
 export type Sources = Map<string, string>;
 
-function syntaxError(file: string, error: { message?: string; line?: number }): DoggedError {
-  const problem = String(error.message).split("\n", 1)[0]?.replace(`${file}: `, "").replace(/\s+$/, "");
-  return new DoggedError("invalid-script", `${basename(file)}:${error.line ?? 1}: ${problem}`, {
+function syntaxError(file: string, { error }: TransformResult): DoggedError {
+  // The compiler puts a folder before its message, and a position after it.
+  const problem = /^(?:\/[^:\n]*: )?(.*?)(?: \(\d+:\d+\))?$/m.exec(messageOf(error))?.[1];
+  return new DoggedError("invalid-script", `${basename(file)}:${error.loc?.line ?? 1}: ${problem}`, {
     hint: `Mend ${file}.`,
+    cause: error,
   });
 }
 
@@ -25,18 +27,14 @@ async function createLoader(file: string, sources: Sources): Promise<Jiti> {
   const compile = createJiti(file, options).options.transform;
   const transform = (request: TransformOptions): TransformResult => {
     const { filename = file, source } = request;
-    if (!filename.includes(`${sep}node_modules${sep}`)) sources.set(filename, source);
+    if (filename === file || !filename.includes(`${sep}node_modules${sep}`)) sources.set(filename, source);
     const result = compile?.(request) ?? { code: source };
-    if (result.error) throw syntaxError(filename, parseProblem(result));
+    if (result.error) throw syntaxError(filename, result);
     return result;
   };
   const { zod } = Object(own);
   const virtualModules = { zod, "zod/v4": zod, "@dogged/script": {} };
   return createJiti(file, { ...options, transform, virtualModules });
-}
-
-function parseProblem({ error }: TransformResult): { message: string; line?: number } {
-  return { message: messageOf(error).replace(/ \(\d+:\d+\)/, ""), line: error.loc?.line };
 }
 
 const readSource = (file: string): Promise<string> => readTextFile(file, { maxBytes: LARGEST_SCRIPT });
