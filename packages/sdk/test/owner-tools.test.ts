@@ -155,4 +155,20 @@ describe.concurrent("the owner tools", () => {
     expect((await call("resume", { id })).isError).toBe(true);
     expect(read("steps")).toBe("one\ntwo\n");
   });
+
+  test("plan a rerun, and start it once", async ({ onTestFinished }) => {
+    const flow = "name: f\nnodes:\n  one: { run: echo one >> ~/steps }\n  two: { run: test -s ~/go, needs: [one] }";
+    const { call, dogged, answer, read } = await host(onTestFinished, { "f.yaml": flow });
+    await dogged.run({ file: "f.yaml", id: "first", labels: { chat: "a" } });
+    expect((await call("status")).text).toContain("Node two failed");
+    expect((await call("rerun", { plan: true })).text).toContain("Runs again: two\nReused: one");
+    answer();
+
+    const results = await Promise.all([1, 2].map(() => call("rerun", { requestKey: "k" })));
+
+    const { data } = await call("wait");
+    expect(data.status).toBe("succeeded");
+    for (const result of [...results, await call("rerun", { requestKey: "k" })]) expect(result.data.id).toBe(data.id);
+    expect(read("steps")).toBe("one\n");
+  });
 });

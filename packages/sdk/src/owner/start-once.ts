@@ -66,11 +66,12 @@ export async function startOnce(
     try {
       return started(await start(launch));
     } catch (error) {
-      if (!hasCode(error, "run-exists") || systemClock.now() > giveUpAt) throw error;
+      // The same request may be served elsewhere. If that comes to nothing, this one tries again.
+      const hasRival = hasCode(error, "run-exists") && systemClock.now() < giveUpAt;
+      if (hasRival) await systemClock.sleep(POLL_MS);
+      earlier = await existing(id, context);
+      if (!earlier && !hasRival) throw error;
     }
-    // The same request is being served elsewhere. If that comes to nothing, this one tries again.
-    await systemClock.sleep(POLL_MS);
-    earlier = await existing(id, context);
   }
   if (earlier.labels.request !== launch.labels.request) {
     throw new DoggedError("request-key-reused", `That request key started run ${id}, with other arguments.`, {

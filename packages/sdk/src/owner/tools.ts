@@ -1,4 +1,5 @@
 import { listTool, logsTool, statusTool } from "./read-tools.js";
+import { rerunTool } from "./rerun-tool.js";
 import { goalTool, runTool } from "./start-tools.js";
 import {
   approveTool,
@@ -29,4 +30,5 @@ export const ownerTools: readonly OwnerTool[] = [
   clearTool,
   approveTool,
   rejectTool,
+  rerunTool,
 ];
