@@ -82,7 +82,7 @@ describe.concurrent("a read-only goal", () => {
 
   it("has its changes to the project undone, and its checks run in its artifact folder", async (t) => {
     const world = await createWorld(t);
-    const agent = calls(`${FIX}; touch new.txt; claim`, `${REPORT}; claim`);
+    const agent = calls(`${FIX}; touch new.txt; rmdir "$DOGGED_ARTIFACTS"; claim`, `${REPORT}; claim`);
     const view = await world.run(agent, { ...READ_ONLY, checks: ["test -s report.md"] });
     expect(view).toMatchObject({
       status: "succeeded",

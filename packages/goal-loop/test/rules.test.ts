@@ -110,6 +110,11 @@ describe("the state machine", () => {
     expect(checked(check).outcome?.reason).toBe(reason);
   });
 
+  it("shows the line that says why a check cannot run", () => {
+    const stderr = `npm error Missing script: "test"\n${"npm error advice\n".repeat(50)}`;
+    expect(checked({ exitCode: 1, stderr }).outcome.message).toMatch(/Missing script: "test"$/);
+  });
+
   it("lets a plain resume go on with a check that cannot run, but tries a new one first", () => {
     const [blocked, resumed] = [checked({ exitCode: 127 }), { type: "goal.resumed" }];
     expect(fold(blocked, resumed).excused).toBe(true);

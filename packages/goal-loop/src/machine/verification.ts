@@ -31,7 +31,8 @@ function finishBaseline(state: GoalState, { checks, files }: Verification): Goal
   const goOn = `or go on as it is with \`dogged resume ${id}\`.`;
   const broken = checks.find(cannotRun);
   if (broken && !state.excused) {
-    const output = clipTail(broken.stderr.trim() || broken.stdout.trim(), 500);
+    const said = broken.stderr.trim() || broken.stdout.trim();
+    const output = clipTail(said.split("\n").find((line) => NOTHING_TO_RUN.test(line)) ?? said, 500);
     const message = `The check \`${broken.command}\` cannot run (${howItEnded(broken)}), so no agent was started.\n${output}`;
     return block(
       state,

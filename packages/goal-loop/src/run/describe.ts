@@ -34,7 +34,7 @@ function turnFinished(turn: number, result: TurnResult): string | undefined {
 function checksFinished(turn: number, verification: Verification): string | undefined {
   const { checks, cutOff, files } = verification;
   if (cutOff) return lines("the checks were cut off, and will run again", repairs(files));
-  const passed = checks.every(hasPassed);
+  const passed = checks.every(hasPassed) && !isVoid(verification);
   const results = checks.map((check) => {
     const detail = `${hasPassed(check) ? "" : `${howItEnded(check)}, `}${formatDuration(check.durationMs)}`;
     return `check ${hasPassed(check) ? "passed" : "failed"}${turn === 0 ? " before any work" : ""}: ${oneLine(check.command)} (${detail})`;
@@ -47,7 +47,7 @@ function checksFinished(turn: number, verification: Verification): string | unde
       passed &&
       checks.length > 0 &&
       "the checks already pass, so they alone cannot show that the work is done",
-    turn > 0 && (!passed || isVoid(verification)) && "claim rejected",
+    turn > 0 && !passed && "claim rejected",
   );
 }
 
