@@ -44,15 +44,17 @@ async function editsBetween(earlier: Burst, later: Burst, differ: Differ): Promi
 
 /** A path that several nodes saw change belongs to them all. */
 function editsWithin({ writers, last }: Burst): TimedEdit[] {
-  const owners = new Map<string, { before: string; nodes: Set<string> }>();
-  for (const { node, before, changed } of writers) {
-    for (const path of changed)
-      owners.get(path)?.nodes.add(node) ?? owners.set(path, { before, nodes: new Set([node]) });
+  const witnesses = new Map<string, [Stretch, ...Stretch[]]>();
+  for (const writer of writers) {
+    for (const path of writer.changed) witnesses.get(path)?.push(writer) ?? witnesses.set(path, [writer]);
   }
   const edits = new Map<string, TimedEdit & { paths: string[] }>();
-  for (const [path, { before, nodes }] of owners) {
-    const key = [before, ...nodes].join(" ");
-    edits.get(key)?.paths.push(path) ?? edits.set(key, { nodes: [...nodes], paths: [path], before, at: last.to });
+  for (const [path, stretches] of witnesses) {
+    const key = stretches.map(({ from }) => from).join();
+    const nodes = [...new Set(stretches.map(({ node }) => node))];
+    const undeclared = stretches.some((stretch) => stretch.undeclared) || undefined;
+    const edit = { nodes, paths: [path], before: stretches[0].before, undeclared, at: last.to };
+    edits.get(key)?.paths.push(path) ?? edits.set(key, edit);
   }
   return [...edits.values()];
 }
@@ -105,7 +107,8 @@ export function markRollback(
     !fixed.has(path) && !fixedFolders.has(path) && ![...foldersOf(path)].some((folder) => fixed.has(folder));
   const marked = history.toReversed().map((edit): Edit => {
     const owners = edit.nodes.filter((node) => reset.has(node));
-    const undo = owners.length > 0 && owners.length === edit.nodes.length ? edit.paths.filter(isFree) : [];
+    const isTheirs = owners.length > 0 && owners.length === edit.nodes.length && !edit.undeclared;
+    const undo = isTheirs ? edit.paths.filter(isFree) : [];
     const undone = new Set(undo);
     for (const path of edit.paths.filter((each) => !undone.has(each))) {
       if (owners.length > 0) kept.add(path);

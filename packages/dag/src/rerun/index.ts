@@ -1,3 +1,4 @@
+export { waitThroughRecoveries } from "./follow.js";
 export type { RerunPlan } from "./plan.js";
 export { withRecovery } from "./recover.js";
 export { childOf } from "./recovery-lease.js";

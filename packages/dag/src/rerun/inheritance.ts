@@ -7,6 +7,8 @@ export interface Edit {
   readonly paths: readonly string[];
   /** A snapshot that holds the paths as they were before. */
   readonly before: string;
+  /** Seen while a command without `writes` ran. A person may well have been editing meanwhile, so it is never undone. */
+  readonly undeclared?: true | undefined;
   /** Those of the paths that the rerun rolls back. */
   readonly undo?: readonly string[] | undefined;
 }

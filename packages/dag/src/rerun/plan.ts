@@ -6,12 +6,12 @@ import { type GraphNode, hashOf } from "../graph.js";
 import { topFrame } from "../run/drive.js";
 import { lookupIn } from "../run/frame.js";
 import { callsAgents, type StoredRun } from "./dag-run.js";
-import { markRollback } from "./history.js";
+import { markRollback, rollbackTargets } from "./history.js";
 import { planNodeOf, planRecordsOf, withoutDefinitions } from "./planner-input.js";
 import { type Redefinition, redefine } from "./redefine.js";
 import { commandFor, type RerunOptions } from "./request.js";
 import { canonical } from "./request-ids.js";
-import { type Survey, surveyFiles } from "./survey.js";
+import { hasTrees, type Survey, surveyFiles } from "./survey.js";
 
 /** What a rerun would do. */
 export interface RerunPlan extends Plan {
@@ -60,13 +60,49 @@ function checkOptions(
     throw new DoggedError("invalid-prompt", `${quote(deaf.id)} calls no agent, so it takes no prompt.`, { hint });
 }
 
+function checkPrompts({ ok, reset }: Plan, options: RerunOptions, nodes: readonly GraphNode[], parent: string): void {
+  const isReset = new Set(reset);
+  const unheard = Object.keys(options.prompts ?? {}).filter((id) => !isReset.has(id));
+  if (!ok || unheard[0] === undefined) return;
+  const tops = nodes.filter(({ id, needs }) => isReset.has(id) && !needs?.some((need) => isReset.has(need)));
+  throw new DoggedError("invalid-prompt", `This rerun reuses ${quote(unheard[0])}, so it would get no prompt.`, {
+    hint: commandFor(parent, { ...options, from: [...unheard, ...tops.map(({ id }) => id)] }),
+  });
+}
+
+function withoutRollback(plan: Plan): Plan {
+  const code = "snapshot-missing";
+  if (plan.reasons.includes(code)) return plan;
+  const message = "A snapshot is missing or unreadable, so the changes cannot be rolled back.";
+  const blockers = [...plan.blockers, { code, message, nodes: [], paths: [] } as const];
+  const suggestion = { ...plan.suggestion, action: "decide" } as const;
+  return { ...plan, ok: false, blockers, reasons: [code, ...plan.reasons], suggestion };
+}
+
+/** The nearest command that is not blocked, and for a blocked plan also the one that starts anew. */
+function commandsFor({ ok, suggestion }: Plan, facts: PlanInput, options: RerunOptions, parent: string): string[] {
+  const { request: nearest } = suggestion;
+  const anew = ok || nearest.all ? [] : [planRerun({ ...facts, request: { all: true } }).suggestion.request];
+  return [nearest, ...anew].map(({ all, from, acceptDrift, consent }) =>
+    commandFor(parent, {
+      ...options,
+      all,
+      from: [...from],
+      acceptDrift: [...acceptDrift],
+      repeatEffects: [...consent],
+    }),
+  );
+}
+
 /** Reads the facts as they are now, and plans. It changes nothing but the snapshot store. */
 export async function draftRerun(runtime: Runtime, parent: StoredRun, request: DraftRequest): Promise<Draft> {
   const { host } = runtime;
   const { options, alsoReset = [] } = request;
+  const { from, all, acceptDrift, repeatEffects: consent, rollback } = options;
   const { id, root, data, updatedAt } = parent.state;
   const limits = mergeLimits(parent.state.limits, request.limits);
-  const { input, warnings, isRedefined } = await redefine(host, parent, options, limits);
+  const redefinition = await redefine(host, parent, options, limits);
+  const { input, isRedefined } = redefinition;
   checkOptions(options, input.graph.nodes, id);
   const survey = await surveyFiles(runtime, parent);
   const lookup = lookupIn(topFrame(input, { id, artifacts: runPaths(host.project, id).artifacts }), data);
@@ -78,54 +114,22 @@ export async function draftRerun(runtime: Runtime, parent: StoredRun, request: D
     records: planRecordsOf(parent, input.graph.nodes, survey.history, isRedefined),
     drift: survey.drift && withoutDefinitions(survey.drift, [parent.input, input], nodes, root),
   };
-  const { from, all, acceptDrift, repeatEffects: consent = [], rollback, prompts = {} } = options;
-  let core = planRerun({ ...facts, request: { from, all, acceptDrift, consent } });
-  if (core.ok && rollback && survey.drift === null) {
-    const message = "A snapshot is missing or unreadable, so nothing can be rolled back.";
-    const blockers = [{ code: "snapshot-missing", message, nodes: [], paths: [] } as const];
-    core = {
-      ...core,
-      ok: false,
-      blockers,
-      reasons: ["snapshot-missing", ...core.reasons],
-      suggestion: { ...core.suggestion, action: "start-anew" },
-    };
-  }
-  const reset = new Set(core.reset);
-  const unheard = Object.keys(prompts).filter((node) => !reset.has(node));
-  if (core.ok && unheard.length > 0) {
-    const tops = input.graph.nodes.filter((node) => reset.has(node.id) && !node.needs?.some((need) => reset.has(need)));
-    const wider = { ...options, from: [...new Set([...unheard, ...tops.map((node) => node.id)])] };
-    throw new DoggedError(
-      "invalid-prompt",
-      `This rerun reuses ${quote(unheard[0] ?? "")}, so it would get no prompt.`,
-      {
-        hint: commandFor(id, wider),
-      },
-    );
-  }
+  const planned = planRerun({ ...facts, request: { from, all, acceptDrift, consent } });
+  checkPrompts(planned, options, input.graph.nodes, id);
 
-  const { consent: repeatEffects, ...nearest } = core.suggestion.request;
-  const base = { ...options, rollback: rollback && survey.drift !== null };
-  const commands = [commandFor(id, { ...base, ...nearest, repeatEffects } as RerunOptions)];
-  if (!core.ok && !nearest.all) {
-    const anew = planRerun({ ...facts, request: { all: true } }).suggestion.request;
-    commands.push(commandFor(id, { ...base, all: true, repeatEffects: [...anew.consent] }));
-  }
-  const { history, kept } = rollback ? markRollback(survey.history, reset) : { history: survey.history, kept: [] };
-  const restored = [...new Set(history.flatMap(({ undo = [] }) => undo))].sort();
-  const definitions = nodes.map(({ definition }) => definition);
-  const fingerprint = hashOf([
-    id,
-    updatedAt,
-    survey.files?.tree,
-    definitions,
-    canonical(input.args),
-    core.reset,
-    restored,
-  ]);
-  const plan = { parent: id, ...core, ...(rollback && { rollback: { restored, kept } }), commands, fingerprint };
-  return { plan, input, limits, survey: { ...survey, history }, warnings, isRedefined };
+  const { history, kept } = markRollback(survey.history, new Set(rollback ? planned.reset : []));
+  const targets = rollbackTargets(history);
+  const isLost = rollback && (survey.drift === null || !(await hasTrees(host, id, targets)));
+  const restored = targets.flatMap(({ paths }) => paths).sort();
+  const definitions = [nodes.map(({ definition }) => definition), canonical(input.args)];
+  const plan: RerunPlan = {
+    parent: id,
+    ...(isLost ? withoutRollback(planned) : planned),
+    ...(rollback && { rollback: { restored, kept } }),
+    commands: commandsFor(planned, facts, { ...options, rollback: rollback && !isLost }, id),
+    fingerprint: hashOf([id, updatedAt, survey.files?.tree, definitions, planned.reset, restored]),
+  };
+  return { ...redefinition, plan, limits, survey: { ...survey, history } };
 }
 
 /** The error for a plan that is not `ok`. */

@@ -9,7 +9,7 @@ import { allNodes, type GraphNode, type Workflow } from "../graph.js";
 import { type NodeRecord, own } from "../run/state.js";
 import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
 import { type Edit, topNodeOf } from "./inheritance.js";
-import { scriptsIn } from "./scripts.js";
+import { scriptsOf } from "./scripts.js";
 
 function rendered(pattern: string, lookup: Lookup | undefined): string | undefined {
   if (!pattern.includes("{{")) return pattern;
@@ -38,7 +38,7 @@ export function planNodeOf(node: GraphNode, lookup: Lookup): PlanNode {
   const checksOwnWork = mayWrite && !node.reads && inside.some(isBareCommand);
   const alsoReads = [
     ...inside.flatMap(({ reads = [] }) => readPatterns(reads.filter((pattern) => !pattern.startsWith("!")))),
-    ...family.flatMap(({ kind, spec }) => (kind === "run" ? scriptsIn(String(spec)) : [])),
+    ...family.flatMap(scriptsOf),
     ...(checksOwnWork ? ["**"] : []),
   ];
   const isCommand = node.kind === "run" || inside.some(isBareCommand);

@@ -3,6 +3,7 @@ import { isDoggedError } from "@dogged/errors";
 import type { GraphNode } from "../graph.js";
 import { type NodeRecord, own } from "../run/state.js";
 import { callsAgents, isWritingAgent, loadDagRun, type StoredRun } from "./dag-run.js";
+import { failedAtNode, recoveriesOf } from "./follow.js";
 import { stageRerun } from "./stage.js";
 
 /** A person's no stands. */
@@ -24,8 +25,9 @@ function authorsOf(failed: GraphNode, record: NodeRecord, byId: ReadonlyMap<stri
 }
 
 /** The nodes to reset beside the failed ones, or `undefined` if the run is not to recover. */
-function recoveryOf({ state, input }: StoredRun): string[] | undefined {
-  if ((input.rerun?.recoveries ?? 0) >= input.recover) return undefined;
+function recoveryOf(run: StoredRun): string[] | undefined {
+  const { state, input } = run;
+  if (recoveriesOf(run) >= input.recover) return undefined;
   const records = Object.values(state.data.nodes).filter(({ allowed }) => !allowed);
   if (records.some(({ reason }) => DECISIONS.includes(reason))) return undefined;
   if (records.every(({ status, details }) => status !== "failed" || details?.permanent)) return undefined;
@@ -37,7 +39,7 @@ function recoveryOf({ state, input }: StoredRun): string[] | undefined {
 }
 
 async function recover(runtime: Runtime, view: RunView, watch: Watcher | undefined): Promise<RunHandle | undefined> {
-  if (view.kind !== "dag" || view.status !== "failed" || view.reason !== "node-failed") return undefined;
+  if (!failedAtNode(view)) return undefined;
   const { host } = runtime;
   try {
     const parent = await loadDagRun(host, view.id);
@@ -53,7 +55,7 @@ async function recover(runtime: Runtime, view: RunView, watch: Watcher | undefin
       maxCost: left.cost,
       maxTimeMs: left.time && Math.ceil(left.time),
     };
-    const recoveries = (parent.input.rerun?.recoveries ?? 0) + 1;
+    const recoveries = recoveriesOf(parent) + 1;
     return await stageRerun(runtime, parent.state, { options: {}, alsoReset, limits, recoveries, watch });
   } catch (error) {
     if (!isDoggedError(error)) throw error;

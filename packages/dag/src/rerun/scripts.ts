@@ -1,7 +1,10 @@
 import { posix } from "node:path";
+import type { GraphNode } from "../graph.js";
 
 const LAUNCHERS =
   /^(?:\.|source|exec|env|time|then|else|do|if|!|(?:ba|z|da|k)?sh|node|tsx|bun|deno|python[\d.]*|ruby|perl|php|npx|run)$/;
+/** To them `-e` is an option, and to other interpreters it introduces code. */
+const SHELLS = /^(?:ba|z|da|k)?sh$/;
 const FILE_NAME = /^[\w@+.][\w@+./ -]*$/;
 
 /**
@@ -13,10 +16,12 @@ export function scriptsIn(command: string): string[] {
     const words = (simple.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
     const at = words.findIndex((word) => !LAUNCHERS.test(word) && !/^(?:-|\w+=)/.test(word));
     const program = words[at] ?? "";
-    const isInline = words.slice(0, at).some((word) => /^-[a-z]*[cepm]$/.test(word) && !/^-[eux]+$/.test(word));
+    const isInline = (SHELLS.test(words[0] ?? "") ? /^-[a-z]*c$/ : /^-[cepm]$/).test(words[at - 1] ?? "");
     const isLaunched = words.slice(0, at).some((word) => LAUNCHERS.test(word));
     const isFile = program.includes("/") || (isLaunched && program.includes("."));
     return isFile && !isInline && FILE_NAME.test(program) ? [posix.normalize(program)] : [];
   });
   return [...new Set(found)].filter((path) => !/^\.\.?(?:\/|$)/.test(path));
 }
+
+export const scriptsOf = ({ kind, spec }: GraphNode): string[] => (kind === "run" ? scriptsIn(String(spec)) : []);

@@ -15,6 +15,7 @@ import { hashOf } from "../graph.js";
 import { FrozenRequest } from "../run/prepare.js";
 import { childInput } from "./child-input.js";
 import { loadDagRun, type StoredRun } from "./dag-run.js";
+import { waitThroughRecoveries } from "./follow.js";
 import { blockedError, type DraftRequest, draftRerun, type RerunPlan } from "./plan.js";
 import { heldError, holderError, type Recovery, RecoveryLease } from "./recovery-lease.js";
 import type { RerunOptions } from "./request.js";
@@ -77,7 +78,7 @@ function viewOf(runtime: Runtime, id: string): Promise<RunView | undefined> {
 /** Another process drives the run, so `pause` only ends the wait for it. */
 function replayOf(runtime: Runtime, id: string): RerunHandle {
   const leave = new AbortController();
-  return { id, replay: true, done: runtime.wait(id, leave.signal), pause: () => leave.abort() };
+  return { id, replay: true, done: waitThroughRecoveries(runtime, id, leave.signal), pause: () => leave.abort() };
 }
 
 /** The lease stays with this process for as long as it drives the child. */

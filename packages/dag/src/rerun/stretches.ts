@@ -13,6 +13,7 @@ import {
 import { hasCode } from "@dogged/errors";
 import type { Snapshots } from "@dogged/workspace";
 import { z } from "zod";
+import { nodeFinder } from "../graph.js";
 import { type DagEvent, isSettled, nodeOfStep } from "../run/state.js";
 import type { StoredRun } from "./dag-run.js";
 import { BEGIN_STEP, topNodeOf } from "./inheritance.js";
@@ -28,6 +29,8 @@ export interface Stretch {
   readonly after: string;
   /** The changes that are the node's beyond doubt. Any other counts as a person's. */
   readonly changed: readonly string[];
+  /** It is a command that declares no `writes`. */
+  readonly undeclared?: true | undefined;
 }
 
 export interface Timeline {
@@ -73,6 +76,7 @@ class TimelineReader implements Timeline {
   private readonly run: StoredRun;
   private readonly snapshots: Snapshots;
   private readonly payloads: Payloads;
+  private readonly find: ReturnType<typeof nodeFinder>;
   private readonly tries = new Map<string, { from: number; holds: string | undefined; hasStretch: boolean }>();
   private readonly steps = new Map<string, { from: number; type: string }>();
   private readonly openings = new Map<string, Opening>();
@@ -82,6 +86,7 @@ class TimelineReader implements Timeline {
 
   constructor(run: StoredRun, snapshots: Snapshots, payloads: Payloads) {
     this.run = run;
+    this.find = nodeFinder(run.input.graph);
     this.snapshots = snapshots;
     this.payloads = payloads;
   }
@@ -180,7 +185,16 @@ class TimelineReader implements Timeline {
     if (current) current.hasStretch = true;
     this.began.set(node, this.sighted.has(node) ? Math.min(from, this.began.get(node) ?? from) : from);
     this.sighted.add(node);
-    this.stretches.push({ node, from, to, before, after, changed: current?.holds === "read" ? [] : changed });
+    const undeclared = (current?.holds === "shared" && this.find(id)?.kind === "run") || undefined;
+    this.stretches.push({
+      node,
+      from,
+      to,
+      before,
+      after,
+      undeclared,
+      changed: current?.holds === "read" ? [] : changed,
+    });
   }
 }
 

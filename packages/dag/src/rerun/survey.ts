@@ -1,4 +1,4 @@
-import { type Runtime, readSnapshots } from "@dogged/core";
+import { type Host, type Runtime, readSnapshots } from "@dogged/core";
 import type { Drift } from "@dogged/dag-rerun-planner";
 import { hasCode } from "@dogged/errors";
 import type { StoredRun } from "./dag-run.js";
@@ -76,4 +76,9 @@ export async function surveyFiles(runtime: Runtime, run: StoredRun): Promise<Sur
     if (!hasCode(error, "snapshot-missing", "snapshot-damaged", "invalid-tree", "unknown-run")) throw error;
     return { drift: null, history: [], files: undefined };
   }
+}
+
+export async function hasTrees(host: Host, id: string, wanted: readonly { readonly tree: string }[]): Promise<boolean> {
+  const snapshots = await readSnapshots(host, id);
+  return (await Promise.all(wanted.map(({ tree }) => snapshots.has(tree)))).every(Boolean);
 }

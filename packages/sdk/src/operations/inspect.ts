@@ -1,4 +1,5 @@
 import { type JournalEvent, parseDuration, type RunView } from "@dogged/core";
+import { waitThroughRecoveries } from "@dogged/dag";
 import { z } from "zod";
 import { limitSettingsSchema } from "../limits.js";
 import { defineOperation, defineStream, runIdSchema } from "../operation.js";
@@ -31,7 +32,9 @@ export const wait = defineOperation({
     const over = new AbortController();
     const end = (): void => over.abort();
     if (timeout) runtime.host.clock.sleep(parseDuration(timeout) ?? 0, { signal: over.signal }).then(end, end);
-    return runtime.wait(id, signal ? AbortSignal.any([signal, over.signal]) : over.signal).finally(end);
+    return waitThroughRecoveries(runtime, id, signal ? AbortSignal.any([signal, over.signal]) : over.signal).finally(
+      end,
+    );
   },
 });
 
