@@ -76,7 +76,9 @@ export function loadPlugin(
       ownsCommand = command.goal === undefined || command.goal === GOAL_COMMAND;
       config.command = { goal: GOAL_COMMAND, ...command };
       const hidden = Object.fromEntries(WORKER_TOOLS.map(({ name }) => [name, "deny"]));
-      config.permission = { ...(typeof permission === "string" ? { "*": permission } : permission), ...hidden };
+      const own = typeof permission === "string" ? { "*": permission } : permission;
+      // Later rules win, and an approval is a person's to give unless the user's rules say otherwise.
+      config.permission = { ...(!("dogged_approve" in own) && { dogged_approve: "ask" }), ...own, ...hidden };
     },
     async event({ event }): Promise<void> {
       const heard = attendants.size > 0 && sessionEventOf(event);

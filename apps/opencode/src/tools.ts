@@ -1,5 +1,5 @@
 import { errorData, type OwnerResult, type OwnerTool, ownerTools } from "@dogged/sdk";
-import type { z } from "zod";
+import { z } from "zod";
 import { ownerContext } from "./chat/owner-context.js";
 import type { Service, Setting } from "./service.js";
 import { attendants } from "./turn/dispatcher.js";
@@ -10,6 +10,8 @@ export interface ToolContext {
   readonly sessionID?: string | undefined;
   readonly abort?: AbortSignal | undefined;
   metadata?(update: { title: string }): void;
+  /** Applies the user's permission rules, and rejects if they or the user refuse. */
+  ask?(request: { permission: string; patterns: string[]; always: string[]; metadata: object }): Promise<void>;
 }
 
 /** OpenCode shows a tool that throws as failed, and gives the model the message. */
@@ -37,6 +39,17 @@ export function ownerCaller(setting: Setting, started: () => Promise<Service>): 
   };
 }
 
+const checksSchema = z.object({ checks: z.array(z.string()).min(1) });
+
+/** OpenCode leaves it to a plugin's tool to ask. A check is a shell command, so the rules for `bash` hold for it. */
+async function askLeave({ name, readOnly }: OwnerTool, args: unknown, context: ToolContext): Promise<void> {
+  if (readOnly) return;
+  await context.ask?.({ permission: name, patterns: ["*"], always: ["*"], metadata: Object(args) });
+  for (const command of checksSchema.safeParse(args).data?.checks ?? []) {
+    await context.ask?.({ permission: "bash", patterns: [command], always: [command], metadata: { command } });
+  }
+}
+
 async function callWorkerTool(name: string, args: unknown, { sessionID }: ToolContext): Promise<string> {
   const turn = [...attendants].find(({ session, withdrawn }) => sessionID && session === sessionID && !withdrawn);
   const tool = turn && deskTools(turn.assignment.ticket).find((offered) => offered.name === name);
@@ -54,6 +67,7 @@ export function hostTools(callOwner: CallOwnerTool): Record<string, HostTool> {
       description: tool.description,
       args: tool.input.shape,
       async execute(args, context): Promise<string> {
+        await askLeave(tool, args, context);
         const { text, isError } = await callOwner(tool, args, context);
         if (isError) throw new Error(text);
         return text;

@@ -25,6 +25,6 @@ export async function goalCommand(words: string, sessionID: string, callOwner: C
   const [, verb, id] = STEERING.exec(words.trim() || "list") ?? [];
   const tool = ownerTools.find(({ name }) => name === `dogged_${verb}`);
   if (!tool) return startInstruction(words.trim());
-  const { text } = await callOwner(tool, { id }, { sessionID });
+  const { text } = await callOwner(tool, id === undefined ? {} : { id }, { sessionID });
   return `/goal ${verb}\n\n${text}\n\nThat is Dogged's answer, and the user has read it. Call no tool; reply in one line.`;
 }

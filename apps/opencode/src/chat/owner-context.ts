@@ -1,22 +1,21 @@
-import { opencodeSessionDriver } from "@dogged/agents";
+import { loadRoles, opencodeSessionDriver, roleNamed } from "@dogged/agents";
 import { DoggedError } from "@dogged/errors";
-import type { GoalInput, OwnerContext } from "@dogged/sdk";
+import type { Dogged, GoalInput, OwnerContext } from "@dogged/sdk";
 import { type Voice, voiceOf } from "../host/shapes.js";
-import type { Options } from "../options.js";
 import type { Service, Setting } from "../service.js";
 import { runOfWorker } from "../turn/worker-session.js";
 import { chatId, labelsFor } from "./labels.js";
 
-/** A goal works in a child session, with the chat's model, unless it names an agent or a role's model of its own. */
-function withDefaults(goal: GoalInput, worker: Voice, { defaultChecks }: Options): GoalInput {
-  const { agent = opencodeSessionDriver.name } = goal;
-  const inherits = agent === opencodeSessionDriver.name && goal.role === undefined;
-  return {
-    ...goal,
-    agent,
-    model: goal.model ?? (inherits ? worker.model : undefined),
-    checks: goal.checks?.length || goal.readOnly ? goal.checks : defaultChecks,
-  };
+const meansOpencode = (agent: string | undefined): boolean =>
+  agent === undefined || agent === "opencode" || agent === opencodeSessionDriver.name;
+
+/** A goal works in a child session, with the chat's model, unless the call, its role or the config chooses otherwise. */
+async function withWorker(goal: GoalInput, { config, runtime }: Dogged, worker: Voice): Promise<GoalInput> {
+  const role = goal.role === undefined ? undefined : roleNamed(await loadRoles(runtime.host.project.root), goal.role);
+  if (!meansOpencode(goal.agent ?? role?.agent ?? config.agent)) return goal;
+  const chosen = [role, config].find((layer) => layer?.model !== undefined && meansOpencode(layer.agent))?.model;
+  const model = goal.model ?? chosen ?? config.agents?.opencode?.model ?? worker.model;
+  return { ...goal, agent: opencodeSessionDriver.name, model };
 }
 
 async function assertAgent({ host, directory }: Setting, agent: string | undefined): Promise<void> {
@@ -43,13 +42,15 @@ export async function ownerContext(
   }
   const voice = session ? voiceOf(session) : { agent: undefined, model: undefined, variant: undefined };
   const worker = { ...voice, agent: options.defaultAgent ?? voice.agent };
+  const dogged = await service.open();
   return {
-    dogged: await service.open(),
+    dogged,
     chat: session && chatId(session.id),
     labels: labelsFor(directory, worker),
     async prepareGoal(goal): Promise<GoalInput> {
       await assertAgent(setting, options.defaultAgent);
-      return withDefaults(goal, worker, options);
+      const checks = goal.checks?.length || goal.readOnly ? goal.checks : options.defaultChecks;
+      return withWorker({ ...goal, checks }, dogged, worker);
     },
   };
 }

@@ -1,11 +1,13 @@
 import { type Project, projectPaths } from "@dogged/core";
-import { type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
+import { keyedMutex, type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
 import { chatId } from "./labels.js";
 
 /** Of the OpenCodes that are open on a project, one speaks for each chat: the one where the user last steered from it. */
 export class Seats {
   readonly #leases: Leases;
   readonly #held = new Map<string, Lease>();
+  readonly #mutex = keyedMutex();
+  #left = false;
 
   constructor(project: Project) {
     this.#leases = openLeases(projectPaths(project).leases);
@@ -22,13 +24,17 @@ export class Seats {
   }
 
   async leave(): Promise<void> {
-    await Promise.all([...this.#held.values()].map((lease) => lease.release()));
+    this.#left = true;
+    await this.#mutex.run("seats", () => Promise.all([...this.#held.values()].map((lease) => lease.release())));
   }
 
-  async #acquire(sessionID: string, replace: "dead" | (() => boolean)): Promise<boolean> {
-    if (await this.#held.get(sessionID)?.isHeld()) return true;
-    const claim = await this.#leases.tryAcquire(chatId(sessionID), { replace, durable: false });
-    if (claim.acquired) this.#held.set(sessionID, claim.lease);
-    return claim.acquired;
+  #acquire(sessionID: string, replace: "dead" | (() => boolean)): Promise<boolean> {
+    return this.#mutex.run("seats", async () => {
+      if (this.#left) return false;
+      if (await this.#held.get(sessionID)?.isHeld()) return true;
+      const claim = await this.#leases.tryAcquire(chatId(sessionID), { replace, durable: false });
+      if (claim.acquired) this.#held.set(sessionID, claim.lease);
+      return claim.acquired;
+    });
   }
 }

@@ -144,7 +144,9 @@ export class Attendant {
       case "send":
         return host.prompt({ sessionID, directory }, promptFor(assignment));
       case "abort":
-        return Promise.all(effect.sessions.map((id) => host.abort({ sessionID: id, directory })));
+        return Promise.all(
+          [...new Set([sessionID, ...effect.busy])].map((id) => host.abort({ sessionID: id, directory })),
+        );
       case "pause":
         transcript.add({ type: "notice", id: "interrupted", text: "The user interrupted the worker's session" });
         // Not awaited: pausing ends the bridge, which waits for this loop to stop the session.

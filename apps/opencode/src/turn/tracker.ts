@@ -43,7 +43,8 @@ export interface Tracking {
 export type Effect =
   | { readonly type: "open-session" | "send" | "pause" | "reachable" }
   | { readonly type: "unreachable"; readonly why: string }
-  | { readonly type: "abort"; readonly sessions: readonly string[] }
+  /** The worker's session, and those of `busy` that are below it. */
+  | { readonly type: "abort"; readonly busy: readonly string[] }
   | { readonly type: "surface" | "refuse"; readonly request: PermissionRequest }
   | { readonly type: "end"; readonly ending: SessionEnding };
 
@@ -78,11 +79,13 @@ export function hear(tracking: Tracking, event: SessionEvent, now: number): Trac
 const released = (message: string): Effect => ({ type: "end", ending: { how: "released", message } });
 const STOPPED = released("The worker's session was stopped");
 
-function afterFailedLook(before: Tracking, why: string, { timing }: Moment): Decision {
+function afterFailedLook(before: Tracking, why: string, { withdrawn, timing }: Moment): Decision {
   const failedLooks = before.failedLooks + 1;
+  const effects: Effect[] = withdrawn && (before.sends > 0 || before.sawWork) ? [{ type: "abort", busy: [] }] : [];
+  if (failedLooks === OUTAGE_LOOKS) effects.push({ type: "unreachable", why });
   return {
     tracking: { ...before, failedLooks, idle: undefined },
-    effects: failedLooks === OUTAGE_LOOKS ? [{ type: "unreachable", why }] : [],
+    effects,
     lookInMs: Math.min(timing.settleTime * 2 ** failedLooks, timing.reconcileEvery),
   };
 }
@@ -120,7 +123,7 @@ function whileWithdrawn(tracking: Tracking, { thread, busy }: SessionSight, { no
   const notOurs = thread?.followedBy === "successor" || (answered && thread.followedBy === "user");
   const unsent = !thread && tracking.sends === 0;
   if (notOurs || unsent) return { tracking, effects: [STOPPED], lookInMs: 0 };
-  if (busy.length > 0) return { tracking, effects: [{ type: "abort", sessions: busy }], lookInMs: STOPPING_MS };
+  if (busy.length > 0) return { tracking, effects: [{ type: "abort", busy }], lookInMs: STOPPING_MS };
   // A prompt that was accepted a moment ago may yet start.
   const started = thread?.last !== undefined && thread.last.info.id !== tracking.inherited?.reply;
   const mayStart = tracking.sends > 0 && !started && !tracking.error && quietFor(tracking, now) < timing.reconcileEvery;
@@ -128,7 +131,7 @@ function whileWithdrawn(tracking: Tracking, { thread, busy }: SessionSight, { no
 }
 
 function whileBusy(before: Tracking, tracking: Tracking, sight: SessionSight, { now, timing }: Moment): Decision {
-  if (sight.leftOver) return { tracking, effects: [{ type: "abort", sessions: sight.busy }], lookInMs: STOPPING_MS };
+  if (sight.leftOver) return { tracking, effects: [{ type: "abort", busy: sight.busy }], lookInMs: STOPPING_MS };
   const left = ({ id }: PermissionRequest): number => (tracking.asked[id] ?? now) + timing.permissionTimeout - now;
   const effects = sight.permissions.flatMap((request): Effect[] => {
     if (before.asked[request.id] === undefined) return [{ type: "surface", request }];

@@ -63,8 +63,9 @@ export async function relay({ mailbox, ticket, timeoutMs }: RelayJob, options: R
     const releaseAt = startedAt + timeoutMs - Math.min(10_000, timeoutMs / 4);
     const tick = Math.min(TICK_MS, timeoutMs / 20);
     const cut = AbortSignal.any([signal, over.signal]);
-    for (let awayMs = 0, awayTicks = 0; !cut.aborted && !releasing; ) {
+    for (let awayMs = 0, awayTicks = 0; !releasing; ) {
       await sleep(tick, cut);
+      if (cut.aborted) break;
       awayTicks = isAway() ? awayTicks + 1 : 0;
       if (awayTicks > 0) awayMs += tick;
       if (awayTicks > 0) print(awayTicks === 3 ? { type: "notice", text: WAITING } : { type: "alive" });
