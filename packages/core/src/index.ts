@@ -28,6 +28,7 @@ export type { DeliveryOptions } from "./runtime/deliver.js";
 export type { RuntimeOptions } from "./runtime/host.js";
 export { assertIdle } from "./runtime/idle.js";
 export type { EventOptions, RunList } from "./runtime/inspect.js";
+export { hostFor } from "./runtime/remote.js";
 export {
   createRuntime,
   type OperateOptions,
@@ -39,6 +40,7 @@ export type { RunUpdate, Watcher } from "./runtime/services.js";
 export { hadWriter } from "./runtime/writers.js";
 export type * from "./step/step-type.js";
 export { timerStep } from "./step/timer.js";
+export { assertNotImported } from "./store/imported.js";
 export { loadRun } from "./store/load-run.js";
 export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths } from "./store/paths.js";
 export { openPayloads, type Payloads } from "./store/payloads.js";
@@ -47,3 +49,4 @@ export { childRunId, newRunId, topRunId } from "./store/run-ids.js";
 export { readSnapshots } from "./store/snapshots.js";
 export * from "./task/index.js";
 export * from "./text/index.js";
+export * from "./upkeep/index.js";

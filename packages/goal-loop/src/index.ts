@@ -7,6 +7,7 @@ export {
   type Files,
   type GoalEvent,
   goalEventSchema,
+  hasPassed,
   type Judgement,
   type TurnResult,
   type Verification,

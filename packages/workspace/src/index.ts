@@ -1,5 +1,7 @@
 export { findWorkspace, type Workspace } from "./find-workspace.js";
 export type { Conflict, MergeOptions, MergeResult } from "./merge.js";
+export { openParcel, type Parcel, type ParcelContent, packParcel, treeWithout } from "./parcels.js";
+export { type PruneOptions, pruneStore } from "./prune.js";
 export type { SkipReason } from "./read-file.js";
 export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
 export { replacedByCheckout } from "./replaced-by-checkout.js";
@@ -8,6 +10,7 @@ export { type FreezeOptions, freezeRules, type SnapshotRules, snapshotRulesSchem
 export type { Skipped, Snapshot } from "./scanner.js";
 export { openSnapshots, type PathsOption, type Snapshots, type SnapshotsOptions } from "./snapshots.js";
 export { type Change, changeSchema } from "./trees.js";
+export { untrackedFiles } from "./untracked.js";
 export {
   type CreateWorktreeOptions,
   createWorktree,

@@ -3,11 +3,11 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { crc32, deflateSync, inflateSync } from "node:zlib";
 
 export interface GitObject {
-  readonly type: "blob" | "tree";
+  readonly type: "blob" | "tree" | "commit";
   readonly body: Buffer;
 }
 
-const TYPE_CODES = { tree: 2, blob: 3 } as const;
+const TYPE_CODES = { commit: 1, tree: 2, blob: 3 } as const;
 const IDS_AT = 8 + 256 * 4;
 const sha1 = (bytes: Buffer): Buffer => createHash("sha1").update(bytes).digest();
 

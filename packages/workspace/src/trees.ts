@@ -51,7 +51,7 @@ export function encodeTree(entries: readonly (Entry & { readonly name: RawPath }
   return body;
 }
 
-async function readTree(objects: Objects, id: string): Promise<Map<RawPath, Entry>> {
+export async function readTree(objects: Objects, id: string): Promise<Map<RawPath, Entry>> {
   const entries = new Map<RawPath, Entry>();
   if (id === EMPTY_TREE) return entries;
   const body = await objects.read("tree", id);

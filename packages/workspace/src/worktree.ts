@@ -32,6 +32,8 @@ export interface CreateWorktreeOptions extends WorktreeOptions {
 export interface RemoveWorktreeOptions extends WorktreeOptions {
   /** Remove it even if it holds work that was not merged. */
   readonly force?: boolean | undefined;
+  /** Say whether it would be removed, and leave it. */
+  readonly dryRun?: boolean | undefined;
 }
 
 export interface WorktreeRemoval {
@@ -141,8 +143,9 @@ export function removeWorktree(options: RemoveWorktreeOptions): Promise<Worktree
       );
       const isSpent = isSaved && (isUnchanged || hasNote(store, mergedNote(last.tree)));
       if (!isSpent && !options.force) return { removed: false, tree: last.tree };
-      if (!isSpent) await keepOverwritten(store, last.tree);
+      if (!isSpent && !options.dryRun) await keepOverwritten(store, last.tree);
     }
+    if (options.dryRun) return { removed: true, ...(last && { tree: last.tree }) };
     await clear(place);
     for (const file of [join("stat-cache", keyOf(root, rules)), note]) rmSync(join(store, file), { force: true });
     return { removed: true, ...(last && { tree: last.tree }) };

@@ -64,7 +64,7 @@ const LIMITS: Record<NonNullable<Failure["endedBy"]>, { readonly what: string; r
   },
   "max-turns": { what: "its model turns ran out", hint: "Raise maxTurns, or split the task." },
   allowance: { what: "the budget ran out", hint: "Raise --max-tokens or --max-cost." },
-  lost: { what: "its keeper process died, or the machine restarted" },
+  lost: { what: "its result was lost" },
 };
 
 function hintFor({ outcome, permanent, endedBy }: Failure): string {

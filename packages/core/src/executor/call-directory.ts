@@ -2,7 +2,7 @@
 // `result.json` once it is over. Our own files are not synced: the result can be worked out again from the supervisor's.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { inspectProcess } from "@dogged/supervisor";
+import { createSupervisor, inspectProcess, outputPaths } from "@dogged/supervisor";
 import { currentProcess, writeDurably } from "@dogged/system";
 import { z } from "zod";
 import { agentRequestSchema } from "../agent/driver.js";
@@ -61,9 +61,33 @@ export function isCallFinished(call: string): boolean {
   return existsSync(resultPath(call));
 }
 
+const processDirectories = (call: string): string[] => [
+  call,
+  ...START_NUMBERS.map((number) => startDirectory(call, number)),
+];
+
+/** The files, by relative path, from which a call's transcript or output is read. Some may not exist. */
+export function transcriptFiles(): string[] {
+  return processDirectories("").flatMap((path) => [...Object.values(outputPaths(path)), startPath(path)]);
+}
+
+/** Ends what still runs of a call that nobody will collect. */
+export async function endCall(directory: string): Promise<void> {
+  const supervisor = createSupervisor();
+  const never = (): Promise<never> => Promise.reject(new Error("An aborted run starts nothing."));
+  try {
+    for (const path of processDirectories(directory)) {
+      const { state } = await inspectProcess(path);
+      if (state === "running") await supervisor.run(path, never, { signal: AbortSignal.abort() });
+    }
+  } finally {
+    await supervisor.close();
+  }
+}
+
 /** Whether any process of an agent or command call may still run. */
 export async function isCallAlive(directory: string): Promise<boolean> {
-  for (const path of [directory, ...START_NUMBERS.map((number) => startDirectory(directory, number))]) {
+  for (const path of processDirectories(directory)) {
     if ((await inspectProcess(path)).state === "running") return true;
   }
   return false;

@@ -1,4 +1,5 @@
 import type { Clock } from "@dogged/system";
+import type { Snapshots } from "@dogged/workspace";
 import { z } from "zod";
 import {
   type AgentDriver,
@@ -24,13 +25,15 @@ export const agentCallSchema = agentRequestSchema.extend({
   allowance: z.object({ tokens: z.number().optional(), cost: z.number().optional() }).optional(),
   /** Run without taking one of the machine's worker slots. */
   outsideCap: z.boolean().optional(),
+  /** For a remote executor: the shell command that makes its checkout ready, in place of the usual one. */
+  setup: z.string().optional(),
 });
 export type AgentCall = z.infer<typeof agentCallSchema>;
 
 export const agentResultSchema = agentReportSchema.extend({
   /** The answer, parsed and checked against the call's schema. */
   structured: z.unknown().optional(),
-  /** Why the host ended the process. `lost`: its keeper died, or the machine restarted. */
+  /** Why the host ended the process. `lost`: its keeper died, the machine restarted, or its work could not be brought back. */
   endedBy: z.enum(["abort", "timeout", "idle-timeout", "tool-timeout", "max-turns", "allowance", "lost"]).optional(),
   /** Calls by tool name. */
   toolCalls: z.record(z.string(), z.number()),
@@ -48,6 +51,8 @@ export interface CommandCall {
   readonly cwd: string;
   readonly env?: Readonly<Record<string, string>>;
   readonly timeoutMs: number;
+  /** As for an agent. */
+  readonly setup?: string | undefined;
 }
 
 export const commandResultSchema = z.object({
@@ -63,7 +68,28 @@ export const commandResultSchema = z.object({
 });
 export type CommandResult = z.infer<typeof commandResultSchema>;
 
-export type Activity = AgentEvent | { readonly type: "queued"; readonly cap: number };
+export type Activity =
+  | AgentEvent
+  | { readonly type: "queued"; readonly cap: number }
+  /** Where a remote call is and what it is doing, in one line. `status` shows the latest. */
+  | { readonly type: "whereabouts"; readonly text: string };
+
+/** What an executor needs to run a call on another machine, and to bring its work back. */
+export interface CallOrigin {
+  /** Together these name the call among those of all machines, for all time. */
+  readonly run: string;
+  readonly step: string;
+  readonly attempt: number;
+  readonly call: string;
+  /** The checkout that the call works on, and the run's artifact folder. `cwd` lies in one of them. */
+  readonly workspace: Snapshots;
+  readonly artifacts: Snapshots;
+  /** Files of the workspace that must not leave this machine. */
+  readonly withheld: readonly string[];
+  /** Runs a snapshot or a merge while no other is under way in that folder. */
+  inTurn<Value>(folder: Snapshots, work: () => Promise<Value>): Promise<Value>;
+  warn(message: string): void;
+}
 
 export interface CallSite {
   /** Names this call for all time: a second call with the same directory adopts or collects the first. */
@@ -77,6 +103,8 @@ export interface CallSite {
   readonly deposed: AbortSignal;
   /** For an agent: awaited once it has a worker slot, before its first process starts; not when the call is adopted. */
   beforeStart?(): Promise<void>;
+  /** Given to a remote executor. */
+  readonly origin?: CallOrigin | undefined;
   /** Never throws. */
   onActivity(activity: Activity): void;
 }

@@ -1,4 +1,4 @@
-export { isCallAlive } from "./call-directory.js";
+export { endCall, isCallAlive, transcriptFiles } from "./call-directory.js";
 export { readCommandOutput } from "./command.js";
 export { createLocalExecutor } from "./local-executor.js";
 export { type MaxWorkersSources, resolveMaxWorkers } from "./max-workers.js";

@@ -29,6 +29,8 @@ export interface Host {
   readonly env: Environment;
   readonly clock: Clock;
   readonly defaults: Defaults;
+  /** The run's agents and commands run on other machines. Its drivers then offer no conversations and no MCP. */
+  readonly remote?: boolean | undefined;
   /** Throws a coded error for an unknown agent or role. */
   profile(request: ProfileRequest): Promise<Profile>;
   /** Masks secrets. */

@@ -8,6 +8,10 @@ import type { NodeKind } from "./node-kind.js";
 
 export interface ExecutorKind {
   readonly name: string;
+  /** Its calls run on other machines: they get an `origin`, and this machine's cap and agents play no part. */
+  readonly remote?: boolean | undefined;
+  /** Awaited before a run starts or resumes. What it throws leaves the run as it was. */
+  check?(): Promise<void>;
   create(options: ExecutorOptions): Executor | Promise<Executor>;
 }
 

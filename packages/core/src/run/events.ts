@@ -56,8 +56,12 @@ export const runEventSchema = z.discriminatedUnion("type", [
     limits: limitsSchema,
     parent: z.string().optional(),
     labels: z.record(z.string(), z.string()),
+    /** A copy from elsewhere, which can be read and never owned. */
+    imported: z.boolean().optional(),
     input: payloadSchema,
     rules: payloadSchema,
+    /** Present if the executor is remote. `withheld`: the untracked files that stay on this machine. */
+    remote: z.object({ withheld: payloadSchema, sendsUntracked: z.boolean() }).optional(),
   }),
   z.object({ type: z.literal("run.resumed"), limits: limitsSchema, effects }),
   /** No call of this agent starts before `until`. */
@@ -125,6 +129,14 @@ export const journalEventSchema = z.custom<JournalEvent>(
 
 export function isRunEvent(event: KindEvent): event is RunEvent {
   return /^(run|step|command)\./.test(event.type);
+}
+
+/** The payloads of an event, by field. */
+export function payloadsOf(event: RunEvent): [field: string, payload: Payload][] {
+  if (event.type === "run.created") return Object.entries({ input: event.input, rules: event.rules });
+  if (event.type === "step.started") return [["input", event.input]];
+  if (event.type === "step.noted") return [["note", event.note]];
+  return event.type === "step.finished" ? [["result", event.result]] : [];
 }
 
 /** The run kind's events in a record: the record itself, or the effects that it carries. */

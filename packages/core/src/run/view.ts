@@ -2,7 +2,7 @@ import { totalTokens, type Usage } from "../agent/usage.js";
 import type { Outcome } from "./events.js";
 import type { RunKind } from "./kind.js";
 import type { Limits } from "./limits.js";
-import { type RunState, wakeTime } from "./state.js";
+import { type RunState, type StepRef, wakeTime } from "./state.js";
 
 export type RunStatus = Outcome["status"] | "running" | "waiting" | "interrupted";
 
@@ -22,6 +22,8 @@ export interface RunView {
   readonly workspace: string;
   readonly artifacts: string;
   readonly parent?: string | undefined;
+  /** It came from `dogged import`, and can only be read. */
+  readonly imported?: boolean | undefined;
   readonly labels: Readonly<Record<string, string>>;
   /** The process that drives it. */
   readonly pid?: number | undefined;
@@ -30,7 +32,14 @@ export interface RunView {
   readonly calls: number;
   readonly timeMs: number;
   readonly limits: Limits;
-  readonly openSteps: readonly { step: string; attempt: number; label?: string | undefined; startedAt: string }[];
+  readonly openSteps: readonly {
+    step: string;
+    attempt: number;
+    label?: string | undefined;
+    startedAt: string;
+    /** For a step on another machine: where it is, and what it is doing. */
+    whereabouts?: string | undefined;
+  }[];
   readonly [field: string]: unknown;
 }
 
@@ -39,6 +48,7 @@ export interface ViewFacts {
   readonly pid: number | undefined;
   readonly now: number;
   readonly artifacts: string;
+  whereabouts?(step: StepRef): string | undefined;
 }
 
 const iso = (at: number): string => new Date(at).toISOString();
@@ -76,6 +86,7 @@ export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunVie
     artifacts: facts.artifacts,
     parent: state.parent,
     labels: state.labels,
+    ...(state.imported && { imported: true, hint: `dogged logs ${state.id}` }),
     pid: state.outcome ? undefined : facts.pid,
     usage: state.usage,
     tokens: totalTokens(state.usage),
@@ -87,6 +98,7 @@ export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunVie
       attempt,
       label,
       startedAt: iso(startedAt),
+      ...(state.remote && { whereabouts: facts.whereabouts?.({ step, attempt }) }),
     })),
   };
 }

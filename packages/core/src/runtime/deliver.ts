@@ -4,6 +4,7 @@ import { makeDirectory, systemClock } from "@dogged/system";
 import { type Command, commandSchema } from "../run/events.js";
 import { STOP_REQUESTS } from "../run/state.js";
 import { readRun } from "../store/checkpoint.js";
+import { assertNotImported } from "../store/imported.js";
 import { type Answer, post, takeAnswer } from "../store/inbox.js";
 import { runPaths } from "../store/paths.js";
 import { tryRunLease } from "./ownership.js";
@@ -37,6 +38,7 @@ export async function deliver(
     throw new DoggedError("invalid-command", "That is not a command.", { hint });
   }
   let fold = await readRun(host, id);
+  assertNotImported(fold.state);
   await makeDirectory(inbox);
   const postedAt = host.clock.now();
   const name = await post(inbox, requestId, command, postedAt);

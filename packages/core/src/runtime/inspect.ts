@@ -3,11 +3,13 @@ import { type Cursor, type Entry, readLog } from "@dogged/event-log";
 import { systemClock } from "@dogged/system";
 import type { Host } from "../plugin/host.js";
 import { type JournalEvent, journalEventSchema } from "../run/events.js";
+import type { StepRef } from "../run/state.js";
 import { isActive, type RunView, viewOf } from "../run/view.js";
 import { readRun } from "../store/checkpoint.js";
 import type { Fold } from "../store/fold.js";
 import { runPaths } from "../store/paths.js";
 import { matchRunId, runIds, topRunId, unknownRun } from "../store/run-ids.js";
+import { readWhereabouts } from "../store/whereabouts.js";
 import { runnerPid } from "./ownership.js";
 
 const POLL_MS = 100;
@@ -26,7 +28,9 @@ export async function inspectRun(host: Host, id: string, earlier?: Fold): Promis
     pid = await runnerPid(host, id);
     if (pid === undefined) fold = await readRun(host, id, fold);
   }
-  const facts = { pid, now: host.clock.now(), artifacts: runPaths(host.project, id).artifacts };
+  const { artifacts, attempt } = runPaths(host.project, id);
+  const whereabouts = (step: StepRef): string | undefined => readWhereabouts(attempt(step));
+  const facts = { pid, now: host.clock.now(), artifacts, whereabouts };
   return { view: viewOf(fold.state, host.registry.runKind(fold.state.kind), facts), fold };
 }
 

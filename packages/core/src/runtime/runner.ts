@@ -14,6 +14,7 @@ import type { ChildRequest, StepType } from "../step/step-type.js";
 import type { Journal } from "../store/journal.js";
 import { projectPaths } from "../store/paths.js";
 import { Mailroom } from "./mailroom.js";
+import { remoteHost } from "./remote.js";
 import type { Services } from "./services.js";
 
 export interface RunnerParts {
@@ -69,7 +70,7 @@ export class Runner implements RunContext, AttemptOwner {
     this.topJournal = parts.parent?.topJournal ?? parts.journal;
     this.input = parts.input;
     this.rules = parts.rules;
-    this.host = parts.services.host;
+    this.host = parts.journal.created.remote ? remoteHost(parts.services.host) : parts.services.host;
     this.artifacts = parts.journal.paths.artifacts;
     this.mailroom = new Mailroom(this.host, this.journal, (wake) => this.react(wake));
     setMaxListeners(0, this.signal, this.journal.broken);

@@ -53,6 +53,11 @@ export interface OperateOptions {
   readonly watch?: Watcher | undefined;
 }
 
+export interface RemoveOptions {
+  /** Instead of being cancelled, the run must have no runner, and this is asked once nobody can resume it. */
+  confirm?(): Promise<boolean>;
+}
+
 /** The runs of one project. Ids are whole ids: see `resolve`. */
 export class Runtime {
   readonly host: Host;
@@ -111,17 +116,20 @@ export class Runtime {
   }
 
   /** Ends the run if it is not over, and removes it with the runs inside it. A run that cannot be read is removed too. */
-  async remove(id: string): Promise<void> {
+  async remove(id: string, { confirm }: RemoveOptions = {}): Promise<void> {
     const { host } = this;
     this.assertTopRun(id, "clear");
     if ((await runFamily(host, id)).length === 0) throw unknownRun(id, host.project);
-    await this.command(id, { type: "cancel" }).catch((error: unknown) => {
-      if (!isDoggedError(error)) throw error;
-      if (!hasCode(error, "run-ended", "unknown-run"))
-        host.warn(`Run ${id} could not be cancelled first: ${error.message}`);
-    });
+    if (!confirm) {
+      await this.command(id, { type: "cancel" }).catch((error: unknown) => {
+        if (!isDoggedError(error)) throw error;
+        if (!hasCode(error, "run-ended", "unknown-run", "imported-run"))
+          host.warn(`Run ${id} could not be cancelled first: ${error.message}`);
+      });
+    }
     const lease = await takeRunLease(host, id, "brief");
     try {
+      if (confirm && !(await confirm())) return;
       for (const member of (await runFamily(host, id)).sort().reverse()) {
         // Renamed first, so that a crash never leaves half a run.
         const trash = join(projectPaths(host.project).runs, `.removed-${randomUUID()}`);

@@ -13,8 +13,10 @@ import { Journal } from "../store/journal.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject, pathWithin } from "../store/project.js";
+import { awaitUpkeep } from "../upkeep/quiet.js";
 import { runChild } from "./child-run.js";
 import { type Role, takeRunLease } from "./ownership.js";
+import { filesToWithhold, hostFor } from "./remote.js";
 import { Runner } from "./runner.js";
 import type { Services } from "./services.js";
 import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
@@ -28,6 +30,8 @@ export interface NewRunRequest {
   /** Default: the project's. */
   readonly root?: string | undefined;
   readonly executor?: string | undefined;
+  /** Lets a remote executor send the files that git does not track: all of them, or these. */
+  readonly sendUntracked?: boolean | readonly string[] | undefined;
   /** Free for the caller, such as the chat that started the run. */
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
@@ -81,16 +85,16 @@ export class Tenure {
 
   /** Creates a run. If it throws, there is no run. */
   static async create(services: Services, run: NewRunRequest, parent?: Runner): Promise<Tenure> {
-    const { host } = services;
-    const { id, root = host.project.root, executor = "local", labels = {} } = run;
+    const { id, root = services.host.project.root, executor = "local", labels = {} } = run;
+    const host = hostFor(services.host, executor);
     const kind = host.registry.runKind(run.kind);
-    host.registry.executor(executor);
     const paths = runPaths(host.project, id);
     const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
     if (await runExists(services, id)) throw runExistsError(id);
     const { input, title, writes, include = [], limits = asked } = await kind.prepare(run.request, place, host);
     await ensureProject(host.project);
+    if (!parent) await host.registry.executor(executor).check?.();
     const lease = await takeRunLease(host, id, "runner", parent?.topJournal.lease.epoch).catch((error: unknown) => {
       throw hasCode(error, "run-busy") ? runExistsError(id, error) : error;
     });
@@ -102,13 +106,19 @@ export class Tenure {
       const rules = await freezeRules(root, { include: [...include], exclude: ownState ? [ownState] : [] });
       await systemDisk.remove(paths.directory);
       for (const directory of [paths.inbox, paths.artifacts]) await makeDirectory(directory);
+      await awaitUpkeep(host);
       const payloads = openPayloads(paths);
+      // A run inside another withholds what the outermost does.
+      const withheld = host.remote && !parent ? await filesToWithhold(host, root, rules, run.sendUntracked) : [];
       const created: RunEventOf<"run.created"> = {
         type: "run.created",
         format: RUN_FORMAT,
         ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, parent: parent?.state.id },
         input: await payloads.store(input),
         rules: await payloads.store(rules),
+        ...(host.remote && {
+          remote: { withheld: await payloads.store(withheld), sendsUntracked: run.sendUntracked === true },
+        }),
       };
       const stored = await loadInput(host, created);
       const journal = await Journal.create(host, lease, created, stored, services.onEvent);
@@ -135,6 +145,7 @@ export class Tenure {
   static async over(services: Services, id: string, lease: Lease, parent?: Runner): Promise<Tenure> {
     let journal: Journal | undefined;
     try {
+      await awaitUpkeep(services.host);
       journal = await Journal.open(services.host, lease, id, services.onEvent);
       const rules = snapshotRulesSchema.parse(await journal.payloads.load(journal.created.rules));
       return new Tenure(services, journal, await loadInput(services.host, journal.created), rules, parent);
@@ -170,6 +181,7 @@ export class Tenure {
     this.runner.mailroom.drain();
     if (isFinal(state.stopping)) await this.attend();
     if (isFinal(state.outcome?.status)) return false;
+    if (!state.parent) await host.registry.executor(state.executor).check?.();
     const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);
     if (state.writes && !state.parent) await this.takeWorkspace();

@@ -1,7 +1,10 @@
-import type { Release, Semaphore } from "@dogged/scheduler";
+import { createSemaphore, type Release, type Semaphore } from "@dogged/scheduler";
 import { NO_USAGE } from "../agent/usage.js";
 import type { AgentCall, AgentResult } from "../executor/executor.js";
 import type { Allowance } from "../run/limits.js";
+
+/** The line for calls that run on other machines, each of which has its own cap. */
+export const UNCAPPED: Semaphore = createSemaphore(Number.MAX_SAFE_INTEGER);
 
 /** The result of a call for which no process was started. */
 export function unstarted(why: Pick<AgentResult, "outcome" | "endedBy" | "retryAt">, now: number): AgentResult {

@@ -1,23 +1,28 @@
 import { mkdirSync } from "node:fs";
-import type { Release } from "@dogged/scheduler";
+import { messageOf } from "@dogged/errors";
+import type { Release, Semaphore } from "@dogged/scheduler";
 import type { Snapshots } from "@dogged/workspace";
-import type { z } from "zod";
+import { z } from "zod";
 import type { AgentChoice } from "../agent/driver.js";
 import { recoveryFor } from "../agent/recovery.js";
 import { addUsage, NO_USAGE, type Usage } from "../agent/usage.js";
-import type { AgentCall, AgentResult, CallSite, CommandCall, CommandResult } from "../executor/executor.js";
+import type { AgentCall, AgentResult, CallOrigin, CallSite, CommandCall, CommandResult } from "../executor/executor.js";
 import type { Host } from "../plugin/host.js";
 import { type Allowance, exhaustedBudget, type Limits } from "../run/limits.js";
 import type { OpenStep, StepRef } from "../run/state.js";
 import type { RunView } from "../run/view.js";
 import type { Services } from "../runtime/services.js";
 import type { Journal } from "../store/journal.js";
-import { heldTo, occupy, unstarted } from "./admission.js";
+import { writeWhereabouts } from "../store/whereabouts.js";
+import { plainText } from "../text/plain-text.js";
+import { heldTo, occupy, UNCAPPED, unstarted } from "./admission.js";
+import { originOf } from "./origin.js";
 import type { Attempt, CallOptions, ChildRequest } from "./step-type.js";
 
 /** What an attempt needs of the runner that it belongs to. */
 export interface AttemptOwner {
   readonly services: Services;
+  readonly host: Host;
   readonly journal: Journal;
   /** The journal of the outermost run, where a usage limit holds back all calls. */
   readonly topJournal: Journal;
@@ -67,7 +72,7 @@ export class LiveAttempt implements Attempt {
     this.root = state.root;
     this.limits = state.limits;
     this.artifacts = paths.artifacts;
-    this.host = owner.services.host;
+    this.host = owner.host;
   }
 
   // Made on first use: a signal costs more than a whole step that does nothing.
@@ -124,12 +129,14 @@ export class LiveAttempt implements Attempt {
     const { services, journal } = this.owner;
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await services.executor(journal.state.executor);
+    const origin = this.host.remote ? await this.origin(name, call.cwd) : undefined;
     const isNew = !this.hasCalled(name);
+    const launches = this.host.remote ? UNCAPPED : services.launches;
     const release = call.outsideCap
       ? undefined
       : isNew
-        ? await this.waitToLaunch(call.agent, options)
-        : occupy(services.launches);
+        ? await this.waitToLaunch(launches, call.agent, options)
+        : occupy(launches);
     let usage = NO_USAGE;
     try {
       // From this check to the record of the call nothing is awaited, so calls that start together cannot overshoot.
@@ -141,6 +148,7 @@ export class LiveAttempt implements Attempt {
       const site = this.site(name, driver.name, signal);
       const result = await executor.agent({ ...heldTo(call, left), env: this.environment(call.env) }, driver, {
         ...site,
+        origin,
         ...(options.beforeStart && { beforeStart: options.beforeStart }),
         onActivity(activity): void {
           if (activity.type === "usage") usage = addUsage(usage, activity.usage);
@@ -158,7 +166,8 @@ export class LiveAttempt implements Attempt {
 
   async command(name: string, call: CommandCall): Promise<CommandResult> {
     const executor = await this.owner.services.executor(this.owner.journal.state.executor);
-    return executor.command({ ...call, env: this.environment(call.env) }, this.site(name, undefined));
+    const origin = this.host.remote ? await this.origin(name, call.cwd) : undefined;
+    return executor.command({ ...call, env: this.environment(call.env) }, { ...this.site(name, undefined), origin });
   }
 
   async sleepUntil(at: number): Promise<boolean> {
@@ -222,8 +231,25 @@ export class LiveAttempt implements Attempt {
       signal,
       deposed: journal.broken,
       assertOwner: () => this.assertOwner(),
-      onActivity: (activity) => services.watch({ type: "activity", runId: this.runId, step: this.step, activity }),
+      onActivity: (activity): void => {
+        if (activity.type === "whereabouts") this.showWhereabouts(activity.text);
+        services.watch({ type: "activity", runId: this.runId, step: this.step, activity });
+      },
     };
+  }
+
+  private showWhereabouts(text: string): void {
+    try {
+      writeWhereabouts(this.owner.journal.paths.attempt(this), this.host.redact(plainText(text)));
+    } catch (error) {
+      this.host.warn(`The progress of ${this.step} cannot be shown: ${messageOf(error)}`);
+    }
+  }
+
+  private async origin(name: string, cwd: string): Promise<CallOrigin> {
+    const { created, payloads } = this.owner.topJournal;
+    const withheld = await payloads.load(created.remote?.withheld ?? { value: [] });
+    return originOf(this, name, cwd, z.array(z.string()).parse(withheld));
   }
 
   private heldUntil(agent: AgentChoice): number {
@@ -238,10 +264,14 @@ export class LiveAttempt implements Attempt {
   }
 
   /** Resolves with no slot if the attempt is aborted first, or is to skip an agent that is held. */
-  private async waitToLaunch(agent: AgentChoice, { skipIfHeld }: CallOptions): Promise<Release | undefined> {
+  private async waitToLaunch(
+    launches: Semaphore,
+    agent: AgentChoice,
+    { skipIfHeld }: CallOptions,
+  ): Promise<Release | undefined> {
     const isHeld = (): boolean => this.heldUntil(agent) > this.host.clock.now();
     while (!this.signal.aborted && !(skipIfHeld && isHeld()) && (await this.sleepUntil(this.heldUntil(agent)))) {
-      const release = await this.owner.services.launches.acquire({ signal: this.signal }).catch((error: unknown) => {
+      const release = await launches.acquire({ signal: this.signal }).catch((error: unknown) => {
         if (!this.signal.aborted) throw error;
       });
       if (release && !isHeld()) return release;

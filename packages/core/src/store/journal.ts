@@ -17,6 +17,7 @@ import { applyEvent, initialState, type RunState, stepKey } from "../run/state.j
 import { Backpressure } from "./backpressure.js";
 import { hadJournal, saveCheckpoint } from "./checkpoint.js";
 import { foldJournal, parseEvent } from "./fold.js";
+import { assertNotImported } from "./imported.js";
 import type { Answer } from "./inbox.js";
 import { type RunPaths, runPaths } from "./paths.js";
 import { openPayloads, type Payloads } from "./payloads.js";
@@ -115,6 +116,7 @@ export class Journal {
     const options = { hadJournal: () => hadJournal(host, id), visit: memory.take.bind(memory) };
     // Opening the log settles where the last owner's part ends, so the fold is brought up to date afterwards.
     const early = await foldJournal(host, id, options);
+    assertNotImported(early.state);
     const log = await openLog(runPaths(host.project, id).journal, {
       schema: journalEventSchema,
       fence: lease,

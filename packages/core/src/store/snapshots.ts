@@ -2,6 +2,7 @@ import { readLog } from "@dogged/event-log";
 import { openSnapshots, type Snapshots, snapshotRulesSchema } from "@dogged/workspace";
 import type { Host } from "../plugin/host.js";
 import { journalEventSchema, runEventSchema } from "../run/events.js";
+import { assertNotImported } from "./imported.js";
 import { projectPaths, runPaths } from "./paths.js";
 import { openPayloads } from "./payloads.js";
 import { unknownRun } from "./run-ids.js";
@@ -12,6 +13,7 @@ export async function readSnapshots(host: Host, id: string): Promise<Snapshots> 
   for await (const { event } of readLog(paths.journal, { schema: journalEventSchema })) {
     const created = runEventSchema.parse(event);
     if (created.type !== "run.created") break;
+    assertNotImported(created);
     const rules = snapshotRulesSchema.parse(await openPayloads(paths).load(created.rules));
     return openSnapshots({ root: created.root, store: projectPaths(host.project).snapshots, rules });
   }

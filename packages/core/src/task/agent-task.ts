@@ -38,7 +38,7 @@ interface Course {
   lastFailure?: string;
 }
 
-function callFor(task: AgentTask, agent: AgentChoice, course: Course, { run, cwd }: Progress): AgentCall {
+function callFor(task: AgentTask, agent: AgentChoice, course: Course, { run, cwd, setup }: Progress): AgentCall {
   const { profile, prompt, schema, graceTurns, mcpServers, env } = task;
   const { access = profile.access ?? "write", maxTurns = profile.maxTurns } = task;
   const {
@@ -52,6 +52,7 @@ function callFor(task: AgentTask, agent: AgentChoice, course: Course, { run, cwd
     ...{
       agent,
       cwd,
+      setup,
       access,
       schema,
       maxTurns,

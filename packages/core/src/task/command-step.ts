@@ -16,6 +16,7 @@ const inputSchema = z.object({
   cwd: z.string(),
   env: z.record(z.string(), z.string()).optional(),
   timeoutMs: z.number(),
+  setup: z.string().optional(),
   tracking: trackingSchema.optional(),
   /** Whether it may run again if its keeper is lost. */
   mayRetry: z.boolean(),
@@ -37,7 +38,7 @@ export function describeCommand(result: CommandResult): string {
     exited: exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`,
     timeout: `timed out after ${formatDuration(endedAt - startedAt)}`,
     cancelled: "was cancelled",
-    lost: "lost its keeper process",
+    lost: "was lost before its result was recorded",
     "not-started": "could not be started",
   };
   const streams = Object.entries({ stdout, stderr }).filter(([, text]) => text.trim() !== "");
@@ -49,9 +50,9 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
   name: "command-task",
   input: inputSchema,
   result: resultSchema,
-  async run({ command, cwd, env, timeoutMs, tracking, mayRetry }, attempt): Promise<CommandAttempt> {
+  async run({ command, cwd, env, timeoutMs, setup, tracking, mayRetry }, attempt): Promise<CommandAttempt> {
     if (tracking && !attempt.signal.aborted) await noteBefore(attempt, cwd);
-    const result = await attempt.command("command", { command, cwd, timeoutMs, ...(env && { env }) });
+    const result = await attempt.command("command", { command, cwd, timeoutMs, setup, ...(env && { env }) });
     const { footprint } = tracking ? await measure(attempt, cwd, tracking, result.endedAt) : {};
     const output = await readCommandOutput(attempt.callDirectory("command"), { maxBytes: LARGEST_COMMAND_OUTPUT });
     const { text, truncated } = output;

@@ -30,7 +30,7 @@ async function work(task: CommandTask, progress: Progress): Promise<TaskFailure 
     // A command spends no calls or tokens, so only time can hold it back.
     if (!progress.hasBegun(ref) && (run.allowance().time ?? 1) <= 0) return budgetFailure("time", topRunId(id));
     const { result, text, next, footprint, files } = await progress.step(ref, commandStep, {
-      ...{ command, env, timeoutMs, cwd: progress.cwd },
+      ...{ command, env, timeoutMs, cwd: progress.cwd, setup: progress.setup },
       tracking: progress.tracking(false),
       mayRetry: total.attempts + 1 < maxFailures,
     });

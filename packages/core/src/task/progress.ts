@@ -36,6 +36,12 @@ export class Progress {
     this.result = { ok: false, text: "", usage: NO_USAGE, attempts: 0, durationMs: 0, finishedAt: 0, ...empty };
   }
 
+  /** The task's own set-up command, where its calls run in checkouts on other machines. */
+  get setup(): string | undefined {
+    const { isolate } = this.task;
+    return this.run.host.remote && typeof isolate === "object" ? isolate.setup : undefined;
+  }
+
   /** An attempt of the work itself, or of the step with this name that serves it. */
   ref(attempt: number, name?: string): StepRef {
     return { step: name ? `${this.task.step}~${name}` : this.task.step, attempt };

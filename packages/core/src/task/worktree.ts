@@ -6,6 +6,7 @@ import { z } from "zod";
 import { DEFAULT_LIMITS } from "../run/limits.js";
 import type { Attempt, StepType } from "../step/step-type.js";
 import { fileNameFor, projectPaths } from "../store/paths.js";
+import { worktreePrefix } from "../upkeep/worktrees.js";
 import { describeCommand } from "./command-step.js";
 import { stopOf } from "./interruption.js";
 import { inWorkspaceTurn } from "./workspace-turn.js";
@@ -31,11 +32,7 @@ const openedSchema = z.object({
 type Opened = z.infer<typeof openedSchema>;
 
 function directoryFor({ host, runId, runCreatedAt }: Attempt, name: string): string {
-  // The time keeps a new run from finding what an earlier one of the same id left behind.
-  return join(
-    projectPaths(host.project).worktrees,
-    `${fileNameFor(runId)}.${runCreatedAt.toString(36)}.${fileNameFor(name)}`,
-  );
+  return join(projectPaths(host.project).worktrees, worktreePrefix(runId, runCreatedAt) + fileNameFor(name));
 }
 
 /** Makes a worktree from the workspace as it is now. What its set-up command changes is never merged back. */
@@ -57,7 +54,8 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
       if (!hasCode(error, "invalid-pattern", "git-unavailable", "git-failed")) throw error;
       return { status: "failed", message: `The worktree could not be made: ${messageOf(error)}` };
     }
-    if (!setup) return { status: "ready", worktree: { directory, base: tree } };
+    // A remote call is set up in the checkout where it runs.
+    if (!setup || attempt.host.remote) return { status: "ready", worktree: { directory, base: tree } };
     const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
     const result = await attempt.command("setup", { command: setup, cwd: directory, timeoutMs });
     const worktree = { directory, base: (await attempt.snapshots(directory).take()).tree };

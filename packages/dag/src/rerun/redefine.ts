@@ -1,4 +1,4 @@
-import type { Host, Limits } from "@dogged/core";
+import { type Host, hostFor, type Limits } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import { compileWorkflow } from "../compile/workflow.js";
 import { type GraphNode, hashOf } from "../graph.js";
@@ -29,7 +29,7 @@ export async function redefine(
   const { file, graph, concurrency, args: oldArgs, agent: oldAgent } = parent.input;
   const { root } = parent.state;
   const agent = agentFor(options, oldAgent);
-  const compiled = await compileWorkflow(file, host, { agent, limits, root });
+  const compiled = await compileWorkflow(file, hostFor(host, parent.state.executor), { agent, limits, root });
   // Choosing another agent for the rerun redefines nothing, so records are compared under the earlier choice.
   const comparable =
     hashOf(agent) === hashOf(oldAgent)

@@ -113,8 +113,17 @@ async function stageChild(
     host.warn(`This continues the rerun ${child}, which was cut off.`);
   if (record) await claimRequest(host, record);
   await recovery.bind(lease, { child, requestId: record?.requestId, started: false });
-  const { root, executor, labels } = parent.state;
-  const run = { id: child, root, executor, limits: draft.limits, labels: { ...labels, ...staging.labels } };
+  const { root, executor, labels, remote, data } = parent.state;
+  // What the parent's nodes wrote is the run's own work, although git may not track it.
+  const sendUntracked = remote?.sendsUntracked || Object.values(data.nodes).flatMap(({ changed = [] }) => changed);
+  const run = {
+    id: child,
+    root,
+    executor,
+    sendUntracked,
+    limits: draft.limits,
+    labels: { ...labels, ...staging.labels },
+  };
   return runtime
     .start({ ...run, kind: "dag", request: new FrozenRequest(input) }, staging.watch)
     .catch(async (error: unknown) => {

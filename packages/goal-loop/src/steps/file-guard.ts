@@ -124,6 +124,8 @@ export class FileGuard {
 
   /** After a crash the step is closed long after it ended. One that died with the machine is only now given an end. */
   private lastAlive(endedAt: number): number {
+    // The work of another machine outlives this one, and is merged at `endedAt`.
+    if (this.attempt.host.remote) return endedAt;
     const bootedAt = systemClock.now() - uptime() * 1000;
     return bootedAt > this.attempt.startedAt ? Math.min(bootedAt, endedAt) : endedAt;
   }

@@ -1,0 +1,21 @@
+// What an executor last said of an attempt. It is only shown, so it is neither synced nor an event.
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { hasCode } from "@dogged/errors";
+
+const pathIn = (attempt: string): string => join(attempt, "whereabouts.txt");
+
+export function writeWhereabouts(attempt: string, text: string): void {
+  mkdirSync(attempt, { recursive: true, mode: 0o700 });
+  writeFileSync(`${pathIn(attempt)}.new`, text, { mode: 0o600 });
+  renameSync(`${pathIn(attempt)}.new`, pathIn(attempt));
+}
+
+export function readWhereabouts(attempt: string): string | undefined {
+  try {
+    return readFileSync(pathIn(attempt), "utf8");
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import { hasCode } from "@dogged/errors";
+import { systemDisk, unlessMissing } from "@dogged/system";
+import { removeWorktree } from "@dogged/workspace";
+import type { Host } from "../plugin/host.js";
+import { readRun } from "../store/checkpoint.js";
+import { fileNameFor, projectPaths } from "../store/paths.js";
+import { runIds } from "../store/run-ids.js";
+import { readSnapshots } from "../store/snapshots.js";
+
+export interface KeptWorktree {
+  readonly directory: string;
+  /** Absent if its run has been removed. */
+  readonly run: string | undefined;
+}
+
+/** How the names of a run's worktrees begin. The time keeps a new run from finding those of an earlier namesake. */
+export function worktreePrefix(runId: string, createdAt: number): string {
+  return `${fileNameFor(runId)}.${createdAt.toString(36)}.`;
+}
+
+export async function listWorktrees(host: Host): Promise<KeptWorktree[]> {
+  const folder = projectPaths(host.project).worktrees;
+  const names = (await unlessMissing(systemDisk.list(folder))) ?? [];
+  const owners = new Map<string, string>();
+  for (const id of names.length > 0 ? await runIds(host.project) : []) {
+    const candidates = names.filter((name) => name.startsWith(`${fileNameFor(id)}.`));
+    // A run that cannot be read is taken to own all that might be its own.
+    const [read] = await Promise.allSettled(candidates.length > 0 ? [readRun(host, id)] : []);
+    const prefix = read?.status === "fulfilled" ? worktreePrefix(id, read.value.state.createdAt) : "";
+    for (const name of candidates) if (name.startsWith(prefix)) owners.set(name, id);
+  }
+  return names.map((name) => ({ directory: join(folder, name), run: owners.get(name) }));
+}
+
+/** Removes a worktree unless it holds unmerged work, and says whether it could. With `dryRun`, it only says so. */
+export async function removeSpentWorktree(
+  host: Host,
+  { directory, run }: KeptWorktree,
+  dryRun: boolean,
+): Promise<boolean> {
+  const { project } = host;
+  const source = run ? await readSnapshots(host, run) : { root: project.root, store: projectPaths(project).snapshots };
+  try {
+    return (await removeWorktree({ source, directory, dryRun })).removed;
+  } catch (error) {
+    if (hasCode(error, "not-a-worktree")) return false;
+    throw error;
+  }
+}

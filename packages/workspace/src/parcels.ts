@@ -1,0 +1,83 @@
+import { DoggedError } from "@dogged/errors";
+import { isInsideGit, parsePath } from "./names.js";
+import { Objects } from "./objects.js";
+import { explained, parseTree } from "./snapshots.js";
+import { prepareStore } from "./store.js";
+import { diffTrees, type Edits, EMPTY_TREE, editTree, FILE, FOLDER, finderIn, readTree } from "./trees.js";
+
+export interface ParcelContent {
+  /** Snapshots by a plain name. */
+  readonly trees: Readonly<Record<string, string>>;
+  /** By a path that begins with no snapshot's name. */
+  readonly files?: Readonly<Record<string, string | Uint8Array>> | undefined;
+  /** An earlier parcel. Git does not send again what the other side has in that one. */
+  readonly parent?: string | undefined;
+}
+
+export interface Parcel {
+  readonly parent: string | undefined;
+  /** A name that the parcel lacks gives the empty snapshot. */
+  tree(name: string): string;
+  read(path: string): Promise<Buffer | undefined>;
+}
+
+const SIGNATURE = "Dogged <dogged@localhost> 0 +0000";
+
+function inStore<T>(store: string, work: (objects: Objects) => Promise<T>): Promise<T> {
+  return explained(store, async () => {
+    await prepareStore(store);
+    const objects = new Objects(store);
+    objects.put({ type: "tree", body: Buffer.alloc(0) });
+    const value = await work(objects);
+    await objects.flush();
+    return value;
+  });
+}
+
+/** `tree` without these files, and without any inside a `.git` folder, which git hosts refuse. */
+export function treeWithout(store: string, tree: string, paths: readonly string[]): Promise<string> {
+  return inStore(store, async (objects) => {
+    const inGit = (await diffTrees(objects, EMPTY_TREE, parseTree(tree))).map(({ path }) => path).filter(isInsideGit);
+    return editTree(objects, tree, new Map([...inGit, ...paths.map(parsePath)].map((path) => [path, undefined])));
+  });
+}
+
+/** Wraps snapshots and files in a commit, for git to push. The same content gives the same id. */
+export function packParcel(store: string, { trees, files = {}, parent }: ParcelContent): Promise<string> {
+  return inStore(store, async (objects) => {
+    const edits: Edits = new Map();
+    for (const [name, id] of Object.entries(trees)) {
+      if (parseTree(id) !== EMPTY_TREE) edits.set(parsePath(name), { mode: FOLDER, id });
+    }
+    for (const [path, content] of Object.entries(files)) {
+      edits.set(parsePath(path), { mode: FILE, id: objects.put({ type: "blob", body: Buffer.from(content) }) });
+    }
+    const tree = await editTree(objects, EMPTY_TREE, edits);
+    const head = [`tree ${tree}`, ...(parent ? [`parent ${parseTree(parent)}`] : [])];
+    const body = Buffer.from([...head, `author ${SIGNATURE}`, `committer ${SIGNATURE}`, "", "Parcel", ""].join("\n"));
+    return objects.put({ type: "commit", body });
+  });
+}
+
+/** Looks into a parcel that git has fetched into `store`. */
+export async function openParcel(store: string, commit: string): Promise<Parcel> {
+  const objects = new Objects(store);
+  const text = (await objects.read("commit", parseTree(commit))).toString("latin1");
+  const [, root, parent] = /^tree ([0-9a-f]{40})\n(?:parent ([0-9a-f]{40})\n)?/.exec(text) ?? [];
+  if (!root) {
+    throw new DoggedError("snapshot-damaged", `The commit ${commit} names no tree.`, { hint: "Fetch it again." });
+  }
+  const entries = await readTree(objects, root);
+  const find = finderIn(objects, root);
+  return {
+    parent,
+    tree(name): string {
+      const entry = entries.get(parsePath(name));
+      return entry?.mode === FOLDER ? entry.id : EMPTY_TREE;
+    },
+    async read(path): Promise<Buffer | undefined> {
+      const entry = await find(parsePath(path));
+      return entry && objects.read("blob", entry.id);
+    },
+  };
+}
