@@ -23,3 +23,8 @@ catalog:
   vitest: 4.1.12
   yaml: ^2.8.1
   zod: ^4.6.7
+
+# Temporal's SDK brings these. Their binaries come as packages, so their install scripts are not needed.
+allowBuilds:
+  "@swc/core": false
+  protobufjs: false

@@ -7,6 +7,7 @@ import { registerInspect } from "./commands/inspect.js";
 import { registerMcp } from "./commands/mcp.js";
 import { registerRerun, registerSupersede } from "./commands/rerun.js";
 import { registerSteer } from "./commands/steer.js";
+import { registerUpkeep } from "./commands/upkeep.js";
 import { registerDecisions, registerReport, registerRun } from "./commands/workflows.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
 
@@ -35,6 +36,7 @@ function buildProgram(): Command {
     registerDemo,
     registerInit,
     registerMcp,
+    registerUpkeep,
   ]) {
     register(program);
   }

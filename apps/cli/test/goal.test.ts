@@ -134,9 +134,9 @@ describe.concurrent("dogged goal", () => {
 
   test("lets a person force completion, but not the goal's own agent", async ({ onTestFinished }) => {
     const p = project(onTestFinished);
-    const agent = `node "$DOGGED" force g complete 2> "$STAGE/refusal"; echo "GOAL: blocked no luck"`;
+    const agent = `node "$DOGGED" force g complete 2> "$STAGE/refusal"; node "$DOGGED" send g hi 2>> "$STAGE/refusal"; echo "GOAL: blocked no luck"`;
     expect((await p.run(goal(agent), { env: { DOGGED: BINARY } })).code).toBe(3);
-    expect(p.staged("refusal")).toContain("not-for-workers");
+    expect(p.staged("refusal").match(/not-for-workers/g)).toHaveLength(2);
     const forced = await p.json("force", "g", "complete", "--reason", "a flake");
     expect(forced).toMatchObject({ status: "succeeded", reason: "forced", forced: true });
   });

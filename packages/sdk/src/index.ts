@@ -12,8 +12,7 @@ export {
   type RunView,
   totalTokens,
 } from "@dogged/core";
-export type { NodeView } from "@dogged/dag";
-export type { RerunPlan } from "@dogged/dag";
+export type { NodeView, RerunPlan } from "@dogged/dag";
 export type { GoalView } from "@dogged/goal-loop";
 export type { ScriptView } from "@dogged/script";
 export type { Config } from "./config/schema.js";
@@ -31,3 +30,4 @@ export { reportMarkdown } from "./report/markdown.js";
 export type { Artifact, ReportEntry, RunReport } from "./report/report.js";
 export { serveDetached } from "./serve-detached.js";
 export type { DoggedOptions, Session } from "./session.js";
+export type * from "./views/types.js";

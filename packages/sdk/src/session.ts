@@ -15,6 +15,7 @@ import { loadConfig } from "./config/load.js";
 import { loadPlugins } from "./config/plugins.js";
 import type { Config } from "./config/schema.js";
 import { toLimits } from "./limits.js";
+import { notifier } from "./notify.js";
 import { builtInPlugins } from "./plugins.js";
 import { resolveProfile } from "./profiles.js";
 
@@ -61,9 +62,11 @@ export async function openSession(options: DoggedOptions = {}): Promise<Session>
     configError = error;
   }
   const { checks, protect, allowEdit, progressFile, worktree, maxWorkers } = config;
-  const runtime = createRuntime({
+  const { notify } = config;
+  const notifying = notify ? [{ name: "notify", observers: [notifier(notify, () => runtime.host)] }] : [];
+  const runtime: Runtime = createRuntime({
     ...{ project, env, clock, onWarning, maxWorkers },
-    plugins: [...builtInPlugins, ...(options.plugins ?? []), ...configured],
+    plugins: [...builtInPlugins, ...notifying, ...(options.plugins ?? []), ...configured],
     defaults: {
       checks,
       protect,

@@ -9,7 +9,7 @@ const BLOCKS = [
 const LAYERS = [
   BLOCKS,
   ["core"],
-  ["agents", "goal-loop", "dag", "script", "temporal"],
+  ["agents", "goal-loop", "dag", "script", "temporal", "opentelemetry"],
   ["sdk"],
   ["mcp", "dashboard", "opencode", "pi"],
   ["cli"],

@@ -1,3 +1,4 @@
+import { outcomeSchema } from "@dogged/core";
 import { z } from "zod";
 import { limitSettingsSchema } from "../limits.js";
 
@@ -30,6 +31,14 @@ const nestingSchema = z.strictObject({
   maxDepth: z.int().min(1).max(5).optional(),
 });
 
+const notifySchema = z.strictObject({
+  command: text.optional(),
+  /** A URL, or `$NAME` for the variable that holds one. */
+  webhook: text.regex(/^(https?:\/\/\S+|\$\w+)$/, "expected an http or https URL, or $NAME").optional(),
+  /** Default: every status but `paused`. */
+  on: listOf(outcomeSchema.shape.status),
+});
+
 export const configSchema = z.strictObject({
   agent: text.optional(),
   model: text.optional(),
@@ -45,6 +54,9 @@ export const configSchema = z.strictObject({
   /** Checked where it is used: an invalid cap warns, and the default applies. */
   maxWorkers: z.unknown().optional(),
   nesting: nestingSchema.optional(),
+  notify: listOf(
+    notifySchema.refine(({ command, webhook }) => !command !== !webhook, "expected a command or a webhook"),
+  ),
   /** Modules whose default export is a plugin: package names, or paths relative to the config file. */
   plugins: listOf(text),
 });
@@ -56,5 +68,6 @@ export const CONFIG_KEYS: readonly string[] = [
   agentSchema,
   worktreeSchema,
   nestingSchema,
+  notifySchema,
   limitSettingsSchema,
 ].flatMap((schema) => Object.keys(schema.shape));

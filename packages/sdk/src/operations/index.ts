@@ -1,3 +1,9 @@
+import { doctor } from "../upkeep/doctor.js";
+import { exportRun } from "../upkeep/export.js";
+import { gc } from "../upkeep/gc.js";
+import { importRun } from "../upkeep/import.js";
+import { init } from "../upkeep/init.js";
+import { viewOperations } from "../views/index.js";
 import { apply, diff, force, rewind, verify } from "./goal-files.js";
 import { initHost } from "./init-host.js";
 import { events, list, status, wait } from "./inspect.js";
@@ -6,7 +12,7 @@ import { report } from "./report.js";
 import { planRerun, rerun, supersede } from "./rerun.js";
 import { goal, resume } from "./start.js";
 import { cancel, clear, nudge, pause, send } from "./steer.js";
-import { approve, cancelNode, initWorkflows, reject, run, validate } from "./workflows.js";
+import { approve, cancelNode, reject, run, validate } from "./workflows.js";
 
 export const operations = {
   goal,
@@ -15,7 +21,6 @@ export const operations = {
   approve,
   reject,
   cancelNode,
-  initWorkflows,
   report,
   resume,
   rerun,
@@ -36,5 +41,11 @@ export const operations = {
   verify,
   apply,
   force,
+  init,
   initHost,
+  doctor,
+  gc,
+  export: exportRun,
+  import: importRun,
+  ...viewOperations,
 };

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import {
   clipTail,
   isRunEvent,
@@ -5,12 +6,14 @@ import {
   type RunEventOf,
   type Runtime,
   readCommandOutput,
+  readTextFile,
   readTranscript,
   runPaths,
 } from "@dogged/core";
 import { z } from "zod";
 import { describeEvent } from "../describe.js";
 import { defineStream, runIdSchema } from "../operation.js";
+import { LARGEST_LINE, LOGS_FILE } from "../upkeep/archive.js";
 
 export interface LogEntry {
   readonly run: string;
@@ -79,6 +82,22 @@ async function* entriesOf(run: string, reading: Reading, signal: AbortSignal | u
   for (const called of [...commands.values()].flat()) yield* commandEntries(run, called, reading);
 }
 
+const entrySchema = z.object({
+  run: z.string(),
+  step: z.string().optional(),
+  type: z.enum(["host", "prompt", "text", "tool", "stdout", "stderr"]),
+  text: z.string(),
+  at: z.string().optional(),
+});
+
+async function importedLogs({ host }: Runtime, id: string): Promise<LogEntry[]> {
+  const text = await readTextFile(join(runPaths(host.project, id).directory, LOGS_FILE), { maxBytes: LARGEST_LINE });
+  return text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => entrySchema.parse(JSON.parse(line)));
+}
+
 export const logs = defineStream({
   name: "logs",
   description: "What a run's agents said and did, and what its commands printed.",
@@ -90,6 +109,11 @@ export const logs = defineStream({
   }),
   async *run({ id: text, follow, step, prompts }, { runtime, signal }): AsyncGenerator<LogEntry> {
     const id = await runtime.resolve(text);
+    if ((await runtime.state(id)).imported) {
+      const wanted = (entry: LogEntry): boolean =>
+        (prompts || entry.type !== "prompt") && (!step || entry.step === step);
+      return yield* (await importedLogs(runtime, id)).filter(wanted);
+    }
     const over = new AbortController();
     const ending = signal ? AbortSignal.any([signal, over.signal]) : over.signal;
     const watching = Promise.allSettled([follow && runtime.wait(id, ending).finally(() => over.abort())]);

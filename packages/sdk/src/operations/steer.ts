@@ -2,7 +2,7 @@ import { type Command, type RunView, topRunId } from "@dogged/core";
 import { hasCode, isDoggedError } from "@dogged/errors";
 import { z } from "zod";
 import { runDetached } from "../detach.js";
-import { defineOperation, type Operation, type OperationContext, runIdSchema } from "../operation.js";
+import { assertNotWorker, defineOperation, type Operation, type OperationContext, runIdSchema } from "../operation.js";
 
 export const commandShape = {
   id: runIdSchema,
@@ -47,7 +47,12 @@ export const send = defineOperation({
   name: "send",
   description: "Give a run a message for its next turn. It interrupts nothing, and it answers a blocked goal.",
   input: commandInput.extend({ text: z.string() }),
-  run: (input, context) => steer(input, { type: "send", text: input.text }, context),
+  async run(input, context): Promise<RunView> {
+    const id = await context.runtime.resolve(input.id);
+    // A script's agents answer its mail this way. To a goal's worker, a message is the user's word.
+    if ((await context.runtime.state(id)).kind === "goal") assertNotWorker(context, id, "write to");
+    return steer({ ...input, id }, { type: "send", text: input.text }, context);
+  },
 });
 
 export const clear = defineOperation({

@@ -4,7 +4,6 @@ import { newRunId, profileRequestSchema, type RunView } from "@dogged/core";
 import {
   bindArguments,
   compileWorkflow,
-  copyShippedWorkflows,
   findWorkflow,
   isScriptFile,
   planWorkflow,
@@ -97,11 +96,4 @@ export const cancelNode = defineOperation({
   description: "End one node of a DAG for good. The nodes that need it are skipped, and the others go on.",
   input: z.strictObject({ ...commandShape, node: z.string().min(1) }),
   run: ({ node, ...input }, context) => steer(input, { type: "cancel-node", node }, context),
-});
-
-export const initWorkflows = defineOperation({
-  name: "initWorkflows",
-  description: "Copy the shipped workflows to .dogged/workflows, to be edited. Those that are there already stay.",
-  input: z.strictObject({}),
-  run: async (_input, { runtime }) => ({ created: await copyShippedWorkflows(runtime.host.project.root) }),
 });

@@ -1,4 +1,12 @@
-import { type Approval, openPayloads, type Runtime, reviewSchema, runPaths, totalTokens } from "@dogged/core";
+import {
+  type Approval,
+  openPayloads,
+  projectPaths,
+  type Runtime,
+  reviewSchema,
+  runPaths,
+  totalTokens,
+} from "@dogged/core";
 import { type DagData, type DagInput, type Graph, type NodeRecord, nodeFinder } from "@dogged/dag";
 import { z } from "zod";
 import { orDamage, type ReportEntry, type RunReport, readArtifacts } from "./report.js";
@@ -34,6 +42,7 @@ async function entryOf(
   record: NodeRecord,
   kind: string | undefined,
   approvals: Approval[] | undefined,
+  runs: string,
 ): Promise<ReportEntry> {
   const { status, reason: category, message, output, origin, usage, changed = [], details = {} } = record;
   const { startedAt, endedAt = startedAt, reopened = 0 } = record;
@@ -41,7 +50,7 @@ async function entryOf(
   return {
     ...{ status, kind, category, message, attempts: reopened + attempts, timeMs: (endedAt ?? 0) - (startedAt ?? 0) },
     ...{ tokens: usage ? totalTokens(usage) : 0, cost: usage?.cost, changed, ...facts, output, approvals, origin },
-    artifacts: await readArtifacts(details.files),
+    artifacts: await readArtifacts(details.files, runs),
   };
 }
 
@@ -64,7 +73,12 @@ export async function reportNodes(
   const nodes: Record<string, ReportEntry> = {};
   for (const [node, record] of Object.entries(data.nodes).sort(([a], [b]) => placeOf(a) - placeOf(b))) {
     const approvals = data.approvals.filter((approval) => approval.node === node);
-    nodes[node] = await entryOf(record, find?.(node)?.kind, approvals.length > 0 ? approvals : undefined);
+    nodes[node] = await entryOf(
+      record,
+      find?.(node)?.kind,
+      approvals.length > 0 ? approvals : undefined,
+      projectPaths(runtime.host.project).runs,
+    );
   }
   return { nodes, mermaid: input && mermaidOf(input.graph, data), ...(damaged && { damaged: [damaged] }) };
 }

@@ -1,4 +1,4 @@
-import { type Approval, type Review, type RunView, readTextFile } from "@dogged/core";
+import { type Approval, pathWithin, type Review, type RunView, readTextFile } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 
 /** Something that a node or a step left behind. */
@@ -61,12 +61,16 @@ export async function orDamage<Value>(
   }
 }
 
-/** `files` holds paths by name. No artifact is written empty, so an empty one is damaged. */
-export async function readArtifacts(files: unknown): Promise<Artifact[]> {
+/** `files` holds paths by name, which count only within `runs`, as a journal may have been imported. No artifact is written empty, so an empty one is damaged. */
+export async function readArtifacts(files: unknown, runs: string): Promise<Artifact[]> {
   const artifacts: Artifact[] = [];
   for (const name of NAMES) {
     const path: unknown = Object(files)[name];
     if (typeof path !== "string") continue;
+    if (pathWithin(runs, path) === undefined) {
+      artifacts.push({ name, damaged: `${path} is not a file of this project's runs.` });
+      continue;
+    }
     const { value: text, damaged, code } = await orDamage(readTextFile(path, { maxBytes: LARGEST_ARTIFACT }));
     if (code === "file-too-large") artifacts.push({ name, path });
     else artifacts.push(text ? { name, path, text } : { name, path, damaged: damaged ?? `${path} is empty.` });

@@ -1,6 +1,7 @@
 import {
   isRunEvent,
   openPayloads,
+  projectPaths,
   type RunEventOf,
   type Runtime,
   type RunView,
@@ -74,7 +75,10 @@ async function entryOf(
     tokens: (earlier?.tokens ?? 0) + (usage ? totalTokens(usage) : 0),
     cost: usage?.cost === undefined ? earlier?.cost : usage.cost + (earlier?.cost ?? 0),
     changed: footprint?.changes.map(({ path }) => path) ?? [],
-    artifacts: [...inline.filter(({ text, damaged }) => text || damaged), ...(await readArtifacts(files))],
+    artifacts: [
+      ...inline.filter(({ text, damaged }) => text || damaged),
+      ...(await readArtifacts(files, projectPaths(run.runtime.host.project).runs)),
+    ],
   };
 }
 

@@ -1,0 +1,56 @@
+import type { Command, Option } from "commander";
+
+// Run ids are plain names, so the first column of `list` is safe to split into words.
+const RUN_IDS = `dogged list 2>/dev/null | sed -n '2,$s/ .*//p'`;
+
+const flagsOf = (command: Command): string[] =>
+  [...command.options, ...(command.parent?.options ?? [])]
+    .map((option) => option.long ?? option.short ?? "")
+    .concat("--help");
+
+const takesId = (command: Command): boolean => command.registeredArguments[0]?.name() === "id";
+const choicesOf = (command: Command): string[] =>
+  command.registeredArguments.flatMap((argument) => argument.argChoices ?? []);
+
+function bash(program: Command): string {
+  const cases = program.commands.map((command) => {
+    const words = [...choicesOf(command), ...(takesId(command) ? [`last $(${RUN_IDS})`] : [])].join(" ");
+    return `    ${command.name()}) case "$word" in -*) words="${flagsOf(command).join(" ")}";; *) words="${words}";; esac;;`;
+  });
+  return `_dogged() {
+  local word="\${COMP_WORDS[COMP_CWORD]}" command="" words="" at=1
+  while [ "$at" -lt "$COMP_CWORD" ] && [ -z "$command" ]; do
+    case "\${COMP_WORDS[at]}" in -C) at=$((at + 1));; -*) ;; *) command="\${COMP_WORDS[at]}";; esac
+    at=$((at + 1))
+  done
+  case "$command" in
+    "") words="${[...program.commands.map((command) => command.name()), ...flagsOf(program)].join(" ")}";;
+${cases.join("\n")}
+  esac
+  COMPREPLY=($(compgen -W "$words" -- "$word"))
+}
+complete -o default -F _dogged dogged
+`;
+}
+
+function fish(program: Command): string {
+  const quoted = (text: string): string => `'${text.replace(/[\\']/g, "\\$&")}'`;
+  const flag = ({ long, short, required, description }: Option): string =>
+    `${long ? `-l ${long.slice(2)}` : `-s ${short?.slice(1)}`}${required ? " -r" : ""} -d ${quoted(description)}`;
+  const lines = program.commands.flatMap((command) => {
+    const within = `-n '__fish_seen_subcommand_from ${command.name()}'`;
+    const words = [...choicesOf(command), ...(takesId(command) ? [`last (${RUN_IDS})`] : [])].join(" ");
+    return [
+      `-f -n __fish_use_subcommand -a ${command.name()} -d ${quoted(command.description())}`,
+      ...command.options.map((option) => `${within} ${flag(option)}`),
+      ...(words ? [`-f ${within} -a ${quoted(words)}`] : []),
+    ];
+  });
+  return [...program.options.map(flag), ...lines].map((line) => `complete -c dogged ${line}\n`).join("");
+}
+
+/** Made from the commands themselves, so that it cannot fall behind them. */
+export function completionScript(program: Command, shell: "bash" | "zsh" | "fish"): string {
+  if (shell === "fish") return fish(program);
+  return `${shell === "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : ""}${bash(program)}`;
+}

@@ -1,0 +1,148 @@
+import { execFile } from "node:child_process";
+import { availableParallelism } from "node:os";
+import { promisify } from "node:util";
+import { loadRoles } from "@dogged/agents";
+import {
+  assertUsable,
+  examineRuns,
+  isFinal,
+  listWorktrees,
+  type RunHealth,
+  removeSpentWorktree,
+  resolveMaxWorkers,
+  topRunId,
+} from "@dogged/core";
+import { isDoggedError, messageOf } from "@dogged/errors";
+import { z } from "zod";
+import { defineOperation } from "../operation.js";
+import { installedAgents } from "../profiles.js";
+import type { Session } from "../session.js";
+
+export interface Finding {
+  readonly area: "git" | "config" | "agents" | "journals" | "leases" | "processes" | "worktrees";
+  /** A `problem` keeps something from working. A `note` is worth a look. */
+  readonly level: "ok" | "note" | "problem";
+  readonly message: string;
+  readonly fix?: string;
+}
+
+type Found = Omit<Finding, "area">;
+
+const ok = (message: string): Found => ({ level: "ok", message });
+const note = (message: string, fix: string): Found => ({ level: "note", message, fix });
+const problem = (message: string, fix: string): Found => ({ level: "problem", message, fix });
+
+async function git({ runtime: { host } }: Session): Promise<Found[]> {
+  try {
+    return [ok((await promisify(execFile)("git", ["--version"], { env: { PATH: host.env.PATH } })).stdout.trim())];
+  } catch (error) {
+    return [problem(`git cannot be run: ${messageOf(error)}`, "Install git, and put it on PATH.")];
+  }
+}
+
+async function config({ runtime: { host }, config, configError }: Session): Promise<Found[]> {
+  if (configError) throw configError;
+  await loadRoles(host.project.root);
+  const { maxWorkers, warning } = resolveMaxWorkers({
+    env: host.env,
+    configured: config.maxWorkers,
+    cores: availableParallelism(),
+  });
+  if (warning) return [note(warning, "Give DOGGED_MAX_WORKERS or maxWorkers a whole number, 1 or more.")];
+  return [ok(`valid; up to ${maxWorkers} agents at once`)];
+}
+
+async function agents({ runtime: { host }, config, configError }: Session): Promise<Found[]> {
+  const installed = await installedAgents({ config, registry: host.registry, root: host.project.root, env: host.env });
+  if (configError) return [ok(`installed: ${installed.join(", ") || "none"}`)];
+  if (config.agent === undefined && installed.length !== 1) {
+    const what =
+      installed.length > 0
+        ? `${installed.join(", ")} are installed, and none is the default.`
+        : "No agent is installed.";
+    return [
+      note(what, installed.length > 0 ? "Set `agent` in .dogged/config.yaml." : "Install one, or use --agent-cmd."),
+    ];
+  }
+  const profile = await host.profile({});
+  for (const agent of [profile.agent, ...profile.fallbacks])
+    await assertUsable({ ...profile, agent, fallbacks: [] }, {}, host);
+  return [ok(`default: ${profile.agent.name}; installed: ${installed.join(", ")}`)];
+}
+
+function journals(runs: readonly RunHealth[]): Found[] {
+  const damaged = runs.flatMap(({ id, damage }) => {
+    const fix = damage?.hint.includes("dogged ")
+      ? damage.hint
+      : `${damage?.hint} To give it up: dogged clear ${topRunId(id)}`;
+    return damage ? [problem(`Run ${id}: ${damage.message}`, fix)] : [];
+  });
+  return damaged.length > 0 ? damaged : [ok(`${runs.length} read in full`)];
+}
+
+function leases(runs: readonly RunHealth[]): Found[] {
+  return runs
+    .filter(({ id }) => id === topRunId(id))
+    .flatMap(({ id, silentOwner, interrupted }) => {
+      if (silentOwner)
+        return [note(`Process ${silentOwner} holds run ${id}, and has gone silent.`, `dogged resume ${id}`)];
+      return interrupted ? [note(`The runner of ${id} died.`, `dogged resume ${id}`)] : [];
+    });
+}
+
+function processes(runs: readonly RunHealth[]): Found[] {
+  return runs.flatMap(({ id, orphans = [] }) =>
+    orphans.map((step) => {
+      const top = topRunId(id);
+      return note(
+        `${step} of ${id} still runs, with no runner.`,
+        `Adopt it with \`dogged resume ${top}\`, or end it with \`dogged pause ${top}\`.`,
+      );
+    }),
+  );
+}
+
+async function worktrees({ runtime }: Session): Promise<Found[]> {
+  const found: Found[] = [];
+  for (const worktree of await listWorktrees(runtime.host)) {
+    const { directory, run } = worktree;
+    const view = run === undefined ? undefined : await runtime.status(topRunId(run));
+    if (view && !isFinal(view.status)) continue;
+    if (await removeSpentWorktree(runtime.host, worktree, true)) {
+      found.push(note(`${directory} is left over, and holds no work.`, "dogged gc"));
+    } else {
+      const byHand = `Copy out what you need, then delete it and run \`git worktree prune\`.`;
+      found.push(note(`${directory} holds unmerged work.`, view?.kind === "goal" ? `dogged apply ${view.id}` : byHand));
+    }
+  }
+  return found;
+}
+
+export const doctor = defineOperation({
+  name: "doctor",
+  description: "Check agents, git, the config, journals, leases, processes and worktrees. Each finding has its fix.",
+  input: z.strictObject({}),
+  async run(_input, session): Promise<{ ok: boolean; findings: Finding[] }> {
+    const runs = await examineRuns(session.runtime.host);
+    const checks: [Finding["area"], () => Found[] | Promise<Found[]>][] = [
+      ["git", () => git(session)],
+      ["config", () => config(session)],
+      ["agents", () => agents(session)],
+      ["journals", () => journals(runs)],
+      ["leases", () => leases(runs)],
+      ["processes", () => processes(runs)],
+      ["worktrees", () => worktrees(session)],
+    ];
+    const findings: Finding[] = [];
+    for (const [area, check] of checks) {
+      try {
+        const found = await check();
+        findings.push(...(found.length > 0 ? found : [ok("none left over")]).map((finding) => ({ area, ...finding })));
+      } catch (error) {
+        if (!isDoggedError(error)) throw error;
+        findings.push({ area, ...problem(error.message, error.hint) });
+      }
+    }
+    return { ok: findings.every(({ level }) => level !== "problem"), findings };
+  },
+});

@@ -1,0 +1,111 @@
+import { isUtf8 } from "node:buffer";
+import { createWriteStream, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { link, rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { isActive, projectPaths, type Runtime, redactJson, runPaths, topRunId, wholeEvents } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import { diffGoal } from "@dogged/goal-loop";
+import { z } from "zod";
+import { defineOperation, type OperationContext, runIdSchema } from "../operation.js";
+import { logs } from "../operations/logs.js";
+import { ARCHIVE_FORMAT, type ArchiveLine, LARGEST_ARCHIVE, LOGS_FILE, RUNS_FOLDER, replacePath } from "./archive.js";
+
+const LARGEST_FILE = 8 * 1024 * 1024;
+
+/** Links are never followed: they may lead anywhere. */
+function* filesBelow(directory: string, path: string): Generator<string> {
+  const stats = lstatSync(join(directory, path), { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) yield* stats ? [path] : [];
+  else for (const name of readdirSync(join(directory, path)).sort()) yield* filesBelow(directory, `${path}/${name}`);
+}
+
+/** Only text can be searched for secrets. */
+function textOf(path: string): string | undefined {
+  const stats = lstatSync(path);
+  const bytes = stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(path) : undefined;
+  return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
+}
+
+async function logsOf(run: string, context: OperationContext): Promise<string> {
+  let text = "";
+  for await (const entry of logs.call({ id: run, prompts: true }, context)) {
+    if (text.length > LARGEST_FILE)
+      return `${text}${JSON.stringify({ run, type: "host", text: "The rest was not exported." })}\n`;
+    text += `${JSON.stringify(entry)}\n`;
+  }
+  return text;
+}
+
+/** Snapshots hold raw source and do not travel, so a goal's work goes as a patch. */
+async function patchOf(runtime: Runtime, run: string): Promise<string> {
+  const { kind, imported } = await runtime.state(run);
+  return kind === "goal" && !imported ? (await diffGoal(runtime, run)).patch : "";
+}
+
+async function* linesOf(id: string, context: OperationContext, leftOut: string[]): AsyncGenerator<ArchiveLine> {
+  const { runtime } = context;
+  const { host } = runtime;
+  yield { archive: "dogged-run", format: ARCHIVE_FORMAT, id };
+  for (const run of readdirSync(projectPaths(host.project).runs)
+    .filter((name) => topRunId(name) === id)
+    .sort()) {
+    for await (const event of wholeEvents(host, run)) yield { run, event };
+    const { directory } = runPaths(host.project, run);
+    for (const file of ["artifacts", "undone", "receipt.json"].flatMap((path) => [...filesBelow(directory, path)])) {
+      const text = textOf(join(directory, file));
+      if (text === undefined) leftOut.push(`${run}/${file}`);
+      else yield { run, file, text };
+    }
+    yield { run, file: LOGS_FILE, text: await logsOf(run, context) };
+    const patch = await patchOf(runtime, run);
+    if (patch.length > LARGEST_FILE || patch.includes("\nGIT binary patch\n"))
+      leftOut.push(`${run}/artifacts/changes.patch`);
+    else if (patch) yield { run, file: "artifacts/changes.patch", text: patch };
+  }
+  yield { end: true };
+}
+
+export const exportRun = defineOperation({
+  name: "export",
+  description: "Write a run to one archive, with secrets masked.",
+  input: z.strictObject({ id: runIdSchema, output: z.string().min(1).optional().describe("Default: ID.dogged.gz") }),
+  async run({ id: text, output }, context): Promise<{ id: string; file: string; leftOut: string[] }> {
+    const { runtime, cwd } = context;
+    const { host } = runtime;
+    const id = topRunId(await runtime.resolve(text));
+    if (isActive((await runtime.status(id)).status)) {
+      throw new DoggedError("run-busy", `Run ${id} is still at work.`, { hint: `dogged wait ${id}` });
+    }
+    const file = resolve(cwd, output ?? `${id}.dogged.gz`);
+    if (existsSync(file))
+      throw new DoggedError("file-exists", `${file} exists.`, { hint: "Name another file with --output." });
+    const leftOut: string[] = [];
+    async function* masked(): AsyncGenerator<string> {
+      let size = 0;
+      for await (const line of linesOf(id, context, leftOut)) {
+        const json = replacePath(
+          JSON.stringify(redactJson(line, host.redact)),
+          projectPaths(host.project).runs,
+          RUNS_FOLDER,
+        );
+        size += Buffer.byteLength(json) + 1;
+        if (size > LARGEST_ARCHIVE) {
+          throw new DoggedError("archive-too-large", `Run ${id} takes more than 256 MiB.`, {
+            hint: `dogged report ${id}`,
+          });
+        }
+        yield `${json}\n`;
+      }
+    }
+    const staged = `${file}.${process.pid}.tmp`;
+    try {
+      await pipeline(masked, createGzip(), createWriteStream(staged, { flags: "wx", flush: true }));
+      await link(staged, file);
+    } finally {
+      await rm(staged, { force: true });
+    }
+    return { id, file, leftOut };
+  },
+});

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { readTextFile } from "@dogged/core";
+import { copyShippedWorkflows } from "@dogged/dag";
+import { z } from "zod";
+import { projectConfigFile } from "../config/load.js";
+import { defineOperation } from "../operation.js";
+import { installedAgents } from "../profiles.js";
+
+const LOCKFILES = {
+  "pnpm-lock.yaml": "pnpm test",
+  "yarn.lock": "yarn test",
+  "bun.lock": "bun run test",
+  "bun.lockb": "bun run test",
+};
+
+/** The first file that is there, and has the text if one is given, decides. */
+const TEST_SIGNS: readonly (readonly [file: string, command: string, text?: RegExp])[] = [
+  ["package.json", "npm test", /"test"\s*:\s*"(?![^\n]*no test specified)/],
+  ["Cargo.toml", "cargo test"],
+  ["go.mod", "go test ./..."],
+  ["pytest.ini", "pytest"],
+  ["conftest.py", "pytest"],
+  ["pyproject.toml", "pytest", /pytest/],
+  ["tox.ini", "tox"],
+  ["gradlew", "./gradlew test"],
+  ["pom.xml", "mvn test"],
+  ["mix.exs", "mix test"],
+  [".rspec", "bundle exec rspec"],
+  ["Makefile", "make test", /^test\s*:/m],
+];
+
+async function findTestCommand(root: string): Promise<string | undefined> {
+  const has = (file: string): boolean => existsSync(join(root, file));
+  for (const [file, command, text] of TEST_SIGNS) {
+    if (!has(file) || text?.test(await readTextFile(join(root, file), { maxBytes: 2 ** 23 })) === false) continue;
+    if (command === "npm test") return Object.entries(LOCKFILES).find(([lockfile]) => has(lockfile))?.[1] ?? command;
+    return command === "pytest" && has("uv.lock") ? "uv run pytest" : command;
+  }
+  return undefined;
+}
+
+function configText(agents: readonly string[], agent: string | undefined, check: string | undefined): string {
+  return `# Flags and the environment override this file.
+
+# ${agents.length > 0 ? `Installed here: ${agents.join(", ")}.` : "None was found. Choose from pi, opencode, codex, claude and gemini."}
+${agent ? `agent: ${JSON.stringify(agent).replace(/^"([\w-]+)"$/, "$1")}` : "# agent: claude"}
+
+# A goal is done only when all of these exit 0.
+${check ? `checks:\n  - ${check}` : "# checks:\n#   - npm test"}
+
+# An agent's changes here are undone, as they are in existing tests.
+# protect: [docs/spec.md]
+
+# limits:
+#   maxTurns: 50
+#   maxTime: 2h
+`;
+}
+
+export const init = defineOperation({
+  name: "init",
+  description: "Write a short config, and copy the shipped workflows to be edited. Files that are there already stay.",
+  input: z.strictObject({}),
+  async run(_input, { runtime: { host }, config }) {
+    const { root } = host.project;
+    const agents = await installedAgents({ config, registry: host.registry, root, env: host.env });
+    const check = await findTestCommand(root);
+    const file = projectConfigFile(host.project);
+    const isNew = ![file, file.replace(/\.yaml$/, ".yml")].some((path) => existsSync(path));
+    if (isNew) {
+      await mkdir(dirname(file), { recursive: true });
+      await writeFile(file, configText(agents, config.agent ?? agents[0], check), { flag: "wx" });
+    }
+    return { agents, check, created: [...(isNew ? [file] : []), ...(await copyShippedWorkflows(root))] };
+  },
+});

@@ -1,0 +1,85 @@
+import { type EventOptions, isActive, openPayloads, type RunView, runPaths } from "@dogged/core";
+import type { NodeStatus, NodeView } from "@dogged/dag";
+import { z } from "zod";
+import { defineStream, runIdSchema } from "../operation.js";
+import { withChild } from "../operations/rerun.js";
+import { journalStamp, ticks } from "./polling.js";
+import { markOf, type StepMark } from "./step-marks.js";
+
+/** A node in a graph. `node` gives the rest. */
+export interface NodeState extends Pick<NodeView, "reason" | "tries" | "timeMs" | "origin"> {
+  readonly id: string;
+  readonly status: NodeStatus;
+}
+
+export interface RunChange {
+  /** The last journal event that this change covers. Give it as `after` to go on from here. */
+  readonly seq: number;
+  /** The run without its `nodes`, if it differs from the last one given. */
+  readonly view?: RunView | undefined;
+  /** The nodes that differ from the last ones given. */
+  readonly nodes: readonly NodeState[];
+  readonly marks: readonly StepMark[];
+}
+
+const POLL_MS = 150;
+/** How often to look for what leaves no trace in the journal: a runner's death, a timer's end, a rerun. */
+const RECHECK_MS = 1000;
+const MOST_MARKS = 2000;
+
+/** Gives a function that says what is new in each view. */
+function viewDiffer(): (view: RunView) => Pick<RunChange, "view" | "nodes"> {
+  const shown = new Map<string, string>();
+  const isNew = (key: string, value: unknown): boolean => {
+    const [before, now] = [shown.get(key), JSON.stringify(value)];
+    shown.set(key, now);
+    return before !== now;
+  };
+  return ({ nodes = {}, ...view }) => ({
+    view: isNew("", view) ? view : undefined,
+    nodes: Object.entries(nodes as Record<string, NodeView>)
+      .map(([id, { status, reason, tries, timeMs, origin }]) => ({ id, status, reason, tries, timeMs, origin }))
+      .filter((node) => isNew(node.id, node)),
+  });
+}
+
+export const watchRun = defineStream({
+  name: "watchRun",
+  description: "A run, its nodes and its steps, and then what changes, across stops and resumes, until aborted.",
+  input: z.strictObject({ id: runIdSchema, after: z.number().int().min(0).optional() }),
+  async *run({ id: text, after = 0 }, context): AsyncGenerator<RunChange> {
+    const { runtime, signal } = context;
+    const { project } = runtime.host;
+    const id = await runtime.resolve(text);
+    const payloads = openPayloads(runPaths(project, id));
+    const differ = viewDiffer();
+    let seen: { stamp: string; at: number; view: RunView } | undefined;
+    let from: EventOptions["from"];
+    let seq = after;
+    for await (const now of ticks(POLL_MS, signal)) {
+      // Stamped before reading, so that whatever is appended meanwhile brings another round.
+      const stamp = journalStamp(project, id);
+      const grew = seen?.stamp !== stamp;
+      if (seen && !grew && now - seen.at < RECHECK_MS) continue;
+      const view = !seen || grew || isActive(seen.view.status) ? await runtime.status(id) : seen.view;
+      seen = { stamp, at: now, view };
+      const fresh = differ(await withChild(context, view));
+      if (fresh.view || fresh.nodes.length > 0) yield { seq, ...fresh, marks: [] };
+      if (!grew) continue;
+      const before = seq;
+      let marks: StepMark[] = [];
+      for await (const entry of runtime.events(id, { from, signal })) {
+        from = entry.cursor;
+        if (entry.seq <= after) continue;
+        if (marks.length === MOST_MARKS) {
+          yield { seq, nodes: [], marks };
+          marks = [];
+        }
+        seq = entry.seq;
+        const mark = await markOf(seq, entry.event, payloads);
+        if (mark) marks.push(mark);
+      }
+      if (seq > before) yield { seq, nodes: [], marks };
+    }
+  },
+});

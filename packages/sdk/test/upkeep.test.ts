@@ -1,0 +1,257 @@
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { projectPaths, readSnapshots, runPaths } from "@dogged/core";
+import { systemClock } from "@dogged/system";
+import { type OnFinished, scratchDirectory, until, writeFiles } from "@dogged/testkit";
+import { describe, expect, test } from "vitest";
+import { openDogged } from "../src/index.js";
+
+const DAY = 86_400_000;
+const DONE = 'echo "GOAL: complete"';
+
+async function open(onFinished: OnFinished, files: Record<string, string> = {}, more = {}) {
+  const [cwd, home] = [scratchDirectory(onFinished), scratchDirectory(onFinished)];
+  writeFiles(cwd, files);
+  const env = { PATH: process.env.PATH, HOME: home, DOGGED_HOME: join(home, "state"), ...more };
+  const warnings: string[] = [];
+  const at = (days: number) => {
+    const clock = {
+      now: () => systemClock.now() + days * DAY,
+      sleep: (ms: number, options = {}) => systemClock.sleep(Math.min(ms, 20), options),
+    };
+    return openDogged({ cwd, env, clock, onWarning: (text) => warnings.push(text) });
+  };
+  const dogged = await at(0);
+  const goal = (id: string, agentCmd: string, rest = {}) =>
+    dogged.goal({ id, objective: "work", checks: [`test -e ${id}.txt`], agentCmd, ...rest });
+  const finish = (id: string, rest = {}) => goal(id, `echo "made by ${id}" > ${id}.txt; ${DONE}`, rest);
+  return {
+    dogged,
+    at,
+    cwd,
+    home,
+    warnings,
+    goal,
+    finish,
+    paths: (id: string) => runPaths(dogged.runtime.host.project, id),
+  };
+}
+
+describe.concurrent("gc", () => {
+  test("removes old runs and their snapshots, and keeps what is young or can be resumed", async ({
+    onTestFinished,
+  }) => {
+    const { dogged, at, goal, finish } = await open(onTestFinished);
+    await finish("old");
+    const { to: oldTree = "" } = await dogged.diff({ id: "old" });
+    await goal("stuck", 'rm old.txt; echo new > new.txt; echo "GOAL: blocked why"');
+    await dogged.rewind({ id: "stuck", step: "1" });
+    await goal("gone", `echo only-here > gone.txt; ${DONE}`);
+    const { to: goneTree = "" } = await dogged.diff({ id: "gone" });
+    expect((await dogged.gc({})).removed).toEqual([]);
+    const later = await at(31);
+    expect((await later.gc({ dryRun: true })).removed).toEqual(["gone", "old"]);
+    expect(await dogged.list({})).toHaveLength(3);
+    expect(await later.gc({})).toMatchObject({
+      removed: ["gone", "old"],
+      kept: [{ id: "stuck" }],
+      snapshotsPruned: true,
+    });
+    const snapshots = await readSnapshots(dogged.runtime.host, "stuck");
+    expect([await snapshots.has(goneTree), await snapshots.has(oldTree)]).toEqual([false, true]);
+    expect((await dogged.diff({ id: "stuck" })).patch).toContain("-made by old");
+    expect((await finish("next")).status).toBe("succeeded");
+    expect((await dogged.diff({ id: "next" })).patch).toContain("+made by next");
+    expect((await later.gc({ unfinished: true })).removed).toEqual(["next", "stuck"]);
+  });
+
+  test("never removes a live run, nor prunes beside it", async ({ onTestFinished }) => {
+    const { dogged, at, goal, cwd } = await open(onTestFinished);
+    const running = goal("live", `touch started; while [ ! -e live.txt ]; do sleep 0.05; done; ${DONE}`);
+    await until(() => existsSync(join(cwd, "started")));
+    expect(await (await at(99)).gc({ unfinished: true })).toMatchObject({ removed: [], snapshotsPruned: false });
+    writeFiles(cwd, { "live.txt": "" });
+    expect((await running).status).toBe("succeeded");
+    expect(await dogged.list({})).toHaveLength(1);
+  });
+
+  test("keeps unmerged work, and removes a worktree that holds none", async ({ onTestFinished }) => {
+    const { dogged, at, goal, finish } = await open(onTestFinished, { "a.txt": "a" });
+    const worked = await finish("worked", { worktree: true });
+    const idle = await goal("idle", 'echo "GOAL: blocked why"', { worktree: true });
+    await dogged.cancel({ id: "idle" });
+    const fixes = (await dogged.doctor({})).findings.filter(({ area }) => area === "worktrees").map(({ fix }) => fix);
+    expect(fixes.sort()).toEqual(["dogged apply worked", "dogged gc"]);
+    const later = await at(31);
+    const reason = expect.stringContaining("unmerged work");
+    expect(await later.gc({})).toMatchObject({
+      removed: ["idle"],
+      removedWorktrees: [idle.worktree],
+      kept: [{ id: "worked", reason }],
+    });
+    expect([existsSync(String(idle.worktree)), existsSync(String(worked.worktree))]).toEqual([false, true]);
+    expect((await dogged.apply({ id: "worked" })).applied).toEqual([{ path: "worked.txt", kind: "added" }]);
+    expect((await later.gc({})).removed).toEqual(["worked"]);
+  });
+
+  test("keeps the ancestors of a run that stays", async ({ onTestFinished }) => {
+    const { dogged, at } = await open(onTestFinished, { "w.yaml": "nodes:\n  a: { run: 'false' }\n" });
+    await dogged.run({ file: "w.yaml", id: "first" });
+    await (await at(20)).rerun({ id: "first", newId: "second" });
+    expect(await (await at(31)).gc({})).toMatchObject({
+      removed: [],
+      kept: [{ id: "first", reason: "second is a rerun of it" }],
+    });
+    expect((await (await at(60)).gc({})).removed).toEqual(["second", "first"]);
+  });
+});
+
+describe.concurrent("doctor", () => {
+  test("names a damaged journal, a broken config and their fixes", async ({ onTestFinished }) => {
+    const { dogged, at, finish, paths, cwd } = await open(onTestFinished);
+    await finish("g");
+    expect((await dogged.doctor({})).ok).toBe(true);
+    const segment = join(paths("g").journal, "00000001.jsonl");
+    writeFileSync(segment, readFileSync(segment, "utf8").replace("goal.turn-started", "goal.turn-sTarted"));
+    writeFiles(cwd, { ".dogged/config.yaml": "agnet: pi" });
+    const { ok, findings } = await (await at(0)).doctor({});
+    expect([ok, findings.filter(({ level }) => level === "problem")]).toMatchObject([
+      false,
+      [
+        { area: "config", message: expect.stringContaining('"agent"'), fix: expect.stringContaining("config.yaml") },
+        {
+          area: "journals",
+          message: expect.stringMatching(/Run g: .*byte \d+/),
+          fix: expect.stringContaining("dogged clear g"),
+        },
+      ],
+    ]);
+  });
+});
+
+describe.concurrent("export and import", () => {
+  const SECRET = "correct-horse-battery-staple";
+
+  async function exported(onFinished: OnFinished) {
+    const from = await open(onFinished, {}, { API_TOKEN: SECRET });
+    const notes = 'echo "$API_TOKEN" > "$DOGGED_ARTIFACTS/notes.md"; printf "\\0" > "$DOGGED_ARTIFACTS/raw.bin"';
+    await from.goal("g", `${notes}; echo "using $API_TOKEN" | tee g.txt; ${DONE}`, { objective: "long ".repeat(5000) });
+    symlinkSync(join(from.cwd, "g.txt"), join(from.paths("g").artifacts, "link"));
+    const { file, leftOut } = await from.dogged.export({ id: "g" });
+    return { file, leftOut, text: gunzipSync(readFileSync(file)).toString(), to: await open(onFinished) };
+  }
+
+  test("moves a run without its secrets, to be read and never run", async ({ onTestFinished }) => {
+    const { file, leftOut, text, to } = await exported(onTestFinished);
+    expect(text).not.toContain(SECRET);
+    expect(leftOut).toEqual(["g/artifacts/link", "g/artifacts/raw.bin"]);
+    const view = await to.dogged.import({ file });
+    expect(view).toMatchObject({ id: "g", status: "succeeded", turns: 1, imported: true, workspace: to.cwd });
+    expect(readFileSync(String(view.receipt), "utf8")).toContain("test -e g.txt");
+    expect(readdirSync(view.artifacts).sort()).toEqual(["changes.patch", "notes.md"]);
+    const said: string[] = [];
+    for await (const entry of to.dogged.logs({ id: "g" })) said.push(entry.text);
+    expect(said.join("")).toContain("using ");
+    for (const act of [to.dogged.verify, to.dogged.cancel, to.dogged.diff]) {
+      await expect(act({ id: "g" })).rejects.toMatchObject({ code: "imported-run" });
+    }
+    await expect(to.dogged.import({ file })).rejects.toMatchObject({ code: "run-exists" });
+    await to.dogged.clear({ id: "g" });
+    expect([await to.dogged.list({}), to.warnings]).toEqual([[], []]);
+  });
+
+  test("refuses a bad archive, and leaves nothing of it", async ({ onTestFinished }) => {
+    const { text, to } = await exported(onTestFinished);
+    const gigabyte = Buffer.concat(Array(1024).fill(gzipSync(`${" ".repeat(2 ** 20 - 1)}\n`)));
+    const cases: [string | Buffer, string][] = [
+      [text.replace('"artifacts/notes.md"', '"artifacts/../../../escaped"'), "invalid-archive"],
+      [text.replace('"artifacts/notes.md"', JSON.stringify(join(to.cwd, "escaped"))), "invalid-archive"],
+      [text.replace('"artifacts/notes.md"', '"inbox/a.request"'), "invalid-archive"],
+      [text.replaceAll('{"run":"g"', '{"run":"g+/../../x"'), "invalid-archive"],
+      [text.replace('"id":"g"', '"id":"../g"'), "invalid-id"],
+      [text.replace('{"end":true}\n', ""), "invalid-archive"],
+      [text.replace('"format":1', '"format":2'), "newer-format"],
+      [Buffer.from("not gzip"), "invalid-archive"],
+      [gigabyte, "archive-too-large"],
+    ];
+    for (const [content, code] of cases) {
+      writeFileSync(join(to.home, "bad.gz"), typeof content === "string" ? gzipSync(content) : content);
+      await expect(to.dogged.import({ file: join(to.home, "bad.gz") })).rejects.toMatchObject({ code });
+    }
+    expect([readdirSync(projectPaths(to.dogged.runtime.host.project).runs), readdirSync(to.cwd)]).toEqual([[], []]);
+  });
+
+  test("an imported workflow cannot be rerun, nor make its report read this machine's files", async ({
+    onTestFinished,
+  }) => {
+    const from = await open(onTestFinished, {
+      "w.yaml": "nodes:\n  a: { prompt: hello }\n  b: { needs: a, run: 'false' }\n",
+    });
+    await from.dogged.run({ file: "w.yaml", id: "w", agentCmd: "echo answered" });
+    const text = gunzipSync(readFileSync((await from.dogged.export({ id: "w" })).file)).toString();
+    const to = await open(onTestFinished, { "private.txt": "for nobody" });
+    writeFileSync(
+      join(to.home, "w.gz"),
+      gzipSync(text.replaceAll(/"prompt":"\$DOGGED_RUNS[^"]*"/g, `"prompt":"${to.cwd}/private.txt"`)),
+    );
+    await to.dogged.import({ file: join(to.home, "w.gz") });
+    const report = JSON.stringify(await to.dogged.report({ id: "w" }));
+    expect(report).toMatch(/private.txt is not a file of this project's runs.*answered/);
+    expect(report).not.toContain("for nobody");
+    for (const act of [to.dogged.rerun, to.dogged.resume])
+      await expect(act({ id: "w" })).rejects.toMatchObject({ code: "imported-run" });
+  });
+});
+
+describe.concurrent("init", () => {
+  test.for<[Record<string, string>, string | undefined]>([
+    [{ "package.json": '\uFEFF{ "scripts": { "test": "vitest" } }', "pnpm-lock.yaml": "" }, "pnpm test"],
+    [
+      { "package.json": '{ "scripts": { "test": "echo \\"Error: no test specified\\"" } }', Makefile: "test:\n" },
+      "make test",
+    ],
+    [{}, undefined],
+  ])("writes a valid config for %j, once", async ([files, check], { onTestFinished }) => {
+    const { dogged, at } = await open(onTestFinished, files, { PATH: "" });
+    expect((await dogged.init({})).created).toHaveLength(5);
+    const { config, configError } = await at(0);
+    expect([configError, config.checks]).toEqual([undefined, check && [check]]);
+    expect((await dogged.init({})).created).toEqual([]);
+  });
+});
+
+describe.concurrent("notifications", () => {
+  test("go to a command and a webhook, with retries, as text", async ({ onTestFinished }) => {
+    const bodies: unknown[] = [];
+    const server = createServer(async (request, response) => {
+      bodies.push(await json(request));
+      response.writeHead(bodies.length < 3 ? 503 : 200).end();
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    onTestFinished(() => void server.close().closeAllConnections());
+    const config =
+      'notify:\n  - command: echo "$DOGGED_NOTIFY_TEXT" >> "$HOME/told"\n  - { webhook: $HOOK, on: blocked }\n';
+    const hook = { HOOK: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };
+    const { goal, dogged, home, warnings } = await open(onTestFinished, { ".dogged/config.yaml": config }, hook);
+    await goal("g", "echo 'GOAL: blocked $(touch pwned)'");
+    await dogged.cancel({ id: "g" });
+    expect(readFileSync(join(home, "told"), "utf8")).toMatch(
+      /^g blocked: work\n.*\$\(touch pwned\)\n.*\ng cancelled: work\n$/,
+    );
+    expect(bodies).toEqual(
+      Array(3).fill(expect.objectContaining({ id: "g", status: "blocked", reason: "agent-blocked" })),
+    );
+    expect(warnings).toEqual([]);
+  });
+
+  test("cannot fail a run", async ({ onTestFinished }) => {
+    const { finish, warnings } = await open(onTestFinished, { ".dogged/config.yaml": "notify: { command: exit 9 }" });
+    expect((await finish("g")).status).toBe("succeeded");
+    expect(warnings).toEqual(["The notification command failed three times: it exited with code 9."]);
+  });
+});
