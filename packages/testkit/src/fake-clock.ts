@@ -31,7 +31,7 @@ export function fakeClock(start: number = Date.UTC(2030, 0, 1)): FakeClock {
         };
         const sleeper: Sleeper = {
           at: now + ms,
-          wake() {
+          wake(): void {
             signal?.removeEventListener("abort", abort);
             resolve();
           },
@@ -39,7 +39,7 @@ export function fakeClock(start: number = Date.UTC(2030, 0, 1)): FakeClock {
         sleepers.add(sleeper);
         signal?.addEventListener("abort", abort, { once: true });
       }),
-    async advance(ms: number) {
+    async advance(ms: number): Promise<void> {
       const end = now + ms;
       await setImmediate();
       for (let [next] = inOrder(); next && next.at <= end; [next] = inOrder()) {
