@@ -1,0 +1,3 @@
+/** The built page's files, by name. */
+declare const files: Readonly<Record<string, string>>;
+export default files;

@@ -1,0 +1,97 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname } from "node:path";
+import { DoggedError, messageOf } from "@dogged/errors";
+import { type Dogged, errorData } from "@dogged/sdk";
+import page from "#page";
+import { callOperation, isCallName } from "./calls.js";
+import { admit, SECURITY_HEADERS } from "./guard.js";
+import { isStreamName, sendStream } from "./streams.js";
+import { encode, readObject } from "./wire.js";
+
+export interface Dashboard {
+  /** It holds the token: whoever has it can see and steer the project's runs. */
+  readonly url: string;
+  readonly port: number;
+  close(): Promise<void>;
+}
+
+const TYPES: Readonly<Record<string, string>> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".json": "application/json",
+};
+
+const STATUSES: Readonly<Record<string, number>> = {
+  "wrong-token": 401,
+  "wrong-host": 403,
+  "wrong-origin": 403,
+  "not-found": 404,
+  "unknown-run": 404,
+  "unknown-artifact": 404,
+  "too-large": 413,
+  "wrong-type": 415,
+  "internal-error": 500,
+  "system-error": 500,
+};
+
+function reply(response: ServerResponse, status: number, extension: string, body: string): void {
+  response.writeHead(status, { "content-type": `${TYPES[extension]}; charset=utf-8` }).end(body);
+}
+
+async function serve(dogged: Dogged, token: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { path, query } = admit(request, token);
+  const [, area, name = ""] = /^\/(?:(call|stream)\/)?([\w.]*)$/.exec(path) ?? ["", "none"];
+  const file = name || "index.html";
+  const route = `${request.method} ${area ?? "page"}`;
+  if (path === "") {
+    response.writeHead(307, { location: `/${token}/` }).end();
+  } else if (route === "GET page" && Object.hasOwn(page, file)) {
+    reply(response, 200, extname(file), page[file] ?? "");
+  } else if (route === "GET stream" && isStreamName(name)) {
+    await sendStream(dogged, name, { query, lastEventId: request.headers["last-event-id"]?.toString() }, response);
+  } else if (route === "POST call" && isCallName(name)) {
+    const result = await callOperation(dogged, name, await readObject(request));
+    reply(response, 200, ".json", encode(result, dogged.runtime.host.redact));
+  } else {
+    throw new DoggedError("not-found", "The dashboard has no such page.", { hint: "Go back to its first page." });
+  }
+}
+
+/** Serves a project's runs on 127.0.0.1. Without `port`, on a free one. Throws `port-unavailable`. */
+export async function startDashboard(
+  dogged: Dogged,
+  { port = 0 }: { port?: number | undefined } = {},
+): Promise<Dashboard> {
+  const token = randomBytes(24).toString("base64url");
+  const { redact } = dogged.runtime.host;
+  const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.setHeader(name, value);
+    serve(dogged, token, request, response).catch((thrown: unknown) => {
+      const { code, message, hint } = errorData(thrown);
+      const error = { code, message: redact(message), hint: redact(hint) };
+      request.resume();
+      reply(response, STATUSES[code] ?? 400, ".json", encode({ error }, redact));
+    });
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {
+    throw new DoggedError("port-unavailable", `Port ${port} cannot be used: ${messageOf(cause)}`, {
+      hint: "Choose another with --port, or leave it out to get a free one.",
+      cause,
+    });
+  });
+  const { port: bound } = server.address() as AddressInfo;
+  return {
+    url: `http://127.0.0.1:${bound}/${token}/`,
+    port: bound,
+    async close(): Promise<void> {
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
