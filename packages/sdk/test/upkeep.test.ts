@@ -102,7 +102,7 @@ describe.concurrent("gc", () => {
   test("keeps the ancestors of a run that stays", async ({ onTestFinished }) => {
     const { dogged, at } = await open(onTestFinished, { "w.yaml": "nodes:\n  a: { run: 'false' }\n" });
     await dogged.run({ file: "w.yaml", id: "first" });
-    await (await at(20)).rerun({ id: "first", newId: "second" });
+    await (await at(20)).rerun({ parent: "first", id: "second" });
     expect(await (await at(31)).gc({})).toMatchObject({
       removed: [],
       kept: [{ id: "first", reason: "second is a rerun of it" }],
@@ -203,8 +203,8 @@ describe.concurrent("export and import", () => {
     const report = JSON.stringify(await to.dogged.report({ id: "w" }));
     expect(report).toMatch(/private.txt is not a file of this project's runs.*answered/);
     expect(report).not.toContain("for nobody");
-    for (const act of [to.dogged.rerun, to.dogged.resume])
-      await expect(act({ id: "w" })).rejects.toMatchObject({ code: "imported-run" });
+    await expect(to.dogged.resume({ id: "w" })).rejects.toMatchObject({ code: "imported-run" });
+    await expect(to.dogged.rerun({ parent: "w" })).rejects.toMatchObject({ code: "imported-run" });
   });
 });
 

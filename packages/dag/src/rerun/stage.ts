@@ -1,5 +1,6 @@
 import {
   assertIdle,
+  assertNotImported,
   isActive,
   type Limits,
   newRunId,
@@ -201,6 +202,7 @@ export async function startRerun(runtime: Runtime, request: RerunRequest, watch?
   const first = requestId === undefined ? undefined : await findRequest(runtime.host, requestId);
   const id = first?.named === named ? first.parent : await runtime.resolve(named);
   const { state } = await loadDagRun(runtime.host, id);
+  assertNotImported(state);
   const hash = hashOf([state.createdAt, canonical({ ...rest, options })]);
   const record = requestId === undefined ? undefined : { requestId, parent: id, named, request: hash };
   if (first && record) assertSameRequest(first, record);
@@ -215,6 +217,7 @@ export async function previewRerun(
 ): Promise<RerunPlan> {
   const { options = {}, limits } = request;
   const parent = await loadDagRun(runtime.host, await runtime.resolve(request.parent));
+  assertNotImported(parent.state);
   const { id } = parent.state;
   assertNotActive(await runtime.status(id));
   const earlier = await new RecoveryLease(runtime.host, parent.state).recovery();
