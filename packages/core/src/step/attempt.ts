@@ -17,7 +17,7 @@ import { writeWhereabouts } from "../store/whereabouts.js";
 import { plainText } from "../text/plain-text.js";
 import { heldTo, occupy, UNCAPPED, unstarted } from "./admission.js";
 import { originOf } from "./origin.js";
-import type { Attempt, CallOptions, ChildRequest } from "./step-type.js";
+import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "./step-type.js";
 
 /** What an attempt needs of the runner that it belongs to. */
 export interface AttemptOwner {
@@ -109,10 +109,10 @@ export class LiveAttempt implements Attempt {
     return this.owner.journal.paths.call(this, name);
   }
 
-  async note(key: string, value: unknown): Promise<void> {
+  async note(key: string, value: unknown, { withNextCall }: NoteOptions = {}): Promise<void> {
     const { journal } = this.owner;
     journal.record({ type: "step.noted", ...this.ref, key, note: await journal.payloads.store(value) });
-    await journal.durable();
+    if (!withNextCall) await journal.durable();
   }
 
   async recall<Value>(key: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
@@ -120,8 +120,13 @@ export class LiveAttempt implements Attempt {
     return found && schema.parse(await this.owner.journal.payloads.load(found.note));
   }
 
-  async once<Value>(key: string, schema: z.ZodType<Value>, work: () => Promise<Value>): Promise<Value> {
-    if (!this.open.notes.some((note) => note.key === key)) await this.note(key, await work());
+  async once<Value>(
+    key: string,
+    schema: z.ZodType<Value>,
+    work: () => Promise<Value>,
+    options?: NoteOptions,
+  ): Promise<Value> {
+    if (!this.open.notes.some((note) => note.key === key)) await this.note(key, await work(), options);
     return (await this.recall(key, schema)) as Value;
   }
 
@@ -129,7 +134,7 @@ export class LiveAttempt implements Attempt {
     const { services, journal } = this.owner;
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await services.executor(journal.state.executor);
-    const origin = this.host.remote ? await this.origin(name, call.cwd) : undefined;
+    const origin = this.host.remote ? await this.origin(name, call) : undefined;
     const isNew = !this.hasCalled(name);
     const launches = this.host.remote ? UNCAPPED : services.launches;
     const release = call.outsideCap
@@ -166,7 +171,7 @@ export class LiveAttempt implements Attempt {
 
   async command(name: string, call: CommandCall): Promise<CommandResult> {
     const executor = await this.owner.services.executor(this.owner.journal.state.executor);
-    const origin = this.host.remote ? await this.origin(name, call.cwd) : undefined;
+    const origin = this.host.remote ? await this.origin(name, call) : undefined;
     return executor.command({ ...call, env: this.environment(call.env) }, { ...this.site(name, undefined), origin });
   }
 
@@ -246,10 +251,10 @@ export class LiveAttempt implements Attempt {
     }
   }
 
-  private async origin(name: string, cwd: string): Promise<CallOrigin> {
+  private async origin(name: string, call: AgentCall | CommandCall): Promise<CallOrigin> {
     const { created, payloads } = this.owner.topJournal;
     const withheld = await payloads.load(created.remote?.withheld ?? { value: [] });
-    return originOf(this, name, cwd, z.array(z.string()).parse(withheld));
+    return originOf(this, name, call, z.array(z.string()).parse(withheld));
   }
 
   private heldUntil(agent: AgentChoice): number {

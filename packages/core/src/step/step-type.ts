@@ -7,6 +7,11 @@ import type { Limits } from "../run/limits.js";
 import type { StepRef } from "../run/state.js";
 import type { RunView } from "../run/view.js";
 
+export interface NoteOptions {
+  /** The note matters only once the next agent or command starts, so it shares that call's sync and is not waited for. */
+  readonly withNextCall?: boolean | undefined;
+}
+
 export interface CallOptions {
   /** Runs when the agent has a worker slot and is about to start, and not at all when the call is adopted. */
   beforeStart?(): Promise<void>;
@@ -46,11 +51,11 @@ export interface Attempt extends StepRef {
   /** The attempt's private directory, made on first use. */
   directory(): string;
   /** Keeps a JSON value for a later owner of this attempt. It is on disk when this resolves. */
-  note(key: string, value: unknown): Promise<void>;
+  note(key: string, value: unknown, options?: NoteOptions): Promise<void>;
   /** The latest note under `key`. */
   recall<Value>(key: string, schema: z.ZodType<Value>): Promise<Value | undefined>;
   /** Runs `work` and notes its value, unless there is such a note already. */
-  once<Value>(key: string, schema: z.ZodType<Value>, work: () => Promise<Value>): Promise<Value>;
+  once<Value>(key: string, schema: z.ZodType<Value>, work: () => Promise<Value>, options?: NoteOptions): Promise<Value>;
   /** `name` is a plain name, unique in the attempt. Usage is counted here, so never call this inside `once`. */
   agent(name: string, call: AgentCall, options?: CallOptions): Promise<AgentResult>;
   command(name: string, call: CommandCall): Promise<CommandResult>;

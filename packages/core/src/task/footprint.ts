@@ -38,7 +38,7 @@ const treeOf = async (snapshots: Snapshots): Promise<string> => (await snapshots
 
 /** Call it just before the process starts. */
 export async function noteBefore(attempt: Attempt, cwd: string): Promise<void> {
-  await attempt.once("before", z.string(), () => treeOf(attempt.snapshots(cwd)));
+  await attempt.once("before", z.string(), () => treeOf(attempt.snapshots(cwd)), { withNextCall: true });
 }
 
 /** The footprint once this attempt's processes have ended. `changed`: this attempt added to it. */

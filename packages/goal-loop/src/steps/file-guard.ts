@@ -43,7 +43,7 @@ export class FileGuard {
 
   /** Call it right before the step's first process starts: all that changed earlier is the user's. */
   readonly open = async (): Promise<void> => {
-    await this.attempt.note("start", await this.look());
+    await this.attempt.note("start", await this.look(), { withNextCall: true });
   };
 
   async isOpen(): Promise<boolean> {
