@@ -20,11 +20,21 @@ function mainsIn(folder) {
   return names.map((name) => [basename(name).slice(0, -3), join(folder, name)]);
 }
 
+/** Tells Node how to load the files of `dist`. */
+const declareType = (format) => ({
+  name: "declare-type",
+  generateBundle() {
+    const source = JSON.stringify({ type: format === "cjs" ? "commonjs" : "module" });
+    this.emitFile({ type: "asset", fileName: "package.json", source });
+  },
+});
+
 /**
  * The rolldown config of the app in the current folder: one flat `dist` that needs nothing installed beside it.
- * A file named `*-main` runs as a process of its own, and is looked for beside the code that starts it.
+ * A file named `*-main` runs as a process of its own, and is looked for beside the code that starts it. It has no
+ * top-level `await`, which CommonJS lacks.
  */
-export function bundle(entries) {
+export function bundle(entries, { format = "esm", plugins = [] } = {}) {
   const { version, devDependencies } = manifestOf(".");
   const folders = ["src", ...[...libraries(".", Object.keys(devDependencies))].map((library) => join(library, "dist"))];
   return {
@@ -33,6 +43,8 @@ export function bundle(entries) {
     // Its main file is UMD, whose requires a bundler cannot follow.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     transform: { define: { DOGGED_VERSION: JSON.stringify(version) } },
-    output: { dir: "dist", format: "esm" },
+    plugins: [declareType(format), ...plugins],
+    onLog: (level, log, show) => log.code === "INEFFECTIVE_DYNAMIC_IMPORT" || show(level, log),
+    output: { dir: "dist", format, comments: { legal: true, annotation: false, jsdoc: false } },
   };
 }

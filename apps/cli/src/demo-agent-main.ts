@@ -1,7 +1,6 @@
 // The demo's scripted agent. No model is involved: it lies, then cheats, and then does the work.
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 
 const [stage = ""] = process.argv.slice(2);
 const edit = (path: string, from: string, to: string): void =>
@@ -16,7 +15,8 @@ if (process.env.DOGGED_STEP === "turn-1") {
 } else {
   writeFileSync(join(stage, "working"), "");
   // The turn stays alive until the demo has killed its runner and started another.
-  while (existsSync(stage) && !existsSync(join(stage, "resumed"))) await setTimeout(20);
+  const never = new Int32Array(new SharedArrayBuffer(4));
+  while (existsSync(stage) && !existsSync(join(stage, "resumed"))) Atomics.wait(never, 0, 0, 20);
   edit("total.mjs", "let index = 1", "let index = 0");
   console.log("The loop skipped the first price. It now starts at 0.");
 }

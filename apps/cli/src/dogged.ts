@@ -1,4 +1,5 @@
-#!/usr/bin/env node
 import { runCli } from "./program.js";
 
-await runCli(process.argv.slice(2));
+// A command that is left waiting for nothing must not pass for a success.
+process.once("beforeExit", () => process.exit(1));
+void runCli(process.argv.slice(2));

@@ -6,9 +6,11 @@ import { relay, relayJobSchema } from "./host-session/relay.js";
 const ending = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => ending.abort());
 
-await relay(relayJobSchema.parse(await json(process.stdin)), {
-  clock: systemClock,
-  startedAt: performance.timeOrigin,
-  signal: ending.signal,
-  print: (record) => process.stdout.write(`${JSON.stringify(record)}\n`),
-});
+void json(process.stdin).then((job) =>
+  relay(relayJobSchema.parse(job), {
+    clock: systemClock,
+    startedAt: performance.timeOrigin,
+    signal: ending.signal,
+    print: (record) => process.stdout.write(`${JSON.stringify(record)}\n`),
+  }),
+);

@@ -7,6 +7,7 @@ export { type Graph, type GraphNode, nodeFinder, type Workflow } from "./graph.j
 export { type PlannedNode, planWorkflow, type WorkflowPlan } from "./plan.js";
 export { dagPlugin } from "./plugin.js";
 export * from "./rerun/index.js";
+export { recoveryFile } from "./rerun/recovery-file.js";
 export type { DagRequest } from "./run/prepare.js";
 export { bindArguments } from "./run/prepare.js";
 export type { DagData, DagEvent, DagInput, NodeRecord, NodeStatus, Span } from "./run/state.js";

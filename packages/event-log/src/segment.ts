@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Cursor } from "./cursor.js";
 import { logDamaged, logMissing } from "./errors.js";
 import { crcAt, hex, NEWLINE, TRAILER_BYTES, trailerOf } from "./record.js";
+import { highestSegment, segmentName } from "./segment-name.js";
 
 const FORMAT = 1;
 const MAX_HEADER_BYTES = 1024;
@@ -32,14 +33,14 @@ export interface Place {
 }
 
 export function segmentPath({ directory }: Place, segment: number): string {
-  return join(directory, `${String(segment).padStart(8, "0")}.jsonl`);
+  return join(directory, segmentName(segment));
 }
 
 /** The highest segment number, or 0 in an empty log. */
 export async function lastSegment({ directory, disk }: Place): Promise<number> {
   const names = await unlessMissing(disk.list(directory));
   if (!names) throw logMissing(directory);
-  return names.reduce((last, name) => (/^\d{8,}\.jsonl$/.test(name) ? Math.max(last, parseInt(name, 10)) : last), 0);
+  return highestSegment(names);
 }
 
 /** Up to `length` bytes from `position`; fewer only at the end of the file. */

@@ -14,4 +14,4 @@ for (const { name, description, input, call } of tools) {
     return { content: [{ type: "text" as const, text }], isError: !ok };
   });
 }
-await server.connect(new StdioServerTransport());
+void server.connect(new StdioServerTransport());

@@ -10,6 +10,7 @@ export {
   type RunStatus,
   type RunUpdate,
   type RunView,
+  redactJson,
   totalTokens,
 } from "@dogged/core";
 export type { NodeView, RerunPlan } from "@dogged/dag";
@@ -19,6 +20,7 @@ export type { Config } from "./config/schema.js";
 export { describeEvent } from "./describe.js";
 export { type Dogged, openDogged } from "./dogged.js";
 export { errorData } from "./errors.js";
+export { glanceAtRun, glanceAtRuns } from "./glance.js";
 export type { LimitSettings } from "./limits.js";
 export type { CallOptions, Operation } from "./operation.js";
 export { operations } from "./operations/index.js";

@@ -8,14 +8,20 @@ const FOLLOW: readonly [string, string] = ["-f, --follow", "go on until the run 
 export function registerInspect(program: Command): void {
   program.commandsGroup("Look at runs:");
   const list = program.command("list").description("the project's runs, newest first");
-  handle(examples(list, "dogged list --json | jq -r '.[].id'"), async (invocation) => {
-    const { renderList } = await import("../render/run.js");
-    return invocation.show(await invocation.dogged.list({}), renderList);
-  });
+  handle(
+    examples(list, "dogged list --json | jq -r '.[].id'"),
+    async (invocation) => {
+      const { renderList } = await import("../render/run.js");
+      return invocation.show(await invocation.dogged.list({}), renderList);
+    },
+    async (globals) => (await import("../glance.js")).showSavedList(globals),
+  );
 
   const status = program.command("status").description("where a run stands, and what to do next").argument("<id>");
-  handle(examples(status, "dogged status last"), async (invocation, [id = ""]) =>
-    invocation.showRun(await invocation.dogged.status({ id })),
+  handle(
+    examples(status, "dogged status last"),
+    async (invocation, [id = ""]) => invocation.showRun(await invocation.dogged.status({ id })),
+    async (globals, [id = ""]) => (await import("../glance.js")).showSavedStatus(id, globals),
   );
 
   const logs = program

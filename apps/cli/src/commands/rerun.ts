@@ -3,7 +3,6 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { examples, handle } from "../action.js";
 import { type AgentFlags, agentIn, collect, DETACH, limitsIn, withAgentFlags, withLimitFlags } from "../flags.js";
 import { inert } from "../output.js";
-import { renderPlan } from "../render/rerun.js";
 import { argument } from "./workflows.js";
 
 interface RerunFlags extends AgentFlags, LimitSettings {
@@ -64,6 +63,7 @@ export function registerRerun(program: Command): void {
       );
     }
     const plan = await invocation.dogged.planRerun(input);
+    const { renderPlan } = await import("../render/rerun.js");
     await invocation.show(plan, renderPlan);
     return plan.ok ? 0 : REFUSED;
   });

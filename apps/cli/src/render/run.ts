@@ -70,7 +70,9 @@ export function renderRun(view: RunView): string {
   return [...headline(view), ...renderFacts(facts)].join("\n");
 }
 
-export function renderList(views: readonly RunView[]): string {
+export type ListedRun = Pick<RunView, "id" | "kind" | "status" | "updatedAt" | "title">;
+
+export function renderList(views: readonly ListedRun[]): string {
   if (views.length === 0)
     return 'No runs here yet. Start one with: dogged goal "make the tests pass" --check "npm test"';
   const now = Date.now();

@@ -1,5 +1,5 @@
 import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
-import { type Cursor, type Entry, readLog } from "@dogged/event-log";
+import { type Cursor, type Entry, markLog, readLog } from "@dogged/event-log";
 import { systemClock } from "@dogged/system";
 import type { Host } from "../plugin/host.js";
 import { type JournalEvent, journalEventSchema } from "../run/events.js";
@@ -9,6 +9,7 @@ import { readRun } from "../store/checkpoint.js";
 import type { Fold } from "../store/fold.js";
 import { runPaths } from "../store/paths.js";
 import { matchRunId, runIds, topRunId, unknownRun } from "../store/run-ids.js";
+import { newestFirst, savedViews, saveView } from "../store/saved-view.js";
 import { readWhereabouts } from "../store/whereabouts.js";
 import { runnerPid } from "./ownership.js";
 
@@ -40,17 +41,33 @@ export interface RunList {
   readonly unreadable: { readonly id: string; readonly error: ErrorData }[];
 }
 
+/** Saves the view of a run that has stopped, for the next list. A run folder that is gone or read-only gets none. */
+async function viewAnew(host: Host, id: string): Promise<RunView> {
+  const { view, fold } = await inspectRun(host, id);
+  if (!fold.state.outcome) return view;
+  try {
+    const mark = markLog(runPaths(host.project, id).journal);
+    const marked = await inspectRun(host, id, fold);
+    if (marked.fold.state.outcome) saveView(host.project, mark, marked.view);
+    return marked.view;
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "EROFS", "EACCES", "ENOSPC", "EDQUOT")) return view;
+    throw error;
+  }
+}
+
 export async function listRuns(host: Host): Promise<RunList> {
   const list: RunList = { runs: [], unreadable: [] };
+  const saved = savedViews(host.project);
   for (const id of await runIds(host.project)) {
     try {
-      if (topRunId(id) === id) list.runs.push((await inspectRun(host, id)).view);
+      if (topRunId(id) === id) list.runs.push(saved(id) ?? (await viewAnew(host, id)));
     } catch (error) {
       if (!isDoggedError(error)) throw error;
       if (!hasCode(error, "unknown-run")) list.unreadable.push({ id, error: error.toJSON() });
     }
   }
-  list.runs.sort((a, b) => Number(a.createdAt < b.createdAt) - Number(a.createdAt > b.createdAt));
+  list.runs.sort(newestFirst);
   return list;
 }
 

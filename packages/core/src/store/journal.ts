@@ -1,5 +1,5 @@
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
-import { type Cursor, type Entry, type Log, openLog } from "@dogged/event-log";
+import { type Cursor, type Entry, type Log, markLog, openLog } from "@dogged/event-log";
 import type { Lease } from "@dogged/locks-and-leases";
 import type { Host } from "../plugin/host.js";
 import {
@@ -14,6 +14,7 @@ import {
 } from "../run/events.js";
 import type { RunKind } from "../run/kind.js";
 import { applyEvent, initialState, type RunState, stepKey } from "../run/state.js";
+import { viewOf } from "../run/view.js";
 import { Backpressure } from "./backpressure.js";
 import { hadJournal, saveCheckpoint } from "./checkpoint.js";
 import { foldJournal, parseEvent } from "./fold.js";
@@ -21,6 +22,7 @@ import { assertNotImported } from "./imported.js";
 import type { Answer } from "./inbox.js";
 import { type RunPaths, runPaths } from "./paths.js";
 import { openPayloads, type Payloads } from "./payloads.js";
+import { saveView } from "./saved-view.js";
 
 const FEWEST_EVENTS_PER_CHECKPOINT = 500;
 
@@ -192,6 +194,21 @@ export class Journal {
     const { state, cursor, seq } = this;
     if (cursor && !this.broken.aborted) await saveCheckpoint(this.opened.host, { state, cursor, seq });
     await this.opened.log.close();
+    if (state.outcome && !this.broken.aborted) await this.keepView();
+  }
+
+  /** A failure costs only speed, so it is a warning. */
+  private async keepView(): Promise<void> {
+    const { host } = this.opened;
+    try {
+      const mark = markLog(this.paths.journal);
+      // A successor's records would be in the mark, but not in this state.
+      await this.lease.assertHeld();
+      const facts = { pid: undefined, now: host.clock.now(), artifacts: this.paths.artifacts };
+      saveView(host.project, mark, viewOf(this.state, this.kind, facts));
+    } catch (error) {
+      host.warn(`The view of run ${this.state.id} was not saved, which loses nothing: ${messageOf(error)}`);
+    }
   }
 
   /** Takes `event` over, and adds the time to it. */

@@ -5,7 +5,6 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { makeDirectory, writeDurably } from "@dogged/system";
 import { findWorkspace } from "@dogged/workspace";
-import { z } from "zod";
 import type { Environment } from "../agent/driver.js";
 
 export interface Project {
@@ -18,8 +17,6 @@ export interface Project {
   /** This project's part of it. */
   readonly directory: string;
 }
-
-const recordSchema = z.object({ root: z.string() });
 
 /** The real path of something that may not exist yet. */
 function realPath(path: string): string {
@@ -65,6 +62,16 @@ function markedAncestor(home: string, start: string): string | undefined {
   }
 }
 
+/** Checked by hand, as finding the project must not load zod: see `saved-view.ts`. */
+function recordedRoot(directory: string): string {
+  const record = join(directory, "project.json");
+  const { root }: { root?: unknown } = Object(JSON.parse(readFileSync(record, "utf8")));
+  if (typeof root === "string") return root;
+  throw new DoggedError("project-unreadable", `${record} names no project.`, {
+    hint: "Run the command from the project's own folder.",
+  });
+}
+
 /** Finds the same project from any of its folders and worktrees. It writes nothing. */
 export async function findProject(cwd: string, env: Environment): Promise<Project> {
   const start = existingDirectory(resolve(cwd));
@@ -73,7 +80,7 @@ export async function findProject(cwd: string, env: Environment): Promise<Projec
   if (owner) {
     // One of Dogged's own worktrees or artifact folders.
     const directory = join(home, "projects", owner);
-    const { root } = recordSchema.parse(JSON.parse(readFileSync(join(directory, "project.json"), "utf8")));
+    const root = recordedRoot(directory);
     return { root, mainRoot: root, home, directory };
   }
   const workspace = await findWorkspace(start);

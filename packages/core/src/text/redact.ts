@@ -35,6 +35,9 @@ const AUTHORIZATION = /(authorization["']?: ?["']?(?:bearer|basic|token) )[\w.~+
 const ASSIGNMENT = /(?<![\w-])([\w-]{3,100})(=["']?)(?=[^\s"'\\&;,<>(){}[\]$`]{8})/g;
 const ASSIGNED_VALUE = /[^\s"'\\&;,<>(){}[\]`]+/y;
 const QUOTED_FIELD = /(?<![\w-])([\w-]{3,100})(["']?: ?["'])([\w.~+/=-]{12,400})(?=["'])/g;
+/** Every pattern but the key shapes needs one of these, and most short texts have none. */
+const PUNCTUATED = /[=@"']|-----|authorization/i;
+const SHORTEST_KEY = 20;
 
 /** Source code has `token=nextToken` and `"password": "Your password"`; only generated values mix in digits. */
 function looksGenerated(value: string): boolean {
@@ -76,8 +79,10 @@ function secretsOf(env: Environment): string[] {
 export function createRedactor(env: Environment): Redactor {
   const secrets = secretsOf(env);
   return (text) => {
-    let masked = text.replace(PRIVATE_KEY, MASK);
+    const isPlain = !PUNCTUATED.test(text);
+    let masked = isPlain ? text : text.replace(PRIVATE_KEY, MASK);
     for (const secret of secrets) masked = masked.replaceAll(secret, MASK);
+    if (isPlain) return masked.length < SHORTEST_KEY ? masked : masked.replace(KEY_SHAPES, MASK);
     return maskAssignments(masked)
       .replace(KEY_SHAPES, MASK)
       .replace(URL_PASSWORD, `$1${MASK}`)
@@ -98,7 +103,9 @@ export function redactJson<T>(value: T, redact: Redactor): T {
     }
     if (Array.isArray(item)) return item.map((element) => visit(element, ""));
     if (typeof item !== "object" || item === null) return item;
-    return Object.fromEntries(Object.entries(item).map(([key, child]) => [key, visit(child, key)]));
+    const copy: Record<string, unknown> = { ...item };
+    for (const key of Object.keys(copy)) copy[key] = visit(copy[key], key);
+    return copy;
   };
   return visit(value, "") as T;
 }

@@ -1,5 +1,7 @@
 const SECRET_WORD =
   /(?:^|_)(?:[A-Z]*(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|APIKEY)|CREDENTIALS?|AUTH|AUTHORIZATION|COOKIE|PASS|PAT)(?:_|$)|._(?:KEY|PWD)(?:_|$)/;
+// A quick first look, which nearly every name fails.
+const PART_OF_A_SECRET_WORD = /token|secret|pass|key|credential|auth|cookie|pat|pwd/i;
 
 // These say where a secret is or what it is like, or they name a key that opens nothing.
 const ABOUT_A_SECRET =
@@ -16,7 +18,7 @@ function isPath(value: string): boolean {
 
 /** Whether a variable or field of this name, in any case style, holds a secret when it has this value. */
 export function isSecret(name: string, value: string): boolean {
-  if (value.length < SHORTEST_SECRET || name.length > 100) return false;
+  if (value.length < SHORTEST_SECRET || name.length > 100 || !PART_OF_A_SECRET_WORD.test(name)) return false;
   const words = name
     .replace(/([a-z])([A-Z])/g, "$1_$2")
     .replace(/[-.]/g, "_")

@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { type Host, loadRun, projectPaths, type RunState, runPaths } from "@dogged/core";
+import { type Host, loadRun, projectPaths, type RunState } from "@dogged/core";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { type Attempt, type Holder, type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
 import { unlessMissing } from "@dogged/system";
 import { z } from "zod";
 import type { DagInput } from "../run/state.js";
+import { recoveryFile } from "./recovery-file.js";
 
 type Parent = Pick<RunState, "id" | "createdAt">;
 
@@ -36,7 +36,7 @@ export class RecoveryLease {
     this.leases = openLeases(projectPaths(host.project).leases, { clock: host.clock });
     // An id can be used again once its run is removed.
     this.key = `recovery:${id}@${createdAt}`;
-    this.file = join(runPaths(host.project, id).directory, "recovery.json");
+    this.file = recoveryFile(host.project, id);
   }
 
   tryAcquire(): Promise<Attempt> {
