@@ -1118,6 +1118,9 @@ importers:
       '@dogged/checkpoint-store':
         specifier: workspace:*
         version: link:../../packages/checkpoint-store
+      '@dogged/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
       '@dogged/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -1139,6 +1142,9 @@ importers:
       '@dogged/script':
         specifier: workspace:*
         version: link:../../packages/script
+      '@dogged/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
       '@dogged/supervisor':
         specifier: workspace:*
         version: link:../../packages/supervisor
@@ -1220,6 +1226,34 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  tooling/example-plugin:
+    dependencies:
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@dogged/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dogged/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
 
   tooling/repo-tests:
     devDependencies:

@@ -34,3 +34,20 @@ export async function compare(
   }
   return { oursMs: median(oursMs), baselineMs: median(baselineMs) };
 }
+
+/** A measurement whose target is a multiple of its baseline's time. */
+export function timesBaseline(
+  work: string,
+  baseline: string,
+  most: number,
+  { oursMs, baselineMs }: { oursMs: number; baselineMs: number },
+): Measurement {
+  return {
+    work,
+    ours: `${oursMs.toFixed(0)} ms`,
+    baseline: `${baselineMs.toFixed(0)} ms (${baseline})`,
+    result: `${(oursMs / baselineMs).toFixed(2)}×`,
+    target: `≤ ${most}×`,
+    met: oursMs <= most * baselineMs,
+  };
+}
