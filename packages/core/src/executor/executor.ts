@@ -84,6 +84,10 @@ export interface CallOrigin {
   /** The checkout that the call works on, and the run's artifact folder. `cwd` lies in one of them. */
   readonly workspace: Snapshots;
   readonly artifacts: Snapshots;
+  /** The run's workspace, of which `workspace` may be a worktree. */
+  readonly root: string;
+  /** The shell command that makes a new checkout ready, unless the call has its own, and the time that either may take. */
+  readonly setup: { readonly command: string | undefined; readonly timeoutMs: number };
   /** Files of the workspace that must not leave this machine. */
   readonly withheld: readonly string[];
   /** Runs a snapshot or a merge while no other is under way in that folder. */

@@ -1,22 +1,23 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { openSnapshots, type SnapshotRules } from "@dogged/workspace";
-import type { CallOrigin } from "../executor/executor.js";
+import type { AgentCall, CallOrigin, CommandCall } from "../executor/executor.js";
+import { DEFAULT_LIMITS } from "../run/limits.js";
 import { projectPaths } from "../store/paths.js";
 import { pathWithin } from "../store/project.js";
 import { inWorkspaceTurn } from "../task/workspace-turn.js";
 import type { Attempt } from "./step-type.js";
 
-/** `tasks` holds a copy of every prompt and answer, for people. It would make each call as large as the run. */
-export const ARTIFACT_RULES: SnapshotRules = {
-  version: 1,
-  ignore: [{ folder: "", patterns: ["node_modules"] }],
-  ignoreCase: false,
-  tracked: [],
-  repositories: [],
-  include: [],
-  exclude: ["tasks"],
-};
+/** `tasks` holds a copy of every prompt and answer, so only those of its folders that the call names are covered. */
+function artifactRules(artifacts: string, call: AgentCall | CommandCall): SnapshotRules {
+  const texts = [...Object.values(call), ...Object.values(call.env ?? {})].filter((value) => typeof value === "string");
+  const named = texts
+    .flatMap((text) => text.split(`${artifacts}/tasks/`).slice(1))
+    .flatMap((rest) => /^[\w.-]*\w/.exec(rest) ?? []);
+  const patterns = ["node_modules", "/tasks/*", ...new Set(named.map((name) => `!/tasks/${name}`))];
+  const none = { tracked: [], repositories: [], include: [], exclude: [] };
+  return { version: 1, ignore: [{ folder: "", patterns }], ignoreCase: false, ...none };
+}
 
 /** The worktree that `cwd` lies in, or else the run's workspace. */
 function checkoutOf({ host, root }: Attempt, cwd: string): string {
@@ -25,14 +26,23 @@ function checkoutOf({ host, root }: Attempt, cwd: string): string {
   return name ? join(worktrees, name) : root;
 }
 
-export function originOf(attempt: Attempt, call: string, cwd: string, withheld: readonly string[]): CallOrigin {
-  const { runId, runCreatedAt, root, step, host } = attempt;
-  const workspace = attempt.snapshots(checkoutOf(attempt, cwd));
+export function originOf(
+  attempt: Attempt,
+  name: string,
+  call: AgentCall | CommandCall,
+  withheld: readonly string[],
+): CallOrigin {
+  const { runId, runCreatedAt, root, step, host, artifacts, limits } = attempt;
+  const workspace = attempt.snapshots(checkoutOf(attempt, call.cwd));
   // An id can be used again, and in another project.
   const birth = createHash("sha256").update(`${runCreatedAt} ${root}`).digest("hex").slice(0, 12);
   return {
-    ...{ run: `${runId}.${birth}`, step, attempt: attempt.attempt, call, workspace, withheld },
-    artifacts: openSnapshots({ root: attempt.artifacts, store: workspace.store, rules: ARTIFACT_RULES }),
+    ...{ run: `${runId}.${birth}`, step, attempt: attempt.attempt, call: name, root, workspace, withheld },
+    setup: {
+      command: host.defaults.worktree?.setup,
+      timeoutMs: limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs,
+    },
+    artifacts: openSnapshots({ root: artifacts, store: workspace.store, rules: artifactRules(artifacts, call) }),
     inTurn: (folder, work) => inWorkspaceTurn(folder.root, work),
     warn: host.warn,
   };

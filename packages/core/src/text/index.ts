@@ -3,5 +3,5 @@ export { formatDuration, parseDuration } from "./duration.js";
 export { parseInput } from "./parse-input.js";
 export { plainText } from "./plain-text.js";
 export { readTextFile } from "./read-text-file.js";
-export { createRedactor, type Redactor, redactJson } from "./redact.js";
+export { createRedactor, MASK, type Redactor, redactJson, secretsOf } from "./redact.js";
 export { suggest } from "./suggest.js";

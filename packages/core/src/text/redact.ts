@@ -4,7 +4,7 @@ import { isSecret } from "./secret-names.js";
 /** Masks the secrets in a text. Remove escape sequences first and shorten afterwards: either can split a secret. */
 export type Redactor = (text: string) => string;
 
-const MASK = "[redacted]";
+export const MASK = "[redacted]";
 
 // Each pattern starts at the edge of a word or has a bounded length, which keeps the time linear.
 const EDGE = String.raw`(?:(?<![\w-])|(?<=\\[nrt]|\[[0-9;]{1,12}m))`;
@@ -63,7 +63,7 @@ function maskAssignments(text: string): string {
 }
 
 /** Each secret of the environment as it is, as JSON and a URL spell it, and line by line. Longest first. */
-function secretsOf(env: Environment): string[] {
+export function secretsOf(env: Environment): string[] {
   const forms = new Set<string>();
   for (const [name, raw] of Object.entries(env)) {
     const value = raw?.trim();
