@@ -20,7 +20,7 @@ const REFUSALS =
 const BLOCKED_PLANS =
   /^(workspace-drift|snapshot-missing|parent-facts-invalid|reset-too-narrow|consent-required|plan-changed)$/;
 const FAILURES =
-  /^(journal-.*|log-.*|blob-.*|git-.*|lease-.*|newer-format|workspace-io|path-blocked|runner-failed|(system|internal)-error)$/;
+  /^(journal-.*|log-.*|blob-.*|git-.*|temporal-.*|lease-.*|newer-format|workspace-io|path-blocked|runner-failed|(system|internal)-error)$/;
 
 export function exitCodeOf(status: RunStatus): number {
   return BY_STATUS[status];

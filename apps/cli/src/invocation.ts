@@ -39,6 +39,11 @@ export class Invocation {
     return this.stopper.signal;
   }
 
+  /** For a command to which a signal is the normal way to end. */
+  forgetSignal(): void {
+    this.stoppedBy = undefined;
+  }
+
   /** The exit code that a signal calls for, if one came. */
   signalCode(): number | undefined {
     return this.stoppedBy && 128 + constants.signals[this.stoppedBy];

@@ -8,6 +8,7 @@ import { registerMcp } from "./commands/mcp.js";
 import { registerRerun, registerSupersede } from "./commands/rerun.js";
 import { registerSteer } from "./commands/steer.js";
 import { registerUpkeep } from "./commands/upkeep.js";
+import { registerWorker } from "./commands/worker.js";
 import { registerDecisions, registerReport, registerRun } from "./commands/workflows.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
 
@@ -36,6 +37,7 @@ function buildProgram(): Command {
     registerDemo,
     registerInit,
     registerMcp,
+    registerWorker,
     registerUpkeep,
   ]) {
     register(program);

@@ -16,6 +16,7 @@ export {
 export type { NodeView, RerunPlan } from "@dogged/dag";
 export type { GoalView } from "@dogged/goal-loop";
 export type { ScriptView } from "@dogged/script";
+export type { WorkerEvent } from "./cluster.js";
 export type { Config } from "./config/schema.js";
 export { describeEvent } from "./describe.js";
 export { type Dogged, openDogged } from "./dogged.js";
@@ -25,6 +26,7 @@ export type { LimitSettings } from "./limits.js";
 export type { CallOptions, Operation } from "./operation.js";
 export { operations } from "./operations/index.js";
 export type { LogEntry } from "./operations/logs.js";
+export { serveWorker, type WorkerOptions } from "./operations/worker.js";
 export type { Validation } from "./operations/workflows.js";
 export * from "./owner/index.js";
 export { builtInPlugins } from "./plugins.js";

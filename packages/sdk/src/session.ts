@@ -11,6 +11,7 @@ import {
 } from "@dogged/core";
 import { type DoggedError, isDoggedError } from "@dogged/errors";
 import type { Clock } from "@dogged/system";
+import { clusterPlugin } from "./cluster.js";
 import { loadConfig } from "./config/load.js";
 import { loadPlugins } from "./config/plugins.js";
 import type { Config } from "./config/schema.js";
@@ -64,9 +65,10 @@ export async function openSession(options: DoggedOptions = {}): Promise<Session>
   const { checks, protect, allowEdit, progressFile, worktree, maxWorkers } = config;
   const { notify } = config;
   const notifying = notify ? [{ name: "notify", observers: [notifier(notify, () => runtime.host)] }] : [];
+  const cluster = clusterPlugin(config, project.root, env);
   const runtime: Runtime = createRuntime({
     ...{ project, env, clock, onWarning, maxWorkers },
-    plugins: [...builtInPlugins, ...notifying, ...(options.plugins ?? []), ...configured],
+    plugins: [...builtInPlugins, cluster, ...notifying, ...(options.plugins ?? []), ...configured],
     defaults: {
       checks,
       protect,

@@ -1,1 +1,4 @@
-export {};
+export { temporalExecutor } from "./coordinator/kind.js";
+export { type CallName, refPrefixOf, workflowIdOf } from "./names.js";
+export { DEFAULT_TASK_QUEUE, type ExecutorSettings, type WorkerEvent, type WorkerSettings } from "./settings.js";
+export { runWorker } from "./worker/run-worker.js";

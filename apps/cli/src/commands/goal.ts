@@ -11,6 +11,7 @@ import {
   withAgentFlags,
   withLimitFlags,
 } from "../flags.js";
+import { type ExecutorFlags, executorIn, withExecutorFlags } from "./worker.js";
 
 interface ResumeFlags extends AgentFlags, LimitSettings {
   readonly check?: string[];
@@ -18,7 +19,7 @@ interface ResumeFlags extends AgentFlags, LimitSettings {
   readonly detach?: boolean;
 }
 
-interface GoalFlags extends ResumeFlags {
+interface GoalFlags extends ResumeFlags, ExecutorFlags {
   readonly protect?: string[];
   readonly readOnly?: boolean;
   readonly worktree?: boolean;
@@ -53,7 +54,7 @@ export function registerGoal(program: Command): void {
     .option("--id <id>", "the new run's id")
     .option(...DETACH);
   examples(
-    withLimitFlags(withAgentFlags(goal)),
+    withExecutorFlags(withLimitFlags(withAgentFlags(goal))),
     'dogged goal "make the tests pass" --check "npm test"',
     'dogged goal "port src/ to ESM" --check "npm test" --agent codex --max-time 2h --worktree --detach',
     'dogged goal "explain how login works" --read-only',
@@ -74,7 +75,7 @@ export function registerGoal(program: Command): void {
       fresh,
       compactEvery,
     };
-    const input = { ...terms, role, skills, id, detach, ...agentIn(flags), limits: limitsIn(flags) };
+    const input = { ...terms, role, skills, id, detach, ...agentIn(flags), ...executorIn(flags), limits: limitsIn(flags) };
     return invocation.drive(detach, (options) => invocation.dogged.goal(input, options));
   });
 

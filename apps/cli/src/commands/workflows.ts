@@ -3,8 +3,9 @@ import { type Command, InvalidArgumentError } from "commander";
 import { examples, handle } from "../action.js";
 import { type AgentFlags, agentIn, count, DETACH, limitsIn, withAgentFlags, withLimitFlags } from "../flags.js";
 import { inert } from "../output.js";
+import { type ExecutorFlags, executorIn, withExecutorFlags } from "./worker.js";
 
-interface RunFlags extends AgentFlags, LimitSettings {
+interface RunFlags extends AgentFlags, ExecutorFlags, LimitSettings {
   readonly arg?: Record<string, string>;
   readonly concurrency?: number;
   readonly dryRun?: boolean;
@@ -32,7 +33,7 @@ export function registerRun(program: Command): void {
     .option("--id <id>", "the new run's id")
     .option(...DETACH);
   examples(
-    withLimitFlags(withAgentFlags(run)),
+    withExecutorFlags(withLimitFlags(withAgentFlags(run))),
     'dogged run feature --arg task="Add a --verbose flag"',
     "dogged run release.yaml --dry-run",
   );
@@ -41,7 +42,8 @@ export function registerRun(program: Command): void {
     const input = { file, args, ...agentIn(flags), limits: limitsIn(flags) };
     if (dryRun)
       return invocation.show(await invocation.dogged.validate({ ...input, dryRun }), (await renderers()).renderPlan);
-    return invocation.drive(detach, (options) => invocation.dogged.run({ ...input, concurrency, id, detach }, options));
+    const request = { ...input, ...executorIn(flags), concurrency, id, detach };
+    return invocation.drive(detach, (options) => invocation.dogged.run(request, options));
   });
 
   const validate = program

@@ -67,7 +67,8 @@ export class Progress {
     if (activity.type === "usage") this.tokens.set(key, (this.tokens.get(key) ?? 0) + totalTokens(activity.usage));
     else if (activity.type === "tool-started")
       Object.assign(step, { doing: `${activity.name} ${activity.detail}`, words: "" });
-    else if (activity.type === "notice") Object.assign(step, { doing: activity.text, words: "" });
+    else if (activity.type === "notice" || activity.type === "whereabouts")
+      Object.assign(step, { doing: activity.text, words: "" });
     else if (activity.type === "text") step.words = (step.words + activity.text).slice(-2000);
   }
 

@@ -55,9 +55,10 @@ export function renderStop(view: RunView): string {
 
 export function renderRun(view: RunView): string {
   const now = Date.now();
-  const steps = view.openSteps
-    .slice(0, 10)
-    .map(({ step, label, startedAt }) => `${label ?? step}, since ${formatDuration(now - Date.parse(startedAt))} ago`);
+  const steps = view.openSteps.slice(0, 10).map(({ step, label, startedAt, whereabouts }) => {
+    const since = `since ${formatDuration(now - Date.parse(startedAt))} ago`;
+    return [label ?? step, since, whereabouts].filter(Boolean).join(", ");
+  });
   const facts: Fact[] = [
     [view.kind, view.title],
     ...(KIND_FACTS[view.kind]?.(view) ?? []),

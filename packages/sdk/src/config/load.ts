@@ -68,6 +68,7 @@ function overlay(base: Config, over: Config): Config {
     agents: { ...base.agents, ...over.agents },
     limits: { ...base.limits, ...over.limits },
     ...(base.nesting && { nesting: { ...base.nesting, ...over.nesting } }),
+    ...(base.temporal && { temporal: { ...base.temporal, ...over.temporal } }),
     plugins: [...new Set([...(base.plugins ?? []), ...(over.plugins ?? [])])],
   };
 }

@@ -1,4 +1,4 @@
-import { outcomeSchema } from "@dogged/core";
+import { outcomeSchema, parseDuration } from "@dogged/core";
 import { z } from "zod";
 import { limitSettingsSchema } from "../limits.js";
 
@@ -39,6 +39,16 @@ const notifySchema = z.strictObject({
   on: listOf(outcomeSchema.shape.status),
 });
 
+const seconds = text.refine((given) => (parseDuration(given) ?? 0) >= 1000, 'expected a duration of "1s" or more');
+
+const temporalSchema = z.strictObject({
+  /** A URL, a path, or the name of one of the project's git remotes. */
+  remote: text.optional(),
+  taskQueue: text.optional(),
+  lostAfter: seconds.optional(),
+  patience: seconds.optional(),
+});
+
 export const configSchema = z.strictObject({
   agent: text.optional(),
   model: text.optional(),
@@ -54,6 +64,7 @@ export const configSchema = z.strictObject({
   /** Checked where it is used: an invalid cap warns, and the default applies. */
   maxWorkers: z.unknown().optional(),
   nesting: nestingSchema.optional(),
+  temporal: temporalSchema.optional(),
   notify: listOf(
     notifySchema.refine(({ command, webhook }) => !command !== !webhook, "expected a command or a webhook"),
   ),
@@ -68,6 +79,7 @@ export const CONFIG_KEYS: readonly string[] = [
   agentSchema,
   worktreeSchema,
   nestingSchema,
+  temporalSchema,
   notifySchema,
   limitSettingsSchema,
 ].flatMap((schema) => Object.keys(schema.shape));

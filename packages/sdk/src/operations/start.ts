@@ -12,14 +12,23 @@ export const newRunShape = {
   ...detachShape,
 };
 
+/** A rerun has those of its parent. */
+export const executorShape = {
+  executor: z.string().min(1).optional().describe("Where steps run: `local`, `temporal` or a plugin's"),
+  sendUntracked: z.boolean().optional().describe("Let other machines have the files that git does not track"),
+};
+
 export const goal = defineLaunch({
   name: "goal",
   description: "Keep an agent working on an objective until the checks pass.",
-  input: goalRequestSchema.extend(newRunShape),
+  input: goalRequestSchema.extend({ ...newRunShape, ...executorShape }),
   needsConfig: true,
-  start: ({ id, limits, labels, detach: _detach, ...request }, { runtime, watch }) =>
+  start: ({ id, limits, labels, executor, sendUntracked, detach: _detach, ...request }, { runtime, watch }) =>
     runtime.start(
-      { kind: "goal", id: id ?? newRunId(request.name ?? "goal"), request, limits: toLimits(limits), labels },
+      {
+        ...{ kind: "goal", id: id ?? newRunId(request.name ?? "goal"), request, limits: toLimits(limits) },
+        ...{ labels, executor, sendUntracked },
+      },
       watch,
     ),
 });

@@ -14,7 +14,7 @@ import { z } from "zod";
 import { limitSettingsSchema, toLimits } from "../limits.js";
 import { assertNotWorker, defineLaunch, defineOperation, type Operation } from "../operation.js";
 import type { Session } from "../session.js";
-import { newRunShape } from "./start.js";
+import { executorShape, newRunShape } from "./start.js";
 import { commandShape, steer } from "./steer.js";
 
 const workflowShape = {
@@ -28,14 +28,19 @@ const find = (file: string, { runtime, cwd }: Session): string => findWorkflow(f
 export const run = defineLaunch({
   name: "run",
   description: "Run a workflow: a DAG of agents, commands and approvals, or a script.",
-  input: z.strictObject({ ...workflowShape, concurrency: z.int().positive().optional(), ...newRunShape }),
+  input: z.strictObject({
+    ...workflowShape,
+    concurrency: z.int().positive().optional(),
+    ...newRunShape,
+    ...executorShape,
+  }),
   needsConfig: true,
-  start({ id, limits, labels, detach: _detach, concurrency, ...asked }, context) {
+  start({ id, limits, labels, executor, sendUntracked, detach: _detach, concurrency, ...asked }, context) {
     const file = find(asked.file, context);
     const kind = isScriptFile(file) ? "script" : "dag";
     const request = { ...asked, file, args: asked.args ?? {}, ...(concurrency && { concurrency }) };
     const run = { kind, id: id ?? newRunId(basename(file, extname(file))), request, limits: toLimits(limits), labels };
-    return context.runtime.start(run, context.watch);
+    return context.runtime.start({ ...run, executor, sendUntracked }, context.watch);
   },
 });
 

@@ -1,0 +1,69 @@
+import { dirname, join } from "node:path";
+import { type CallOrigin, type CallSite, clip, plainText, transcriptFiles } from "@dogged/core";
+import { type Clock, makeDirectory, writeDurably } from "@dogged/system";
+import { type Conflict, type MergeOptions, openParcel, type Parcel } from "@dogged/workspace";
+import { baseOf, type Folder, OUTPUT_FOLDER, REPORT_FILE, type Result, reportSchema, type Work } from "../protocol.js";
+import { resultOfMishap } from "../results.js";
+
+const named = (conflicts: readonly Conflict[]): string => clip(conflicts.map(({ path }) => path).join(", "), 300);
+
+function sidesOf(parcel: Parcel, folder: Folder): MergeOptions | undefined {
+  const sides = { base: parcel.tree(baseOf(folder)), theirs: parcel.tree(folder) };
+  return sides.base === sides.theirs ? undefined : sides;
+}
+
+function warnOf(conflicts: readonly Conflict[], { step, warn }: CallOrigin): void {
+  for (const { path, theirsAt } of conflicts) {
+    const fate = theirsAt ? `Its version is ${theirsAt}` : "It had deleted it";
+    warn(`What ${step} did to ${path} was not merged, as this machine has its own version. ${fate}.`);
+  }
+}
+
+async function keepOutput(parcel: Parcel, directory: string): Promise<void> {
+  for (const path of transcriptFiles()) {
+    const bytes = await parcel.read(`${OUTPUT_FOLDER}/${path}`);
+    if (!bytes) continue;
+    await makeDirectory(dirname(join(directory, path)));
+    await writeDurably(join(directory, path), bytes);
+  }
+}
+
+/** Applies all of the changes or none, and says why none. A file that the worker was not shown only stays as it is. */
+async function mergeWorkspace(sides: MergeOptions, site: CallSite, origin: CallOrigin): Promise<string | undefined> {
+  const { workspace, withheld } = origin;
+  const { conflicts } = await workspace.merge({ ...sides, dryRun: true });
+  const clashes = conflicts.filter(({ path }) => !withheld.includes(path));
+  await site.assertOwner();
+  if (clashes.length === 0) return void warnOf((await workspace.merge(sides)).conflicts, origin);
+  const patch = join(site.directory, "unmerged.patch");
+  await writeDurably(patch, await workspace.patch(sides.base, sides.theirs));
+  return `Its changes were not merged, as ${named(clashes)} changed here meanwhile. They are kept in ${patch}`;
+}
+
+/** Brings a fetched result into the call's directory and the run's folders. Safe to repeat. */
+export async function collect(
+  kind: Work["kind"],
+  commit: string,
+  { site, origin, clock }: { readonly site: CallSite; readonly origin: CallOrigin; readonly clock: Clock },
+): Promise<Result> {
+  const parcel = await openParcel(origin.workspace.store, commit);
+  const { worker, result, warnings } = reportSchema.parse(JSON.parse(String(await parcel.read(REPORT_FILE))));
+  await site.assertOwner();
+  await keepOutput(parcel, site.directory);
+  for (const warning of warnings) origin.warn(plainText(`${origin.step} on ${worker}: ${warning}`));
+
+  const files = sidesOf(parcel, "workspace");
+  const message = files && (await origin.inTurn(origin.workspace, () => mergeWorkspace(files, site, origin)));
+  if (message) {
+    origin.warn(`${origin.step}: ${message}`);
+    const usage = "usage" in result ? result.usage : undefined;
+    const wasStopped = result.outcome === "cancelled" && site.signal.aborted;
+    return resultOfMishap(kind, { what: wasStopped ? "cancelled" : "lost", message, usage }, clock.now());
+  }
+  const artifacts = sidesOf(parcel, "artifacts");
+  if (artifacts)
+    warnOf((await origin.inTurn(origin.artifacts, () => origin.artifacts.merge(artifacts))).conflicts, origin);
+  // The worker's clock says how long it took. For this machine's files, the call ended with the merge.
+  const endedAt = clock.now();
+  return { ...result, startedAt: endedAt - (result.endedAt - result.startedAt), endedAt };
+}

@@ -1,0 +1,32 @@
+import { type Activity, clip, NO_USAGE, subtractUsage, totalTokens, type Usage } from "@dogged/core";
+import type { Sighting } from "../server.js";
+
+export function describeSighting({ worker, pulse, losses, why }: Sighting, taskQueue: string): string {
+  const after = losses > 0 ? ` (try ${losses + 1}${why ? `, after: ${clip(why, 200)}` : ""})` : "";
+  if (worker === undefined) return `waiting for a worker on the task queue ${taskQueue}${after}`;
+  return `on ${worker}${after}${pulse?.doing ? `: ${pulse.doing}` : ""}`;
+}
+
+/** Turns what is seen of a call into its activity, saying nothing twice. */
+export class Progress {
+  usage: Usage = NO_USAGE;
+  readonly #onActivity: (activity: Activity) => void;
+  #said = "";
+
+  constructor(onActivity: (activity: Activity) => void) {
+    this.#onActivity = onActivity;
+  }
+
+  say(text: string): void {
+    if (text !== this.#said) this.#onActivity({ type: "whereabouts", text });
+    this.#said = text;
+  }
+
+  /** `total` is all that the call has spent so far. */
+  spent(total: Usage): void {
+    const usage = subtractUsage(total, this.usage);
+    if (totalTokens(usage) <= 0 && (usage.cost ?? 0) <= 0) return;
+    this.usage = total;
+    this.#onActivity({ type: "usage", usage });
+  }
+}

@@ -1,0 +1,62 @@
+import { spawn } from "node:child_process";
+import type { Environment } from "@dogged/core";
+import { DoggedError, hasCode } from "@dogged/errors";
+import { onAbort } from "./waiting.js";
+
+export interface GitOptions {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface GitResult {
+  readonly ok: boolean;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** These would point git at another repository, as they do inside a git hook. */
+const LOCATING =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)$/;
+
+/** Runs git with the user's credentials and configuration, and with no terminal to ask for a password on. */
+export function git(args: readonly string[], { cwd, env, timeoutMs, signal }: GitOptions): Promise<GitResult> {
+  const own = Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATING.test(name)));
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const child = spawn("git", args, {
+      cwd,
+      env: { ...own, LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" },
+      stdio: ["ignore", "pipe", "pipe"],
+      detached: true,
+    });
+    let [stdout, stderr] = ["", ""];
+    const end = (why: string): void => {
+      stderr += `\n${why}`;
+      try {
+        // The whole group, for the sake of ssh and the remote helpers.
+        if (child.pid !== undefined) process.kill(-child.pid, "SIGTERM");
+      } catch (error) {
+        if (!hasCode(error, "ESRCH")) reject(error);
+      }
+    };
+    const timer = setTimeout(() => end(`It gave no answer within ${timeoutMs / 1000} s.`), timeoutMs);
+    const stopListening = signal && onAbort(signal, () => end("It was interrupted."));
+    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      stdout += text;
+    });
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      stderr += text;
+    });
+    child.on("error", (cause) => {
+      const hint = "Install git 2.29 or later, and put it on the PATH.";
+      reject(new DoggedError("git-unavailable", `Could not start git in ${cwd}: ${cause.message}`, { hint, cause }));
+    });
+    child.on("close", (code) => {
+      clearTimeout(timer);
+      stopListening?.();
+      resolve({ ok: code === 0, stdout, stderr });
+    });
+  });
+}

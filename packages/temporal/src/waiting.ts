@@ -1,0 +1,66 @@
+import { setMaxListeners } from "node:events";
+import { type DoggedError, hasCode, isDoggedError } from "@dogged/errors";
+import { backoffDelay } from "@dogged/scheduler";
+import { systemClock } from "@dogged/system";
+
+/** Calls `listener` once `signal` is aborted, until the returned function is called. */
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  setMaxListeners(0, signal);
+  if (signal.aborted) listener();
+  else signal.addEventListener("abort", listener, { once: true });
+  return () => signal.removeEventListener("abort", listener);
+}
+
+/** Gives `work` a signal that follows these, and that also fires once the work is over. */
+export async function withSignal<Value>(
+  signals: readonly AbortSignal[],
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const own = new AbortController();
+  setMaxListeners(0, own.signal);
+  const listeners = signals.map((signal) => onAbort(signal, () => own.abort(signal.reason)));
+  try {
+    return await work(own.signal);
+  } finally {
+    for (const stopListening of listeners) stopListening();
+    own.abort();
+  }
+}
+
+/** Stops waiting for `work` when `signal` fires, and rejects with its reason. The work goes on. */
+export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const stopListening = onAbort(signal, () => reject(signal.reason));
+    work.then(resolve, reject).finally(stopListening);
+  });
+}
+
+/** Sleeps in real time, as it is other machines that are waited for. Aborting only cuts it short. */
+export async function nap(ms: number, signal: AbortSignal): Promise<void> {
+  await systemClock.sleep(ms, { signal }).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+  });
+}
+
+export interface Patience {
+  readonly forMs: number;
+  /** Once it has fired, the next failure is the last. */
+  readonly signal: AbortSignal;
+  onOutage(error: DoggedError): void;
+}
+
+/** Repeats `work` while the server or the remote cannot be reached. Any other failure is thrown at once. */
+export async function patiently<Value>(patience: Patience, work: () => Promise<Value>): Promise<Value> {
+  let deadline: number | undefined;
+  for (let failures = 1; ; failures++) {
+    try {
+      return await work();
+    } catch (error) {
+      deadline ??= systemClock.now() + patience.forMs;
+      const passes = isDoggedError(error) && hasCode(error, "temporal-unreachable", "git-remote-unreachable");
+      if (!passes || patience.signal.aborted || systemClock.now() >= deadline) throw error;
+      patience.onOutage(error);
+      await nap(backoffDelay(failures, { baseMs: 250, maxMs: 5000, jitter: 0.3 }), patience.signal);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  type Activity,
+  addUsage,
+  clip,
+  createRedactor,
+  NO_USAGE,
+  plainText,
+  type Redactor,
+  type Usage,
+} from "@dogged/core";
+import { type DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { ApplicationFailure, CancelledFailure, Context } from "@temporalio/activity";
+import { jobRef, resultRef } from "../names.js";
+import { FORMAT, type Pulse, pulseSchema, type Receipt, type Ticket, ticketSchema } from "../protocol.js";
+import { patiently } from "../waiting.js";
+import type { Depot } from "./depots.js";
+import { perform } from "./perform.js";
+import type { Shop } from "./shop.js";
+import { clearJob, JOBS } from "./yard.js";
+
+/** Cancels arrive in the answer to a heartbeat, so there are more of them than liveness needs. */
+const BEATS_PER_TIMEOUT = 10;
+const MOST_KNOWN = 8;
+
+/** What the next heartbeat will say. */
+class Vitals {
+  readonly spentBefore: Usage;
+  doing = "fetching the workspace";
+  #usage: Usage;
+  readonly #redact: Redactor;
+
+  constructor(earlier: unknown, redact: Redactor) {
+    this.spentBefore = pulseSchema.safeParse(earlier).data?.usage ?? NO_USAGE;
+    this.#usage = this.spentBefore;
+    this.#redact = redact;
+  }
+
+  hear(activity: Activity): void {
+    if (activity.type === "usage") this.#usage = addUsage(this.#usage, activity.usage);
+    else if (activity.type === "tool-started") this.doing = `${activity.name} ${activity.detail}`;
+    else if (activity.type === "notice") this.doing = activity.text;
+  }
+
+  pulse(): Pulse {
+    return { doing: clip(this.#redact(plainText(this.doing)).replace(/\s+/g, " ").trim(), 300), usage: this.#usage };
+  }
+}
+
+/** Throws if the call is no longer this worker's. One that was only asked to stop still is. */
+function assertOurs({ cancellationSignal, cancellationDetails }: Context): void {
+  if (cancellationSignal.aborted && !cancellationDetails?.cancelRequested) {
+    throw new CancelledFailure("It was ended, or has passed to another worker.");
+  }
+}
+
+async function carryOut(ticket: Ticket, depot: Depot, shop: Shop, vitals: Vitals): Promise<Receipt> {
+  const context = Context.current();
+  const { cancellationSignal: signal } = context;
+  const { store, remote } = depot;
+  const onOutage = ({ message }: DoggedError): void => {
+    if (!vitals.doing.startsWith("waiting: ")) shop.tell({ type: "warning", message });
+    vitals.doing = `waiting: ${message}`;
+  };
+  // Another worker may have better luck, so this one does not try for long.
+  await patiently({ forMs: ticket.lostAfterMs, signal, onOutage }, () =>
+    remote.fetch(jobRef(ticket.prefix, ticket.commit), depot.known),
+  );
+  depot.known = [...depot.known, ticket.commit].slice(-MOST_KNOWN);
+  const directory = await mkdtemp(join(shop.yard, JOBS, "job-"));
+  try {
+    const commit = await perform({
+      ...{ shop, store, directory, signal, commit: ticket.commit, spentBefore: vitals.spentBefore },
+      onActivity: (activity) => vitals.hear(activity),
+    });
+    vitals.doing = "publishing its result";
+    // The work exists only here, so it is offered for as long as anyone waits for it.
+    await patiently({ forMs: Infinity, signal, onOutage }, async () => {
+      assertOurs(context);
+      await remote.push(commit, resultRef(ticket.prefix, commit));
+    });
+    return { commit };
+  } finally {
+    await clearJob(directory).catch((error: unknown) =>
+      shop.tell({ type: "warning", message: `${directory} could not be removed: ${messageOf(error)}` }),
+    );
+  }
+}
+
+/** The activity. It fails only if this machine cannot do the call, which Temporal then gives to another. */
+export async function performCall(given: unknown, shop: Shop): Promise<Receipt> {
+  const context = Context.current();
+  const call = context.info.workflowExecution?.workflowId ?? "";
+  const redact = createRedactor(shop.env);
+  const vitals = new Vitals(context.info.heartbeatDetails, redact);
+  const beat = (): void => context.heartbeat(vitals.pulse());
+  const beating = setInterval(beat, (context.info.heartbeatTimeoutMs ?? 10_000) / BEATS_PER_TIMEOUT);
+  shop.tell({ type: "started", call });
+  try {
+    const { data: ticket } = ticketSchema.safeParse(given);
+    if (!ticket) throw new Error(`The call is not in format ${FORMAT}. Run one version of Dogged on all machines.`);
+    const receipt = await shop.depots.use(ticket, (depot) => carryOut(ticket, depot, shop, vitals));
+    shop.tell({ type: "finished", call });
+    return receipt;
+  } catch (error) {
+    const why = redact(messageOf(error));
+    shop.tell({ type: "dropped", call, why });
+    if (error instanceof CancelledFailure) throw error;
+    // What the remote has lost or refuses, it would for any worker.
+    const nonRetryable = hasCode(error, "git-ref-missing", "git-remote-refused");
+    throw ApplicationFailure.create({ message: `${shop.name}: ${why}`, nonRetryable });
+  } finally {
+    clearInterval(beating);
+  }
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import type { Environment } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import { git } from "../git.js";
+import { type GitRemote, openRemote } from "../git-remote.js";
+import type { Ticket } from "../protocol.js";
+import { removeFolder } from "./yard.js";
+
+/** A worker's git objects for one run. */
+export interface Depot {
+  readonly store: string;
+  readonly remote: GitRemote;
+  /** The jobs that were fetched last. */
+  known: readonly string[];
+}
+
+interface Entry {
+  readonly depot: Depot;
+  readonly ready: Promise<void>;
+  users: number;
+}
+
+const MOST_IDLE = 4;
+
+/** Keeps a store for each run, so that a workspace is fetched whole only once. Those of older runs are removed. */
+export class Depots {
+  readonly #yard: string;
+  readonly #env: Environment;
+  readonly #url: string | undefined;
+  /** The least recently used comes first. */
+  readonly #entries = new Map<string, Entry>();
+
+  /** `url` replaces that of every ticket. */
+  constructor(yard: string, env: Environment, url: string | undefined) {
+    this.#yard = yard;
+    this.#env = env;
+    this.#url = url;
+  }
+
+  async use<Value>(ticket: Ticket, work: (depot: Depot) => Promise<Value>): Promise<Value> {
+    const url = this.#url ?? ticket.remote;
+    const key = JSON.stringify([url, ticket.prefix.split("/")[2]]);
+    const entry = this.#entries.get(key) ?? this.#open(url);
+    this.#entries.delete(key);
+    this.#entries.set(key, entry);
+    entry.users++;
+    try {
+      await entry.ready.catch((error: unknown) => {
+        this.#entries.delete(key);
+        throw error;
+      });
+      await this.#evict();
+      return await work(entry.depot);
+    } finally {
+      entry.users--;
+    }
+  }
+
+  #open(url: string): Entry {
+    const store = join(this.#yard, `store-${randomUUID()}`);
+    const remote = openRemote({ url, store, env: this.#env, durable: false });
+    return { depot: { store, remote, known: [] }, ready: this.#create(store), users: 0 };
+  }
+
+  async #create(store: string): Promise<void> {
+    const args = ["init", "--quiet", "--bare", "--template=", "--object-format=sha1", store];
+    const { ok, stderr } = await git(args, { cwd: this.#yard, env: this.#env, timeoutMs: 60_000 });
+    const hint = "Check the worker's free space, and that its git is 2.29 or later.";
+    if (!ok) throw new DoggedError("git-failed", `git init failed in ${this.#yard}: ${stderr.trim()}`, { hint });
+  }
+
+  async #evict(): Promise<void> {
+    const oldest = [...this.#entries].filter(([, { users }]) => users === 0).slice(0, -MOST_IDLE);
+    for (const [key] of oldest) this.#entries.delete(key);
+    for (const [, { depot }] of oldest) await removeFolder(depot.store);
+  }
+}

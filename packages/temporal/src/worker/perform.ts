@@ -1,0 +1,153 @@
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { type Activity, addUsage, type CallSite, describeCommand, transcriptFiles, type Usage } from "@dogged/core";
+import { systemClock } from "@dogged/system";
+import { createWorktree, openParcel, openSnapshots, packParcel, type Snapshots, treeWithout } from "@dogged/workspace";
+import {
+  baseOf,
+  FOLDERS,
+  type Folder,
+  JOB_FILE,
+  type Job,
+  jobSchema,
+  OUTPUT_FOLDER,
+  REPORT_FILE,
+  type Report,
+  type Result,
+  type Work,
+} from "../protocol.js";
+import { CANCELLED, type Mishap, resultOfMishap } from "../results.js";
+import { asBytes, type Moves, masking, type Rewrite, relocateWork, relocation, rewriteJson } from "./rewrite.js";
+import type { Shop } from "./shop.js";
+import { CALLS } from "./yard.js";
+
+export interface Performance {
+  readonly shop: Shop;
+  readonly store: string;
+  /** The job, which has been fetched. */
+  readonly commit: string;
+  /** Empty. */
+  readonly directory: string;
+  /** What replaced workers spent on this call. */
+  readonly spentBefore: Usage;
+  /** Ends the processes. What they have done is packed all the same. */
+  readonly signal: AbortSignal;
+  onActivity(activity: Activity): void;
+}
+
+/** Git hosts refuse files not much larger. */
+const MOST_OUTPUT_BYTES = 32 * 1024 * 1024;
+const NEVER: AbortSignal = new AbortController().signal;
+
+function siteOf({ shop, directory, signal, onActivity }: Performance, name: string): CallSite {
+  // An agent has no business with the fleet, and a project's own tests might take its server for theirs.
+  const env = Object.fromEntries(Object.entries(shop.env).filter(([variable]) => !variable.startsWith("TEMPORAL_")));
+  return {
+    directory: join(directory, name),
+    env,
+    signal,
+    deposed: NEVER,
+    assertOwner: async () => undefined,
+    onActivity,
+  };
+}
+
+async function checkOut(
+  { store, directory }: Performance,
+  job: Job,
+  trees: Record<Folder, string>,
+): Promise<Record<Folder, Snapshots>> {
+  // It has no repository, so the worktree gets one of its own.
+  const source = { root: join(directory, "source"), store, rules: job.workspace.rules };
+  const artifacts = openSnapshots({ root: join(directory, "artifacts"), store, rules: job.artifacts.rules });
+  for (const path of [source.root, artifacts.root]) await mkdir(path);
+  await artifacts.restore(trees.artifacts);
+  const workspace = await createWorktree({ source, directory: join(directory, "workspace"), tree: trees.workspace });
+  return { workspace, artifacts };
+}
+
+async function setUp(performance: Performance, { setup }: Job, cwd: string): Promise<Mishap | undefined> {
+  if (!setup) return undefined;
+  performance.onActivity({ type: "notice", text: "setting up" });
+  const result = await performance.shop.executor.command({ ...setup, cwd }, siteOf(performance, CALLS.setup));
+  if (result.outcome === "cancelled") return CANCELLED;
+  if (result.outcome === "exited" && result.exitCode === 0) return undefined;
+  const message = `The set-up command on ${performance.shop.name} ${describeCommand(result)}`;
+  return { what: result.outcome === "lost" ? "lost" : "impossible", message };
+}
+
+async function call(performance: Performance, work: Work): Promise<Result> {
+  const { executor, drivers, name } = performance.shop;
+  const site = siteOf(performance, CALLS.main);
+  performance.onActivity({ type: "notice", text: "" });
+  if (work.kind === "command") return executor.command(work.call, site);
+  const driver = drivers.find((known) => known.name === work.call.agent.driver);
+  if (!driver) {
+    const message = `The worker ${name} has no driver "${work.call.agent.driver}". Add its plugin to that worker's config.`;
+    return resultOfMishap(work.kind, { what: "impossible", message }, systemClock.now());
+  }
+  // Temporal holds the worker to its cap.
+  const { conversation: _conversation, ...result } = await executor.agent(
+    { ...work.call, outsideCap: true },
+    driver,
+    site,
+  );
+  return { ...result, usage: addUsage(performance.spentBefore, result.usage) };
+}
+
+async function outputOf(directory: string, rewrite: Rewrite, warnings: string[]): Promise<Record<string, Buffer>> {
+  const files: Record<string, Buffer> = {};
+  for (const name of transcriptFiles().filter((file) => existsSync(join(directory, file)))) {
+    const path = join(directory, name);
+    if (statSync(path).size > MOST_OUTPUT_BYTES) warnings.push(`Only the first 32 MiB of its ${name} were kept.`);
+    const bytes = await buffer(createReadStream(path, { end: MOST_OUTPUT_BYTES - 1 }));
+    files[`${OUTPUT_FOLDER}/${name}`] = Buffer.from(rewrite(bytes.toString("latin1")), "latin1");
+  }
+  return files;
+}
+
+/** A file that no snapshot can hold looks deleted, so it is left out of both sides and the coordinator keeps its own. */
+async function sidesOf(folder: Snapshots, base: string, warnings: string[]): Promise<[string, string]> {
+  const { tree, skipped } = await folder.take();
+  const left = skipped.filter(({ path, reason }) => reason !== "special" && !folder.rules.repositories.includes(path));
+  for (const { path, reason } of left.slice(0, 10)) warnings.push(`${path} was not sent back (${reason}).`);
+  const paths = left.map(({ path }) => path);
+  return [paths.length > 0 ? await treeWithout(folder.store, base, paths) : base, tree];
+}
+
+/** Does a job in a fresh checkout, and gives the commit of its result. */
+export async function perform(performance: Performance): Promise<string> {
+  const { shop, store, commit, directory } = performance;
+  const parcel = await openParcel(store, commit);
+  const job = jobSchema.parse(JSON.parse(String(await parcel.read(JOB_FILE))));
+  const bases = { workspace: parcel.tree("workspace"), artifacts: parcel.tree("artifacts") };
+  const folders = await checkOut(performance, job, bases);
+  const moves: Moves = FOLDERS.map((folder) => [job[folder].path, folders[folder].root]);
+
+  const mishap = await setUp(performance, job, folders.workspace.root);
+  // What the set-up command changed is not the call's work.
+  if (job.setup) bases.workspace = (await folders.workspace.take()).tree;
+  const work = relocateWork(job.work, relocation([[job.root, folders.workspace.root], ...moves]));
+  const result = mishap ? resultOfMishap(work.kind, mishap, systemClock.now()) : await call(performance, work);
+
+  const warnings: string[] = [];
+  const trees: Record<string, string> = {};
+  for (const name of FOLDERS) [trees[baseOf(name)], trees[name]] = await sidesOf(folders[name], bases[name], warnings);
+  const outward = (spell: Rewrite): Rewrite => {
+    const [mask, move] = [
+      masking(shop.env, spell),
+      relocation(moves.map(([there, here]) => [spell(here), spell(there)])),
+    ];
+    return (text) => move(mask(text));
+  };
+  // An agent's files are JSON, which a path with a quote in it would break.
+  const output = await outputOf(
+    join(directory, CALLS.main),
+    work.kind === "agent" ? masking(shop.env, asBytes) : outward(asBytes),
+    warnings,
+  );
+  const report: Report = { worker: shop.name, result: rewriteJson(result, outward(String)), warnings };
+  return packParcel(store, { trees, files: { ...output, [REPORT_FILE]: JSON.stringify(report) }, parent: commit });
+}

@@ -1,0 +1,98 @@
+import { hostname } from "node:os";
+import { fileURLToPath } from "node:url";
+import { createLocalExecutor } from "@dogged/core";
+import { DoggedError, messageOf } from "@dogged/errors";
+import { systemClock } from "@dogged/system";
+import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from "@temporalio/worker";
+import { type Destination, destinationOf } from "../connection.js";
+import { listRefs, locateRemote } from "../git-remote.js";
+import { checkServer } from "../server.js";
+import { DEFAULT_TASK_QUEUE, type WorkerEvent, type WorkerSettings } from "../settings.js";
+import { onAbort } from "../waiting.js";
+import type { Activities } from "../workflow.js";
+import { performCall } from "./activity.js";
+import { Depots } from "./depots.js";
+import type { Shop } from "./shop.js";
+import { openYard } from "./yard.js";
+
+/** Temporal's runtime is one per process, so its messages go to the worker that started last. */
+let onLog: ((message: string) => void) | undefined;
+
+function routeLogs(to: (message: string) => void): void {
+  if (!onLog) {
+    const logger = new DefaultLogger("WARN", ({ message, meta }) => {
+      // The activity reports its own failures.
+      if (message !== "Activity failed") onLog?.(`${message}${meta?.error ? `: ${messageOf(meta.error)}` : ""}`);
+    });
+    const logging = { filter: makeTelemetryFilterString({ core: "ERROR", other: "ERROR" }), forward: {} };
+    Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging } });
+  }
+  onLog = to;
+}
+
+async function connect({ address, options }: Destination): Promise<NativeConnection> {
+  try {
+    return await NativeConnection.connect(options);
+  } catch (cause) {
+    throw new DoggedError("temporal-unreachable", `Temporal at ${address} cannot be reached: ${messageOf(cause)}`, {
+      hint: "Start the server, or correct TEMPORAL_ADDRESS and the TLS settings.",
+      cause,
+    });
+  }
+}
+
+async function poll(shop: Shop, destination: Destination, settings: WorkerSettings): Promise<void> {
+  const { taskQueue = DEFAULT_TASK_QUEUE, maxWorkers, signal } = settings;
+  const connection = await connect(destination);
+  try {
+    const common = { connection, namespace: destination.namespace, taskQueue, identity: shop.name };
+    // Two of Temporal's workers, so that a cancel still reaches the calls while they drain.
+    const workflows = await Worker.create({
+      ...common,
+      workflowsPath: fileURLToPath(new URL("../workflow.js", import.meta.url)),
+      // A workflow here has a dozen events. Cached, it would wait for this worker if that were lost.
+      maxCachedWorkflows: 0,
+      maxConcurrentWorkflowTaskPolls: 2,
+    });
+    await workflows.runUntil(async () => {
+      const activities: Activities = { performCall: (ticket) => performCall(ticket, shop) };
+      const calls = await Worker.create({
+        ...common,
+        activities,
+        maxConcurrentActivityTaskExecutions: maxWorkers,
+        maxConcurrentActivityTaskPolls: Math.min(maxWorkers, 2),
+        // The activity paces its own heartbeats.
+        maxHeartbeatThrottleInterval: "100ms",
+        shutdownGraceTime: "20 days",
+      });
+      shop.tell({ type: "ready", worker: shop.name, server: destination.address, taskQueue });
+      await calls.runUntil(
+        new Promise<void>((resolve) => void onAbort(signal, resolve)).then(() =>
+          shop.tell({ type: "draining", running: calls.getStatus().numInFlightActivities }),
+        ),
+      );
+    });
+  } finally {
+    await connection.close();
+  }
+}
+
+export async function serve(settings: WorkerSettings): Promise<void> {
+  const { env, home, drivers, maxWorkers, name = `${process.pid}@${hostname()}` } = settings;
+  const tell = (event: WorkerEvent): void => settings.onEvent?.(event);
+  const warn = (message: string): void => tell({ type: "warning", message });
+  const destination = destinationOf(env);
+  const remote = settings.remote ? await locateRemote(settings.remote, process.cwd(), env) : undefined;
+  if (remote) await listRefs(remote, process.cwd(), env);
+  await checkServer(env, settings.taskQueue ?? DEFAULT_TASK_QUEUE);
+  routeLogs(warn);
+  const yard = await openYard(home, warn);
+  const executor = createLocalExecutor({ home: yard.directory, maxWorkers, clock: systemClock });
+  try {
+    const depots = new Depots(yard.directory, env, remote);
+    await poll({ name, env, drivers, executor, depots, yard: yard.directory, tell }, destination, settings);
+  } finally {
+    await executor.close();
+    await yard.close();
+  }
+}
