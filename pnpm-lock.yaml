@@ -1163,6 +1163,9 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
+      dogged-cluster-tests:
+        specifier: workspace:*
+        version: link:../cluster-tests
       p-limit:
         specifier: ^7.1.1
         version: 7.3.3
@@ -1226,6 +1229,39 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+
+  tooling/cluster-tests:
+    devDependencies:
+      '@dogged/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../../packages/system
+      '@dogged/temporal':
+        specifier: workspace:*
+        version: link:../../packages/temporal
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@dogged/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
 
   tooling/example-plugin:
     dependencies:

@@ -29,13 +29,19 @@ function pnpm(args, output) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-/** @returns {void} */
-function install() {
+/**
+ * The CLI alone needs only a part of the workspace, and in particular not Temporal's SDK.
+ * @param {"cli" | "all"} scope
+ * @returns {void}
+ */
+function install(scope) {
   const stamp = "node_modules/.installed-lockfile";
-  const wanted = createHash("sha256").update(read("pnpm-lock.yaml")).digest("hex");
-  if (existsSync(join(root, stamp)) && read(stamp) === wanted) return;
-  pnpm(["install", "--frozen-lockfile", "--config.confirm-modules-purge=false"], 2);
-  writeFileSync(join(root, stamp), wanted);
+  const lockfile = createHash("sha256").update(read("pnpm-lock.yaml")).digest("hex");
+  const installed = existsSync(join(root, stamp)) && read(stamp);
+  if (installed === `${scope} ${lockfile}` || installed === `all ${lockfile}`) return;
+  const filters = scope === "cli" ? ["--filter=dogged-monorepo", "--filter=@dogged/cli..."] : [];
+  pnpm(["install", "--frozen-lockfile", "--config.confirm-modules-purge=false", ...filters], 2);
+  writeFileSync(join(root, stamp), `${scope} ${lockfile}`);
 }
 
 /**
@@ -59,7 +65,7 @@ const insidePnpm =
 
 if (!insidePnpm) {
   unlinkTemporaryClone();
-  install();
+  install(task === undefined ? "cli" : "all");
   if (task === undefined) pnpm(["exec", "turbo", "run", "build", "--filter=@dogged/cli"], 2);
   else if (task !== "install") pnpm(["exec", "turbo", "run", task, "--concurrency=100%", ...flags], 1);
 }

@@ -75,7 +75,16 @@ export function registerGoal(program: Command): void {
       fresh,
       compactEvery,
     };
-    const input = { ...terms, role, skills, id, detach, ...agentIn(flags), ...executorIn(flags), limits: limitsIn(flags) };
+    const input = {
+      ...terms,
+      role,
+      skills,
+      id,
+      detach,
+      ...agentIn(flags),
+      ...executorIn(flags),
+      limits: limitsIn(flags),
+    };
     return invocation.drive(detach, (options) => invocation.dogged.goal(input, options));
   });
 

@@ -3,7 +3,7 @@ import type { CallSite } from "@dogged/core";
 import { hasCode } from "@dogged/errors";
 import type { Semaphore } from "@dogged/scheduler";
 import { systemClock } from "@dogged/system";
-import type { Ending, Server } from "../server.js";
+import type { Ending, Server, Sighting } from "../server.js";
 import { nap, withSignal } from "../waiting.js";
 import { describeSighting, type Progress } from "./progress.js";
 import type { Dispatch } from "./records.js";
@@ -36,7 +36,8 @@ async function follow({ server, dispatch, patiently }: Watch, over: AbortSignal)
 async function showProgress({ server, dispatch, progress, looks }: Watch, over: AbortSignal): Promise<void> {
   for (await nap(LOOK_EVERY_MS, over); !over.aborted; await nap(LOOK_EVERY_MS, over)) {
     try {
-      const look = () => server.look(dispatch.workflowId).finally(() => nap(BETWEEN_LOOKS_MS, over));
+      const look = (): Promise<Sighting | undefined> =>
+        server.look(dispatch.workflowId).finally(() => nap(BETWEEN_LOOKS_MS, over));
       const sighting = (await looks.run(look, { signal: over })) ?? { losses: 0 };
       if (over.aborted) return;
       progress.say(describeSighting(sighting, dispatch.taskQueue));

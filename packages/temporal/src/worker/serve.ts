@@ -15,14 +15,16 @@ import { Depots } from "./depots.js";
 import type { Shop } from "./shop.js";
 import { openYard } from "./yard.js";
 
+/** Each of the two workers does half of the work, and the activity reports its own failures. */
+const EXPECTED = /^(No (activities|workflows) registered|Activity failed)/;
+
 /** Temporal's runtime is one per process, so its messages go to the worker that started last. */
 let onLog: ((message: string) => void) | undefined;
 
 function routeLogs(to: (message: string) => void): void {
   if (!onLog) {
     const logger = new DefaultLogger("WARN", ({ message, meta }) => {
-      // The activity reports its own failures.
-      if (message !== "Activity failed") onLog?.(`${message}${meta?.error ? `: ${messageOf(meta.error)}` : ""}`);
+      if (!EXPECTED.test(message)) onLog?.(`${message}${meta?.error ? `: ${messageOf(meta.error)}` : ""}`);
     });
     const logging = { filter: makeTelemetryFilterString({ core: "ERROR", other: "ERROR" }), forward: {} };
     Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging } });

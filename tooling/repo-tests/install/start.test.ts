@@ -1,0 +1,21 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { scratchDirectory } from "@dogged/testkit";
+import { expect, test } from "vitest";
+import { copyOfRepository, run } from "./outside.js";
+
+test("npm start does not install Temporal, and the CLI names the missing package", async ({ onTestFinished }) => {
+  const base = scratchDirectory(onTestFinished);
+  const clone = await copyOfRepository(join(base, "clone"));
+  await run(clone, "npm", ["start", "--", "--version"]);
+  const installed = readdirSync(join(clone, "node_modules/.pnpm"));
+  expect(installed.some((name) => name.startsWith("commander@"))).toBe(true);
+  expect(installed.filter((name) => name.includes("temporal"))).toEqual([]);
+
+  const env = { HOME: base, DOGGED_HOME: join(base, "state"), NODE_PATH: "" };
+  for (const args of [["worker"], ["goal", "x", "--check", "true", "--agent-cmd", "cat", "--executor", "temporal"]]) {
+    await expect(run(clone, process.execPath, ["apps/cli/dist/dogged.js", ...args], env)).rejects.toThrow(
+      /needs the package @dogged\/temporal.*missing-package.*npm install @dogged\/temporal/s,
+    );
+  }
+});
