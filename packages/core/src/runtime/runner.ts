@@ -11,6 +11,7 @@ import { isFinal, isWorking, type OpenStep, type RunState, type StepRef, stepKey
 import type { RunView } from "../run/view.js";
 import { type AttemptOwner, LiveAttempt } from "../step/attempt.js";
 import type { ChildRequest, StepType } from "../step/step-type.js";
+import { isDiskFull } from "../store/disk-full.js";
 import type { Journal } from "../store/journal.js";
 import { projectPaths } from "../store/paths.js";
 import { Mailroom } from "./mailroom.js";
@@ -329,6 +330,10 @@ export class Runner implements RunContext, AttemptOwner {
         ...(spent && { usage: spent.usage }),
         ...(spent?.calls && { childCalls: spent.calls }),
       });
+    } catch (error) {
+      // Going on would put the machine's fault on record as the step's. Left open, its work is collected on resume.
+      if (isDiskFull(error)) journal.fail(error);
+      throw error;
     } finally {
       stopListening?.();
       this.attempts.delete(key);

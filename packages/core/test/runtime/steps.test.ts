@@ -46,6 +46,20 @@ describe("steps", () => {
     expect(await world.resume(runtime)).toMatchObject({ status: "succeeded", message: "true,1,true" });
   });
 
+  it("records nothing more once a step meets a full disk, so that the kind cannot take that for its failure", async () => {
+    const world = await createWorld();
+    let full = true;
+    const work = stepOf(async () => {
+      if (full) throw new Error("no snapshot", { cause: Object.assign(new Error("ENOSPC"), { code: "ENOSPC" }) });
+      return "collected";
+    });
+    const drive = async (run) => ({ status: "succeeded", message: await run.step(first, work, null).catch(String) });
+    const runtime = world.runtimeWith({ kind: { drive }, steps: [work] });
+    await expect((await world.start({}, {}, runtime)).done).rejects.toMatchObject({ code: "journal-failed" });
+    full = false;
+    expect(await world.resume(runtime)).toMatchObject({ status: "succeeded", message: "collected" });
+  });
+
   it("starts a burst of steps in the order they were asked for, and has them all open at once", async () => {
     const world = await createWorld();
     const ids = Array.from({ length: 1700 }, (_, index) => `n${index}`);
