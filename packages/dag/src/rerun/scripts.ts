@@ -16,7 +16,9 @@ export function scriptsIn(command: string): string[] {
     const words = (simple.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
     const at = words.findIndex((word) => !LAUNCHERS.test(word) && !/^(?:-|\w+=)/.test(word));
     const program = words[at] ?? "";
-    const isInline = (SHELLS.test(words[0] ?? "") ? /^-[a-z]*c$/ : /^-[cepm]$/).test(words[at - 1] ?? "");
+    const isInline = (words.slice(0, at).some((word) => SHELLS.test(word)) ? /^-[a-z]*c$/ : /^-[cepm]$/).test(
+      words[at - 1] ?? "",
+    );
     const isLaunched = words.slice(0, at).some((word) => LAUNCHERS.test(word));
     const isFile = program.includes("/") || (isLaunched && program.includes("."));
     return isFile && !isInline && FILE_NAME.test(program) ? [posix.normalize(program)] : [];
