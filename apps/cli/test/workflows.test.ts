@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { project } from "./harness.js";
 
@@ -27,7 +28,8 @@ test("a DAG is planned, waits for its approval, goes on in the background and is
 
 test("init copies the shipped workflows, and keeps one that is there", async () => {
   const { json, read } = project(onTestFinished, { ".dogged/workflows/fix.yaml": "mine" });
-  expect((await json("init")).created).toHaveLength(3);
+  const created = (await json("init")).created.map((path: string) => basename(path));
+  expect(created.sort()).toEqual(["config.yaml", "feature.yaml", "research.yaml", "review.yaml"]);
   expect([read(".dogged/workflows/fix.yaml"), read(".dogged/workflows/feature.yaml")]).toEqual([
     "mine",
     expect.stringContaining("design-review:"),
