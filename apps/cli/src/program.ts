@@ -7,6 +7,7 @@ import { registerInspect } from "./commands/inspect.js";
 import { registerMcp } from "./commands/mcp.js";
 import { registerRerun, registerSupersede } from "./commands/rerun.js";
 import { registerSteer } from "./commands/steer.js";
+import { registerUi } from "./commands/ui.js";
 import { registerUpkeep } from "./commands/upkeep.js";
 import { registerWorker } from "./commands/worker.js";
 import { registerDecisions, registerReport, registerRun } from "./commands/workflows.js";
@@ -30,6 +31,7 @@ function buildProgram(): Command {
     registerRerun,
     registerInspect,
     registerReport,
+    registerUi,
     registerSteer,
     registerSupersede,
     registerDecisions,

@@ -4,7 +4,7 @@ import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import type { Session } from "../session.js";
 
 /** A run in a list. Its size does not grow with the run's. */
-export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "createdAt" | "updatedAt"> {
+export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "createdAt" | "updatedAt" | "imported"> {
   readonly status: RunStatus;
   /** The first approval or question that waits for a person. */
   readonly asks?: string | undefined;
@@ -40,12 +40,12 @@ function countNodes(nodes: Readonly<Record<string, NodeView>>): Record<string, n
 }
 
 export function summarize(view: RunView, { runtime }: Session): RunSummary {
-  const { id, kind, title, status, message, createdAt, updatedAt, tokens, usage, timeMs } = view;
+  const { id, kind, title, status, message, createdAt, updatedAt, imported, tokens, usage, timeMs } = view;
   const { turns, nodes, lineage, approvals, questions } = view as KindFields;
   // Masked first: a cut could split a secret.
   const brief = (text: string | undefined): string | undefined => text && clip(runtime.host.redact(text), 300);
   return {
-    ...{ id, kind, title, status, createdAt, updatedAt, tokens, cost: usage.cost, timeMs, turns },
+    ...{ id, kind, title, status, createdAt, updatedAt, imported, tokens, cost: usage.cost, timeMs, turns },
     asks: brief(approvals?.[0]?.message ?? questions?.[0]?.body),
     message: brief(message),
     nodeCounts: nodes && countNodes(nodes),

@@ -1,0 +1,74 @@
+import type { ErrorData } from "@dogged/errors";
+import { useEffect, useState } from "preact/hooks";
+import type { CallInput, CallName, CallResult } from "../../server/calls.js";
+
+export interface Answer<Value> {
+  readonly value?: Value | undefined;
+  readonly error?: ErrorData | undefined;
+}
+
+/** Never rejects. */
+export async function call<Name extends CallName>(
+  name: Name,
+  input: CallInput<Name>,
+): Promise<Answer<CallResult<Name>>> {
+  try {
+    const headers = { "content-type": "application/json" };
+    const response = await fetch(`call/${name}`, { method: "POST", headers, body: JSON.stringify(input) });
+    const body = await response.json();
+    return response.ok ? { value: body } : { error: body.error };
+  } catch (cause) {
+    const message = `The dashboard does not answer (${cause}).`;
+    return { error: { code: "unreachable", message, hint: "Check that `dogged ui` is still running." } };
+  }
+}
+
+/**
+ * Asks, and again whenever `version` changes, one request at a time. `stale`: the answer is to an earlier input, and is
+ * there only so that the page does not flicker.
+ */
+export function useCall<Name extends CallName>(
+  name: Name,
+  input: CallInput<Name>,
+  version?: unknown,
+): Answer<CallResult<Name>> & { readonly stale: boolean } {
+  const key = JSON.stringify([name, input]);
+  const [last, setLast] = useState<Answer<CallResult<Name>> & { key?: string; version?: unknown }>({});
+  const [busy, setBusy] = useState(false);
+  useEffect(() => {
+    if (busy || (last.key === key && last.version === version)) return;
+    setBusy(true);
+    void call(name, input).then((answer) => {
+      setLast({ ...answer, key, version });
+      setBusy(false);
+    });
+  }, [key, version, busy, last]);
+  return { value: last.value, error: last.error, stale: last.key !== key };
+}
+
+export interface Action {
+  readonly busy: boolean;
+  readonly error: ErrorData | undefined;
+  /** `requestId` stays the same until an answer comes, so that trying again after a lost one does nothing twice. */
+  perform<Value>(work: (requestId: string) => Promise<Answer<Value>>, done?: (value: Value) => void): void;
+}
+
+export function useAction(): Action {
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState<ErrorData | undefined>(undefined);
+  const [requestId, setRequestId] = useState(() => crypto.randomUUID());
+  return {
+    busy,
+    error,
+    perform(work, done): void {
+      if (busy) return;
+      setBusy(true);
+      void work(requestId).then((answer) => {
+        if (answer.error?.code !== "unreachable") setRequestId(crypto.randomUUID());
+        setBusy(false);
+        setError(answer.error);
+        if (answer.value !== undefined) done?.(answer.value);
+      });
+    },
+  };
+}

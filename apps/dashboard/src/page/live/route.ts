@@ -1,0 +1,32 @@
+import { useEffect, useState } from "preact/hooks";
+
+/** What is on screen. It stands in the address after `#`, so that reloading and going back work. */
+export type Route = { readonly [Key in "run" | "tab" | "node" | "turn" | "step" | "file"]?: string | undefined };
+
+export function hrefOf(route: Route): string {
+  const given = Object.entries(route).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  return `#${new URLSearchParams(given)}`;
+}
+
+export function go(route: Route): void {
+  location.hash = hrefOf(route);
+}
+
+const current = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(current);
+  useEffect(() => {
+    const update = (): void => setRoute(current());
+    update();
+    addEventListener("hashchange", update);
+    return () => removeEventListener("hashchange", update);
+  }, []);
+  return route;
+}
+
+export function useTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Dogged`;
+  }, [title]);
+}

@@ -1,0 +1,101 @@
+import type { ErrorData } from "@dogged/errors";
+import { useEffect, useState } from "preact/hooks";
+import type { StreamName } from "../../server/streams.js";
+
+/** `refused`: the token is no longer good. */
+export type Link = "live" | "lost" | "refused";
+
+const linkListeners = new Set<(link: Link) => void>();
+
+function report(link: Link): void {
+  for (const listener of linkListeners) listener(link);
+}
+
+export function useLink(): Link {
+  const [link, setLink] = useState<Link>("live");
+  useEffect(() => {
+    linkListeners.add(setLink);
+    return () => void linkListeners.delete(setLink);
+  }, []);
+  return link;
+}
+
+export interface Reader<Item> {
+  /** `fresh`: they are the first of a connection. */
+  items(items: Item[], fresh: boolean): void;
+  ended(error?: ErrorData): void;
+}
+
+const BATCH_MS = 40;
+
+/**
+ * Reads a stream in batches, from where it left off if its messages have ids. A hidden tab lets go of its connection,
+ * as a browser has only six for all tabs together. Gives the function that stops it.
+ */
+export function subscribe<Item>(name: StreamName, query: Record<string, string>, reader: Reader<Item>): () => void {
+  let source: EventSource | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let pending: Item[] = [];
+  let fresh = true;
+  let after = "0";
+
+  function flush(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    if (pending.length === 0) return;
+    reader.items(pending, fresh);
+    [pending, fresh] = [[], false];
+  }
+
+  function stop(): void {
+    source?.close();
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", connect);
+  }
+
+  function end({ data }: MessageEvent<string>): void {
+    flush();
+    stop();
+    reader.ended(JSON.parse(data) ?? undefined);
+  }
+
+  function connect(): void {
+    source?.close();
+    if (document.hidden) return;
+    const opened = new EventSource(`stream/${name}?${new URLSearchParams({ ...query, after })}`);
+    source = opened;
+    opened.onopen = () => {
+      flush();
+      fresh = true;
+      report("live");
+    };
+    opened.onmessage = ({ data, lastEventId }) => {
+      after = lastEventId || after;
+      pending.push(JSON.parse(data));
+      timer ??= setTimeout(flush, BATCH_MS);
+    };
+    opened.onerror = () => report(opened.readyState === EventSource.CLOSED ? "refused" : "lost");
+    opened.addEventListener("end", end);
+    opened.addEventListener("failure", end);
+  }
+
+  document.addEventListener("visibilitychange", connect);
+  connect();
+  return stop;
+}
+
+/** Folds a stream that never ends by itself. */
+export function useFolded<State, Item>(
+  name: StreamName,
+  query: Record<string, string>,
+  initial: State,
+  fold: (state: State, items: readonly Item[]) => State,
+): { state: State; error: ErrorData | undefined } {
+  const [state, setState] = useState(initial);
+  const [error, setError] = useState<ErrorData | undefined>(undefined);
+  useEffect(
+    () => subscribe<Item>(name, query, { items: (items) => setState((old) => fold(old, items)), ended: setError }),
+    [],
+  );
+  return { state, error };
+}

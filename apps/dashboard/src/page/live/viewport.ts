@@ -1,0 +1,34 @@
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Box } from "../model/layout.js";
+
+/** The part of a scrolling element's content that is in sight. */
+export function useViewport(ref: RefObject<HTMLElement | null>): Box {
+  const [box, setBox] = useState<Box>({ x: 0, y: 0, width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return undefined;
+    const measure = (): void =>
+      setBox({ x: element.scrollLeft, y: element.scrollTop, width: element.clientWidth, height: element.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    element.addEventListener("scroll", measure, { passive: true });
+    measure();
+    return () => {
+      observer.disconnect();
+      element.removeEventListener("scroll", measure);
+    };
+  }, []);
+  return box;
+}
+
+/** The time, with a new render every `everyMs`. */
+export function useNow(everyMs: number | undefined): number {
+  const [, setTick] = useState(0);
+  useEffect(() => {
+    if (everyMs === undefined) return undefined;
+    const timer = setInterval(() => setTick((tick) => tick + 1), everyMs);
+    return () => clearInterval(timer);
+  }, [everyMs]);
+  return Date.now();
+}

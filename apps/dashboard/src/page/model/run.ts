@@ -1,0 +1,82 @@
+import type { GoalView, NodeState, RunChange, RunView, ScriptView } from "@dogged/sdk";
+
+export interface Request {
+  readonly node: string;
+  readonly message: string;
+  readonly tree?: string | undefined;
+  readonly expiresAt?: number | undefined;
+}
+
+/** A run of any kind. */
+export type View = RunView &
+  Partial<GoalView & Pick<ScriptView, "phases" | "failedCalls" | "questions">> & {
+    readonly approvals?: readonly Request[];
+    /** Its rerun. */
+    readonly child?: string;
+    readonly lineage?: readonly string[];
+  };
+
+/** One attempt of a step. */
+export interface Step {
+  readonly step: string;
+  readonly attempt: number;
+  readonly label: string | undefined;
+  readonly startedAt: number;
+  readonly endedAt?: number | undefined;
+  /** Absent while it is open. */
+  readonly status?: string | undefined;
+}
+
+/** What a step had spent when it ended. */
+export interface Spend {
+  readonly at: number;
+  readonly step: string;
+  readonly tokens: number;
+  readonly cost: number;
+}
+
+export interface RunData {
+  readonly view?: View | undefined;
+  readonly nodes: ReadonlyMap<string, NodeState>;
+  /** In the order of their starts. */
+  readonly steps: ReadonlyMap<string, Step>;
+  readonly spends: readonly Spend[];
+}
+
+export type Run = RunData & { readonly view: View };
+
+export const NO_RUN: RunData = { nodes: new Map(), steps: new Map(), spends: [] };
+
+/** What did not change keeps its identity. */
+export function foldRun(run: RunData, changes: readonly RunChange[]): RunData {
+  const view = (changes.findLast((change) => change.view)?.view as View | undefined) ?? run.view;
+  const changed = changes.flatMap((change) => change.nodes);
+  const nodes = changed.length === 0 ? run.nodes : new Map([...run.nodes, ...changed.map((n) => [n.id, n] as const)]);
+  const marks = changes.flatMap((change) => change.marks);
+  if (marks.length === 0) return { ...run, view, nodes };
+  const [steps, spends] = [new Map(run.steps), [...run.spends]];
+  for (const mark of marks) {
+    const { step, attempt, at } = mark;
+    const key = `${attempt} ${step}`;
+    const known = steps.get(key) ?? { step, attempt, label: undefined, startedAt: at };
+    if (mark.type === "started") {
+      steps.set(key, { step, attempt, label: mark.label, startedAt: known.startedAt });
+      continue;
+    }
+    steps.set(key, { ...known, endedAt: at, status: mark.status });
+    const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost = 0 } = mark.usage ?? {};
+    const tokens = input + output + cacheRead + cacheWrite;
+    if (tokens > 0 || cost > 0) spends.push({ at, step, tokens, cost });
+  }
+  return { view, nodes, steps, spends };
+}
+
+/** A step with `~` in its name serves another, or the run: a snapshot, a merge, a node's check. */
+export const isChore = (step: string): boolean => /~(?!check$|batch$)/.test(step);
+
+/** The node that a DAG's step works for. */
+export const nodeOfStep = (step: string): string => step.replace(/[@~].*/, "");
+
+export function stepName({ step, label }: Pick<Step, "step" | "label">, kind: string): string {
+  return kind === "script" && label ? `${label} (${step})` : step;
+}

@@ -1,0 +1,63 @@
+import type { LogEntry } from "@dogged/sdk";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { clockTime, whole } from "../model/format.js";
+import { Fold, Text } from "./basics.js";
+
+const PAGE = 300;
+
+function Entry({ entry: { type, text, at, step } }: { entry: LogEntry }): VNode {
+  if (type === "host") {
+    return (
+      <div class="entry host">
+        {at && <time dateTime={at}>{clockTime(at)}</time>}
+        <Text text={text} />
+      </div>
+    );
+  }
+  // An agent's words are set off, so that they cannot pass for the host's.
+  return (
+    <div class={`entry said ${type}`}>
+      {type === "prompt" ? (
+        <Fold title={`Prompt of ${step}`}>
+          <Text text={text} code />
+        </Fold>
+      ) : (
+        <Text text={text} code={type !== "text"} tail />
+      )}
+    </div>
+  );
+}
+
+/** The latest entries. It keeps to the end unless the reader has scrolled away from it. */
+export function Log({ entries }: { entries: readonly LogEntry[] }): VNode {
+  const ref = useRef<HTMLDivElement>(null);
+  /** The first entry shown, while the reader is away from the end. */
+  const [held, setHeld] = useState<number | undefined>(undefined);
+  const start = held ?? Math.max(0, entries.length - PAGE);
+  useLayoutEffect(() => {
+    if (held === undefined) ref.current?.scrollTo({ top: ref.current.scrollHeight });
+  }, [entries, held]);
+  const onScroll = (): void => {
+    const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = ref.current ?? {};
+    setHeld(scrollHeight - scrollTop - clientHeight < 24 ? undefined : start);
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
+    <div class="log" role="log" aria-label="Transcript" tabIndex={0} ref={ref} onScroll={onScroll}>
+      {start > 0 && (
+        <button type="button" class="more" onClick={() => setHeld(Math.max(0, start - PAGE))}>
+          Show earlier ({whole(start)} left)
+        </button>
+      )}
+      {entries.slice(start).map((entry, index) => (
+        <Entry key={start + index} entry={entry} />
+      ))}
+      {held !== undefined && (
+        <button type="button" class="follow" onClick={() => setHeld(undefined)}>
+          Go to the end
+        </button>
+      )}
+    </div>
+  );
+}

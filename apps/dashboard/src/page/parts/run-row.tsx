@@ -1,0 +1,31 @@
+import type { RunSummary } from "@dogged/sdk";
+import type { VNode } from "preact";
+import { hrefOf } from "../live/route.js";
+import { ago, compact, counted, dateTime, dollars, dotted, duration } from "../model/format.js";
+import { isFinal } from "../model/status.js";
+import { Badge, Progress } from "./basics.js";
+
+export function RunRow({ run, now, current }: { run: RunSummary; now: number; current?: boolean }): VNode {
+  const { id, kind, status, title, nodeCounts, turns, tokens, cost, timeMs, updatedAt } = run;
+  const note = !isFinal(status) && (run.asks ?? run.message);
+  return (
+    <a class="run-row" href={hrefOf({ run: id })} aria-current={current}>
+      <Badge status={status} />
+      <span class="run-name">
+        <strong>{title}</strong>
+        <span class="muted">
+          <code>{id}</code> · {dotted(kind, run.rerunOf && `rerun of ${run.rerunOf}`, note)}
+        </span>
+      </span>
+      <span class="run-work muted">
+        {nodeCounts ? <Progress counts={nodeCounts} /> : turns !== undefined && counted(turns, "turn")}
+      </span>
+      <span class="run-spent muted">
+        {dotted(cost ? dollars(cost) : tokens > 0 && `${compact(tokens)} tokens`, timeMs > 0 && duration(timeMs))}
+      </span>
+      <time class="muted" dateTime={updatedAt} title={dateTime(updatedAt)}>
+        {ago(updatedAt, now)}
+      </time>
+    </a>
+  );
+}

@@ -1,0 +1,118 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { call, useAction } from "../live/call.js";
+import { abilitiesOf } from "../model/abilities.js";
+import { duration } from "../model/format.js";
+import type { View } from "../model/run.js";
+import { Problem } from "../parts/basics.js";
+import { Dialog } from "../parts/dialog.js";
+import { Icon } from "../parts/icon.js";
+import { RerunDialog } from "./rerun-dialog.js";
+
+interface Props {
+  readonly view: View;
+  onClose(): void;
+}
+
+function SendDialog({ view: { id, kind }, onClose }: Props): VNode {
+  const action = useAction();
+  const send = ({ text = "" }): void => action.perform((requestId) => call("send", { id, requestId, text }), onClose);
+  return (
+    <Dialog title="Send a message" confirm="Send" action={action} onSubmit={send} onClose={onClose}>
+      <p class="muted">
+        {kind === "goal"
+          ? "The agent gets it with its next turn. It interrupts nothing, and it sets a blocked goal going again."
+          : "It answers the oldest open question, or is kept for the next."}
+      </p>
+      <textarea name="text" aria-label="Message" rows={5} required />
+    </Dialog>
+  );
+}
+
+function CancelDialog({ view: { id }, onClose }: Props): VNode {
+  const action = useAction();
+  const cancel = (): void => action.perform((requestId) => call("cancel", { id, requestId }), onClose);
+  return (
+    <Dialog title={`Cancel ${id}?`} confirm="Cancel the run" danger action={action} onSubmit={cancel} onClose={onClose}>
+      <p>It ends for good, and cannot be resumed. The files stay as they are.</p>
+    </Dialog>
+  );
+}
+
+const LIMITS = [
+  ["maxTurns", "Turns"],
+  ["maxRejections", "Rejected claims"],
+  ["maxCalls", "Agent calls"],
+  ["maxTokens", "Tokens"],
+  ["maxCost", "Cost in dollars"],
+] as const;
+
+function LimitsDialog({ view: { id, limits, message }, onClose }: Props): VNode {
+  const action = useAction();
+  const resume = (fields: Readonly<Record<string, string>>): void => {
+    const given = Object.entries(fields).filter(([, text]) => text !== "");
+    const raised = Object.fromEntries(given.map(([name, text]) => [name, name === "maxTime" ? text : Number(text)]));
+    action.perform(() => call("resume", { id, limits: raised }), onClose);
+  };
+  return (
+    <Dialog title="Resume with higher limits" confirm="Resume" action={action} onSubmit={resume} onClose={onClose}>
+      <p class="prose muted">{message} A field left empty keeps its limit.</p>
+      <div class="fields">
+        {LIMITS.map(([name, label]) => (
+          <label key={name}>
+            {label}
+            <input name={name} type="number" min="0" step="any" placeholder={String(limits[name] ?? "")} />
+          </label>
+        ))}
+        <label>
+          Time, such as 2h
+          <input name="maxTime" placeholder={limits.maxTimeMs ? duration(limits.maxTimeMs) : ""} />
+        </label>
+      </div>
+    </Dialog>
+  );
+}
+
+const DIALOGS = { send: SendDialog, cancel: CancelDialog, limits: LimitsDialog, rerun: RerunDialog };
+
+export function Actions({ view }: { view: View }): VNode {
+  const [open, setOpen] = useState<keyof typeof DIALOGS | undefined>(undefined);
+  const action = useAction();
+  const { id, status, reason } = view;
+  const can = abilitiesOf(view, Date.now());
+  const atLimit = status === "budget-limited" || (status === "blocked" && reason?.startsWith("max-"));
+  const toggle = (): void => {
+    if (can.pause) action.perform((requestId) => call("pause", { id, requestId }));
+    else if (atLimit) setOpen("limits");
+    else action.perform(() => call("resume", { id }));
+  };
+  const Open = open && DIALOGS[open];
+  return (
+    <>
+      <div class="buttons">
+        {(can.pause || can.resume) && (
+          <button type="button" class={can.resume ? "primary" : ""} aria-disabled={action.busy} onClick={toggle}>
+            <Icon name={action.busy ? "busy" : can.pause ? "pause" : "play"} /> {can.pause ? "Pause" : "Resume"}
+          </button>
+        )}
+        {can.send && (
+          <button type="button" onClick={() => setOpen("send")}>
+            <Icon name="message" /> Message
+          </button>
+        )}
+        {can.rerun && (
+          <button type="button" onClick={() => setOpen("rerun")}>
+            <Icon name="again" /> Rerun
+          </button>
+        )}
+        {can.cancel && (
+          <button type="button" onClick={() => setOpen("cancel")}>
+            <Icon name="stop" /> Cancel
+          </button>
+        )}
+      </div>
+      <Problem error={action.error} />
+      {Open && <Open view={view} onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}

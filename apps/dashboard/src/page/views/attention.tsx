@@ -1,0 +1,96 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { call, useAction } from "../live/call.js";
+import { hrefOf } from "../live/route.js";
+import { abilitiesOf } from "../model/abilities.js";
+import { counted, dateTime, dotted } from "../model/format.js";
+import type { Request, View } from "../model/run.js";
+import { isFinal, toneOf } from "../model/status.js";
+import { Problem, Some, Text } from "../parts/basics.js";
+
+function Approval({ id, request }: { id: string; request: Request }): VNode {
+  const { node, message, tree, expiresAt } = request;
+  const [comment, setComment] = useState("");
+  const action = useAction();
+  const decide = (name: "approve" | "reject"): void =>
+    action.perform((requestId) => call(name, { id, requestId, node, tree, comment: comment || undefined }));
+  return (
+    <section class="notice warn ask" aria-label={`Approval of ${node}`}>
+      <div>
+        <h2>{dotted(`${node} waits for your approval`, expiresAt && `until ${dateTime(expiresAt)}`)}</h2>
+        <Text text={message} />
+      </div>
+      <div class="buttons">
+        <input
+          aria-label="Comment"
+          placeholder="Comment (optional)"
+          onInput={(event) => setComment(event.currentTarget.value)}
+        />
+        <button type="button" disabled={action.busy} onClick={() => decide("reject")}>
+          Reject
+        </button>
+        <button type="button" class="primary" disabled={action.busy} onClick={() => decide("approve")}>
+          Approve
+        </button>
+      </div>
+      <Problem error={action.error} />
+    </section>
+  );
+}
+
+function Question({ id, name, body }: { id: string; name: string; body: string }): VNode {
+  const [answer, setAnswer] = useState("");
+  const action = useAction();
+  const send = (event: Event): void => {
+    event.preventDefault();
+    action.perform((requestId) => call("send", { id, requestId, text: `${name}: ${answer}` }));
+  };
+  return (
+    <form class="notice warn ask" aria-label={`Question ${name}`} onSubmit={send}>
+      <div>
+        <h2>A question for you</h2>
+        <Text text={body} />
+      </div>
+      <div class="buttons">
+        <input aria-label="Answer" required onInput={(event) => setAnswer(event.currentTarget.value)} />
+        <button type="submit" class="primary" disabled={action.busy}>
+          Answer
+        </button>
+      </div>
+      <Problem error={action.error} />
+    </form>
+  );
+}
+
+/** Why a run stands still, and what it asks of a person. */
+export function Attention({ view }: { view: View }): VNode {
+  const { id, status, message, hint, child, unreadMessages } = view;
+  const { approvals = [], questions = [] } = abilitiesOf(view, Date.now()).decide ? view : {};
+  const isExplained = approvals.length + questions.length > 0 && /^(awaiting-approval|blocked)$/.test(status);
+  return (
+    <>
+      {message && !isFinal(status) && !isExplained && (
+        <div class={`notice ${toneOf(status)}`}>
+          <Text text={message} />
+          {hint && !child && <pre class="hint">{hint}</pre>}
+        </div>
+      )}
+      {child && (
+        <p class="notice idle">
+          It was rerun as <a href={hrefOf({ run: child })}>{child}</a>.
+        </p>
+      )}
+      {!!unreadMessages && !isFinal(status) && (
+        <p class="notice busy" role="status">
+          The agent gets {counted(unreadMessages, "message")} with its next turn.
+        </p>
+      )}
+      <Some items={approvals} first={3}>
+        {(request) => <Approval key={`${request.node} ${request.tree}`} id={id} request={request} />}
+      </Some>
+      <Some items={questions} first={3}>
+        {(question) => <Question key={question.id} id={id} name={question.id} body={question.body} />}
+      </Some>
+    </>
+  );
+}

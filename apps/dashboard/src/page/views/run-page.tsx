@@ -1,0 +1,91 @@
+import type { VNode } from "preact";
+import { GraphTab } from "../graph/graph-tab.js";
+import { hrefOf, type Route, useTitle } from "../live/route.js";
+import { useFolded } from "../live/stream.js";
+import { compact, counted, dateTime, dollars, dotted, duration, words } from "../model/format.js";
+import { foldRun, NO_RUN, type Run } from "../model/run.js";
+import { Badge, Pending, Problem } from "../parts/basics.js";
+import { Icon } from "../parts/icon.js";
+import { Actions } from "./actions.js";
+import { Attention } from "./attention.js";
+import { DetailsTab } from "./details-tab.js";
+import { FilesTab } from "./files-tab.js";
+import { LineageTab } from "./lineage-tab.js";
+import { TimelineTab } from "./timeline-tab.js";
+import { TranscriptTab } from "./transcript-tab.js";
+import { TurnsTab } from "./turns-tab.js";
+import { UsageTab } from "./usage-tab.js";
+
+interface Tab {
+  readonly name: string;
+  readonly View: (props: { run: Run; route: Route }) => VNode;
+  /** The one kind of run that has it. */
+  readonly kind?: string;
+}
+
+const TABS: readonly Tab[] = [
+  { name: "graph", View: GraphTab, kind: "dag" },
+  { name: "turns", View: TurnsTab, kind: "goal" },
+  { name: "timeline", View: TimelineTab },
+  { name: "transcript", View: TranscriptTab },
+  { name: "usage", View: UsageTab },
+  { name: "lineage", View: LineageTab },
+  { name: "files", View: FilesTab },
+  { name: "details", View: DetailsTab },
+];
+
+export function RunPage({ id, route }: { id: string; route: Route }): VNode {
+  const { state, error } = useFolded("run", { id }, NO_RUN, foldRun);
+  const { view } = state;
+  useTitle(dotted(id, view && words(view.status)));
+  if (!view) {
+    return (
+      <div class="page">
+        <Pending error={error} />
+      </div>
+    );
+  }
+  const run = { ...state, view };
+  const { kind, parent, calls, tokens, usage, timeMs } = view;
+  const tabs = TABS.filter((tab) => (tab.kind ?? kind) === kind);
+  const tab = tabs.find(({ name }) => name === route.tab) ?? tabs[0];
+  return (
+    <div class="page run">
+      <header class="heading">
+        <div>
+          <a class="back" href={parent ? hrefOf({ run: parent }) : "#all"}>
+            <Icon name="back" /> {parent ? `Part of ${parent}` : "All runs"}
+          </a>
+          <div class="titled">
+            <h1 title={view.title}>{view.title}</h1>
+            <span role="status" aria-label="Status">
+              <Badge status={view.status} />
+            </span>
+          </div>
+          <p class="muted">
+            <code>{view.id}</code> ·{" "}
+            {dotted(
+              view.imported ? `imported ${kind}` : kind,
+              dateTime(view.createdAt),
+              timeMs > 0 && duration(timeMs),
+              calls > 0 && counted(calls, "agent call"),
+              tokens > 0 && `${compact(tokens)} tokens`,
+              usage.cost && dollars(usage.cost),
+            )}
+          </p>
+        </div>
+        <Actions view={view} />
+      </header>
+      <Problem error={error} />
+      <Attention view={view} />
+      <nav class="tabs" aria-label="Views">
+        {tabs.map(({ name }) => (
+          <a key={name} href={hrefOf({ run: id, tab: name })} aria-current={name === tab?.name ? "page" : undefined}>
+            {name.replace(/^./, (first) => first.toUpperCase())}
+          </a>
+        ))}
+      </nav>
+      {tab && <tab.View run={run} route={route} />}
+    </div>
+  );
+}
