@@ -87,3 +87,23 @@ test.each([
   const view = await dogged.run({ file, args, agentCmd: "echo one; echo two" });
   expect([view.status, Object.keys(view.nodes).join()]).toEqual(["succeeded", nodes]);
 });
+
+test("an open `check` argument gets all the config's checks, unless one is given", async () => {
+  const { dogged } = await project({
+    ".dogged/config.yaml": "checks: ['echo one # a comment', 'cd /; false || echo two']",
+    "flow.yaml": "args: { check: }\nnodes:\n  n: { run: 'sh -c \"$C\"', env: { C: '{{ args.check }}' } }",
+  });
+  expect((await dogged.run({ file: "flow.yaml" })).nodes.n.output).toBe("one\ntwo");
+  expect((await dogged.run({ file: "flow.yaml", args: { check: "echo own" } })).nodes.n.output).toBe("own");
+});
+
+test("a `reads` pattern that matches nothing is a warning, also in a folder that exists", async () => {
+  const reads = ["src/**/*.tx", "src/**/*.ts", "src", "*.md", "**/*.ts", "src/deep/a.ts/x"];
+  const { dogged } = await project({
+    "src/deep/a.ts": "",
+    "flow.json": JSON.stringify({ nodes: { n: { run: "true", reads } } }),
+  });
+  expect((await dogged.validate({ file: "flow.json" })).warnings).toEqual(
+    ["src/**/*.tx", "*.md", "src/deep/a.ts/x"].map((pattern) => `n reads ${pattern}, which matches no file.`),
+  );
+});

@@ -6,7 +6,7 @@ import { FUNCTIONS } from "../expression/values.js";
 import { advice, quote } from "../file/problem.js";
 import type { Report } from "./problems.js";
 
-export const NODE_FIELDS: readonly string[] = ["output", "status", "reason", "message", "changed"];
+const NODE_FIELDS: readonly string[] = ["output", "status", "reason", "message", "changed"];
 const RUN_FIELDS = ["id", "artifacts"];
 
 /** What the nodes of one graph may refer to. */

@@ -47,5 +47,5 @@ export async function compileWorkflow(
     profiles,
     specs,
   };
-  return { workflow, args, warnings: [...warnings, ...emptyReads(graph, compilation.root)] };
+  return { workflow, args, warnings: [...warnings, ...(await emptyReads(graph, compilation.root))] };
 }

@@ -9,7 +9,7 @@ export const text = scalar.refine((value) => value.trim() !== "", "must not be e
 export const textMap = z.record(z.string(), scalar);
 
 /** A list, for which one item may stand alone. */
-export function listOf(item: z.ZodType<string>): z.ZodType<string[]> {
+function listOf(item: z.ZodType<string>): z.ZodType<string[]> {
   return z.union([z.array(item), item.transform((one) => [one])], { error: "must be text or a list of texts" });
 }
 
@@ -59,7 +59,7 @@ export const commonFields = z.object({
 });
 export type CommonFields = z.infer<typeof commonFields>;
 
-export const nodeMap = z.custom<Record<string, unknown>>(isMapping, "must be a mapping from names to nodes");
+const nodeMap = z.custom<Record<string, unknown>>(isMapping, "must be a mapping from names to nodes");
 
 const argument = z.strictObject({
   description: text.optional(),

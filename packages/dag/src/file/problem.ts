@@ -11,7 +11,7 @@ export interface Problem {
 
 export const MOST_PROBLEMS = 50;
 
-export function formatProblem({ file, line, column, message }: Problem): string {
+function formatProblem({ file, line, column, message }: Problem): string {
   return plainText(`${file}:${line}:${column}: ${message}`);
 }
 

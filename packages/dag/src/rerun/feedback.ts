@@ -1,7 +1,7 @@
 import { clip, clipTail, plainText, type Review } from "@dogged/core";
 import { describeReview } from "../nodes/review.js";
 
-export const LONGEST_FEEDBACK = 12_000;
+const LONGEST_FEEDBACK = 12_000;
 const MOST_EVIDENCE = 8;
 const LONGEST_EVIDENCE = 200;
 /** More would leave each too little room to say anything. */

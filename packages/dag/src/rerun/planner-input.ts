@@ -56,7 +56,7 @@ export function planNodeOf(node: GraphNode, lookup: Lookup): PlanNode {
   };
 }
 
-export function outcomeOf({ status, reason, allowed, details }: NodeRecord): Outcome {
+function outcomeOf({ status, reason, allowed, details }: NodeRecord): Outcome {
   // A review whose findings are only advice has done all that it is there for.
   if (status === "failed" && allowed && details?.review && reason === "changes-requested") return "succeeded";
   if (status === "succeeded" || status === "failed" || status === "cancelled") return status;

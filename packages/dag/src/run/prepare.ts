@@ -28,7 +28,7 @@ export const dagRequestSchema = z.object({
 });
 export type DagRequest = z.infer<typeof dagRequestSchema>;
 
-export function parseRequest(request: unknown): DagRequest {
+function parseRequest(request: unknown): DagRequest {
   const { data, error } = dagRequestSchema.safeParse(request);
   if (data) return data;
   throw new DoggedError("invalid-request", z.prettifyError(error), { hint: "dogged run --help", cause: error });
@@ -47,8 +47,15 @@ export function bindArguments(
   });
 }
 
+/** An optional argument named `check` that has no default of its own gets the config's checks, as one command. */
+function configuredCheck({ args }: CompiledWorkflow, { defaults: { checks = [] } }: Host): { check?: string } {
+  const isOpen = args.some((argument) => argument.name === "check" && !argument.required && !argument.default);
+  if (!isOpen || checks.length === 0) return {};
+  return { check: checks.length === 1 ? checks.join() : checks.map((check) => `(${check}\n)`).join(" && ") };
+}
+
 /** What the core needs to know of a run with this input. */
-export function preparedFrom(input: DagInput): Prepared<DagInput> {
+function preparedFrom(input: DagInput): Prepared<DagInput> {
   const include = new Set<string>();
   let writes = input.rerun?.history.some(({ undo }) => undo) ?? false;
   for (const node of allNodes(input.graph)) {
@@ -82,7 +89,7 @@ export async function prepare(
   const chosen = { agent, agentCmd, model };
   const compiled = await compileWorkflow(file, host, { agent: chosen, limits: run.limits, root: run.root });
   const { workflow, warnings } = compiled;
-  const bound = bindArguments(compiled, args);
+  const bound = bindArguments(compiled, { ...configuredCheck(compiled, host), ...args });
   for (const warning of warnings) host.warn(warning);
   const settings = { args: bound, agent: chosen, concurrency: concurrency ?? workflow.concurrency };
   return preparedFrom({ ...workflow, ...settings, reused, feedback, lineage });

@@ -6,7 +6,7 @@ import { previewRerun, startRerun } from "../../src/index.js";
 import { project } from "../project.js";
 
 /** Shell: counts this start. */
-export const COUNT = 'echo "$DOGGED_STEP" >> "$OUT/starts"';
+const COUNT = 'echo "$DOGGED_STEP" >> "$OUT/starts"';
 export const counted = (command) => `${COUNT}; ${command}`;
 
 /** An agent that keeps its prompt, and then does what `$OUT/NODE.sh` says, or else answers with its node's name. */
