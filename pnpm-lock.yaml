@@ -192,6 +192,9 @@ catalogs:
     fast-check:
       specifier: 4.11.1
       version: 4.11.1
+    fast-glob:
+      specifier: ^3.3.3
+      version: 3.3.3
     picomatch:
       specifier: ^4.0.3
       version: 4.0.7
@@ -236,27 +239,18 @@ importers:
 
   apps/cli:
     devDependencies:
-      '@dogged/agents':
-        specifier: workspace:*
-        version: link:../../packages/agents
       '@dogged/dashboard':
         specifier: workspace:*
         version: link:../dashboard
       '@dogged/errors':
         specifier: workspace:*
         version: link:../../packages/errors
-      '@dogged/goal-loop':
-        specifier: workspace:*
-        version: link:../../packages/goal-loop
       '@dogged/mcp':
         specifier: workspace:*
         version: link:../mcp
       '@dogged/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
-      '@dogged/supervisor':
-        specifier: workspace:*
-        version: link:../../packages/supervisor
       '@dogged/system':
         specifier: workspace:*
         version: link:../../packages/system
@@ -563,6 +557,9 @@ importers:
       '@dogged/workspace':
         specifier: workspace:*
         version: link:../workspace
+      fast-glob:
+        specifier: 'catalog:'
+        version: 3.3.3
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -893,9 +890,6 @@ importers:
       '@dogged/locks-and-leases':
         specifier: workspace:*
         version: link:../locks-and-leases
-      '@dogged/path-set':
-        specifier: workspace:*
-        version: link:../path-set
       '@dogged/scheduler':
         specifier: workspace:*
         version: link:../scheduler
@@ -1293,15 +1287,75 @@ importers:
 
   tooling/repo-tests:
     devDependencies:
+      '@dogged/agents':
+        specifier: workspace:*
+        version: link:../../packages/agents
+      '@dogged/checkpoint-store':
+        specifier: workspace:*
+        version: link:../../packages/checkpoint-store
       '@dogged/cli':
         specifier: workspace:*
         version: link:../../apps/cli
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@dogged/dag':
+        specifier: workspace:*
+        version: link:../../packages/dag
+      '@dogged/dag-rerun-planner':
+        specifier: workspace:*
+        version: link:../../packages/dag-rerun-planner
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@dogged/event-log':
+        specifier: workspace:*
+        version: link:../../packages/event-log
+      '@dogged/goal-loop':
+        specifier: workspace:*
+        version: link:../../packages/goal-loop
+      '@dogged/locks-and-leases':
+        specifier: workspace:*
+        version: link:../../packages/locks-and-leases
+      '@dogged/mcp':
+        specifier: workspace:*
+        version: link:../../apps/mcp
+      '@dogged/opencode':
+        specifier: workspace:*
+        version: link:../../apps/opencode
+      '@dogged/opentelemetry':
+        specifier: workspace:*
+        version: link:../../packages/opentelemetry
+      '@dogged/path-set':
+        specifier: workspace:*
+        version: link:../../packages/path-set
       '@dogged/pi':
         specifier: workspace:*
         version: link:../../apps/pi
+      '@dogged/scheduler':
+        specifier: workspace:*
+        version: link:../../packages/scheduler
+      '@dogged/script':
+        specifier: workspace:*
+        version: link:../../packages/script
+      '@dogged/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      '@dogged/supervisor':
+        specifier: workspace:*
+        version: link:../../packages/supervisor
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../../packages/system
+      '@dogged/temporal':
+        specifier: workspace:*
+        version: link:../../packages/temporal
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+      '@dogged/workspace':
+        specifier: workspace:*
+        version: link:../../packages/workspace
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { DoggedError, messageOf } from "@dogged/errors";
 
-export const GOAL_USAGE =
+const GOAL_USAGE =
   '/goal OBJECTIVE [--check "COMMAND"]... [--protect GLOB]... [--allow-edit GLOB]... [--read-only] [--worktree] ' +
   "[--judge] [--agent NAME] [--model MODEL] [--max-turns N] [--max-cost DOLLARS] [--max-time DURATION]";
 

@@ -16,7 +16,7 @@ export const quickDisk: Disk = {
 };
 
 /** The same time, for a holder whose timers never fire. */
-export const asleep = (clock: Clock): Clock => ({ now: clock.now, sleep: fakeClock().sleep });
+const asleep = (clock: Clock): Clock => ({ now: clock.now, sleep: fakeClock().sleep });
 
 export function setUp() {
   const root = scratchDirectory(onTestFinished);

@@ -18,7 +18,7 @@ const capabilities = {
 };
 const fakeDriver = { ...commandDriver, name: "fake", capabilities, unavailable: async () => undefined };
 
-export const scriptOf = (body) => `export default async function (ctx) {\n${body}\n}\n`;
+const scriptOf = (body) => `export default async function (ctx) {\n${body}\n}\n`;
 export const failure = (error = "boom", outcome = "crashed") => ({ outcome, error, text: "" });
 export const tokens = (count) => ({ usage: { ...NO_USAGE, input: count } });
 

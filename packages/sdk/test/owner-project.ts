@@ -10,7 +10,7 @@ cat "$HOME/go"`;
 
 export const GOAL = { objective: "Tidy up", checks: ["test -s ~/go"], readOnly: true };
 
-export const GATE = "name: gate\nnodes:\n  gate: { approval: Ship it? }\n";
+const GATE = "name: gate\nnodes:\n  gate: { approval: Ship it? }\n";
 
 /** A project whose agent works until `answer` is called. Its unfinished runs are cancelled when the test ends. */
 export async function ownerProject(

@@ -59,7 +59,7 @@ function candidatePids(since: Origin | undefined): number[] {
   return last < first ? pids : pids.filter((pid) => pid >= first && pid <= last);
 }
 
-export const procTable: ProcessTable = {
+const procTable: ProcessTable = {
   entry: procEntry,
   list: (since) => candidatePids(since).flatMap((pid) => procEntry(pid) ?? []),
 };

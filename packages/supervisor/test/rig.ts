@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 import { createSupervisor, type ProcessSpec, type SupervisorOptions } from "../src/index.js";
 import { readLedger } from "../src/ledger.js";
 
-export const BUILT = new URL("../dist/index.js", import.meta.url).href;
+const BUILT = new URL("../dist/index.js", import.meta.url).href;
 
 export const isAlive = (identity: ProcessIdentity) => livenessOf(identity) === "alive";
 

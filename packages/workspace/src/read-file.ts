@@ -4,7 +4,7 @@ import { isDenied } from "./files.js";
 import type { Location } from "./names.js";
 import { EXECUTABLE, FILE, LINK } from "./trees.js";
 
-export const MAX_FILE_BYTES: number = 100 * 1024 * 1024;
+const MAX_FILE_BYTES: number = 100 * 1024 * 1024;
 
 /** `special`: a socket, pipe or device. */
 export type SkipReason = "nested-repository" | "unreadable" | "oversized" | "special";

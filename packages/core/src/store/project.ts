@@ -23,7 +23,7 @@ function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
 }
 
-export function stateHome(env: Environment): string {
+function stateHome(env: Environment): string {
   if (env.DOGGED_HOME) return realPath(resolve(env.DOGGED_HOME));
   const { XDG_STATE_HOME: state } = env;
   return realPath(join(state && isAbsolute(state) ? state : join(env.HOME || homedir(), ".local", "state"), "dogged"));

@@ -18,7 +18,7 @@ export interface Keepsakes {
 const NAMES = { prompt: "prompt.md", answer: "answer.md", patch: "changes.patch" } as const;
 
 /** Masks the secrets of the host, and those in a task's own variables. */
-export function redactorFor({ host }: Attempt, env: Keepsakes["env"]): (text: string) => string {
+function redactorFor({ host }: Attempt, env: Keepsakes["env"]): (text: string) => string {
   return env ? createRedactor({ ...host.env, ...env }) : host.redact;
 }
 

@@ -14,7 +14,7 @@ const RUNNER = fileURLToPath(new URL("./runner.mjs", import.meta.url));
 export const FIX = "echo 42 > answer.txt";
 export const CHECK = "sh check.sh";
 export const TEST = "grep -qx 42 answer.txt || { echo 'expected 42'; echo 'in the test' >&2; exit 3; }\n";
-export const PROJECT = { "answer.txt": "41\n", "check.sh": ". ./test/answer.sh\n", "test/answer.sh": TEST };
+const PROJECT = { "answer.txt": "41\n", "check.sh": ". ./test/answer.sh\n", "test/answer.sh": TEST };
 
 /** An agent that runs one script for each call, and the last for all further calls. */
 export const calls = (...scripts: string[]) =>

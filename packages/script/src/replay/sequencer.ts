@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Clock } from "@dogged/system";
 
 /** How long an outcome waits for the script to ask for an earlier one, while it does unrecorded work. */
-export const PATIENCE_MS = 5000;
+const PATIENCE_MS = 5000;
 
 interface Entry {
   readonly order: number;

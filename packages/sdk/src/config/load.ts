@@ -8,7 +8,7 @@ import { CONFIG_KEYS, type Config, configSchema } from "./schema.js";
 
 const LARGEST_CONFIG = 1024 * 1024;
 
-export function userConfigFile(env: Environment): string {
+function userConfigFile(env: Environment): string {
   const { XDG_CONFIG_HOME: base } = env;
   return join(base && isAbsolute(base) ? base : join(env.HOME || homedir(), ".config"), "dogged", "config.yaml");
 }
