@@ -30,3 +30,5 @@ export function importsOf(folder: string) {
       .map(([, plain, lazy]) => ({ file, specifier: plain ?? lazy ?? "" }));
   });
 }
+
+export const DOGGED = join(ROOT, "apps/cli/dist/dogged.js");

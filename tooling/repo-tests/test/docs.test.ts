@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { commandsInHelp } from "./cli-help.js";
+import { blocksIn, DOCUMENTS, textOf } from "./documents.js";
+import { ROOT } from "./workspace.js";
+
+const prose = (page: string) => textOf(page).replace(/^```.*?^```/gms, "");
+
+const anchorsOf = (page: string) =>
+  [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(DOCUMENTS)("%s exists, and its links lead somewhere", (page) => {
+  expect(textOf(page)).not.toBe("");
+  const links = [
+    ...prose(page)
+      .replace(/`[^`\n]*`/g, "")
+      .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g),
+  ];
+  const broken = links.filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    if (!existsSync(join(ROOT, target))) return true;
+    return anchor && !anchorsOf(target.endsWith(".md") ? target : join(target, "README.md")).includes(anchor);
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the README names every page of the manual", () => {
+  expect(DOCUMENTS.filter((page) => page.startsWith("docs/") && !textOf("README.md").includes(`(${page})`))).toEqual(
+    [],
+  );
+});
+
+test("every command has examples and is in the manual, and every command line that either shows exists", async () => {
+  const commands = await commandsInHelp();
+  const undocumented = [...commands].filter(
+    ([name, { examples }]) => !examples || !new RegExp(`\`${name}[ \`]`).test(textOf("docs/cli.md")),
+  );
+  expect(undocumented.map(([name]) => name)).toEqual([]);
+
+  const shown = [
+    ...DOCUMENTS.flatMap((page) => [...blocksIn(page, "sh"), ...(prose(page).match(/`dogged [^`]*/g) ?? [])]),
+    ...[...commands.values()].map(({ examples }) => examples),
+  ];
+  const lines = shown.flatMap((text) => [
+    ...text.replace(/"[^"\n]*"|'[^'\n]*'/g, "").matchAll(/(?<![\w./-])dogged (?:-C \S+ )?([a-z][\w-]*)([^|&#)\n]*)/g),
+  ]);
+  const wrong = lines.filter(([, name, rest]) => {
+    const flags = commands.get(name)?.flags;
+    return !flags || rest.match(/(?<= )--?[a-z][\w-]*/gi)?.some((flag) => !flags.includes(flag));
+  });
+  expect(lines.length).toBeGreaterThan(100);
+  expect(wrong.map(([line]) => line)).toEqual([]);
+});
