@@ -12,7 +12,7 @@ export interface Camera {
   readonly sight: Box;
   zoomBy(factor: number): void;
   fit(): void;
-  /** Scrolls to a box, unless all of it is in sight. */
+  /** Centres a box: the first one always, and a later one unless all of it is in sight. */
   reveal(box: Box): void;
 }
 
@@ -24,6 +24,7 @@ export function useCamera(ref: RefObject<HTMLElement | null>, layout: Layout): C
   const zoom = asked ?? Math.max(LEAST_READABLE, fitting);
   const sight = { x: port.x / zoom, y: port.y / zoom, width: port.width / zoom, height: port.height / zoom };
   const kept = useRef<Point | undefined>(undefined);
+  const isAimed = useRef(false);
   const centre = ({ x, y }: Point): void =>
     ref.current?.scrollTo(x * zoom - port.width / 2, y * zoom - port.height / 2);
   const middleOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
@@ -42,7 +43,9 @@ export function useCamera(ref: RefObject<HTMLElement | null>, layout: Layout): C
     fit: () => zoomTo(fitting),
     reveal(box): void {
       const fitsAcross = box.x >= sight.x && box.x + box.width <= sight.x + sight.width;
-      if (!fitsAcross || box.y < sight.y || box.y + box.height > sight.y + sight.height) centre(middleOf(box));
+      const fitsDown = box.y >= sight.y && box.y + box.height <= sight.y + sight.height;
+      if (!isAimed.current || !fitsAcross || !fitsDown) centre(middleOf(box));
+      isAimed.current = true;
     },
   };
 }

@@ -6,7 +6,7 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 export const whole = (value: number): string => WHOLE.format(value);
 export const compact = (value: number): string => COMPACT.format(value);
 export const counted = (value: number, noun: string): string => `${whole(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const dollars = (value: number): string => `$${value.toFixed(value > 0 && value < 0.1 ? 4 : 2)}`;
+export const dollars = (value: number): string => `$${value.toFixed(value > 0 && value < 0.01 ? 4 : 2)}`;
 export const clockTime = (at: number | string): string => CLOCK.format(new Date(at));
 export const dateTime = (at: number | string): string => DATE.format(new Date(at));
 export const words = (code: string): string => code.replaceAll("-", " ");

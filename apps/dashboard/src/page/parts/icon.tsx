@@ -8,7 +8,7 @@ const PATHS = {
   idle: "M4.5 8h7",
   pause: "M5.5 3.5v9m5-9v9",
   play: "M5 3l8 5-8 5z",
-  stop: "M4 4h8v8h-8z",
+  stop: "M3.5 3.5h9v9h-9z",
   message: "M2.5 3h11v8h-6l-3 2.5v-2.5h-2z",
   again: "M3 8a5 5 0 1 0 1.6-3.7l-1.6 1.5m0-3.3v3.3h3.3",
   back: "M10 3l-5 5 5 5",

@@ -6,7 +6,8 @@ import { Fold, Text } from "./basics.js";
 
 const PAGE = 300;
 
-function Entry({ entry: { type, text, at, step } }: { entry: LogEntry }): VNode {
+/** `named`: it follows the words of another step. */
+function Entry({ entry: { type, text, at, step }, named }: { entry: LogEntry; named: boolean }): VNode {
   if (type === "host") {
     return (
       <div class="entry host">
@@ -18,6 +19,7 @@ function Entry({ entry: { type, text, at, step } }: { entry: LogEntry }): VNode 
   // An agent's words are set off, so that they cannot pass for the host's.
   return (
     <div class={`entry said ${type}`}>
+      {named && type !== "prompt" && <small>{step}</small>}
       {type === "prompt" ? (
         <Fold title={`Prompt of ${step}`}>
           <Text text={text} code />
@@ -51,7 +53,11 @@ export function Log({ entries }: { entries: readonly LogEntry[] }): VNode {
         </button>
       )}
       {entries.slice(start).map((entry, index) => (
-        <Entry key={start + index} entry={entry} />
+        <Entry
+          key={start + index}
+          entry={entry}
+          named={start + index > 0 && entries[start + index - 1]?.step !== entry.step}
+        />
       ))}
       {held !== undefined && (
         <button type="button" class="follow" onClick={() => setHeld(undefined)}>

@@ -2,7 +2,7 @@ import type { RunSummary } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { hrefOf } from "../live/route.js";
 import { ago, compact, counted, dateTime, dollars, dotted, duration } from "../model/format.js";
-import { isFinal } from "../model/status.js";
+import { isActive, isFinal } from "../model/status.js";
 import { Badge, Progress } from "./basics.js";
 
 export function RunRow({ run, now, current }: { run: RunSummary; now: number; current?: boolean }): VNode {
@@ -21,7 +21,10 @@ export function RunRow({ run, now, current }: { run: RunSummary; now: number; cu
         {nodeCounts ? <Progress counts={nodeCounts} /> : turns !== undefined && counted(turns, "turn")}
       </span>
       <span class="run-spent muted">
-        {dotted(cost ? dollars(cost) : tokens > 0 && `${compact(tokens)} tokens`, timeMs > 0 && duration(timeMs))}
+        {dotted(
+          cost ? dollars(cost) : tokens > 0 && `${compact(tokens)} tokens`,
+          !isActive(status) && duration(timeMs),
+        )}
       </span>
       <time class="muted" dateTime={updatedAt} title={dateTime(updatedAt)}>
         {ago(updatedAt, now)}

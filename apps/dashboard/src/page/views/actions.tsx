@@ -42,6 +42,7 @@ function CancelDialog({ view: { id }, onClose }: Props): VNode {
 const LIMITS = [
   ["maxTurns", "Turns"],
   ["maxRejections", "Rejected claims"],
+  ["maxFailures", "Failed calls"],
   ["maxCalls", "Agent calls"],
   ["maxTokens", "Tokens"],
   ["maxCost", "Cost in dollars"],

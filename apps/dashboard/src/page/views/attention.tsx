@@ -72,7 +72,7 @@ export function Attention({ view }: { view: View }): VNode {
       {message && !isFinal(status) && !isExplained && (
         <div class={`notice ${toneOf(status)}`}>
           <Text text={message} />
-          {hint && !child && <pre class="hint">{hint}</pre>}
+          {hint && !child && status !== "failed" && <pre class="hint">{hint}</pre>}
         </div>
       )}
       {child && (

@@ -1,9 +1,11 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { GraphTab } from "../graph/graph-tab.js";
 import { hrefOf, type Route, useTitle } from "../live/route.js";
 import { useFolded } from "../live/stream.js";
 import { compact, counted, dateTime, dollars, dotted, duration, words } from "../model/format.js";
 import { foldRun, NO_RUN, type Run } from "../model/run.js";
+import { isActive } from "../model/status.js";
 import { Badge, Pending, Problem } from "../parts/basics.js";
 import { Icon } from "../parts/icon.js";
 import { Actions } from "./actions.js";
@@ -38,6 +40,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
   const { state, error } = useFolded("run", { id }, NO_RUN, foldRun);
   const { view } = state;
   useTitle(dotted(id, view && words(view.status)));
+  useLayoutEffect(() => void scrollTo(0, 0), []);
   if (!view) {
     return (
       <div class="page">
@@ -47,6 +50,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
   }
   const run = { ...state, view };
   const { kind, parent, calls, tokens, usage, timeMs } = view;
+  const rerunOf = view.lineage?.[0];
   const tabs = TABS.filter((tab) => (tab.kind ?? kind) === kind);
   const tab = tabs.find(({ name }) => name === route.tab) ?? tabs[0];
   return (
@@ -67,10 +71,16 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
             {dotted(
               view.imported ? `imported ${kind}` : kind,
               dateTime(view.createdAt),
-              timeMs > 0 && duration(timeMs),
+              !isActive(view.status) && duration(timeMs),
               calls > 0 && counted(calls, "agent call"),
               tokens > 0 && `${compact(tokens)} tokens`,
               usage.cost && dollars(usage.cost),
+            )}
+            {rerunOf && (
+              <>
+                {" · rerun of "}
+                <a href={hrefOf({ run: rerunOf })}>{rerunOf}</a>
+              </>
             )}
           </p>
         </div>
