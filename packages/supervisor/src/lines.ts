@@ -5,8 +5,11 @@ import { Bell, POLL_MS } from "./bell.js";
 
 /** A longer line is cut to this many bytes. */
 export const MAX_LINE_BYTES: number = 16 * 1024 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+// V8 frees a string of 128 kB or more only in a full collection, which lets a flood of output pile up.
+const CHUNK_BYTES = 48 * 1024;
 const NEWLINE = 0x0a;
+/** Shared by all readers: a piece is read and copied out without waiting in between. */
+const scratch = Buffer.allocUnsafe(CHUNK_BYTES);
 
 const withoutReturn = (line: string): string => (line.endsWith("\r") ? line.slice(0, -1) : line);
 
@@ -63,8 +66,7 @@ export class LineReader {
   #readChunk(length: number): Buffer {
     const fd = openSync(this.#path, "r");
     try {
-      const buffer = Buffer.allocUnsafe(length);
-      const chunk = buffer.subarray(0, readSync(fd, buffer, 0, length, this.#position));
+      const chunk = scratch.subarray(0, readSync(fd, scratch, 0, length, this.#position));
       this.#position += chunk.length;
       return chunk;
     } finally {
@@ -75,7 +77,7 @@ export class LineReader {
   #keep(bytes: Buffer): void {
     const part = bytes.subarray(0, MAX_LINE_BYTES - this.#partBytes);
     if (part.length === 0) return;
-    this.#parts.push(part);
+    this.#parts.push(Buffer.from(part));
     this.#partBytes += part.length;
   }
 

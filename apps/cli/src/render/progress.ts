@@ -69,7 +69,7 @@ export class Progress {
       Object.assign(step, { doing: `${activity.name} ${activity.detail}`, words: "" });
     else if (activity.type === "notice" || activity.type === "whereabouts")
       Object.assign(step, { doing: activity.text, words: "" });
-    else if (activity.type === "text") step.words = (step.words + activity.text).slice(-2000);
+    else if (activity.type === "text") step.words = (step.words + activity.text.slice(-2000)).slice(-2000);
   }
 
   /** Shows what happens from now on in a run that another process drives. */

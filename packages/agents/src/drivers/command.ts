@@ -17,7 +17,8 @@ function commandReader(): AgentReader {
   let first = true;
   return {
     read(line: string): readonly AgentEvent[] {
-      answer.add(first ? line.replace(/^\uFEFF/, "") : `\n${line}`);
+      if (!first) answer.add("\n");
+      answer.add(first ? line.replace(/^\uFEFF/, "") : line);
       first = false;
       return [{ type: "text", text: `${line}\n` }];
     },
