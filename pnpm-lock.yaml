@@ -990,19 +990,19 @@ importers:
         specifier: workspace:*
         version: link:../workspace
       '@temporalio/activity':
-        specifier: ^1.28.0
+        specifier: 1.28.0
         version: 1.28.0(long@5.3.2)(protobufjs@8.8.1)
       '@temporalio/client':
-        specifier: ^1.28.0
+        specifier: 1.28.0
         version: 1.28.0(long@5.3.2)(protobufjs@8.8.1)
       '@temporalio/envconfig':
-        specifier: ^1.24.0
+        specifier: 1.24.0
         version: 1.24.0
       '@temporalio/worker':
-        specifier: ^1.28.0
+        specifier: 1.28.0
         version: 1.28.0(lightningcss@1.33.0)(long@5.3.2)(postcss@8.5.35)(protobufjs@8.8.1)
       '@temporalio/workflow':
-        specifier: ^1.28.0
+        specifier: 1.28.0
         version: 1.28.0(long@5.3.2)(protobufjs@8.8.1)
       zod:
         specifier: 'catalog:'

@@ -53,11 +53,10 @@ export const taskQueueOf = ({ temporal }: Config, env: Environment): string | un
 /** Brings the executor `temporal`, which loads its package only when a run uses it. */
 export function clusterPlugin(config: Config, root: string, env: Environment): Plugin {
   const load = async (): Promise<ExecutorKind> => {
-    const { remote, lostAfter, patience } = config.temporal ?? {};
+    const { remote, lostAfter } = config.temporal ?? {};
     return (await loadTemporal(root)).temporalExecutor({
       ...{ root, env, remote: env.DOGGED_GIT_REMOTE || remote, taskQueue: taskQueueOf(config, env) },
       lostAfterMs: lostAfter && parseDuration(lostAfter),
-      patienceMs: patience && parseDuration(patience),
     });
   };
   const executor: ExecutorKind = {

@@ -36,9 +36,10 @@ function failure(url: string, stderr: string): DoggedError {
     return new DoggedError("git-ref-missing", `The git remote ${shown} has lost a ref: ${said}`, { hint });
   }
   // A ref that cannot be locked is being written by someone else, which passes.
-  if (/\[remote rejected\]/.test(stderr) && !/cannot lock ref|failed to (lock|update ref)/.test(stderr)) {
+  const isRejected = /\[remote rejected\]/.test(stderr) && !/cannot lock ref|failed to (lock|update ref)/.test(stderr);
+  if (isRejected || /returned error: 403|Permission to \S+ denied|not allowed to push/.test(stderr)) {
     const hint = `Let this machine push to ${REF_ROOT} there, or name another remote.`;
-    return new DoggedError("git-remote-refused", `The git remote ${shown} refused a push: ${said}`, { hint });
+    return new DoggedError("git-remote-refused", `The git remote ${shown} refused access: ${said}`, { hint });
   }
   const hint = `Check that "git ls-remote ${shown}" works here without asking for a password.`;
   return new DoggedError("git-remote-unreachable", `The git remote ${shown} cannot be reached: ${said}`, { hint });

@@ -2,7 +2,6 @@ import type { AgentDriver, Environment } from "@dogged/core";
 
 export const DEFAULT_TASK_QUEUE = "dogged";
 export const DEFAULT_LOST_AFTER_MS = 30_000;
-export const DEFAULT_PATIENCE_MS: number = 10 * 60_000;
 
 interface Settings {
   /** Temporal's own variables here name the server, and git's give access to the remote. */
@@ -18,8 +17,6 @@ export interface ExecutorSettings extends Settings {
   readonly remote: string | undefined;
   /** A worker that is silent for this long is replaced. Default: 30 s. */
   readonly lostAfterMs?: number | undefined;
-  /** How long a call waits for a server or a remote that it cannot reach, before it rejects. Default: 10 min. */
-  readonly patienceMs?: number | undefined;
 }
 
 export type WorkerEvent =

@@ -39,6 +39,10 @@ const BINARY = join(REPOSITORY, "apps/cli/dist/dogged.js");
 
 /** Machines below `base`, each with its own home and state, that share a server, a task queue and a git remote. */
 export function createFleet(base: string, address: string): Fleet {
+  // Without an address Temporal's client falls back on its default, where somebody's real server may listen.
+  if (!/^127\.0\.0\.1:\d+$/.test(address)) {
+    throw new Error(`A fleet needs the address from startServer, not ${address}. Use: npm run test:cluster`);
+  }
   const [remote, stage, taskQueue] = [join(base, "remote.git"), join(base, "stage"), `queue-${randomUUID()}`];
   const processes: Process[] = [];
   mkdirSync(stage, { recursive: true });

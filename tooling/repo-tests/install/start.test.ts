@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { scratchDirectory } from "@dogged/testkit";
 import { expect, test } from "vitest";
@@ -12,7 +14,16 @@ test("npm start does not install Temporal, and the CLI names the missing package
   expect(installed.some((name) => name.startsWith("commander@"))).toBe(true);
   expect(installed.filter((name) => name.includes("temporal"))).toEqual([]);
 
-  const env = { HOME: base, DOGGED_HOME: join(base, "state"), NODE_PATH: "" };
+  // Should the package be found after all, it must not reach for a real server.
+  const nobody = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+  onTestFinished(() => void nobody.close());
+  await once(nobody, "listening");
+  const env = {
+    TEMPORAL_ADDRESS: `127.0.0.1:${nobody.address().port}`,
+    HOME: base,
+    DOGGED_HOME: join(base, "state"),
+    NODE_PATH: "",
+  };
   for (const args of [["worker"], ["goal", "x", "--check", "true", "--agent-cmd", "cat", "--executor", "temporal"]]) {
     await expect(run(clone, process.execPath, ["apps/cli/dist/dogged.js", ...args], env)).rejects.toThrow(
       /needs the package @dogged\/temporal.*missing-package.*npm install @dogged\/temporal/s,

@@ -46,7 +46,6 @@ const temporalSchema = z.strictObject({
   remote: text.optional(),
   taskQueue: text.optional(),
   lostAfter: seconds.optional(),
-  patience: seconds.optional(),
 });
 
 export const configSchema = z.strictObject({

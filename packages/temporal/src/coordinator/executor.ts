@@ -5,7 +5,6 @@ import {
   commandResultSchema,
   type Executor,
   type ExecutorOptions,
-  formatDuration,
 } from "@dogged/core";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { createSemaphore } from "@dogged/scheduler";
@@ -15,7 +14,7 @@ import { type GitRemote, openRemote, withoutCredentials } from "../git-remote.js
 import { refPrefixOf } from "../names.js";
 import type { Result, Work } from "../protocol.js";
 import { Server } from "../server.js";
-import { DEFAULT_LOST_AFTER_MS, DEFAULT_PATIENCE_MS, DEFAULT_TASK_QUEUE, type ExecutorSettings } from "../settings.js";
+import { DEFAULT_LOST_AFTER_MS, DEFAULT_TASK_QUEUE, type ExecutorSettings } from "../settings.js";
 import { withSignal } from "../waiting.js";
 import { Litter } from "./litter.js";
 import { Packer } from "./packer.js";
@@ -33,7 +32,6 @@ function originOf({ origin }: CallSite): CallOrigin {
 
 export function createExecutor(settings: ExecutorSettings, url: string, { home, clock }: ExecutorOptions): Executor {
   const { env, taskQueue = DEFAULT_TASK_QUEUE, lostAfterMs = DEFAULT_LOST_AFTER_MS } = settings;
-  const { patienceMs = DEFAULT_PATIENCE_MS } = settings;
   const server = new Server(destinationOf(env));
   const litter = new Litter(home, url);
   const closing = new AbortController();
@@ -75,7 +73,7 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
   }
 
   const fleet: Fleet = {
-    ...{ server, clock, taskQueue, lostAfterMs, patienceMs, remote },
+    ...{ server, clock, taskQueue, lostAfterMs, remote },
     packer: new Packer(),
     looks: createSemaphore(1),
     onSent(origin): void {
@@ -86,7 +84,7 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
     onOutage({ code, message }, { warn }): void {
       if (systemClock.now() - (warnedAt.get(code) ?? 0) < WARN_EVERY_MS) return;
       warnedAt.set(code, systemClock.now());
-      warn(`${message} Trying again for up to ${formatDuration(patienceMs)}.`);
+      warn(`${message} The run waits for it, and loses nothing.`);
     },
   };
 

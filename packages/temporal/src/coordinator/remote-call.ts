@@ -22,7 +22,6 @@ export interface Fleet {
   readonly clock: Clock;
   readonly taskQueue: string;
   readonly lostAfterMs: number;
-  readonly patienceMs: number;
   /** Default: the configured one. */
   remote(origin: CallOrigin, url?: string): GitRemote;
   onSent(origin: CallOrigin): void;
@@ -125,13 +124,12 @@ export class RemoteCall {
     await this.#site.assertOwner();
   }
 
+  /** An outage is waited out until the call is stopped: to fail would end the run's other steps too. */
   #patiently<Value>(work: () => Promise<Value>, over: AbortSignal = this.#detach): Promise<Value> {
     const onOutage = (error: DoggedError): void => {
       this.#progress.say(`waiting: ${error.message}`);
       this.#fleet.onOutage(error, this.#origin);
     };
-    return withSignal([this.#site.signal, over], (signal) =>
-      patiently({ forMs: this.#fleet.patienceMs, signal, onOutage }, work),
-    );
+    return withSignal([this.#site.signal, over], (signal) => patiently({ forMs: Infinity, signal, onOutage }, work));
   }
 }

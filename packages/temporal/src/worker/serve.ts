@@ -51,7 +51,7 @@ async function poll(shop: Shop, destination: Destination, settings: WorkerSettin
     // Two of Temporal's workers, so that a cancel still reaches the calls while they drain.
     const workflows = await Worker.create({
       ...common,
-      workflowsPath: fileURLToPath(new URL("../workflow.js", import.meta.url)),
+      workflowBundle: { codePath: fileURLToPath(new URL("../workflow.bundle", import.meta.url)) },
       // A workflow here has a dozen events. Cached, it would wait for this worker if that were lost.
       maxCachedWorkflows: 0,
       maxConcurrentWorkflowTaskPolls: 2,

@@ -1,0 +1,94 @@
+import { chmodSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { until, writeFiles } from "@dogged/testkit";
+import { describe, expect, test } from "vitest";
+import { startServer } from "../src/server.js";
+import { COUNT, cluster, HOLD, REMOTELY, workflow } from "./harness.js";
+
+const RUN = ["run", "flow.json", ...REMOTELY];
+const FILES = { "flow.json": workflow({ work: { run: `${COUNT}; ${HOLD}; echo x >> log`, writes: ["log"] } }) };
+
+describe.concurrent("an outage loses nothing", () => {
+  test("of the server: a start is refused, and a run waits", async (context) => {
+    const server = await startServer({ keepsData: true });
+    context.onTestFinished(() => server.close());
+    const fleet = cluster(context, FILES, { address: server.address, config: { temporal: { lostAfter: "2m" } } });
+    await fleet.worker("a");
+    const run = fleet.dogged([...RUN, "--json"]);
+    await fleet.reached("held");
+    await server.kill();
+    await until(() => run.output.stderr.includes(`Temporal at ${server.address} cannot be reached`));
+    expect((await fleet.json("status", "last")).openSteps[0].whereabouts).toMatch(/^waiting: Temporal/);
+    const refusal = { error: { code: "temporal-unreachable", message: expect.stringContaining(server.address) } };
+    for (const args of [RUN, ["worker"]]) expect(await fleet.json(...args)).toMatchObject(refusal);
+    expect(await fleet.json("list")).toHaveLength(1);
+
+    fleet.touch("go");
+    await server.restart();
+    expect((await run.done).code).toBe(0);
+    expect([fleet.lines("starts"), fleet.read("log")]).toEqual([["work a"], "x\n"]);
+  });
+
+  test("of the server during a pause: a resume is refused until it is back", async (context) => {
+    const server = await startServer({ keepsData: true });
+    context.onTestFinished(() => server.close());
+    const fleet = cluster(context, FILES, { address: server.address });
+    fleet.touch("go");
+    const run = fleet.dogged(RUN);
+    await until(async () =>
+      /waiting for a worker/.test((await fleet.json("status", "last")).openSteps?.[0]?.whereabouts),
+    );
+    await server.kill();
+    run.signal("SIGINT");
+    expect((await run.done).code).toBe(130);
+    expect(await fleet.json("resume", "last")).toMatchObject({ error: { code: "temporal-unreachable" } });
+    await server.restart();
+    const resumed = fleet.dogged(["resume", "last"]);
+    await fleet.worker("a");
+    expect([(await resumed.done).code, fleet.read("log")]).toEqual([0, "x\n"]);
+  });
+
+  test("of the git remote: a start is refused, and a worker keeps its result until it can publish", async (context) => {
+    const fleet = cluster(context, FILES);
+    const worker = await fleet.worker("a");
+    const run = fleet.dogged(RUN);
+    await fleet.reached("held");
+    renameSync(fleet.remote, `${fleet.remote}.away`);
+    fleet.touch("go");
+    await until(() => worker.output.stderr.includes("cannot be reached"));
+    await until(async () =>
+      /on a: waiting: The git remote/.test((await fleet.json("status", "last")).openSteps[0].whereabouts),
+    );
+    expect(await fleet.json(...RUN)).toMatchObject({ error: { code: "git-remote-unreachable" } });
+    renameSync(`${fleet.remote}.away`, fleet.remote);
+    expect((await run.done).code).toBe(0);
+    expect([fleet.lines("starts"), fleet.read("log")]).toEqual([["work a"], "x\n"]);
+  });
+
+  test("of the right to push: the run stops with the remote's words, and can be resumed", async (context) => {
+    const fleet = cluster(context, FILES);
+    fleet.touch("go");
+    writeFiles(fleet.remote, { "hooks/pre-receive": "#!/bin/sh\necho over quota >&2; exit 1\n" });
+    const hook = join(fleet.remote, "hooks/pre-receive");
+    chmodSync(hook, 0o755);
+    const message = expect.stringContaining("over quota");
+    expect(await fleet.json(...RUN)).toMatchObject({ status: "failed", reason: "git-remote-refused", message });
+    chmodSync(hook, 0o644);
+    await fleet.worker("a");
+    expect(await fleet.json("resume", "last")).toMatchObject({ status: "succeeded" });
+    expect(fleet.read("log")).toBe("x\n");
+  });
+});
+
+test("a missing remote or an unknown namespace starts nothing", async (context) => {
+  const fleet = cluster(context, FILES);
+  const errorWith = async (env) => JSON.parse((await fleet.dogged([...RUN, "--json"], env).done).stdout).error;
+  expect(await errorWith({ DOGGED_GIT_REMOTE: "" })).toMatchObject({
+    hint: expect.stringContaining("temporal.remote"),
+  });
+  expect(await errorWith({ TEMPORAL_NAMESPACE: "nowhere" })).toMatchObject({
+    code: "temporal-refused",
+    message: expect.stringContaining("nowhere"),
+  });
+  expect(await fleet.json("list")).toEqual([]);
+});

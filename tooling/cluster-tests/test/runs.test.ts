@@ -1,0 +1,178 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { until, writeFiles } from "@dogged/testkit";
+import { describe, expect, test } from "vitest";
+import { COUNT, cluster, HOLD, isAlive, REMOTELY, workflow } from "./harness.js";
+
+const RUN = ["run", "flow.json", ...REMOTELY];
+
+describe.concurrent("what travels", () => {
+  test("untracked files only with consent, and ignored ones never", async (context) => {
+    const fleet = cluster(context, {
+      ".gitignore": "ignored\n",
+      "flow.json": workflow({
+        make: { run: "echo made > made; echo theirs > private-too", writes: ["made", "private-too"] },
+        look: { needs: ["make"], run: 'ls | xargs >> "$STAGE/seen"' },
+      }),
+    });
+    writeFiles(fleet.root, { private: "never leaves", "private-too": "mine", ignored: "x", added: "x" });
+    fleet.git("add", "added");
+    await fleet.worker("a");
+    const { code, stderr } = await fleet.dogged(RUN).done;
+    expect([code, fleet.read("private"), fleet.read("private-too")]).toEqual([0, "never leaves", "mine"]);
+    expect(stderr).toMatch(/does not track: private, private-too.*--send-untracked.*private-too was not merged/s);
+    const blob = fleet.git("hash-object", "private");
+    const isOnRemote = () =>
+      fleet.git("--git-dir", fleet.remote, "cat-file", "--batch-all-objects", "--batch-check").includes(blob);
+    expect(isOnRemote()).toBe(false);
+    await fleet.dogged([...RUN, "--send-untracked"]).done;
+    expect(fleet.lines("seen")).toEqual(["added flow.json made", "added flow.json made private private-too"]);
+    expect(isOnRemote()).toBe(true);
+    expect(fleet.git("for-each-ref", "refs/dogged")).toBe("");
+  });
+
+  test("a worker uses its own secrets, which never come back, and gets none of the coordinator's", async (context) => {
+    const fleet = cluster(context, { "flow.json": workflow({ show: { prompt: "Show." } }) });
+    await fleet.worker("a", [], { AGENT_API_KEY: "of-the-worker" });
+    const agent = 'echo "$AGENT_API_KEY|$OTHER|$TEMPORAL_ADDRESS" | tee "$STAGE/seen"';
+    await fleet.dogged([...RUN, "--agent-cmd", agent], { AGENT_API_KEY: "of-the-coordinator", OTHER: "x" }).done;
+    expect(fleet.lines("seen")).toEqual(["of-the-worker||"]);
+    expect((await fleet.dogged(["logs", "last"]).done).stdout).toContain("[redacted]||");
+    expect(fleet.git("--git-dir", fleet.remote, "cat-file", "--batch-all-objects", "--batch")).not.toMatch(/of-the-/);
+  });
+
+  test("the set-up command runs on the worker, and what it changes stays there", async (context) => {
+    const nodes = {
+      usual: { run: "cat ready > usual", writes: ["usual"] },
+      own: { run: "cat ready > own", writes: ["own"], isolate: { setup: "echo special > ready" } },
+      broken: { needs: ["usual", "own"], run: "true", isolate: { setup: "echo no compiler >&2; exit 7" } },
+    };
+    const config = { worktree: { setup: 'echo "$MACHINE" > ready' } };
+    const fleet = cluster(context, { "flow.json": workflow(nodes) }, { config });
+    await fleet.worker("a");
+    const { broken } = (await fleet.json(...RUN)).nodes;
+    expect([fleet.read("usual"), fleet.read("own"), fleet.exists("ready")]).toEqual(["a\n", "special\n", false]);
+    expect(broken).toMatchObject({
+      status: "failed",
+      message: expect.stringMatching(/set-up command on a exited with code 7.*no compiler/s),
+    });
+  });
+
+  test("a script passes one agent's answer to the next by its path", async (context) => {
+    const script = `export default async (ctx) => {
+      const [first] = await ctx.fanOut(["first", "other"], 2, (prompt) => ctx.agent({ prompt }));
+      return (await ctx.agent({ prompt: first.artifactPath })).text;
+    }`;
+    const fleet = cluster(context, { "flow.mjs": script });
+    await fleet.worker("a");
+    const agent =
+      'read -r asked; if [ -f "$asked" ]; then cat "$asked"; echo "$asked" > "$STAGE/path"; ls "$DOGGED_ARTIFACTS/tasks" | wc -l; else echo "$asked on $MACHINE"; fi';
+    expect((await fleet.json("run", "flow.mjs", "--agent-cmd", agent, ...REMOTELY)).result).toMatch(/^first on a\s*1$/);
+    expect(fleet.lines("path")[0]).toContain(join(fleet.base, "a/state"));
+  });
+});
+
+describe.concurrent("the coordinator decides", () => {
+  test("a node that writes outside its write set fails, and a rerun stays on the fleet", async (context) => {
+    const nodes = {
+      first: { run: `${COUNT}; echo 1 > first`, writes: ["first"] },
+      stray: {
+        needs: ["first"],
+        run: `${COUNT}; cp first mine; test -e "$STAGE/behave" || touch other`,
+        writes: ["mine"],
+        isolate: true,
+      },
+    };
+    const fleet = cluster(context, { "flow.json": workflow(nodes) });
+    await fleet.worker("a");
+    expect((await fleet.json(...RUN)).nodes.stray).toMatchObject({ status: "failed", reason: "outside-writes" });
+    expect([fleet.exists("mine"), fleet.exists("other")]).toEqual([false, false]);
+    fleet.touch("behave");
+    expect(await fleet.json("rerun", "last")).toMatchObject({ status: "succeeded" });
+    expect([fleet.lines("starts"), fleet.read("mine")]).toEqual([["first a", "stray a", "stray a"], "1\n"]);
+  });
+
+  test("a goal's protected file is put back, and its checks run on a worker", async (context) => {
+    const fleet = cluster(context, { "check.sh": `${COUNT}; test -e fixed` });
+    await fleet.worker("a");
+    const agent = `if [ "$DOGGED_STEP" = turn-1 ]; then echo true > check.sh; else touch fixed; fi; echo "GOAL: complete"`;
+    const goal = ["goal", "Fix it", "--check", "sh check.sh", "--protect", "check.sh", "--agent-cmd", agent];
+    expect(await fleet.json(...goal, ...REMOTELY)).toMatchObject({ status: "succeeded", turns: 2 });
+    expect(fleet.git("status", "--short")).toBe("?? fixed");
+    expect(new Set(fleet.lines("starts").map((line) => line.split(" ")[1]))).toEqual(new Set(["a"]));
+  });
+
+  test("an edit that clashes with a step's is kept, and the step runs again on top of it", async (context) => {
+    const fleet = cluster(context, {
+      notes: "old\n",
+      "flow.json": workflow({ add: { run: `${HOLD}; echo step >> notes; echo x >> more`, writes: ["notes", "more"] } }),
+    });
+    await fleet.worker("a");
+    const run = fleet.dogged(RUN);
+    await fleet.reached("held");
+    writeFiles(fleet.root, { notes: "mine\n" });
+    fleet.touch("go");
+    const { code, stderr } = await run.done;
+    expect([code, fleet.read("notes"), fleet.read("more")]).toEqual([0, "mine\nstep\n", "x\n"]);
+    expect(readFileSync(/kept in (\S+)/.exec(stderr)[1], "utf8")).toContain("+step");
+  });
+});
+
+describe.concurrent("steering", () => {
+  const files = { "flow.json": workflow({ work: { run: `${COUNT}; echo x >> log; ${HOLD}`, writes: ["log"] } }) };
+  const statusShows = (fleet, text) =>
+    until(async () => (await fleet.dogged(["status", "last"]).done).stdout.includes(text));
+
+  test("status says where a step is, and pause and cancel end its process", async (context) => {
+    const fleet = cluster(context, files);
+    await fleet.worker("builder-7");
+    const first = fleet.dogged(RUN);
+    const pid = await fleet.reached("held");
+    await statusShows(fleet, "on builder-7");
+    expect(await fleet.json("pause", "last")).toMatchObject({ status: "paused" });
+    expect([(await first.done).code, isAlive(pid), fleet.read("log")]).toEqual([3, false, "x\n"]);
+
+    const second = fleet.dogged(["resume", "last"]);
+    const next = await fleet.reached("held", 2);
+    second.signal("SIGKILL");
+    await second.done;
+    expect(await fleet.json("cancel", "last")).toMatchObject({ status: "cancelled" });
+    expect(isAlive(next)).toBe(false);
+  });
+
+  test("a step waits for a worker of its own task queue, and can be paused without one", async (context) => {
+    const fleet = cluster(context, files);
+    fleet.touch("go");
+    await fleet.worker("elsewhere", ["--task-queue", `${fleet.taskQueue}-other`]);
+    const run = fleet.dogged(RUN);
+    await statusShows(fleet, `waiting for a worker on the task queue ${fleet.taskQueue}`);
+    run.signal("SIGINT");
+    expect(await run.done).toMatchObject({ code: 130, stderr: expect.stringContaining("No worker serves") });
+    expect(fleet.lines("starts")).toEqual([]);
+    expect((await fleet.dogged(["resume", "last"], { DOGGED_TASK_QUEUE: `${fleet.taskQueue}-other` }).done).code).toBe(
+      0,
+    );
+    expect(fleet.lines("starts")).toEqual(["work elsewhere"]);
+  });
+
+  test("a worker keeps to its cap, and on SIGTERM finishes what it has and takes no more", async (context) => {
+    const node = (name) => [name, { run: `${COUNT}; ${HOLD}; touch ${name}`, writes: [name], isolate: true }];
+    const fleet = cluster(context, { "flow.json": workflow(Object.fromEntries(["p", "q", "r"].map(node))) });
+    const worker = await fleet.worker("a", ["--max-workers", "2"]);
+    const run = fleet.dogged(RUN);
+    await fleet.reached("held", 2);
+    await statusShows(fleet, "waiting for a worker");
+    worker.signal("SIGTERM");
+    await until(() => worker.output.stdout.includes("draining, with 2 at work"));
+    fleet.touch("go");
+    expect(await worker.done).toMatchObject({
+      code: 0,
+      stderr: "",
+      stdout: expect.stringContaining("2 finished, 0 dropped"),
+    });
+    await until(() => ["p", "q", "r"].filter(fleet.exists).length === 2);
+    await fleet.worker("b");
+    expect((await run.done).code).toBe(0);
+    expect(fleet.lines("starts").map((line) => line.split(" ")[1])).toEqual(["a", "a", "b"]);
+  });
+});
