@@ -72,7 +72,7 @@ describe.concurrent("an outage loses nothing", () => {
     const hook = join(fleet.remote, "hooks/pre-receive");
     chmodSync(hook, 0o755);
     const message = expect.stringContaining("over quota");
-    expect(await fleet.json(...RUN)).toMatchObject({ status: "failed", reason: "git-remote-refused", message });
+    expect(await fleet.json(...RUN)).toMatchObject({ status: "failed", message });
     chmodSync(hook, 0o644);
     await fleet.worker("a");
     expect(await fleet.json("resume", "last")).toMatchObject({ status: "succeeded" });

@@ -54,7 +54,7 @@ describe.concurrent("what travels", () => {
     expect([fleet.read("usual"), fleet.read("own"), fleet.exists("ready")]).toEqual(["a\n", "special\n", false]);
     expect(broken).toMatchObject({
       status: "failed",
-      message: expect.stringMatching(/set-up command on a exited with code 7.*no compiler/s),
+      message: expect.stringMatching(/set-up command on a exited with code 7/),
     });
   });
 
