@@ -1,6 +1,7 @@
+import { spawn } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratchDirectory, writeFiles } from "@dogged/testkit";
+import { scratchDirectory, until, writeFiles } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
 import { PACKAGES, ROOT } from "../test/workspace.js";
 import { copyOfRepository, npmInstall, pack, run } from "./outside.js";
@@ -13,7 +14,7 @@ async function install(base: string, source: string, where: string) {
   return join(prefix, where === "locally" ? "node_modules/.bin/dogged" : "bin/dogged");
 }
 
-/** A detached goal and a script, which between them need every process and lazy part of the bundle. */
+/** A detached goal, a script and the dashboard, which between them need every process and lazy part of the bundle. */
 async function use(base: string, binary: string) {
   const cwd = join(base, "project");
   mkdirSync(cwd, { recursive: true });
@@ -33,6 +34,17 @@ async function use(base: string, binary: string) {
   expect(await dogged("run", "flow.ts", "--agent-cmd", "cat")).toMatchObject({
     result: expect.stringContaining("hello"),
   });
+  const ui = spawn(binary, ["ui", "--json"], { cwd, env: { PATH: process.env.PATH, ...env } });
+  try {
+    let printed = "";
+    ui.stdout.on("data", (text) => {
+      printed += text;
+    });
+    await until(() => printed.endsWith("}\n") || ui.exitCode !== null);
+    expect(await (await fetch(`${JSON.parse(printed).url}app.js`)).text()).toContain("Start rerun");
+  } finally {
+    ui.kill();
+  }
 }
 
 describe.concurrent.each(["locally", "globally"])("the CLI, installed %s", (where) => {

@@ -1,6 +1,7 @@
 import parseDiff from "parse-diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { nameInPatch } from "../model/format.js";
 import { Some } from "./basics.js";
 
 const LONGEST_LINE = 2000;
@@ -25,7 +26,7 @@ function FileDiff({ file }: { file: parseDiff.File }): VNode {
   return (
     <details class="diff" open>
       <summary>
-        <code>{name}</code>
+        <code>{nameInPatch(name ?? "")}</code>
         <span class="muted">{file.new ? "new" : file.deleted && "deleted"}</span>
         <span class="good">+{file.additions}</span>
         <span class="bad">−{file.deletions}</span>

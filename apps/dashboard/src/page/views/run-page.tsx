@@ -45,6 +45,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
     return (
       <div class="page">
         <Pending error={error} />
+        {error && <a href="#all">All runs</a>}
       </div>
     );
   }

@@ -34,8 +34,12 @@ function Group({
   );
 }
 
+/** Shown on coming back, until the stream has listed the runs anew. */
+let lastSeen = NO_RUNS;
+
 export function RunsPage(): VNode {
-  const { state: runs, error } = useFolded("runs", {}, NO_RUNS, foldRuns);
+  const { state: runs, error } = useFolded("runs", {}, lastSeen, foldRuns);
+  lastSeen = runs;
   const [search, setSearch] = useState("");
   const groups = useMemo(() => groupRuns(runs, search), [runs, search]);
   useTitle(groups.needy.length > 0 ? `(${groups.needy.length}) Runs` : "Runs");

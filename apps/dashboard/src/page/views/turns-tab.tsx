@@ -47,7 +47,8 @@ function Changes({ id, turn }: { id: string; turn: Turn }): VNode {
 function Work({ run, turn }: { run: Run; turn: Turn }): VNode {
   const { entries, error } = useTranscript(run, `turn-${turn.turn}`);
   const prompt = entries.findLast(({ type }) => type === "prompt");
-  const said = entries.filter(({ type }) => type !== "prompt");
+  // A later prompt stays in: it shows where the turn was tried again.
+  const said = entries[0]?.type === "prompt" ? entries.slice(1) : entries;
   const log = said.length > 0 ? <Log entries={said} /> : <p class="muted">Nothing was said.</p>;
   const isOpen = turn.outcome === "open";
   return (
@@ -62,7 +63,7 @@ function Work({ run, turn }: { run: Run; turn: Turn }): VNode {
           <Text text={turn.answer} />
         </Section>
       )}
-      {!isOpen && (
+      {!isOpen && !run.view.imported && (
         <Section title="Changes">
           {turn.changedFiles ? <Changes id={run.view.id} turn={turn} /> : <Diff patch="" />}
         </Section>
