@@ -35,6 +35,8 @@ export interface WorkerSettings extends Settings {
   readonly drivers: readonly AgentDriver[];
   /** This machine's URL or path for the git remote. Default: the one that the coordinator uses. */
   readonly remote?: string | undefined;
+  /** Where a relative `remote` is looked up. Default: the current directory. */
+  readonly cwd?: string | undefined;
   /** Shown in `status`. Default: pid@host. */
   readonly name?: string | undefined;
   /** Aborting drains the worker: it takes no more calls, and finishes those that it has. */

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { identifyProcess } from "@dogged/system";
 import { scratchDirectory, until } from "@dogged/testkit";
 import { inject, type TestContext } from "vitest";
@@ -38,6 +39,9 @@ export function cluster(
     base,
     lines,
     json: async (...args: string[]) => JSON.parse((await project.dogged([...args, "--json"]).done).stdout),
+    /** Waits until `status` has this text. Each look is a process, so they are spaced out. */
+    statusShows: (text: string) =>
+      until(async () => (await project.dogged(["status", "last"]).done).stdout.includes(text) || sleep(500)),
     read: (path: string) => readFileSync(join(project.root, path), "utf8"),
     exists: (path: string) => existsSync(join(project.root, path)),
     touch: (name: string) => writeFileSync(join(fleet.stage, name), ""),

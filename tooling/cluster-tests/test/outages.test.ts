@@ -35,12 +35,10 @@ describe.concurrent("an outage loses nothing", () => {
     const fleet = cluster(context, FILES, { address: server.address });
     fleet.touch("go");
     const run = fleet.dogged(RUN);
-    await until(async () =>
-      /waiting for a worker/.test((await fleet.json("status", "last")).openSteps?.[0]?.whereabouts),
-    );
+    await fleet.statusShows("waiting for a worker");
     await server.kill();
     run.signal("SIGINT");
-    expect((await run.done).code).toBe(130);
+    expect(await run.done).toMatchObject({ code: 130, stderr: expect.stringContaining("work could not be stopped") });
     expect(await fleet.json("resume", "last")).toMatchObject({ error: { code: "temporal-unreachable" } });
     await server.restart();
     const resumed = fleet.dogged(["resume", "last"]);
@@ -56,9 +54,7 @@ describe.concurrent("an outage loses nothing", () => {
     renameSync(fleet.remote, `${fleet.remote}.away`);
     fleet.touch("go");
     await until(() => worker.output.stderr.includes("cannot be reached"));
-    await until(async () =>
-      /on a: waiting: The git remote/.test((await fleet.json("status", "last")).openSteps[0].whereabouts),
-    );
+    await fleet.statusShows("on a: waiting: The git remote");
     expect(await fleet.json(...RUN)).toMatchObject({ error: { code: "git-remote-unreachable" } });
     renameSync(`${fleet.remote}.away`, fleet.remote);
     expect((await run.done).code).toBe(0);

@@ -120,15 +120,13 @@ describe.concurrent("the coordinator decides", () => {
 
 describe.concurrent("steering", () => {
   const files = { "flow.json": workflow({ work: { run: `${COUNT}; echo x >> log; ${HOLD}`, writes: ["log"] } }) };
-  const statusShows = (fleet, text) =>
-    until(async () => (await fleet.dogged(["status", "last"]).done).stdout.includes(text));
 
   test("status says where a step is, and pause and cancel end its process", async (context) => {
     const fleet = cluster(context, files);
     await fleet.worker("builder-7");
     const first = fleet.dogged(RUN);
     const pid = await fleet.reached("held");
-    await statusShows(fleet, "on builder-7");
+    await fleet.statusShows("on builder-7");
     expect(await fleet.json("pause", "last")).toMatchObject({ status: "paused" });
     expect([(await first.done).code, isAlive(pid), fleet.read("log")]).toEqual([3, false, "x\n"]);
 
@@ -145,7 +143,7 @@ describe.concurrent("steering", () => {
     fleet.touch("go");
     await fleet.worker("elsewhere", ["--task-queue", `${fleet.taskQueue}-other`]);
     const run = fleet.dogged(RUN);
-    await statusShows(fleet, `waiting for a worker on the task queue ${fleet.taskQueue}`);
+    await fleet.statusShows(`waiting for a worker on the task queue ${fleet.taskQueue}`);
     run.signal("SIGINT");
     expect(await run.done).toMatchObject({ code: 130, stderr: expect.stringContaining("No worker serves") });
     expect(fleet.lines("starts")).toEqual([]);
@@ -161,7 +159,7 @@ describe.concurrent("steering", () => {
     const worker = await fleet.worker("a", ["--max-workers", "2"]);
     const run = fleet.dogged(RUN);
     await fleet.reached("held", 2);
-    await statusShows(fleet, "waiting for a worker");
+    await fleet.statusShows("waiting for a worker");
     worker.signal("SIGTERM");
     await until(() => worker.output.stdout.includes("draining, with 2 at work"));
     fleet.touch("go");

@@ -16,14 +16,17 @@ export interface WorkerOptions {
 }
 
 /** Runs the steps of other machines' runs, with this machine's agents, until it is drained. */
-export async function serveWorker({ runtime, config, configError }: Session, options: WorkerOptions): Promise<void> {
+export async function serveWorker(
+  { runtime, config, configError, cwd }: Session,
+  options: WorkerOptions,
+): Promise<void> {
   if (configError) throw configError;
   const { project, env, registry, warn } = runtime.host;
   const { runWorker } = await loadTemporal(project.root);
   const cap = resolveMaxWorkers({ env, configured: config.maxWorkers, cores: availableParallelism() });
   if (cap.warning && !options.maxWorkers) warn(cap.warning);
   await runWorker({
-    ...{ env, home: project.home, drivers: registry.drivers, name: options.name, signal: options.signal },
+    ...{ env, cwd, home: project.home, drivers: registry.drivers, name: options.name, signal: options.signal },
     taskQueue: options.taskQueue ?? taskQueueOf(config, env),
     maxWorkers: options.maxWorkers ?? cap.maxWorkers,
     remote: options.remote ?? env.DOGGED_GIT_REMOTE,

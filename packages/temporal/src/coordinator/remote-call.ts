@@ -52,7 +52,9 @@ export class RemoteCall {
     const recorded = await readResult(directory);
     if (recorded) return recorded;
     const dispatch = (await readDispatch(directory)) ?? (await this.#send());
-    const result = dispatch ? await this.#see(dispatch) : this.#mishap(CANCELLED);
+    const result = dispatch
+      ? await this.#see(dispatch).catch((error: unknown) => this.#giveUp(dispatch, error))
+      : this.#mishap(CANCELLED);
     await this.#assertOwner();
     return recordResult(directory, result);
   }
@@ -113,6 +115,19 @@ export class RemoteCall {
       return this.#mishap({ what: "lost", message: messageOf(error) });
     }
     return collect(this.#work.kind, commit, { site, origin, clock: this.#fleet.clock });
+  }
+
+  /** A run shows as paused or cancelled whatever became of its steps, so the user is told here. */
+  #giveUp({ workflowId }: Dispatch, error: unknown): never {
+    if (
+      this.#site.signal.aborted &&
+      !this.#detach.aborted &&
+      hasCode(error, "temporal-unreachable", "temporal-refused")
+    ) {
+      const remedy = `Resume the run later, or end it with: temporal workflow terminate -w ${workflowId}`;
+      this.#origin.warn(`${this.#origin.step} could not be stopped, and may still be at work. ${remedy}`);
+    }
+    throw error;
   }
 
   #mishap(mishap: Mishap): Result {

@@ -80,12 +80,12 @@ async function poll(shop: Shop, destination: Destination, settings: WorkerSettin
 }
 
 export async function serve(settings: WorkerSettings): Promise<void> {
-  const { env, home, drivers, maxWorkers, name = `${process.pid}@${hostname()}` } = settings;
+  const { env, home, drivers, maxWorkers, cwd = process.cwd(), name = `${process.pid}@${hostname()}` } = settings;
   const tell = (event: WorkerEvent): void => settings.onEvent?.(event);
   const warn = (message: string): void => tell({ type: "warning", message });
   const destination = destinationOf(env);
-  const remote = settings.remote ? await locateRemote(settings.remote, process.cwd(), env) : undefined;
-  if (remote) await listRefs(remote, process.cwd(), env);
+  const remote = settings.remote ? await locateRemote(settings.remote, cwd, env) : undefined;
+  if (remote) await listRefs(remote, cwd, env);
   await checkServer(env, settings.taskQueue ?? DEFAULT_TASK_QUEUE);
   routeLogs(warn);
   const yard = await openYard(home, warn);
