@@ -129,7 +129,7 @@ test("review reads a typed verdict or a last line, and no verdict is never a yes
   const world = await createWorld();
   const finding = { severity: "major", file: "a.ts", line: 3, issue: "Off by one." };
   const answers = [
-    JSON.stringify({ verdict: "request-changes", findings: [finding] }),
+    `I found one.\n\`\`\`json\n${JSON.stringify({ verdict: "request-changes", findings: [finding] })}\n\`\`\``,
     "Fine.\nVERDICT: approve",
     "Looks good to me.",
   ];

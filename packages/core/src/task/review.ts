@@ -53,6 +53,36 @@ function wholeJson(text: string): unknown {
   }
 }
 
+const SEVERITIES = new Map<unknown, Finding["severity"]>([
+  ...findingSchema.shape.severity.options.map((name) => [name, name] as const),
+  ["blocker", "critical"],
+  ["medium", "minor"],
+  ["low", "minor"],
+  ["nit", "info"],
+]);
+
+const withoutNulls = (value: unknown): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(Object(value)).filter(([, field]) => field !== null));
+
+function tidyFinding(given: unknown): unknown {
+  const { severity, line, ...rest } = withoutNulls(typeof given === "string" ? { issue: given } : given);
+  const number = Number.parseInt(String(line), 10);
+  const known = SEVERITIES.get(String(severity).toLowerCase());
+  return { ...rest, severity: known ?? "major", ...(number > 0 && { line: number }) };
+}
+
+/** Models write `null` for what does not apply, and have their own words for severities. Neither loses a review. */
+function typedReview(value: unknown, subject: Review["subject"]): Review | undefined {
+  const { verdict, evidence = [], findings = [], ...rest } = withoutNulls(value);
+  return reviewSchema.safeParse({
+    subject,
+    ...rest,
+    verdict: typeof verdict === "string" ? verdictOf(`verdict: ${verdict}`) : undefined,
+    evidence: [evidence].flat(),
+    findings: [findings].flat().map(tidyFinding),
+  }).data;
+}
+
 /**
  * The review in an answer: its structured value, or the answer as JSON, or else a last line `VERDICT: …`.
  * `undefined` if there is none, which is never a yes. `subject` applies where the answer names none.
@@ -64,11 +94,29 @@ export function parseReview(
 ): Review | undefined {
   const answer = text.trim();
   const value = structured ?? wholeJson(answer);
-  if (value !== undefined) return reviewSchema.safeParse({ subject, ...Object(value) }).data;
+  if (value !== undefined) return typedReview(value, subject);
   const cut = answer.lastIndexOf("\n") + 1;
   const verdict = verdictOf(answer.slice(cut));
   if (!verdict) return undefined;
   const summary = answer.slice(0, cut).trim() || answer;
   const findings: Finding[] = verdict === "approve" ? [] : [{ severity: "major", issue: summary }];
   return { verdict, subject, summary, evidence: [], findings };
+}
+
+/**
+ * `parseReview` for an agent that was asked for JSON in words. It often says something around the JSON, so the last
+ * code block counts too, unless a last line `VERDICT: …` disagrees with it.
+ */
+export function findReview(answer: string, subject: Review["subject"]): Review | undefined {
+  const whole = parseReview(answer, undefined, subject);
+  const block = wholeJson(
+    answer
+      .split(/^```(?:json)?[ \t\r]*$/m)
+      .slice(1, -1)
+      .at(-1)
+      ?.trim() ?? "",
+  );
+  const inner = block === undefined ? undefined : typedReview(block, subject);
+  const review = whole && whole.verdict !== inner?.verdict ? whole : inner;
+  return review && { ...review, subject };
 }

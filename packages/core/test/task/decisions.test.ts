@@ -3,6 +3,7 @@ import {
   approvalOf,
   approvalStanding,
   decideApproval,
+  findReview,
   parseReview,
   reduceApprovals,
   reviewJsonSchema,
@@ -78,6 +79,30 @@ describe("reviews", () => {
     });
     expect(parseReview("VERDICT: approve", { verdict: "maybe" })).toBeUndefined();
     expect(reviewJsonSchema()).toMatchObject({ type: "object", required: ["verdict"] });
+  });
+
+  it("reads JSON as models write it", () => {
+    const findings = [
+      { severity: "High", file: null, line: null, issue: "A" },
+      { severity: "low", line: "12-14", issue: "B" },
+      "C",
+    ];
+    expect(parseReview("", { verdict: "REQUEST_CHANGES", category: null, evidence: "a.ts", findings })).toEqual({
+      ...{ verdict: "request-changes", subject: "code", evidence: ["a.ts"] },
+      findings: [
+        { severity: "major", issue: "A" },
+        { severity: "minor", line: 12, issue: "B" },
+        { severity: "major", issue: "C" },
+      ],
+    });
+    expect(parseReview("", { verdict: "approve with changes" })).toBeUndefined();
+  });
+
+  it("finds the JSON among words, unless the last line says otherwise", () => {
+    const said = (verdict, end) => `I looked.\n\`\`\`json\n{"verdict":"${verdict}","category":"tests"}\n\`\`\`\n${end}`;
+    expect(findReview(said("approve", "Done."), "design")).toMatchObject({ verdict: "approve", subject: "design" });
+    expect(findReview(said("request-changes", "VERDICT: reject"), "code").category).toBe("tests");
+    expect(findReview(said("approve", "VERDICT: reject"), "code").verdict).toBe("request-changes");
   });
 
   it("keeps a plain agent's objections as a finding", () => {

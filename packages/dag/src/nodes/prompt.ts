@@ -1,4 +1,5 @@
 import {
+  findReview,
   type NodeContext,
   type NodeKind,
   type NodeResult,
@@ -12,7 +13,7 @@ import { z } from "zod";
 import { text, texts } from "../file/fields.js";
 import { checkSchema } from "./answer-schema.js";
 import { answersIn, combinedPrompt } from "./combined-prompt.js";
-import { asReview, reviewIn, reviewInstructions } from "./review.js";
+import { asReview, reviewInstructions } from "./review.js";
 import { nodeResultOf, taskOf, taskRunOf } from "./task.js";
 
 export const agentFields = {
@@ -74,7 +75,7 @@ function conclude(
   const result = { ...plain, details: { ...plain.details, role, skills: skills.map(({ name }) => name) } };
   if (result.status !== "succeeded") return result;
   if (review) return asReview(result, answer, review);
-  const unasked = reviewIn(answer, "code");
+  const unasked = findReview(answer, "code");
   return unasked ? { ...result, details: { ...result.details, review: unasked } } : result;
 }
 
@@ -100,7 +101,7 @@ export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
     const readOnly = site.writes?.length === 0 || (review !== undefined && !profile?.access && !site.writes);
     const access = readOnly && profile?.access !== "none" ? "read-only" : (profile?.access ?? "write");
     const workspace = access !== "write" ? "read" : profile?.access ? "exclusive" : "shared";
-    const alone = schema ?? review ?? check;
+    const alone = access === "write" || (schema ?? review ?? check);
     const spec = { prompt, profile: key, access, schema, review, check } as const;
     return { spec, workspace, calls: 1, batch: alone ? undefined : key };
   },

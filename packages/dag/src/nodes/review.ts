@@ -1,4 +1,4 @@
-import { type NodeResult, parseReview, type Review } from "@dogged/core";
+import { findReview, type NodeResult, type Review } from "@dogged/core";
 
 export function reviewInstructions(subject: Review["subject"]): string {
   return `# How to answer
@@ -16,14 +16,6 @@ This is a review of the ${subject}. Answer with one JSON object:
 If you cannot answer in JSON, end with the line \`VERDICT: approve\` or \`VERDICT: request-changes\`.`;
 }
 
-/** Agents often put a few words before the JSON, so the last code block counts too. */
-export function reviewIn(answer: string, subject: Review["subject"]): Review | undefined {
-  const block = answer.split(/^```(?:json)?[ \t]*$/m).at(-2);
-  const review =
-    parseReview(answer, undefined, subject) ?? (block ? parseReview(block, undefined, subject) : undefined);
-  return review && { ...review, subject };
-}
-
 export function describeReview({ subject, summary, findings }: Review): string {
   const lines = findings.map(({ severity, file, line, issue, requiredChange }) => {
     const place = file ? ` ${file}${line ? `:${line}` : ""}` : "";
@@ -35,7 +27,7 @@ export function describeReview({ subject, summary, findings }: Review): string {
 
 /** A review that asks for changes fails its node, and so does an answer that holds no verdict. */
 export function asReview(result: NodeResult, answer: string, subject: Review["subject"]): NodeResult {
-  const review = reviewIn(answer, subject);
+  const review = findReview(answer, subject);
   if (!review) {
     const message = "The answer holds no review: neither the JSON that was asked for, nor a last line `VERDICT: …`.";
     return { ...result, status: "failed", reason: "invalid-output", message };

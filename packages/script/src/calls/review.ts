@@ -1,4 +1,4 @@
-import { parseReview, type Review, reviewJsonSchema } from "@dogged/core";
+import { findReview, type Review, reviewJsonSchema } from "@dogged/core";
 import type { z } from "zod";
 import type { Call } from "../replay/call.js";
 import type { ReviewResult } from "../types.js";
@@ -18,7 +18,7 @@ export function reviewCall(
   { subject, ...options }: z.output<typeof reviewOptionsSchema>,
 ): Call<ReviewResult> {
   const { prompt, role = "reviewer", description = prompt } = options;
-  const reviewIn = (text: string): Review | undefined => parseReview(text, undefined, subject);
+  const reviewIn = (text: string): Review | undefined => findReview(text, subject);
   const call = agents.call(
     {
       ...options,
