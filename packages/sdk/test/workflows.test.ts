@@ -20,6 +20,7 @@ test("a goal node works in its worktree with its env, waits at its limit, and go
     'grep -q "Three lines" && test $(wc -l < g) -lt 3 && echo $WHO >> g; echo Done.; test $(wc -l < g) -lt 3 || echo "GOAL: complete"';
   const limited = await dogged.run({ file: "flow.json", id: "r", agentCmd });
   expect([limited.status, read("g")]).toEqual(["blocked", ""]);
+  expect(limited.hint).toBe("dogged resume r --max-turns 2");
   const done = await dogged.resume({ id: "r", limits: { maxTurns: 5 } });
   expect(done).toMatchObject({ status: "succeeded", nodes: { goal: { changed: ["g"], output: "Done." } } });
   expect(read("g")).toBe("me\nme\nme\n");
@@ -106,4 +107,14 @@ test("a `reads` pattern that matches nothing is a warning, also in a folder that
   expect((await dogged.validate({ file: "flow.json" })).warnings).toEqual(
     ["src/**/*.tx", "*.md", "src/deep/a.ts/x"].map((pattern) => `n reads ${pattern}, which matches no file.`),
   );
+});
+
+test("approving a script inside a workflow answers with the workflow's run, which goes on", async () => {
+  const { dogged } = await project({
+    "flow.yaml": "nodes:\n  s: { workflow: s.mjs }",
+    "s.mjs": "export default async (ctx) => (await ctx.approval('Go?')).approved;",
+  });
+  expect((await dogged.run({ file: "flow.yaml", id: "r" })).hint).toBe("dogged approve r+s approval-1");
+  expect((await dogged.approve({ id: "r+s" })).id).toBe("r");
+  expect((await dogged.wait({ id: "r" })).nodes.s.output).toBe(true);
 });

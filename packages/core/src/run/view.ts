@@ -1,4 +1,5 @@
 import { totalTokens, type Usage } from "../agent/usage.js";
+import { topRunId } from "../store/run-ids.js";
 import type { Outcome } from "./events.js";
 import type { RunKind } from "./kind.js";
 import type { Limits } from "./limits.js";
@@ -73,12 +74,18 @@ function standing(state: RunState, { pid, now }: ViewFacts): Standing {
   return { status: "waiting", reason, message: `It carries on by itself at ${iso(wakeAt)}.`, wakeAt: iso(wakeAt) };
 }
 
+/** A run inside another is resumed only through the run that a user started. */
+function resumedFromTop(given: Standing, id: string): Standing {
+  const hint = given.hint?.replaceAll(`dogged resume ${id}`, `dogged resume ${topRunId(id)}`);
+  return hint === undefined ? given : { ...given, hint };
+}
+
 export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
   return {
     id: state.id,
     kind: state.kind,
     title: state.title,
-    ...standing(state, facts),
+    ...resumedFromTop(standing(state, facts), state.id),
     ...kind.view?.(state),
     createdAt: iso(state.createdAt),
     updatedAt: iso(state.updatedAt),

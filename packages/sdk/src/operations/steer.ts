@@ -27,7 +27,8 @@ export async function steer(
       runtime.host.warn(`That is on record, but the run was not resumed. ${error.message} ${error.hint}`);
     });
   }
-  return runtime.status(id);
+  // A run inside another still shows where it stopped until its parent gets to it.
+  return runtime.status(wake ? topRunId(id) : id);
 }
 
 function plainCommand(name: string, description: string): Operation<typeof commandInput, Promise<RunView>> {
