@@ -1,5 +1,6 @@
 import { until, writeFiles } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
+import { requirementsIn } from "../src/compile/requirements.js";
 import { awaitFile, project, statuses } from "./project.js";
 
 test("a schema gives typed output that each can fan out over", async () => {
@@ -67,6 +68,15 @@ test("a spec is frozen at the start, and a strict one needs evidence for each re
   expect(readOut("prompt")).toMatch(/# Requirements: spec.md.*# Evidence.*- REQ-2: It is quick/s);
 });
 
+test.each([
+  ["- Users log in\n- UTF-8 is accepted\n- SHA-256: for tokens", ["R1", "R2", "R3"]],
+  ["- Users log in\n- X-15 is supported", ["R1", "R2"]],
+  ["- A note\n- REQ-4 Users log in", ["REQ-4"]],
+  ["- AUTH-7 Users log in\n- AUTH-9 Users log out\n\nUTF-8 is used throughout.", ["AUTH-7", "AUTH-9"]],
+])("the spec %j has the requirements %j", (text, ids) => {
+  expect(requirementsIn(text).map(({ id }) => id)).toEqual(ids);
+});
+
 describe("coalescing", () => {
   const ask = { prompt: "x", role: "explorer" };
   const answer = (ids) =>
@@ -89,6 +99,12 @@ describe("coalescing", () => {
       "alone",
     ]);
     expect(view.calls).toBe(4);
+  });
+
+  test("leaves alone a node that may write, as the shared call cannot", async () => {
+    const nodes = { a: { prompt: "x" }, b: { prompt: "x" } };
+    const view = await (await project()).run({ coalesce: true, nodes }, { agentCmd: answer("a b") });
+    expect([view.nodes.a.output, view.nodes.b.output]).toEqual(["alone", "alone"]);
   });
 
   test("keeps a cancelled member cancelled through a pause, and answers the others", async () => {

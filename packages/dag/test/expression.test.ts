@@ -12,6 +12,7 @@ const lookup = (path) => valueAt(values, path);
 test.each([
   ["args.n == 3", true],
   ["args.n != '3'", false],
+  ["'1.50' == 1.5 && '007' == 7 && '1.50' != '1.5' && '' != 0 && true != 1", true],
   ["args.n < 10 && args.n >= 3", true],
   ["args.name > 1 || args.name <= 1", false],
   ["not args.off and true", true],

@@ -9,6 +9,8 @@ describe("each", () => {
     ["lines", "a\n\nb\n"],
     ["a JSON array", '["a", "b"]'],
     ["a code block", '```json\n["a", "b"]\n```'],
+    ["a code block among words", 'Here you are:\r\n```json\r\n["a", "b"]\r\n```\r\nAnything else?'],
+    ["lines in a code block", "The files:\n```text\na\nb\n```"],
   ])("fans out over %s that an earlier node gave", async (_, list) => {
     const nodes = {
       plan: { call: list },
@@ -16,6 +18,11 @@ describe("each", () => {
       sum: { needs: "fan", call: "{{ join(nodes.fan.output, ' ') }}" },
     };
     expect((await (await project()).run({ nodes })).nodes.sum.output).toBe("0:a 1:b");
+  });
+
+  test("fills in templates at any depth of a list that is written out", async () => {
+    const fan = { each: [{ names: ["{{ args.who }}"] }], do: { call: "{{ item.names[0] }}" } };
+    expect((await (await project()).run({ args: { who: "me" }, nodes: { fan } })).nodes.fan.output).toEqual(["me"]);
   });
 
   test("nests, and sees the items and nodes around it", async () => {

@@ -1,5 +1,5 @@
 import { writeFiles } from "@dogged/testkit";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { awaitFile, project } from "./project.js";
 
 test("a change outside writes fails the node: it stays in the shared tree, and is not merged from a worktree", async () => {
@@ -70,4 +70,24 @@ test("a value too large for a variable fails the node by name", async () => {
     b: { needs: "a", run: "true", env: { BIG: "{{ nodes.a.output }}" } },
   };
   expect((await (await project()).run({ nodes })).nodes.b.message).toBe("The variable BIG is over 128 KB.");
+});
+
+describe("no further try passes over a change outside writes", () => {
+  const stray = { run: "echo x > stray", writes: "*.ok" };
+  test.each([
+    ["retry", { a: { ...stray, retry: 1 } }],
+    ["retry of a command that also fails", { a: { ...stray, run: "echo x > stray; test $DOGGED_TRY = 2", retry: 1 } }],
+    ["retry of a reader", { a: { ...stray, writes: [], retry: 1 } }],
+    ["repeat, beside another failure", { a: { repeat: 2, nodes: { first: { call: "once" }, stray } } }],
+    [
+      "retry of each",
+      { a: { each: [0, 1], retry: 1, nodes: { first: { call: "once" }, stray: { ...stray, if: "item" } } } },
+    ],
+  ])("%s", async (_, nodes) => {
+    let calls = 0;
+    const once = () => (calls++ === 0 ? { status: "failed", reason: "no", message: "Not yet." } : undefined);
+    const view = await (await project({}, { work: { once } })).run({ nodes });
+    expect(view.status).toBe("failed");
+    expect(view.nodes.a).toMatchObject({ status: "failed", changed: ["stray"] });
+  });
 });

@@ -40,7 +40,8 @@ export async function emptyReads(graph: Graph, root: string): Promise<string[]> 
   const readers = new Map<string, string>();
   const writes = new Set<string>();
   for (const node of allNodes(graph)) {
-    for (const pattern of node.reads ?? []) if (!/^!|\{\{/.test(pattern)) readers.set(pattern, node.id);
+    // `**` is everything, so it cannot be misspelt.
+    for (const pattern of node.reads ?? []) if (!/^!|^\*\*$|\{\{/.test(pattern)) readers.set(pattern, node.id);
     for (const pattern of node.writes ?? []) if (!/^!|\{\{/.test(pattern)) writes.add(pattern);
   }
   const written = pathSet([...writes]);

@@ -3,6 +3,8 @@ import type { FrozenSpec, Requirement } from "../graph.js";
 const LABELLED =
   /^[ \t]*(?:#+ |[-*+] (?:\[.\] )?|\d+[.)] )?[*[`]*([A-Z][A-Z0-9]*-\d+(?:\.\d+)*|(?:R|REQ|AC)\d+(?:\.\d+)*)[*\]`]*(?:[:.)][*]*| [-–—]|(?= ))[ \t]*(\S.*)$/;
 const LISTED = /^(?:[-*+]|\d+[.)]) +(?:\[.\] )?(\S.*)$/;
+/** These look like ids, and begin many an ordinary requirement. */
+const STANDARD = /^(?:UTF|UCS|SHA\d?|MD|AES|RSA|CRC|TLS|HTTP|ISO|IEC|IEEE|RFC|ECMA|PEP|FIPS|BCP|GPT)-/;
 
 /** The lines that begin with an id such as `REQ-1`; if there are none, the top-level list items, as `R1`, `R2`… */
 export function requirementsIn(text: string): Requirement[] {
@@ -14,10 +16,13 @@ export function requirementsIn(text: string): Requirement[] {
   const labelled = new Map<string, string>();
   for (const line of lines) {
     const [, id, rest = ""] = LABELLED.exec(line) ?? [];
-    if (id && !labelled.has(id)) labelled.set(id, rest);
+    if (id && !STANDARD.test(id) && !labelled.has(id)) labelled.set(id, rest);
   }
-  if (labelled.size > 0) return Array.from(labelled, ([id, text]) => ({ id, text }));
   const items = lines.flatMap((line) => LISTED.exec(line)?.[1] ?? []);
+  // One list item that happens to begin with a name such as `X-15` must not hide all the others.
+  const [only = ""] = labelled.size === 1 && items.length > 1 ? labelled.keys() : [];
+  const isChance = !/^(?:R|REQ|AC|N?FR)-?\d/.test(only) && items.some((item) => item.startsWith(`${only} `));
+  if (labelled.size > 0 && !isChance) return Array.from(labelled, ([id, text]) => ({ id, text }));
   return items.map((text, index) => ({ id: `R${index + 1}`, text }));
 }
 

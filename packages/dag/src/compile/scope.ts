@@ -7,6 +7,7 @@ import { advice, quote } from "../file/problem.js";
 import type { Report } from "./problems.js";
 
 const NODE_FIELDS: readonly string[] = ["output", "status", "reason", "message", "changed"];
+const STATUSES = ["succeeded", "failed", "skipped", "cancelled"];
 const RUN_FIELDS = ["id", "artifacts"];
 
 /** What the nodes of one graph may refer to. */
@@ -66,7 +67,19 @@ function previousProblem(path: readonly string[], { needs }: Scope): string | un
     : `There is no node ${quote(name)}.${advice(name, needs.keys())}`;
 }
 
+/** A comparison with a status that does not exist never holds, and would skip its node without a word. */
+function statusProblem(reference: Expression, value: Expression): string | undefined {
+  if (reference.type !== "path" || value.type !== "literal" || typeof value.value !== "string") return undefined;
+  const [root, , field] = reference.path;
+  const isStatus = (root === "nodes" || root === "previous") && field === "status";
+  if (!isStatus || STATUSES.includes(value.value)) return undefined;
+  return `A finished node's status is never ${quote(value.value)}.${advice(value.value, STATUSES)}`;
+}
+
 function problemOf(part: Expression, reader: Reader): string | undefined {
+  if (part.type === "binary" && (part.operator === "==" || part.operator === "!=")) {
+    return statusProblem(part.left, part.right) ?? statusProblem(part.right, part.left);
+  }
   if (part.type === "path") return referenceProblem(part.path, reader);
   if (part.type !== "call") return undefined;
   const known = FUNCTIONS.get(part.name);

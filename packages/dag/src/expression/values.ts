@@ -12,12 +12,16 @@ export function textOf(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value, null, 2) : String(value);
 }
 
+const DECIMAL = /^[-+]?\d+(?:\.\d+)?$/;
+
 /** Text equals the number or boolean that it spells. */
 export function isEqual(a: unknown, b: unknown): boolean {
   if (typeof a === "object" || typeof b === "object" || a === undefined || b === undefined) {
     return JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
   }
-  return typeof a === typeof b ? a === b : String(a).trim() === String(b).trim();
+  if (typeof a === typeof b) return a === b;
+  const [left, right] = [a, b].map((value) => String(value).trim());
+  return left === right || ([left, right].every((text = "") => DECIMAL.test(text)) && Number(left) === Number(right));
 }
 
 export function linesOf(value: unknown): string[] {

@@ -16,11 +16,16 @@ export interface YamlFile {
 
 /** Below these keys a number is text, so `1.10` and `007` stay as they were typed. */
 const TEXTUAL_KEYS = new Set(["env", "args", "each", "reads", "writes", "needs", "model"]);
+const PROSE_KEYS = new Set(["prompt", "goal", "approval"]);
 /** What a value weighs besides its text, against the limit on expanded aliases. */
 const VALUE_WEIGHT = 8;
 
 const offsetOf = (node: unknown): number | undefined => (isNode(node) ? node.range?.[0] : undefined);
 const keyOf = (node: unknown): string | undefined => (isScalar(node) ? (node.source ?? String(node.value)) : undefined);
+
+/** As in `prompt: Fix issue #12`. */
+const isCutAtNumber = (node: unknown): boolean =>
+  isScalar(node) && node.type === "PLAIN" && /^\d/.test(node.comment ?? "");
 
 /** The library's own conversion searches the whole document for each alias, and limits their number, not their size. */
 function convert(document: Document, refuse: (node: unknown, message: string) => never): unknown {
@@ -36,6 +41,9 @@ function convert(document: Document, refuse: (node: unknown, message: string) =>
         keyOf(pair.key) ?? refuse(node, "A value that begins with {{ must be in quotes, or YAML reads a mapping.");
       const value = visit(pair.value, depth + 1, textual || TEXTUAL_KEYS.has(key));
       if (own.has(key)) refuse(pair.key, `The key ${quote(key)} appears twice.`);
+      if (PROSE_KEYS.has(key) && isCutAtNumber(pair.value)) {
+        refuse(pair.value, 'YAML reads " #" as the start of a comment, so this text is cut off. Put it in quotes.');
+      }
       if (key !== "<<") own.set(key, value);
       for (const source of key === "<<" ? [value].flat().reverse() : []) {
         if (typeof source !== "object" || source === null) refuse(pair.key, "<< takes a mapping, or a list of them.");
@@ -96,7 +104,10 @@ function offsetAt(document: Document, text: string, path: FieldPath, excerpt: st
 
 function syntaxMessage(code: string, message: string, line: string): string {
   if (code === "MULTIPLE_DOCS") return "The file holds several YAML documents; a workflow is one.";
-  if (/:\s+\{\{/.test(line)) return "A value that begins with {{ must be in quotes, or YAML reads a mapping.";
+  if (line.startsWith("```")) return "This line is a Markdown code fence. Remove it, and the one that closes it.";
+  if (/^\s*\u00a0|:\u00a0/.test(line)) return "This line has a no-break space where YAML needs an ordinary one.";
+  if (code === "TAB_AS_INDENT") return `${message}.`;
+  if (/^[^"']*:\s+\{\{/.test(line)) return "A value that begins with {{ must be in quotes, or YAML reads a mapping.";
   if (code === "BLOCK_AS_IMPLICIT_KEY") return `${message}. Check the indentation, and quote a value that holds ": ".`;
   return `${message}.`;
 }

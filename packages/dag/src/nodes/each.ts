@@ -1,9 +1,9 @@
-import type { NodeContext, NodeFailure, NodeKind, NodeResult, Outcome, PreparedNode } from "@dogged/core";
+import type { FieldPath, NodeContext, NodeFailure, NodeKind, NodeResult, Outcome, PreparedNode } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { mapBounded } from "@dogged/scheduler";
 import { z } from "zod";
 import { linesOf } from "../expression/values.js";
-import { count, text } from "../file/fields.js";
+import { count, isMapping, text } from "../file/fields.js";
 import { MAX_NODES } from "../file/limits.js";
 import { quote } from "../file/problem.js";
 import { moreUrgent } from "../run/pass.js";
@@ -30,7 +30,16 @@ interface Spec {
   readonly concurrency?: number | undefined;
 }
 
-/** Text is a JSON array, in a code block or not, or else one item on each line. */
+function arrayIn(text: string | undefined): unknown[] | undefined {
+  try {
+    return text?.trimStart().startsWith("[") ? JSON.parse(text) : undefined;
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Text is a JSON array, or else one item on each line. Words around a single code block are left out. */
 function listIn(value: unknown): readonly unknown[] {
   if (Array.isArray(value)) return value;
   if (value === null) return [];
@@ -40,17 +49,22 @@ function listIn(value: unknown): readonly unknown[] {
       hint: "Name the field that holds the list.",
     });
   }
-  const json = /^\s*(?:```(?:json)?\s*)?(\[.*\])\s*(?:```\s*)?$/s.exec(value)?.[1];
-  try {
-    return json ? JSON.parse(json) : linesOf(value);
-  } catch (error) {
-    if (error instanceof SyntaxError) return linesOf(value);
-    throw error;
-  }
+  const fenced = /^\s*```(?:json)?(.*)```\s*$/s.exec(value)?.[1];
+  const parts = value.split(/^```\w*[ \t\r]*$/m);
+  const list = parts.length === 3 ? parts[1] : value;
+  return arrayIn(fenced) ?? arrayIn(list) ?? linesOf(list);
+}
+
+/** `value` with each text in it replaced, at any depth. */
+function mapTexts(value: unknown, at: FieldPath, change: (text: string, at: FieldPath) => unknown): unknown {
+  if (typeof value === "string") return change(value, at);
+  if (Array.isArray(value)) return value.map((item, index) => mapTexts(item, [...at, index], change));
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, [...at, key], change)]));
 }
 
 function itemsOf({ each, max }: Spec, node: NodeContext): readonly unknown[] {
-  if (typeof each !== "string") return each.map((item) => (typeof item === "string" ? node.render(item) : item));
+  if (typeof each !== "string") return each.map((item) => mapTexts(item, [], (text) => node.render(text)));
   const items = listIn(node.evaluate(each));
   if (items.length <= max) return items;
   throw new DoggedError("too-many-items", `\`each\` was given ${items.length} items; its \`max\` is ${max}.`, {
@@ -80,7 +94,7 @@ export const eachKind: NodeKind<z.infer<typeof fields>, Spec> = {
   fields,
   async prepare({ each, as = "item", max, concurrency }, site): Promise<PreparedNode<Spec>> {
     if (typeof each === "string") site.expression(["each"], each);
-    else for (const [index, item] of each.entries()) if (typeof item === "string") site.template(["each", index], item);
+    else mapTexts(each, ["each"], (text, at) => site.template(at, text));
     if (!/^[A-Za-z]\w*$/.test(as) || TAKEN_NAMES.includes(as))
       site.problem(["as"], `${quote(as)} cannot name an item.`);
     const most = typeof each === "string" ? (max ?? DEFAULT_MAX) : each.length;

@@ -29,7 +29,7 @@ function recoveryOf(run: StoredRun): string[] | undefined {
   const { state, input } = run;
   if (recoveriesOf(run) >= input.recover) return undefined;
   const records = Object.values(state.data.nodes).filter(({ allowed }) => !allowed);
-  if (records.some(({ reason }) => DECISIONS.includes(reason))) return undefined;
+  if (records.some(({ reason, details }) => DECISIONS.includes(reason) || details?.strayed)) return undefined;
   if (records.every(({ status, details }) => status !== "failed" || details?.permanent)) return undefined;
   const byId = new Map(input.graph.nodes.map((node) => [node.id, node]));
   return input.graph.nodes.flatMap((node) => {

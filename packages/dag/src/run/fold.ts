@@ -159,11 +159,13 @@ export function observe(data: DagData, event: RunEvent, at: number): DagData {
 
 /**
  * What has to be set back for the failed nodes of these passes to be tried again: they, what their failure skipped,
- * and the same within the passes that they name. The empty name stands for the top level.
+ * and the same within the passes that they name. The empty name stands for the top level. Only a person's
+ * resume takes up a permanent failure.
  */
-export function toReopen({ nodes }: DagData, passes: readonly string[]): string[] {
+export function toReopen({ nodes }: DagData, passes: readonly string[], by: "retry" | "resume"): string[] {
   const failedIn = new Map<string, string[]>();
-  for (const [id, { status, reason, allowed }] of Object.entries(nodes)) {
+  for (const [id, { status, reason, allowed, details }] of Object.entries(nodes)) {
+    if (by === "retry" && details?.permanent) continue;
     if (status === "failed" ? allowed : status !== "skipped" || reason !== "failure") continue;
     // A pass that is a single node has that node's id.
     for (const pass of [parentOf(id), `${id}/.`]) failedIn.get(pass)?.push(id) ?? failedIn.set(pass, [id]);

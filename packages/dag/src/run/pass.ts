@@ -121,11 +121,13 @@ class FinishedPass implements Pass {
       }
     }
     const failed = unmet.filter((id) => this.engine.recordOf(id).status !== "skipped");
-    const { reason = "failed", message = "It was cancelled.", hint, details } = this.engine.recordOf(failed[0] ?? "");
+    const records = failed.map((id) => this.engine.recordOf(id));
+    const permanent = records.some(({ reason, details }) => details?.permanent || reason === "cancelled");
+    const { reason = "failed", message = "It was cancelled.", hint } = records[0] ?? {};
     return {
       ...{ status: "failed", reason, hint, output: this.output() },
       message: `${listed(failed)}: ${message}`,
-      permanent: details?.permanent === true || reason === "cancelled",
+      permanent,
       passes: [frame.graph.single ? `${frame.id}/.` : frame.id],
     };
   }

@@ -47,7 +47,7 @@ export async function resume(
   if (await hasChanged(input, host)) {
     host.warn(`${input.file} has changed, and a resume runs it as it was. To use the edit: dogged rerun ${id}`);
   }
-  const nodes = outcome?.status === "failed" ? toReopen(data, [""]) : [];
+  const nodes = outcome?.status === "failed" ? toReopen(data, [""], "resume") : [];
   return nodes.length > 0 ? [...events, { type: "nodes.reopened", nodes }] : events;
 }
 

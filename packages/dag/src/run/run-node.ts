@@ -1,5 +1,6 @@
 import { clip, type NodeFailure, type NodeResult, type Outcome, timerStep } from "@dogged/core";
 import { isDoggedError, messageOf } from "@dogged/errors";
+import { pathSet } from "@dogged/path-set";
 import { lackingEvidence } from "../compile/requirements.js";
 import { isTrue } from "../expression/values.js";
 import type { GraphNode } from "../graph.js";
@@ -41,9 +42,22 @@ function judgeReader(result: NodeResult, { engine, record }: NodeTry): NodeResul
   };
 }
 
+/** A change outside `writes` stays in the workspace, where a further try would take it for given and pass. */
+function judgeChanges(given: NodeResult, attempt: NodeTry): NodeResult {
+  const { use } = attempt.claim;
+  if (!given.changed?.length || use === "none") return given;
+  const result = use === "read" ? judgeReader(given, attempt) : given;
+  if (result.status !== "failed") return result;
+  const allowed = pathSet(use === "read" ? [] : (attempt.writes ?? ["**"]));
+  const outside = result.changed?.filter((path) => !allowed.has(path)) ?? [];
+  if (outside.length === 0) return result;
+  const also = result.reason === "outside-writes" ? "" : `\nIt also changed, outside its writes: ${listed(outside)}.`;
+  return { ...result, message: result.message + also, permanent: true, details: { ...result.details, strayed: true } };
+}
+
 function judge(given: NodeResult, attempt: NodeTry): NodeResult {
   const { node } = attempt;
-  const result = attempt.claim.use === "read" && given.changed?.length ? judgeReader(given, attempt) : given;
+  const result = judgeChanges(given, attempt);
   if (result.output === undefined && !node.strict) return result;
   const json = JSON.stringify(result.output ?? null);
   if (json.length > LARGEST_OUTPUT) {
@@ -152,7 +166,7 @@ export async function runNode(engine: Engine, node: GraphNode, frame: Frame): Pr
       if (mayRetry) {
         const delayMs = node.retry?.delayMs;
         if (delayMs) await engine.working(() => waitToRetry(attempt, delayMs));
-        const inside = passes.length > 0 ? toReopen(engine.data, passes) : [];
+        const inside = passes.length > 0 ? toReopen(engine.data, passes, "retry") : [];
         run.record({ type: "nodes.reopened", nodes: [id, ...inside], retry: id });
         continue;
       }

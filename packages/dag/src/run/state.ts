@@ -36,7 +36,10 @@ export interface NodeRecord {
   calls?: number | undefined;
   startedAt?: number | undefined;
   endedAt?: number | undefined;
-  /** What its kind adds: `review`, `files`, `child`, `attempts`, `stopReason`, `toolCalls`, `stderr`, `worktree`. */
+  /**
+   * What its kind adds: `review`, `files`, `child`, `attempts`, `stopReason`, `toolCalls`, `stderr`, `worktree`. The run
+   * adds `permanent`, and `strayed` for a change outside `writes` that stays in the workspace.
+   */
   details?: Readonly<Record<string, unknown>> | undefined;
   /** For a reused node, the run that did the work. */
   origin?: string | undefined;

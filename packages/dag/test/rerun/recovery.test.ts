@@ -152,3 +152,8 @@ test("`recover` stops at its count and at the budget, and never overrules a pers
   await rejected.runtime.command("r", { type: "reject" });
   expect((await withRecovery(rejected.runtime, await rejected.runtime.resume("r")).done).id).toBe("r");
 });
+
+test("`recover` leaves a change outside writes to a person", async () => {
+  const nodes = { stray: { run: "echo x > stray", writes: "*.ok" }, bad: { call: "fail" } };
+  expect(await recovering(await family(), { recover: 1, nodes })).toMatchObject({ id: "r", status: "failed" });
+});
