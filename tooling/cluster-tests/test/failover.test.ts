@@ -59,20 +59,21 @@ test("60 writing nodes outlast a killed worker, a paused one and a killed coordi
     lines("starts").flatMap((line) => (line.startsWith(`${step} `) ? line.split(" ")[1] : []));
   writeFiles(fleet.root, { seed: "not committed\n" });
   for (const name of ["a-1", "b-1", "b-2"]) touch(`trap-${name}`);
-  const [a, b] = await Promise.all(["a", "b", "c"].map((name) => fleet.worker(name, ["--max-workers", "3"])));
+  const [a, b, c] = await Promise.all(["a", "b", "c"].map((name) => fleet.worker(name, ["--max-workers", "3"])));
   const first = fleet.dogged([...RUN, ...REMOTELY]);
   const [killed, late, stuck] = await Promise.all(["a-1", "b-1", "b-2"].map(trapped));
 
   a.signal("SIGKILL");
   b.signal("SIGSTOP");
+  // Only this worker is left to take the three steps again, so both traps are sure to be taken.
+  touch("trap-c-1");
+  touch("trap-c-2");
   // This one ends while its worker is paused, so its result is late. The other is still at work when the worker wakes.
   touch("spoiled-b-1");
   touch("free-b-1");
   await until(() => !isAlive(killed.pid));
   await until(() => machinesOf(late).length > 1 && machinesOf(stuck).length > 1);
   expect(isAlive(stuck.pid)).toBe(true);
-  touch("trap-c-1");
-  touch("trap-c-2");
   b.signal("SIGCONT");
   await until(() => !isAlive(stuck.pid));
 
@@ -80,7 +81,7 @@ test("60 writing nodes outlast a killed worker, a paused one and a killed coordi
   first.signal("SIGKILL");
   await first.done;
   touch("free-c-1");
-  await until(() => !isAlive(finishedMeanwhile.pid));
+  await until(() => new RegExp(`finished \\S+/${finishedMeanwhile.step}/`).test(c.output.stdout));
   expect(await fleet.json("status", "big")).toMatchObject({ status: "interrupted" });
   const second = fleet.dogged(["resume", "big", "--json"]);
   await until(() => fleet.exists(`out/${finishedMeanwhile.step}`));
