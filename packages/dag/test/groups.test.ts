@@ -4,6 +4,12 @@ import { project, statuses } from "./project.js";
 
 const failed = (message) => ({ status: "failed", reason: "no", message });
 
+test("a headline names beside a failure only the nodes that failed in that way", async () => {
+  const work = { same: () => failed("No.") };
+  const nodes = { a: { call: "same" }, b: { call: "fail" }, c: { call: "same" } };
+  expect((await (await project({}, { work })).run({ nodes })).message).toBe("3 failed. a, c: No.");
+});
+
 describe("each", () => {
   test.each([
     ["lines", "a\n\nb\n"],

@@ -96,6 +96,8 @@ test.each([
   ["a Markdown fence", `\`\`\`yaml\n${a("run: x")}\`\`\``, /^1:1 .*code fence/],
   ["a no-break space", `name:\u00a0x\n${a("run: x")}`, /^1:1 .*no-break space/],
   ["a prompt that a # cuts off", a("prompt: Fix issue #12 today"), /^3:13 .*comment/],
+  ["a schema with a broken pattern", a('prompt: x\nschema: { pattern: "(" }'), /^4:15 Invalid regular expression/],
+  ["a schema with a loose $ref", a('prompt: x\nschema: { items: { $ref: "#/$defs/x" } }'), /^4:24 .*nothing at/],
   ["two documents", `${a("run: x")}---\n${a("run: x")}`, /several YAML documents/],
   ["an empty file", "", /^1:1 A workflow is a mapping/],
   ["a list of nodes", "nodes:\n  - run: x", /^1:1 `nodes` must be a mapping/],

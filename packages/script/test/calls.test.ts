@@ -125,6 +125,12 @@ test("run gives a command's output and exit code, and takes values through env",
   ]);
 });
 
+test("a JSON Schema that no answer could match is thrown before an agent is paid", async () => {
+  const world = await createWorld();
+  const view = await world.run(`await ctx.agent({ prompt: "p", schema: { items: { type: "integr" } } });`);
+  expect([view.message, world.launched]).toEqual([expect.stringMatching(/schema.items.type: .*"integer"/), []]);
+});
+
 test("review reads a typed verdict or a last line, and no verdict is never a yes", async () => {
   const world = await createWorld();
   const finding = { severity: "major", file: "a.ts", line: 3, issue: "Off by one." };

@@ -118,3 +118,27 @@ test("approving a script inside a workflow answers with the workflow's run, whic
   expect((await dogged.approve({ id: "r+s" })).id).toBe("r");
   expect((await dogged.wait({ id: "r" })).nodes.s.output).toBe(true);
 });
+
+test("validation refuses the goals and scripts that could not start, and passes those that can", async () => {
+  const nodes = {
+    judged: { goal: "x", judge: true },
+    reader: { goal: "x", checks: "true", role: "planner" },
+    away: { goal: "x", checks: "true", checkDir: ".." },
+    both: { goal: "x", readOnly: true, checkDir: "." },
+    broken: { workflow: "broken.ts" },
+    study: { goal: "x", readOnly: true, role: "planner" },
+    common: { workflow: "common.cjs" },
+  };
+  const lines = Object.entries(nodes).map(([id, node]) => `  ${id}: ${JSON.stringify(node)}`);
+  const { dogged } = await project({
+    "flow.yaml": ["nodes:", ...lines].join("\n"),
+    "broken.ts": "export default (",
+    "common.cjs": "module.exports = () => 1;",
+  });
+  const { problems } = await dogged.validate({ file: "flow.yaml", agentCmd: "cat" }).catch((error) => error);
+  expect(problems.map(({ line, message }) => `${line} ${message}`)).toEqual(
+    [/^2 .*needs `checks`/, /^3 .*may not write/, /^4 .*of the project/, /^5 .*read-only/, /^6 broken.ts:1/].map(
+      (text) => expect.stringMatching(text),
+    ),
+  );
+});

@@ -7,6 +7,7 @@ export { type DeadLetter, deadLetterStep } from "./dead-letter.js";
 export type { Progress, TaskRun } from "./progress.js";
 export * from "./review.js";
 export { runTask } from "./run-task.js";
+export * from "./schema-problems.js";
 export { snapshotStep } from "./snapshot-step.js";
 export * from "./task.js";
 export { type Worktree, worktreeOpenStep, worktreeRemoveStep } from "./worktree.js";

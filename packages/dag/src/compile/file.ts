@@ -90,6 +90,11 @@ export interface Inclusion {
   readonly args: readonly string[];
 }
 
+/** Preparing a script parses it, and runs none of it. */
+async function checkScript(file: string, { host, root }: Compilation): Promise<void> {
+  await host.registry.runKind("script").prepare({ file, args: {} }, { id: "", root, artifacts: "", limits: {} }, host);
+}
+
 /** `place` is that of the node that names the file. */
 export async function includeFile(
   { at, file, args }: Inclusion,
@@ -100,9 +105,10 @@ export async function includeFile(
   const { root } = compilation.host.project;
   try {
     const source = await readSource(findWorkflow(file, root, place.source.directory), root);
+    const isNew = !compilation.included.has(source.file);
     compilation.included.add(source.file);
     if (isScriptFile(source.file)) {
-      compilation.host.registry.runKind("script");
+      if (isNew) await checkScript(source.file, compilation);
       return { script: { path: source.file, hash: hashOf(source.text) } };
     }
     if (place.files.includes(source.shown)) {

@@ -7,7 +7,7 @@ import { MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, TOO_MANY_NODES } from "./limits.j
 import { advice, InvalidWorkflowError, quote } from "./problem.js";
 import type { YamlFile } from "./yaml.js";
 
-const EXTENSIONS = [".yaml", ".yml", ".json", ".ts", ".mts", ".js", ".mjs"];
+const EXTENSIONS = [".yaml", ".yml", ".json", ".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"];
 
 export interface WorkflowSource {
   /** An absolute path, or the name of a shipped workflow. */
@@ -20,7 +20,7 @@ export interface WorkflowSource {
   readonly text: string;
 }
 
-export const isScriptFile = (file: string): boolean => /\.m?[tj]s$/i.test(file);
+export const isScriptFile = (file: string): boolean => /\.[cm]?[tj]s$/i.test(file);
 
 export const workflowsDirectory = (root: string): string => join(root, ".dogged", "workflows");
 

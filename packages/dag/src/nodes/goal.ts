@@ -1,4 +1,12 @@
-import type { Limits, NodeKind, NodeResult, PreparedNode } from "@dogged/core";
+import { resolve } from "node:path";
+import {
+  type Limits,
+  type NodeKind,
+  type NodeResult,
+  type NodeSite,
+  type PreparedNode,
+  pathWithin,
+} from "@dogged/core";
 import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { count, text, texts } from "../file/fields.js";
@@ -33,6 +41,27 @@ interface Spec {
   readonly profile: string | undefined;
 }
 
+/** What the goal loop would refuse, only once the nodes before it have been paid for. */
+function checkContract(
+  { checks, readOnly, checkDir }: Pick<z.infer<typeof fields>, "checks" | "readOnly" | "checkDir">,
+  access: string | undefined,
+  { host, problem }: NodeSite,
+): void {
+  if (readOnly) {
+    if (checkDir) problem(["checkDir"], "A read-only goal works in its artifact folder, so `checkDir` does not apply.");
+    return;
+  }
+  const { root } = host.project;
+  if (!checks?.length && !host.defaults.checks?.length) {
+    problem(["goal"], "A goal that may write needs `checks`, to know when it is done.");
+  }
+  if (access && access !== "write")
+    problem(["role"], "This role may not write. Choose another, or add `readOnly: true`.");
+  if (checkDir && pathWithin(root, resolve(root, checkDir)) === undefined) {
+    problem(["checkDir"], "`checkDir` must be a folder of the project.");
+  }
+}
+
 export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
   name: "goal",
   fields,
@@ -43,10 +72,8 @@ export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
     site.template(["goal"], goal);
     for (const command of checks ?? []) site.command([check?.includes(command) ? "check" : "checks"], command);
     for (const key of ["protect", "allowEdit"] as const) checkPatterns(own[key] ?? [], [key], site.problem);
-    if (!(checks ?? site.host.defaults.checks)?.length && !own.judge) {
-      site.problem(["goal"], "A goal needs `checks`, or `judge: true`, to know when it is done.");
-    }
     const frozen = await site.profile({ role, agent, model, skills });
+    checkContract({ ...own, checks }, frozen?.profile.access, site);
     const chosen = agent ? { agent, model } : { ...site.agent, model: model ?? site.agent.model };
     const spec = {
       goal,

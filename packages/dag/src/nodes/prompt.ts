@@ -7,11 +7,11 @@ import {
   type Review,
   runAgentTask,
   runCommandTask,
+  schemaProblems,
   type TaskResult,
 } from "@dogged/core";
 import { z } from "zod";
 import { text, texts } from "../file/fields.js";
-import { checkSchema } from "./answer-schema.js";
 import { answersIn, combinedPrompt } from "./combined-prompt.js";
 import { asReview, reviewInstructions } from "./review.js";
 import { nodeResultOf, taskOf, taskRunOf } from "./task.js";
@@ -95,7 +95,7 @@ export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
   async prepare({ prompt, schema, review, check, ...who }, site): Promise<PreparedNode<Spec>> {
     site.template(["prompt"], prompt);
     if (check) site.command(["check"], check);
-    if (schema) checkSchema(schema, site);
+    for (const { at, message } of schemaProblems(schema ?? {})) site.problem(["schema", ...at], message);
     if (schema && review) site.problem(["schema"], "A review has a schema of its own. Leave out `schema` or `review`.");
     const { key = "", profile } = (await site.profile(who)) ?? {};
     const readOnly = site.writes?.length === 0 || (review !== undefined && !profile?.access && !site.writes);

@@ -124,9 +124,10 @@ class FinishedPass implements Pass {
     const records = failed.map((id) => this.engine.recordOf(id));
     const permanent = records.some(({ reason, details }) => details?.permanent || reason === "cancelled");
     const { reason = "failed", message = "It was cancelled.", hint } = records[0] ?? {};
+    const alike = failed.filter((_, index) => records[index]?.message === records[0]?.message);
     return {
       ...{ status: "failed", reason, hint, output: this.output() },
-      message: `${listed(failed)}: ${message}`,
+      message: `${listed(alike)}: ${message}`,
       permanent,
       passes: [frame.graph.single ? `${frame.id}/.` : frame.id],
     };

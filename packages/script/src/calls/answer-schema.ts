@@ -1,3 +1,4 @@
+import { schemaProblems } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { z } from "zod";
 import type { JsonSchema } from "../types.js";
@@ -17,6 +18,8 @@ export function answerSchemaOf(schema: object): AnswerSchema {
     if ("~standard" in schema || "_def" in schema || Array.isArray(schema)) {
       throw invalidCall("agent", "schema: expected a schema of zod 4, or a JSON Schema.");
     }
+    const [problem] = schemaProblems(schema);
+    if (problem) throw invalidCall("agent", `${["schema", ...problem.at].join(".")}: ${problem.message}`);
     return { json: { ...schema }, parse: async (value) => ({ value }) };
   }
   try {

@@ -41,7 +41,17 @@ function table(heading: string, entries: readonly [string, ReportEntry][]): stri
       changed.length || "",
     ].map((cell) => inline(String(cell))),
   );
-  const head = [heading, "Kind", "Status", "Category", "Attempts", "Time", "Tokens", "Cost", "Files"];
+  const head = [
+    heading,
+    heading === "Node" ? "Kind" : "What",
+    "Status",
+    "Category",
+    "Attempts",
+    "Time",
+    "Tokens",
+    "Cost",
+    "Files",
+  ];
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
