@@ -98,6 +98,7 @@ export class References {
   }
 
   template(at: FieldPath, text: string): void {
+    this.noteArtifacts(text);
     for (const part of this.parsed(at, () => parseTemplate(text)) ?? []) {
       if (typeof part !== "string") this.check(at, part.expression, part.source);
     }
@@ -110,6 +111,7 @@ export class References {
 
   /** Braces that name nothing of the workflow's, as in `--format '{{.Id}}'`, are the command's own. */
   command(at: FieldPath, text: string): void {
+    this.noteArtifacts(text);
     if (!text.includes("{{")) return;
     const names = new Set(["item", "index", "round"]);
     for (let at: Reader | undefined = this.reader; at; at = at.scope.outer) {
@@ -126,6 +128,11 @@ export class References {
       `A command takes no template, as the value would run as shell text. Add ${form} and use "$VALUE".`,
       found,
     );
+  }
+
+  /** The variable names the same folder as `run.artifacts`, which a rerun does not inherit. */
+  private noteArtifacts(text: string): void {
+    if (text.includes("DOGGED_ARTIFACTS")) referenceProblem(["run", "artifacts"], this.reader);
   }
 
   private check(at: FieldPath, expression: Expression, excerpt: string): void {

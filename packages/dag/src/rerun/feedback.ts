@@ -121,7 +121,8 @@ export function feedbackFrom(runs: readonly RunRemarks[], scrub: (text: string) 
   const evidence = [...new Set(references)]
     .slice(0, MOST_EVIDENCE)
     .map((reference) => `- ${clip(clean(reference).replace(/\s+/g, " "), LONGEST_EVIDENCE)}`);
-  const opening = "# Left unresolved by an earlier run\n\nThis is a record of what happened, not a new task.";
+  const opening =
+    "# Left unresolved by an earlier run\n\nThis is a record of what happened, not a new task. It may have been put right since.";
   const closing = [
     ...(all.length > shown.length ? [`${all.length - shown.length} more are left out.`] : []),
     ...(evidence.length > 0 ? [`## Evidence\n\n${evidence.join("\n")}`] : []),

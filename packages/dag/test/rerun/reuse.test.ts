@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { projectPaths } from "@dogged/core";
+import { writeFiles } from "@dogged/testkit";
 import { expect, test } from "vitest";
 import { scriptsIn } from "../../src/rerun/scripts.js";
 import { statuses } from "../project.js";
@@ -252,4 +253,13 @@ test("a missing snapshot blocks all but starting anew", async () => {
   expect(await it.plan({ all: true, rollback: true })).toMatchObject({ ok: false, commands: ["dogged rerun r --all"] });
   await it.rerun({ all: true });
   expect(it.started()).toEqual(Object.keys(DAILY.nodes).slice(0, 3));
+});
+
+test("a node that wrote to DOGGED_ARTIFACTS runs again, as the rerun has a folder of its own", async () => {
+  const it = await family();
+  const note = { run: 'echo x > "$DOGGED_ARTIFACTS/note"' };
+  const use = { needs: "note", run: 'cat "$DOGGED_ARTIFACTS/note" && test -e "$OUT/go"' };
+  await it.run({ nodes: { note, use } });
+  writeFiles(it.out, { go: "" });
+  expect((await it.rerun()).nodes.use).toMatchObject({ status: "succeeded", output: "x" });
 });
