@@ -87,10 +87,10 @@ test("only the page's own calls are taken, and none can name a command", async (
 test("an artifact comes as data, without escape sequences or secrets", async () => {
   const split = `${SECRET.slice(0, 9)}\x1b[0m${SECRET.slice(9)}`;
   writeFiles(artifacts, { "notes/a.html": `<b>\x1b[31mred\x1b]0;title\x07</b> ${SECRET} ${split}` });
-  const { json, headers } = await it.call("artifact", { id: "r", path: "notes/a.html" });
+  const { value, headers } = await it.call("artifact", { id: "r", path: "notes/a.html" });
   expect(headers["content-type"]).toContain("application/json");
-  expect(json.text).toMatch(/^<b>red<\/b> /);
-  expect(json.text).not.toContain(SECRET.slice(9));
+  expect(value.text).toMatch(/^<b>red<\/b> /);
+  expect(value.text).not.toContain(SECRET.slice(9));
 });
 
 test("no file outside the run's artifacts is served or listed", async () => {
@@ -112,7 +112,7 @@ test("no file outside the run's artifacts is served or listed", async () => {
   renameSync(artifacts, `${artifacts}-moved`);
   symlinkSync(outside, artifacts);
   expect((await it.call("artifact", { id: "r", path: "private.txt" })).status).toBe(404);
-  expect((await it.call("artifacts", { id: "r" })).json.files).toEqual([]);
+  expect((await it.call("artifacts", { id: "r" })).value.files).toEqual([]);
 });
 
 test("a port that is taken is a coded error", async () => {

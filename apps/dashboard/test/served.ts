@@ -32,8 +32,16 @@ export async function served(onFinished: OnFinished, nodes: object = { a: { appr
   async function ask(path: string, headers = {}, body?: string) {
     const response = await open(path, headers, body);
     const content = await text(response);
-    const json = response.headers["content-type"]?.includes("json") ? JSON.parse(content) : undefined;
-    return { status: response.statusCode, headers: response.headers, content, json, code: json?.error?.code };
+    const { value, error, warnings } = response.headers["content-type"]?.includes("json") ? JSON.parse(content) : {};
+    return {
+      status: response.statusCode,
+      headers: response.headers,
+      content,
+      value,
+      error,
+      warnings,
+      code: error?.code,
+    };
   }
 
   /** Leaving the loop drops the connection. */

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
-import type { Session } from "./session.js";
+import type { OperationContext } from "./operation.js";
 
 export const jobSchema = z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()), cwd: z.string() });
 
@@ -16,9 +16,19 @@ export const replySchema = z.union([
 ]);
 export type Reply = z.infer<typeof replySchema>;
 
+/** Warns the project's listener, and the call's own. */
+export function warnCaller({ runtime: { host }, onWarning }: OperationContext, message: string): void {
+  host.warn(message);
+  onWarning?.(host.redact(message));
+}
+
 /** Has a background process do a driving operation. Resolves with the run's id once that process owns the run. */
-export function runDetached(operation: string, input: Record<string, unknown>, session: Session): Promise<Started> {
-  const { runtime, cwd, options } = session;
+export function runDetached(
+  operation: string,
+  input: Record<string, unknown>,
+  context: OperationContext,
+): Promise<Started> {
+  const { runtime, cwd, options } = context;
   const { node = process.execPath, entry = fileURLToPath(new URL("../dist/runner-main.js", import.meta.url)) } =
     options.runner ?? {};
   const env = { ...runtime.host.env, DOGGED_HOME: runtime.host.project.home };
@@ -30,7 +40,7 @@ export function runDetached(operation: string, input: Record<string, unknown>, s
     child.on("disconnect", () => reject(failed("ended before it took the run")));
     child.on("message", (message) => {
       const reply = replySchema.parse(message);
-      if ("warning" in reply) runtime.host.warn(reply.warning);
+      if ("warning" in reply) warnCaller(context, reply.warning);
       else if ("started" in reply) resolve(reply);
       else reject(new DoggedError(reply.error.code, reply.error.message, { hint: reply.error.hint }));
     });

@@ -12,6 +12,8 @@ export interface CallOptions {
   readonly watch?: Watcher | undefined;
   /** Called once a run is on disk and owned. `replay`: an earlier request with the same id started it. */
   readonly onStarted?: ((id: string, replay?: true) => void) | undefined;
+  /** Also hears what a background runner warns of before it has the run, and why one could not be started. */
+  readonly onWarning?: ((message: string) => void) | undefined;
 }
 
 export type OperationContext = Session & CallOptions;

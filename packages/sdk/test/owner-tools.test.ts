@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { runPaths } from "@dogged/core";
 import { type OnFinished, until } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
@@ -18,6 +18,16 @@ async function host(onFinished: OnFinished, files = {}) {
 const refused = (code: string) => ({ isError: true, data: { error: { code } } });
 
 describe.concurrent("the owner tools", () => {
+  test("pass on what a resume warns of, and point from a failed run to its rerun", async ({ onTestFinished }) => {
+    const { call, dogged, cwd } = await host(onTestFinished, { "w.yaml": "nodes:\n  a: { run: 'false' }\n" });
+    await dogged.run({ file: "w.yaml", id: "r" });
+    appendFileSync(`${cwd}/w.yaml`, "# edited\n");
+    expect((await call("resume", { id: "r" })).text).toMatch(/\nWarning: .*w\.yaml has changed/);
+    await dogged.wait({ id: "r" });
+    await dogged.rerun({ parent: "r", id: "again" });
+    expect((await call("status", { id: "r" })).text).toContain("Next: it was rerun as again.");
+  });
+
   test("refuse bad arguments by name, and start nothing", async ({ onTestFinished }) => {
     const { call, dogged } = await host(onTestFinished);
     for (const [name, args, culprit] of [

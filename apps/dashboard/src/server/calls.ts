@@ -1,5 +1,5 @@
 import { DoggedError } from "@dogged/errors";
-import type { CallOptions, Dogged } from "@dogged/sdk";
+import { type Dogged, openDogged } from "@dogged/sdk";
 
 /** The operations that the page may call, each with the fields that it may give. None of them names a command to run. */
 const CALLS = {
@@ -23,6 +23,9 @@ const CALLS = {
 /** These drive a run, which is left to a process of its own: closing the dashboard must stop nothing. */
 const LAUNCHES: ReadonlySet<string> = new Set(["resume", "rerun"]);
 
+/** These only read what is stored. The others depend on the config, which may have changed since the dashboard began. */
+const READS: ReadonlySet<string> = new Set(["graph", "node", "turns", "diff", "lineage", "artifacts", "artifact"]);
+
 export type CallName = keyof typeof CALLS;
 export type CallInput<Name extends CallName> = Parameters<Dogged[Name]>[0];
 export type CallResult<Name extends CallName> = Awaited<ReturnType<Dogged[Name]>>;
@@ -31,7 +34,13 @@ export function isCallName(name: string): name is CallName {
   return Object.hasOwn(CALLS, name);
 }
 
-export function callOperation(dogged: Dogged, name: CallName, input: object): Promise<unknown> {
+/** What an action warns of is added to `warnings`, also if it then fails. */
+export async function callOperation(
+  dogged: Dogged,
+  name: CallName,
+  input: object,
+  warnings: Set<string>,
+): Promise<unknown> {
   const allowed: readonly string[] = CALLS[name];
   const stray = Object.keys(input).find((field) => !allowed.includes(field));
   if (stray !== undefined) {
@@ -39,7 +48,12 @@ export function callOperation(dogged: Dogged, name: CallName, input: object): Pr
       hint: `It takes: ${allowed.join(", ")}.`,
     });
   }
+  const onWarning = (message: string): void => {
+    warnings.add(message);
+    dogged.runtime.host.warn(message);
+  };
+  const current = READS.has(name) ? dogged : await openDogged({ ...dogged.options, cwd: dogged.cwd, onWarning });
   // The operation checks its own input.
-  const operation = dogged[name] as (input: object, options?: CallOptions) => Promise<unknown>;
+  const operation = current[name] as (input: object) => Promise<unknown>;
   return operation(LAUNCHES.has(name) ? { ...input, detach: true } : input);
 }

@@ -43,7 +43,13 @@ function reply(response: ServerResponse, status: number, extension: string, body
   response.writeHead(status, { "content-type": `${TYPES[extension]}; charset=utf-8` }).end(body);
 }
 
-async function serve(dogged: Dogged, token: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function serve(
+  dogged: Dogged,
+  token: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+  warnings: Set<string>,
+): Promise<void> {
   const { path, query } = admit(request, token);
   const [, area, name = ""] = /^\/(?:(call|stream)\/)?([\w.]*)$/.exec(path) ?? ["", "none"];
   const file = name || "index.html";
@@ -55,8 +61,8 @@ async function serve(dogged: Dogged, token: string, request: IncomingMessage, re
   } else if (route === "GET stream" && isStreamName(name)) {
     await sendStream(dogged, name, { query, lastEventId: request.headers["last-event-id"]?.toString() }, response);
   } else if (route === "POST call" && isCallName(name)) {
-    const result = await callOperation(dogged, name, await readObject(request));
-    reply(response, 200, ".json", encode(result, dogged.runtime.host.redact));
+    const value = await callOperation(dogged, name, await readObject(request), warnings);
+    reply(response, 200, ".json", encode({ value, warnings: [...warnings] }, dogged.runtime.host.redact));
   } else {
     throw new DoggedError("not-found", "The dashboard has no such page.", { hint: "Go back to its first page." });
   }
@@ -71,11 +77,12 @@ export async function startDashboard(
   const { redact } = dogged.runtime.host;
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.setHeader(name, value);
-    serve(dogged, token, request, response).catch((thrown: unknown) => {
+    const warnings = new Set<string>();
+    serve(dogged, token, request, response, warnings).catch((thrown: unknown) => {
       const { code, message, hint } = errorData(thrown);
       const error = { code, message: redact(message), hint: redact(hint) };
       request.resume();
-      reply(response, STATUSES[code] ?? 400, ".json", encode({ error }, redact));
+      reply(response, STATUSES[code] ?? 400, ".json", encode({ error, warnings: [...warnings] }, redact));
     });
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {

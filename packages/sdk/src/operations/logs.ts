@@ -14,6 +14,7 @@ import { z } from "zod";
 import { describeEvent } from "../describe.js";
 import { defineStream, runIdSchema } from "../operation.js";
 import { LARGEST_LINE, LOGS_FILE } from "../upkeep/archive.js";
+import { type RunWarning, readWarnings } from "../views/warnings.js";
 
 export interface LogEntry {
   readonly run: string;
@@ -63,8 +64,13 @@ async function* entriesOf(run: string, reading: Reading, signal: AbortSignal | u
   const { runtime, follow, step } = reading;
   const { kind } = await runtime.state(run);
   const commands = new Map<string, Called[]>();
+  const warnings = async (): Promise<RunWarning[]> => (step ? [] : readWarnings(runtime.host.project, run));
+  const warningEntry = ({ at, text }: RunWarning): LogEntry => ({ run, type: "host", at, text: `warning: ${text}` });
+  const known = await warnings();
+  const due = [...known];
   for await (const { event } of runtime.events(run, { follow, signal })) {
     const at = new Date(event.at).toISOString();
+    while (due[0] && due[0].at < at) yield* due.splice(0, 1).map(warningEntry);
     for (const text of step ? [] : describeEvent(runtime.host, { id: run, kind }, event))
       yield { run, type: "host", text, at };
     if (!isRunEvent(event) || (step && (!("step" in event) || event.step !== step))) continue;
@@ -80,6 +86,8 @@ async function* entriesOf(run: string, reading: Reading, signal: AbortSignal | u
     }
   }
   for (const called of [...commands.values()].flat()) yield* commandEntries(run, called, reading);
+  const since = known.at(-1)?.at ?? "";
+  yield* [...due, ...(await warnings()).filter(({ at }) => at > since)].map(warningEntry);
 }
 
 const entrySchema = z.object({

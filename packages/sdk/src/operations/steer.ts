@@ -1,7 +1,7 @@
 import { type Command, type RunView, topRunId } from "@dogged/core";
 import { hasCode, isDoggedError } from "@dogged/errors";
 import { z } from "zod";
-import { runDetached } from "../detach.js";
+import { runDetached, warnCaller } from "../detach.js";
 import { assertNotWorker, defineOperation, type Operation, type OperationContext, runIdSchema } from "../operation.js";
 
 export const commandShape = {
@@ -24,7 +24,7 @@ export async function steer(
       // A runner that is at work already has the command.
       if (hasCode(error, "run-busy")) return;
       if (!isDoggedError(error)) throw error;
-      runtime.host.warn(`That is on record, but the run was not resumed. ${error.message} ${error.hint}`);
+      warnCaller(context, `That is on record, but the run was not resumed. ${error.message} ${error.hint}`);
     });
   }
   // A run inside another still shows where it stopped until its parent gets to it.

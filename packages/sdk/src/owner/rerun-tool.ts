@@ -36,8 +36,8 @@ export const rerunTool = defineOwnerTool({
     const { id, plan, requestKey: _key, ...options } = input;
     const parent = (): Promise<string> => chooseRun(id, context, "newest");
     if (plan) return planResult(await context.dogged.planRerun({ ...options, parent: await parent() }));
-    return startOnce("rerun", input, context, async (launch) =>
-      context.dogged.rerun({ ...options, ...launch, parent: await parent() }),
+    return startOnce("rerun", input, context, async (launch, call) =>
+      context.dogged.rerun({ ...options, ...launch, parent: await parent() }, call),
     );
   },
 });

@@ -3,6 +3,7 @@ import type { RunView } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
 import { z } from "zod";
+import type { CallOptions } from "../operation.js";
 import { reportRun } from "./notices.js";
 import type { OwnerContext, OwnerResult } from "./tool.js";
 import { runData, runLine } from "./wording.js";
@@ -54,17 +55,18 @@ export async function startOnce(
   stem: string,
   { requestKey, ...request }: { readonly requestKey?: string | undefined },
   context: OwnerContext,
-  start: (launch: Launch) => Promise<RunView>,
+  start: (launch: Launch, call: CallOptions) => Promise<RunView>,
 ): Promise<OwnerResult> {
   const labels = { ...context.labels, ...(context.chat && { chat: context.chat }) };
-  if (requestKey === undefined) return started(await start({ id: undefined, labels, detach: true }));
+  const call = { onWarning: context.onWarning };
+  if (requestKey === undefined) return started(await start({ id: undefined, labels, detach: true }, call));
   const id = `${stem}-${scopedKey(requestKey, context)}`;
   const launch: Launch = { id, labels: { ...labels, request: digest(request) }, detach: true };
   const giveUpAt = systemClock.now() + RIVAL_WAIT_MS;
   let earlier = await existing(id, context);
   while (!earlier) {
     try {
-      return started(await start(launch));
+      return started(await start(launch, call));
     } catch (error) {
       // The same request may be served elsewhere. If that comes to nothing, this one tries again.
       const hasRival = hasCode(error, "run-exists") && systemClock.now() < giveUpAt;

@@ -33,11 +33,11 @@ export const goalTool = defineOwnerTool({
     requestKey: requestKeySchema,
   }),
   run: (input, context) =>
-    startOnce("goal", input, context, async (launch) => {
+    startOnce("goal", input, context, async (launch, call) => {
       const { requestKey: _key, ...asked } = input;
       const request: GoalInput = { ...asked, ...launch };
       const goal = (await context.prepareGoal?.(request)) ?? request;
-      return context.dogged.goal({ ...goal, ...launch, labels: { ...goal.labels, ...launch.labels } });
+      return context.dogged.goal({ ...goal, ...launch, labels: { ...goal.labels, ...launch.labels } }, call);
     }),
 });
 
@@ -53,8 +53,8 @@ export const runTool = defineOwnerTool({
     requestKey: requestKeySchema,
   }),
   run: (input, context) =>
-    startOnce("run", input, context, (launch) => {
+    startOnce("run", input, context, (launch, call) => {
       const { workflow: file, requestKey: _key, ...asked } = input;
-      return context.dogged.run({ file, ...asked, ...launch });
+      return context.dogged.run({ file, ...asked, ...launch }, call);
     }),
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { CallOptions } from "../operation.js";
 import { chooseRun, type DefaultRun, ownRunSchema } from "./chat-runs.js";
 import { attending, reportRun } from "./notices.js";
 import { requestKeySchema, scopedKey } from "./start-once.js";
@@ -9,12 +10,12 @@ import { defineOwnerTool, type OwnerContext, type OwnerResult, type OwnerTool } 
 async function steer(
   named: string | undefined,
   context: OwnerContext,
-  act: (id: string) => Promise<unknown>,
+  act: (id: string, call: CallOptions) => Promise<unknown>,
   unnamed: DefaultRun = "unfinished",
 ): Promise<OwnerResult> {
   const id = await chooseRun(named, context, unnamed);
   return attending(id, context, async () => {
-    await act(id);
+    await act(id, { onWarning: context.onWarning });
     return reportRun(id, context);
   });
 }
@@ -24,7 +25,7 @@ function plainTool(operation: "pause" | "cancel" | "nudge", description: string)
     name: `dogged_${operation}`,
     description,
     input: z.strictObject({ id: ownRunSchema }),
-    run: (input, context) => steer(input.id, context, (id) => context.dogged[operation]({ id })),
+    run: (input, context) => steer(input.id, context, (id, call) => context.dogged[operation]({ id }, call)),
   });
 }
 
@@ -37,8 +38,8 @@ export const sendTool = defineOwnerTool({
   description: "Give a run a message for its next turn. It interrupts nothing, and it sets a blocked goal going again.",
   input: z.strictObject({ id: ownRunSchema, text: z.string().min(1), requestKey: requestKeySchema }),
   run: ({ id: named, text, requestKey }, context) =>
-    steer(named, context, (id) =>
-      context.dogged.send({ id, text, requestId: requestKey && scopedKey(requestKey, context) }),
+    steer(named, context, (id, call) =>
+      context.dogged.send({ id, text, requestId: requestKey && scopedKey(requestKey, context) }, call),
     ),
 });
 
@@ -47,7 +48,12 @@ export const resumeTool = defineOwnerTool({
   description: "Carry on in the background with a run that is paused, blocked, interrupted, out of budget or failed.",
   input: z.strictObject({ id: ownRunSchema, limits: limitsArgument }),
   run: ({ id: named, limits }, context) =>
-    steer(named, context, (id) => context.dogged.resume({ id, limits, detach: true }), "unfinished-or-newest"),
+    steer(
+      named,
+      context,
+      (id, call) => context.dogged.resume({ id, limits, detach: true }, call),
+      "unfinished-or-newest",
+    ),
 });
 
 export const clearTool = defineOwnerTool({
@@ -70,7 +76,7 @@ function decisionTool(operation: "approve" | "reject", description: string): Own
       comment: z.string().optional(),
       tree: z.string().optional().describe("The snapshot that the user was shown, if you know it"),
     }),
-    run: (input, context) => steer(input.id, context, (id) => context.dogged[operation]({ ...input, id })),
+    run: (input, context) => steer(input.id, context, (id, call) => context.dogged[operation]({ ...input, id }, call)),
   });
 }
 

@@ -15,6 +15,8 @@ export interface OwnerContext {
   readonly signal?: AbortSignal | undefined;
   /** Lines for the person who watches a wait. They are not meant for the model. */
   readonly onProgress?: ((line: string) => void) | undefined;
+  /** Set by the tool itself: what is said here ends up in its result. */
+  readonly onWarning?: ((message: string) => void) | undefined;
   /** How long a wait lasts if the call does not say. Default: 5 minutes. */
   readonly waitMs?: number | undefined;
   /** Added to the runs that the call starts. */
@@ -90,12 +92,14 @@ export function defineOwnerTool<Schema extends z.ZodObject>(definition: Definiti
     ...{ name, description, input, readOnly },
     async call(args, context): Promise<OwnerResult> {
       const { redact } = context.dogged.runtime.host;
-      const result = await attempt(args, context).catch((thrown: unknown): OwnerResult => {
+      const warnings: string[] = [];
+      const onWarning = (message: string): void => void warnings.push(`Warning: ${message}`);
+      const result = await attempt(args, { ...context, onWarning }).catch((thrown: unknown): OwnerResult => {
         const { code, message, hint } = errorData(thrown);
         const error = { code, message: redact(message), hint: redact(hint) };
         return { text: `${code}: ${error.message}\n${error.hint}`, data: { error }, isError: true };
       });
-      return { ...result, text: redact(plainText(result.text)) };
+      return { ...result, text: redact(plainText([result.text, ...warnings].join("\n"))) };
     },
   };
 }

@@ -67,6 +67,8 @@ export function approvalLine({ node, message }: PendingApproval): string {
 export const ASK_THE_USER = "Ask the user, then call dogged_approve or dogged_reject.";
 
 function nextStep(run: RunView): string {
+  if (typeof run.child === "string")
+    return `Next: it was rerun as ${run.child}. dogged_wait with that id gives the result.`;
   const hint = run.hint ? ` In a terminal: ${run.hint}` : "";
   if (run.status === "blocked") return `Next: answer it with dogged_send, or call dogged_resume.${hint}`;
   if (run.status === "budget-limited") return `Next: if the user agrees, dogged_resume with higher limits.${hint}`;

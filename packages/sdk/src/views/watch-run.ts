@@ -5,6 +5,7 @@ import { defineStream, runIdSchema } from "../operation.js";
 import { withChild } from "../operations/rerun.js";
 import { journalStamp, ticks } from "./polling.js";
 import { markOf, type StepMark } from "./step-marks.js";
+import { type RunWarning, readWarnings } from "./warnings.js";
 
 /** A node in a graph. `node` gives the rest. */
 export interface NodeState extends Pick<NodeView, "reason" | "tries" | "timeMs" | "origin"> {
@@ -20,10 +21,12 @@ export interface RunChange {
   /** The nodes that differ from the last ones given. */
   readonly nodes: readonly NodeState[];
   readonly marks: readonly StepMark[];
+  /** The latest warnings of its background runners, if they differ from the last ones given. */
+  readonly warnings?: readonly RunWarning[] | undefined;
 }
 
 const POLL_MS = 150;
-/** How often to look for what leaves no trace in the journal: a runner's death, a timer's end, a rerun. */
+/** How often to look for what leaves no trace in the journal: a runner's death, a timer's end, a rerun, a warning. */
 const RECHECK_MS = 1000;
 const MOST_MARKS = 2000;
 
@@ -56,6 +59,7 @@ export const watchRun = defineStream({
     let seen: { stamp: string; at: number; view: RunView } | undefined;
     let from: EventOptions["from"];
     let seq = after;
+    let warned = "[]";
     for await (const now of ticks(POLL_MS, signal)) {
       // Stamped before reading, so that whatever is appended meanwhile brings another round.
       const stamp = journalStamp(project, id);
@@ -65,6 +69,9 @@ export const watchRun = defineStream({
       seen = { stamp, at: now, view };
       const fresh = differ(await withChild(context, view));
       if (fresh.view || fresh.nodes.length > 0) yield { seq, ...fresh, marks: [] };
+      const warnings = await readWarnings(project, id);
+      if (JSON.stringify(warnings) !== warned) yield { seq, nodes: [], marks: [], warnings };
+      warned = JSON.stringify(warnings);
       if (!grew) continue;
       const before = seq;
       let marks: StepMark[] = [];

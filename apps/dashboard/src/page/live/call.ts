@@ -1,6 +1,7 @@
 import type { ErrorData } from "@dogged/errors";
 import { useEffect, useState } from "preact/hooks";
 import type { CallInput, CallName, CallResult } from "../../server/calls.js";
+import { keepWarnings } from "./warnings.js";
 
 export interface Answer<Value> {
   readonly value?: Value | undefined;
@@ -15,8 +16,11 @@ export async function call<Name extends CallName>(
   try {
     const headers = { "content-type": "application/json" };
     const response = await fetch(`call/${name}`, { method: "POST", headers, body: JSON.stringify(input) });
-    const body = await response.json();
-    return response.ok ? { value: body } : { error: body.error };
+    const { value, error, warnings } = await response.json();
+    const { id, parent } = input as { id?: string; parent?: string };
+    // A rerun that has started is shown next, so its warnings go with it.
+    keepWarnings(id ?? value?.id ?? parent, warnings);
+    return { value, error };
   } catch (cause) {
     const message = `The dashboard does not answer (${cause}).`;
     return { error: { code: "unreachable", message, hint: "Check that `dogged ui` is still running." } };

@@ -1,4 +1,4 @@
-import type { GoalView, NodeState, RunChange, RunView, ScriptView } from "@dogged/sdk";
+import type { GoalView, NodeState, RunChange, RunView, RunWarning, ScriptView } from "@dogged/sdk";
 
 export interface Request {
   readonly node: string;
@@ -41,19 +41,21 @@ export interface RunData {
   /** In the order of their starts. */
   readonly steps: ReadonlyMap<string, Step>;
   readonly spends: readonly Spend[];
+  readonly warnings: readonly RunWarning[];
 }
 
 export type Run = RunData & { readonly view: View };
 
-export const NO_RUN: RunData = { nodes: new Map(), steps: new Map(), spends: [] };
+export const NO_RUN: RunData = { nodes: new Map(), steps: new Map(), spends: [], warnings: [] };
 
 /** What did not change keeps its identity. */
 export function foldRun(run: RunData, changes: readonly RunChange[]): RunData {
   const view = (changes.findLast((change) => change.view)?.view as View | undefined) ?? run.view;
   const changed = changes.flatMap((change) => change.nodes);
   const nodes = changed.length === 0 ? run.nodes : new Map([...run.nodes, ...changed.map((n) => [n.id, n] as const)]);
+  const warnings = changes.findLast((change) => change.warnings)?.warnings ?? run.warnings;
   const marks = changes.flatMap((change) => change.marks);
-  if (marks.length === 0) return { ...run, view, nodes };
+  if (marks.length === 0) return { ...run, view, nodes, warnings };
   const [steps, spends] = [new Map(run.steps), [...run.spends]];
   for (const mark of marks) {
     const { step, attempt, at } = mark;
@@ -68,7 +70,7 @@ export function foldRun(run: RunData, changes: readonly RunChange[]): RunData {
     const tokens = input + output + cacheRead + cacheWrite;
     if (tokens > 0 || cost > 0) spends.push({ at, step, tokens, cost });
   }
-  return { view, nodes, steps, spends };
+  return { view, nodes, steps, spends, warnings };
 }
 
 /** A step with `~` in its name serves another, or the run: a snapshot, a merge, a node's check. */

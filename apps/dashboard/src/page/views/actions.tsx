@@ -4,7 +4,7 @@ import { call, useAction } from "../live/call.js";
 import { abilitiesOf } from "../model/abilities.js";
 import { duration } from "../model/format.js";
 import type { View } from "../model/run.js";
-import { Problem } from "../parts/basics.js";
+import { Problem, Text } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
 import { Icon } from "../parts/icon.js";
 import { RerunDialog } from "./rerun-dialog.js";
@@ -57,7 +57,8 @@ function LimitsDialog({ view: { id, limits, message }, onClose }: Props): VNode 
   };
   return (
     <Dialog title="Resume with higher limits" confirm="Resume" action={action} onSubmit={resume} onClose={onClose}>
-      <p class="prose muted">{message} A field left empty keeps its limit.</p>
+      <Text text={message ?? ""} />
+      <p class="muted">A field left empty keeps its limit.</p>
       <div class="fields">
         {LIMITS.map(([name, label]) => (
           <label key={name}>

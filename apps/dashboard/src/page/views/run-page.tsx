@@ -17,6 +17,7 @@ import { TimelineTab } from "./timeline-tab.js";
 import { TranscriptTab } from "./transcript-tab.js";
 import { TurnsTab } from "./turns-tab.js";
 import { UsageTab } from "./usage-tab.js";
+import { Warnings } from "./warnings.js";
 
 interface Tab {
   readonly name: string;
@@ -89,6 +90,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
       </header>
       <Problem error={error} />
       <Attention view={view} />
+      <Warnings run={run} />
       <nav class="tabs" aria-label="Views">
         {tabs.map(({ name }) => (
           <a key={name} href={hrefOf({ run: id, tab: name })} aria-current={name === tab?.name ? "page" : undefined}>
