@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { type Host, type Observer, plainText, type RunState } from "@dogged/core";
+import { unescape as decodePercents } from "node:querystring";
+import { clip, type Host, type Observer, plainText, type RunState } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { retry } from "@dogged/scheduler";
 import type { Config } from "./config/schema.js";
@@ -23,6 +24,8 @@ export interface Notification {
 }
 
 const TIMEOUT_MS = 10_000;
+/** A program cannot be started with a variable of over 128 KiB. */
+const LONGEST_VARIABLE = 16_000;
 
 function notificationOf(run: Readonly<RunState>, { redact }: Host): Notification | undefined {
   if (!run.outcome || run.parent) return undefined;
@@ -36,7 +39,12 @@ function notificationOf(run: Readonly<RunState>, { redact }: Host): Notification
 
 async function runCommand(command: string, notification: Notification, host: Host): Promise<void> {
   const { id, status, text } = notification;
-  const env = { ...host.env, DOGGED_NOTIFY_ID: id, DOGGED_NOTIFY_STATUS: status, DOGGED_NOTIFY_TEXT: text };
+  const env = {
+    ...host.env,
+    DOGGED_NOTIFY_ID: id,
+    DOGGED_NOTIFY_STATUS: status,
+    DOGGED_NOTIFY_TEXT: clip(text, LONGEST_VARIABLE),
+  };
   const child = spawn("/bin/sh", ["-c", command], {
     cwd: host.project.root,
     env,
@@ -50,12 +58,25 @@ async function runCommand(command: string, notification: Notification, host: Hos
   if (code !== 0) throw new Error(signal ? `it was ended by ${signal}` : `it exited with code ${code}`);
 }
 
-async function post(webhook: string, notification: Notification, { env }: Host): Promise<void> {
-  const url = webhook.startsWith("$") ? env[webhook.slice(1)] : webhook;
-  if (!url || !/^https?:\/\//.test(url)) throw new Error(`${webhook} does not hold an http or https URL`);
+/** `fetch` refuses a URL that is malformed or holds a password, and quotes it. So neither may reach it. */
+function endpointOf(webhook: string, { env }: Host): { url: URL; headers: Record<string, string> } {
+  const isVariable = webhook.startsWith("$");
+  const text = (isVariable ? env[webhook.slice(1)] : webhook) ?? "";
+  if (!/^https?:\/\//.test(text) || !URL.canParse(text)) {
+    throw new Error(`${isVariable ? webhook : "the config"} does not hold an http or https URL`);
+  }
+  const url = new URL(text);
+  if (!url.username && !url.password) return { url, headers: {} };
+  const credentials = Buffer.from(decodePercents(`${url.username}:${url.password}`)).toString("base64");
+  [url.username, url.password] = ["", ""];
+  return { url, headers: { authorization: `Basic ${credentials}` } };
+}
+
+async function post(webhook: string, notification: Notification, host: Host): Promise<void> {
+  const { url, headers } = endpointOf(webhook, host);
   const response = await fetch(url, {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: { ...headers, "content-type": "application/json" },
     body: JSON.stringify(notification),
     redirect: "manual",
     signal: AbortSignal.timeout(TIMEOUT_MS),

@@ -87,11 +87,14 @@ describe.concurrent("gc", () => {
     await dogged.cancel({ id: "idle" });
     const fixes = (await dogged.doctor({})).findings.filter(({ area }) => area === "worktrees").map(({ fix }) => fix);
     expect(fixes.sort()).toEqual(["dogged apply worked", "dogged gc"]);
+    expect(await dogged.gc({})).toMatchObject({ removed: [], removedWorktrees: [idle.worktree], kept: [] });
+    const old = await goal("old", 'echo "GOAL: blocked why"', { worktree: true });
+    await dogged.cancel({ id: "old" });
     const later = await at(31);
     const reason = expect.stringContaining("unmerged work");
     expect(await later.gc({})).toMatchObject({
-      removed: ["idle"],
-      removedWorktrees: [idle.worktree],
+      removed: ["old", "idle"],
+      removedWorktrees: [old.worktree],
       kept: [{ id: "worked", reason }],
     });
     expect([existsSync(String(idle.worktree)), existsSync(String(worked.worktree))]).toEqual([false, true]);
@@ -135,6 +138,25 @@ describe.concurrent("doctor", () => {
 });
 
 describe.concurrent("export and import", () => {
+  test("carry a background runner's warnings in the logs, and need a folder that exists", async ({
+    onTestFinished,
+  }) => {
+    const { dogged, finish, paths } = await open(onTestFinished);
+    const { createdAt } = await finish("g");
+    writeFileSync(paths("g").runnerLog, `${createdAt} Early,\nin two lines.\n2999-01-01T00:00:00.000Z Late.\n`);
+    await expect(dogged.export({ id: "g", output: "no/g.gz" })).rejects.toMatchObject({ code: "invalid-input" });
+    const { file } = await dogged.export({ id: "g" });
+    await dogged.clear({ id: "g" });
+    await dogged.import({ file });
+    const texts: string[] = [];
+    for await (const { text } of dogged.logs({ id: "g" })) texts.push(text);
+    expect(texts.filter((text) => /^(warning|succeeded):/.test(text))).toEqual([
+      "warning: Early,\nin two lines.",
+      expect.stringMatching(/^succeeded/),
+      "warning: Late.",
+    ]);
+  });
+
   const SECRET = "correct-horse-battery-staple";
 
   async function exported(onFinished: OnFinished) {
@@ -247,6 +269,23 @@ describe.concurrent("notifications", () => {
       Array(3).fill(expect.objectContaining({ id: "g", status: "blocked", reason: "agent-blocked" })),
     );
     expect(warnings).toEqual([]);
+  });
+
+  test("sign in with a webhook's password, and never quote its URL", async ({ onTestFinished }) => {
+    const seen: unknown[] = [];
+    const server = createServer((request, response) => {
+      seen.push([request.url, request.headers.authorization]);
+      response.end();
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    onTestFinished(() => void server.close().closeAllConnections());
+    const { port } = server.address() as AddressInfo;
+    const files = { ".dogged/config.yaml": "notify: [{ webhook: $GOOD }, { webhook: $BAD }]" };
+    const hooks = { GOOD: `http://me:p%40ss@127.0.0.1:${port}/in`, BAD: "http://127.0.0.1:port/private" };
+    const { finish, warnings } = await open(onTestFinished, files, hooks);
+    await finish("g");
+    expect(seen).toEqual([["/in", `Basic ${btoa("me:p@ss")}`]]);
+    expect(warnings).toEqual(["The notification webhook failed three times: $BAD does not hold an http or https URL."]);
   });
 
   test("cannot fail a run", async ({ onTestFinished }) => {

@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { createWriteStream, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
-import { link, rm } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { constants, createWriteStream, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { copyFile, link, rm } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { isActive, projectPaths, type Runtime, redactJson, runPaths, topRunId, wholeEvents } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, hasCode } from "@dogged/errors";
 import { diffGoal } from "@dogged/goal-loop";
 import { z } from "zod";
 import { defineOperation, type OperationContext, runIdSchema } from "../operation.js";
@@ -81,6 +81,11 @@ export const exportRun = defineOperation({
     const file = resolve(cwd, output ?? `${id}.dogged.gz`);
     if (existsSync(file))
       throw new DoggedError("file-exists", `${file} exists.`, { hint: "Name another file with --output." });
+    if (!existsSync(dirname(file))) {
+      throw new DoggedError("invalid-input", `There is no folder ${dirname(file)}.`, {
+        hint: "Create it, or name another file with --output.",
+      });
+    }
     const leftOut: string[] = [];
     async function* masked(): AsyncGenerator<string> {
       let size = 0;
@@ -102,7 +107,11 @@ export const exportRun = defineOperation({
     const staged = `${file}.${process.pid}.tmp`;
     try {
       await pipeline(masked, createGzip(), createWriteStream(staged, { flags: "wx", flush: true }));
-      await link(staged, file);
+      await link(staged, file).catch((error: unknown) => {
+        // FAT and many shared folders have no hard links.
+        if (!hasCode(error, "EPERM", "ENOTSUP", "ENOSYS")) throw error;
+        return copyFile(staged, file, constants.COPYFILE_EXCL);
+      });
     } finally {
       await rm(staged, { force: true });
     }
