@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -86,15 +86,12 @@ describe.concurrent("gc", () => {
     const idle = await goal("idle", 'echo "GOAL: blocked why"', { worktree: true });
     await dogged.cancel({ id: "idle" });
     const fixes = (await dogged.doctor({})).findings.filter(({ area }) => area === "worktrees").map(({ fix }) => fix);
-    expect(fixes.sort()).toEqual(["dogged apply worked", "dogged gc"]);
-    expect(await dogged.gc({})).toMatchObject({ removed: [], removedWorktrees: [idle.worktree], kept: [] });
-    const old = await goal("old", 'echo "GOAL: blocked why"', { worktree: true });
-    await dogged.cancel({ id: "old" });
+    expect(fixes.sort()).toEqual(["dogged apply idle", "dogged apply worked"]);
     const later = await at(31);
     const reason = expect.stringContaining("unmerged work");
     expect(await later.gc({})).toMatchObject({
-      removed: ["old", "idle"],
-      removedWorktrees: [old.worktree],
+      removed: ["idle"],
+      removedWorktrees: [idle.worktree],
       kept: [{ id: "worked", reason }],
     });
     expect([existsSync(String(idle.worktree)), existsSync(String(worked.worktree))]).toEqual([false, true]);
@@ -115,6 +112,23 @@ describe.concurrent("gc", () => {
 });
 
 describe.concurrent("doctor", () => {
+  test("has a fix that removes a spent worktree; one deleted by hand jams nothing", async ({ onTestFinished }) => {
+    const { dogged, goal, finish } = await open(onTestFinished, { "a.txt": "a" });
+    const { worktree } = await finish("lost", { worktree: true });
+    rmSync(String(worktree), { recursive: true });
+    for (const attempt of [() => dogged.apply({ id: "lost" }), () => dogged.verify({ id: "lost" })]) {
+      await expect(attempt()).rejects.toMatchObject({ code: "no-worktree", hint: "dogged diff lost" });
+    }
+    expect((await dogged.status({ id: "lost" })).openSteps).toEqual([]);
+    expect((await dogged.diff({ id: "lost" })).patch).toContain("+made by lost");
+    await goal("idle", 'echo "GOAL: blocked why"', { worktree: true });
+    await dogged.cancel({ id: "idle" });
+    const found = async () => (await dogged.doctor({})).findings.filter(({ area }) => area === "worktrees");
+    expect(await found()).toMatchObject([{ fix: "dogged apply idle" }]);
+    await dogged.apply({ id: "idle" });
+    expect(await found()).toMatchObject([{ level: "ok" }]);
+  });
+
   test("names a damaged journal, a broken config and their fixes", async ({ onTestFinished }) => {
     const { dogged, at, finish, paths, cwd } = await open(onTestFinished);
     await finish("g");

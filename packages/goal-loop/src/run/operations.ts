@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import {
   isFinal,
   type OperateOptions,
@@ -35,6 +36,14 @@ function freshStep(run: GoalRun, name: string): StepRef {
   return { step: `${name}-${number}`, attempt: 1 };
 }
 
+/** A step that cannot enter its folder would stay open, and hold up every later command on the goal. */
+function assertWorktreeKept({ id, data: { worktree } }: GoalRun["state"]): void {
+  if (!worktree || worktree.removed || existsSync(worktree.directory)) return;
+  throw new DoggedError("no-worktree", `The worktree of goal ${id} is gone: ${worktree.directory}`, {
+    hint: `dogged diff ${id}`,
+  });
+}
+
 export interface Rewind {
   readonly changes: Change[];
   /** The step to rewind to in order to undo this. */
@@ -46,6 +55,7 @@ export async function rewindGoal(runtime: Runtime, id: string, step: string, opt
   const state = await goalState(runtime, id, "rewind");
   const writes = state.writes || Boolean(state.data.worktree?.removed);
   return operate(runtime, id, { ...options, writes }, async (run) => {
+    assertWorktreeKept(run.state);
     const entry = historyEntry(run.state, step);
     const tree = entry.step.startsWith("rewind-") ? entry.before : entry.after;
     const directory = workDirectory(contractOf(run), run.artifacts);
@@ -76,6 +86,7 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
   }
   const writes = state.writes || Boolean(state.data.worktree?.removed);
   return operate(runtime, id, { ...options, writes }, async (run) => {
+    assertWorktreeKept(run.state);
     const { tree = "", receipt } = run.state.data;
     const verification = await run.step({ ...freshStep(run, "verify"), label: "checks" }, checksStep, checksInput(run));
     const changes = await (await readSnapshots(run.host, id)).diff(tree, verification.files.before);
@@ -106,6 +117,7 @@ export async function applyGoal(runtime: Runtime, id: string, options: Options =
     });
   }
   return operate(runtime, id, { ...options, writes: true }, async (run) => {
+    assertWorktreeKept(run.state);
     const { directory = "", base = "", conflicted, removed } = run.state.data.worktree ?? {};
     if (removed) return { applied: [], conflicts: [], worktree: undefined };
     const merge = async (from: string, earlier?: WorktreeMerge): Promise<WorktreeMerge> => {

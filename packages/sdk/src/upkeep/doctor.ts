@@ -8,6 +8,7 @@ import {
   isFinal,
   listWorktrees,
   type RunHealth,
+  type RunView,
   removeSpentWorktree,
   resolveMaxWorkers,
   topRunId,
@@ -102,6 +103,12 @@ function processes(runs: readonly RunHealth[]): Found[] {
   );
 }
 
+/** `gc` leaves the worktree of a run that it keeps, as the run's record still names it. */
+function removalOf(run: RunView | undefined): string {
+  if (!run) return "dogged gc";
+  return run.kind === "goal" ? `dogged apply ${run.id}` : `dogged clear ${run.id} && dogged gc`;
+}
+
 async function worktrees({ runtime }: Session): Promise<Found[]> {
   const found: Found[] = [];
   for (const worktree of await listWorktrees(runtime.host)) {
@@ -109,7 +116,7 @@ async function worktrees({ runtime }: Session): Promise<Found[]> {
     const view = run === undefined ? undefined : await runtime.status(topRunId(run));
     if (view && !isFinal(view.status)) continue;
     if (await removeSpentWorktree(runtime.host, worktree, true)) {
-      found.push(note(`${directory} is left over, and holds no work.`, "dogged gc"));
+      found.push(note(`${directory} is left over, and holds no work.`, removalOf(view)));
     } else {
       const byHand = `Copy out what you need, then delete it and run \`git worktree prune\`.`;
       found.push(note(`${directory} holds unmerged work.`, view?.kind === "goal" ? `dogged apply ${view.id}` : byHand));

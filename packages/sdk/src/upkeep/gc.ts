@@ -63,7 +63,6 @@ export const gc = defineOperation({
     const { runs, unreadable } = await runtime.list();
     const worktrees = await listWorktrees(host);
     const result = { dryRun, removed: [], removedWorktrees: [], kept: [] } as Omit<Collection, "snapshotsPruned">;
-    const isOld = ({ updatedAt }: RunView): boolean => Date.parse(updatedAt) <= cutoff;
     const needed = new Map<string, string>();
 
     async function unmerged(own: readonly KeptWorktree[]): Promise<string | undefined> {
@@ -99,18 +98,14 @@ export const gc = defineOperation({
     // Newest first, so that a run's fate is known before that of its ancestors.
     for (const view of runs) {
       const { id } = view;
+      const isOld = Date.parse(view.updatedAt) <= cutoff;
       const heir = needed.get(id);
-      const reason = isOld(view)
+      const reason = isOld
         ? (standing(view, unfinished) ?? (heir && `${heir} is a rerun of it`) ?? (await collect(view)))
         : undefined;
-      if (isOld(view) && reason === undefined) result.removed.push(id);
+      if (isOld && reason === undefined) result.removed.push(id);
       else for (const ancestor of ancestorsOf(view)) needed.set(ancestor, id);
       if (reason) result.kept.push({ id, reason });
-    }
-    // A run that has ended for good never goes back to a worktree, so one without work need not wait for the run's age.
-    const young = new Set(runs.filter((view) => isFinal(view.status) && !isOld(view)).map(({ id }) => id));
-    for (const worktree of worktrees) {
-      if (worktree.run !== undefined && young.has(topRunId(worktree.run))) await unmerged([worktree]);
     }
     for (const { id, error } of unreadable) result.kept.push({ id, reason: `it cannot be read: ${error.message}` });
     for (const worktree of worktrees.filter(({ run }) => run === undefined)) {
