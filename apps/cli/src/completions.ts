@@ -12,6 +12,16 @@ const takesId = (command: Command): boolean => command.registeredArguments[0]?.n
 const choicesOf = (command: Command): string[] =>
   command.registeredArguments.flatMap((argument) => argument.argChoices ?? []);
 
+/** After a flag that takes a value come its choices, or else the shell's own file names. */
+function valueCases(command: Command): string[] {
+  return command.options
+    .filter(({ required }) => required)
+    .map(({ long, short, argChoices = [] }) => {
+      const names = [long, short].filter(Boolean).map((flag) => `${command.parent ? command.name() : "*"}:${flag}`);
+      return `    ${names.join("|")}) words="${argChoices.join(" ")}";;`;
+    });
+}
+
 function bash(program: Command): string {
   const cases = program.commands.map((command) => {
     const words = [...choicesOf(command), ...(takesId(command) ? [`last $(${RUN_IDS})`] : [])].join(" ");
@@ -27,6 +37,9 @@ function bash(program: Command): string {
     "") words="${[...program.commands.map((command) => command.name()), ...flagsOf(program)].join(" ")}";;
 ${cases.join("\n")}
   esac
+  case "$command:\${COMP_WORDS[COMP_CWORD - 1]}" in
+${[program, ...program.commands].flatMap(valueCases).join("\n")}
+  esac
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }
 complete -o default -F _dogged dogged
@@ -35,8 +48,8 @@ complete -o default -F _dogged dogged
 
 function fish(program: Command): string {
   const quoted = (text: string): string => `'${text.replace(/[\\']/g, "\\$&")}'`;
-  const flag = ({ long, short, required, description }: Option): string =>
-    `${long ? `-l ${long.slice(2)}` : `-s ${short?.slice(1)}`}${required ? " -r" : ""} -d ${quoted(description)}`;
+  const flag = ({ long, short, required, argChoices, description }: Option): string =>
+    `${long ? `-l ${long.slice(2)}` : `-s ${short?.slice(1)}`}${argChoices ? ` -x -a ${quoted(argChoices.join(" "))}` : required ? " -r" : ""} -d ${quoted(description)}`;
   const lines = program.commands.flatMap((command) => {
     const within = `-n '__fish_seen_subcommand_from ${command.name()}'`;
     const words = [...choicesOf(command), ...(takesId(command) ? [`last (${RUN_IDS})`] : [])].join(" ");
