@@ -71,17 +71,20 @@ test("a rerun is previewed from a node, refused once the files have moved on, an
   await expect.poll(() => page.locator(".chain .badge").allInnerTexts()).toEqual(["failed", "succeeded"]);
 });
 
-test("a resume's warnings are shown until they are dismissed", async () => {
+test("a resume's warnings are shown until dismissed, and a removed run offers no action", async () => {
   const it = withFlow({ a: { run: "true" }, b: { needs: "a", run: "false" } });
   await it.run(["run", "flow.json", "--id", "r"]);
   it.write({ "flow.json": JSON.stringify({ nodes: { a: { run: "true" } } }), "stray.txt": "" });
-  const { press, region } = await openDashboard(it, "run=r");
+  const { page, press, region } = await openDashboard(it, "run=r");
   await press("Resume");
   await region("Warnings").getByText("flow.json has changed").waitFor();
   await region("Warnings").getByText("stray.txt").waitFor();
   await press("Dismiss");
   await region("Warnings").waitFor({ state: "detached" });
   await it.run(["wait", "r"]);
+  await it.run(["clear", "r"]);
+  await page.getByRole("alert").getByText("There is no run").waitFor();
+  expect(await page.getByRole("button", { name: /^(Resume|Cancel)$/ }).count()).toBe(0);
 });
 
 test("a goal is paused, written to and resumed, and each turn shows what happened, as text", async () => {

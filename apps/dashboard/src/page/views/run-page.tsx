@@ -86,10 +86,10 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
             )}
           </p>
         </div>
-        <Actions view={view} />
+        {!error && <Actions view={view} />}
       </header>
       <Problem error={error} />
-      <Attention view={view} />
+      {!error && <Attention view={view} />}
       <Warnings run={run} />
       <nav class="tabs" aria-label="Views">
         {tabs.map(({ name }) => (
