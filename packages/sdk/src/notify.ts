@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { unescape as decodePercents } from "node:querystring";
-import { clip, type Host, type Observer, plainText, type RunState } from "@dogged/core";
+import { type Host, type Observer, plainText, type RunState } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { retry } from "@dogged/scheduler";
 import type { Config } from "./config/schema.js";
@@ -24,8 +24,6 @@ export interface Notification {
 }
 
 const TIMEOUT_MS = 10_000;
-/** A program cannot be started with a variable of over 128 KiB. */
-const LONGEST_VARIABLE = 16_000;
 
 function notificationOf(run: Readonly<RunState>, { redact }: Host): Notification | undefined {
   if (!run.outcome || run.parent) return undefined;
@@ -43,7 +41,7 @@ async function runCommand(command: string, notification: Notification, host: Hos
     ...host.env,
     DOGGED_NOTIFY_ID: id,
     DOGGED_NOTIFY_STATUS: status,
-    DOGGED_NOTIFY_TEXT: clip(text, LONGEST_VARIABLE),
+    DOGGED_NOTIFY_TEXT: text,
   };
   const child = spawn("/bin/sh", ["-c", command], {
     cwd: host.project.root,
