@@ -1,7 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { unescape as decodePercents } from "node:querystring";
-import { type Host, type Observer, plainText, type RunState } from "@dogged/core";
+import {
+  approvalEventSchema,
+  type Host,
+  type JournalEvent,
+  type Observer,
+  type Outcome,
+  plainText,
+  type RunState,
+} from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { retry } from "@dogged/scheduler";
 import type { Config } from "./config/schema.js";
@@ -25,13 +33,34 @@ export interface Notification {
 
 const TIMEOUT_MS = 10_000;
 
-function notificationOf(run: Readonly<RunState>, { redact }: Host): Notification | undefined {
-  if (!run.outcome || run.parent) return undefined;
+/** Why a person is wanted. `occasion` tells it from the run's other notifications. */
+type News = Outcome & { readonly occasion: string };
+
+/** An approval is news once it is asked for, as other nodes may work for hours before the run stops for it. */
+function newsOf(event: JournalEvent, { id, outcome, stops }: Readonly<RunState>): News | undefined {
+  const { data: approval } = event.type === "approval.requested" ? approvalEventSchema.safeParse(event) : {};
+  if (approval?.type === "approval.requested") {
+    const { node, message } = approval;
+    const hint = `dogged approve ${id} ${node}, or dogged reject ${id} ${node}`;
+    return {
+      status: "awaiting-approval",
+      reason: "approval",
+      message: `${node}: ${message}`,
+      hint,
+      occasion: `${node}@${event.at}`,
+    };
+  }
+  // The run may be ahead: a pause that a resume finishes is over by now.
+  const hasStopped = outcome && event.type === "run.stopped" && event.status === outcome.status;
+  return hasStopped ? { ...outcome, occasion: String(stops) } : undefined;
+}
+
+function notificationOf(run: Readonly<RunState>, news: News, { redact }: Host): Notification {
   const clean = (text: string | undefined): string | undefined => text && redact(plainText(text));
-  const { status, reason } = run.outcome;
-  const [title = "", message, hint] = [run.title, run.outcome.message, run.outcome.hint].map(clean);
+  const { status, reason } = news;
+  const [title = "", message, hint] = [run.title, news.message, news.hint].map(clean);
   const text = [`${run.id} ${status}: ${title}`, message, hint].filter(Boolean).join("\n");
-  const key = `${run.id}@${run.createdAt}#${run.stops}`;
+  const key = `${run.id}@${run.createdAt}#${news.occasion}`;
   return { key, id: run.id, kind: run.kind, title, status, reason, message, hint, workspace: run.root, text };
 }
 
@@ -85,14 +114,17 @@ async function post(webhook: string, notification: Notification, host: Host): Pr
 
 /** Tells the config's targets when a run ends or needs a person. A failure is retried, and then only a warning. */
 export function notifier(targets: readonly Target[], hostOf: () => Host): Observer {
+  // The runs whose stop for an approval would only repeat what has been said.
+  const asking = new Set<string>();
   return {
     name: "notify",
     async onEvent(event, run): Promise<void> {
       const host = hostOf();
-      // The run may be ahead: a pause that a resume finishes is over by now.
-      const notification =
-        event.type === "run.stopped" && event.status === run.outcome?.status && notificationOf(run, host);
-      if (!notification) return;
+      const news = run.parent ? undefined : newsOf(event, run);
+      if (!news) return;
+      if (event.type !== "run.stopped") asking.add(run.id);
+      else if (asking.delete(run.id) && news.status === "awaiting-approval") return;
+      const notification = notificationOf(run, news, host);
       const wanted = targets.filter(({ on }) =>
         on ? on.some((status) => status === notification.status) : notification.status !== "paused",
       );

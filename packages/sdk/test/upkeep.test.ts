@@ -302,6 +302,15 @@ describe.concurrent("notifications", () => {
     expect(warnings).toEqual(["The notification webhook failed three times: $BAD does not hold an http or https URL."]);
   });
 
+  test("announce an approval once, while other nodes still work", async ({ onTestFinished }) => {
+    const { dogged, home } = await open(onTestFinished, {
+      ".dogged/config.yaml": 'notify:\n  - command: echo "$DOGGED_NOTIFY_TEXT" >> "$HOME/told"',
+      "w.yaml": `nodes:\n  ask: { approval: Ship it? }\n  slow: { run: 'until [ -e "$HOME/told" ]; do sleep 0.02; done', timeout: 1m }`,
+    });
+    expect((await dogged.run({ file: "w.yaml", id: "w" })).nodes).toMatchObject({ slow: { status: "succeeded" } });
+    expect(readFileSync(join(home, "told"), "utf8")).toMatch(/^w awaiting-approval: w\nask: Ship it\?\n[^\n]*\n$/);
+  });
+
   test("cannot fail a run", async ({ onTestFinished }) => {
     const { finish, warnings } = await open(onTestFinished, { ".dogged/config.yaml": "notify: { command: exit 9 }" });
     expect((await finish("g")).status).toBe("succeeded");
