@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { createFleet, startServer } from "dogged-cluster-tests";
 import type { Measurement } from "./benchmark.js";
 
-const NODES = 16;
-const WAIT_S = 3;
+const NODES = 12;
+/** A run takes seconds to start, which no worker can share. With steps as short as that, it would be what is measured. */
+const WAIT_S = 10;
 const LEAST_SPEED_UP = 3.5;
 
 const nodes = Array.from({ length: NODES }, (_, index) => [
