@@ -1,8 +1,8 @@
 import { isDoggedError } from "@dogged/errors";
-import { createRedactor, glanceAtRun, glanceAtRuns, type RunView, redactJson } from "@dogged/sdk";
+import { createRedactor, glanceAtHeadlines, glanceAtRun, glanceAtRuns, redactJson } from "@dogged/sdk";
 import type { Globals } from "./action.js";
 import { write, writeJson } from "./output.js";
-import { type ListedRun, renderList, renderRun } from "./render/run.js";
+import { renderList, renderRun } from "./render/run.js";
 
 /** The full command meets the same error, and reports it. */
 function leaveToFullCommand(error: unknown): undefined {
@@ -12,17 +12,11 @@ function leaveToFullCommand(error: unknown): undefined {
 
 /** Shows `list` if saved views suffice, and says whether it did. */
 export async function showSavedList({ cwd, json }: Globals): Promise<boolean> {
-  const views = await glanceAtRuns({ cwd }).catch(leaveToFullCommand);
-  if (!views) return false;
+  const saved = await (json ? glanceAtRuns : glanceAtHeadlines)({ cwd }).catch(leaveToFullCommand);
+  if (!saved) return false;
   const redact = createRedactor(process.env);
-  const row = ({ id, kind, status, updatedAt, title }: RunView): ListedRun => ({
-    id: redact(id),
-    kind,
-    status,
-    updatedAt,
-    title: redact(title),
-  });
-  await (json ? writeJson(redactJson(views, redact)) : write(`${renderList(views.map(row))}\n`));
+  if (json) await writeJson(redactJson(saved, redact));
+  else await write(`${renderList(saved.map((run) => ({ ...run, id: redact(run.id), title: redact(run.title) })))}\n`);
   return true;
 }
 

@@ -13,7 +13,7 @@ export function isTerminal(stream: Stream): boolean {
 
 /** Text from a user or an agent, with nothing in it that a terminal would obey. */
 export function inert(text: string): string {
-  if (!/\p{Cc}/u.test(text)) return text;
+  if (/^[ -~]*$/.test(text)) return text;
   return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, "");
 }
 

@@ -46,7 +46,7 @@ export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths }
 export { openPayloads, type Payloads } from "./store/payloads.js";
 export { findProject, type Project, pathWithin } from "./store/project.js";
 export { childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
-export { newestFirst, savedViews } from "./store/saved-view.js";
+export { newestFirst, type RunHeadline, savedHeadlines, savedView, savedViews } from "./store/saved-view.js";
 export { readSnapshots } from "./store/snapshots.js";
 export * from "./task/index.js";
 export * from "./text/index.js";

@@ -5,8 +5,11 @@ import {
   matchRunId,
   newestFirst,
   type Project,
+  type RunHeadline,
   type RunView,
   runIds,
+  savedHeadlines,
+  savedView,
   savedViews,
   topRunId,
 } from "@dogged/core";
@@ -15,32 +18,36 @@ import type { DoggedOptions } from "./session.js";
 
 type Place = Pick<DoggedOptions, "cwd" | "env">;
 
-async function savedList(project: Project): Promise<RunView[] | undefined> {
-  const read = savedViews(project);
-  const views: RunView[] = [];
-  for (const id of await runIds(project)) {
-    if (topRunId(id) !== id) continue;
-    const view = read(id);
-    if (!view) return undefined;
-    views.push(view);
-  }
-  return views.sort(newestFirst);
+type Reader<Part> = (project: Project, ids: readonly string[]) => (Part | undefined)[];
+
+async function savedList<Part extends RunHeadline>(project: Project, read: Reader<Part>): Promise<Part[] | undefined> {
+  const ids = (await runIds(project)).filter((id) => topRunId(id) === id);
+  const parts = read(project, ids).filter((part) => part !== undefined);
+  return parts.length === ids.length ? parts.sort(newestFirst) : undefined;
 }
 
 /** What `list` gives, but not masked; `undefined` if a journal must be read for it, as that of a run at work. */
 export async function glanceAtRuns({ cwd = ".", env = process.env }: Place = {}): Promise<RunView[] | undefined> {
-  return savedList(await findProject(cwd, env));
+  return savedList(await findProject(cwd, env), savedViews);
+}
+
+/** The same, with only what a table needs. */
+export async function glanceAtHeadlines({
+  cwd = ".",
+  env = process.env,
+}: Place = {}): Promise<RunHeadline[] | undefined> {
+  return savedList(await findProject(cwd, env), savedHeadlines);
 }
 
 /** What `status` gives, but not masked; `undefined` if a journal must be read for it. */
 export async function glanceAtRun(
-  id: string,
+  text: string,
   { cwd = ".", env = process.env }: Place = {},
 ): Promise<RunView | undefined> {
   const project = await findProject(cwd, env);
-  const view =
-    id === "last"
-      ? (await savedList(project))?.[0]
-      : savedViews(project)(matchRunId(id, await runIds(project), project));
-  return view && !existsSync(recoveryFile(project, view.id)) ? view : undefined;
+  const id =
+    text === "last"
+      ? (await savedList(project, savedHeadlines))?.[0]?.id
+      : matchRunId(text, await runIds(project), project);
+  return id === undefined || existsSync(recoveryFile(project, id)) ? undefined : savedView(project, id);
 }

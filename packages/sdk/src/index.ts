@@ -7,6 +7,7 @@ export {
   type Plugin,
   parseDuration,
   plainText,
+  type RunHeadline,
   type RunStatus,
   type RunUpdate,
   type RunView,
@@ -21,7 +22,7 @@ export type { Config } from "./config/schema.js";
 export { describeEvent } from "./describe.js";
 export { type Dogged, openDogged } from "./dogged.js";
 export { errorData } from "./errors.js";
-export { glanceAtRun, glanceAtRuns } from "./glance.js";
+export { glanceAtHeadlines, glanceAtRun, glanceAtRuns } from "./glance.js";
 export type { LimitSettings } from "./limits.js";
 export type { CallOptions, Operation } from "./operation.js";
 export { operations } from "./operations/index.js";

@@ -9,7 +9,7 @@ import { projectPaths, readSnapshots, runPaths } from "@dogged/core";
 import { systemClock } from "@dogged/system";
 import { type OnFinished, scratchDirectory, until, writeFiles } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
-import { openDogged } from "../src/index.js";
+import { glanceAtHeadlines, openDogged } from "../src/index.js";
 
 const DAY = 86_400_000;
 const DONE = 'echo "GOAL: complete"';
@@ -316,4 +316,23 @@ describe.concurrent("notifications", () => {
     expect((await finish("g")).status).toBe("succeeded");
     expect(warnings).toEqual(["The notification command failed three times: it exited with code 9."]);
   });
+});
+
+test("a list of many runs is still true after one moves on, and keeps nothing of one that is removed", async ({
+  onTestFinished,
+}) => {
+  const { dogged } = await open(onTestFinished, { "w.yaml": "nodes:\n  ask: { approval: Go? }" });
+  const ids = Array.from({ length: 50 }, (_, index) => `r${index}`);
+  await Promise.all(ids.map((id) => dogged.run({ file: "w.yaml", id })));
+  const gathered = join(dogged.runtime.host.project.directory, "views.json");
+  const before = await dogged.list({});
+  expect(readFileSync(gathered, "utf8")).toContain('"r7"');
+  expect(await dogged.list({})).toEqual(before);
+  const place = { cwd: dogged.cwd, env: dogged.options.env };
+  expect(before).toMatchObject(await glanceAtHeadlines(place));
+  await dogged.cancel({ id: "r7" });
+  expect((await glanceAtHeadlines(place)).find(({ id }) => id === "r7")?.status).toBe("cancelled");
+  expect((await dogged.list({})).find(({ id }) => id === "r7")?.status).toBe("cancelled");
+  await dogged.clear({ id: "r7" });
+  expect([(await dogged.list({})).length, existsSync(gathered)]).toEqual([49, false]);
 });

@@ -1,8 +1,10 @@
 // Runs every `*.bench.ts` file, or those whose name contains an argument, and exits 1 if a target is missed.
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Benchmark } from "./benchmark.js";
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { cpus } from "node:os";
+import { fileURLToPath } from "node:url";
+
+const ONE = fileURLToPath(new URL("./one-main.js", import.meta.url));
 
 const filters = process.argv.slice(2);
 const all = readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".bench.js"));
@@ -14,15 +16,7 @@ if (chosen.length === 0) {
 
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}\n`);
 console.log("| Work | Dogged | Baseline | Result | Target | |\n|---|---|---|---|---|---|");
+// Each in a process of its own: a large one forks slowly, which would slow the baselines that spawn.
 for (const name of chosen) {
-  const { default: benchmark }: { default: Benchmark } = await import(`./${name}`);
-  const directory = mkdtempSync(join(tmpdir(), "dogged-bench-"));
-  try {
-    for (const { work, ours, baseline, result, target, met } of await benchmark(directory)) {
-      console.log(`| ${work} | ${ours} | ${baseline} | ${result} | ${target} | ${met ? "met" : "MISSED"} |`);
-      if (!met) process.exitCode = 1;
-    }
-  } finally {
-    rmSync(directory, { recursive: true, force: true });
-  }
+  if (spawnSync(process.execPath, [ONE, name], { stdio: "inherit" }).status !== 0) process.exitCode = 1;
 }

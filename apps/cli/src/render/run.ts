@@ -1,4 +1,4 @@
-import { clip, formatDuration, type RunStatus, type RunView } from "@dogged/sdk";
+import { clip, formatDuration, type RunHeadline, type RunStatus, type RunView } from "@dogged/sdk";
 import { inert, paint, type Style } from "../output.js";
 import { dagFacts } from "./dag.js";
 import { goalFacts } from "./goal.js";
@@ -71,25 +71,34 @@ export function renderRun(view: RunView): string {
   return [...headline(view), ...renderFacts(facts)].join("\n");
 }
 
-export type ListedRun = Pick<RunView, "id" | "kind" | "status" | "updatedAt" | "title">;
+function column(title: string, texts: readonly string[]): { head: string; cell(text: string): string } {
+  const width = texts.reduce((most, text) => Math.max(most, text.length), title.length) + 2;
+  return { head: title.padEnd(width), cell: (text) => text.padEnd(width) };
+}
 
-export function renderList(views: readonly ListedRun[]): string {
+export function renderList(views: readonly RunHeadline[]): string {
   if (views.length === 0)
     return 'No runs here yet. Start one with: dogged goal "make the tests pass" --check "npm test"';
   const now = Date.now();
-  const rows = views.map(({ id, kind, status, updatedAt, title }) => {
-    const age = formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000));
-    return [id, kind, status, `${age} ago`, clip(title, 60)];
+  const ages = views.map(({ updatedAt }) => {
+    return `${formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000))} ago`;
   });
-  const table = [["ID", "KIND", "STATUS", "UPDATED", "TITLE"], ...rows];
-  const widths = [0, 1, 2, 3].map((column) => table.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const styled = (row: number, column: number): Style | undefined => {
-    const status = views[row - 1]?.status;
-    return status ? (column === 2 ? styleOf(status) : undefined) : "dim";
-  };
-  return table
-    .map((cells, row) =>
-      cells.map((cell, column) => paint(styled(row, column), cell.padEnd(widths[column] ?? 0))).join("  "),
-    )
-    .join("\n");
+  const ids = column(
+    "ID",
+    views.map(({ id }) => id),
+  );
+  const kinds = column(
+    "KIND",
+    views.map(({ kind }) => kind),
+  );
+  const statuses = column(
+    "STATUS",
+    views.map(({ status }) => status),
+  );
+  const updates = column("UPDATED", ages);
+  const rows = views.map(({ id, kind, status, title }, at) => {
+    const rest = inert(updates.cell(ages[at] ?? "") + clip(title, 60));
+    return inert(ids.cell(id) + kinds.cell(kind)) + paint(styleOf(status), statuses.cell(status)) + rest;
+  });
+  return `${paint("dim", `${ids.head}${kinds.head}${statuses.head}${updates.head}TITLE`)}\n${rows.join("\n")}`;
 }

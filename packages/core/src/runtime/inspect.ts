@@ -41,7 +41,7 @@ export interface RunList {
   readonly unreadable: { readonly id: string; readonly error: ErrorData }[];
 }
 
-/** Saves the view of a run that has stopped, for the next list. A run folder that is gone or read-only gets none. */
+/** Saves the view of a run that has stopped, for the next list. */
 async function viewAnew(host: Host, id: string): Promise<RunView> {
   const { view, fold } = await inspectRun(host, id);
   if (!fold.state.outcome) return view;
@@ -51,17 +51,18 @@ async function viewAnew(host: Host, id: string): Promise<RunView> {
     if (marked.fold.state.outcome) saveView(host.project, mark, marked.view);
     return marked.view;
   } catch (error) {
-    if (hasCode(error, "ENOENT", "EROFS", "EACCES", "ENOSPC", "EDQUOT")) return view;
+    if (hasCode(error, "ENOENT")) return view;
     throw error;
   }
 }
 
 export async function listRuns(host: Host): Promise<RunList> {
   const list: RunList = { runs: [], unreadable: [] };
-  const saved = savedViews(host.project);
-  for (const id of await runIds(host.project)) {
+  const ids = (await runIds(host.project)).filter((id) => topRunId(id) === id);
+  const saved = savedViews(host.project, ids);
+  for (const [at, id] of ids.entries()) {
     try {
-      if (topRunId(id) === id) list.runs.push(saved(id) ?? (await viewAnew(host, id)));
+      list.runs.push(saved[at] ?? (await viewAnew(host, id)));
     } catch (error) {
       if (!isDoggedError(error)) throw error;
       if (!hasCode(error, "unknown-run")) list.unreadable.push({ id, error: error.toJSON() });

@@ -13,6 +13,7 @@ import type { RunView } from "../run/view.js";
 import { readRun } from "../store/checkpoint.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { assertPlainId, newRunId, topRunId, unknownRun } from "../store/run-ids.js";
+import { forgetGatheredViews } from "../store/saved-view.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
 import { createHost, type RuntimeOptions } from "./host.js";
 import {
@@ -136,6 +137,7 @@ export class Runtime {
         await unlessMissing(systemDisk.rename(runPaths(host.project, member).directory, trash));
         await systemDisk.remove(trash);
       }
+      forgetGatheredViews(host.project);
     } finally {
       await lease.release();
     }

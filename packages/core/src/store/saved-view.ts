@@ -1,5 +1,5 @@
 // This file and its imports load no schema, which is what lets `list` and `status` start quickly.
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hasCode } from "@dogged/errors";
 import { isAtMark, type LogMark } from "@dogged/event-log";
 import type { RunView } from "../run/view.js";
@@ -8,41 +8,104 @@ import type { Project } from "./project.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
 const VIEW_VERSION = 1;
+/** When so many views had to be read one by one, a copy of them all is kept in one file. */
+const FEWEST_TO_GATHER = 50;
 
-interface SavedView {
+interface Saved<Part = RunView> {
   readonly version: number;
   /** A view holds absolute paths, so it does not survive a move. */
   readonly directory: string;
   readonly mark: LogMark;
-  readonly view: RunView;
+  readonly view: Part;
 }
 
-/** Keeps the view of a run that has stopped, as of `mark`. It is a cache, so it is not synced. */
+/** What a table of runs needs of a view. */
+export type RunHeadline = Pick<RunView, "id" | "kind" | "status" | "title" | "createdAt" | "updatedAt">;
+
+/** A file with a part of many runs' views. */
+interface Gathering<Part> {
+  readonly file: string;
+  part(view: RunView): Part;
+}
+
+const VIEWS: Gathering<RunView> = { file: "views.json", part: (view) => view };
+const HEADLINES: Gathering<RunHeadline> = {
+  file: "headlines.json",
+  part: ({ id, kind, status, title, createdAt, updatedAt }) => ({ id, kind, status, title, createdAt, updatedAt }),
+};
+
+function readCache(file: string): unknown {
+  try {
+    return JSON.parse(readFileSync(file, "utf8"));
+  } catch (error) {
+    // The journal is the truth, and reading it reports whatever is really wrong.
+    if (error instanceof SyntaxError || hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EISDIR")) return undefined;
+    throw error;
+  }
+}
+
+/** A cache is not synced, and is done without where its folder is gone, read-only or full. */
+function writeCache(file: string, value: unknown): void {
+  const staged = `${file}.${process.pid}.tmp`;
+  try {
+    writeFileSync(staged, JSON.stringify(value), { mode: 0o600 });
+    renameSync(staged, file);
+  } catch (error) {
+    if (hasCode(error, "ENOSPC", "EDQUOT")) rmSync(staged, { force: true });
+    else if (!hasCode(error, "ENOENT", "EROFS", "EACCES")) throw error;
+  }
+}
+
+function ifCurrent<Part = RunView>(cached: unknown, directory: string): Saved<Part> | undefined {
+  const saved: Saved<Part> = Object(cached);
+  const isOurs = saved.version === VIEW_VERSION && saved.directory === directory && saved.mark;
+  return isOurs && isAtMark(`${directory}/journal`, saved.mark) ? saved : undefined;
+}
+
+const readOwn = (directory: string): Saved | undefined => ifCurrent(readCache(`${directory}/view.json`), directory);
+
+/** Keeps the view of a run that has stopped, as of `mark`. */
 export function saveView(project: Project, mark: LogMark, view: RunView): void {
   const directory = `${projectPaths(project).runs}/${view.id}`;
-  const saved: SavedView = { version: VIEW_VERSION, directory, mark, view };
-  const staged = `${directory}/view.${process.pid}.tmp`;
-  writeFileSync(staged, JSON.stringify(saved), { mode: 0o600 });
-  renameSync(staged, `${directory}/view.json`);
+  writeCache(`${directory}/view.json`, { version: VIEW_VERSION, directory, mark, view } satisfies Saved);
 }
 
-/** Gives a function from a run's id to its saved view, if there is one and the journal has not changed since. */
-export function savedViews(project: Project): (id: string) => RunView | undefined {
+/** The run's saved view, if there is one and the journal has not changed since. */
+export function savedView(project: Project, id: string): RunView | undefined {
+  return readOwn(`${projectPaths(project).runs}/${id}`)?.view;
+}
+
+function gather<Part>(project: Project, ids: readonly string[], { file, part }: Gathering<Part>): (Part | undefined)[] {
   const { runs } = projectPaths(project);
-  return (id) => {
+  const path = `${project.directory}/${file}`;
+  const cached = readCache(path);
+  const copies = new Map((Array.isArray(cached) ? cached : []).map((copy) => [copy?.view?.id, copy]));
+  let readAlone = 0;
+  const found = ids.map((id) => {
     const directory = `${runs}/${id}`;
-    try {
-      const saved: Partial<SavedView> | null = JSON.parse(readFileSync(`${directory}/view.json`, "utf8"));
-      if (saved?.version !== VIEW_VERSION || saved.directory !== directory || !saved.mark) return undefined;
-      return isAtMark(`${directory}/journal`, saved.mark) ? saved.view : undefined;
-    } catch (error) {
-      // The journal is the truth, and reading it reports whatever is really wrong.
-      if (error instanceof SyntaxError || hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EISDIR")) return undefined;
-      throw error;
-    }
-  };
+    const copy = ifCurrent<Part>(copies.get(id), directory);
+    const own = copy ? undefined : readOwn(directory);
+    if (own) readAlone++;
+    return own ? { ...own, view: part(own.view) } : copy;
+  });
+  if (readAlone >= FEWEST_TO_GATHER) writeCache(path, found.filter(Boolean));
+  return found.map((saved) => saved?.view);
 }
 
-export function newestFirst(a: RunView, b: RunView): number {
+/** `savedView` for each of all the project's `ids`, and quicker. */
+export function savedViews(project: Project, ids: readonly string[]): (RunView | undefined)[] {
+  return gather(project, ids, VIEWS);
+}
+
+export function savedHeadlines(project: Project, ids: readonly string[]): (RunHeadline | undefined)[] {
+  return gather(project, ids, HEADLINES);
+}
+
+/** Call it when a run is removed, so that no copy of its view stays. */
+export function forgetGatheredViews(project: Project): void {
+  for (const { file } of [VIEWS, HEADLINES]) rmSync(`${project.directory}/${file}`, { force: true });
+}
+
+export function newestFirst(a: RunHeadline, b: RunHeadline): number {
   return Number(a.createdAt < b.createdAt) - Number(a.createdAt > b.createdAt);
 }
