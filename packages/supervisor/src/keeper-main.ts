@@ -35,7 +35,7 @@ function accept(line: string): void {
   const { id } = request;
   keep(request, patrol).then(
     (type) => tell({ id, type }),
-    (error) => tell({ id, type: "failed", message: messageOf(error) }),
+    (error) => tell({ id, type: "failed", message: messageOf(error), code: Object(error).code }),
   );
 }
 

@@ -17,6 +17,8 @@ export interface StartRequest {
 }
 
 /** `finished`: the result is durable. `taken`: someone else claimed the directory first. */
-export type Reply = { readonly type: "finished" | "taken" } | { readonly type: "failed"; readonly message: string };
+export type Reply =
+  | { readonly type: "finished" | "taken" }
+  | { readonly type: "failed"; readonly message: string; readonly code?: string };
 
 export type KeeperMessage = { readonly type: "ready" } | (Reply & { readonly id: number });

@@ -81,6 +81,7 @@ export class Run {
       const message = `Could not record the process in ${this.#directory}: ${this.#answer.message}`;
       throw new DoggedError("process-not-recorded", message, {
         hint: "Check that the directory is writable and that its disk has room.",
+        cause: Object.assign(new Error(this.#answer.message), { code: this.#answer.code }),
       });
     }
     const ledger = readLedger(this.#directory, this.#ledger);

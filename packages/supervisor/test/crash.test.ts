@@ -230,6 +230,7 @@ test("a keeper that cannot write ends the tree and exits, so that the process ca
   await expect(supervisor({ node }).run(directory, sh(script))).rejects.toMatchObject({
     code: "process-not-recorded",
     message: expect.stringContaining("EFBIG"),
+    cause: { code: "EFBIG" },
   });
   expect(read("pids").trim().split("\n").map(Number).filter(identifyProcess)).toEqual([]);
   expect(await supervisor().run(directory, neverStart)).toMatchObject({ outcome: "lost" });

@@ -31,6 +31,7 @@ export interface Storm {
 }
 
 const MOST_BLOWS_PER_RUN = 6;
+/** After the last blow. The first may only collect a failure that the blow caused. */
 const MOST_CALM_RESUMES = 3;
 const LATEST_BLOW_MS = 700;
 
@@ -77,6 +78,7 @@ async function weather(place: Place, work: Work, storm: Storm, random: () => num
     if (isDue) await look();
     if (isDue && runner.child.exitCode === null) {
       landed++;
+      calmResumes = 0;
       await blow(runner, place);
     } else calmResumes++;
     const { code, output } = await runner.ended;

@@ -40,7 +40,7 @@ finish; echo "GOAL: complete"
 /** Its prompt names the file to write, as `file=NAME`. */
 const WRITING_AGENT = `
 NAME=$(grep -o 'file=[a-z]*' | head -n 1 | cut -d= -f2); [ "$PWD" = "$ROOT" ] && WRITER=1; . ./work.sh
-echo "$NAME" > "$NAME.txt"; finish
+echo "$NAME" > "$NAME.txt" && finish
 `;
 
 const command = (name: string, body: string, writer = true): string =>
