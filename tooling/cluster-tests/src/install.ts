@@ -17,6 +17,7 @@ export function installTemporal(): string {
     const args = [
       "create",
       "-y",
+      "--quiet",
       "-p",
       prefix,
       "--override-channels",
