@@ -175,11 +175,11 @@ test("a directory that cannot be made is an error, and later runs work", async (
 });
 
 test("removing the directory of a running process does not start it again", async () => {
-  const { cwd, directory, sh, read, keeper, ...more } = rig();
-  const run = more.supervisor().run(directory, sh(`echo start >> starts; ${HOLD}`));
+  const { cwd, directory, sh, read, keeper, processIn, ...more } = rig();
+  const run = more.supervisor().run(directory, sh(`echo start >> starts; echo $$ > child; ${HOLD}`));
   const failure = run.catch((error) => error);
   const identity = await keeper();
-  await until(() => read("starts"));
+  await processIn("child");
   rmSync(directory, { recursive: true });
   writeFiles(cwd, { released: "" });
   expect(await failure).toMatchObject({ code: "process-directory-removed" });
