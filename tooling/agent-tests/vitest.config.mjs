@@ -1,4 +1,4 @@
-import shared from "../config/vitest.config.mjs";
+import shared from "../config/vitest.base.mjs";
 
 // Each test starts a real agent, which needs a core of its own and can take most of a minute on a loaded machine.
 export default {

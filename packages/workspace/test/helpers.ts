@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync }
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
-import { afterEach, beforeEach, onTestFinished, vi } from "vitest";
+import { beforeEach, onTestFinished, vi } from "vitest";
 import { freezeRules, openSnapshots } from "../src/index.js";
 
 const NO_HOME = "/nonexistent";
@@ -12,7 +12,6 @@ beforeEach(() => {
   vi.stubEnv("HOME", NO_HOME);
   vi.stubEnv("XDG_CONFIG_HOME", undefined);
 });
-afterEach(() => vi.unstubAllEnvs());
 
 export function git(cwd, ...args) {
   const env = { PATH: process.env.PATH, HOME: NO_HOME, GIT_CONFIG_NOSYSTEM: "1", GIT_EDITOR: "true" };

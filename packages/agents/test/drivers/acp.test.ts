@@ -13,7 +13,7 @@ async function converse(plan: object, changes: Parameters<typeof run>[2] = {}) {
   return { ...result, told: result.text && JSON.parse(result.text) };
 }
 
-describe.concurrent("an ACP agent", () => {
+describe("an ACP agent", () => {
   test("that offers little gets its instructions in the prompt, and leaves no conversation", async () => {
     const { told, cwd, ...result } = await converse({}, { systemPrompt: "Be brief.", mcpServers, model: "m2" });
     expect(told["session/new"]).toEqual({ cwd, mcpServers: [{ name: "rig", command: "rig", args: ["x"], env: [] }] });
