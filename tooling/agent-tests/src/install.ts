@@ -54,7 +54,7 @@ export function installAgents(): void {
     once(NODE_24, "nodejs=24", () =>
       run(
         "micromamba",
-        ["create", "-y", "-p", NODE_24, "-c", "conda-forge", "nodejs=24"],
+        ["create", "-y", "--quiet", "-p", NODE_24, "--override-channels", "-c", "conda-forge", "nodejs=24"],
         "Install micromamba, or run these tests with Node 24 or later.",
       ),
     );
