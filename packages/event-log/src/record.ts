@@ -21,7 +21,7 @@ export const crcAt = (bytes: Buffer, end: number): string => bytes.toString("lat
 export function encodeRecord(after: Cursor, json: string): { line: string; cursor: Cursor } {
   const seq = after.seq + 1;
   const body = prefixOf(seq) + json;
-  const crc = hex(crc32(body, resume(after.crc)));
+  const crc = hex(crc32(trailerOf(after.crc) + body, Number.parseInt(after.crc, 16)));
   const offset = after.offset + Buffer.byteLength(body) + TRAILER_BYTES;
   return { line: body + trailerOf(crc), cursor: { seq, segment: after.segment, offset, crc } };
 }

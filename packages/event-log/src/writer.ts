@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { DoggedError } from "@dogged/errors";
 import type { DiskFile } from "@dogged/system";
 import type { Cursor } from "./cursor.js";
@@ -62,7 +61,7 @@ export class Writer {
   #startBatch(): Batch {
     const lines: string[] = [];
     this.#last = this.#last.then(async () => {
-      await setImmediate();
+      await new Promise(setImmediate);
       this.#gathering = undefined;
       try {
         await this.#store(lines);

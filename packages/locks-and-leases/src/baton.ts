@@ -1,11 +1,12 @@
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { makeDirectory, renamePatiently, unlessMissing } from "@dogged/system";
 import { type Baton, findRecord, freeBaton, isLeftover, newToken, recordName } from "./names.js";
 import type { LeaseRecord } from "./read.js";
 import type { Site } from "./types.js";
 
-export const pathOf = (site: Site, baton: Baton): string => join(site.path, baton.name);
+// Not `join`, which would normalise the whole path for every fenced write.
+export const pathOf = (site: Site, baton: Baton): string => site.path + sep + baton.name;
 
 export async function exists(site: Site, baton: Baton): Promise<boolean> {
   return (await site.disk.stat(pathOf(site, baton))) !== undefined;
