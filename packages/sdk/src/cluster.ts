@@ -2,7 +2,14 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type AgentDriver, type Environment, type ExecutorKind, type Plugin, parseDuration } from "@dogged/core";
+import {
+  type AgentDriver,
+  type Environment,
+  type ExecutorKind,
+  type Plugin,
+  parseDuration,
+  type Remembered,
+} from "@dogged/core";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import type { Config } from "./config/schema.js";
 
@@ -16,6 +23,7 @@ export type WorkerEvent =
 type Settings = Readonly<Record<string, unknown>> & { readonly env: Environment };
 
 interface TemporalPackage {
+  withoutCredentials(url: string): string;
   temporalExecutor(settings: Settings): ExecutorKind;
   runWorker(settings: Settings & { drivers: readonly AgentDriver[]; onEvent(event: WorkerEvent): void }): Promise<void>;
 }
@@ -50,9 +58,24 @@ export async function loadTemporal(root: string): Promise<TemporalPackage> {
 export const taskQueueOf = ({ temporal }: Config, env: Environment): string | undefined =>
   env.DOGGED_TASK_QUEUE || temporal?.taskQueue;
 
+const SERVER_VARIABLES = ["TEMPORAL_ADDRESS", "TEMPORAL_NAMESPACE", "TEMPORAL_PROFILE"];
+const FLEET_VARIABLES = ["DOGGED_GIT_REMOTE", "DOGGED_TASK_QUEUE", ...SERVER_VARIABLES];
+
+/** The variables that say where a run's steps go: as they are now, or else as they were when it began. */
+export function fleetOf(env: Environment, remembered: Remembered = {}): Record<string, string> {
+  // A server is named whole, so that a new address never meets an old namespace.
+  const namesServer = SERVER_VARIABLES.some((name) => env[name]);
+  const entries = FLEET_VARIABLES.flatMap((name) => {
+    const value = env[name] || (namesServer && SERVER_VARIABLES.includes(name) ? undefined : remembered[name]);
+    return value ? [[name, value]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** Brings the executor `temporal`, which loads its package only when a run uses it. */
-export function clusterPlugin(config: Config, root: string, env: Environment): Plugin {
-  const load = async (): Promise<ExecutorKind> => {
+export function clusterPlugin(config: Config, root: string, given: Environment): Plugin {
+  const load = async (remembered: Remembered | undefined): Promise<ExecutorKind> => {
+    const env = { ...given, ...fleetOf(given, remembered) };
     const { remote, lostAfter } = config.temporal ?? {};
     return (await loadTemporal(root)).temporalExecutor({
       ...{ root, env, remote: env.DOGGED_GIT_REMOTE || remote, taskQueue: taskQueueOf(config, env) },
@@ -62,8 +85,13 @@ export function clusterPlugin(config: Config, root: string, env: Environment): P
   const executor: ExecutorKind = {
     name: "temporal",
     remote: true,
-    check: async () => (await load()).check?.(),
-    create: async (options) => (await load()).create(options),
+    check: async (remembered) => (await load(remembered)).check?.(),
+    create: async (options) => (await load(options.remembered)).create(options),
+    async remember(earlier): Promise<Remembered> {
+      const { withoutCredentials } = await loadTemporal(root);
+      const { DOGGED_GIT_REMOTE: remote, ...others } = fleetOf(given, earlier);
+      return { ...others, ...(remote && { DOGGED_GIT_REMOTE: withoutCredentials(remote) }) };
+    },
   };
   return { name: "temporal", executors: [executor] };
 }

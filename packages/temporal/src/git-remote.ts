@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { clip, type Environment } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
@@ -24,6 +25,11 @@ export function withoutCredentials(url: string): string {
 /** The URL or the absolute path that `name` stands for in the repository at `root`. */
 export async function locateRemote(name: string, root: string, env: Environment): Promise<string> {
   const { ok, stdout } = await git(["config", "--get", `remote.${name}.url`], { cwd: root, env, timeoutMs: LOOK_MS });
+  if (!ok && /^[\w-]+$/.test(name) && !existsSync(resolve(root, name))) {
+    throw new DoggedError("invalid-config", `${root} has no git remote or folder named ${name}.`, {
+      hint: "Give a URL, a path, or a name from `git remote`.",
+    });
+  }
   const url = ok ? stdout.trim() : name;
   return /^[^/]+:/.test(url) ? url : resolve(root, url);
 }

@@ -6,6 +6,8 @@ import { z } from "zod";
 
 export const FORMAT = 1;
 export const WORKFLOW_TYPE = "doggedCall";
+/** The type of an activity's failure when the call was done, and the remote refused its result. */
+export const RESULT_REFUSED = "result-refused";
 
 const commit = z.string().regex(/^[0-9a-f]{40}$/);
 

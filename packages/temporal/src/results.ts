@@ -1,9 +1,12 @@
 import { type AgentResult, type CommandResult, NO_USAGE, type Usage } from "@dogged/core";
 import type { Result, Work } from "./protocol.js";
 
-/** Why a call has no result of its own. Trying again cannot help one that is `impossible`. */
+/**
+ * Why a call has no result of its own. Trying again cannot help one that is `impossible`, which never began, or
+ * `stranded`, whose work was done and cannot be brought back.
+ */
 export interface Mishap {
-  readonly what: "cancelled" | "lost" | "impossible";
+  readonly what: "cancelled" | "lost" | "impossible" | "stranded";
   readonly message: string;
   readonly usage?: Usage | undefined;
 }
@@ -12,12 +15,14 @@ const AGENT_OUTCOMES: Record<Mishap["what"], Pick<AgentResult, "outcome" | "ende
   cancelled: { outcome: "cancelled", endedBy: "abort" },
   lost: { outcome: "crashed", endedBy: "lost" },
   impossible: { outcome: "crashed", permanent: true },
+  stranded: { outcome: "crashed", permanent: true },
 };
 
 const COMMAND_OUTCOMES: Record<Mishap["what"], CommandResult["outcome"]> = {
   cancelled: "cancelled",
   lost: "lost",
   impossible: "not-started",
+  stranded: "lost",
 };
 
 export const CANCELLED: Mishap = { what: "cancelled", message: "The call was cancelled." };
@@ -26,6 +31,8 @@ export function resultOfMishap(kind: Work["kind"], { what, message, usage = NO_U
   const times = { startedAt: now, endedAt: now };
   if (kind === "agent")
     return { ...AGENT_OUTCOMES[what], text: "", error: message, usage, toolCalls: {}, stderr: "", ...times };
-  const stderr = what === "cancelled" ? "" : message;
-  return { outcome: COMMAND_OUTCOMES[what], exitCode: null, signal: null, stdout: "", stderr, ...times };
+  const outcome = COMMAND_OUTCOMES[what];
+  const loss = outcome === "lost" && { loss: { reason: message, permanent: what === "stranded" } };
+  const stderr = what === "impossible" ? message : "";
+  return { outcome, exitCode: null, signal: null, stdout: "", stderr, ...loss, ...times };
 }

@@ -8,13 +8,13 @@ import {
   WorkflowExecutionAlreadyStartedError,
 } from "@temporalio/client";
 import { type Destination, destinationOf } from "./connection.js";
-import { type Pulse, pulseSchema, receiptSchema, type Ticket, WORKFLOW_TYPE } from "./protocol.js";
+import { type Pulse, pulseSchema, RESULT_REFUSED, receiptSchema, type Ticket, WORKFLOW_TYPE } from "./protocol.js";
 
 /** How a call's workflow ended. `stopped`: it was cancelled or terminated before any worker had a result. */
 export type Ending =
   | { readonly type: "done"; readonly commit: string }
   | { readonly type: "stopped" }
-  | { readonly type: "lost"; readonly why: string };
+  | { readonly type: "lost" | "stranded"; readonly why: string };
 
 export interface Sighting {
   /** Absent unless a worker has the call now. */
@@ -53,7 +53,10 @@ function endingOf(event: HistoryEvent): Ending | undefined {
     return { type: "stopped" };
   }
   if (event.workflowExecutionTimedOutEventAttributes) return { type: "lost", why: "its workflow timed out" };
-  return failed ? { type: "lost", why: failed.failure?.cause?.message ?? failed.failure?.message ?? "" } : undefined;
+  if (!failed) return undefined;
+  const failure = failed.failure?.cause ?? failed.failure;
+  const type = failure?.applicationFailureInfo?.type === RESULT_REFUSED ? "stranded" : "lost";
+  return { type, why: failure?.message ?? "" };
 }
 
 function grpcErrorIn(error: unknown): { readonly code: number; readonly details: string } | undefined {

@@ -74,6 +74,35 @@ describe.concurrent("an outage loses nothing", () => {
     expect(await fleet.json("resume", "last")).toMatchObject({ status: "succeeded" });
     expect(fleet.read("log")).toBe("x\n");
   });
+
+  test("of the right to push a result: the step fails with the remote's words, and is not run again unasked", async (context) => {
+    const fleet = cluster(context, FILES);
+    fleet.touch("go");
+    writeFiles(fleet.remote, {
+      "hooks/pre-receive": "#!/bin/sh\nif grep -q result-; then echo too large >&2; exit 1; fi\n",
+    });
+    const hook = join(fleet.remote, "hooks/pre-receive");
+    chmodSync(hook, 0o755);
+    await fleet.worker("a");
+    expect(await fleet.json(...RUN)).toMatchObject({ status: "failed", message: expect.stringContaining("too large") });
+    expect(fleet.lines("starts")).toEqual(["work a"]);
+    chmodSync(hook, 0o644);
+    expect(await fleet.json("resume", "last")).toMatchObject({ status: "succeeded" });
+  });
+
+  test("of one worker's remote: that worker says so, and another does the step", async (context) => {
+    const fleet = cluster(context, FILES, { config: { temporal: { lostAfter: "6s" } } });
+    fleet.touch("go");
+    const other = join(fleet.base, "other.git");
+    fleet.git("init", "--bare", other);
+    const astray = await fleet.worker("astray", ["--remote", other]);
+    const run = fleet.dogged([...RUN, "--json"]);
+    await until(() => astray.output.stderr.includes("Check that this worker's --remote"));
+    astray.signal("SIGTERM");
+    await fleet.worker("a");
+    expect((await run.done).code).toBe(0);
+    expect([fleet.lines("starts"), (await fleet.json("report", "last")).nodes.work.attempts]).toEqual([["work a"], 1]);
+  });
 });
 
 test("a missing remote or an unknown namespace starts nothing", async (context) => {
@@ -81,6 +110,9 @@ test("a missing remote or an unknown namespace starts nothing", async (context) 
   const errorWith = async (env) => JSON.parse((await fleet.dogged([...RUN, "--json"], env).done).stdout).error;
   expect(await errorWith({ DOGGED_GIT_REMOTE: "" })).toMatchObject({
     hint: expect.stringContaining("temporal.remote"),
+  });
+  expect(await errorWith({ DOGGED_GIT_REMOTE: "origin" })).toMatchObject({
+    message: expect.stringContaining("no git remote or folder named origin"),
   });
   expect(await errorWith({ TEMPORAL_NAMESPACE: "nowhere" })).toMatchObject({
     code: "temporal-refused",

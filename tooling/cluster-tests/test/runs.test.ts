@@ -116,6 +116,24 @@ describe.concurrent("the coordinator decides", () => {
     expect([code, fleet.read("notes"), fleet.read("more")]).toEqual([0, "mine\nstep\n", "x\n"]);
     expect(readFileSync(/kept in (\S+)/.exec(stderr)[1], "utf8")).toContain("+step");
   });
+
+  test("a clash with the set-up command's edit fails the step at once, and names the cause", async (context) => {
+    const flow = workflow({ add: { run: `${COUNT}; echo step >> notes`, writes: ["notes"] } });
+    const config = { worktree: { setup: "echo set-up >> notes" } };
+    const fleet = cluster(context, { notes: "old\n", "flow.json": flow }, { config });
+    await fleet.worker("a");
+    expect((await fleet.json(...RUN)).message).toContain("the set-up command also changes notes");
+    expect([fleet.lines("starts"), fleet.read("notes")]).toEqual([["add a"], "old\n"]);
+  });
+
+  test("verify names the files that its checks did not see", async (context) => {
+    const fleet = cluster(context, { notes: "" });
+    writeFiles(fleet.root, { "new.test.sh": "exit 1" });
+    await fleet.worker("a");
+    const agent = 'touch fixed; echo "GOAL: complete"';
+    await fleet.json("goal", "Fix it", "--check", "test -e fixed", "--agent-cmd", agent, ...REMOTELY);
+    expect((await fleet.dogged(["verify", "last"]).done).stderr).toContain("git does not track: new.test.sh");
+  });
 });
 
 describe.concurrent("steering", () => {
@@ -136,6 +154,22 @@ describe.concurrent("steering", () => {
     await second.done;
     expect(await fleet.json("cancel", "last")).toMatchObject({ status: "cancelled" });
     expect(isAlive(next)).toBe(false);
+  });
+
+  test("resume, rerun and cancel find the remote and the task queue that the run began with", async (context) => {
+    const flow = workflow({ work: { run: `${COUNT}; test -e "$STAGE/mended" || exit 1; ${HOLD}` } });
+    const fleet = cluster(context, { "flow.json": flow });
+    const unset = { DOGGED_GIT_REMOTE: "", DOGGED_TASK_QUEUE: "" };
+    await fleet.worker("a");
+    await fleet.dogged(RUN).done;
+    await fleet.dogged(["resume", "last"], unset).done;
+    fleet.touch("mended");
+    const rerun = fleet.dogged(["rerun", "last"], unset);
+    const pid = await fleet.reached("held");
+    rerun.signal("SIGKILL");
+    await rerun.done;
+    expect(await fleet.dogged(["cancel", "last"], unset).done).toMatchObject({ code: 0, stderr: "" });
+    expect([isAlive(pid), fleet.lines("starts")]).toEqual([false, ["work a", "work a", "work a"]]);
   });
 
   test("a step waits for a worker of its own task queue, and can be paused without one", async (context) => {

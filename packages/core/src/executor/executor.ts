@@ -63,6 +63,8 @@ export const commandResultSchema = z.object({
   /** The useful part of each stream, bounded, without escape sequences or secrets. */
   stdout: z.string(),
   stderr: z.string(),
+  /** Why it was `lost`, where the executor knows. `permanent`: running it again would end the same way. */
+  loss: z.object({ reason: z.string(), permanent: z.boolean() }).optional(),
   startedAt: z.number(),
   endedAt: z.number(),
 });
@@ -121,10 +123,14 @@ export interface Executor {
   close(): Promise<void>;
 }
 
+/** What a run stores for its remote executor, so that any later process finds the same machines. Never a secret. */
+export type Remembered = Readonly<Record<string, string>>;
+
 export interface ExecutorOptions {
   /** The user's state directory. */
   readonly home: string;
   /** The most agents that may run at once, over all processes that share `home`. */
   readonly maxWorkers: number;
   readonly clock: Clock;
+  readonly remembered?: Remembered | undefined;
 }

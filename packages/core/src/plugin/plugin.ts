@@ -1,5 +1,5 @@
 import type { AgentDriver } from "../agent/driver.js";
-import type { Executor, ExecutorOptions } from "../executor/executor.js";
+import type { Executor, ExecutorOptions, Remembered } from "../executor/executor.js";
 import type { JournalEvent } from "../run/events.js";
 import type { RunKind } from "../run/kind.js";
 import type { RunState } from "../run/state.js";
@@ -11,7 +11,9 @@ export interface ExecutorKind {
   /** Its calls run on other machines: they get an `origin`, and this machine's cap and agents play no part. */
   readonly remote?: boolean | undefined;
   /** Awaited before a run starts or resumes. What it throws leaves the run as it was. */
-  check?(): Promise<void>;
+  check?(remembered?: Remembered): Promise<void>;
+  /** For a remote one: what a new run is to store. `earlier` is what the run that it reruns has stored. */
+  remember?(earlier?: Remembered): Promise<Remembered>;
   create(options: ExecutorOptions): Executor | Promise<Executor>;
 }
 

@@ -61,7 +61,13 @@ export const runEventSchema = z.discriminatedUnion("type", [
     input: payloadSchema,
     rules: payloadSchema,
     /** Present if the executor is remote. `withheld`: the untracked files that stay on this machine. */
-    remote: z.object({ withheld: payloadSchema, sendsUntracked: z.boolean() }).optional(),
+    remote: z
+      .object({
+        withheld: payloadSchema,
+        sendsUntracked: z.boolean(),
+        remembered: z.record(z.string(), z.string()).optional(),
+      })
+      .optional(),
   }),
   z.object({ type: z.literal("run.resumed"), limits: limitsSchema, effects }),
   /** No call of this agent starts before `until`. */

@@ -1,9 +1,8 @@
 import { openSnapshots, type SnapshotRules, untrackedFiles } from "@dogged/workspace";
 import type { AgentDriver } from "../agent/driver.js";
 import type { Host } from "../plugin/host.js";
+import { warnOfWithheld } from "../step/origin.js";
 import { projectPaths } from "../store/paths.js";
-
-const MOST_NAMED = 5;
 
 /** The program is installed elsewhere, keeps its conversations there, and cannot start this machine's MCP servers. */
 function seenFromAfar(driver: AgentDriver): AgentDriver {
@@ -37,13 +36,6 @@ export async function filesToWithhold(
   const allowed = new Set(consent || []);
   const snapshots = openSnapshots({ root, store: projectPaths(host.project).snapshots, rules });
   const withheld = (await untrackedFiles(snapshots)).filter((path) => !allowed.has(path));
-  const shown = withheld.filter((path) => !path.startsWith(".git/"));
-  if (shown.length > 0) {
-    const more = shown.length > MOST_NAMED ? ` and ${shown.length - MOST_NAMED} more` : "";
-    host.warn(
-      `Workers will not see what git does not track: ${shown.slice(0, MOST_NAMED).join(", ")}${more}. ` +
-        "To send such files, `git add` them, or start the run with --send-untracked.",
-    );
-  }
+  warnOfWithheld(host, withheld);
   return withheld;
 }

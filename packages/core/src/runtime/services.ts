@@ -1,6 +1,6 @@
 import { messageOf } from "@dogged/errors";
 import { createSemaphore, type Semaphore } from "@dogged/scheduler";
-import type { Activity, Executor } from "../executor/executor.js";
+import type { Activity, Executor, Remembered } from "../executor/executor.js";
 import type { Host } from "../plugin/host.js";
 import type { JournalEvent } from "../run/events.js";
 import type { RunState } from "../run/state.js";
@@ -40,11 +40,13 @@ export class Services {
     return new Services(this.host, this.maxWorkers);
   }
 
-  executor(name: string): Promise<Executor> {
+  executor(name: string, remembered?: Remembered): Promise<Executor> {
     const { registry, project, clock } = this.host;
     const executor =
       this.executors.get(name) ??
-      Promise.resolve(registry.executor(name).create({ home: project.home, maxWorkers: this.maxWorkers, clock }));
+      Promise.resolve(
+        registry.executor(name).create({ home: project.home, maxWorkers: this.maxWorkers, clock, remembered }),
+      );
     this.executors.set(name, executor);
     return executor;
   }

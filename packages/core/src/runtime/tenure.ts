@@ -2,6 +2,7 @@ import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
 import { makeDirectory, systemDisk } from "@dogged/system";
 import { freezeRules, type SnapshotRules, snapshotRulesSchema } from "@dogged/workspace";
+import type { Remembered } from "../executor/executor.js";
 import { RUN_FORMAT, type RunEventOf } from "../run/events.js";
 import type { ResumeRequest } from "../run/kind.js";
 import { type Limits, mergeLimits, parseLimits } from "../run/limits.js";
@@ -32,6 +33,8 @@ export interface NewRunRequest {
   readonly executor?: string | undefined;
   /** Lets a remote executor send the files that git does not track: all of them, or these. */
   readonly sendUntracked?: boolean | readonly string[] | undefined;
+  /** For a rerun: what the earlier run has stored for its remote executor. */
+  readonly remembered?: Remembered | undefined;
   /** Free for the caller, such as the chat that started the run. */
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
@@ -94,7 +97,8 @@ export class Tenure {
     if (await runExists(services, id)) throw runExistsError(id);
     const { input, title, writes, include = [], limits = asked } = await kind.prepare(run.request, place, host);
     await ensureProject(host.project);
-    if (!parent) await host.registry.executor(executor).check?.();
+    const remembered = parent ? undefined : await host.registry.executor(executor).remember?.(run.remembered);
+    if (!parent) await host.registry.executor(executor).check?.(remembered);
     const lease = await takeRunLease(host, id, "runner", parent?.topJournal.lease.epoch).catch((error: unknown) => {
       throw hasCode(error, "run-busy") ? runExistsError(id, error) : error;
     });
@@ -117,7 +121,7 @@ export class Tenure {
         input: await payloads.store(input),
         rules: await payloads.store(rules),
         ...(host.remote && {
-          remote: { withheld: await payloads.store(withheld), sendsUntracked: run.sendUntracked === true },
+          remote: { withheld: await payloads.store(withheld), sendsUntracked: run.sendUntracked === true, remembered },
         }),
       };
       const stored = await loadInput(host, created);
@@ -181,7 +185,7 @@ export class Tenure {
     this.runner.mailroom.drain();
     if (isFinal(state.stopping)) await this.attend();
     if (isFinal(state.outcome?.status)) return false;
-    if (!state.parent) await host.registry.executor(state.executor).check?.();
+    if (!state.parent) await host.registry.executor(state.executor).check?.(state.remote?.remembered);
     const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);
     if (state.writes && !state.parent) await this.takeWorkspace();

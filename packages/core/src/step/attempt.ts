@@ -6,7 +6,15 @@ import { z } from "zod";
 import type { AgentChoice } from "../agent/driver.js";
 import { recoveryFor } from "../agent/recovery.js";
 import { addUsage, NO_USAGE, type Usage } from "../agent/usage.js";
-import type { AgentCall, AgentResult, CallOrigin, CallSite, CommandCall, CommandResult } from "../executor/executor.js";
+import type {
+  AgentCall,
+  AgentResult,
+  CallOrigin,
+  CallSite,
+  CommandCall,
+  CommandResult,
+  Executor,
+} from "../executor/executor.js";
 import type { Host } from "../plugin/host.js";
 import { type Allowance, exhaustedBudget, type Limits } from "../run/limits.js";
 import type { OpenStep, StepRef } from "../run/state.js";
@@ -16,7 +24,7 @@ import type { Journal } from "../store/journal.js";
 import { writeWhereabouts } from "../store/whereabouts.js";
 import { plainText } from "../text/plain-text.js";
 import { heldTo, occupy, UNCAPPED, unstarted } from "./admission.js";
-import { originOf } from "./origin.js";
+import { originOf, warnOfWithheld } from "./origin.js";
 import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "./step-type.js";
 
 /** What an attempt needs of the runner that it belongs to. */
@@ -131,9 +139,9 @@ export class LiveAttempt implements Attempt {
   }
 
   async agent(name: string, call: AgentCall, options: CallOptions = {}): Promise<AgentResult> {
-    const { services, journal } = this.owner;
+    const { services } = this.owner;
     const driver = this.host.registry.driver(call.agent.driver);
-    const executor = await services.executor(journal.state.executor);
+    const executor = await this.executor();
     const origin = this.host.remote ? await this.origin(name, call) : undefined;
     const isNew = !this.hasCalled(name);
     const launches = this.host.remote ? UNCAPPED : services.launches;
@@ -170,7 +178,7 @@ export class LiveAttempt implements Attempt {
   }
 
   async command(name: string, call: CommandCall): Promise<CommandResult> {
-    const executor = await this.owner.services.executor(this.owner.journal.state.executor);
+    const executor = await this.executor();
     const origin = this.host.remote ? await this.origin(name, call) : undefined;
     return executor.command({ ...call, env: this.environment(call.env) }, { ...this.site(name, undefined), origin });
   }
@@ -209,6 +217,11 @@ export class LiveAttempt implements Attempt {
     const { journal, topJournal } = this.owner;
     if (topJournal !== journal) await topJournal.assertOwner();
     await journal.assertOwner();
+  }
+
+  private executor(): Promise<Executor> {
+    const { services, journal, topJournal } = this.owner;
+    return services.executor(journal.state.executor, topJournal.state.remote?.remembered);
   }
 
   private get ref(): StepRef {
@@ -253,8 +266,10 @@ export class LiveAttempt implements Attempt {
 
   private async origin(name: string, call: AgentCall | CommandCall): Promise<CallOrigin> {
     const { created, payloads } = this.owner.topJournal;
-    const withheld = await payloads.load(created.remote?.withheld ?? { value: [] });
-    return originOf(this, name, call, z.array(z.string()).parse(withheld));
+    const withheld = z.array(z.string()).parse(await payloads.load(created.remote?.withheld ?? { value: [] }));
+    // Whoever asks for an operation, such as `verify`, has not seen the warning that the run began with.
+    if (this.open.aside && this.open.calls.length === 0) warnOfWithheld(this.host, withheld);
+    return originOf(this, name, call, withheld);
   }
 
   private heldUntil(agent: AgentChoice): number {

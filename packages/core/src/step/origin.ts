@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { openSnapshots, type SnapshotRules } from "@dogged/workspace";
 import type { AgentCall, CallOrigin, CommandCall } from "../executor/executor.js";
+import type { Host } from "../plugin/host.js";
 import { DEFAULT_LIMITS } from "../run/limits.js";
 import { projectPaths } from "../store/paths.js";
 import { pathWithin } from "../store/project.js";
@@ -24,6 +25,19 @@ function checkoutOf({ host, root }: Attempt, cwd: string): string {
   const { worktrees } = projectPaths(host.project);
   const name = pathWithin(worktrees, cwd)?.split("/")[0];
   return name ? join(worktrees, name) : root;
+}
+
+const MOST_NAMED = 5;
+
+export function warnOfWithheld(host: Host, withheld: readonly string[]): void {
+  const shown = withheld.filter((path) => !path.startsWith(".git/"));
+  if (shown.length > 0) {
+    const more = shown.length > MOST_NAMED ? ` and ${shown.length - MOST_NAMED} more` : "";
+    host.warn(
+      `Workers will not see what git does not track: ${shown.slice(0, MOST_NAMED).join(", ")}${more}. ` +
+        "To send such files, `git add` them, or start the run with --send-untracked.",
+    );
+  }
 }
 
 export function originOf(

@@ -40,7 +40,9 @@ export function describeCommand(result: CommandResult): string {
     exited: exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`,
     timeout: `timed out after ${formatDuration(endedAt - startedAt)}`,
     cancelled: "was cancelled",
-    lost: "was lost before its result was recorded",
+    lost: result.loss
+      ? `has no result: ${result.loss.reason.replace(/\.$/, "")}`
+      : "was lost before its result was recorded",
     "not-started": `could not be started${reason ? `: ${reason}` : ""}`,
   };
   const streams = Object.entries({ stdout, stderr }).filter(([, text]) => text.trim() !== "");
@@ -58,7 +60,7 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
     const { footprint } = tracking ? await measure(attempt, cwd, tracking, result.endedAt) : {};
     const output = await readCommandOutput(attempt.callDirectory("command"), { maxBytes: LARGEST_COMMAND_OUTPUT });
     const { text, truncated } = output;
-    const retry = result.outcome === "lost" && mayRetry ? "retry" : "end";
+    const retry = result.outcome === "lost" && mayRetry && !result.loss?.permanent ? "retry" : "end";
     return {
       result: { ...result, truncated },
       text: truncated ? text : text.replace(/\r?\n$/, ""),

@@ -17,7 +17,10 @@ function failureOf(result: CommandResult, runId: string): TaskFailure | undefine
   const failure = { message: `The command ${describeCommand(result)}`, stderr };
   if (outcome === "timeout") return { ...failure, category: "timeout", hint: "Raise its timeout, or --check-timeout." };
   if (outcome !== "lost") return { ...failure, category: "command-failed", hint: `dogged logs ${runId}` };
-  return { ...failure, category: "crashed", hint: "Something keeps ending Dogged's processes.", deadLetter: true };
+  const hint = result.loss
+    ? `Mend the cause, then: dogged resume ${topRunId(runId)}`
+    : "Something keeps ending Dogged's processes.";
+  return { ...failure, category: "crashed", hint, deadLetter: true };
 }
 
 async function work(task: CommandTask, progress: Progress): Promise<TaskFailure | undefined> {

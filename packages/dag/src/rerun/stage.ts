@@ -122,6 +122,7 @@ async function stageChild(
     root,
     executor,
     sendUntracked,
+    remembered: remote?.remembered,
     limits: draft.limits,
     labels: { ...labels, ...staging.labels },
   };

@@ -3,7 +3,7 @@ import { type CallOrigin, type CallSite, clip, plainText, transcriptFiles } from
 import { type Clock, makeDirectory, writeDurably } from "@dogged/system";
 import { type Conflict, type MergeOptions, openParcel, type Parcel } from "@dogged/workspace";
 import { baseOf, type Folder, OUTPUT_FOLDER, REPORT_FILE, type Result, reportSchema, type Work } from "../protocol.js";
-import { resultOfMishap } from "../results.js";
+import { type Mishap, resultOfMishap } from "../results.js";
 
 const named = (conflicts: readonly Conflict[]): string => clip(conflicts.map(({ path }) => path).join(", "), 300);
 
@@ -29,7 +29,12 @@ async function keepOutput(parcel: Parcel, directory: string): Promise<void> {
 }
 
 /** Applies all of the changes or none, and says why none. A file that the worker was not shown only stays as it is. */
-async function mergeWorkspace(sides: MergeOptions, site: CallSite, origin: CallOrigin): Promise<string | undefined> {
+async function mergeWorkspace(
+  sides: MergeOptions,
+  job: string,
+  site: CallSite,
+  origin: CallOrigin,
+): Promise<Mishap | undefined> {
   const { workspace, withheld } = origin;
   const { conflicts } = await workspace.merge({ ...sides, dryRun: true });
   const clashes = conflicts.filter(({ path }) => !withheld.includes(path));
@@ -37,28 +42,38 @@ async function mergeWorkspace(sides: MergeOptions, site: CallSite, origin: CallO
   if (clashes.length === 0) return void warnOf((await workspace.merge(sides)).conflicts, origin);
   const patch = join(site.directory, "unmerged.patch");
   await writeDurably(patch, await workspace.patch(sides.base, sides.theirs));
-  return `Its changes were not merged, as ${named(clashes)} changed here meanwhile. They are kept in ${patch}`;
+  const sent = (await openParcel(workspace.store, job)).tree("workspace");
+  const bySetUp = new Set((await workspace.diff(sent, sides.base)).map(({ path }) => path));
+  const lasting = clashes.filter(({ path }) => bySetUp.has(path));
+  const why =
+    lasting.length > 0
+      ? `the set-up command also changes ${named(lasting)}`
+      : `${named(clashes)} changed here meanwhile`;
+  const message = `Its changes were not merged, as ${why}. They are kept in ${patch}`;
+  return { what: lasting.length > 0 ? "stranded" : "lost", message };
 }
 
 /** Brings a fetched result into the call's directory and the run's folders. Safe to repeat. */
 export async function collect(
   kind: Work["kind"],
-  commit: string,
+  commits: { readonly job: string; readonly result: string },
   { site, origin, clock }: { readonly site: CallSite; readonly origin: CallOrigin; readonly clock: Clock },
 ): Promise<Result> {
-  const parcel = await openParcel(origin.workspace.store, commit);
+  const parcel = await openParcel(origin.workspace.store, commits.result);
   const { worker, result, warnings } = reportSchema.parse(JSON.parse(String(await parcel.read(REPORT_FILE))));
   await site.assertOwner();
   await keepOutput(parcel, site.directory);
   for (const warning of warnings) origin.warn(plainText(`${origin.step} on ${worker}: ${warning}`));
 
   const files = sidesOf(parcel, "workspace");
-  const message = files && (await origin.inTurn(origin.workspace, () => mergeWorkspace(files, site, origin)));
-  if (message) {
+  const mishap =
+    files && (await origin.inTurn(origin.workspace, () => mergeWorkspace(files, commits.job, site, origin)));
+  if (mishap) {
+    const { what, message } = mishap;
     origin.warn(`${origin.step}: ${message}`);
     const usage = "usage" in result ? result.usage : undefined;
     const wasStopped = result.outcome === "cancelled" && site.signal.aborted;
-    return resultOfMishap(kind, { what: wasStopped ? "cancelled" : "lost", message, usage }, clock.now());
+    return resultOfMishap(kind, { what: wasStopped ? "cancelled" : what, message, usage }, clock.now());
   }
   const artifacts = sidesOf(parcel, "artifacts");
   if (artifacts)

@@ -98,6 +98,9 @@ export class RemoteCall {
     );
     if (ending.type === "done") return this.#bringBack(dispatch, ending.commit);
     if (site.signal.aborted) return this.#mishap(CANCELLED);
+    if (ending.type === "stranded") {
+      return this.#mishap({ what: "stranded", message: `It ran, but its work could not be sent back. ${ending.why}` });
+    }
     const why = ending.type === "lost" ? ending.why : "its workflow was ended from outside";
     return this.#mishap({ what: "lost", message: `No worker finished the call: ${why}` });
   }
@@ -114,7 +117,7 @@ export class RemoteCall {
       if (!hasCode(error, "git-ref-missing")) throw error;
       return this.#mishap({ what: "lost", message: messageOf(error) });
     }
-    return collect(this.#work.kind, commit, { site, origin, clock: this.#fleet.clock });
+    return collect(this.#work.kind, { job: ticket.commit, result: commit }, { site, origin, clock: this.#fleet.clock });
   }
 
   /** A run shows as paused or cancelled whatever became of its steps, so the user is told here. */

@@ -10,10 +10,19 @@ import {
   type Redactor,
   type Usage,
 } from "@dogged/core";
-import { type DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { ApplicationFailure, CancelledFailure, Context } from "@temporalio/activity";
+import { withoutCredentials } from "../git-remote.js";
 import { jobRef, resultRef } from "../names.js";
-import { FORMAT, type Pulse, pulseSchema, type Receipt, type Ticket, ticketSchema } from "../protocol.js";
+import {
+  FORMAT,
+  type Pulse,
+  pulseSchema,
+  RESULT_REFUSED,
+  type Receipt,
+  type Ticket,
+  ticketSchema,
+} from "../protocol.js";
 import { patiently } from "../waiting.js";
 import type { Depot } from "./depots.js";
 import { perform } from "./perform.js";
@@ -28,6 +37,8 @@ const MOST_KNOWN = 8;
 class Vitals {
   readonly spentBefore: Usage;
   doing = "fetching the workspace";
+  /** The call has run, and only its result is still to be published. */
+  isDone = false;
   #usage: Usage;
   readonly #redact: Redactor;
 
@@ -55,6 +66,18 @@ function assertOurs({ cancellationSignal, cancellationDetails }: Context): void 
   }
 }
 
+/** By a URL of its own, a missing job says more about this worker than about the job, and counts as an outage. */
+async function fetchJob({ prefix, commit }: Ticket, { remote, known, hasOwnUrl }: Depot): Promise<void> {
+  try {
+    await remote.fetch(jobRef(prefix, commit), known);
+  } catch (cause) {
+    if (!hasOwnUrl || !hasCode(cause, "git-ref-missing")) throw cause;
+    const hint = "Check that this worker's --remote is the coordinator's repository.";
+    const message = `The git remote ${withoutCredentials(remote.url)} does not have the job. ${hint}`;
+    throw new DoggedError("git-remote-unreachable", message, { hint, cause });
+  }
+}
+
 async function carryOut(ticket: Ticket, depot: Depot, shop: Shop, vitals: Vitals): Promise<Receipt> {
   const context = Context.current();
   const { cancellationSignal: signal } = context;
@@ -64,9 +87,7 @@ async function carryOut(ticket: Ticket, depot: Depot, shop: Shop, vitals: Vitals
     vitals.doing = `waiting: ${message}`;
   };
   // Another worker may have better luck, so this one does not try for long.
-  await patiently({ forMs: ticket.lostAfterMs, signal, onOutage }, () =>
-    remote.fetch(jobRef(ticket.prefix, ticket.commit), depot.known),
-  );
+  await patiently({ forMs: ticket.lostAfterMs, signal, onOutage }, () => fetchJob(ticket, depot));
   depot.known = [...depot.known, ticket.commit].slice(-MOST_KNOWN);
   const directory = await mkdtemp(join(shop.yard, JOBS, "job-"));
   try {
@@ -74,6 +95,7 @@ async function carryOut(ticket: Ticket, depot: Depot, shop: Shop, vitals: Vitals
       ...{ shop, store, directory, signal, commit: ticket.commit, spentBefore: vitals.spentBefore },
       onActivity: (activity) => vitals.hear(activity),
     });
+    vitals.isDone = true;
     vitals.doing = "publishing its result";
     // The work exists only here, so it is offered for as long as anyone waits for it.
     await patiently({ forMs: Infinity, signal, onOutage }, async () => {
@@ -107,9 +129,11 @@ export async function performCall(given: unknown, shop: Shop): Promise<Receipt> 
     const why = redact(messageOf(error));
     shop.tell({ type: "dropped", call, why });
     if (error instanceof CancelledFailure) throw error;
-    // What the remote has lost or refuses, it would for any worker.
-    const nonRetryable = hasCode(error, "git-ref-missing", "git-remote-refused");
-    throw ApplicationFailure.create({ message: `${shop.name}: ${why}`, nonRetryable });
+    const message = `${shop.name}: ${why}`;
+    // To try elsewhere would repeat the call's effects, and most likely be refused again.
+    if (vitals.isDone && hasCode(error, "git-remote-refused"))
+      throw ApplicationFailure.nonRetryable(message, RESULT_REFUSED);
+    throw ApplicationFailure.create({ message, nonRetryable: hasCode(error, "git-ref-missing") });
   } finally {
     clearInterval(beating);
   }

@@ -11,6 +11,8 @@ import { removeFolder } from "./yard.js";
 export interface Depot {
   readonly store: string;
   readonly remote: GitRemote;
+  /** Whether the worker names the remote itself, so that it may not be the coordinator's. */
+  readonly hasOwnUrl: boolean;
   /** The jobs that were fetched last. */
   known: readonly string[];
 }
@@ -60,7 +62,11 @@ export class Depots {
   #open(url: string): Entry {
     const store = join(this.#yard, `store-${randomUUID()}`);
     const remote = openRemote({ url, store, env: this.#env, durable: false });
-    return { depot: { store, remote, known: [] }, ready: this.#create(store), users: 0 };
+    return {
+      depot: { store, remote, hasOwnUrl: this.#url !== undefined, known: [] },
+      ready: this.#create(store),
+      users: 0,
+    };
   }
 
   async #create(store: string): Promise<void> {
