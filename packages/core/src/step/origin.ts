@@ -7,6 +7,7 @@ import { DEFAULT_LIMITS } from "../run/limits.js";
 import { projectPaths } from "../store/paths.js";
 import { pathWithin } from "../store/project.js";
 import { inWorkspaceTurn } from "../task/workspace-turn.js";
+import { listed } from "../text/listed.js";
 import type { Attempt } from "./step-type.js";
 
 /** `tasks` holds a copy of every prompt and answer, so only those of its folders that the call names are covered. */
@@ -32,9 +33,8 @@ const MOST_NAMED = 5;
 export function warnOfWithheld(host: Host, withheld: readonly string[]): void {
   const shown = withheld.filter((path) => !path.startsWith(".git/"));
   if (shown.length > 0) {
-    const more = shown.length > MOST_NAMED ? ` and ${shown.length - MOST_NAMED} more` : "";
     host.warn(
-      `Workers will not see what git does not track: ${shown.slice(0, MOST_NAMED).join(", ")}${more}. ` +
+      `Workers will not see what git does not track: ${listed(shown, MOST_NAMED)}. ` +
         "To send such files, `git add` them, or start the run with --send-untracked.",
     );
   }

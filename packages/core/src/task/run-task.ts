@@ -1,5 +1,6 @@
 import { pathSet } from "@dogged/path-set";
 import { topRunId } from "../store/run-ids.js";
+import { listed } from "../text/listed.js";
 import { deadLetterStep } from "./dead-letter.js";
 import { Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
@@ -10,11 +11,6 @@ import { type WorktreeMerge, worktreeMergeStep } from "./worktree-merge.js";
 type Work = (progress: Progress) => Promise<TaskFailure | undefined>;
 
 const MOST_NAMED = 10;
-
-function named(paths: readonly string[]): string {
-  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
-  return paths.slice(0, MOST_NAMED).join(", ") + more;
-}
 
 async function judged(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
   const { task, result } = progress;
@@ -29,7 +25,7 @@ async function judged(progress: Progress, work: Work): Promise<TaskFailure | und
   const fate = task.isolate ? "Nothing was merged." : "The changes were left in place.";
   return {
     category: "outside-writes",
-    message: `Changed outside its writes: ${named(outside)}. ${fate}`,
+    message: `Changed outside its writes: ${listed(outside)}. ${fate}`,
     hint: "Add these paths to `writes`, or keep the task from changing them.",
   };
 }
@@ -96,7 +92,7 @@ async function inWorktree(progress: Progress, work: Work): Promise<TaskFailure |
       .map(({ path, reason, theirsAt }) => `${path} (${reason})${theirsAt ? `: its version is ${theirsAt}` : ""}`);
     return {
       category: "merge-conflict",
-      message: [`Could not merge ${named(merge.conflicts.map(({ path }) => path))}.`, ...sides].join("\n"),
+      message: [`Could not merge ${listed(merge.conflicts.map(({ path }) => path))}.`, ...sides].join("\n"),
       hint: `Save each of these files in the workspace as it should be, then: dogged resume ${topRunId(run.state.id)}`,
     };
   }

@@ -1,7 +1,6 @@
-import type { Host } from "@dogged/core";
+import { type Host, listed } from "@dogged/core";
 import type { NodePlan } from "@dogged/dag-rerun-planner";
 import type { GraphNode } from "../graph.js";
-import { listed } from "../run/run-node.js";
 import type { DagInput, NodeRecord } from "../run/state.js";
 import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
 import { topNodeOf } from "./inheritance.js";

@@ -1,9 +1,8 @@
-import type { Outcome } from "@dogged/core";
+import { listed, type Outcome } from "@dogged/core";
 import { pathSet } from "@dogged/path-set";
 import type { DagRun } from "../run/engine.js";
 import { inputsOf } from "../run/frame.js";
 import type { NodeTry } from "../run/node-try.js";
-import { listed } from "../run/run-node.js";
 import { own } from "../run/state.js";
 import { rollbackTargets } from "./history.js";
 import { BEGIN_STEP, REUSE_STEP } from "./inheritance.js";

@@ -1,10 +1,9 @@
-import { clip, type NodeResult, type Outcome, pendingApprovals, topRunId } from "@dogged/core";
+import { clip, listed, type NodeResult, type Outcome, pendingApprovals, topRunId } from "@dogged/core";
 import { beginRerun } from "../rerun/hooks.js";
 import { type DagRun, Engine } from "./engine.js";
 import type { Frame } from "./frame.js";
 import { runPass } from "./pass.js";
 import { warnOfDrift } from "./resume.js";
-import { listed } from "./run-node.js";
 import { freshTree } from "./snapshot.js";
 import type { DagInput } from "./state.js";
 import { headline } from "./view.js";

@@ -1,11 +1,11 @@
-import { clipTail, type NodeResult, type Outcome, type Pass } from "@dogged/core";
+import { clipTail, listed, type NodeResult, type Outcome, type Pass } from "@dogged/core";
 import { createReadyQueue } from "@dogged/scheduler";
 import { evaluate } from "../expression/evaluate.js";
 import { parseBare, render } from "../expression/template.js";
 import { type GraphNode, hashOf } from "../graph.js";
 import type { Engine } from "./engine.js";
 import { type Frame, idIn, lookupIn, resultOf } from "./frame.js";
-import { failureFrom, listed, runNode } from "./run-node.js";
+import { failureFrom, runNode } from "./run-node.js";
 import { isSettled, type NodeRecord, own } from "./state.js";
 
 const URGENCY: readonly Outcome["status"][] = ["awaiting-approval", "blocked", "budget-limited", "paused"];

@@ -1,10 +1,9 @@
-import { type Host, type ResumeRequest, type RunState, snapshotStep } from "@dogged/core";
+import { type Host, listed, type ResumeRequest, type RunState, snapshotStep } from "@dogged/core";
 import { DoggedError, isDoggedError } from "@dogged/errors";
 import { readSource } from "../file/source.js";
 import { hashOf } from "../graph.js";
 import type { DagRun } from "./engine.js";
 import { toReopen } from "./fold.js";
-import { listed } from "./run-node.js";
 import { freshAttempt } from "./snapshot.js";
 import type { DagData, DagEvent, DagInput } from "./state.js";
 

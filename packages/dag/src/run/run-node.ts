@@ -1,4 +1,4 @@
-import { clip, type NodeFailure, type NodeResult, type Outcome, timerStep } from "@dogged/core";
+import { clip, listed, type NodeFailure, type NodeResult, type Outcome, timerStep } from "@dogged/core";
 import { isDoggedError, messageOf } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { lackingEvidence } from "../compile/requirements.js";
@@ -15,10 +15,6 @@ import { isSettled } from "./state.js";
 const LARGEST_OUTPUT = 4 * 1024 * 1024;
 
 export const PAUSED: Outcome = { status: "paused", reason: "requested" };
-
-export function listed(names: readonly string[]): string {
-  return names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
-}
 
 export function failureFrom(error: unknown): NodeFailure {
   const { code = "internal-error", hint } = isDoggedError(error) ? error : {};

@@ -1,11 +1,13 @@
-import { clip } from "@dogged/core";
+import { clip, listed } from "@dogged/core";
 import type { CheckResult } from "./events.js";
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function listPaths(paths: readonly string[], most: number = 8): string {
-  const shown = paths.slice(0, most).map((path) => clip(path, 200));
-  return `${shown.join(", ")}${paths.length > most ? ` and ${paths.length - most} more` : ""}`;
+  return listed(
+    paths.map((path) => clip(path, 200)),
+    most,
+  );
 }
 
 /** One word of a shell command. */

@@ -1,8 +1,9 @@
 import { relative } from "node:path";
+import { listed } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import type { EventOf } from "../run/events.js";
 import type { CallRecord, Execution, ScriptRun } from "../run/state.js";
-import { firstLine, named } from "../run/view.js";
+import { firstLine } from "../run/view.js";
 import type { Call, Outcome } from "./call.js";
 import { hashInputs } from "./inputs.js";
 import type { Ledger } from "./ledger.js";
@@ -62,7 +63,7 @@ export async function whyStale(
     return { reason: "changed", message: `Its ${call.definition?.what} changed.` };
   }
   const inputs = await changedInputs(run, execution, past);
-  return inputs.length > 0 ? { reason: "input-changed", message: `Its input changed: ${named(inputs)}.` } : undefined;
+  return inputs.length > 0 ? { reason: "input-changed", message: `Its input changed: ${listed(inputs)}.` } : undefined;
 }
 
 /** Why a call has no record; `undefined` if the script has simply not been this far before. */

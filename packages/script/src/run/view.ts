@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { clip, pendingApprovals, type RunState, type RunView } from "@dogged/core";
+import { clip, listed, pendingApprovals, type RunState, type RunView } from "@dogged/core";
 import type { ScriptEvent } from "./events.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptData } from "./state.js";
@@ -42,13 +42,6 @@ export function view({ data }: Readonly<RunState<ScriptData>>): ScriptFields & R
   };
 }
 
-const MOST_NAMED = 10;
-
-export function named(paths: readonly string[]): string {
-  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
-  return paths.slice(0, MOST_NAMED).join(", ") + more;
-}
-
 export function firstLine(text: string, max: number): string {
   return clip(text.trim().split("\n", 1)[0] ?? "", max);
 }
@@ -57,10 +50,10 @@ export function describe(event: ScriptEvent, runId: string): string | undefined 
   switch (event.type) {
     case "script.loaded":
       if (event.changed.length === 0) return undefined;
-      return `Edited: ${named(event.changed.map((file) => basename(file)))}. Unchanged calls are reused.`;
+      return `Edited: ${listed(event.changed.map((file) => basename(file)))}. Unchanged calls are reused.`;
     case "script.drifted":
       if (event.paths.length === 0) return undefined;
-      return `Changed since a finished call wrote them, and left as they are: ${named(event.paths)}`;
+      return `Changed since a finished call wrote them, and left as they are: ${listed(event.paths)}`;
     case "script.began":
       return event.label && `${event.call}: ${event.label}`;
     case "script.missed":
