@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { hasCode } from "@dogged/errors";
-import { makeDirectory, renamePatiently, unlessMissing } from "@dogged/system";
+import { makeDirectory, renamePatiently, systemDisk, unlessMissing } from "@dogged/system";
 import { type Baton, findRecord, freeBaton, isLeftover, newToken, recordName } from "./names.js";
 import type { LeaseRecord } from "./read.js";
 import type { Site } from "./types.js";
@@ -9,7 +10,9 @@ import type { Site } from "./types.js";
 export const pathOf = (site: Site, baton: Baton): string => site.path + sep + baton.name;
 
 export async function exists(site: Site, baton: Baton): Promise<boolean> {
-  return (await site.disk.stat(pathOf(site, baton))) !== undefined;
+  const path = pathOf(site, baton);
+  // Each fenced write asks, and `existsSync` answers in half the time. It says no to any error, so a no is asked again.
+  return (site.disk === systemDisk && existsSync(path)) || (await site.disk.stat(path)) !== undefined;
 }
 
 /** Makes a key's directory with its first baton already inside, so that there can never be a second one. */

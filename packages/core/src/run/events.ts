@@ -43,6 +43,9 @@ export interface KindEvent {
 const effects = z.array(z.looseObject({ type: z.string() }));
 const step = { step: z.string(), attempt: z.number().int() };
 
+/** What a run kind brings to `step.started`. */
+export const stepNameSchema = z.object({ ...step, label: z.string().optional() });
+
 export const runEventSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("run.created"),

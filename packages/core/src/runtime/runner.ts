@@ -4,7 +4,7 @@ import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
 import { addUsage } from "../agent/usage.js";
 import type { Host } from "../plugin/host.js";
-import { type Command, type KindEvent, type Outcome, outcomeSchema } from "../run/events.js";
+import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../run/events.js";
 import type { RunContext, StepOptions } from "../run/kind.js";
 import { type Allowance, allowanceOf, type Spending } from "../run/limits.js";
 import { isFinal, isWorking, type OpenStep, type RunState, type StepRef, stepKey } from "../run/state.js";
@@ -280,7 +280,7 @@ export class Runner implements RunContext, AttemptOwner {
 
   private async begin(options: StepOptions, type: StepType, input: unknown): Promise<void> {
     const { journal } = this;
-    const { step, attempt, label } = options;
+    const { step, attempt, label } = stepNameSchema.parse(options);
     const cutOff = this.state.open[stepKey(options)];
     if (cutOff) return this.run(cutOff, type, true, options.signal);
     // Any later owner must be able to end it.
@@ -293,7 +293,7 @@ export class Runner implements RunContext, AttemptOwner {
     this.signal.throwIfAborted();
     if (this.windingUp) throw stoppingError(this.state.id);
     const aside = this.driving ? undefined : true;
-    journal.record({ type: "step.started", step, attempt, stepType: type.name, label, aside, input: payload });
+    journal.recordParsed({ type: "step.started", step, attempt, stepType: type.name, label, aside, input: payload });
     const open = this.state.open[stepKey(options)];
     if (open) return this.run(open, type, false, options.signal);
   }
@@ -322,14 +322,9 @@ export class Runner implements RunContext, AttemptOwner {
       const input = type.input.parse(await journal.payloads.load(open.input));
       const result = await journal.payloads.store(await type.run(input, attempt));
       const spent = attempt.spent();
-      journal.record({
-        type: "step.finished",
-        step: open.step,
-        attempt: open.attempt,
-        result,
-        ...(spent && { usage: spent.usage }),
-        ...(spent?.calls && { childCalls: spent.calls }),
-      });
+      const finished = { type: "step.finished", step: open.step, attempt: open.attempt, result } as const;
+      if (spent) journal.record({ ...finished, usage: spent.usage, ...(spent.calls && { childCalls: spent.calls }) });
+      else journal.recordParsed(finished);
     } catch (error) {
       // Going on would put the machine's fault on record as the step's. Left open, its work is collected on resume.
       if (isDiskFull(error)) journal.fail(error);

@@ -1,12 +1,12 @@
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { type Cursor, type Entry, type Log, markLog, openLog } from "@dogged/event-log";
 import type { Lease } from "@dogged/locks-and-leases";
+import { z } from "zod";
 import type { Host } from "../plugin/host.js";
 import {
   type Command,
   isRunEvent,
   type JournalEvent,
-  journalEventSchema,
   type KindEvent,
   type Payload,
   type RunEvent,
@@ -25,6 +25,10 @@ import { openPayloads, type Payloads } from "./payloads.js";
 import { saveView } from "./saved-view.js";
 
 const FEWEST_EVENTS_PER_CHECKPOINT = 500;
+const SHORTEST_MS_BETWEEN_CHECKPOINTS = 1000;
+
+/** The owner has parsed each event by the time it appends it, so the log has nothing left to check. */
+const ownEventSchema: z.ZodType<JournalEvent> = z.any();
 
 /** Called in order with each event, once it is on disk. It must not throw. */
 export type JournalListener = (event: JournalEvent, state: Readonly<RunState>) => void;
@@ -77,6 +81,7 @@ export class Journal {
   private frozen: { readonly json: string; readonly seq: number } | undefined;
   private cursor: Cursor | undefined;
   private nextCheckpoint: number;
+  private lastCheckpointAt = -Infinity;
   private written: Promise<void> = Promise.resolve();
   private checkpointed: Promise<void> = Promise.resolve();
 
@@ -102,7 +107,7 @@ export class Journal {
     input: unknown,
     listener: JournalListener,
   ): Promise<Journal> {
-    const log = await openLog(runPaths(host.project, created.id).journal, { schema: journalEventSchema, fence: lease });
+    const log = await openLog(runPaths(host.project, created.id).journal, { schema: ownEventSchema, fence: lease });
     const at = host.clock.now();
     const state = initialState(created, at, host.registry.runKind(created.kind).initial(input));
     const journal = new Journal({ host, lease, log, state, created, memory: new Memory(), seq: 0, listener });
@@ -120,7 +125,7 @@ export class Journal {
     const early = await foldJournal(host, id, options);
     assertNotImported(early.state);
     const log = await openLog(runPaths(host.project, id).journal, {
-      schema: journalEventSchema,
+      schema: ownEventSchema,
       fence: lease,
       from: early.cursor,
     });
@@ -142,17 +147,23 @@ export class Journal {
 
   record(event: RunEvent | KindEvent): void {
     this.broken.throwIfAborted();
-    if (this.closing) throw new Error(`${event.type} was recorded after run ${this.state.id} had been given up.`);
     const parsed = parseEvent(event);
+    this.recordParsed(parsed === event ? Object.assign({}, event) : parsed);
+  }
+
+  /** Takes over an event in which all that came from outside the core has been parsed already. */
+  recordParsed(event: RunEvent | KindEvent): void {
+    this.broken.throwIfAborted();
+    if (this.closing) throw new Error(`${event.type} was recorded after run ${this.state.id} had been given up.`);
     const at = this.opened.host.clock.now();
     try {
-      applyEvent(this.state, parsed, at, this.kind, this.seq > this.opened.seq);
+      applyEvent(this.state, event, at, this.kind, this.seq > this.opened.seq);
     } catch (error) {
       // The state may be half changed, so it must not be acted on or checkpointed.
       this.fail(error);
       throw this.broken.reason;
     }
-    this.append(parsed === event ? { ...event } : parsed, at);
+    this.append(event, at);
     this.onRecord?.();
   }
 
@@ -219,7 +230,7 @@ export class Journal {
       .append(Object.assign(event, { at }) as JournalEvent)
       .then(this.onStored, this.onRefused);
     // Open steps are most of a state, and are soon out of date.
-    if (seq >= this.nextCheckpoint + 4 * this.state.openSteps) this.checkpointAt(seq);
+    if (seq >= this.nextCheckpoint + 4 * this.state.openSteps) this.checkpointAt(seq, at);
   }
 
   private readonly onStored = ({ cursor, event }: Entry<JournalEvent>): void => {
@@ -238,9 +249,10 @@ export class Journal {
   private readonly onRefused = (error: unknown): void => this.fail(error);
 
   /** Freezes the state, to be saved once its last event is on disk. */
-  private checkpointAt(seq: number): void {
+  private checkpointAt(seq: number, at: number): void {
     // Within one burst of events, the next checkpoint would be out of date before it was saved.
-    if (this.frozen) return;
+    if (this.frozen || Math.abs(at - this.lastCheckpointAt) < SHORTEST_MS_BETWEEN_CHECKPOINTS) return;
+    this.lastCheckpointAt = at;
     const json = JSON.stringify(this.state);
     this.frozen = { json, seq };
     // A large state is saved less often, so that checkpoints stay a small share of the work.

@@ -29,6 +29,15 @@ describe("steps", () => {
     expect((await done).message).toBe("step.started");
   });
 
+  it.each([{ step: 1 }, { attempt: 1.5 }, { label: null }])("records no step that is named with %o", async (wrong) => {
+    const world = await createWorld();
+    const work = stepOf(async () => null);
+    const drive = (run) => run.step({ ...first, ...wrong }, work, null);
+    const { done } = await world.start({}, {}, world.runtimeWith({ kind: { drive }, steps: [work] }));
+    expect(await done).toMatchObject({ status: "failed", message: expect.stringContaining(Object.keys(wrong)[0]) });
+    expect((await world.events()).map(({ type }) => type)).toEqual(["run.created", "run.stopped"]);
+  });
+
   it("fails the run when a step throws, and takes the step up again with its input and notes", async () => {
     const world = await createWorld();
     let broken = true;

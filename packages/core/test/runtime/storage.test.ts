@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { openLog } from "@dogged/event-log";
-import { systemDisk } from "@dogged/system";
+import { systemClock, systemDisk } from "@dogged/system";
 import { writeFiles } from "@dogged/testkit";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
@@ -135,6 +135,25 @@ describe("the checkpoint", () => {
     };
     const { done } = await world.start({}, {}, world.runtimeWith({ kind: { drive }, steps: [work] }));
     expect((await done).message).toBeUndefined();
+  });
+
+  it.each([
+    ["once in a burst of events", 0, 1],
+    ["again when a second has passed", 1000, 3],
+  ])("is saved %s, and at the end", async (_, pauseMs, times) => {
+    const world = await createWorld();
+    let now = systemClock.now();
+    const work = stepOf(async () => null);
+    const drive = async (run) => {
+      for (const burst of [1, 2, 3]) {
+        for (let index = 0; index < 260; index++) await run.step({ step: `n${index}`, attempt: burst }, work, null);
+        now += pauseMs;
+      }
+      return { status: "succeeded" };
+    };
+    const clock = { ...systemClock, now: () => now };
+    await (await world.start({}, {}, world.runtimeWith({ kind: { drive }, steps: [work], clock }))).done;
+    expect(JSON.parse(readFileSync(world.paths().checkpoint, "utf8")).revision).toBe(times + 1);
   });
 });
 

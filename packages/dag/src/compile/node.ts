@@ -1,5 +1,5 @@
 import { type NodeKind, type NodeSite, suggest, type WorkspaceUse } from "@dogged/core";
-import { commonFields, isMapping } from "../file/fields.js";
+import { commonFields, commonFieldsIn, isMapping } from "../file/fields.js";
 import { quote } from "../file/problem.js";
 import { type Graph, type GraphNode, hashOf, mostCalls } from "../graph.js";
 import { freezeCommon, freezeSpecs } from "./common.js";
@@ -58,7 +58,7 @@ export async function compileNode(
   const kind = kindOf(raw, compilation, report);
   if (!kind) return undefined;
   checkKeys(raw, kind, compilation, report);
-  const [shared, own] = [commonFields.safeParse(raw), kind.fields.safeParse(raw)];
+  const [shared, own] = [commonFieldsIn(raw).safeParse(raw), kind.fields.safeParse(raw)];
   reportIssues([...(shared.error?.issues ?? []), ...(own.error?.issues ?? [])], [], report);
   if (!shared.success || !own.success) return undefined;
 

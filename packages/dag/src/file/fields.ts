@@ -59,6 +59,13 @@ export const commonFields = z.object({
 });
 export type CommonFields = z.infer<typeof commonFields>;
 
+const needsOnly = commonFields.pick({ needs: true });
+
+/** Most nodes of a large, generated workflow have no common field but `needs`, and are spared the look for the rest. */
+export function commonFieldsIn(node: Record<string, unknown>): z.ZodType<CommonFields> {
+  return Object.keys(node).some((key) => key !== "needs" && key in commonFields.shape) ? commonFields : needsOnly;
+}
+
 const nodeMap = z.custom<Record<string, unknown>>(isMapping, "must be a mapping from names to nodes");
 
 const argument = z.strictObject({

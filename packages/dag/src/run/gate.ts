@@ -110,7 +110,7 @@ export class Gate {
   private schedule(): void {
     if (this.scheduled) return;
     this.scheduled = true;
-    queueMicrotask(() => process.nextTick(() => this.admit()));
+    void Promise.resolve().then(() => process.nextTick(() => this.admit()));
   }
 
   private admit(): void {

@@ -9,7 +9,7 @@ import type { Engine } from "./engine.js";
 import { toReopen } from "./fold.js";
 import { type Frame, idIn, inputsOf } from "./frame.js";
 import { NodeTry } from "./node-try.js";
-import { isSettled } from "./state.js";
+import { type DagEventOf, isSettled } from "./state.js";
 
 /** In characters of JSON. A journal's record holds 16 MB. */
 const LARGEST_OUTPUT = 4 * 1024 * 1024;
@@ -108,43 +108,41 @@ async function perform(attempt: NodeTry): Promise<NodeResult | undefined> {
   return shared ?? engine.admitted(attempt.claim, attempt.rank, work, id);
 }
 
+type Ending = Pick<
+  DagEventOf<"node.stopped">,
+  "status" | "reason" | "message" | "hint" | "allowed" | "passes" | "details"
+>;
+
+function endingOf({ engine, node, record }: NodeTry, result: NodeResult | undefined): Ending {
+  if (!result) return { status: "skipped", reason: "condition" };
+  if (result.status === "succeeded") return { status: "succeeded" };
+  if (result.status === "waiting") {
+    const { status, reason, message, hint } = result.outcome;
+    if (status === "paused") return { status: "pending" };
+    return { status: status === "awaiting-approval" ? status : "pending", reason, message, hint };
+  }
+  const { reason, hint, permanent, details } = result;
+  const isLast = permanent || (record.retries ?? 0) >= (node.retry?.times ?? 0);
+  return {
+    status: "failed",
+    reason,
+    message: clip(engine.run.host.redact(result.message), 20_000),
+    hint,
+    allowed: isLast ? node.allowFailure : undefined,
+    passes: result.passes?.slice(),
+    details: permanent ? { ...details, permanent } : details,
+  };
+}
+
 function recordStop(attempt: NodeTry, result: NodeResult | undefined): void {
   const { engine, node, id } = attempt;
-  const { output, before, after, details } = result ?? {};
-  const facts = {
-    type: "node.stopped",
-    node: id,
-    output,
-    before,
-    after,
-    details,
-    changed: result?.changed?.slice(),
-  } as const;
-  if (result?.status === "waiting") {
-    const { status, reason, message, hint } = result.outcome;
-    if (attempt.record.startedAt === undefined) return;
-    const why = status === "paused" ? {} : { reason, message, hint };
-    engine.run.record({ ...facts, ...why, status: status === "awaiting-approval" ? status : "pending" });
-    return;
-  }
-  const known = { ...facts, definition: node.definition, inputs: node.uses && inputsOf(node, attempt.lookup) };
-  if (result?.status !== "failed") {
-    engine.run.record(
-      result ? { ...known, status: "succeeded" } : { ...known, status: "skipped", reason: "condition" },
-    );
-    return;
-  }
-  const { reason, hint, permanent } = result;
-  const isLast = permanent || (attempt.record.retries ?? 0) >= (node.retry?.times ?? 0);
-  const message = clip(engine.run.host.redact(result.message), 20_000);
-  const allowed = isLast ? node.allowFailure : undefined;
-  const failure = { reason, message, hint, allowed, passes: result.passes?.slice() };
-  engine.run.record({
-    ...known,
-    ...failure,
-    status: "failed",
-    details: permanent ? { ...details, permanent } : details,
-  });
+  const waits = result?.status === "waiting";
+  if (waits && attempt.record.startedAt === undefined) return;
+  const { output, before, after, details, changed } = result ?? {};
+  const facts = { type: "node.stopped", node: id, output, before, after, details, changed: changed?.slice() } as const;
+  const known = waits ? {} : { definition: node.definition, inputs: node.uses && inputsOf(node, attempt.lookup) };
+  // Not a spread, after which each added field would make a new hidden class.
+  engine.run.record(Object.assign(facts, known, endingOf(attempt, result)));
 }
 
 /** Takes a node through its tries, from wherever it stands. Gives an outcome if it cannot be settled before a resume. */
