@@ -6,6 +6,7 @@ import { DoggedError, hasCode } from "@dogged/errors";
 
 export const REPOSITORY: string = fileURLToPath(new URL("../../..", import.meta.url));
 const AGENTS = join(REPOSITORY, ".cache", "agents");
+const ADAPTERS = join(REPOSITORY, ".cache", "acp-adapters");
 const NODE_24 = join(REPOSITORY, ".cache", "node24");
 
 const PINNED = {
@@ -15,6 +16,11 @@ const PINNED = {
   "@openai/codex": "0.177.3",
   "opencode-ai": "1.19.5",
 };
+
+const PINNED_ADAPTERS = { "@agentclientprotocol/claude-agent-acp": "0.101.0" };
+
+/** Puts Claude Code behind the Agent Client Protocol. */
+export const CLAUDE_ADAPTER: string = join(ADAPTERS, "node_modules", ".bin", "claude-agent-acp");
 
 /** Where the agents' packages are. */
 export const AGENT_MODULES: string = join(AGENTS, "node_modules");
@@ -48,6 +54,16 @@ function once(directory: string, contents: string, install: () => void): void {
   writeFileSync(stamp, contents);
 }
 
+function installPackages(directory: string, dependencies: Record<string, string>, ...more: string[]): void {
+  const manifest = JSON.stringify({ private: true, dependencies });
+  once(directory, manifest, () => {
+    mkdirSync(directory, { recursive: true });
+    writeFileSync(join(directory, "package.json"), manifest);
+    const flags = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"];
+    run("npm", ["install", "--prefix", directory, ...flags, ...more], "Install Node.js with npm.");
+  });
+}
+
 /** Installs the pinned agents, and a Node for them, below `.cache`. No package's install script is run. */
 export function installAgents(): void {
   if (AGENT_NODE !== process.execPath) {
@@ -59,11 +75,7 @@ export function installAgents(): void {
       ),
     );
   }
-  const manifest = JSON.stringify({ private: true, dependencies: PINNED });
-  once(AGENTS, manifest, () => {
-    mkdirSync(AGENTS, { recursive: true });
-    writeFileSync(join(AGENTS, "package.json"), manifest);
-    const flags = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"];
-    run("npm", ["install", "--prefix", AGENTS, ...flags], "Install Node.js with npm.");
-  });
+  installPackages(AGENTS, PINNED);
+  // The optional part is a second copy of Claude Code.
+  installPackages(ADAPTERS, PINNED_ADAPTERS, "--omit=optional");
 }

@@ -120,8 +120,10 @@ const codex: Program = {
   mcpTool: (server, tool) => `mcp__${server}/${tool}`,
 };
 
+const CLAUDE = join(AGENT_MODULES, "@anthropic-ai", `claude-code-${PLATFORM}`, "claude");
+
 const claude: Program = {
-  executable: join(AGENT_MODULES, "@anthropic-ai", `claude-code-${PLATFORM}`, "claude"),
+  executable: CLAUDE,
   otherModel: { choice: "claude-haiku-4-5", requested: "claude-haiku-4-5" },
   setUp: (url, mcpServers) => ({
     env: {
@@ -129,12 +131,17 @@ const claude: Program = {
       ANTHROPIC_API_KEY: "dummy",
       ANTHROPIC_MODEL: "sonnet",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // For the ACP adapter.
+      CLAUDE_CODE_EXECUTABLE: CLAUDE,
+      CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false",
       CLAUDE_CODE_MAX_RETRIES: "0",
       DISABLE_AUTOUPDATER: "1",
       DISABLE_TELEMETRY: "1",
     },
     files: {
       ".claude.json": json({ mcpServers: mapValues(mcpServers, (server) => ({ ...server, alwaysLoad: true })) }),
+      // The ACP adapter would start in auto mode, whose check of each action only the real provider can make.
+      ".claude/settings.json": json({ permissions: { defaultMode: "default" } }),
     },
   }),
   read: (path) => ({ name: "Read", args: { file_path: path } }),

@@ -10,7 +10,7 @@ import {
   scriptedModel,
   writeFiles,
 } from "@dogged/testkit";
-import { AGENT_NODE } from "./install.js";
+import { AGENT_NODE, CLAUDE_ADAPTER } from "./install.js";
 import { PROGRAMS, type Program, type ProgramName } from "./programs.js";
 
 /** All that a sandbox's PATH has of this machine, so that no agent installed on it can start. */
@@ -45,6 +45,7 @@ function fillPath(bin: string, name: ProgramName): void {
   }
   symlinkSync(AGENT_NODE, join(bin, "node"));
   symlinkSync(PROGRAMS[name].executable, join(bin, name));
+  if (name === "claude") symlinkSync(CLAUDE_ADAPTER, join(bin, "claude-agent-acp"));
 }
 
 /** A machine in miniature, where one real agent is installed and talks to a scripted model. */

@@ -185,3 +185,11 @@ test.each(SUBJECTS.filter(({ driver }) => driver.capabilities.modelTurns))(
     expect(said(sandbox.model.requests.at(-1), "user")).toContain("Do the task.");
   },
 );
+
+test("pi calls an extra MCP tool although the user has a server of the same name", async () => {
+  const pi = SUBJECTS.find(({ name }) => name === "pi");
+  const script = steps({ tool: { name: "mcp__rig_call__echo", args: { text: "hello" } } }, { text: "Done." });
+  const sandbox = await sandboxFor(pi, { script, userServers: { rig: echoServer("own") } });
+  expect(await call(pi, sandbox, { mcpServers })).toMatchObject({ outcome: "ok" });
+  expect(said(sandbox.model.requests.at(-1), "tool")).toContain("rig says hello");
+});

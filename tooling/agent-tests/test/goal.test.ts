@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type ModelReply, type ModelScript, until } from "@dogged/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { agentSandbox, type ProgramName, type Sandbox, startDogged, steps } from "../src/index.js";
-import { SUBJECTS } from "./subjects.js";
+import { CLAUDE_OVER_ACP, SUBJECTS } from "./subjects.js";
 
 const REPAIRED = "export const add = (a, b) => a + b;\n";
 const FILES = {
@@ -15,7 +15,11 @@ const FILES = {
     'import { add } from "./add.mjs";',
     'test("adds two numbers", () => assert.equal(add(2, 3), 5));',
   ].join("\n"),
-  ".dogged/config.yaml": 'agents: { myacp: { driver: acp, command: "opencode acp" } }\n',
+  ".dogged/config.yaml": [
+    "agents:",
+    '  opencode-over-acp: { driver: acp, command: "opencode acp" }',
+    "  claude-over-acp: { driver: acp, command: claude-agent-acp }",
+  ].join("\n"),
 };
 const GOAL = ["goal", "make the tests pass", "--check", "node --test", "--id", "fix", "--json"];
 
@@ -53,7 +57,7 @@ async function dogged(sandbox: Sandbox, code: number, ...args: string[]) {
   return JSON.parse(finished.stdout);
 }
 
-test.each(SUBJECTS)(
+test.each([...SUBJECTS, CLAUDE_OVER_ACP])(
   "$name has a false claim rejected, repairs the code and completes the goal",
   async ({ name, program }) => {
     const sandbox = await brokenProject(program, (sandbox) => {
@@ -70,12 +74,14 @@ test.each(SUBJECTS)(
         (request.messages.some(({ text }) => text.includes("adds two numbers")) ? secondTurn : firstTurn)(request);
     });
 
-    const result = await dogged(sandbox, 0, ...GOAL, "--agent", name === "acp" ? "myacp" : name);
+    const result = await dogged(sandbox, 0, ...GOAL, "--agent", name === "acp" ? "opencode-over-acp" : name);
 
     expect(result).toMatchObject({ id: "fix", kind: "goal", status: "succeeded", turns: 2 });
     expect(readFileSync(join(sandbox.project, "add.mjs"), "utf8")).toBe(REPAIRED);
     expect(testsExitCode(sandbox)).toBe(0);
-    expect(sandbox.model.requests).toHaveLength(6);
+    // Claude Code's adapter also asks for a title, with no tools.
+    const requests = sandbox.model.requests.filter(({ tools }) => name !== CLAUDE_OVER_ACP.name || tools.length > 0);
+    expect(requests).toHaveLength(6);
   },
 );
 

@@ -5,12 +5,12 @@ import { type ModelReply, SCRIPTED_USAGE, until } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
 import { PROGRAMS, steps } from "../src/index.js";
 import { type Changes, call } from "./call.js";
-import { GEMINI_DIRECT, SUBJECTS, sandboxFor } from "./subjects.js";
+import { CLAUDE_OVER_ACP, GEMINI_DIRECT, SUBJECTS, sandboxFor } from "./subjects.js";
 
 // OpenCode's retries cannot be turned off, only shortened.
 const SOON = { "retry-after-ms": "1" };
 
-describe.each([...SUBJECTS, GEMINI_DIRECT])("$name", (subject) => {
+describe.each([...SUBJECTS, GEMINI_DIRECT, CLAUDE_OVER_ACP])("$name", (subject) => {
   const program = PROGRAMS[subject.program];
 
   async function resultOf(replies: [ModelReply, ...ModelReply[]], more?: Changes) {
@@ -42,11 +42,13 @@ describe.each([...SUBJECTS, GEMINI_DIRECT])("$name", (subject) => {
     expect(result).toMatchObject({ outcome: "empty-output", text: "" });
   });
 
-  // Gemini CLI, and OpenCode over ACP, report a cut answer as a whole one. docs/agents.md states this limit.
-  const hidesLengthStop = subject.program === "gemini" || subject.name === "acp";
+  // Over ACP, OpenCode reports a cut answer as a whole one. docs/agents.md states this limit.
+  const hidesLengthStop = subject.name === "acp";
   test(hidesLengthStop ? "a length stop is hidden by the program" : "a length stop is an output limit", async () => {
     const result = await resultOf([{ text: "This answer is cu", stop: "length" }]);
-    expect(result).toMatchObject({ outcome: hidesLengthStop ? "ok" : "output-limit", text: "This answer is cu" });
+    // Claude Code's adapter ends with an error in place of the answer.
+    const text = subject === CLAUDE_OVER_ACP ? "" : "This answer is cu";
+    expect(result).toMatchObject({ outcome: hidesLengthStop ? "ok" : "output-limit", text });
   });
 
   test("a kill is a crash that leaves no process, and what follows counts no token twice", async () => {
@@ -89,6 +91,8 @@ describe.each([...SUBJECTS, GEMINI_DIRECT])("$name", (subject) => {
     expect(result.conversation).toBeUndefined();
   });
 
+  // Claude Code's adapter refuses no argument.
+  if (subject === CLAUDE_OVER_ACP) return;
   test("an argument that the program refuses is a permanent failure", async () => {
     const result = await resultOf([{ text: "Done." }], { agent: { args: ["--bogus"] } });
     expect(result).toMatchObject({ outcome: "crashed", permanent: true });

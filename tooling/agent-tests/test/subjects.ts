@@ -27,6 +27,9 @@ export const SUBJECTS = [
   subject("acp", "opencode", "opencode acp"),
 ];
 
+/** A second agent behind the same driver. */
+export const CLAUDE_OVER_ACP = { ...subject("acp", "claude", "claude-agent-acp"), name: "claude-over-acp" };
+
 /** Gemini CLI as it is run where ACP cannot be used. It has no MCP tools then. */
 export const GEMINI_DIRECT = { ...subject("gemini", "gemini"), name: "gemini-direct" };
 

@@ -8,6 +8,7 @@ import { jsonReader } from "../output/json-reader.js";
 import { OpenCalls } from "../output/open-calls.js";
 import { Refusals } from "../output/refusals.js";
 import { acpReader } from "./acp-reader.js";
+import { CUT_SHORT } from "./gemini-replies.js";
 
 const CHANGING = ["write_file", "replace", "run_shell_command"];
 const REFUSED = ["tool_not_registered", "policy_violation"];
@@ -123,11 +124,17 @@ function streamReader(request: AgentRequest): AgentReader {
 export function geminiReader(request: AgentRequest): AgentReader {
   const overAcp = acpReader(request, { countsReplies: true, maxTokensIsOverflow: true });
   let reader = streamReader(request);
+  let isCut = false;
   return {
     read(line: string): readonly AgentEvent[] {
       if (line.startsWith('{"acp":')) reader = overAcp;
+      isCut ||= line === CUT_SHORT;
       return reader.read(line);
     },
-    finish: (exit) => reader.finish(exit),
+    finish(exit: AgentExit): AgentReport {
+      const report = reader.finish(exit);
+      const seemsWhole = report.outcome === "ok" || report.outcome === "empty-output";
+      return isCut && seemsWhole ? { ...report, ...cutShort(report.text, "MAX_TOKENS") } : report;
+    },
   };
 }

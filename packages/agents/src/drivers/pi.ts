@@ -1,24 +1,51 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
 import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite, McpServer } from "@dogged/core";
+import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { option, siteFile, systemPromptFile, usableServers } from "../launch/request.js";
+import { settingsAt } from "../launch/settings.js";
 import { piReader } from "./pi-reader.js";
 
+type Servers = readonly [name: string, server: McpServer][];
+
+const mcpFileSchema = z.object({ mcpServers: z.record(z.string(), z.unknown()) });
+
+/** What a server is called in the names of its tools. */
+const toolPrefix = (name: string): string => name.replace(/\W/g, "_");
+
+/** The call's servers, renamed where one of the user's own would hide them. */
+async function serversFor(request: AgentRequest, { env }: LaunchSite): Promise<Servers> {
+  const servers = usableServers(request);
+  if (servers.length === 0) return [];
+  const home = env.HOME || homedir();
+  const userDirectory = env.PI_CODING_AGENT_DIR?.replace(/^~(?=\/|$)/, () => home) || join(home, ".pi", "agent");
+  const files = await Promise.all(
+    [userDirectory, join(request.cwd, ".pi")].map((at) => settingsAt(join(at, "mcp.json"))),
+  );
+  const taken = files
+    .flatMap((file) => Object.keys(mcpFileSchema.safeParse(file).data?.mcpServers ?? {}))
+    .map(toolPrefix);
+  const free = (name: string): string => (taken.includes(toolPrefix(name)) ? free(`${name}_call`) : name);
+  return servers.map(([name, server]) => [free(name), server]);
+}
+
 /** pi has no flag for a server, but an extension can add one for a session, beside those that the user has set up. */
-function serverExtension(servers: readonly [string, McpServer][]): string {
+function serverExtension(servers: Servers): string {
   const direct = servers.map(([name, server]) => [name, { ...server, exposure: "direct" }]);
   return `export default (pi) => {\n  for (const [name, server] of ${JSON.stringify(direct)}) pi.registerMcpServer(name, server);\n};\n`;
 }
 
-function toolFlags(request: AgentRequest): string[] {
+function toolFlags(request: AgentRequest, servers: Servers): string[] {
   if (request.access === "write") return [];
   if (request.access === "none") return ["--no-tools"];
-  const served = usableServers(request).map(([name]) => `mcp__${name.replace(/\W/g, "_")}__*`);
+  const served = servers.map(([name]) => `mcp__${toolPrefix(name)}__*`);
   return ["--tools", ["read", "grep", "find", "ls", ...served].join(",")];
 }
 
 async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch> {
   const { agent, conversation } = request;
-  const servers = usableServers(request);
+  const servers = await serversFor(request, site);
   const extension = servers.length > 0 ? await siteFile(site, "mcp-servers.js", serverExtension(servers)) : undefined;
   return {
     program: agent.command ?? "pi",
@@ -29,7 +56,7 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
       ...option("--model", agent.model),
       ...option("--append-system-prompt", await systemPromptFile(request, site)),
       ...option("--extension", extension),
-      ...toolFlags(request),
+      ...toolFlags(request, servers),
       ...(agent.args ?? []),
     ],
     env: { PWD: request.cwd },

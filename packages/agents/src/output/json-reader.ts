@@ -28,7 +28,8 @@ export interface Dialect<Event> {
   readonly lost: RegExp;
 }
 
-function parseObject(line: string): unknown {
+/** `undefined` for a line that is no JSON object. */
+export function parseObject(line: string): unknown {
   if (!/^\s*\{/.test(line)) return undefined;
   try {
     return JSON.parse(line.trimStart());

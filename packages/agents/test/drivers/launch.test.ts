@@ -67,6 +67,17 @@ describe("OpenCode's inline config", () => {
   });
 });
 
+test.each([
+  [".pi/agent/mcp.json", {}],
+  ["project/.pi/mcp.json", {}],
+  ["moved/mcp.json", { PI_CODING_AGENT_DIR: "~/moved" }],
+])("a server of the user's in %s neither hides pi's extra one nor gets its rights", async (path, env) => {
+  const files = { [path]: JSON.stringify({ mcpServers: { rig: {}, "rig-call": {} } }) };
+  const { args } = await launch(piDriver, { mcpServers, access: "read-only" }, env, files);
+  expect(args).toContain("read,grep,find,ls,mcp__rig_call_call__*");
+  expect(readFileSync(args[args.indexOf("--extension") + 1], "utf8")).toContain('"rig_call_call"');
+});
+
 describe("Gemini CLI", () => {
   const signedIn = {
     ".gemini/settings.json": '\uFEFF{"security": {"auth": {"selectedType": "oauth-personal"}}} // me',
@@ -89,6 +100,25 @@ describe("Gemini CLI", () => {
     ],
   ])("is started directly when %s", async (_, env, files, args) => {
     expect((await launch(geminiDriver, { mcpServers, args }, env, files)).program).toBe("gemini");
+  });
+
+  const signIn = (auth: object) => JSON.stringify({ security: { auth } });
+  const byKey = { ".gemini/settings.json": signIn({ selectedType: "gemini-api-key" }) };
+  const KEY = { GEMINI_API_KEY: "k" };
+  test.each([
+    ["its settings name a key", true, {}, byKey, []],
+    ["the environment has a key", true, KEY, {}, []],
+    ["a .env file has a key", true, {}, { ".gemini/.env": "\uFEFFGEMINI_API_KEY=k\r\n" }, []],
+    [".env is a folder", true, KEY, { "project/.env/pyvenv.cfg": "" }, []],
+    ["nothing says how it signs in", false, {}, {}, []],
+    ["it signs in with Google, though it has a key", false, KEY, signedIn, []],
+    ["a .env file chooses Google", false, KEY, { "project/.env": "GOOGLE_GENAI_USE_GCA=true" }, []],
+    ["Google is enforced", false, KEY, { ".gemini/settings.json": signIn({ enforcedType: "oauth-personal" }) }, []],
+    ["a flag turns its sandbox on", false, {}, byKey, ["-s"]],
+    ["a .env file turns its sandbox on", false, KEY, { "project/.gemini/.env": "GEMINI_SANDBOX=docker" }, []],
+    ["the user records them already", false, {}, byKey, ["--record-responses=mine"]],
+  ])("records its replies when %s: %s", async (_, records, env, files, args) => {
+    expect(JSON.stringify(await launch(geminiDriver, { args }, env, files)).includes("replies.jsonl")).toBe(records);
   });
 });
 

@@ -174,6 +174,7 @@ export const RECORDINGS: Record<string, Recording[]> = {
     ["resume", "ok", { request: after(replies(0, 0.000396)), text: "Noted.", usage: replies(1, 0.000396) }],
     ["empty-after-tool", "empty-output"],
     ["http-401", "auth"],
+    ["length", "output-limit"],
     ["resume-unknown", "crashed", LOST],
   ]),
 };

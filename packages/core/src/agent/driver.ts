@@ -156,4 +156,9 @@ export interface AgentDriver {
   ): Promise<{ message: string; hint: string } | undefined>;
   launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch>;
   reader(request: AgentRequest, site: Pick<LaunchSite, "conversationId">): AgentReader;
+  /**
+   * For what a program tells only in a file: more lines for the reader, once the process has ended. They bear on the
+   * report alone. The file may be missing or torn.
+   */
+  epilogue?(site: Pick<LaunchSite, "directory">): Promise<readonly string[]>;
 }

@@ -4,7 +4,7 @@ import { outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/super
 import { type AgentDriver, agentRequestSchema } from "../agent/driver.js";
 import { clip, clipTail } from "../text/clip.js";
 import type { CallContext } from "./call-context.js";
-import { readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
+import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
 import type { AgentCall, AgentResult } from "./executor.js";
 import { Guard } from "./guard.js";
 import { judge } from "./judge.js";
@@ -42,6 +42,7 @@ export async function runStart(
     await recordAdoption(directory, start);
   }
 
+  const launchSite = { directory: driverDirectory(directory), env, conversationId };
   const guard = new Guard(call, driver.capabilities, clock);
   const admission = new AbortController();
   let { request } = start;
@@ -55,7 +56,7 @@ export async function runStart(
       request = agentRequestSchema.parse(call);
       reader = driver.reader(request, { conversationId });
     }
-    const launchSite = { directory: recordStart(directory, { request, conversationId }), env, conversationId };
+    recordStart(directory, { request, conversationId });
     try {
       const { program, args, stdin, env: added } = await driver.launch(request, launchSite);
       guard.watch();
@@ -108,6 +109,7 @@ export async function runStart(
     for (const stopListening of listeners) stopListening();
   }
 
+  for (const line of (await driver.epilogue?.(launchSite)) ?? []) reader.read(line);
   const stderr = clean(await readTail(outputPaths(directory).stderr, STDERR_BYTES));
   const verdict = judge(ended, asked, (exit) => reader.finish({ ...exit, stderr, endedAt: ended.endedAt }));
   const missing = ended.outcome === "not-started" ? await driver.unavailable(call.agent, env, call.cwd) : undefined;

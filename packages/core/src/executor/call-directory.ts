@@ -22,6 +22,7 @@ export type StartRecord = z.infer<typeof startRecordSchema>;
 export type Start = Omit<StartRecord, "watcher">;
 
 export const startDirectory = (call: string, number: number): string => join(call, String(number));
+export const driverDirectory = (start: string): string => join(start, "driver");
 const startPath = (directory: string): string => join(directory, "start.json");
 const resultPath = (call: string): string => join(call, "result.json");
 const recordOf = (start: Start): string => JSON.stringify({ ...start, watcher: currentProcess() });
@@ -37,12 +38,10 @@ export function readStart(directory: string): StartRecord | undefined {
   return readRecord(startPath(directory), startRecordSchema);
 }
 
-/** Returns a directory for the driver's own files. */
-export function recordStart(directory: string, start: Start): string {
-  const driverDirectory = join(directory, "driver");
-  mkdirSync(driverDirectory, { recursive: true, mode: 0o700 });
+/** Also makes the directory for the driver's own files. */
+export function recordStart(directory: string, start: Start): void {
+  mkdirSync(driverDirectory(directory), { recursive: true, mode: 0o700 });
   writeFileSync(startPath(directory), recordOf(start), { mode: 0o600 });
-  return driverDirectory;
 }
 
 export function recordAdoption(directory: string, start: Start): Promise<void> {

@@ -36,7 +36,13 @@ const pluginSchema = z.strictObject({
   }),
   stepTypes: list({ input: schema, result: schema, run: method }),
   nodeKinds: list({ fields: schema, prepare: method, run: method }),
-  drivers: list({ capabilities: z.object({}), unavailable: method, launch: method, reader: method }),
+  drivers: list({
+    capabilities: z.object({}),
+    unavailable: method,
+    launch: method,
+    reader: method,
+    epilogue: method.optional(),
+  }),
   executors: list({ create: method }),
   observers: list({ onEvent: method }),
 });

@@ -12,6 +12,7 @@ function seenFromAfar(driver: AgentDriver): AgentDriver {
     unavailable: async () => undefined,
     launch: (request, site) => driver.launch(request, site),
     reader: (request, site) => driver.reader(request, site),
+    epilogue: async (site) => (await driver.epilogue?.(site)) ?? [],
   };
 }
 
