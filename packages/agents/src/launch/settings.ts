@@ -17,7 +17,7 @@ export async function textAt(path: string): Promise<string | undefined> {
   try {
     return (await stat(path)).isFile() ? await readFile(path, "utf8") : undefined;
   } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES")) return undefined;
+    if (hasCode(error, "ENOENT", "ENOTDIR", "ELOOP", "EACCES", "EPERM")) return undefined;
     throw error;
   }
 }

@@ -27,3 +27,14 @@ test.each([
   const result = await run(commandDriver, command);
   expect([result.outcome, result.text, result.permanent]).toEqual(["crashed", "", permanent]);
 });
+
+test.each([
+  ["adds a line", async () => ["And more."], "Done.\nAnd more.", undefined],
+  ["throws", () => Promise.reject(new Error("no file")), "Done.", "no file"],
+  ["gives no list", async () => "more", "Done.", "it did not give a list of lines"],
+])("the turn is kept when a driver's epilogue %s", async (_, epilogue, text, problem) => {
+  const { events, ...result } = await run({ ...commandDriver, epilogue }, "echo Done.");
+  expect(result).toMatchObject({ outcome: "ok", text });
+  const notice = events.find(({ type }) => type === "notice");
+  expect(notice?.text).toBe(problem && `The epilogue of the driver command failed: ${problem}`);
+});

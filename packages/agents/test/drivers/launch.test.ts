@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentDriver, AgentRequest } from "@dogged/core";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
@@ -120,6 +120,12 @@ describe("Gemini CLI", () => {
   ])("records its replies when %s: %s", async (_, records, env, files, args) => {
     expect(JSON.stringify(await launch(geminiDriver, { args }, env, files)).includes("replies.jsonl")).toBe(records);
   });
+});
+
+test("a .env that links to itself does not keep Gemini CLI from starting", async () => {
+  const cwd = scratchDirectory(onTestFinished);
+  symlinkSync(".env", join(cwd, ".env"));
+  expect((await launch(geminiDriver, { cwd })).program).toBe("gemini");
 });
 
 describe("unavailable", () => {

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "@dogged/errors";
 import { outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/supervisor";
-import { type AgentDriver, agentRequestSchema } from "../agent/driver.js";
+import { z } from "zod";
+import { type AgentDriver, agentRequestSchema, type LaunchSite } from "../agent/driver.js";
 import { clip, clipTail } from "../text/clip.js";
 import type { CallContext } from "./call-context.js";
 import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
-import type { AgentCall, AgentResult } from "./executor.js";
+import type { AgentCall, AgentResult, CallSite } from "./executor.js";
 import { Guard } from "./guard.js";
 import { judge } from "./judge.js";
 import { onAbort } from "./signals.js";
@@ -23,6 +24,20 @@ export interface Job {
 const STDERR_BYTES = 32 * 1024;
 const STDERR_LENGTH = 4000;
 const ERROR_LENGTH = 4000;
+
+const linesSchema = z.array(z.string());
+
+/** The turn has been paid for, so a failure here is shown, and the turn is judged by its stdout alone. */
+async function epilogueOf(driver: AgentDriver, launchSite: LaunchSite, site: CallSite): Promise<readonly string[]> {
+  try {
+    const lines = linesSchema.safeParse((await driver.epilogue?.(launchSite)) ?? []).data;
+    if (!lines) throw new Error("it did not give a list of lines");
+    return lines;
+  } catch (error) {
+    site.onActivity({ type: "notice", text: `The epilogue of the driver ${driver.name} failed: ${messageOf(error)}` });
+    return [];
+  }
+}
 
 /** Starts, adopts or collects one process. `admit` is awaited only before starting one, and rejects when aborted. */
 export async function runStart(
@@ -109,7 +124,7 @@ export async function runStart(
     for (const stopListening of listeners) stopListening();
   }
 
-  for (const line of (await driver.epilogue?.(launchSite)) ?? []) reader.read(line);
+  if (ended.outcome !== "not-started") for (const line of await epilogueOf(driver, launchSite, site)) reader.read(line);
   const stderr = clean(await readTail(outputPaths(directory).stderr, STDERR_BYTES));
   const verdict = judge(ended, asked, (exit) => reader.finish({ ...exit, stderr, endedAt: ended.endedAt }));
   const missing = ended.outcome === "not-started" ? await driver.unavailable(call.agent, env, call.cwd) : undefined;

@@ -1,12 +1,12 @@
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { type Cursor, type Entry, type Log, markLog, openLog } from "@dogged/event-log";
 import type { Lease } from "@dogged/locks-and-leases";
-import { z } from "zod";
 import type { Host } from "../plugin/host.js";
 import {
   type Command,
   isRunEvent,
   type JournalEvent,
+  journalEventSchema,
   type KindEvent,
   type Payload,
   type RunEvent,
@@ -26,9 +26,6 @@ import { saveView } from "./saved-view.js";
 
 const FEWEST_EVENTS_PER_CHECKPOINT = 500;
 const SHORTEST_MS_BETWEEN_CHECKPOINTS = 1000;
-
-/** The owner has parsed each event by the time it appends it, so the log has nothing left to check. */
-const ownEventSchema: z.ZodType<JournalEvent> = z.any();
 
 /** Called in order with each event, once it is on disk. It must not throw. */
 export type JournalListener = (event: JournalEvent, state: Readonly<RunState>) => void;
@@ -107,7 +104,7 @@ export class Journal {
     input: unknown,
     listener: JournalListener,
   ): Promise<Journal> {
-    const log = await openLog(runPaths(host.project, created.id).journal, { schema: ownEventSchema, fence: lease });
+    const log = await openLog(runPaths(host.project, created.id).journal, { schema: journalEventSchema, fence: lease });
     const at = host.clock.now();
     const state = initialState(created, at, host.registry.runKind(created.kind).initial(input));
     const journal = new Journal({ host, lease, log, state, created, memory: new Memory(), seq: 0, listener });
@@ -125,7 +122,7 @@ export class Journal {
     const early = await foldJournal(host, id, options);
     assertNotImported(early.state);
     const log = await openLog(runPaths(host.project, id).journal, {
-      schema: ownEventSchema,
+      schema: journalEventSchema,
       fence: lease,
       from: early.cursor,
     });

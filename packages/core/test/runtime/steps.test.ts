@@ -1,5 +1,6 @@
 import { fakeClock, runReadmeExample, until } from "@dogged/testkit";
 import { describe, expect, it } from "vitest";
+import { z } from "zod";
 import { createRuntime, runCommandTask, timerStep } from "../../src/index.js";
 import { aborted, createWorld, HELD, isAlive, stepOf, typed } from "./world.js";
 
@@ -36,6 +37,18 @@ describe("steps", () => {
     const { done } = await world.start({}, {}, world.runtimeWith({ kind: { drive }, steps: [work] }));
     expect(await done).toMatchObject({ status: "failed", message: expect.stringContaining(Object.keys(wrong)[0]) });
     expect((await world.events()).map(({ type }) => type)).toEqual(["run.created", "run.stopped"]);
+  });
+
+  it("keeps an event without a type out of the journal, although its kind's schema would fill one in", async () => {
+    const world = await createWorld();
+    const event = z.object({ type: z.string().default("plan.noted") });
+    const drive = async (run) => {
+      run.record({});
+      return { status: "blocked" };
+    };
+    const { done } = await world.start({}, {}, world.runtimeWith({ kind: { drive, event, reduce: (data) => data } }));
+    await expect(done).rejects.toMatchObject({ code: "journal-failed" });
+    expect((await world.events()).map(({ type }) => type)).not.toContain(undefined);
   });
 
   it("fails the run when a step throws, and takes the step up again with its input and notes", async () => {
