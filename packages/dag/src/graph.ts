@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Profile, WorkspaceUse } from "@dogged/core";
 
 /** A node as it is frozen in a run. What is absent has its default. */
@@ -78,7 +78,7 @@ export interface Workflow {
 }
 
 export function hashOf(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 20);
+  return hash("sha256", JSON.stringify(value)).slice(0, 20);
 }
 
 /** Every node, those inside groups included. */

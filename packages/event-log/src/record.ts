@@ -10,7 +10,12 @@ export const MAX_LINE_BYTES: number = MAX_EVENT_BYTES + 64;
 export const trailerOf = (crc: string): string => `,"crc":"${crc}"}\n`;
 export const TRAILER_BYTES: number = trailerOf("00000000").length;
 export const prefixOf = (seq: number): string => `{"seq":${seq},"event":`;
-export const hex = (crc: number): string => crc.toString(16).padStart(8, "0");
+
+const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+/** By table: `toString(16)` takes its slow path, for fractions, with a number of 32 bits. */
+export const hex = (crc: number): string =>
+  `${HEX_BYTES[crc >>> 24]}${HEX_BYTES[(crc >>> 16) & 255]}${HEX_BYTES[(crc >>> 8) & 255]}${HEX_BYTES[crc & 255]}`;
 
 /** The checksum of a segment up to and including the line that ends with `crc`. */
 const resume = (crc: string): number => crc32(trailerOf(crc), Number.parseInt(crc, 16));

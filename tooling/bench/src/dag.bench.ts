@@ -72,7 +72,7 @@ async function chainOf1000(directory: string): Promise<Measurement> {
 async function fanOuts(directory: string): Promise<Measurement[]> {
   const [small, large]: [Taken[], Taken[]] = [[], []];
   for (let round = 0; round < 3; round++) {
-    small.push(await ours(directory, fanOut(10_000)));
+    for (let again = 0; again < 3; again++) small.push(await ours(directory, fanOut(10_000)));
     large.push(await ours(directory, fanOut(100_000)));
   }
   const [smallMs = 0, largeMs = 0] = [small, large].map((taken) => median(taken.map((each) => each.ms)));

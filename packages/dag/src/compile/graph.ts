@@ -26,7 +26,10 @@ function needsOf(nodes: Record<string, unknown>, compilation: Compilation, repor
     if (!/^\w[\w-]{0,99}$/.test(id) || id === "__proto__") {
       report([id], `${quote(id)} cannot name a node. Use up to 100 letters, digits, "_" and "-".`);
     }
-    const listed = [Object(nodes[id]).needs].flat().filter((need) => need !== undefined && typeof need !== "object");
+    const given: unknown = Object(nodes[id]).needs;
+    const listed = (Array.isArray(given) ? given : [given]).filter(
+      (need) => need !== undefined && typeof need !== "object",
+    );
     const known = listed.map(String).filter((need, index) => {
       if (Object.hasOwn(nodes, need)) return true;
       if (!compilation.problems.full)

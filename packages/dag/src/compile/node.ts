@@ -64,11 +64,9 @@ export async function compileNode(
 
   const reader: Reader = { scope, id, uses: new Set() };
   const references = new References(reader, report);
-  const env = slot.env ? { ...slot.env, ...shared.data.env } : shared.data.env;
-  const common = {
-    ...freezeCommon({ ...shared.data, env }, place, references, report),
-    ...(shared.data.spec && (await freezeSpecs(shared.data.spec, compilation, report))),
-  };
+  const fields = slot.env ? { ...shared.data, env: { ...slot.env, ...shared.data.env } } : shared.data;
+  const common = freezeCommon(fields, place, references, report);
+  if (fields.spec) Object.assign(common, await freezeSpecs(fields.spec, compilation, report));
   const { isolate, timeoutMs, writes = place.inherited.writes, specs = place.inherited.specs } = common;
   const inside: Place = { ...place, depth: place.depth + 1, inherited: { writes, isolate, timeoutMs, specs } };
   let body: Graph | undefined;
