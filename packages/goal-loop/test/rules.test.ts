@@ -115,6 +115,20 @@ describe("the state machine", () => {
     expect(checked({ exitCode: 1, stderr }).outcome.message).toMatch(/Missing script: "test"$/);
   });
 
+  it.for([
+    [undefined, 5, "never got to finish"],
+    [{ reason: "The worker went silent.", permanent: false }, 5, "The worker went silent."],
+    [{ reason: "The push is too large.", permanent: true }, 1, "The push is too large."],
+  ])("stops repeating a lost check, and says what is known of the loss: %j", ([loss, tries, words]) => {
+    const verification = { checks: [], cutOff: "lost", loss, files, endedAt: 0 };
+    let state = initialGoal({ id: "g", objective: "o", checks: ["c"] });
+    for (let done = 0; done < tries; done++) {
+      expect(state.outcome).toBeUndefined();
+      state = fold(started(state), { type: "goal.checks-finished", turn: 0, verification });
+    }
+    expect(state.outcome).toMatchObject({ reason: "checks-disturbed", message: expect.stringContaining(words) });
+  });
+
   it("lets a plain resume go on with a check that cannot run, but tries a new one first", () => {
     const [blocked, resumed] = [checked({ exitCode: 127 }), { type: "goal.resumed" }];
     expect(fold(blocked, resumed).excused).toBe(true);

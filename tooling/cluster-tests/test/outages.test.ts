@@ -90,6 +90,25 @@ describe.concurrent("an outage loses nothing", () => {
     expect(await fleet.json("resume", "last")).toMatchObject({ status: "succeeded" });
   });
 
+  test("of the right to push a check's result: the goal is blocked with the remote's words after one try", async (context) => {
+    const fleet = cluster(context, { "check.sh": `${COUNT}; echo x >> report; test -e fixed` });
+    writeFiles(fleet.remote, {
+      "hooks/pre-receive": "#!/bin/sh\nif grep -q result-; then echo too large >&2; exit 1; fi\n",
+    });
+    const hook = join(fleet.remote, "hooks/pre-receive");
+    chmodSync(hook, 0o755);
+    await fleet.worker("a");
+    const goal = ["goal", "Fix it", "--check", "sh check.sh", "--agent-cmd", 'touch fixed; echo "GOAL: complete"'];
+    expect(await fleet.json(...goal, ...REMOTELY)).toMatchObject({
+      status: "blocked",
+      reason: "checks-disturbed",
+      message: expect.stringContaining("too large"),
+    });
+    expect(fleet.lines("starts")).toHaveLength(1);
+    chmodSync(hook, 0o644);
+    expect(await fleet.json("resume", "last")).toMatchObject({ status: "succeeded" });
+  });
+
   test("of one worker's remote: that worker says so, and another does the step", async (context) => {
     const fleet = cluster(context, FILES, { config: { temporal: { lostAfter: "6s" } } });
     fleet.touch("go");

@@ -71,6 +71,8 @@ export const verificationSchema = z.object({
   checks: z.array(checkResultSchema),
   /** A pause or a crash got in the way, so it says nothing and is done again. */
   cutOff: z.enum(["aborted", "lost"]).optional(),
+  /** Why a check was lost, where that is known. A `permanent` loss is not done again unasked. */
+  loss: commandResultSchema.shape.loss,
   files: filesSchema,
   endedAt: z.number(),
 });

@@ -25,6 +25,15 @@ export function repeatChecks(state: GoalState): GoalState {
   return block(next, "checks-disturbed", message);
 }
 
+/** Gives the cause where the executor knows it, and does not repeat what would be lost again. */
+function loseChecks(state: GoalState, { loss }: Verification): GoalState {
+  if (!loss) return repeatChecks(state);
+  const next = { ...state, failures: state.failures + 1 };
+  if (!loss.permanent && next.failures < state.limits.maxFailures) return next;
+  const hint = `Mend the cause, then: dogged resume ${state.rules.id}`;
+  return block(next, "checks-disturbed", `A check has no result: ${loss.reason}`, hint);
+}
+
 /** Checks that no work could satisfy are reported before anything is spent. */
 function finishBaseline(state: GoalState, { checks, files }: Verification): GoalState {
   const { id } = state.rules;
@@ -57,7 +66,7 @@ export function finishChecks(before: GoalState, verification: Verification): Goa
   const { checks, files, cutOff } = verification;
   const timeMs = checks.reduce((sum, check) => sum + check.durationMs, before.spent.timeMs);
   const state = trackFiles({ ...before, spent: { ...before.spent, timeMs } }, files);
-  if (cutOff) return cutOff === "lost" ? repeatChecks(state) : state;
+  if (cutOff) return cutOff === "lost" ? loseChecks(state, verification) : state;
   // Compared with the contract, so that no host can get a claim through by leaving a check out.
   if (checksOf(state).some((command, at) => checks[at]?.command !== command)) return repeatChecks(state);
   if (!state.baseline) return finishBaseline(state, verification);

@@ -32,7 +32,8 @@ function turnFinished(turn: number, result: TurnResult): string | undefined {
 }
 
 function checksFinished(turn: number, verification: Verification): string | undefined {
-  const { checks, cutOff, files } = verification;
+  const { checks, cutOff, loss, files } = verification;
+  if (loss) return lines(`a check has no result: ${oneLine(loss.reason)}`, repairs(files));
   if (cutOff) return lines("the checks were cut off, and will run again", repairs(files));
   const passed = checks.every(hasPassed) && !isVoid(verification);
   const results = checks.map((check) => {

@@ -89,6 +89,7 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
     assertWorktreeKept(run.state);
     const { tree = "", receipt } = run.state.data;
     const verification = await run.step({ ...freshStep(run, "verify"), label: "checks" }, checksStep, checksInput(run));
+    if (verification.loss) run.host.warn(`A check has no result: ${verification.loss.reason}`);
     const changes = await (await readSnapshots(run.host, id)).diff(tree, verification.files.before);
     const checks = verification.checks.map((check) => ({ ...check, passed: hasPassed(check) }));
     const passed = !verification.cutOff && !isVoid(verification) && checks.every((check) => check.passed);

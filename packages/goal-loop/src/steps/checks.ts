@@ -15,12 +15,14 @@ async function runChecks({ site, checks, directory }: ChecksInput, attempt: Atte
   const results: CheckResult[] = [];
   let endedAt = attempt.startedAt;
   let cutOff: Verification["cutOff"];
+  let loss: Verification["loss"];
   for (const [index, command] of checks.entries()) {
     const call = { command, cwd: directory, timeoutMs };
-    const { outcome, exitCode, stdout, stderr, ...times } = await attempt.command(`check-${index + 1}`, call);
-    endedAt = Math.max(endedAt, times.endedAt);
+    const { outcome, exitCode, stdout, stderr, ...rest } = await attempt.command(`check-${index + 1}`, call);
+    endedAt = Math.max(endedAt, rest.endedAt);
     if (outcome === "cancelled" || outcome === "lost") {
       cutOff = outcome === "lost" ? "lost" : "aborted";
+      loss = rest.loss;
       break;
     }
     results.push({
@@ -30,13 +32,13 @@ async function runChecks({ site, checks, directory }: ChecksInput, attempt: Atte
       exitCode,
       stdout,
       stderr,
-      durationMs: times.endedAt - times.startedAt,
+      durationMs: rest.endedAt - rest.startedAt,
     });
   }
   const files = await guard.close(endedAt);
   // While no runner was there, the user may have changed files under the checks.
   if (interrupted && files.before !== files.after) cutOff ??= "aborted";
-  return { checks: results, cutOff, files, endedAt };
+  return { checks: results, cutOff, loss, files, endedAt };
 }
 
 /** Runs every check, one after another, also after one has failed. */
