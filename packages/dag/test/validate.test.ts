@@ -107,6 +107,12 @@ test.each([
   expect(await problems(text)).toEqual([expect.stringMatching(expected)]);
 });
 
+test("an unknown need after one of the wrong type is reported at its own column", async () => {
+  expect(await problems(a("run: x\nneeds: [null, nope]"))).toContainEqual(
+    expect.stringMatching(/^4:19 There is no node "nope"/),
+  );
+});
+
 test("all problems are reported at once, those of an included file under its name", async () => {
   const text = "nodes:\n  a: { run: x, neds: b }\n  b: { workflow: sub/inner.yaml }";
   const error = await compile(text, { "sub/inner.yaml": "nodes:\n  c: { run: x, needs: d }" }).catch((error) => error);

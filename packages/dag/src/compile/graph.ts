@@ -27,15 +27,14 @@ function needsOf(nodes: Record<string, unknown>, compilation: Compilation, repor
       report([id], `${quote(id)} cannot name a node. Use up to 100 letters, digits, "_" and "-".`);
     }
     const given: unknown = Object(nodes[id]).needs;
-    const listed = (Array.isArray(given) ? given : [given]).filter(
-      (need) => need !== undefined && typeof need !== "object",
-    );
-    const known = listed.map(String).filter((need, index) => {
-      if (Object.hasOwn(nodes, need)) return true;
-      if (!compilation.problems.full)
+    const known: string[] = [];
+    for (const [index, entry] of (Array.isArray(given) ? given : [given]).entries()) {
+      if (entry === undefined || typeof entry === "object") continue;
+      const need = String(entry);
+      if (Object.hasOwn(nodes, need)) known.push(need);
+      else if (!compilation.problems.full)
         report([id, "needs", index], `There is no node ${quote(need)}.${advice(need, ids)}`);
-      return false;
-    });
+    }
     needs.set(id, known.length > 1 ? [...new Set(known)] : known);
   }
   return needs;
