@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { clip, type Environment } from "@dogged/core";
+import { clip, createRedactor, type Environment } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
 import { batched } from "./batched.js";
 import { git } from "./git.js";
@@ -34,9 +34,9 @@ export async function locateRemote(name: string, root: string, env: Environment)
   return /^[^/]+:/.test(url) ? url : resolve(root, url);
 }
 
-function failure(url: string, stderr: string): DoggedError {
+function failure(url: string, stderr: string, env: Environment): DoggedError {
   const shown = withoutCredentials(url);
-  const said = clip(stderr.replaceAll(url, shown).replace(/\s+/g, " ").trim(), 600);
+  const said = clip(createRedactor(env)(stderr.replaceAll(url, shown)).replace(/\s+/g, " ").trim(), 600);
   if (/couldn't find remote ref/.test(stderr)) {
     const hint = `Keep other tools from deleting ${REF_ROOT} there.`;
     return new DoggedError("git-ref-missing", `The git remote ${shown} has lost a ref: ${said}`, { hint });
@@ -54,7 +54,7 @@ function failure(url: string, stderr: string): DoggedError {
 /** Dogged's refs on a remote. Throws `git-remote-unreachable`. */
 export async function listRefs(url: string, cwd: string, env: Environment): Promise<string[]> {
   const { ok, stdout, stderr } = await git(["ls-remote", "--", url, `${REF_ROOT}*`], { cwd, env, timeoutMs: LOOK_MS });
-  if (!ok) throw failure(url, stderr);
+  if (!ok) throw failure(url, stderr, env);
   return stdout.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
 }
 
@@ -83,7 +83,7 @@ export function openRemote({ url, store, env, durable, signal }: GitRemoteOption
   const transfer = async (command: readonly string[], refs: readonly string[]): Promise<void> => {
     const args = ["--git-dir=.", ...settings, ...command, "--quiet", "--recurse-submodules=no", "--", url, ...refs];
     const { ok, stderr } = await git(args, { cwd: store, env, timeoutMs: TRANSFER_MS, signal });
-    if (!ok) throw failure(url, stderr);
+    if (!ok) throw failure(url, stderr, env);
   };
   const options = { most: MOST_REFS, blamesItem: (error: unknown) => !hasCode(error, "git-remote-unreachable") };
   const push = batched<string>((specs) => transfer(["push"], [...new Set(specs)]), options);

@@ -180,7 +180,11 @@ export class LiveAttempt implements Attempt {
   async command(name: string, call: CommandCall): Promise<CommandResult> {
     const executor = await this.executor();
     const origin = this.host.remote ? await this.origin(name, call) : undefined;
-    return executor.command({ ...call, env: this.environment(call.env) }, { ...this.site(name, undefined), origin });
+    const site = { ...this.site(name, undefined), origin };
+    const result = await executor.command({ ...call, env: this.environment(call.env) }, site);
+    if (!result.loss) return result;
+    // Masked here, as whoever shows the reason may first shorten it.
+    return { ...result, loss: { ...result.loss, reason: this.host.redact(plainText(result.loss.reason)) } };
   }
 
   async sleepUntil(at: number): Promise<boolean> {
