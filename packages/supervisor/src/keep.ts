@@ -122,7 +122,7 @@ export async function keep(request: StartRequest, patrol: Patrol): Promise<"fini
     const [named] = await syncNames();
     if (named?.status === "rejected") throw named.reason;
     await Promise.all(Object.values(outputPaths(directory)).map(syncContent));
-    appendRecord(claim.fd, { type: "ended", result });
+    appendRecord(claim.fd, { type: "ended", result, ...(launch.followUp && { followUp: true }) });
     await syncDescriptor(claim.fd);
     return "finished";
   } finally {

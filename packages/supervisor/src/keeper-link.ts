@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import type { KeeperMessage, Launch, Reply } from "./protocol.js";
+import type { FollowUpNews, KeeperMessage, Launch, Reply } from "./protocol.js";
 
 const KEEPER = new URL("../dist/keeper-main.js", import.meta.url);
 const KEPT_STDERR_CHARACTERS = 2000;
@@ -57,11 +57,18 @@ export class KeeperLink {
     });
   }
 
-  /** `onAnswer` is called once. The state must be `ready`. */
-  start(directory: string, launch: Launch, onAnswer: (answer: Answer) => void): void {
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
+  /** `onAnswer` is called once. The state must be `ready`. Returns a function that tells of the follow-up. */
+  start(directory: string, launch: Launch, onAnswer: (answer: Answer) => void): (news: FollowUpNews["news"]) => void {
     const id = ++this.#requests;
     this.#waiting.set(id, onAnswer);
     this.#child.stdin.write(`${JSON.stringify({ id, directory, launch })}\n`);
+    return (news): void => {
+      if (launch.followUp && this.state === "ready") this.#child.stdin.write(`${JSON.stringify({ id, news })}\n`);
+    };
   }
 
   retire(): void {

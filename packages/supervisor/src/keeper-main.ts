@@ -2,16 +2,18 @@
 // It exits when its input has ended and its last process has a result.
 import { createInterface } from "node:readline";
 import { hasCode, messageOf } from "@dogged/errors";
+import { FollowUp } from "./follow-up.js";
 import { keep } from "./keep.js";
 import { Patrol } from "./patrol.js";
 import { send } from "./process-tree.js";
-import type { KeeperMessage, StartRequest } from "./protocol.js";
+import type { FollowUpNews, KeeperMessage, StartRequest } from "./protocol.js";
 
 // Each process that is gone costs an exception, and only messages leave the keeper.
 Error.stackTraceLimit = 0;
 
 const caller = Number(process.argv[2]);
 const patrol = new Patrol();
+const followUps = new Map<number, FollowUp>();
 
 function tell(message: KeeperMessage): void {
   if (process.stdout.writable) process.stdout.write(`${JSON.stringify(message)}\n`);
@@ -21,8 +23,27 @@ function expectHangUp(error: Error): void {
   if (!hasCode(error, "EPIPE", "ECONNRESET", "ENOTCONN")) throw error;
 }
 
+async function serve(request: StartRequest): Promise<void> {
+  const { id, launch } = request;
+  const followUp = launch.followUp && new FollowUp(request);
+  if (followUp) followUps.set(id, followUp);
+  try {
+    const type = await keep(request, patrol);
+    tell({ id, type });
+    if (type === "finished") await followUp?.complete();
+  } catch (error) {
+    tell({ id, type: "failed", message: messageOf(error), code: Object(error).code });
+  } finally {
+    followUps.delete(id);
+  }
+}
+
+function hangUp(): void {
+  for (const followUp of followUps.values()) followUp.hear("hung-up");
+}
+
 function accept(line: string): void {
-  let request: StartRequest;
+  let request: StartRequest | FollowUpNews;
   try {
     request = JSON.parse(line);
   } catch (error) {
@@ -30,17 +51,13 @@ function accept(line: string): void {
     if (error instanceof SyntaxError) return;
     throw error;
   }
+  if ("news" in request) followUps.get(request.id)?.hear(request.news);
   // Nobody waits for a dead caller's request. The claim is what rules out a double start; this only saves work.
-  if (send(caller, 0) === "gone") return;
-  const { id } = request;
-  keep(request, patrol).then(
-    (type) => tell({ id, type }),
-    (error) => tell({ id, type: "failed", message: messageOf(error), code: Object(error).code }),
-  );
+  else if (send(caller, 0) !== "gone") void serve(request);
 }
 
 process.stdout.on("error", expectHangUp);
 // Whoever asks for a stop sends this, which also wakes a keeper that was suspended.
 process.on("SIGCONT", () => patrol.visitAll());
-createInterface({ input: process.stdin }).on("line", accept).on("error", expectHangUp);
+createInterface({ input: process.stdin }).on("line", accept).on("close", hangUp).on("error", expectHangUp);
 tell({ type: "ready" });

@@ -26,6 +26,7 @@ const specSchema = z.object({
   stdin: z.string().optional(),
   timeoutMs: z.number().nonnegative().optional(),
   graceMs: z.number().nonnegative().default(DEFAULT_GRACE_MS),
+  followUp: z.object({ script: z.string().min(1), args: z.array(z.string()) }).optional(),
 });
 
 /** Checks a spec, and settles whatever depends on the caller's working directory. */

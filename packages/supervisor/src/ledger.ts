@@ -19,6 +19,8 @@ const started = z.object({ type: z.literal("started"), root: processId, forks: z
 const seen = z.object({ type: z.literal("seen"), processes: z.array(processId) });
 const ended = z.object({
   type: z.literal("ended"),
+  /** A `followed` record is to come. */
+  followUp: z.boolean().optional(),
   result: z.object({
     outcome: z.enum(["exited", "timeout", "stopped", "lost", "not-started"]),
     exitCode: z.number().nullable(),
@@ -29,7 +31,8 @@ const ended = z.object({
     endedAt: z.number(),
   }),
 });
-const record = z.discriminatedUnion("type", [claim, started, seen, ended]);
+const followed = z.object({ type: z.literal("followed") });
+const record = z.discriminatedUnion("type", [claim, started, seen, ended, followed]);
 const stopRequest = z.object({ reason: z.string().optional() });
 
 export type LedgerRecord = z.infer<typeof record>;
@@ -41,6 +44,7 @@ export interface Ledger {
   started?: z.infer<typeof started>;
   readonly seen: z.infer<typeof processId>[];
   result?: ProcessResult;
+  awaitsFollowUp?: boolean | undefined;
 }
 
 function parseJson(text: string): unknown {
@@ -85,7 +89,11 @@ export function readLedger(directory: string, previous?: Ledger): Ledger | undef
     if (data.type === "claim") ledger.claim ??= data;
     else if (data.type === "started") ledger.started ??= data;
     else if (data.type === "seen") ledger.seen.push(...data.processes);
-    else ledger.result ??= withStopReason(directory, data.result);
+    else if (data.type === "followed") ledger.awaitsFollowUp = false;
+    else if (!ledger.result) {
+      ledger.result = withStopReason(directory, data.result);
+      ledger.awaitsFollowUp = data.followUp;
+    }
   }
   return ledger;
 }

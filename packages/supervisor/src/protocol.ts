@@ -8,12 +8,22 @@ export interface Launch {
   readonly stdin?: string | undefined;
   readonly timeoutMs?: number | undefined;
   readonly graceMs: number;
+  readonly followUp?: { readonly script: string; readonly args: readonly string[] } | undefined;
 }
+
+/** How long after a process has ended its caller may be silent, before the keeper does the follow-up. */
+export const CALLER_SILENCE_MS = 1000;
 
 export interface StartRequest {
   readonly id: number;
   readonly directory: string;
   readonly launch: Launch;
+}
+
+/** The caller is at work on the follow-up of that request, or has done it. */
+export interface FollowUpNews {
+  readonly id: number;
+  readonly news: "busy" | "done";
 }
 
 /** `finished`: the result is durable. `taken`: someone else claimed the directory first. */

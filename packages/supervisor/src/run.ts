@@ -8,7 +8,7 @@ import { type Ledger, readLedger } from "./ledger.js";
 import { LineReader } from "./lines.js";
 import { ledgerPath, outputPaths } from "./paths.js";
 import { send } from "./process-tree.js";
-import type { Launch } from "./protocol.js";
+import { CALLER_SILENCE_MS, type FollowUpNews, type Launch } from "./protocol.js";
 import { requestStop, settleOrphans, voidDirectory } from "./settle.js";
 import { syncContent } from "./sync.js";
 import type { ProcessResult, RunOptions, SpecSource } from "./types.js";
@@ -37,6 +37,7 @@ export class Run {
   #ledger: Ledger | undefined;
   /** What became of this call's start request, if it made one. */
   #answer: Answer | { readonly type: "pending" } | undefined;
+  #tellKeeper: ((news: FollowUpNews["news"]) => void) | undefined;
   #adopted = false;
   #stopRequested = false;
 
@@ -54,8 +55,9 @@ export class Run {
       for (;;) {
         this.#checkAttached();
         const ledger = this.#read();
-        if (ledger?.result) return await this.#collect(ledger.result);
-        if (this.#options.signal?.aborted && !this.#stopRequested) await this.#stop(ledger);
+        if (ledger?.result && !this.#awaitsFollowUp(ledger)) return await this.#collect(ledger.result);
+        if (ledger?.result) await this.#follow(LIVENESS_POLL_MS);
+        else if (this.#options.signal?.aborted && !this.#stopRequested) await this.#stop(ledger);
         else if (this.#answer?.type === "pending") await this.#follow(POLL_MS);
         else if (ledger) await this.#attend(ledger);
         else await this.#start();
@@ -101,7 +103,7 @@ export class Run {
     await this.#beforeAct();
     if (keeper.state !== "ready" || this.#options.signal?.aborted) return;
     this.#answer = { type: "pending" };
-    keeper.start(this.#directory, this.#launch, (answer) => {
+    this.#tellKeeper = keeper.start(this.#directory, this.#launch, (answer) => {
       this.#answer = answer;
       this.#bell.ring();
     });
@@ -172,7 +174,31 @@ export class Run {
     }
   }
 
+  /** Whether this call started the process. One that another call got in first with is known by its keeper. */
+  #isOwn({ claim }: Ledger): boolean {
+    return (
+      this.#answer !== undefined && this.#answer.type !== "taken" && claim?.keeper.pid === this.#keepers.at(-1)?.pid
+    );
+  }
+
+  #awaitsFollowUp(ledger: Ledger): boolean {
+    const keeper = ledger.awaitsFollowUp && !this.#isOwn(ledger) ? ledger.claim?.keeper : undefined;
+    return keeper !== undefined && livenessOf(keeper) === "alive" && send(keeper.pid, "SIGCONT") !== "gone";
+  }
+
+  /** If this fails, the keeper hears nothing more, and does the follow-up itself. */
+  async #followUp(): Promise<void> {
+    const heartbeat = setInterval(() => this.#tellKeeper?.("busy"), CALLER_SILENCE_MS / 4);
+    try {
+      await this.#options.onEnd?.();
+      this.#tellKeeper?.("done");
+    } finally {
+      clearInterval(heartbeat);
+    }
+  }
+
   async #collect(result: ProcessResult): Promise<ProcessResult> {
+    if (this.#ledger && this.#isOwn(this.#ledger)) await this.#followUp();
     // A result can be read a moment before its writer has synced it.
     if (this.#answer?.type !== "finished") await syncContent(ledgerPath(this.#directory));
     if (this.#lines) for await (const lines of this.#lines.drain()) this.#deliver(lines);

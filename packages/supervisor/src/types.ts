@@ -11,6 +11,11 @@ export interface ProcessSpec {
   readonly timeoutMs?: number | undefined;
   /** How long the tree has between SIGTERM and SIGKILL. Default: 3000. */
   readonly graceMs?: number | undefined;
+  /**
+   * A Node script that stands in for `onEnd`. The keeper runs it when the process has ended and the caller is gone or
+   * suspended, and any other caller gets the result only after that. Both may run.
+   */
+  readonly followUp?: { readonly script: string; readonly args: readonly string[] } | undefined;
 }
 
 export interface RunOptions {
@@ -24,6 +29,8 @@ export interface RunOptions {
   onStdoutLine?(line: string): void;
   /** Called once if the process is running and this call did not start it. */
   onAdopt?(): void;
+  /** Awaited as soon as a process that this call started has ended. */
+  onEnd?(): Promise<void>;
 }
 
 /** `lost`: the keeper died before it recorded a result. */
