@@ -1048,6 +1048,9 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
+      '@dogged/locks-and-leases':
+        specifier: workspace:*
+        version: link:../locks-and-leases
       '@dogged/path-set':
         specifier: workspace:*
         version: link:../path-set

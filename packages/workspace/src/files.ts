@@ -23,21 +23,36 @@ export function statOf(location: Location): fs.Stats | undefined {
 
 export const isDenied = (error: unknown): boolean => hasCode(error, "EACCES", "EPERM", "ENAMETOOLONG");
 
+/** Like git, this goes on without what it may not read. A snapshot reports such paths. */
+export function ifReadable<T>(work: () => T): T | undefined {
+  try {
+    return ifPresent(work);
+  } catch (error) {
+    if (isDenied(error)) return undefined;
+    throw error;
+  }
+}
+
 export interface Listed {
   readonly name: RawPath;
   /** False for a link to a folder. */
   readonly isFolder: boolean;
+  readonly isLink: boolean;
 }
 
 export function listFolder(location: Location): Listed[] {
+  const listed = (name: RawPath, entry: fs.Dirent | fs.Stats | undefined): Listed => ({
+    name,
+    isFolder: entry?.isDirectory() ?? false,
+    isLink: entry?.isSymbolicLink() ?? false,
+  });
   const entries = fs.readdirSync(location, { withFileTypes: true });
   if (!entries.some(({ name }) => name.includes("\ufffd"))) {
-    return entries.map((entry) => ({ name: toRaw(entry.name), isFolder: entry.isDirectory() }));
+    return entries.map((entry) => listed(toRaw(entry.name), entry));
   }
-  return fs.readdirSync(location, "buffer").map((name) => ({
-    name: name.toString("latin1"),
-    isFolder: statOf(Buffer.concat([Buffer.from(location), Buffer.from("/"), name]))?.isDirectory() ?? false,
-  }));
+  const statIn = (name: Buffer): fs.Stats | undefined =>
+    statOf(Buffer.concat([Buffer.from(location), Buffer.from("/"), name]));
+  return fs.readdirSync(location, "buffer").map((name) => listed(name.toString("latin1"), statIn(name)));
 }
 
 /** Creates a file that must not exist, and syncs its content. With `exact`, the umask does not narrow the mode. */
@@ -52,7 +67,8 @@ export async function createSynced(location: Location, bytes: Uint8Array, mode: 
   }
 }
 
-export async function syncFolder(location: Location): Promise<void> {
+/** Syncs the names in a folder, or the content of a file. */
+export async function syncPath(location: Location): Promise<void> {
   const fd = fs.openSync(location, "r");
   try {
     await fsync(fd);
@@ -62,7 +78,7 @@ export async function syncFolder(location: Location): Promise<void> {
 }
 
 /** Overlaps the work, so that syncs share a trip to the disk. Nothing is still running when it rejects. */
-export async function overlap<T>(items: Iterable<T>, work: (item: T) => Promise<void>): Promise<void> {
+export async function overlap<T>(items: Iterable<T>, work: (item: T) => Promise<unknown>): Promise<void> {
   const all = [...items];
   for (let at = 0; at < all.length; at += AT_ONCE) {
     for (const outcome of await Promise.allSettled(all.slice(at, at + AT_ONCE).map(work))) {

@@ -1,10 +1,48 @@
 import { spawn } from "node:child_process";
+import type { Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { DoggedError } from "@dogged/errors";
 
 export interface GitOptions {
   /** Exit codes besides 0 that are answers. */
   readonly accept?: ((code: number) => boolean) | undefined;
   readonly input?: string | undefined;
+  /** Added to the environment. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Takes the output as it comes, in place of the result. It is not ended. */
+  readonly sink?: Writable | undefined;
+}
+
+/** The variables by which git tells a hook which repository and index it is working on. */
+const REPOSITORY_VARIABLES: ReadonlySet<string> = new Set(
+  [
+    ...[
+      "DIR",
+      "COMMON_DIR",
+      "WORK_TREE",
+      "IMPLICIT_WORK_TREE",
+      "INDEX_FILE",
+      "PREFIX",
+      "INTERNAL_SUPER_PREFIX",
+      "CONFIG",
+    ],
+    ...[
+      "OBJECT_DIRECTORY",
+      "ALTERNATE_OBJECT_DIRECTORIES",
+      "QUARANTINE_PATH",
+      "GRAFT_FILE",
+      "SHALLOW_FILE",
+      "NAMESPACE",
+    ],
+  ].map((name) => `GIT_${name}`),
+);
+
+type Environment = Readonly<Record<string, string | undefined>>;
+
+/** An environment in which git works on the checkout that it is started in. */
+export function withoutRepositoryVariables(env: Environment): Environment {
+  if (![...REPOSITORY_VARIABLES].some((name) => env[name] !== undefined)) return env;
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLES.has(name)));
 }
 
 export interface GitResult {
@@ -16,7 +54,10 @@ const NO_HOOKS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"
 
 function run(cwd: string, args: string[], env: NodeJS.ProcessEnv, options: GitOptions): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawn("git", [...NO_HOOKS, ...args], { cwd, env: { ...env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" } });
+    const child = spawn("git", [...NO_HOOKS, ...args], {
+      cwd,
+      env: { ...env, ...options.env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" },
+    });
     const output: Buffer[] = [];
     const complaints: Buffer[] = [];
     let inputError: unknown;
@@ -24,7 +65,8 @@ function run(cwd: string, args: string[], env: NodeJS.ProcessEnv, options: GitOp
       const hint = "Install git, put it on the PATH, and check that the folder exists.";
       reject(new DoggedError("git-unavailable", `Could not start git in ${cwd}: ${cause.message}`, { hint, cause }));
     });
-    child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
+    if (options.sink) pipeline(child.stdout, options.sink, { end: false }).catch(reject);
+    else child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
     child.stderr.on("data", (chunk: Buffer) => complaints.push(chunk));
     child.stdin.on("error", (error) => {
       inputError = error;
@@ -41,9 +83,10 @@ function run(cwd: string, args: string[], env: NodeJS.ProcessEnv, options: GitOp
   });
 }
 
-/** Runs git on the user's repository. Their configuration is read; their hooks and GIT_* variables have no effect. */
+/** Runs git on the user's repository. Their configuration is read; their hooks and other GIT_* variables have no effect. */
 export function userGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_")));
+  const isKept = (name: string): boolean => !name.startsWith("GIT_") || /^GIT_(CONFIG_|EXEC_PATH$)/.test(name);
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name)));
   return run(root, args, env, options);
 }
 

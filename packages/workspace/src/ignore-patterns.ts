@@ -104,9 +104,12 @@ function withoutTrailingSpaces(line: string): string {
   return line.slice(0, end);
 }
 
-/** The patterns of an ignore file, without comments and blank lines; none if the file is missing. */
-export function readPatterns(location: Location): string[] {
-  const bytes = ifPresent(() => readFileSync(location)) ?? Buffer.alloc(0);
+/** The patterns of an ignore file; none if the file is missing. */
+export const readPatterns = (location: Location): string[] =>
+  parsePatterns(ifPresent(() => readFileSync(location)) ?? Buffer.alloc(0));
+
+/** Leaves out comments and blank lines. */
+export function parsePatterns(bytes: Buffer): string[] {
   const utf16 = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   return (utf16 ? new TextDecoder(utf16).decode(bytes) : toText(bytes.toString("latin1")))
     .replace(/^\ufeff/, "")

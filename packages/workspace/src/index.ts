@@ -1,14 +1,27 @@
+export type { FileSource, TreePair } from "./compose.js";
+export type { WriteListener } from "./context.js";
+export type { Damage } from "./damage.js";
 export { findWorkspace, type Workspace } from "./find-workspace.js";
+export { withoutRepositoryVariables } from "./git.js";
+export type { KeptCommits } from "./keep-commits.js";
+export type { Link } from "./links.js";
 export type { Conflict, MergeOptions, MergeResult } from "./merge.js";
+export { noteGivenFiles } from "./only-copies.js";
 export { openParcel, type Parcel, type ParcelContent, packParcel, treeWithout } from "./parcels.js";
 export { type PruneOptions, pruneStore } from "./prune.js";
 export type { SkipReason } from "./read-file.js";
 export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
 export { replacedByCheckout } from "./replaced-by-checkout.js";
-export type { RestoreResult } from "./restore.js";
+export type { KeptFile, RestoreResult } from "./restore.js";
 export { type FreezeOptions, freezeRules, type SnapshotRules, snapshotRulesSchema } from "./rules.js";
 export type { Skipped, Snapshot } from "./scanner.js";
-export { openSnapshots, type PathsOption, type Snapshots, type SnapshotsOptions } from "./snapshots.js";
+export {
+  openSnapshots,
+  type PathsOption,
+  type RestoreOptions,
+  type Snapshots,
+  type SnapshotsOptions,
+} from "./snapshots.js";
 export { type Change, changeSchema } from "./trees.js";
 export { untrackedFiles } from "./untracked.js";
 export {

@@ -1,9 +1,10 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { privateGit } from "./git.js";
+import { gitMode, isFileMode } from "./modes.js";
 import type { Objects } from "./objects.js";
 import { scratchPath } from "./store.js";
-import { type Entry, LINK } from "./trees.js";
+import type { Entry } from "./trees.js";
 
 /** Binary files and links have no lines to merge, so two different changes to one are `both-modified`. */
 export type FileConflict = "both-modified" | "both-added" | "modified-and-deleted";
@@ -18,6 +19,12 @@ export interface Sides {
 function pick(base: string | undefined, ours: string, theirs: string): string | undefined {
   if (ours === theirs || theirs === base) return ours;
   return ours === base ? theirs : undefined;
+}
+
+/** Where both sides changed the permissions, ours stay, unless theirs alone changed the executable bit. */
+export function mergeModes(base: Entry, ours: Entry, theirs: Entry): string {
+  const [was, mine, other] = [base, ours, theirs].map(({ mode }) => gitMode(mode));
+  return pick(base.mode, ours.mode, theirs.mode) ?? (mine === was && other !== was ? theirs.mode : ours.mode);
 }
 
 async function mergeLines(objects: Objects, ids: Record<keyof Sides, string>): Promise<string | undefined> {
@@ -42,10 +49,10 @@ async function mergeLines(objects: Objects, ids: Record<keyof Sides, string>): P
 export async function mergeFile(objects: Objects, { base, ours, theirs }: Sides): Promise<Entry | FileConflict> {
   if (!ours || !theirs) return "modified-and-deleted";
   if (!base) return "both-added";
-  if ([base, ours, theirs].some((entry) => entry.mode === LINK)) return "both-modified";
-  const mode = pick(base.mode, ours.mode, theirs.mode);
+  if ([base, ours, theirs].some((entry) => !isFileMode(entry.mode))) return "both-modified";
+  const mode = mergeModes(base, ours, theirs);
   const id =
     pick(base.id, ours.id, theirs.id) ??
     (await mergeLines(objects, { base: base.id, ours: ours.id, theirs: theirs.id }));
-  return mode && id ? { mode, id } : "both-modified";
+  return id ? { mode, id } : "both-modified";
 }

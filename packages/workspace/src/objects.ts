@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } 
 import { dirname, join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { DoggedError } from "@dogged/errors";
-import { createSynced, ifPresent, overlap, syncFolder } from "./files.js";
+import { createSynced, ifPresent, overlap, statOf, syncPath } from "./files.js";
 import { privateGit } from "./git.js";
-import { buildPack, compress, type GitObject, offsetIn, packEntry, readPacked } from "./packs.js";
+import { buildPack, compress, type GitObject, isWholeIndex, offsetIn, packEntry, readPacked } from "./packs.js";
 import { scratchPath } from "./store.js";
 
 // From this many objects on, one pack is cheaper than a sync for each.
@@ -15,9 +15,14 @@ const BATCH_OBJECTS = 8192;
 
 const headerOf = ({ type, body }: GitObject): string => `${type} ${body.length}\0`;
 
+const looseBytes = (object: GitObject): Buffer => compress(Buffer.concat([Buffer.from(headerOf(object)), object.body]));
+
 export function idOf(object: GitObject): string {
   return createHash("sha1").update(headerOf(object)).update(object.body).digest("hex");
 }
+
+/** Looks outside the store for the body of an object that it has lost. What it gives is checked against the id. */
+export type Rescue = (type: GitObject["type"], id: string) => Promise<Buffer | undefined>;
 
 /** Git objects, read and written in this process. Any number of processes may share a store. */
 export class Objects {
@@ -30,8 +35,11 @@ export class Objects {
   readonly #unsynced = new Set<string>();
   readonly #syncedBefore = new Set<string>();
 
-  constructor(store: string) {
+  readonly #rescue: Rescue | undefined;
+
+  constructor(store: string, rescue?: Rescue) {
     this.store = store;
+    this.#rescue = rescue;
     this.#folder = join(store, "objects");
     this.#packFolder = join(this.#folder, "pack");
   }
@@ -48,7 +56,7 @@ export class Objects {
     if (this.#pending.size === 0 && this.#unsynced.size === 0) this.#findPacks();
     // Whoever stored it may not have synced its name yet.
     if (this.#packed(id)) this.#unsynced.add(this.#packFolder);
-    else if (existsSync(this.#loosePath(id))) this.#unsynced.add(dirname(this.#loosePath(id)));
+    else if (statOf(this.#loosePath(id))?.size) this.#unsynced.add(dirname(this.#loosePath(id)));
     else {
       this.#pending.set(id, object);
       this.#pendingBytes += object.body.length;
@@ -61,7 +69,7 @@ export class Objects {
       if (this.#pending.size > 0) await this.#publish(this.#pendingFiles());
       const folders = [...this.#unsynced];
       if (folders.some((folder) => !this.#syncedBefore.has(folder))) this.#unsynced.add(this.#folder);
-      await overlap(this.#unsynced, syncFolder);
+      await overlap(this.#unsynced, syncPath);
       for (const folder of folders) this.#syncedBefore.add(folder);
     } finally {
       this.#pending.clear();
@@ -77,33 +85,59 @@ export class Objects {
     return this.#packed(id) !== undefined || existsSync(this.#loosePath(id));
   }
 
-  /** The body of an object, checked against its id. */
+  /** The body of an object, checked against its id. A damaged one is mended, if an intact copy is found. */
   async read(type: GitObject["type"], id: string): Promise<Buffer> {
     const pending = this.#pending.get(id);
     if (pending) return pending.body;
-    let cause: unknown;
-    try {
-      const body = await this.#readStored(type, id);
-      if (body && idOf({ type, body }) === id) return body;
-    } catch (error) {
-      cause = error;
+    const { body, cause } = await this.#readStored(type, id);
+    if (body) return body;
+    const rescued = await this.#rescue?.(type, id);
+    if (rescued && idOf({ type, body: rescued }) === id) {
+      await this.replace({ type, body: rescued });
+      return rescued;
     }
     const hint = `Check that the id comes from this store, then run: git --git-dir "${this.store}" fsck`;
     if (!this.has(id)) throw new DoggedError("snapshot-missing", `${this.store} holds no ${type} ${id}.`, { hint });
     throw new DoggedError("snapshot-damaged", `The ${type} ${id} in ${this.store} cannot be read.`, { hint, cause });
   }
 
-  async #readStored(type: GitObject["type"], id: string): Promise<Buffer | undefined> {
-    let packed = this.#packed(id);
-    if (!packed || !existsSync(packed.pack)) {
-      const loose = ifPresent(() => inflateSync(readFileSync(this.#loosePath(id))));
-      if (loose) return loose.subarray(loose.indexOf(0) + 1);
+  async isIntact(type: GitObject["type"], id: string): Promise<boolean> {
+    return (await this.#readStored(type, id)).body !== undefined;
+  }
+
+  /** Stores an object durably, whatever the store seems to hold of it already. */
+  async replace(object: GitObject): Promise<void> {
+    const path = this.#loosePath(idOf(object));
+    await this.#publish([[path, looseBytes(object)]]);
+    await overlap([dirname(path), this.#folder], syncPath);
+  }
+
+  /** Tries each place where the object may be, as one copy can be damaged and another whole. */
+  async #readStored(type: GitObject["type"], id: string): Promise<{ body?: Buffer; cause?: unknown }> {
+    const packed = async (): Promise<Buffer | undefined> => {
+      const place = this.#packed(id);
+      if (!place) return undefined;
+      const body = readPacked(place.pack, place.offset);
+      return body ?? (await privateGit(this.store, ["--git-dir=.", "cat-file", type, id])).output;
+    };
+    const loose = (): Buffer | undefined => {
+      const bytes = ifPresent(() => inflateSync(readFileSync(this.#loosePath(id))));
+      return bytes?.subarray(bytes.indexOf(0) + 1);
+    };
+    const repacked = (): Promise<Buffer | undefined> => {
       this.#findPacks();
-      packed = this.#packed(id);
+      return packed();
+    };
+    let cause: unknown;
+    for (const attempt of [packed, loose, repacked]) {
+      try {
+        const body = await attempt();
+        if (body && idOf({ type, body }) === id) return { body };
+      } catch (error) {
+        cause ??= error;
+      }
     }
-    if (!packed) return undefined;
-    const body = readPacked(packed.pack, packed.offset);
-    return body ?? (await privateGit(this.store, ["--git-dir=.", "cat-file", type, id])).output;
+    return { cause };
   }
 
   #loosePath(id: string): string {
@@ -124,7 +158,7 @@ export class Objects {
     for (const name of names) {
       if (!name.endsWith(".idx") || !names.includes(`${name.slice(0, -3)}pack`)) continue;
       const index = this.#indexes.get(name) ?? ifPresent(() => readFileSync(join(this.#packFolder, name)));
-      if (index) indexes.set(name, index);
+      if (index && isWholeIndex(index)) indexes.set(name, index);
     }
     this.#indexes = indexes;
   }
@@ -133,10 +167,7 @@ export class Objects {
   #pendingFiles(): [path: string, bytes: Buffer][] {
     const objects = [...this.#pending];
     if (objects.length < PACK_FROM) {
-      return objects.map(([id, object]) => [
-        this.#loosePath(id),
-        compress(Buffer.concat([Buffer.from(headerOf(object)), object.body])),
-      ]);
+      return objects.map(([id, object]) => [this.#loosePath(id), looseBytes(object)]);
     }
     const { name, pack, index } = buildPack(new Map(objects.map(([id, object]) => [id, packEntry(object)])));
     return [

@@ -53,6 +53,10 @@ export function buildPack(entries: ReadonlyMap<string, Buffer>): { name: string;
   return { name: `pack-${checksum.toString("hex")}`, pack, index };
 }
 
+/** False for an index that was cut short. */
+export const isWholeIndex = (index: Buffer): boolean =>
+  index.length >= IDS_AT && index.length >= IDS_AT + index.readUInt32BE(IDS_AT - 4) * 28;
+
 /** Where an object starts in the pack that `index` describes. */
 export function offsetIn(index: Buffer, id: string): number | undefined {
   const wanted = Buffer.from(id, "hex");

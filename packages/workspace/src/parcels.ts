@@ -1,9 +1,10 @@
 import { DoggedError } from "@dogged/errors";
+import { FILE, FOLDER, gitMode, UNSTORED } from "./modes.js";
 import { isInsideGit, parsePath } from "./names.js";
 import { Objects } from "./objects.js";
 import { explained, parseTree } from "./snapshots.js";
 import { prepareStore } from "./store.js";
-import { diffTrees, type Edits, EMPTY_TREE, editTree, FILE, FOLDER, finderIn, readTree } from "./trees.js";
+import { diffTrees, type Edits, EMPTY_TREE, editTree, finderIn, readTree } from "./trees.js";
 
 export interface ParcelContent {
   /** Snapshots by a plain name. */
@@ -34,11 +35,16 @@ function inStore<T>(store: string, work: (objects: Objects) => Promise<T>): Prom
   });
 }
 
-/** `tree` without these files, and without any inside a `.git` folder, which git hosts refuse. */
+/** `tree` without these files, and without what git hosts refuse: `.git` folders, unstored files and unusual modes. */
 export function treeWithout(store: string, tree: string, paths: readonly string[]): Promise<string> {
   return inStore(store, async (objects) => {
-    const inGit = (await diffTrees(objects, EMPTY_TREE, parseTree(tree))).map(({ path }) => path).filter(isInsideGit);
-    return editTree(objects, tree, new Map([...inGit, ...paths.map(parsePath)].map((path) => [path, undefined])));
+    const edits: Edits = new Map();
+    for (const { path, to } of await diffTrees(objects, EMPTY_TREE, parseTree(tree))) {
+      if (!to || to.mode === UNSTORED || isInsideGit(path)) edits.set(path, undefined);
+      else if (to.mode !== gitMode(to.mode)) edits.set(path, { id: to.id, mode: gitMode(to.mode) });
+    }
+    for (const path of paths) edits.set(parsePath(path), undefined);
+    return editTree(objects, tree, edits);
   });
 }
 

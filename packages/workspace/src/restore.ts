@@ -1,42 +1,76 @@
 import { apply, planEdits } from "./apply.js";
 import type { Context } from "./context.js";
+import { UNSTORED } from "./modes.js";
 import { type RawPath, toText } from "./names.js";
 import { blocked } from "./root-writer.js";
+import { unseenBy } from "./sight.js";
 import { Survey } from "./survey.js";
-import { type Change, changeOf, diffTrees, type Edits, finderIn } from "./trees.js";
+import { type Change, changeOf, diffTrees, type Edits, finderIn, sameEntry } from "./trees.js";
+
+export interface KeptFile {
+  readonly path: string;
+  /**
+   * `changed`: it no longer held what was expected. `oversized`: one of its versions is too large to store.
+   * `ignored`: the tree lacks it only because it was ignored then.
+   */
+  readonly reason: "changed" | "oversized" | "ignored";
+}
 
 export interface RestoreResult {
   /** The files as they were, with any ignored ones that were in the way. Restore this to undo. */
   readonly before: string;
   readonly after: string;
   readonly changes: Change[];
+  /** What was left as it is, if anything. */
+  readonly kept?: KeptFile[];
 }
 
-export async function restore(context: Context, tree: string, paths: RawPath[] | undefined): Promise<RestoreResult> {
-  const { objects, coverage, scanner } = context;
-  const now = (await scanner.scan()).tree;
+export interface RestoreRequest {
+  readonly tree: string;
+  readonly paths: RawPath[] | undefined;
+  readonly expected: string | undefined;
+}
+
+async function wantedOf({ objects }: Context, now: string, { tree, paths }: RestoreRequest): Promise<Edits> {
+  if (!paths) return new Map((await diffTrees(objects, now, tree)).map(({ path, to }) => [path, to]));
+  const find = finderIn(objects, tree);
   const wanted: Edits = new Map();
-  if (paths) {
-    const find = finderIn(objects, tree);
-    for (const path of paths) wanted.set(path, await find(path));
-  } else {
-    for (const { path, to } of await diffTrees(objects, now, tree)) wanted.set(path, to);
-  }
+  for (const path of paths) wanted.set(path, await find(path));
+  return wanted;
+}
+
+export async function restore(context: Context, request: RestoreRequest): Promise<RestoreResult> {
+  const { objects, coverage, scanner } = context;
+  const { tree, paths, expected } = request;
+  const now = (await scanner.scan()).tree;
+  const wanted = await wantedOf(context, now, request);
+  const absent = [...wanted].flatMap(([path, entry]) => (entry ? [] : [path]));
+  const unseen = new Set(await unseenBy(context, tree, absent));
+  const changed = new Set(expected ? (await diffTrees(objects, expected, now)).map(({ path }) => path) : []);
 
   const survey = new Survey(context, now);
   const edits: Edits = new Map();
+  const kept: KeptFile[] = [];
+  const keep = (path: RawPath, reason: KeptFile["reason"]): void => void kept.push({ path: toText(path), reason });
   for (const [path, entry] of wanted) {
     if (coverage.isOffLimits(path)) {
       if (paths) throw blocked(path, "it is excluded from snapshots, or belongs to a repository's own files");
       continue;
     }
-    const { inTheWay, blocker } = await survey.inspect(path, entry !== undefined);
+    const { entry: present, inTheWay, blocker } = await survey.inspect(path, entry !== undefined);
     if (blocker)
       throw blocked(path, `${JSON.stringify(toText(blocker.path))} cannot be saved first (${blocker.reason})`);
-    for (const obstacle of inTheWay) if (!edits.has(obstacle)) edits.set(obstacle, undefined);
-    edits.set(path, entry);
+    if (sameEntry(present, entry)) continue;
+    if ([path, ...inTheWay].some((file) => changed.has(file))) keep(path, "changed");
+    else if (present?.mode === UNSTORED || entry?.mode === UNSTORED) keep(path, "oversized");
+    else if (unseen.has(path)) keep(path, "ignored");
+    else {
+      for (const obstacle of inTheWay) if (!edits.has(obstacle)) edits.set(obstacle, undefined);
+      edits.set(path, entry);
+    }
   }
-  const before = await survey.before();
-  const { differences } = await planEdits(objects, before, edits);
-  return { before, after: await apply(context, before, differences), changes: differences.map(changeOf) };
+  const plan = await planEdits(objects, await survey.before(), edits);
+  const { after, written, missed } = await apply(context, plan);
+  for (const { path } of missed) keep(path, "changed");
+  return { before: plan.before, after, changes: written.map(changeOf), ...(kept.length > 0 && { kept }) };
 }

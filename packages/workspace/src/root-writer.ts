@@ -1,15 +1,35 @@
-import { chmodSync, mkdirSync, renameSync, rmdirSync, type Stats, statSync, symlinkSync, unlinkSync } from "node:fs";
+import {
+  chmodSync,
+  constants,
+  mkdirSync,
+  renameSync,
+  rmdirSync,
+  type Stats,
+  statSync,
+  symlinkSync,
+  unlinkSync,
+} from "node:fs";
+import { copyFile } from "node:fs/promises";
 import { DoggedError, hasCode } from "@dogged/errors";
-import { createSynced, ifPresent, listFolder, overlap, statOf, syncFolder } from "./files.js";
+import { createSynced, ifPresent, listFolder, overlap, statOf, syncPath } from "./files.js";
+import { EXECUTABLE, FILE, LINK, permissionsOf } from "./modes.js";
 import { childOf, type Location, locate, nameOf, parentOf, parentsOf, type RawPath, toText } from "./names.js";
 import { keyOf } from "./store.js";
-import { EXECUTABLE, FILE, LINK } from "./trees.js";
 
 /** The permissions a file has now, with the executable bits that `mode` asks for. */
 function permissionsFor(existing: Stats, mode: string | undefined): number {
   const permissions = existing.mode & 0o777;
   if (mode === EXECUTABLE && !(permissions & 0o100)) return permissions | 0o100 | ((permissions & 0o044) >> 2);
   return mode === FILE && permissions & 0o100 ? permissions & 0o666 : permissions;
+}
+
+export interface WriteOptions {
+  /** Without it, a file keeps the mode that it has. */
+  readonly mode?: string | undefined;
+  /** The mode ends in the permissions that the file is to have. */
+  readonly exact?: boolean | undefined;
+  /** Asked at the last moment. After a no, the file is left as it is. */
+  readonly confirm?: (() => boolean) | undefined;
 }
 
 /** Changes files below a root: each one atomically, and never through a link. */
@@ -27,7 +47,7 @@ export class RootWriter {
     const writer = new RootWriter(root);
     try {
       await work(writer);
-      await overlap(writer.#touched, (folder) => syncFolder(writer.#at(folder)));
+      await overlap(writer.#touched, (folder) => syncPath(writer.#at(folder)));
     } finally {
       for (const [folder, mode] of writer.#readOnly) chmodSync(writer.#at(folder), mode);
     }
@@ -46,8 +66,9 @@ export class RootWriter {
     }
   }
 
-  /** Without a `mode`, a file keeps the one it has. */
-  async write(path: RawPath, body: Uint8Array, mode?: string): Promise<void> {
+  /** `content` is the bytes, or a file to copy with its permissions. `false` if the write was not confirmed. */
+  async write(path: RawPath, content: Uint8Array | { copy: Location }, options: WriteOptions = {}): Promise<boolean> {
+    const { mode, exact, confirm } = options;
     this.makeParents(path);
     const target = this.#at(path);
     const staged = this.#at(stagedPath(path));
@@ -55,10 +76,17 @@ export class RootWriter {
     if (existing?.isDirectory()) this.#removeEmptyFolders(path);
     if (statOf(staged)) unlinkSync(staged);
     try {
-      if (mode === LINK) symlinkSync(Buffer.from(body), staged);
-      else if (existing?.isFile()) await createSynced(staged, body, permissionsFor(existing, mode), true);
-      else await createSynced(staged, body, mode === EXECUTABLE ? 0o777 : 0o666);
-      renameSync(staged, target);
+      if (!(content instanceof Uint8Array)) {
+        await copyFile(content.copy, staged, constants.COPYFILE_FICLONE);
+        await syncPath(staged);
+      } else if (mode === LINK) symlinkSync(Buffer.from(content), staged);
+      else if (mode && exact) await createSynced(staged, content, permissionsOf(mode), true);
+      else if (existing?.isFile()) await createSynced(staged, content, permissionsFor(existing, mode), true);
+      else await createSynced(staged, content, mode === EXECUTABLE ? 0o777 : 0o666);
+      const isConfirmed = confirm?.() ?? true;
+      if (isConfirmed) renameSync(staged, target);
+      else unlinkSync(staged);
+      return isConfirmed;
     } catch (error) {
       ifPresent(() => unlinkSync(staged));
       throw error;

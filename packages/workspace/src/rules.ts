@@ -1,25 +1,34 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { join, relative } from "node:path";
+import { hasCode } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { z } from "zod";
-import { ifPresent, isDenied, listFolder, statOf } from "./files.js";
+import { ifReadable, listFolder } from "./files.js";
 import { realFolder } from "./find-workspace.js";
-import { recordsOf, userGit } from "./git.js";
-import { type GitDirectory, gitDirectoryOf } from "./git-directory.js";
-import { extendChain, type IgnoreChain, isIgnored, readPatterns } from "./ignore-patterns.js";
-import { childOf, locate, parentOf, parentsOf, parsePath, type RawPath, toText } from "./names.js";
+import { gitDirectoryOf } from "./git-directory.js";
+import { IGNORE_FILE, type IgnoreFiles, ignoreFilesOnDisk } from "./ignore-files.js";
+import { extendChain, type IgnoreChain, isIgnored } from "./ignore-patterns.js";
+import { childOf, isWithin, locate, parentOf, parentsOf, parsePath, type RawPath, toText } from "./names.js";
+import { NO_REPOSITORY, type Repository, readRepository } from "./read-repository.js";
+
+const patternsByFolder = z.array(z.object({ folder: z.string(), patterns: z.array(z.string()) }));
 
 export const snapshotRulesSchema = z.object({
-  version: z.literal(1),
+  /** Version 2 also sees nested repositories, edits of ignore files, permissions and files too large to store. */
+  version: z.literal([1, 2]),
   /** Ignore patterns by the folder they apply in ("" is the root). Within a folder, the last match decides. */
-  ignore: z.array(z.object({ folder: z.string(), patterns: z.array(z.string()) })),
+  ignore: patternsByFolder,
   ignoreCase: z.boolean(),
   /** Files that git tracks although a pattern ignores them. */
   tracked: z.array(z.string()),
-  /** Submodules and nested repositories. */
+  /** Submodules and nested repositories whose files are left out. */
   repositories: z.array(z.string()),
   include: z.array(z.string()),
   exclude: z.array(z.string()),
+  /** Version 2: the folders that held a covered file. No later ignore pattern hides anything in them. */
+  folders: z.array(z.string()).optional(),
+  /** Version 2: the root and each covered repository, with the patterns that come from outside its files. */
+  excludes: patternsByFolder.optional(),
 });
 
 /** Which files a snapshot covers, as a JSON value. */
@@ -30,97 +39,122 @@ export interface FreezeOptions {
   readonly include?: readonly string[] | undefined;
   /** Root-relative folders that are never covered. */
   readonly exclude?: readonly string[] | undefined;
+  /** Default: 1. */
+  readonly version?: SnapshotRules["version"] | undefined;
+  /** Chooses the links whose targets inside the root are covered even if ignored. */
+  readonly followLink?: ((path: string) => boolean) | undefined;
 }
 
-interface Repository {
-  readonly patterns: readonly string[];
-  readonly ignoreCase: boolean;
-  readonly files: readonly RawPath[];
-  readonly submodules: readonly RawPath[];
+/** One walk over the folders that are not ignored. */
+class RuleReader {
+  readonly ignore: SnapshotRules["ignore"] = [];
+  readonly excludes: SnapshotRules["ignore"] = [];
+  readonly repositories = new Set<RawPath>();
+  readonly folders = new Set<RawPath>();
+  readonly links: RawPath[] = [];
+  readonly #files = new Set<RawPath>();
+  readonly #trackedFolders = new Set<RawPath>();
+  readonly #chains = new Map<RawPath, IgnoreChain | undefined>();
+  readonly #root: string;
+  readonly #onDisk: IgnoreFiles;
+  readonly #options: { exclude: ReadonlySet<RawPath>; ignoreCase: boolean; entersRepositories: boolean };
+
+  constructor(root: string, exclude: ReadonlySet<RawPath>, ignoreCase: boolean, entersRepositories: boolean) {
+    this.#root = root;
+    this.#onDisk = ignoreFilesOnDisk(root);
+    this.#options = { exclude, ignoreCase, entersRepositories };
+  }
+
+  async visitRepository(folder: RawPath, { patterns, files, submodules }: Repository): Promise<void> {
+    for (const file of files) this.#files.add(childOf(folder, file));
+    for (const inner of new Set(files.map(parentOf)))
+      for (const path of [...parentsOf(inner), inner]) this.#trackedFolders.add(childOf(folder, path));
+    for (const path of submodules) this.repositories.add(childOf(folder, path));
+    this.excludes.push({ folder: toText(folder), patterns: [...patterns] });
+    await this.#visit(folder, undefined, patterns);
+  }
+
+  /** The tracked files that a pattern ignores. */
+  hiddenFiles(): RawPath[] {
+    return [...this.#files].filter((path) => this.#isHidden(path, false));
+  }
+
+  /** `outside`: the repository's own patterns, at its top level. */
+  async #visit(folder: RawPath, outer: IgnoreChain | undefined, outside?: readonly string[]): Promise<void> {
+    const entries = ifReadable(() => listFolder(locate(this.#root, folder))) ?? [];
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    const mayBeRepository = !outside && has(".git") && !this.#trackedFolders.has(folder);
+    const git = mayBeRepository ? ifReadable(() => gitDirectoryOf(this.#root, folder)) : undefined;
+    if (git) {
+      this.repositories.add(folder);
+      if (!this.#options.entersRepositories || this.#onDisk.isCheckout(folder)) return;
+      this.repositories.delete(folder);
+      const repository = await readRepository(join(this.#root, toText(folder)), git).catch((error: unknown) => {
+        // Git refuses a repository of another owner. Its files count all the same.
+        if (hasCode(error, "git-failed")) return NO_REPOSITORY;
+        throw error;
+      });
+      return this.visitRepository(folder, repository);
+    }
+    if (this.repositories.has(folder)) return;
+    const here = [...(outside ?? []), ...(has(IGNORE_FILE) ? this.#onDisk.patternsIn(folder) : [])];
+    if (here.length > 0) this.ignore.push({ folder: toText(folder), patterns: here });
+    const chain = extendChain(outer, folder, here, this.#options.ignoreCase);
+    this.#chains.set(folder, chain);
+    for (const { name, isFolder, isLink } of entries) {
+      const path = childOf(folder, name);
+      if (name === ".git" || this.#options.exclude.has(path)) continue;
+      if (isLink) this.links.push(path);
+      if (isFolder) {
+        if (!isIgnored(chain, path, true) || this.repositories.has(path)) await this.#visit(path, chain);
+      } else if (!this.folders.has(folder) && !isIgnored(chain, path, false)) {
+        for (const holder of parentsOf(path)) this.folders.add(holder);
+      }
+    }
+  }
+
+  #isHidden(path: RawPath, isFolder: boolean): boolean {
+    const parent = parentOf(path);
+    if (!this.#chains.has(parent)) {
+      if (this.#isHidden(parent, true)) return true;
+      this.#chains.set(parent, this.#chains.get(parentOf(parent)));
+    }
+    return isIgnored(this.#chains.get(parent), path, isFolder);
+  }
 }
 
-const NO_REPOSITORY: Repository = { patterns: ["node_modules"], ignoreCase: false, files: [], submodules: [] };
-
-/** Like git, this goes on without what it may not read. A snapshot reports such paths. */
-function ifReadable<T>(work: () => T): T | undefined {
+/** A pattern for what a link leads to, if that is inside the root. */
+function targetOf(root: string, link: string): string[] {
   try {
-    return ifPresent(work);
+    const target = realpathSync.native(join(root, link));
+    return target !== root && isWithin(target, root) ? [`./${relative(root, target)}`] : [];
   } catch (error) {
-    if (isDenied(error)) return undefined;
+    if (hasCode(error, "ENOENT", "ENOTDIR", "ELOOP", "EACCES")) return [];
     throw error;
   }
 }
 
-async function readRepository(root: string, { common }: GitDirectory): Promise<Repository> {
-  const setting = async (type: string, name: string): Promise<string | undefined> =>
-    recordsOf(await userGit(root, ["config", "-z", type, "--get", name], { accept: (code) => code === 1 }))[0];
-  const [index, excludesFile, ignoreCase] = await Promise.all([
-    userGit(root, ["ls-files", "--stage", "-z"]).then(recordsOf),
-    setting("--path", "core.excludesFile"),
-    setting("--bool", "core.ignoreCase"),
-  ]);
-  const fallback = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
-  const global = excludesFile === "" ? [] : [resolve(root, excludesFile ? toText(excludesFile) : fallback)];
-  const paths = (submodules: boolean): RawPath[] =>
-    index.filter((line) => line.startsWith("160000") === submodules).map((line) => line.slice(line.indexOf("\t") + 1));
-  return {
-    patterns: [...global, join(common, "info", "exclude")].flatMap(
-      (file) => ifReadable(() => readPatterns(file)) ?? [],
-    ),
-    ignoreCase: ignoreCase === "true",
-    files: paths(false),
-    submodules: paths(true),
-  };
-}
-
-/** Records the ignore rules as they are now, so that a later edit of them neither hides nor reveals a file. */
+/** Records the ignore rules as they are now, so that no later edit of them hides a change to a covered file. */
 export async function freezeRules(directory: string, options: FreezeOptions = {}): Promise<SnapshotRules> {
+  const { version = 1, followLink = (): boolean => false } = options;
   const root = realFolder(directory);
-  const include = options.include?.length ? [...pathSet([...options.include]).patterns] : [];
+  const normalised = (patterns: readonly string[]): string[] =>
+    patterns.length > 0 ? [...pathSet([...patterns]).patterns] : [];
+  const include = normalised(options.include ?? []);
   const exclude = new Set(options.exclude?.map(parsePath));
   const git = gitDirectoryOf(root);
-  const { patterns, ignoreCase, files, submodules } = git ? await readRepository(root, git) : NO_REPOSITORY;
-  const trackedFolders = new Set([...new Set(files.map(parentOf))].flatMap((path) => [...parentsOf(path), path]));
-  const repositories = new Set(submodules);
-  const ignore: SnapshotRules["ignore"] = [];
-  const chains = new Map<RawPath, IgnoreChain | undefined>();
-
-  const visit = (folder: RawPath, outer: IgnoreChain | undefined): void => {
-    const entries = ifReadable(() => listFolder(locate(root, folder))) ?? [];
-    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    if (folder !== "" && has(".git") && !trackedFolders.has(folder) && ifReadable(() => gitDirectoryOf(root, folder))) {
-      repositories.add(folder);
-      return;
-    }
-    const file = locate(root, childOf(folder, ".gitignore"));
-    const own = has(".gitignore") ? ifReadable(() => (statOf(file)?.isFile() ? readPatterns(file) : [])) : [];
-    const here = [...(folder === "" ? patterns : []), ...(own ?? [])];
-    if (here.length > 0) ignore.push({ folder: toText(folder), patterns: here });
-    const chain = extendChain(outer, folder, here, ignoreCase);
-    chains.set(folder, chain);
-    for (const { name, isFolder } of entries) {
-      const path = childOf(folder, name);
-      if (!isFolder || name === ".git" || exclude.has(path) || repositories.has(path)) continue;
-      if (!isIgnored(chain, path, true)) visit(path, chain);
-    }
-  };
-  visit("", undefined);
-
-  const isHidden = (path: RawPath, isFolder: boolean): boolean => {
-    const parent = parentOf(path);
-    if (!chains.has(parent)) {
-      if (isHidden(parent, true)) return true;
-      chains.set(parent, chains.get(parentOf(parent)));
-    }
-    return isIgnored(chains.get(parent), path, isFolder);
-  };
+  const repository = git ? await readRepository(root, git) : NO_REPOSITORY;
+  const reader = new RuleReader(root, exclude, repository.ignoreCase, version > 1);
+  await reader.visitRepository("", repository);
+  const targets = reader.links.map(toText).flatMap((link) => (followLink(link) ? targetOf(root, link) : []));
   return {
-    version: 1,
-    ignore,
-    ignoreCase,
-    tracked: [...new Set(files.filter((path) => isHidden(path, false)))].map(toText),
-    repositories: [...repositories].sort().map(toText),
-    include,
+    version,
+    ignore: reader.ignore,
+    ignoreCase: repository.ignoreCase,
+    tracked: reader.hiddenFiles().map(toText),
+    repositories: [...reader.repositories].sort().map(toText),
+    include: [...normalised(targets), ...include],
     exclude: [...exclude].map(toText),
+    ...(version > 1 && { folders: [...reader.folders].map(toText), excludes: reader.excludes }),
   };
 }

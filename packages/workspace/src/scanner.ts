@@ -6,9 +6,11 @@ import type { Clock } from "@dogged/system";
 import type { Coverage, Scope } from "./coverage.js";
 import { isDenied, listFolder } from "./files.js";
 import { realFolder } from "./find-workspace.js";
-import { childOf, locate, type RawPath, toText } from "./names.js";
+import { IGNORE_FILE } from "./ignore-files.js";
+import { UNSTORED } from "./modes.js";
+import { childOf, locate, parentOf, type RawPath, toText } from "./names.js";
 import type { Objects } from "./objects.js";
-import { readFile, type SkipReason } from "./read-file.js";
+import { identifyFile, readFile, type SkipReason } from "./read-file.js";
 import { isUnchanged, loadCache, type Seen, saveCache, stamp, UNTRUSTED, unseen } from "./stat-cache.js";
 import { prepareStore, scratchPath } from "./store.js";
 import { encodeTree, sortKey } from "./trees.js";
@@ -29,8 +31,10 @@ export interface ScannerOptions {
   readonly objects: Objects;
   readonly coverage: Coverage;
   readonly clock: Clock;
-  /** Differs for each root and set of rules. */
+  /** Differs for each root and version of rules. */
   readonly cacheKey: string;
+  /** Record permissions, and the content ids of files too large to store. */
+  readonly exact: boolean;
 }
 
 // Costs are counted in `lstat` calls.
@@ -43,7 +47,6 @@ const QUIETLY = { throwIfNoEntry: false } as const;
 /** Turns the files of a root into a tree, reading only what changed. Run one scan at a time. */
 export class Scanner {
   readonly #options: ScannerOptions;
-  readonly #scopes = new WeakMap<Seen, Scope | undefined>();
   #top: Seen | undefined;
   #skipped: Skipped[] = [];
   #now = 0;
@@ -82,6 +85,11 @@ export class Scanner {
     return { tree: top.id, skipped: this.#skipped };
   }
 
+  /** What the last scan found. */
+  get top(): Seen | undefined {
+    return this.#top;
+  }
+
   #skip(path: RawPath, reason: SkipReason): void {
     this.#skipped.push({ path: toText(path), reason });
   }
@@ -105,10 +113,12 @@ export class Scanner {
       for (const { name, isFolder } of listFolder(locate(root, path))) {
         const key = sortKey(name, isFolder);
         const known = previous.get(key);
+        const isKept = isFolder || name === ".git" || name === IGNORE_FILE || (known && folder.scope === scope.key);
+        if (!isKept && !coverage.coversIn(scope, childOf(path, name))) continue;
         previous.delete(key);
-        const wanted = known || isFolder || name === ".git" || coverage.coversIn(scope, childOf(path, name));
-        if (wanted) listed.push([key, known ?? unseen(name, isFolder)]);
+        listed.push([key, known ?? unseen(name, isFolder)]);
       }
+      folder.scope = scope.key;
       stamp(folder, stats, this.#now);
     } catch (error) {
       if (path === "" || !(isDenied(error) || hasCode(error, "ENOENT", "ENOTDIR"))) throw error;
@@ -119,33 +129,60 @@ export class Scanner {
     return previous.size > 0;
   }
 
-  #read(file: Seen, path: RawPath, stats: Stats): void {
-    const reading = readFile(locate(this.#options.root, path), stats);
+  /** `true` if it is too large to store. */
+  #read(file: Seen, path: RawPath, stats: Stats): boolean {
+    const { root, objects, exact } = this.#options;
+    const reading = readFile(locate(root, path), stats, exact);
     if (reading && "body" in reading) {
-      file.id = this.#options.objects.put({ type: "blob", body: reading.body }, file.id);
-      file.mode = reading.mode;
-      stamp(file, stats, this.#now);
-      const cost = READ_COST + reading.body.length / BYTES_PER_COST;
-      this.#yieldAt -= cost;
-      this.#unsavedCost += cost;
-    } else {
-      if (reading) this.#skip(path, reading.skip);
-      forget(file);
+      const known = file.mode === UNSTORED ? undefined : file.id;
+      this.#note(file, objects.put({ type: "blob", body: reading.body }, known), reading.mode, stats);
+      return false;
     }
+    if (reading?.skip === "oversized" && exact) return true;
+    if (reading) this.#skip(path, reading.skip);
+    forget(file);
+    return false;
+  }
+
+  async #identify(file: Seen, path: RawPath, stats: Stats): Promise<void> {
+    const found = await identifyFile(locate(this.#options.root, path), stats);
+    if (found && "id" in found) return this.#note(file, found.id, UNSTORED, stats);
+    if (found) this.#skip(path, found.skip);
+    forget(file);
+  }
+
+  #note(file: Seen, id: string, mode: string, stats: Stats): void {
+    file.id = id;
+    file.mode = mode;
+    stamp(file, stats, this.#now);
+    const cost = READ_COST + stats.size / BYTES_PER_COST;
+    this.#yieldAt -= cost;
+    this.#unsavedCost += cost;
   }
 
   /** The scope of a child folder, if it is to be entered. Reports what belongs to another repository. */
   #enter(child: Seen, path: RawPath, scope: Scope): Scope | undefined {
     const { coverage } = this.#options;
-    const isLaterRepository = child.name === ".git" && path !== ".git" && !scope.ignored;
+    const isLaterRepository =
+      child.name === ".git" &&
+      path !== ".git" &&
+      (scope.frozen ?? scope.current) &&
+      !coverage.isCoveredRepository(parentOf(path));
     if (isLaterRepository || coverage.isRepository(path)) this.#skip(path, "nested-repository");
-    if (child.children && !this.#scopes.has(child)) this.#scopes.set(child, coverage.enter(scope, path));
-    return this.#scopes.get(child);
+    return child.children && coverage.enter(scope, path);
   }
 
-  async #scanFolder(folder: Seen, path: RawPath, stats: Stats, scope: Scope): Promise<void> {
-    const { objects } = this.#options;
-    let changed = (!isUnchanged(folder, stats) && this.#list(folder, path, stats, scope)) || folder.id === "";
+  async #scanFolder(folder: Seen, path: RawPath, stats: Stats, entered: Scope): Promise<void> {
+    const { objects, coverage } = this.#options;
+    const isListed = isUnchanged(folder, stats);
+    const has = (name: string): boolean => !isListed || (folder.children ?? []).some((child) => child.name === name);
+    const scope = coverage.open(entered, path, has);
+    if (!scope) {
+      this.#skip(path, "nested-repository");
+      return forget(folder);
+    }
+    const isCurrent = isListed && folder.scope === scope.key;
+    let changed = (!isCurrent && this.#list(folder, path, stats, scope)) || folder.id === "";
     const children = folder.children ?? [];
     for (const child of children) {
       const { id, mode } = child;
@@ -156,9 +193,13 @@ export class Scanner {
         if (inner && found?.isDirectory()) await this.#scanFolder(child, childPath, found, inner);
         else forget(child);
       } else {
-        const found = this.#stat(childPath);
+        // An ignore file is listed even where it ignores itself.
+        const isCovered = child.name !== IGNORE_FILE || coverage.coversIn(scope, childPath);
+        const found = isCovered && this.#stat(childPath);
         if (!found || found.isDirectory()) forget(child);
-        else if (!isUnchanged(child, found)) this.#read(child, childPath, found);
+        else if (!isUnchanged(child, found) && this.#read(child, childPath, found))
+          await this.#identify(child, childPath, found);
+        if (child.mode === UNSTORED && child.id !== "") this.#skip(childPath, "oversized");
       }
       changed ||= child.id !== id || child.mode !== mode;
       // Timers, such as a lease's heartbeat, must keep running during a long scan.

@@ -1,18 +1,25 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Writable } from "node:stream";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import { type Clock, systemClock } from "@dogged/system";
-import type { Context } from "./context.js";
+import { compose, edit, type FileSource, type TreePair } from "./compose.js";
+import type { Context, WriteListener } from "./context.js";
 import { coverageOf } from "./coverage.js";
+import { type Damage, examine, rescueFrom } from "./damage.js";
 import { ifPresent, oneAtATime } from "./files.js";
+import { ignoreFilesOnDisk } from "./ignore-files.js";
+import { type Link, linkFinder } from "./links.js";
 import { type MergeOptions, type MergeResult, merge } from "./merge.js";
+import { UNSTORED } from "./modes.js";
 import { isWithin, parsePath, toText } from "./names.js";
 import { Objects } from "./objects.js";
-import { patch } from "./patch.js";
+import { type PatchRequest, patch, writePatch } from "./patch.js";
 import { type RestoreResult, restore } from "./restore.js";
 import { blocked, RootWriter } from "./root-writer.js";
 import type { SnapshotRules } from "./rules.js";
 import { Scanner, type Snapshot } from "./scanner.js";
+import { takeWith, unseenBy } from "./sight.js";
 import { keyOf } from "./store.js";
 import { type Change, changeOf, diffTrees, EMPTY_TREE, finderIn } from "./trees.js";
 
@@ -23,11 +30,18 @@ export interface SnapshotsOptions {
   readonly rules: SnapshotRules;
   /** Tells how recent a file's timestamp is, so it must agree with the file system's time. */
   readonly clock?: Clock | undefined;
+  /** Hears of each restore and merge that changes a file. */
+  readonly onWrite?: WriteListener | undefined;
 }
 
 export interface PathsOption {
   /** Exact paths of files, not patterns or folders. */
   readonly paths?: readonly string[] | undefined;
+}
+
+export interface RestoreOptions extends PathsOption {
+  /** A snapshot. A file that no longer holds what that says is kept as it is. */
+  readonly expected?: string | undefined;
 }
 
 export interface Snapshots {
@@ -36,16 +50,33 @@ export interface Snapshots {
   readonly rules: SnapshotRules;
   /** Records the covered files. What it names is durable when it resolves. */
   take(): Promise<Snapshot>;
-  /** Sorted by path. A change of the executable bit, or between file and link, is `modified`. */
+  /** Like `take`, but a file of `tree` counts even if it has become ignored. */
+  takeWith(tree: string): Promise<Snapshot>;
+  /** Sorted by path. A change of the mode, or between file and link, is `modified`. */
   diff(from: string, to: string): Promise<Change[]>;
-  /** A unified diff for `git apply`, binary files included. */
+  /** A unified diff for `git apply`, binary files included, and files too large to store left out. */
   patch(from: string, to: string, options?: PathsOption): Promise<string>;
+  /** The same patch, in the files' own encodings and of any size. `sink` is not ended. */
+  writePatch(from: string, to: string, sink: Writable, options?: PathsOption): Promise<void>;
   list(tree: string): Promise<string[]>;
-  /** A file's content or a link's target. */
+  /** Whether a snapshot would hold a file at this path now. */
+  covers(path: string): boolean;
+  links(tree: string): Promise<readonly Link[]>;
+  /** Those of `paths` that were ignored when `tree` was taken, so that it says nothing of them. */
+  unseen(tree: string, paths: readonly string[]): Promise<string[]>;
+  /** Those of `paths` that `tree` knows and does not hold, as they are too large. */
+  unstored(tree: string, paths: readonly string[]): Promise<string[]>;
+  /** Stores `tree` with some files replaced. It changes nothing in the root. */
+  edit(tree: string, files: Iterable<readonly [path: string, source: FileSource]>): Promise<string>;
+  /** One pair that differs by what these changed, in turn, and not by what changed between them. */
+  compose(pairs: readonly [TreePair, ...TreePair[]]): Promise<TreePair>;
+  /** Reads all that these snapshots hold, and mends what is damaged where an intact copy is found. */
+  examine(trees: Iterable<string>): Promise<Damage[]>;
+  /** A file's content or a link's target; nothing for a file too large to store. */
   read(tree: string, path: string): Promise<Buffer | undefined>;
   has(tree: string): Promise<boolean>;
   /** Makes the root match `tree`, after saving all that this overwrites. Safe to repeat. */
-  restore(tree: string, options?: PathsOption): Promise<RestoreResult>;
+  restore(tree: string, options?: RestoreOptions): Promise<RestoreResult>;
   /** Replaces one file atomically, keeping its mode. It takes no snapshot. */
   write(path: string, content: string | Uint8Array): Promise<void>;
   /** Brings the changes from `base` to `theirs` into the root's present files. Safe to repeat. */
@@ -80,8 +111,9 @@ export async function explained<T>(root: string, work: () => Promise<T>): Promis
   }
 }
 
-/** Reads no file and creates nothing until a method is called. Keep the result: it holds the stat cache. */
-export function openSnapshots(options: SnapshotsOptions): Snapshots {
+export const cacheKeyOf = (root: string, { version }: SnapshotRules): string => keyOf(root, version);
+
+function contextOf(options: SnapshotsOptions): Context {
   const { rules, clock = systemClock } = options;
   const root = realPath(options.root);
   const store = realPath(options.store);
@@ -91,35 +123,72 @@ export function openSnapshots(options: SnapshotsOptions): Snapshots {
     });
   }
   const exclude = isWithin(store, root) ? [...rules.exclude, relative(root, store)] : rules.exclude;
-  const coverage = coverageOf({ ...rules, exclude });
-  const objects = new Objects(store);
-  const scanner = new Scanner({ root, objects, coverage, clock, cacheKey: keyOf(root, rules) });
-  const context: Context = { root, objects, coverage, scanner };
+  const coverage = coverageOf({ ...rules, exclude }, ignoreFilesOnDisk(root));
+  const exact = rules.version > 1;
+  const scanning = { root, coverage, clock, exact, cacheKey: cacheKeyOf(root, rules) };
+  const objects = new Objects(store, exact ? rescueFrom(store, scanning) : undefined);
+  const scanner = new Scanner({ ...scanning, objects });
+  return { root, objects, coverage, scanner, rules: { ...rules, exclude }, onWrite: options.onWrite };
+}
+
+/** The store's objects, which are mended from this root. */
+export const objectsOf = (options: SnapshotsOptions): Objects => contextOf(options).objects;
+
+/** Reads no file and creates nothing until a method is called. Keep the result: it holds the stat cache. */
+export function openSnapshots(options: SnapshotsOptions): Snapshots {
+  const context = contextOf(options);
+  const { root, objects, coverage, scanner } = context;
+  const linksIn = linkFinder(objects);
+  const patchOf = (from: string, to: string, { paths }: PathsOption = {}): PatchRequest => ({
+    from: parseTree(from),
+    to: parseTree(to),
+    paths: paths?.map(parsePath),
+  });
   const queue = oneAtATime();
   const inTurn = <T>(work: () => Promise<T>): Promise<T> => queue(() => explained(root, work));
 
   return {
     root,
-    store,
-    rules,
+    store: objects.store,
+    rules: options.rules,
     take: () => inTurn(() => scanner.scan()),
+    takeWith: (tree) => inTurn(() => takeWith(context, parseTree(tree))),
     diff: async (from, to) => (await diffTrees(objects, parseTree(from), parseTree(to))).map(changeOf),
-    patch: (from, to, { paths } = {}) =>
-      inTurn(() => patch(objects, parseTree(from), parseTree(to), paths?.map(parsePath))),
+    patch: (from, to, chosen) => inTurn(() => patch(objects, patchOf(from, to, chosen))),
+    writePatch: (from, to, sink, chosen) => inTurn(() => writePatch(objects, patchOf(from, to, chosen), sink)),
+    covers: (path) => coverage.covers(parsePath(path)),
+    links: async (tree) => linksIn(parseTree(tree)),
+    unseen: async (tree, paths) => (await unseenBy(context, parseTree(tree), paths.map(parsePath))).map(toText),
+    async unstored(tree, paths): Promise<string[]> {
+      const find = finderIn(objects, parseTree(tree));
+      const found: string[] = [];
+      for (const path of paths) if ((await find(parsePath(path)))?.mode === UNSTORED) found.push(path);
+      return found;
+    },
+    edit: (tree, files) => inTurn(() => edit(objects, parseTree(tree), files)),
+    compose: (pairs) => inTurn(() => compose(objects, pairs)),
+    examine: (trees) => inTurn(() => examine(objects, [...trees].map(parseTree))),
     list: async (tree) => (await diffTrees(objects, EMPTY_TREE, parseTree(tree))).map(({ path }) => toText(path)),
     async read(tree, path): Promise<Buffer | undefined> {
       const entry = await finderIn(objects, parseTree(tree))(parsePath(path));
-      return entry && objects.read("blob", entry.id);
+      return entry && entry.mode !== UNSTORED ? objects.read("blob", entry.id) : undefined;
     },
     has: async (tree) => TREE_ID.test(tree) && objects.has(tree),
-    restore: (tree, { paths } = {}) => inTurn(() => restore(context, parseTree(tree), paths?.map(parsePath))),
+    restore: (tree, { paths, expected } = {}) =>
+      inTurn(() =>
+        restore(context, {
+          tree: parseTree(tree),
+          paths: paths?.map(parsePath),
+          expected: expected && parseTree(expected),
+        }),
+      ),
     write: (path, content) =>
       inTurn(() => {
         const file = parsePath(path);
         if (coverage.isOffLimits(file)) throw blocked(file, "it is excluded, or belongs to another repository");
-        return RootWriter.use(root, (writer) => writer.write(file, Buffer.from(content)));
+        return RootWriter.use(root, async (writer) => void (await writer.write(file, Buffer.from(content))));
       }),
-    merge: ({ base, theirs, dryRun }) =>
-      inTurn(() => merge(context, { base: parseTree(base), theirs: parseTree(theirs), dryRun })),
+    merge: (sides) =>
+      inTurn(() => merge(context, { ...sides, base: parseTree(sides.base), theirs: parseTree(sides.theirs) })),
   };
 }

@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync 
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
 import { ifPresent } from "./files.js";
+import { FOLDER } from "./modes.js";
 import type { RawPath } from "./names.js";
-import { FOLDER } from "./trees.js";
 
 /** What the last scan saw at one path. A stamp that still matches vouches for a file's content or a folder's names. */
 export interface Seen {
@@ -17,10 +17,12 @@ export interface Seen {
   inode: number;
   /** For a folder, in git's order. */
   children: Seen[] | undefined;
+  /** For a folder, the key of the scope under which its children were chosen. */
+  scope: string;
 }
 
 export const UNTRUSTED = -1.5;
-const FORMAT = "stat-cache 1";
+const FORMAT = "stat-cache 2";
 
 // File systems stamp with a coarse clock, and some keep whole seconds only.
 const TICK_MS = 50;
@@ -37,6 +39,7 @@ export function unseen(name: RawPath, isFolder: boolean): Seen {
     size: 0,
     inode: 0,
     children,
+    scope: "",
   };
 }
 
@@ -61,6 +64,7 @@ export function saveCache(path: string, scratch: string, root: Seen): void {
   const numbers: number[] = [];
   const add = (seen: Seen): void => {
     words.push(seen.name, seen.mode, seen.id);
+    if (seen.children) words.push(seen.scope);
     numbers.push(seen.ctime, seen.mtime, seen.size, seen.inode, seen.children?.length ?? -1);
     seen.children?.forEach(add);
   };
@@ -103,9 +107,13 @@ export function loadCache(path: string): Seen | undefined {
       size: number(),
       inode: number(),
       children: undefined,
+      scope: "",
     };
     const count = number();
-    if (count >= 0) seen.children = Array.from({ length: count }, next);
+    if (count >= 0) {
+      seen.scope = word();
+      seen.children = Array.from({ length: count }, next);
+    }
     return seen;
   };
   return next();

@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import type { Context } from "./context.js";
 import { isDenied, listFolder, statOf } from "./files.js";
+import { UNSTORED } from "./modes.js";
 import { childOf, locate, nameOf, parentOf, type RawPath } from "./names.js";
 import { readFile, type SkipReason } from "./read-file.js";
 import { type Edits, type Entry, editTree, finderIn } from "./trees.js";
@@ -80,7 +81,7 @@ export class Survey {
   }
 
   async #capture(path: RawPath, stats: Stats, files: RawPath[]): Promise<Site["blocker"]> {
-    const { root, objects, coverage } = this.#context;
+    const { root, objects, coverage, rules } = this.#context;
     if (nameOf(path) === ".git" || coverage.isRepository(path)) return { path, reason: "nested-repository" };
     if (coverage.isOffLimits(path)) return { path, reason: "excluded" };
     if (stats.isDirectory()) {
@@ -91,8 +92,10 @@ export class Survey {
       }
       return undefined;
     }
-    if (!this.#uncovered.has(path) && !(await this.#find(path))) {
-      const reading = readFile(locate(root, path), stats);
+    const covered = await this.#find(path);
+    if (covered?.mode === UNSTORED) return { path, reason: "oversized" };
+    if (!this.#uncovered.has(path) && !covered) {
+      const reading = readFile(locate(root, path), stats, rules.version > 1);
       if (!reading) return undefined;
       if ("skip" in reading) return { path, reason: reading.skip };
       this.#uncovered.set(path, { mode: reading.mode, id: objects.put({ type: "blob", body: reading.body }) });

@@ -1,15 +1,12 @@
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
+import { FOLDER, gitMode, isMode } from "./modes.js";
 import { childOf, type RawPath, toText } from "./names.js";
 import { idOf, type Objects } from "./objects.js";
 
 export const changeSchema = z.object({ path: z.string(), kind: z.enum(["added", "modified", "deleted"]) });
 export type Change = z.infer<typeof changeSchema>;
 
-export const FILE = "100644";
-export const EXECUTABLE = "100755";
-export const LINK = "120000";
-export const FOLDER = "40000";
 export const EMPTY_TREE: string = idOf({ type: "tree", body: Buffer.alloc(0) });
 
 export interface Entry {
@@ -29,6 +26,9 @@ export type Edits = Map<RawPath, Entry | undefined>;
 
 export const sameEntry = (a: Entry | undefined, b: Entry | undefined): boolean =>
   a?.id === b?.id && a?.mode === b?.mode;
+/** The same to git, which knows of no permission but the executable bit. */
+export const sameContent = (a: Entry | undefined, b: Entry | undefined): boolean =>
+  a?.id === b?.id && (a && gitMode(a.mode)) === (b && gitMode(b.mode));
 const asFile = (entry: Entry | undefined): Entry | undefined => (entry?.mode === FOLDER ? undefined : entry);
 const asTree = (entry: Entry | undefined): string => (entry?.mode === FOLDER ? entry.id : EMPTY_TREE);
 
@@ -60,7 +60,7 @@ export async function readTree(objects: Objects, id: string): Promise<Map<RawPat
     const end = body.indexOf(0, at);
     const mode = body.toString("latin1", at, space);
     const name = body.toString("latin1", space + 1, end);
-    if (end < space || /^\.{0,2}$|\//.test(name) || ![FILE, EXECUTABLE, LINK, FOLDER].includes(mode)) {
+    if (end < space || /^\.{0,2}$|\//.test(name) || !isMode(mode)) {
       throw new DoggedError("snapshot-damaged", `The tree ${id} has an entry that no snapshot can hold.`, {
         hint: "Use a tree that a snapshot returned.",
       });

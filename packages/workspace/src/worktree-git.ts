@@ -1,24 +1,78 @@
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { withLock } from "@dogged/locks-and-leases";
 import { ifPresent, oneAtATime } from "./files.js";
 import { findWorkspace, MAIN_ROOT_FILE } from "./find-workspace.js";
-import { privateGit, userGit } from "./git.js";
+import { privateGit, recordsOf, userGit } from "./git.js";
 import { gitDirectoryOf, readLine } from "./git-directory.js";
+import { toText } from "./names.js";
 
-// Git fails when it comes upon another worktree that is half registered.
+/** In a checkout's own git directory: the commit that it began at. */
+export const START_FILE = "dogged-start";
+
+/** What git itself keeps in a git directory. The rest belongs to other tools, such as the key of a filter. */
+const GITS_OWN =
+  /^([A-Z_]+|objects|refs|reftable|logs|hooks|info|config.*|index|sharedindex\..*|worktrees|modules|branches|remotes|description|packed-refs|commondir|gitdir|locked|shallow|rr-cache|rebase-.*|sequencer|common|lost-found|svn|gc\..*|fsmonitor.*|dogged-.*|.*\.lock)$/;
+/** The settings of a nested repository that its copy needs in order to behave the same. */
+const COPIED_SETTINGS = "^(remote\\.origin\\.url$|filter\\.|user\\.|core\\.(autocrlf|eol)$)";
+const LOCK_WAIT_MS = 10 * 60_000;
+
 const inTurn = oneAtATime();
 
-/** Links `directory` to the repository at `root`, detached at its HEAD and with no files. False if there is no commit. */
-export async function linkWorktree(root: string, directory: string): Promise<boolean> {
-  if (!gitDirectoryOf(root)) return false;
-  const head = await userGit(root, ["rev-parse", "--quiet", "--verify", "HEAD^{commit}"], {
-    accept: (code) => code === 1,
-  });
-  if (head.code !== 0) return false;
-  const commit = head.output.toString().trim();
-  await inTurn(() => userGit(root, ["worktree", "add", "--detach", "--no-checkout", directory, commit]));
+/** Git fails when it comes upon another worktree that is half registered, so all processes take turns. */
+function withRegistry<T>(store: string, work: () => Promise<T>): Promise<T> {
+  return inTurn(() => withLock({ directory: join(store, "locks"), key: "worktrees" }, work, { waitMs: LOCK_WAIT_MS }));
+}
+
+export async function headOf(root: string): Promise<string | undefined> {
+  if (!gitDirectoryOf(root)) return undefined;
+  const accept = (code: number): boolean => code === 1;
+  const { output } = await userGit(root, ["rev-parse", "--quiet", "--verify", "HEAD^{commit}"], { accept });
+  return output.toString().trim() || undefined;
+}
+
+/** Gives a checkout with no files the index of `commit`, and what tools keep in the git directory of `root`. */
+async function furnish(root: string, directory: string, commit: string): Promise<void> {
+  const [from, to] = [gitDirectoryOf(root)?.own, gitDirectoryOf(directory)?.own];
+  if (!from || !to) return;
+  for (const name of readdirSync(from)) {
+    if (!GITS_OWN.test(name) && !existsSync(join(to, name))) symlinkSync(join(from, name), join(to, name));
+  }
+  writeFileSync(join(to, START_FILE), `${commit}\n`);
   await userGit(directory, ["read-tree", "--no-recurse-submodules", commit]);
+  if (!existsSync(join(from, "info", "sparse-checkout"))) return;
+  // What a sparse checkout leaves out must not look deleted.
+  const leftOut = recordsOf(await userGit(root, ["ls-files", "-t", "-z"])).filter((line) => line.startsWith("S "));
+  const input = leftOut.map((line) => `${toText(line.slice(2))}\0`).join("");
+  await userGit(directory, ["update-index", "--skip-worktree", "-z", "--stdin"], { input });
+}
+
+/** Links `directory` to the repository at `root`, detached at its HEAD and with no files. False if there is no commit. */
+export async function linkWorktree(root: string, directory: string, store: string): Promise<boolean> {
+  const commit = await headOf(root);
+  if (!commit) return false;
+  await withRegistry(store, () => userGit(root, ["worktree", "add", "--detach", "--no-checkout", directory, commit]));
+  await furnish(root, directory, commit);
   return true;
+}
+
+/**
+ * Like `linkWorktree`, for a submodule or a nested repository. It is cloned, because `git submodule update` in a linked
+ * one would point the user's own submodule at the worktree.
+ */
+export async function cloneRepository(root: string, directory: string): Promise<void> {
+  const commit = await headOf(root);
+  if (!commit) return;
+  const clone = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin", "--", root, directory];
+  await userGit(root, ["-c", "protocol.file.allow=always", ...clone]);
+  await userGit(directory, ["update-ref", "--no-deref", "HEAD", commit]);
+  const accept = (code: number): boolean => code === 1;
+  const settings = await userGit(root, ["config", "--local", "-z", "--get-regexp", COPIED_SETTINGS], { accept });
+  for (const setting of recordsOf(settings).map(toText)) {
+    const [name = "", ...value] = setting.split("\n");
+    await userGit(directory, ["config", "--", name, value.length > 0 ? value.join("\n") : "true"]);
+  }
+  await furnish(root, directory, commit);
 }
 
 /** Gives `directory` a repository of its own, whose one commit holds its files. */
@@ -28,19 +82,17 @@ export async function initialiseWorktree(root: string, directory: string): Promi
   await privateGit(directory, ["add", "--all", "--ignore-errors"], { accept: (code) => code === 1 });
   const author = ["-c", "user.name=Dogged", "-c", "user.email=dogged@localhost"];
   await privateGit(directory, [...author, "commit", "--quiet", "--allow-empty", "--message", "Starting point"]);
+  writeFileSync(join(directory, ".git", START_FILE), `${await headOf(directory)}\n`);
 }
 
 /** Removes the repository's record of this one worktree. `git worktree prune` would also drop the user's own. */
-export function unlinkWorktree(root: string, directory: string): Promise<void> {
-  return inTurn(async () => {
-    const git = gitDirectoryOf(root);
-    if (!git) return;
-    const records = join(git.common, "worktrees");
-    for (const name of ifPresent(() => readdirSync(records)) ?? []) {
-      const record = join(records, name);
-      if (resolve(record, readLine(join(record, "gitdir")) ?? "") === join(directory, ".git")) {
-        rmSync(record, { recursive: true, force: true });
-      }
-    }
-  });
+export async function unlinkWorktree(root: string, directory: string, store: string): Promise<void> {
+  const git = gitDirectoryOf(root);
+  if (!git) return;
+  const records = join(git.common, "worktrees");
+  for (const name of ifPresent(() => readdirSync(records)) ?? []) {
+    const record = join(records, name);
+    if (resolve(record, readLine(join(record, "gitdir")) ?? "") === join(directory, ".git"))
+      await withRegistry(store, async () => rmSync(record, { recursive: true, force: true }));
+  }
 }

@@ -1,21 +1,21 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { makeDirectory } from "@dogged/system";
-import { writeDifferences } from "./apply.js";
-import { copyIgnored } from "./copy-ignored.js";
+import { checkOut } from "./checkout.js";
 import { coverageOf } from "./coverage.js";
 import { ifPresent, isDenied, listFolder, statOf } from "./files.js";
 import { readLine } from "./git-directory.js";
+import { copyIgnored } from "./ignored-files.js";
+import { type KeptCommits, keepCommits } from "./keep-commits.js";
 import { mergedNote } from "./merge.js";
 import { childOf, isInsideGit, isWithin, locate, parentsOf, type RawPath, toRaw } from "./names.js";
-import { Objects } from "./objects.js";
+import { onlyCopies } from "./only-copies.js";
 import { freezeRules, type SnapshotRules } from "./rules.js";
-import { explained, openSnapshots, parseTree, realPath, type Snapshots } from "./snapshots.js";
+import { cacheKeyOf, explained, objectsOf, openSnapshots, parseTree, realPath, type Snapshots } from "./snapshots.js";
 import { hasNote, keepOverwritten, keyOf, prepareStore, writeNote } from "./store.js";
-import { diffTrees, EMPTY_TREE } from "./trees.js";
-import { initialiseWorktree, linkWorktree, unlinkWorktree } from "./worktree-git.js";
+import { cloneRepository, initialiseWorktree, linkWorktree, unlinkWorktree } from "./worktree-git.js";
 
 export interface WorktreeOptions {
   /** A `Snapshots` will do. Without `rules`, those of now apply. */
@@ -32,6 +32,10 @@ export interface CreateWorktreeOptions extends WorktreeOptions {
 export interface RemoveWorktreeOptions extends WorktreeOptions {
   /** Remove it even if it holds work that was not merged. */
   readonly force?: boolean | undefined;
+  /** A snapshot of it that holds nothing worth keeping, such as one whose conflicts have been settled. */
+  readonly spent?: string | undefined;
+  /** Hears of each ref that is made to hold commits that would go with it. */
+  readonly onCommitsKept?: ((kept: KeptCommits) => void) | undefined;
   /** Say whether it would be removed, and leave it. */
   readonly dryRun?: boolean | undefined;
 }
@@ -41,6 +45,8 @@ export interface WorktreeRemoval {
   readonly removed: boolean;
   /** Its last snapshot, unless it was already gone. */
   readonly tree?: string;
+  /** If it was kept: the files and repositories that are in no snapshot, and nowhere else. */
+  readonly onlyCopies?: string[];
 }
 
 /** A worktree's note holds this while it is being made or removed, and otherwise the tree it was made from. */
@@ -54,7 +60,7 @@ interface Place {
 }
 
 async function placeOf({ source, directory }: WorktreeOptions): Promise<Place> {
-  const rules = source.rules ?? (await freezeRules(source.root));
+  const rules = source.rules ?? (await freezeRules(source.root, { version: 2 }));
   const snapshots = openSnapshots({ root: directory, store: source.store, rules });
   const note = `checkouts/${keyOf(snapshots.root)}`;
   const state = readLine(join(snapshots.store, note));
@@ -79,7 +85,7 @@ function makeWritable(root: string, folder: RawPath): void {
 async function clear({ root, snapshots, note }: Place): Promise<void> {
   await prepareStore(snapshots.store);
   await writeNote(snapshots.store, note, UNFINISHED);
-  await unlinkWorktree(root, snapshots.root);
+  await unlinkWorktree(root, snapshots.root, snapshots.store);
   try {
     await rm(snapshots.root, { recursive: true, force: true });
   } catch (error) {
@@ -89,25 +95,28 @@ async function clear({ root, snapshots, note }: Place): Promise<void> {
   }
 }
 
+/** The submodules and nested repositories whose files the rules cover, outermost first. */
+const nestedIn = ({ excludes = [] }: SnapshotRules): string[] => excludes.map(({ folder }) => folder).filter(Boolean);
+
 async function build(place: Place, tree: string, copy: readonly string[]): Promise<void> {
   const { root, store, rules } = place.snapshots;
-  const objects = new Objects(store);
-  const files = (await diffTrees(objects, EMPTY_TREE, tree)).filter(({ path }) => !isInsideGit(path));
   const ours = [root, store].filter((path) => isWithin(path, place.root)).map((path) => relative(place.root, path));
   const copyRules = { ...rules, exclude: [...rules.exclude, ...ours] };
   // A bad pattern is refused before anything is made.
   coverageOf({ ...rules, include: [...copy] });
   await clear(place);
   await makeDirectory(root);
-  const isLinked = await linkWorktree(place.root, root);
-  await writeDifferences(root, objects, files);
+  const isLinked = await linkWorktree(place.root, root, store);
+  for (const folder of nestedIn(rules)) await cloneRepository(join(place.root, folder), join(root, folder));
+  const objects = objectsOf({ root: place.root, store, rules });
+  await checkOut(objects, tree, root, { source: place.root, exact: rules.version > 1 });
   if (!isLinked) await initialiseWorktree(place.root, root);
   // Git takes a submodule without even an empty folder for deleted.
   for (const path of rules.repositories.map(toRaw)) {
     const isClear = [...parentsOf(path), path].every((folder) => statOf(locate(root, folder))?.isDirectory() ?? true);
     if (isClear) mkdirSync(locate(root, path), { recursive: true });
   }
-  if (copy.length > 0) await copyIgnored(place.root, root, copyRules, [...copy]);
+  await copyIgnored(place.root, root, copyRules, copy);
 }
 
 /**
@@ -127,27 +136,33 @@ export function createWorktree(options: CreateWorktreeOptions): Promise<Snapshot
   });
 }
 
-/** Removes a worktree whose content is what it was made from, or was merged without a conflict. Safe to repeat. */
+/**
+ * Removes a worktree whose content is what it was made from, or was merged without a conflict, and that holds the only
+ * copy of nothing else. Commits that were made in it get a ref first. Safe to repeat.
+ */
 export function removeWorktree(options: RemoveWorktreeOptions): Promise<WorktreeRemoval> {
   return explained(options.directory, async () => {
+    const { force, dryRun, spent } = options;
     const place = await placeOf(options);
     const { snapshots, note, state } = place;
     const { root, store, rules } = snapshots;
-    const last = state !== undefined && state !== UNFINISHED ? await snapshots.take() : undefined;
-    if (state !== undefined && last) {
-      const isUnchanged = (await snapshots.diff(state, last.tree)).every(({ path }) => isInsideGit(path));
-      const isSaved = last.skipped.every(({ path, reason }) =>
-        reason === "nested-repository"
-          ? !existsSync(join(root, path, isInsideGit(path) ? "" : ".git"))
-          : reason === "special",
-      );
-      const isSpent = isSaved && (isUnchanged || hasNote(store, mergedNote(last.tree)));
-      if (!isSpent && !options.force) return { removed: false, tree: last.tree };
-      if (!isSpent && !options.dryRun) await keepOverwritten(store, last.tree);
+    const isMade = state !== undefined && state !== UNFINISHED;
+    const last = isMade ? await snapshots.takeWith(state) : undefined;
+    if (isMade && last) {
+      const changes = (await snapshots.diff(state, last.tree)).filter(({ path }) => !isInsideGit(path));
+      const only = await onlyCopies(place.root, snapshots, { ...last, changed: changes.map(({ path }) => path) });
+      const isMerged = changes.length === 0 || hasNote(store, mergedNote(last.tree));
+      const isSpent = only.length === 0 && (isMerged || last.tree === spent);
+      if (!isSpent && !force) return { removed: false, tree: last.tree, ...(only.length > 0 && { onlyCopies: only }) };
+      if (!isMerged && !dryRun) await keepOverwritten(store, last.tree);
     }
-    if (options.dryRun) return { removed: true, ...(last && { tree: last.tree }) };
+    if (dryRun) return { removed: true, ...(last && { tree: last.tree }) };
+    const commits = last
+      ? await keepCommits({ source: place.root, worktree: root, store }, ["", ...nestedIn(rules)])
+      : [];
+    for (const kept of commits) options.onCommitsKept?.(kept);
     await clear(place);
-    for (const file of [join("stat-cache", keyOf(root, rules)), note]) rmSync(join(store, file), { force: true });
+    for (const file of [join("stat-cache", cacheKeyOf(root, rules)), note]) rmSync(join(store, file), { force: true });
     return { removed: true, ...(last && { tree: last.tree }) };
   });
 }

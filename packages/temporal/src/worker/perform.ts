@@ -114,7 +114,7 @@ async function sidesOf(folder: Snapshots, base: string, warnings: string[]): Pro
   const left = skipped.filter(({ path, reason }) => reason !== "special" && !folder.rules.repositories.includes(path));
   for (const { path, reason } of left.slice(0, 10)) warnings.push(`${path} was not sent back (${reason}).`);
   const paths = left.map(({ path }) => path);
-  return [paths.length > 0 ? await treeWithout(folder.store, base, paths) : base, tree];
+  return [await treeWithout(folder.store, base, paths), await treeWithout(folder.store, tree, [])];
 }
 
 /** Does a job in a fresh checkout, and gives the commit of its result. */

@@ -1,0 +1,66 @@
+import { basename, join } from "node:path";
+import { userGit } from "./git.js";
+import { gitDirectoryOf, readLine } from "./git-directory.js";
+import { keyOf } from "./store.js";
+import { headOf, START_FILE } from "./worktree-git.js";
+
+/** Commits that were made in a worktree, and that now hang on a ref outside it. */
+export interface KeptCommits {
+  /** The folder of the repository that has the ref. */
+  readonly repository: string;
+  readonly ref: string;
+}
+
+const linesOf = async (root: string, args: string[]): Promise<string[]> =>
+  (await userGit(root, args)).output.toString().split("\n").filter(Boolean);
+
+/** The commits that only this checkout leads to. A linked worktree shares its branches and its stash. */
+async function tipsOf(checkout: string): Promise<string[]> {
+  const git = gitDirectoryOf(checkout);
+  const head = await headOf(checkout);
+  if (!git || !head) return [];
+  const own = ["for-each-ref", "--format=%(objectname)", "refs/heads", "refs/stash"];
+  const tips = new Set([head, ...(git.own === git.common ? await linesOf(checkout, own) : [])]);
+  tips.delete(readLine(join(git.own, START_FILE)) ?? "");
+  return [...tips];
+}
+
+/**
+ * Puts a ref under `refs/dogged/` on each commit that would go with the worktree: in the repository that its checkout
+ * was made from, or in the store if there is none. `folders` are the checkouts in it; "" is the worktree itself.
+ */
+export async function keepCommits(
+  places: { readonly source: string; readonly worktree: string; readonly store: string },
+  folders: readonly string[],
+): Promise<KeptCommits[]> {
+  const { source, worktree, store } = places;
+  const name =
+    basename(worktree)
+      .replace(/[^\w-]+/g, "-")
+      .slice(0, 100) || keyOf(worktree);
+  const kept: KeptCommits[] = [];
+  for (const folder of folders) {
+    const checkout = join(worktree, folder);
+    const repository = gitDirectoryOf(join(source, folder)) ? join(source, folder) : store;
+    const git = (...args: string[]): Promise<string[]> =>
+      linesOf(repository, repository === store ? ["--git-dir=.", ...args] : args);
+    const isShared = gitDirectoryOf(checkout)?.common === gitDirectoryOf(repository)?.common;
+    for (const tip of await tipsOf(checkout)) {
+      const fetch = [
+        "fetch",
+        "--quiet",
+        "--no-tags",
+        "--no-write-fetch-head",
+        "--no-recurse-submodules",
+        checkout,
+        tip,
+      ];
+      if (!isShared) await git("-c", "protocol.file.allow=always", "-c", "protocol.version=2", ...fetch);
+      const ref = `refs/dogged/${name}/${tip.slice(0, 12)}`;
+      const holders = await git("for-each-ref", "--format=%(refname)", "--contains", tip);
+      if (holders.length === 0) await git("update-ref", ref, tip);
+      if (holders.every((holder) => holder === ref)) kept.push({ repository, ref });
+    }
+  }
+  return kept;
+}
