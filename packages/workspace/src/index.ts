@@ -11,7 +11,9 @@ export { openParcel, type Parcel, type ParcelContent, packParcel, treeWithout } 
 export { type PruneOptions, pruneStore } from "./prune.js";
 export type { SkipReason } from "./read-file.js";
 export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
+export { type RepairWorktreeOptions, repairWorktree } from "./repair-worktree.js";
 export { replacedByCheckout } from "./replaced-by-checkout.js";
+export { linkedWorktrees, repositoryMarks } from "./repository-facts.js";
 export type { KeptFile, RestoreResult } from "./restore.js";
 export { type FreezeOptions, freezeRules, type SnapshotRules, snapshotRulesSchema } from "./rules.js";
 export type { Skipped, Snapshot } from "./scanner.js";
