@@ -5,6 +5,7 @@ import {
   type Dogged,
   errorData,
   isActive,
+  lostRunsHint,
   openDogged,
   type RunView,
 } from "@dogged/sdk";
@@ -56,6 +57,12 @@ export class Invocation {
     if (text === undefined) await writeJson(value);
     else if (text) await write(text.endsWith("\n") ? text : `${text}\n`);
     return 0;
+  }
+
+  warnOfLostRuns(): void {
+    const { host } = this.dogged.runtime;
+    const hint = lostRunsHint(host.project);
+    if (hint) host.warn(hint);
   }
 
   showRun(view: RunView): Promise<number> {

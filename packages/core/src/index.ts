@@ -42,6 +42,7 @@ export type * from "./step/step-type.js";
 export { timerStep } from "./step/timer.js";
 export { assertNotImported } from "./store/imported.js";
 export { loadRun } from "./store/load-run.js";
+export { lostRunsHint } from "./store/lost-runs.js";
 export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths } from "./store/paths.js";
 export { openPayloads, type Payloads } from "./store/payloads.js";
 export { findProject, type Project, pathWithin } from "./store/project.js";

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import {
   findProject,
+  lostRunsHint,
   matchRunId,
   newestFirst,
   type Project,
@@ -22,6 +23,8 @@ type Reader<Part> = (project: Project, ids: readonly string[]) => (Part | undefi
 
 async function savedList<Part extends RunHeadline>(project: Project, read: Reader<Part>): Promise<Part[] | undefined> {
   const ids = (await runIds(project)).filter((id) => topRunId(id) === id);
+  // The full command says where the runs may be.
+  if (ids.length === 0 && lostRunsHint(project)) return undefined;
   const parts = read(project, ids).filter((part) => part !== undefined);
   return parts.length === ids.length ? parts.sort(newestFirst) : undefined;
 }

@@ -4,6 +4,7 @@ export {
   formatDuration,
   isActive,
   type JournalEvent,
+  lostRunsHint,
   type Plugin,
   parseDuration,
   plainText,

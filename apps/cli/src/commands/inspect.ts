@@ -12,7 +12,9 @@ export function registerInspect(program: Command): void {
     examples(list, "dogged list --json | jq -r '.[].id'"),
     async (invocation) => {
       const { renderList } = await import("../render/run.js");
-      return invocation.show(await invocation.dogged.list({}), renderList);
+      const runs = await invocation.dogged.list({});
+      if (runs.length === 0) invocation.warnOfLostRuns();
+      return invocation.show(runs, renderList);
     },
     async (globals) => (await import("../glance.js")).showSavedList(globals),
   );

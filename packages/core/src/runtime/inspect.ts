@@ -7,8 +7,9 @@ import type { StepRef } from "../run/state.js";
 import { isActive, type RunView, viewOf } from "../run/view.js";
 import { readRun } from "../store/checkpoint.js";
 import type { Fold } from "../store/fold.js";
+import { relocationOf } from "../store/former-places.js";
 import { runPaths } from "../store/paths.js";
-import { matchRunId, runIds, topRunId, unknownRun } from "../store/run-ids.js";
+import { matchRunId, runIds, topRunId, unmatchedRun } from "../store/run-ids.js";
 import { newestFirst, savedViews, saveView } from "../store/saved-view.js";
 import { readWhereabouts } from "../store/whereabouts.js";
 import { runnerPid } from "./ownership.js";
@@ -76,7 +77,7 @@ export async function listRuns(host: Host): Promise<RunList> {
 export async function resolveRunId(host: Host, text: string): Promise<string> {
   if (text !== "last") return matchRunId(text, await runIds(host.project), host.project);
   const [newest] = (await listRuns(host)).runs;
-  if (!newest) throw unknownRun(text, host.project);
+  if (!newest) throw unmatchedRun(text, host.project);
   return newest.id;
 }
 
@@ -92,12 +93,13 @@ export interface EventOptions {
 export async function* runEvents(host: Host, id: string, options: EventOptions): AsyncGenerator<Entry<JournalEvent>> {
   const { follow, signal } = options;
   const { journal } = runPaths(host.project, id);
+  const relocate = relocationOf(runPaths(host.project, id));
   let { from } = options;
   for (let sighting = await inspectRun(host, id); ; sighting = await inspectRun(host, id, sighting.fold)) {
     for await (const entry of readLog(journal, { schema: journalEventSchema, ...(from && { from }) })) {
       if (signal?.aborted) return;
       from = entry.cursor;
-      yield entry;
+      yield relocate(entry);
     }
     if (!follow || !isActive(sighting.view.status) || !(await pause(signal))) return;
   }

@@ -11,10 +11,12 @@ import { runPaths } from "./paths.js";
 import { unknownRun } from "./run-ids.js";
 
 /** Raise it whenever `RunState` or its fold changes. There is nothing to migrate: the journal is folded again. */
-const STATE_VERSION = 2;
+const STATE_VERSION = 3;
 
 const savedSchema = z.object({
   versions: z.tuple([z.number(), z.number()]),
+  /** A state holds absolute paths, so it does not survive a move. */
+  place: z.object({ root: z.string(), directory: z.string() }).optional(),
   state: z.custom<RunState>((state) => typeof Object(state).kind === "string"),
   cursor: cursorSchema,
   seq: z.number(),
@@ -28,7 +30,12 @@ function checkpointOf(host: Host, id: string): Checkpoint<z.infer<typeof savedSc
 export async function saveCheckpoint(host: Host, fold: Fold): Promise<void> {
   const { id, kind } = fold.state;
   try {
-    await checkpointOf(host, id).save({ ...fold, versions: [STATE_VERSION, host.registry.runKind(kind).stateVersion] });
+    const place = { root: host.project.mainRoot, directory: host.project.directory };
+    await checkpointOf(host, id).save({
+      ...fold,
+      place,
+      versions: [STATE_VERSION, host.registry.runKind(kind).stateVersion],
+    });
   } catch (error) {
     host.warn(`The checkpoint of run ${id} was not saved, which loses nothing: ${messageOf(error)}`);
   }
@@ -38,6 +45,8 @@ async function loadCheckpoint(host: Host, id: string): Promise<Fold | undefined>
   try {
     const saved = (await checkpointOf(host, id).load())?.value;
     if (saved?.versions[0] !== STATE_VERSION) return undefined;
+    if (saved.place?.root !== host.project.mainRoot || saved.place.directory !== host.project.directory)
+      return undefined;
     return saved.versions[1] === host.registry.runKind(saved.state.kind).stateVersion ? saved : undefined;
   } catch (error) {
     if (!isDoggedError(error)) throw error;

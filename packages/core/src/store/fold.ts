@@ -12,6 +12,7 @@ import {
 } from "../run/events.js";
 import type { RunKind } from "../run/kind.js";
 import { applyEvent, initialState, type RunState } from "../run/state.js";
+import { relocationOf } from "./former-places.js";
 import { runPaths } from "./paths.js";
 import { openPayloads } from "./payloads.js";
 import { unknownRun } from "./run-ids.js";
@@ -65,22 +66,24 @@ export async function foldJournal(host: Host, id: string, { from, hadJournal, vi
   let { state, cursor, seq = 0 } = from ?? {};
   let kind: RunKind | undefined = state && host.registry.runKind(state.kind);
   try {
-    const journal = runPaths(host.project, id).journal;
-    for await (const batch of readLogBatches(journal, {
+    const paths = runPaths(host.project, id);
+    const relocate = relocationOf(paths);
+    for await (const batch of readLogBatches(paths.journal, {
       schema: journalEventSchema,
       ...(cursor && { from: cursor }),
     })) {
       for (const entry of batch) {
         // Each owner writes a segment of its own.
         const sameOwner = entry.cursor.segment === cursor?.segment;
-        const { at, ...stored } = entry.event;
+        const line = relocate(entry.event);
+        const { at, ...stored } = line;
         ({ cursor, seq } = entry);
         if (state && kind) {
           const event = parseEvent(stored);
           applyEvent(state, event, at, kind, sameOwner);
           visit?.(event, seq);
         } else {
-          const created = parseCreated(entry.event, id);
+          const created = parseCreated(line, id);
           kind = host.registry.runKind(created.kind);
           state = initialState(created, at, kind.initial(await loadInput(host, created)));
           visit?.(created, seq);

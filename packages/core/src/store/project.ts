@@ -1,11 +1,18 @@
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
-import { makeDirectory, writeDurably } from "@dogged/system";
+import { makeDirectory } from "@dogged/system";
 import { findWorkspace } from "@dogged/workspace";
 import type { Environment } from "../agent/driver.js";
+import { identityOf, type ProjectRecord, readRecord, recordFile, recordOf, writeRecord } from "./project-record.js";
+import {
+  findStateDirectory,
+  freeDirectoryFor,
+  type RecordedDirectory,
+  recordedDirectories,
+  type StateDirectory,
+} from "./state-directories.js";
 
 export interface Project {
   /** The workspace that the caller is in. */
@@ -35,13 +42,6 @@ export function pathWithin(root: string, path: string): string | undefined {
   return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner;
 }
 
-function directoryFor(home: string, mainRoot: string): string {
-  const name = basename(mainRoot)
-    .replace(/[^\w.-]+/g, "-")
-    .slice(0, 40);
-  return join(home, "projects", `${name}-${createHash("sha256").update(mainRoot).digest("hex").slice(0, 12)}`);
-}
-
 function existingDirectory(path: string): string {
   const hint = "Give -C a directory that exists.";
   try {
@@ -54,47 +54,79 @@ function existingDirectory(path: string): string {
 }
 
 /** Outside git, a project is marked by its `.dogged` folder or by having had runs. */
-function markedAncestor(home: string, start: string): string | undefined {
+function markedAncestor(home: string, start: string, hasState: (root: string) => boolean): string | undefined {
   for (let path = start; ; path = dirname(path)) {
     const marker = join(path, ".dogged");
-    if ((marker !== home && existsSync(marker)) || existsSync(directoryFor(home, path))) return path;
+    if ((marker !== home && existsSync(marker)) || hasState(path)) return path;
     if (path === dirname(path)) return undefined;
   }
 }
 
-/** Checked by hand, as finding the project must not load zod: see `saved-view.ts`. */
-function recordedRoot(directory: string): string {
-  const record = join(directory, "project.json");
-  const { root }: { root?: unknown } = Object(JSON.parse(readFileSync(record, "utf8")));
-  if (typeof root === "string") return root;
-  throw new DoggedError("project-unreadable", `${record} names no project.`, {
-    hint: "Run the command from the project's own folder.",
-  });
+interface Located {
+  readonly project: Project;
+  readonly record: ProjectRecord | undefined;
+  /** False if the root is only the record's word. */
+  readonly isRootKnown: boolean;
 }
 
-/** Finds the same project from any of its folders and worktrees. It writes nothing. */
-export async function findProject(cwd: string, env: Environment): Promise<Project> {
-  const start = existingDirectory(resolve(cwd));
-  const home = stateHome(env);
-  const [owner] = pathWithin(join(home, "projects"), start)?.split(sep) ?? [];
-  if (owner) {
-    // One of Dogged's own worktrees or artifact folders.
-    const directory = join(home, "projects", owner);
-    const root = recordedRoot(directory);
-    return { root, mainRoot: root, home, directory };
+/** For a caller in one of Dogged's own worktrees or artifact folders. */
+function locateByRecord(home: string, directory: string): Located {
+  const record = readRecord(directory);
+  if (!record) {
+    throw new DoggedError("project-unreadable", `${recordFile(directory)} names no project.`, {
+      hint: "Run the command from the project's own folder.",
+    });
   }
+  return { project: { root: record.root, mainRoot: record.root, home, directory }, record, isRootKnown: false };
+}
+
+async function locate(start: string, home: string): Promise<Located> {
+  const [owner] = pathWithin(join(home, "projects"), start)?.split(sep) ?? [];
+  if (owner) return locateByRecord(home, join(home, "projects", owner));
+  let all: RecordedDirectory[] | undefined;
+  const stateOf = (root: string): StateDirectory | undefined =>
+    findStateDirectory(home, root, () => (all ??= recordedDirectories(home)));
   const workspace = await findWorkspace(start);
-  const root = workspace.git ? workspace.root : (markedAncestor(home, start) ?? start);
+  const root = workspace.git ? workspace.root : (markedAncestor(home, start, (path) => !!stateOf(path)) ?? start);
   const mainRoot = workspace.git ? workspace.mainRoot : root;
-  return { root, mainRoot, home, directory: directoryFor(home, mainRoot) };
+  const state = stateOf(mainRoot);
+  // A record that has appeared since the search is that of this project's first run.
+  const isFree = (path: string): boolean => !all?.some(({ directory }) => directory === path);
+  const directory = state?.directory ?? freeDirectoryFor(home, mainRoot, isFree);
+  return { project: { root, mainRoot, home, directory }, record: state?.record, isRootKnown: true };
+}
+
+function hasMoved({ mainRoot, directory }: Project, record: ProjectRecord): boolean {
+  return record.root !== mainRoot || (record.directory ?? directory) !== directory || record.movingFrom !== undefined;
+}
+
+/**
+ * Finds the same project from any of its folders and worktrees, also after it or the state directory has moved. It
+ * writes only to bring the project's record, and what depends on it, up to date.
+ */
+export async function findProject(cwd: string, env: Environment): Promise<Project> {
+  const { project, record, isRootKnown } = await locate(existingDirectory(resolve(cwd)), stateHome(env));
+  if (!record) return project;
+  const isIdentified = record.directory !== undefined && (!isRootKnown || record.rootId === identityOf(record.root));
+  if (isIdentified && !hasMoved(project, record)) return project;
+  const { followMove } = await import("./follow-move.js");
+  try {
+    if (await followMove(project, record, isRootKnown)) return project;
+  } catch (cause) {
+    // State that has not moved can be read without being written to.
+    if (!hasMoved(project, record) && hasCode(cause, "EROFS", "EACCES", "EPERM", "ENOSPC", "EDQUOT")) return project;
+    const message = `The runs in ${project.directory} cannot be brought to their new place: ${messageOf(cause)}`;
+    throw new DoggedError("move-unfinished", message, { hint: "Mend the cause, and run the command again.", cause });
+  }
+  return findProject(cwd, env);
 }
 
 export async function ensureProject(project: Project): Promise<void> {
-  const record = join(project.directory, "project.json");
-  if (existsSync(record)) return;
+  const { mainRoot: root, directory } = project;
+  if (existsSync(recordFile(directory))) return;
   try {
-    await makeDirectory(project.directory);
-    await writeDurably(record, `${JSON.stringify({ root: project.mainRoot })}\n`);
+    await makeDirectory(directory);
+    await writeRecord(directory, recordOf({ root, directory }));
   } catch (cause) {
     throw new DoggedError("state-unwritable", `Cannot keep state in ${project.home}: ${messageOf(cause)}`, {
       hint: "Set DOGGED_HOME to a directory that you can write to.",

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
+import { lostRunsHint } from "./lost-runs.js";
 import { fileNameFor, projectPaths } from "./paths.js";
 import type { Project } from "./project.js";
 
@@ -39,11 +40,16 @@ export async function runIds(project: Project): Promise<string[]> {
   return names.filter((name) => !name.startsWith("."));
 }
 
-export function unknownRun(id: string, project: Project, cause?: unknown): DoggedError {
+export function unknownRun(id: string, project: Project, cause?: unknown, hint = "dogged list"): DoggedError {
   return new DoggedError("unknown-run", `There is no run ${JSON.stringify(id.slice(0, 80))} in ${project.root}.`, {
-    hint: "dogged list",
+    hint,
     cause,
   });
+}
+
+/** For an id that a person gave. It looks through the state of other projects, which is too slow for every miss. */
+export function unmatchedRun(text: string, project: Project): DoggedError {
+  return unknownRun(text, project, undefined, lostRunsHint(project, text === "last" ? undefined : text));
 }
 
 /** The one id that is `text` or begins with it. */
@@ -51,7 +57,7 @@ export function matchRunId(text: string, ids: readonly string[], project: Projec
   if (ids.includes(text)) return text;
   const wanted = (id: string): boolean => id.startsWith(text) && (text.includes(CHILD_MARK) || topRunId(id) === id);
   const [first, ...others] = text === "" ? [] : ids.filter(wanted).sort();
-  if (first === undefined) throw unknownRun(text, project);
+  if (first === undefined) throw unmatchedRun(text, project);
   if (others.length === 0) return first;
   const some = [first, ...others].slice(0, 5).join(", ");
   throw new DoggedError("ambiguous-run", `"${text}" begins ${others.length + 1} run ids, such as ${some}.`, {

@@ -7,13 +7,14 @@ import { projectPaths } from "./paths.js";
 import type { Project } from "./project.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
-const VIEW_VERSION = 1;
+const VIEW_VERSION = 2;
 /** When so many views had to be read one by one, a copy of them all is kept in one file. */
 const FEWEST_TO_GATHER = 50;
 
 interface Saved<Part = RunView> {
   readonly version: number;
   /** A view holds absolute paths, so it does not survive a move. */
+  readonly root: string;
   readonly directory: string;
   readonly mark: LogMark;
   readonly view: Part;
@@ -56,23 +57,26 @@ function writeCache(file: string, value: unknown): void {
   }
 }
 
-function ifCurrent<Part = RunView>(cached: unknown, directory: string): Saved<Part> | undefined {
+function ifCurrent<Part = RunView>(cached: unknown, project: Project, directory: string): Saved<Part> | undefined {
   const saved: Saved<Part> = Object(cached);
-  const isOurs = saved.version === VIEW_VERSION && saved.directory === directory && saved.mark;
+  const isHere = saved.root === project.mainRoot && saved.directory === directory;
+  const isOurs = saved.version === VIEW_VERSION && isHere && saved.mark;
   return isOurs && isAtMark(`${directory}/journal`, saved.mark) ? saved : undefined;
 }
 
-const readOwn = (directory: string): Saved | undefined => ifCurrent(readCache(`${directory}/view.json`), directory);
+const readOwn = (project: Project, directory: string): Saved | undefined =>
+  ifCurrent(readCache(`${directory}/view.json`), project, directory);
 
 /** Keeps the view of a run that has stopped, as of `mark`. */
 export function saveView(project: Project, mark: LogMark, view: RunView): void {
   const directory = `${projectPaths(project).runs}/${view.id}`;
-  writeCache(`${directory}/view.json`, { version: VIEW_VERSION, directory, mark, view } satisfies Saved);
+  const saved: Saved = { version: VIEW_VERSION, root: project.mainRoot, directory, mark, view };
+  writeCache(`${directory}/view.json`, saved);
 }
 
 /** The run's saved view, if there is one and the journal has not changed since. */
 export function savedView(project: Project, id: string): RunView | undefined {
-  return readOwn(`${projectPaths(project).runs}/${id}`)?.view;
+  return readOwn(project, `${projectPaths(project).runs}/${id}`)?.view;
 }
 
 function gather<Part>(project: Project, ids: readonly string[], { file, part }: Gathering<Part>): (Part | undefined)[] {
@@ -83,8 +87,8 @@ function gather<Part>(project: Project, ids: readonly string[], { file, part }: 
   let readAlone = 0;
   const found = ids.map((id) => {
     const directory = `${runs}/${id}`;
-    const copy = ifCurrent<Part>(copies.get(id), directory);
-    const own = copy ? undefined : readOwn(directory);
+    const copy = ifCurrent<Part>(copies.get(id), project, directory);
+    const own = copy ? undefined : readOwn(project, directory);
     if (own) readAlone++;
     return own ? { ...own, view: part(own.view) } : copy;
   });

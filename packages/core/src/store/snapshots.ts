@@ -2,6 +2,7 @@ import { readLog } from "@dogged/event-log";
 import { openSnapshots, type Snapshots, snapshotRulesSchema } from "@dogged/workspace";
 import type { Host } from "../plugin/host.js";
 import { journalEventSchema, runEventSchema } from "../run/events.js";
+import { relocationOf } from "./former-places.js";
 import { assertNotImported } from "./imported.js";
 import { projectPaths, runPaths } from "./paths.js";
 import { openPayloads } from "./payloads.js";
@@ -11,7 +12,7 @@ import { unknownRun } from "./run-ids.js";
 export async function readSnapshots(host: Host, id: string): Promise<Snapshots> {
   const paths = runPaths(host.project, id);
   for await (const { event } of readLog(paths.journal, { schema: journalEventSchema })) {
-    const created = runEventSchema.parse(event);
+    const created = runEventSchema.parse(relocationOf(paths)(event));
     if (created.type !== "run.created") break;
     assertNotImported(created);
     const rules = snapshotRulesSchema.parse(await openPayloads(paths).load(created.rules));

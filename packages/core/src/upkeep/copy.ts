@@ -7,6 +7,7 @@ import { makeDirectory, systemDisk, writeDurably } from "@dogged/system";
 import type { Host } from "../plugin/host.js";
 import { isRunEvent, type JournalEvent, journalEventSchema, payloadsOf, runEventSchema } from "../run/events.js";
 import { foldJournal } from "../store/fold.js";
+import { relocationOf } from "../store/former-places.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject, type Project } from "../store/project.js";
@@ -16,12 +17,13 @@ import { assertPlainId, topRunId } from "../store/run-ids.js";
 export async function* wholeEvents(host: Host, id: string): AsyncGenerator<JournalEvent> {
   const paths = runPaths(host.project, id);
   const payloads = openPayloads(paths);
+  const relocate = relocationOf(paths);
   for await (const { event } of readLog(paths.journal, { schema: journalEventSchema })) {
     const whole: Record<string, unknown> = {};
     for (const [field, payload] of isRunEvent(event) ? payloadsOf(event) : []) {
       whole[field] = { value: await payloads.load(payload) };
     }
-    yield { ...event, ...whole };
+    yield { ...relocate(event), ...whole };
   }
 }
 
