@@ -22,6 +22,7 @@ export interface Area {
 export interface Edit {
   readonly path: string;
   readonly accepted: boolean;
+  missing: boolean;
   areas: readonly Area[];
   seenBy: ReadonlySet<Vertex>;
   /** The last node that succeeded and changed the path or lists it in `writes`. */
@@ -96,9 +97,12 @@ function editsByPath(graph: Graph, drift: readonly Drift[], accepted: PathSet): 
     const path = tidy(entry.path);
     const ids = entry.seenBy;
     const seenBy = ids ? ensure(byList, ids, () => new Set(ids.flatMap((id) => graph.find(id) ?? []))) : NOBODY;
+    const { missing = false } = entry;
     const earlier = edits.get(path);
-    if (earlier) earlier.seenBy = new Set([...seenBy].filter((vertex) => earlier.seenBy.has(vertex)));
-    else edits.set(path, { path, accepted: accepted.has(path), areas: NONE, seenBy, owner: undefined });
+    if (earlier) {
+      earlier.seenBy = new Set([...seenBy].filter((vertex) => earlier.seenBy.has(vertex)));
+      earlier.missing ||= missing;
+    } else edits.set(path, { path, accepted: accepted.has(path), missing, areas: NONE, seenBy, owner: undefined });
   }
   return edits;
 }

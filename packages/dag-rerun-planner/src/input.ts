@@ -70,6 +70,8 @@ const driftSchema = z.strictObject({
   path,
   /** For a change made during the run: the nodes that started after it. Entries may share one array. */
   seenBy: listFor<string>().optional(),
+  /** This change deleted the file, and nothing has made it since. */
+  missing: z.boolean().optional(),
 });
 
 const requestSchema = z

@@ -42,7 +42,7 @@ export interface NodePlan {
   /** `blocked`: it can be neither reused nor, as requested, reset. */
   readonly action: "reset" | "reuse" | "blocked";
   readonly reason: NodeReason;
-  /** For `stale`: one drifted path that it reads. */
+  /** For `stale`: one drifted path that it reads, or a missing output. */
   readonly path?: string;
   /** For `descendant`: one of its needs that has to run again. */
   readonly after?: string;
@@ -50,7 +50,7 @@ export interface NodePlan {
   readonly mayReuse: boolean;
 }
 
-export type Verdict = "accepted" | "amends-output" | "input" | "in-reset-writes" | "unclaimed";
+export type Verdict = "accepted" | "missing-output" | "amends-output" | "input" | "in-reset-writes" | "unclaimed";
 
 export interface DriftVerdict {
   readonly path: string;

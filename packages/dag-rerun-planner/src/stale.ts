@@ -1,5 +1,6 @@
 import type { Claims, Edit } from "./claims.js";
 import type { Graph, Vertex } from "./graph.js";
+import { makersOf } from "./missing.js";
 import { sweep } from "./sweep.js";
 
 /** Of a set of edits, those whose last owner comes first and last. */
@@ -62,7 +63,7 @@ function descendantRuns(graph: Graph): number[] {
 
 /**
  * The stale nodes, each with one edit that makes it so: an edit it reads and has not seen, and of which neither it
- * nor a descendant is an owner.
+ * nor a descendant is an owner; or the deletion of a file that it made.
  *
  * Positions settle most nodes in linear time. A node that comes after all owners of an edit cannot be their ancestor,
  * and a node is spared if the last owner of every edit it reads lies in its run of descendants. The rest are swept.
@@ -84,5 +85,6 @@ export function findStale(graph: Graph, claims: Claims): Map<Vertex, Edit> {
   }
   if (unsettled.length > 0)
     for (const [vertex, edit] of sweep(graph, claims, edits, unsettled)) stale.set(vertex, edit);
+  for (const edit of edits) for (const maker of makersOf(edit)) stale.set(maker, edit);
   return stale;
 }

@@ -1,5 +1,6 @@
 import type { Area, Claims, Edit } from "./claims.js";
 import type { Graph, Vertex } from "./graph.js";
+import { makersOf } from "./missing.js";
 import type { DriftVerdict, Verdict } from "./plan.js";
 
 /** Looks through an edit's areas for a node, searching each area only once however many edits lie in it. */
@@ -39,6 +40,8 @@ export function judgeDrift(graph: Graph, claims: Claims, isReset: (vertex: Verte
 
   const judge = (edit: Edit, resetWriter: Vertex | undefined): [Verdict, Vertex?] => {
     if (edit.accepted) return ["accepted"];
+    const [maker] = makersOf(edit);
+    if (maker) return ["missing-output", maker];
     if (edit.owner) return ["amends-output", edit.owner];
     const reader = readerOf(edit);
     if (reader) return ["input", reader];
@@ -50,7 +53,7 @@ export function judgeDrift(graph: Graph, claims: Claims, isReset: (vertex: Verte
     const [verdict, vertex] = judge(edit, resetWriter);
     const judged: { -readonly [Key in keyof DriftVerdict]: DriftVerdict[Key] } = { path: edit.path, verdict };
     if (vertex) judged.node = vertex.node.id;
-    if (resetWriter) judged.atRiskFrom = resetWriter.node.id;
+    if (resetWriter && verdict !== "missing-output") judged.atRiskFrom = resetWriter.node.id;
     return judged;
   });
 }

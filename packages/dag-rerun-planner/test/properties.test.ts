@@ -44,7 +44,7 @@ const step = fc.record({
     40,
   ),
 });
-const change = fc.record({ path, seenBy: sometimes(picks, 3) });
+const change = fc.record({ path, seenBy: sometimes(picks, 3), missing: sometimes(fc.constant(true), 5) });
 const changes = rarely(fc.array(change, { minLength: 40, maxLength: 80 }), fc.array(change, { maxLength: 4 }), 3);
 
 const inputs = fc
@@ -68,7 +68,7 @@ const inputs = fc
     return {
       nodes: reversed ? nodes.toReversed() : nodes,
       records: steps.flatMap(({ record }, n) => (record ? { ...record, id: `n${n}` } : [])),
-      drift: drift?.map((entry) => ({ path: entry.path, seenBy: named(entry.seenBy) })) ?? null,
+      drift: drift?.map((entry) => ({ ...entry, seenBy: named(entry.seenBy) })) ?? null,
       request: { from: all ? undefined : named(from), all, acceptDrift, consent: named(consent) },
     };
   });
@@ -93,7 +93,7 @@ it("agrees with the reference on random graphs", () => {
     expect(JSON.stringify(input)).toBe(before);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
-  expect([...met], "every node reason and every verdict occurs").toHaveLength(12 + 5);
+  expect([...met], "every node reason and every verdict occurs").toHaveLength(12 + 6);
 });
 
 it("finds exactly the stale nodes when each reads few of many edits and owners run beside it", () => {

@@ -25,7 +25,20 @@ export function referencePlan({ nodes, records, drift, request: { from = [], all
   };
   const owners = (path) => nodes.filter((node) => succeeded(node) && writes(node, path));
   const accepted = (path) => lists(acceptDrift, path);
-  const stalePaths = (node) =>
+  const changed = (node, path) => recordOf(node)?.changed.includes(path);
+  const names = (node, path) => node.writes?.includes(path) && lists(node.writes, path);
+  const made = (node, path) =>
+    nodes.some((other) => changed(other, path))
+      ? changed(node, path)
+      : names(node, path) || (node.kind === "command" && lists(node.writes, path));
+  const missed = (node, path) => drift.some((entry) => entry.path === path && !entry.seenBy?.includes(node.id));
+  const lostBy = (node) =>
+    (drift ?? [])
+      .filter(({ path, missing }) => missing && !accepted(path))
+      .map(({ path }) => path)
+      .filter((path) => succeeded(node) && made(node, path) && missed(node, path));
+  const stalePaths = (node) => [...lostBy(node), ...changedInputs(node)];
+  const changedInputs = (node) =>
     (drift ?? [])
       .filter(({ path, seenBy }) => !accepted(path) && !seenBy?.includes(node.id) && reads(node, path))
       .map(({ path }) => path)
@@ -43,6 +56,7 @@ export function referencePlan({ nodes, records, drift, request: { from = [], all
 
   const verdictOf = (path) => {
     if (accepted(path)) return "accepted";
+    if (nodes.some((node) => lostBy(node).includes(path))) return "missing-output";
     if (owners(path).length > 0) return "amends-output";
     if (nodes.some((node) => reads(node, path))) return "input";
     return reset.some((node) => writes(node, path)) ? "in-reset-writes" : "unclaimed";
@@ -51,7 +65,8 @@ export function referencePlan({ nodes, records, drift, request: { from = [], all
   const filesKnown = all || (drift !== null && verdicts.every(({ verdict }) => verdict !== "unclaimed"));
   const hadEffects = (node) => !recordOf(node) || succeeded(node) || recordOf(node).hadEffects;
   const consented = reset.every((n) => !n.external || consent.includes(n.id) || !hadEffects(n));
-  const high = reset.some((node) => node.external || verdicts.some(({ path }) => writes(node, path)));
+  const edits = verdicts.filter(({ verdict }) => verdict !== "missing-output");
+  const high = reset.some((node) => node.external || edits.some(({ path }) => writes(node, path)));
   const ids = (some) => some.map(({ id }) => id);
   const untouched = reset.filter((node) => !asked.includes(node) && !flawed.includes(node));
 

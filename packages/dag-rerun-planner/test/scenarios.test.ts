@@ -58,6 +58,19 @@ describe("drift", () => {
     expect(both.reasons).toContain("hand-edit-at-risk");
   });
 
+  it("resets the node that made a file that is missing, and not one that only may write there", () => {
+    expect(plan({}, [{ path: "src/a.js", missing: true }])).toMatchObject({
+      ok: true,
+      reset: ["implement", "verify", "review"],
+      drift: [{ verdict: "missing-output", node: "implement" }],
+      risk: "medium",
+    });
+    const untouched = [{ path: "src/other.js", missing: true }];
+    expect(plan({}, untouched)).toMatchObject({ reused: ["plan", "implement"], drift: [{ verdict: "amends-output" }] });
+    expect(plan({ implement: { kind: "command" } }, untouched).reused).toEqual(["plan"]);
+    expect(plan({ implement: { writes: ["src/other.js"] } }, untouched).reused).toEqual(["plan"]);
+  });
+
   it("allows a change in the writes of a node that is reset", () => {
     const notes = { needs: ["review"], writes: ["NOTES.md"], record: { outcome: "failed" } };
     expect(plan({ notes }, ["NOTES.md"])).toMatchObject({ ok: true, drift: [{ verdict: "in-reset-writes" }] });

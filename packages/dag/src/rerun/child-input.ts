@@ -1,5 +1,6 @@
 import { type Host, listed } from "@dogged/core";
 import type { NodePlan } from "@dogged/dag-rerun-planner";
+import { pathSet } from "@dogged/path-set";
 import type { GraphNode } from "../graph.js";
 import type { DagInput, NodeRecord } from "../run/state.js";
 import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
@@ -7,6 +8,7 @@ import { topNodeOf } from "./inheritance.js";
 import { feedbackFor } from "./lineage.js";
 import type { Draft, RerunPlan } from "./plan.js";
 import type { RerunOptions } from "./request.js";
+import type { Survey } from "./survey.js";
 
 function summaryOf({ parent, reset, reused, drift, rollback }: RerunPlan): string {
   const atRisk = drift.filter(({ atRiskFrom }) => atRiskFrom).map(({ path }) => path);
@@ -34,6 +36,22 @@ function mayKeepInside(nodes: readonly GraphNode[], { reason }: NodePlan, reset:
   return isPlain && !isAsked && !top?.needs?.some((need) => reset.has(need));
 }
 
+/** Tells whether keeping a result inside a group could leave a deleted file missing. */
+function lossFinder(
+  { drift }: Survey,
+  plan: RerunPlan,
+  records: Readonly<Record<string, NodeRecord>>,
+  acceptDrift: readonly string[],
+): (id: string) => boolean {
+  const accepted = pathSet(acceptDrift);
+  const missing = new Set(drift?.flatMap(({ path, missing }) => (missing && !accepted.has(path) ? path : [])));
+  const changed = new Set(Object.values(records).flatMap((record) => record.changed ?? []));
+  // Nobody can tell which node of a group wrote a file as it already was.
+  const unexplained = plan.drift.filter(({ path, verdict }) => verdict === "missing-output" && !changed.has(path));
+  const groups = new Set(unexplained.map(({ node }) => node));
+  return (id) => groups.has(topNodeOf(id)) || (records[id]?.changed ?? []).some((path) => missing.has(path));
+}
+
 /** The frozen input of the run that carries a plan out. */
 export async function childInput(
   host: Host,
@@ -48,6 +66,7 @@ export async function childInput(
   const [find, findOld] = [chainFinder(input.graph), chainFinder(parent.input.graph)];
   const planned = new Map(plan.nodes.map((node) => [node.id, node]));
   const reset = new Set(plan.reset);
+  const hasLostOutput = lossFinder(survey, plan, data.nodes, acceptDrift);
   const reused: [string, NodeRecord][] = [];
   const candidates: [string, NodeRecord][] = [];
   for (const [id, { restored: _restored, ...stored }] of Object.entries(data.nodes)) {
@@ -57,7 +76,7 @@ export async function childInput(
     const record = { ...stored, definition: node.definition, origin: stored.origin ?? parentId };
     if (verdict.action === "reuse") reused.push([id, record]);
     if (verdict.action === "reuse" || all || from.includes(top.id) || Object.hasOwn(prompts, top.id)) continue;
-    if (node.body || !isRepeatable(record)) continue;
+    if (node.body || !isRepeatable(record) || hasLostOutput(id)) continue;
     // Feedback is an input too, for an agent that can act on it.
     const isCandidate =
       node === top

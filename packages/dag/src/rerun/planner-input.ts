@@ -41,7 +41,8 @@ export function planNodeOf(node: GraphNode, lookup: Lookup): PlanNode {
     ...family.flatMap(scriptsOf),
     ...(checksOwnWork ? ["**"] : []),
   ];
-  const isCommand = node.kind === "run" || inside.some(isBareCommand);
+  const writesByCommands = node.writes !== undefined && family.every(({ kind, body }) => kind === "run" || body);
+  const isCommand = node.kind === "run" || inside.some(isBareCommand) || writesByCommands;
   return {
     id: node.id,
     needs: node.needs,

@@ -1,6 +1,7 @@
 import { type Host, type Runtime, readSnapshots } from "@dogged/core";
 import type { Drift } from "@dogged/dag-rerun-planner";
 import { hasCode } from "@dogged/errors";
+import type { Snapshots } from "@dogged/workspace";
 import type { StoredRun } from "./dag-run.js";
 import { afterRollback, editsOf, type TimedEdit } from "./history.js";
 import type { Edit, PlannedFiles } from "./inheritance.js";
@@ -26,6 +27,19 @@ function withoutTrace(edits: readonly TimedEdit[], net: ReadonlySet<string>, loo
   }
   const unseen = [...windows].filter(([, { from, to }]) => !looks.some((at) => at >= from && at < to));
   return new Set(unseen.map(([path]) => path));
+}
+
+/** The files whose last change is a deletion by hand. */
+async function deletedByHand(edits: readonly TimedEdit[], snapshots: Snapshots, now: string): Promise<Set<string>> {
+  const deleted = new Set<string>();
+  const lastEdits = new Map(edits.flatMap((edit) => edit.paths.map((path) => [path, edit] as const)));
+  for (const edit of new Set(lastEdits.values())) {
+    if (edit.nodes.length > 0) continue;
+    for (const { path, kind } of await snapshots.diff(edit.before, now)) {
+      if (kind === "deleted" && lastEdits.get(path) === edit) deleted.add(path);
+    }
+  }
+  return deleted;
 }
 
 function driftIn(
@@ -62,8 +76,10 @@ async function surveyOrThrow(runtime: Runtime, run: StoredRun): Promise<Survey> 
   const { tree } = await snapshots.take();
   const differ = (from: string, to: string): Promise<string[]> => changedBetween(snapshots, from, to);
   const edits = await editsOf(timeline.stretches, origin.tree, tree, differ);
+  const drift = driftIn(edits, new Set(await differ(origin.tree, tree)), timeline, run);
+  const deleted = await deletedByHand(edits, snapshots, tree);
   return {
-    drift: driftIn(edits, new Set(await differ(origin.tree, tree)), timeline, run),
+    drift: drift.map((entry) => (deleted.has(entry.path) ? { ...entry, missing: true } : entry)),
     history: [...inherited, ...edits.map(({ at: _at, ...edit }) => edit)],
     files: { tree, rulesOf: origin.rulesOf },
   };

@@ -162,7 +162,10 @@ test("a deleted output is reported by path, and can be accepted or made again", 
     },
   });
   it.remove("out.txt");
-  expect(await it.plan()).toMatchObject({ reset: ["use"], drift: [{ path: "out.txt", node: "make" }] });
+  expect(await it.plan()).toMatchObject({
+    reset: ["make", "use"],
+    drift: [{ path: "out.txt", verdict: "missing-output", node: "make" }],
+  });
   expect((await it.plan({ acceptDrift: ["out.txt"] })).reset).toEqual([]);
   expect((await it.rerun({ from: ["make"] })).status).toBe("succeeded");
   expect(it.read("out.txt")).toBe("1\n");

@@ -13,13 +13,14 @@ type Options = Omit<CallInput<"planRerun">, "parent">;
 type NodePlan = RerunPlan["nodes"][number];
 
 function whyOf({ reason, path, after, mayReuse }: NodePlan): string {
-  if (path !== undefined) return `reads ${path}`;
+  if (path !== undefined) return `${path} changed`;
   return after === undefined ? words(reason) : `after ${after}${mayReuse ? ", unless nothing differs" : ""}`;
 }
 
 function driftNote({ verdict, node, atRiskFrom }: RerunPlan["drift"][number]): string {
   const notes = {
     accepted: "accepted",
+    "missing-output": `deleted, so ${node} makes it again`,
     "amends-output": `amends the work of ${node}`,
     input: `read by ${node}`,
     "in-reset-writes": `written by ${node}`,
