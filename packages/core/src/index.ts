@@ -2,6 +2,7 @@ export * from "./agent/driver.js";
 export * from "./agent/profile.js";
 export * from "./agent/recovery.js";
 export * from "./agent/usage.js";
+export * from "./commands/index.js";
 export * from "./executor/executor.js";
 export * from "./executor/index.js";
 export type { Defaults, Host } from "./plugin/host.js";

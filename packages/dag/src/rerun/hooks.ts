@@ -6,7 +6,7 @@ import type { NodeTry } from "../run/node-try.js";
 import { own } from "../run/state.js";
 import { rollbackTargets } from "./history.js";
 import { BEGIN_STEP, REUSE_STEP } from "./inheritance.js";
-import { scriptsOf } from "./scripts.js";
+import { scriptFinder } from "./scripts.js";
 import { beginStep, reuseStep } from "./steps.js";
 
 /** What a rerun does before its first node. Gives an outcome if it must not begin. */
@@ -46,7 +46,8 @@ export async function reuseAfterAll(attempt: NodeTry): Promise<boolean> {
   const span = earlier?.spans?.at(-1);
   if (!rerun || !earlier || !span || record.status !== "pending" || record.startedAt !== undefined) return false;
   if (earlier.definition !== node.definition || earlier.inputs !== inputsOf(node, attempt.lookup)) return false;
-  const reads = [...(node.reads?.map((pattern) => attempt.render(pattern)) ?? ["**"]), ...scriptsOf(node)];
+  const scripts = scriptFinder(engine.run.state.root)(node);
+  const reads = [...(node.reads?.map((pattern) => attempt.render(pattern)) ?? ["**"]), ...scripts];
   const check = async (): Promise<boolean> => {
     const work = { before: span.before, after: span.after, changed: [...span.changed] };
     const [changed, writable] = [new Set(span.changed), pathSet(attempt.writes ?? [])];

@@ -11,6 +11,7 @@ import { planNodeOf, planRecordsOf, withoutDefinitions } from "./planner-input.j
 import { type Redefinition, redefine } from "./redefine.js";
 import { commandFor, type RerunOptions } from "./request.js";
 import { canonical } from "./request-ids.js";
+import { scriptFinder } from "./scripts.js";
 import { hasTrees, type Survey, surveyFiles } from "./survey.js";
 
 /** What a rerun would do. */
@@ -106,8 +107,9 @@ export async function draftRerun(runtime: Runtime, parent: StoredRun, request: D
   checkOptions(options, input.graph.nodes, id);
   const survey = await surveyFiles(runtime, parent);
   const lookup = lookupIn(topFrame(input, { id, artifacts: runPaths(host.project, id).artifacts }), data);
+  const scriptsOf = scriptFinder(root);
   const nodes = input.graph.nodes
-    .map((node) => planNodeOf(node, lookup))
+    .map((node) => planNodeOf(node, lookup, scriptsOf))
     .map((node) => (alsoReset.includes(node.id) ? { ...node, alwaysRun: true } : node));
   const facts: PlanInput = {
     nodes,

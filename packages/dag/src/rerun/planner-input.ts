@@ -9,7 +9,7 @@ import { allNodes, type GraphNode, type Workflow } from "../graph.js";
 import { type NodeRecord, own } from "../run/state.js";
 import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
 import { type Edit, topNodeOf } from "./inheritance.js";
-import { scriptsOf } from "./scripts.js";
+import type { ScriptsOf } from "./scripts.js";
 
 function rendered(pattern: string, lookup: Lookup | undefined): string | undefined {
   if (!pattern.includes("{{")) return pattern;
@@ -31,7 +31,7 @@ function readPatterns(patterns: readonly string[], lookup?: Lookup): string[] {
 const isBareCommand = ({ kind, reads, writes }: GraphNode): boolean => kind === "run" && !reads && !writes;
 
 /** A group is planned as one node, which reads and writes what the nodes inside it do. */
-export function planNodeOf(node: GraphNode, lookup: Lookup): PlanNode {
+export function planNodeOf(node: GraphNode, lookup: Lookup, scriptsOf: ScriptsOf): PlanNode {
   const inside = node.body ? [...allNodes(node.body)] : [];
   const family = [node, ...inside];
   const mayWrite = isWritingAgent(node) || node.workspace === "exclusive";

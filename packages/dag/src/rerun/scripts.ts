@@ -1,29 +1,29 @@
-import { posix } from "node:path";
+import { namedScripts, textReader } from "@dogged/core";
+import { parseDocument } from "yaml";
 import type { GraphNode } from "../graph.js";
 
-const LAUNCHERS =
-  /^(?:\.|source|exec|env|time|then|else|do|if|!|(?:ba|z|da|k)?sh|node|tsx|bun|deno|python[\d.]*|ruby|perl|php|npx|run)$/;
-/** To them `-e` is an option, and to other interpreters it introduces code. */
-const SHELLS = /^(?:ba|z|da|k)?sh$/;
-const FILE_NAME = /^[\w@+.][\w@+./ -]*$/;
+/** Patterns for the files that a node's command runs. */
+export type ScriptsOf = (node: GraphNode) => string[];
 
-/**
- * The files in the workspace that a shell command runs as programs: `./gen.sh`, or `node tools/gen.js`. It reads the
- * text alone, so it misses a script that is named through a variable, after a `cd`, or by another script.
- */
-export function scriptsIn(command: string): string[] {
-  const found = command.split(/[;&|\n()]/).flatMap((simple) => {
-    const words = (simple.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
-    const at = words.findIndex((word) => !LAUNCHERS.test(word) && !/^(?:-|\w+=)/.test(word));
-    const program = words[at] ?? "";
-    const isInline = (words.slice(0, at).some((word) => SHELLS.test(word)) ? /^-[a-z]*c$/ : /^-[cepm]$/).test(
-      words[at - 1] ?? "",
-    );
-    const isLaunched = words.slice(0, at).some((word) => LAUNCHERS.test(word));
-    const isFile = program.includes("/") || (isLaunched && program.includes("."));
-    return isFile && !isInline && FILE_NAME.test(program) ? [posix.normalize(program)] : [];
-  });
-  return [...new Set(found)].filter((path) => !/^\.\.?(?:\/|$)/.test(path));
+function parseYaml(text: string): unknown {
+  const document = parseDocument(text, { merge: true });
+  try {
+    return document.errors.length > 0 ? undefined : document.toJS();
+  } catch (error) {
+    // An alias without its anchor. The task runner refuses such a file too.
+    if (error instanceof ReferenceError) return undefined;
+    throw error;
+  }
 }
 
-export const scriptsOf = ({ kind, spec }: GraphNode): string[] => (kind === "run" ? scriptsIn(String(spec)) : []);
+/** Patterns have no escape character, so `?` stands in for what cannot be written. */
+const literal = (path: string): string => path.replace(/[*\\]|^[!\s]|(?<=^[a-z]):/gi, "?");
+
+/** Goes by the files as it first finds them. */
+export function scriptFinder(root: string): ScriptsOf {
+  const read = textReader(root);
+  return ({ kind, spec }) => {
+    const paths = kind === "run" ? namedScripts([String(spec)], ".", root, read, parseYaml).reached : [];
+    return paths.map(literal);
+  };
+}

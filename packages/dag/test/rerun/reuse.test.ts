@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { projectPaths } from "@dogged/core";
 import { writeFiles } from "@dogged/testkit";
 import { expect, test } from "vitest";
-import { scriptsIn } from "../../src/rerun/scripts.js";
 import { statuses } from "../project.js";
 import { AGENT, counted, DAILY, failedDaily, family } from "./family.js";
 
@@ -130,14 +129,6 @@ test("a fixed command, a fixed script and an always-run node are not served from
   await it.rerun();
   expect(it.started().sort()).toEqual(["one", "three", "two"]);
   expect([it.read("one.txt"), it.read("two.txt")]).toEqual(["good\n", "good\n"]);
-});
-
-test.each([
-  ["./gen.sh a.txt && python3 -u tools/b.py c.txt", ["gen.sh", "tools/b.py"]],
-  ['X=1 bash -e "my tools/a.sh"; . ./env.sh | node x.js', ["my tools/a.sh", "env.sh", "x.js"]],
-  ["cat a/b.txt > c.txt; /bin/true; sh ../out.sh; node -e process.exit; sh $DIR/a.sh", []],
-])("the scripts that `%s` calls", (command, scripts) => {
-  expect(scriptsIn(command)).toEqual(scripts);
 });
 
 test("a new argument or spec redefines its readers, and another agent redefines nothing", async () => {

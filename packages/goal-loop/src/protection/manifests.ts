@@ -13,11 +13,6 @@ function parseObject(text: string): Record<string, unknown> | undefined {
   }
 }
 
-export function packageScriptsIn(text: string): Map<string, string> {
-  const entries = Object.entries(parseObject(text)?.scripts ?? {});
-  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === "string"));
-}
-
 function repairPackage(before: string, after: string, withScripts: boolean): string {
   const [old, now] = [parseObject(before), parseObject(after)];
   const guarded = withScripts ? ["scripts", ...RUNNER_KEYS] : RUNNER_KEYS;

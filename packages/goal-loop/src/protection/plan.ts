@@ -1,9 +1,8 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { pathWithin } from "@dogged/core";
+import { namedScripts, pathWithin } from "@dogged/core";
 import { hasCode } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
-import { namedScripts } from "./named-scripts.js";
 import { CONFIG_PATTERNS, type Protection, RUNNER_FILES, TEST_PATTERNS } from "./protection.js";
 
 const LARGEST_SCRIPT = 4 * 1024 * 1024;

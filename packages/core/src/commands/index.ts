@@ -1,0 +1,2 @@
+export { namedScripts } from "./named-scripts.js";
+export { textReader } from "./text-reader.js";

@@ -1,0 +1,190 @@
+import { posix } from "node:path";
+import { packageScriptsIn, selectedWorkspace } from "./package-scripts.js";
+import type { ParseYaml } from "./recipes.js";
+import { SHELL, scriptArguments } from "./script-arguments.js";
+import { commandOf, commandsIn, optionValue, type ShellCommand } from "./shell-commands.js";
+import { plainShell, ROOT } from "./shell-text.js";
+import { recipesOf, TASK_RUNNERS } from "./task-runners.js";
+import type { ReadText } from "./text-reader.js";
+
+/** All paths are relative to the root. */
+export interface NamedScripts {
+  /** What the commands name, themselves or through package scripts. What these go on to run may be the thing tested. */
+  readonly files: string[];
+  /** Those that a check runs first of all, so that nothing in the check can have generated them. */
+  readonly leading: string[];
+  /** Files that do not exist, and that a check would use in place of one that does. */
+  readonly shadows: string[];
+  readonly packageScripts: boolean;
+  /**
+   * All that the commands run, also through recipes and shell scripts, with the task files and manifests on the way.
+   * A program counts even if it is compiled or missing. It is worked out when it is read.
+   */
+  readonly reached: string[];
+}
+
+const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna)$/;
+const SCRIPT_RUNNER = /^(run-s|run-p|npm-run-all)$/;
+/** Programs and keywords whose arguments are another command. */
+const WRAPPER = /^(while|until|elif|sudo|nohup|xargs|cross-env|bunx|pnpx|pdm|pipenv)$/;
+/** Not a bare word, a pattern, or something with a variable in it. */
+const FILE_NAME = /^(?=.*[./])[^$*?{}\\\n]+$/;
+const OUTSIDE = /^\.\.(\/|$)/;
+/** Bounds scripts that call each other in ever new folders. */
+const MOST_LINES = 1000;
+
+interface Search {
+  readonly root: string;
+  readonly read: ReadText;
+  /** Go on into recipes and shell scripts. */
+  readonly deep: boolean;
+  readonly parseYaml: ParseYaml | undefined;
+}
+
+class ScriptFinder {
+  readonly files = new Set<string>();
+  readonly leading = new Set<string>();
+  readonly shadows = new Set<string>();
+  packageScripts = false;
+  private readonly scanned = new Set<string>();
+  private readonly search: Search;
+
+  constructor(search: Search) {
+    this.search = search;
+  }
+
+  /** `leads`: nothing runs before this line. `script` is the file that holds it. */
+  scan(line: string, directory: string, leads: boolean, script?: string): void {
+    const { deep } = this.search;
+    const key = JSON.stringify([line, directory, leads, script]);
+    if (this.scanned.has(key) || this.scanned.size >= MOST_LINES) return;
+    this.scanned.add(key);
+    let [cwd, first] = [directory, leads];
+    const pushed: string[] = [];
+    for (const command of commandsIn(deep ? plainShell(line, script) : line)) {
+      const { program, args } = command;
+      if (deep && program === "pushd") pushed.push(cwd);
+      if (deep && program === "popd") cwd = pushed.pop() ?? cwd;
+      else if (program === "cd" || (deep && program === "pushd"))
+        cwd = this.resolve(cwd, deep ? args.find((arg) => !arg.startsWith("-")) : args[0]);
+      else {
+        this.follow(command, cwd, first);
+        first = false;
+      }
+    }
+  }
+
+  private follow(command: ShellCommand, cwd: string, first: boolean): void {
+    const { path, program, args } = command;
+    const isShell = SHELL.test(program);
+    for (const word of [...(path.includes("/") ? [path] : []), ...scriptArguments(command)]) {
+      const script = this.resolve(cwd, word);
+      const text = this.name(script, first) ?? (program === "node" ? this.name(`${script}.js`, first) : undefined);
+      // A shell script's other programs may be the very thing that it tests, so only its package scripts count.
+      const isShellScript = text !== undefined && (isShell || /^#!.*sh\b/.test(text));
+      if (isShellScript && /\b(npm|pnpm|yarn|bun)\b/.test(text)) this.packageScripts = true;
+      if (!this.search.deep || OUTSIDE.test(script)) continue;
+      if (text === undefined) {
+        if (script !== "." && FILE_NAME.test(word) && FILE_NAME.test(`./${script}`)) this.files.add(script);
+      } else if (isShellScript || /^(source|\.)$/.test(program) || (word === path && !text.startsWith("#!")))
+        this.scan(text, cwd, false, script);
+    }
+    if (isShell) this.scan(optionValue(args, /^-[a-z]*c$/) ?? "", cwd, first);
+    if (this.search.deep) this.followFurther(command, cwd);
+    else if (TASK_RUNNERS.has(program)) this.nameTaskFile(command, cwd, first);
+    if (PACKAGE_MANAGER.test(program) || (program === "node" && args.includes("--run"))) this.followPackage(args, cwd);
+  }
+
+  private followFurther(command: ShellCommand, cwd: string): void {
+    const { program, args } = command;
+    const inner = WRAPPER.test(program) && commandOf(args);
+    if (inner) this.follow(inner, cwd, false);
+    if (SCRIPT_RUNNER.test(program)) this.followPackage(args, cwd);
+    const module = program.startsWith("python") && optionValue(args, /^-m$/)?.replaceAll(".", "/");
+    if (module) for (const end of [".py", "/__main__.py"]) this.name(this.resolve(cwd, module + end), false);
+    const open = (path: string): string | undefined => this.name(this.resolve(".", path), false);
+    for (const { text, folder } of recipesOf(command, posix.join(ROOT, cwd), { ...this.search, open })) {
+      this.scan(text, this.resolve(".", folder), false);
+    }
+  }
+
+  private nameTaskFile({ program, args }: ShellCommand, cwd: string, first: boolean): void {
+    const folder = this.resolve(cwd, optionValue(args, /^(-C|--directory)$/));
+    const given = optionValue(args, /^(-f|--file|--justfile|--taskfile)$/);
+    const names = given ? [given] : (TASK_RUNNERS.get(program)?.files ?? []);
+    this.name(this.firstOf(names.map((file) => this.resolve(folder, file))), first);
+  }
+
+  private followPackage(args: readonly string[], cwd: string): void {
+    const { deep } = this.search;
+    this.packageScripts = true;
+    const workspace = deep ? selectedWorkspace(args, (path) => this.text(this.resolve(".", path))) : undefined;
+    const folder = workspace ? this.resolve(".", workspace) : cwd;
+    const segments = this.resolve(folder, optionValue(args, /^(-C|--prefix|--dir|--cwd)$/)).split("/");
+    const nearestFirst = segments.map((_, up) =>
+      posix.join(...segments.slice(0, segments.length - up), "package.json"),
+    );
+    const manifest = this.firstOf([...new Set([...nearestFirst, "package.json"])]);
+    const scripts = packageScriptsIn(deep ? this.name(manifest, false) : this.text(manifest));
+    for (const name of args.map((word) => (word === "t" ? "test" : word))) {
+      for (const script of [`pre${name}`, name, `post${name}`]) {
+        this.scan(scripts.get(script) ?? "", posix.dirname(manifest ?? "."), false);
+      }
+    }
+    // As in `pnpm exec tsx check.ts`.
+    const inner = commandOf(args);
+    const isFolder = deep && inner && this.text(this.resolve(cwd, `${inner.path}/package.json`)) !== undefined;
+    if (inner && !scripts.has(inner.path) && !isFolder && !workspace) this.follow(inner, cwd, false);
+  }
+
+  /** The first that exists. Those before it would shadow it. */
+  private firstOf(candidates: readonly string[]): string | undefined {
+    const at = candidates.findIndex((path) => this.text(path) !== undefined);
+    for (const path of candidates.slice(0, Math.max(0, at))) this.shadows.add(path);
+    return candidates[at];
+  }
+
+  /** Gives the script's text. A compiled program is no script. */
+  private name(path: string | undefined, first: boolean): string | undefined {
+    const text = this.text(path);
+    if (path === undefined || text === undefined || text.includes("\0")) return undefined;
+    this.files.add(path);
+    if (first) this.leading.add(path);
+    return text;
+  }
+
+  private text(path: string | undefined): string | undefined {
+    return path === undefined || OUTSIDE.test(path) ? undefined : this.search.read(path);
+  }
+
+  private resolve(cwd: string, word: string = "."): string {
+    const { root } = this.search;
+    const path = `${word}/`.startsWith(`${ROOT}/`) ? root + word.slice(ROOT.length) : word;
+    return posix.relative(root, posix.resolve(root, cwd, path)) || ".";
+  }
+}
+
+/** Finds the scripts that shell commands run. Without `parseYaml`, it reaches a Taskfile but not its recipes. */
+export function namedScripts(
+  commands: readonly string[],
+  directory: string,
+  root: string,
+  read: ReadText,
+  parseYaml?: ParseYaml,
+): NamedScripts {
+  const find = (deep: boolean): ScriptFinder => {
+    const finder = new ScriptFinder({ root, read, deep, parseYaml });
+    for (const command of commands) finder.scan(command, directory, true);
+    return finder;
+  };
+  const { files, leading, shadows, packageScripts } = find(false);
+  return {
+    files: [...files],
+    leading: [...leading],
+    shadows: [...shadows],
+    packageScripts,
+    get reached(): string[] {
+      return [...find(true).files];
+    },
+  };
+}
