@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { recordsOf, userGit } from "./git.js";
 import { gitDirectoryOf } from "./git-directory.js";
 import { parsePath, type RawPath } from "./names.js";
-import { entriesSince, type HeadMark, mergingIn, type ReflogEntry } from "./reflog.js";
+import { type HeadMark, historySince, mergingIn, type ReflogEntry } from "./reflog.js";
 
 /** Entries that record a commit of files that were already in the checkout, or that the worker picked. */
 const COMMITS = /^(commit( \((initial|amend|cherry-pick)\))?|revert|am|cherry-pick):(?! fast-forward$)/;
@@ -16,7 +17,7 @@ async function changedBetween(root: string, from: string | undefined, to: string
 }
 
 /** Returns a function that goes back from a commit, through those made here, to the ones that were not. */
-async function foundationsFinder(root: string, entries: ReflogEntry[]): Promise<(commit: string) => string[]> {
+async function foundationsFinder(root: string, entries: readonly ReflogEntry[]): Promise<(commit: string) => string[]> {
   const made = entries.filter(({ message }) => COMMITS.test(message) || COMBINES.test(message));
   const parents = new Map<string, string[]>();
   if (made.length > 0) {
@@ -36,18 +37,10 @@ async function foundationsFinder(root: string, entries: ReflogEntry[]): Promise<
   };
 }
 
-/**
- * Which of `paths` a checkout, switch, pull, merge, rebase or reset has replaced since `mark`, with content from
- * commits that were not made in this checkout since then. Starts no process if there was no such command.
- */
-export async function replacedByCheckout(
-  root: string,
-  mark: HeadMark | undefined,
-  paths: readonly string[],
-): Promise<string[]> {
-  const git = gitDirectoryOf(root);
-  if (!git || !mark || paths.length === 0) return [];
-  const entries = entriesSince(git.own, mark);
+async function replacedIn(root: string, mark: HeadMark, paths: readonly RawPath[]): Promise<RawPath[]> {
+  const git = paths.length > 0 && gitDirectoryOf(root);
+  if (!git) return [];
+  const { start, head, entries } = await historySince(root, git.own, mark);
   const moves = entries.filter(({ from, to, message }) => from !== to && !COMMITS.test(message));
   const merging = mergingIn(git.own);
   const arriving = merging === mark.merging ? [] : (merging?.split("\n") ?? []);
@@ -59,8 +52,6 @@ export async function replacedByCheckout(
     for (const [from, to] of pairs) lists.push(await changedBetween(root, from, to));
     return new Set(lists.flat());
   };
-  const start = entries[0]?.from;
-  const head = entries.at(-1)?.to;
   const foreign = await changed((head && moves.length > 0 ? foundationsOf(head) : []).map((commit) => [start, commit]));
   const net = await changed(head && foreign.size > 0 ? [[start, head]] : []);
   const moved = await changed(net.size > 0 ? moves.map(({ from, to }) => [from, to]) : []);
@@ -72,8 +63,26 @@ export async function replacedByCheckout(
     unfinished.push([output.toString().trim() || undefined, commit]);
   }
   const merged = await changed(unfinished);
-  return paths.filter((text) => {
-    const path = parsePath(text);
-    return merged.has(path) || (foreign.has(path) && net.has(path) && moved.has(path));
-  });
+  return paths.filter((path) => merged.has(path) || (foreign.has(path) && net.has(path) && moved.has(path)));
+}
+
+/**
+ * Which of `paths` a checkout, switch, pull, merge, rebase or reset has replaced since `mark`, with content from
+ * commits that were not made in this checkout since then. It looks at every repository that was marked. Where the
+ * reflog is a file, it starts no process if there was no such command.
+ */
+export async function replacedByCheckout(
+  root: string,
+  mark: HeadMark | undefined,
+  paths: readonly string[],
+): Promise<string[]> {
+  if (!mark) return [];
+  const raw = paths.map(parsePath);
+  const replaced = new Set(await replacedIn(root, mark, raw));
+  for (const [folder, own] of Object.entries(mark.nested ?? {})) {
+    const prefix = `${parsePath(folder)}/`;
+    const inside = raw.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+    for (const path of await replacedIn(join(root, folder), own, inside)) replaced.add(prefix + path);
+  }
+  return paths.filter((text) => replaced.has(parsePath(text)));
 }
