@@ -36,6 +36,12 @@ test("init copies the shipped workflows, and keeps one that is there", async () 
   ]);
 });
 
+test("init names the worktree's set-up, and says when it did not write it", async () => {
+  const { run } = project(onTestFinished, { "package.json": "{}", "package-lock.json": "{}" });
+  expect((await run(["init"])).stdout).toContain("Worktree set-up: npm ci\n");
+  expect((await run(["init"])).stdout).toContain("Worktree set-up: npm ci (not written");
+});
+
 test("validate names the file, line and column, and exits 2", async () => {
   const { run } = project(onTestFinished, { "flow.yaml": "nodes:\n  a: { prompt: x, role: planer }\n" });
   const { code, stderr } = await run(["validate", "flow.yaml"]);

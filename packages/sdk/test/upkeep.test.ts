@@ -251,6 +251,8 @@ describe.concurrent("init", () => {
       { "package.json": '{ "scripts": { "test": "echo \\"Error: no test specified\\"" } }', Makefile: "test:\n" },
       "make test",
     ],
+    [{ "pytest.ini": "", "poetry.lock": "" }, "poetry run pytest"],
+    [{ "pytest.ini": "", ".venv/bin/pytest": "" }, ".venv/bin/python -m pytest"],
     [{}, undefined],
   ])("writes a valid config for %j, once", async ([files, check], { onTestFinished }) => {
     const { dogged, at } = await open(onTestFinished, files, { PATH: "" });
@@ -258,6 +260,18 @@ describe.concurrent("init", () => {
     const { config, configError } = await at(0);
     expect([configError, config.checks]).toEqual([undefined, check && [check]]);
     expect((await dogged.init({})).created).toEqual([]);
+  });
+
+  test.for<[Record<string, string>, string | undefined]>([
+    [{ "package.json": "{}", "package-lock.json": "", Gemfile: "" }, "npm ci && bundle install"],
+    [{ "go.mod": "" }, undefined],
+  ])("writes the worktree's set-up for %j, and says so", async ([files, setup], { onTestFinished }) => {
+    const { dogged, at } = await open(onTestFinished, files, { PATH: "" });
+    const result = await dogged.init({});
+    expect([result.setup, result.wroteConfig]).toEqual([setup, true]);
+    const { config, configError } = await at(0);
+    expect([configError, config.worktree?.setup]).toEqual([undefined, setup]);
+    expect((await dogged.init({})).wroteConfig).toBe(false);
   });
 });
 

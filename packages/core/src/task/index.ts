@@ -4,6 +4,7 @@ export { type ChildResult, childStep } from "./child-step.js";
 export { describeCommand, LARGEST_COMMAND_OUTPUT } from "./command-step.js";
 export { type CommandTask, runCommandTask } from "./command-task.js";
 export { type DeadLetter, deadLetterStep } from "./dead-letter.js";
+export { setupCommandFor } from "./dependencies.js";
 export type { Progress, TaskRun } from "./progress.js";
 export * from "./review.js";
 export { runTask } from "./run-task.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { readTextFile } from "@dogged/core";
+import { readTextFile, setupCommandFor } from "@dogged/core";
 import { copyShippedWorkflows } from "@dogged/dag";
 import { z } from "zod";
 import { projectConfigFile } from "../config/load.js";
@@ -13,6 +13,16 @@ const LOCKFILES = {
   "yarn.lock": "yarn test",
   "bun.lock": "bun run test",
   "bun.lockb": "bun run test",
+};
+
+/** A worktree's set-up installs into an environment that a bare `pytest` does not use. */
+const PYTHON_ENVIRONMENTS = {
+  "uv.lock": "uv run pytest",
+  "poetry.lock": "poetry run pytest",
+  "pdm.lock": "pdm run pytest",
+  Pipfile: "pipenv run pytest",
+  ".venv/bin/pytest": ".venv/bin/python -m pytest",
+  "venv/bin/pytest": "venv/bin/python -m pytest",
 };
 
 /** The first file that is there, and has the text if one is given, decides. */
@@ -35,13 +45,18 @@ async function findTestCommand(root: string): Promise<string | undefined> {
   const has = (file: string): boolean => existsSync(join(root, file));
   for (const [file, command, text] of TEST_SIGNS) {
     if (!has(file) || text?.test(await readTextFile(join(root, file), { maxBytes: 2 ** 23 })) === false) continue;
-    if (command === "npm test") return Object.entries(LOCKFILES).find(([lockfile]) => has(lockfile))?.[1] ?? command;
-    return command === "pytest" && has("uv.lock") ? "uv run pytest" : command;
+    const variants = command === "npm test" ? LOCKFILES : command === "pytest" ? PYTHON_ENVIRONMENTS : {};
+    return Object.entries<string>(variants).find(([sign]) => has(sign))?.[1] ?? command;
   }
   return undefined;
 }
 
-function configText(agents: readonly string[], agent: string | undefined, check: string | undefined): string {
+function configText(
+  agents: readonly string[],
+  agent: string | undefined,
+  check: string | undefined,
+  setup: string | undefined,
+): string {
   return `# Flags and the environment override this file.
 
 # ${agents.length > 0 ? `Installed here: ${agents.join(", ")}.` : "None was found. Choose from pi, opencode, codex, claude and gemini."}
@@ -49,6 +64,9 @@ ${agent ? `agent: ${JSON.stringify(agent).replace(/^"([\w-]+)"$/, "$1")}` : "# a
 
 # A goal is done only when all of these exit 0.
 ${check ? `checks:\n  - ${check}` : "# checks:\n#   - npm test"}
+
+# Makes a new worktree ready: it starts without ignored files, such as installed dependencies.
+${setup ? `worktree:\n  setup: ${setup}` : "# worktree:\n#   setup: npm ci"}
 
 # An agent's changes here are undone, as they are in existing tests.
 # protect: [docs/spec.md]
@@ -67,12 +85,14 @@ export const init = defineOperation({
     const { root } = host.project;
     const agents = await installedAgents({ config, registry: host.registry, root, env: host.env });
     const check = await findTestCommand(root);
+    const setup = setupCommandFor(root);
     const file = projectConfigFile(host.project);
     const isNew = ![file, file.replace(/\.yaml$/, ".yml")].some((path) => existsSync(path));
     if (isNew) {
       await mkdir(dirname(file), { recursive: true });
-      await writeFile(file, configText(agents, config.agent ?? agents[0], check), { flag: "wx" });
+      await writeFile(file, configText(agents, config.agent ?? agents[0], check, setup), { flag: "wx" });
     }
-    return { agents, check, created: [...(isNew ? [file] : []), ...(await copyShippedWorkflows(root))] };
+    const created = [...(isNew ? [file] : []), ...(await copyShippedWorkflows(root))];
+    return { agents, check, setup, wroteConfig: isNew, created };
   },
 });

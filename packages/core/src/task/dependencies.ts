@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathSet } from "@dogged/path-set";
+import { manifestIn } from "../commands/package-scripts.js";
+import { type ReadText, textReader } from "../commands/text-reader.js";
+
+interface Manager {
+  readonly lockfiles: readonly string[];
+  /** Installs what the lockfile says, and leaves it as it is. */
+  readonly locked: string;
+  /** Writes no lockfile, where the tool allows that. */
+  readonly unlocked: string;
+}
+
+const manager = (lockfiles: string[], locked: string, unlocked: string = locked): Manager => ({
+  lockfiles,
+  locked,
+  unlocked,
+});
+
+const NPM = manager(["package-lock.json", "npm-shrinkwrap.json"], "npm ci", "npm install --no-package-lock");
+const PNPM = manager(["pnpm-lock.yaml"], "pnpm install --frozen-lockfile", "pnpm install --no-lockfile");
+const YARN = manager(["yarn.lock"], "yarn install --frozen-lockfile", "yarn install --no-lockfile");
+const BERRY = manager(["yarn.lock"], "yarn install --immutable", "yarn install --no-immutable");
+const BUN = manager(["bun.lock", "bun.lockb"], "bun install --frozen-lockfile", "bun install --no-save");
+const UV = manager(["uv.lock"], "uv sync --frozen", "uv sync");
+const POETRY = manager(["poetry.lock"], "poetry install --no-interaction");
+const PDM = manager(["pdm.lock"], "pdm sync", "pdm install --frozen-lockfile");
+const PIPENV = manager(["Pipfile.lock"], "pipenv sync --dev", "pipenv install --dev");
+
+const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "workspaces"];
+const REQUIREMENTS = ["requirements.txt", "requirements-dev.txt", "dev-requirements.txt", "requirements-test.txt"];
+const OTHERS = [
+  ["Gemfile", "bundle install"],
+  ["composer.json", "composer install --no-interaction"],
+  ["mix.exs", "mix deps.get"],
+] as const;
+
+interface Folder {
+  readonly has: (name: string) => boolean;
+  readonly read: ReadText;
+}
+
+/** A worktree has no ignored files, so it has no such lockfile. Only the root's plain patterns are looked at. */
+function isIgnored(name: string, { read }: Folder): boolean {
+  const lines = (read(".gitignore") ?? "").split("\n");
+  const rules = lines.map((line) => /^(!?)(?:\/|\*\*\/)?([\w*][\w.*-]*)\s*$/.exec(line));
+  return rules.findLast((rule) => rule?.[2] && pathSet([rule[2]]).has(name))?.[1] === "";
+}
+
+function commandOf({ lockfiles, locked, unlocked }: Manager, folder: Folder): string {
+  return lockfiles.some((name) => folder.has(name) && !isIgnored(name, folder)) ? locked : unlocked;
+}
+
+function forNode(folder: Folder): string | undefined {
+  const { has, read } = folder;
+  if (!has("package.json")) return undefined;
+  const manifest = manifestIn(read("package.json"));
+  const [, name = "", major] = /^(\w+)@(\d+)/.exec(String(manifest.packageManager)) ?? [];
+  const isBerry = name === "yarn" ? major !== "1" : has(".yarnrc.yml") || /^__metadata:/m.test(read("yarn.lock") ?? "");
+  const managers = new Map(Object.entries({ pnpm: PNPM, yarn: isBerry ? BERRY : YARN, bun: BUN, npm: NPM }));
+  const locking = [...managers.values()].find(({ lockfiles }) => lockfiles.some(has));
+  const isWorkspace = has("pnpm-workspace.yaml");
+  const needsAny = DEPENDENCY_KEYS.some((key) => Object.keys(manifest[key] ?? {}).length > 0);
+  if (!locking && !isWorkspace && !needsAny) return undefined;
+  return commandOf(managers.get(name) ?? locking ?? (isWorkspace ? PNPM : isBerry ? BERRY : NPM), folder);
+}
+
+function forPython(folder: Folder): string | undefined {
+  const { has, read } = folder;
+  const locking = [UV, POETRY, PDM, PIPENV].find(({ lockfiles }) => lockfiles.some(has));
+  const tool = /^\[tool\.(uv|poetry|pdm)[.\]]/m.exec(read("pyproject.toml") ?? "")?.[1] ?? "";
+  const chosen = locking ?? (has("Pipfile") ? PIPENV : { uv: UV, poetry: POETRY, pdm: PDM }[tool]);
+  if (chosen) return commandOf(chosen, folder);
+  // Without an environment of its own, a project's packages lie outside it, where a worktree finds them too.
+  const environment = [".venv", "venv"].find(has);
+  const files = REQUIREMENTS.filter(has).map((name) => `-r ${name}`);
+  if (!environment || files.length === 0) return undefined;
+  return `python3 -m venv ${environment} && ${environment}/bin/python -m pip install ${files.join(" ")}`;
+}
+
+/**
+ * The shell command that installs a project's dependencies in a new worktree, by the files at its root. `undefined` if
+ * it needs none, as with cargo and go, which fetch them as they build.
+ */
+export function setupCommandFor(root: string): string | undefined {
+  const folder: Folder = { has: (name) => existsSync(join(root, name)), read: textReader(root) };
+  const others = OTHERS.filter(([name]) => folder.has(name)).map(([, command]) => command);
+  return [forNode(folder), forPython(folder), ...others].filter(Boolean).join(" && ") || undefined;
+}
