@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { registerDemo } from "./commands/demo.js";
+import { registerFiles } from "./commands/files.js";
 import { registerGoal } from "./commands/goal.js";
-import { registerGoalFiles } from "./commands/goal-files.js";
 import { registerInit } from "./commands/init.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerMcp } from "./commands/mcp.js";
@@ -35,7 +35,7 @@ function buildProgram(): Command {
     registerSteer,
     registerSupersede,
     registerDecisions,
-    registerGoalFiles,
+    registerFiles,
     registerDemo,
     registerInit,
     registerMcp,

@@ -5,12 +5,15 @@ export * from "./agent/usage.js";
 export * from "./commands/index.js";
 export * from "./executor/executor.js";
 export * from "./executor/index.js";
+export * from "./guard/index.js";
+export * from "./history/index.js";
 export type { Defaults, Host } from "./plugin/host.js";
 export type * from "./plugin/node-kind.js";
 export type { ExecutorKind, Observer, Plugin } from "./plugin/plugin.js";
 export type { Registry } from "./plugin/registry.js";
 export {
   type Command,
+  type FileReport,
   isRunEvent,
   type JournalEvent,
   type KindEvent,
@@ -20,6 +23,7 @@ export {
   RUN_FORMAT,
   type RunEvent,
   type RunEventOf,
+  type RunWorktree,
 } from "./run/events.js";
 export type * from "./run/kind.js";
 export * from "./run/limits.js";
@@ -53,3 +57,4 @@ export { readSnapshots } from "./store/snapshots.js";
 export * from "./task/index.js";
 export * from "./text/index.js";
 export * from "./upkeep/index.js";
+export * from "./worktree/index.js";

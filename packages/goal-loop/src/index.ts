@@ -1,3 +1,4 @@
+export type { Application, Rewind } from "@dogged/core";
 export { type DelegationTool, delegationTools } from "./delegation/tools.js";
 export { signalIn } from "./machine/claims.js";
 export { driveGoal, type GoalHost } from "./machine/drive.js";
@@ -16,14 +17,12 @@ export { type GoalAction, nextAction } from "./machine/next-action.js";
 export { DEFAULT_GOAL_LIMITS, type GoalRules, type GoalState, initialGoal } from "./machine/state.js";
 export { transition } from "./machine/transition.js";
 export { type GoalRequest, goalAmendmentsSchema, goalRequestSchema } from "./run/contract.js";
-export { diffGoal, type GoalDiff } from "./run/history.js";
+export { diffGoal, type GoalDiff, goalChanges } from "./run/history.js";
 export { goalPlugin } from "./run/kind.js";
 export {
-  type Application,
   applyGoal,
   forceGoal,
   type Reverification,
-  type Rewind,
   rewindGoal,
   verifyGoal,
 } from "./run/operations.js";

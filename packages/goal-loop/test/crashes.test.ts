@@ -1,54 +1,38 @@
-import { readFileSync, statSync } from "node:fs";
-import { syncBuiltinESMExports } from "node:module";
-import os from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { identifyProcess } from "@dogged/system";
 import { until } from "@dogged/testkit";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { calls, createWorld, FIX, holding, TEST } from "./support/world.js";
-
-/** Makes it seem, until the test ends, that the machine started at `time`. */
-function bootAt(t, time) {
-  const uptime = vi.spyOn(os, "uptime").mockImplementation(() => (Date.now() - time) / 1000);
-  syncBuiltinESMExports();
-  t.onTestFinished(() => {
-    uptime.mockRestore();
-    syncBuiltinESMExports();
-  });
-}
 
 const NOTE_PIDS = 'echo $PPID $$ > "$CONTROL/pids"';
 const pidsIn = (world) => readFileSync(join(world.control, "pids"), "utf8").trim().split(" ").map(Number);
 const gone = (pids) => until(() => pids.every((pid) => identifyProcess(pid) === undefined));
-
-/** File times tick coarsely, so this writes until they say that it was after `time`. */
-const editAfter = (world, time, path, text) =>
-  until(() => {
-    world.write({ [path]: text });
-    return statSync(join(world.root, path)).ctimeMs > time + 20;
-  });
 
 describe.concurrent("after the runner is killed", () => {
   it("undoes the agent's edit and keeps the user's later one, with the agent started once", async (t) => {
     const world = await createWorld(t, { files: { "test/other.sh": "old\n" } });
     await world.crashAt("turn", `${NOTE_PIDS}; hold turn; : > test/answer.sh; ${FIX}; claim`);
     world.open("turn");
-    // The keeper leaves once it has recorded the agent's end.
+    // The keeper leaves once it has had the closing snapshot taken.
     await gone(pidsIn(world));
-    await editAfter(world, Date.now(), "test/other.sh", "the user's\n");
+    world.write({ "test/other.sh": "the user's\n" });
     expect(await world.resume()).toMatchObject({ status: "succeeded", calls: 1, undone: ["test/answer.sh"] });
     expect([world.read("test/answer.sh"), world.read("test/other.sh")]).toEqual([TEST, "the user's\n"]);
   });
 
-  it("keeps what the user edited after the machine went down with the agent", { concurrent: false }, async (t) => {
+  it("undoes nothing after the machine went down with the agent, and lets the user sort the changes", async (t) => {
     const world = await createWorld(t, { files: { "test/other.sh": "old\n" } });
     await world.crashAt("turn", calls(`${NOTE_PIDS}; : > test/answer.sh; hold turn`, `${FIX}; claim`));
     for (const pid of pidsIn(world)) process.kill(pid, "SIGKILL");
     await gone(pidsIn(world));
-    bootAt(t, Date.now());
-    await editAfter(world, Date.now(), "test/other.sh", "the user's\n");
-    const view = await world.resume();
-    expect(view).toMatchObject({ status: "succeeded", turns: 1, calls: 2, undone: ["test/answer.sh"] });
+    world.write({ "test/other.sh": "the user's\n" });
+    const asked = await world.resume();
+    expect(asked).toMatchObject({ status: "blocked", reason: "unsettled-changes", calls: 1, undone: [] });
+    expect(asked.message).toContain("test/answer.sh, test/other.sh");
+    expect([world.read("test/answer.sh"), world.read("test/other.sh")]).toEqual(["", "the user's\n"]);
+    world.write({ "test/answer.sh": TEST });
+    expect(await world.resume()).toMatchObject({ status: "succeeded", turns: 1, calls: 2, undone: [] });
     expect(world.read("test/other.sh")).toBe("the user's\n");
   });
 

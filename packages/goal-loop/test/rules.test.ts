@@ -1,6 +1,6 @@
+import { repairManifest } from "@dogged/core";
 import { describe, expect, it } from "vitest";
 import { initialGoal, nextAction, transition } from "../src/index.js";
-import { repairManifest } from "../src/protection/manifests.js";
 
 describe("the repair of a manifest", () => {
   const [json, toml] = ['{"scripts":{"test":"a"}}', "[project]\na = 1\n\n[tool.pytest.ini_options]\nb = 1\n"];

@@ -18,7 +18,7 @@ import { outcomeStep } from "./replay/call.js";
 import { driftStep } from "./replay/drift.js";
 import { eventSchema, inputSchema, requestSchema, type ScriptEvent, type ScriptInput } from "./run/events.js";
 import { decideSend } from "./run/mailbox.js";
-import { initial, observe, reduce, type ScriptData } from "./run/state.js";
+import { callOfStep, initial, observe, reduce, type ScriptData } from "./run/state.js";
 import { describe, view } from "./run/view.js";
 import { checkScript } from "./script/load.js";
 
@@ -50,8 +50,8 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   name: "script",
   input: inputSchema,
   event: eventSchema,
-  stateVersion: 1,
-  ...{ prepare, initial, reduce, observe, view, describe },
+  stateVersion: 2,
+  ...{ prepare, initial, reduce, observe, view, describe, partOf: callOfStep },
   drive: async (run) => (await import("./run/drive.js")).drive(run),
   command: ({ id, data }, command, now) =>
     command.type === "send"

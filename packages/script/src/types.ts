@@ -18,6 +18,9 @@ export interface AgentOptions<Given extends Schema | undefined = undefined> {
   /** Files that the agent is given. If someone else changes one, a resume makes the call again. */
   readonly inputs?: readonly string[] | undefined;
   readonly skills?: readonly string[] | undefined;
+  /** Path patterns, added to the config's. The agent's changes there are undone, unless `allowEdit` names them. */
+  readonly protect?: readonly string[] | undefined;
+  readonly allowEdit?: readonly string[] | undefined;
   readonly readOnly?: boolean | undefined;
   readonly disableTools?: boolean | undefined;
   /** After this many model turns the agent is asked to wrap up, and has `graceTurns` more. */
@@ -38,7 +41,9 @@ export interface CallFacts {
   readonly artifactPath?: string;
   /** The paths that changed in the workspace, or in the call's worktree, while it ran. */
   readonly changedFiles: string[];
-  /** The file that holds those changes as a patch. */
+  /** The protected files that it changed, and that were put back. */
+  readonly undone?: readonly string[];
+  /** The file that holds the changes that stay, as a patch. */
   readonly patchPath?: string;
 }
 
@@ -48,7 +53,8 @@ export type AgentResult<Value = unknown> = CallFacts &
     | { readonly ok: false; readonly structured?: undefined; readonly error: string }
   );
 
-export interface ReviewOptions extends Omit<AgentOptions, "schema" | "worktree" | "readOnly"> {
+export interface ReviewOptions
+  extends Omit<AgentOptions, "schema" | "worktree" | "readOnly" | "protect" | "allowEdit"> {
   readonly subject?: Review["subject"] | undefined;
 }
 

@@ -1,4 +1,13 @@
-import { formatDuration, type Host, isRunEvent, type JournalEvent, kindEventsOf, type RunEvent } from "@dogged/core";
+import {
+  describeFileReport,
+  formatDuration,
+  type Host,
+  isRunEvent,
+  type JournalEvent,
+  kindEventsOf,
+  listed,
+  type RunEvent,
+} from "@dogged/core";
 
 function describeRunEvent(event: RunEvent, at: number): string | undefined {
   switch (event.type) {
@@ -8,6 +17,14 @@ function describeRunEvent(event: RunEvent, at: number): string | undefined {
       return "resumed";
     case "run.held":
       return `usage limit: ${event.agent.replace(/\/$/, "")} gets no call before ${new Date(event.until).toISOString()}`;
+    case "run.isolated":
+      return event.removed === undefined ? `worktree: ${event.directory}` : undefined;
+    case "run.settled":
+      return event.undone.length > 0 ? `put back ${listed(event.undone, 20)}` : "the changed files stay as they are";
+    case "step.changed":
+      return event.child
+        ? undefined
+        : describeFileReport(event.step, { ...event, undone: event.told ? undefined : event.undone });
     case "step.waiting":
       return event.until === undefined ? undefined : `waiting ${formatDuration(Math.max(0, event.until - at))}`;
     case "command.applied":

@@ -4,6 +4,7 @@ export {
   formatDuration,
   isActive,
   type JournalEvent,
+  listed,
   lostRunsHint,
   type Plugin,
   parseDuration,

@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import { parseInput, type RunView, redactJson, topRunId, type Watcher } from "@dogged/core";
 import { type RerunHandle, withRecovery } from "@dogged/dag";
 import { DoggedError } from "@dogged/errors";
@@ -10,6 +11,8 @@ export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
   /** Sees a run that the call drives. Its text is not masked. */
   readonly watch?: Watcher | undefined;
+  /** Takes the bytes of a raw diff, of any size, in place of its `patch`. It is not ended. */
+  readonly output?: Writable | undefined;
   /** Called once a run is on disk and owned. `replay`: an earlier request with the same id started it. */
   readonly onStarted?: ((id: string, replay?: true) => void) | undefined;
   /** Also hears what a background runner warns of before it has the run, and why one could not be started. */
@@ -57,14 +60,22 @@ function masked<Value>(value: Value, { runtime }: Session): Value {
 }
 
 export function defineOperation<Schema extends z.ZodObject, Result>(
-  definition: Definition<Schema> & { run(input: z.output<Schema>, context: OperationContext): Promise<Result> },
+  definition: Definition<Schema> & {
+    /** Whether the caller has asked for a result in which nothing is masked. */
+    isExact?(input: z.output<Schema>): boolean;
+    run(input: z.output<Schema>, context: OperationContext): Promise<Result>;
+  },
 ): Operation<Schema, Promise<Result>> {
   const { name, description, input } = definition;
   return {
     name,
     description,
     input,
-    call: async (given, context) => masked(await definition.run(admit(definition, given, context), context), context),
+    async call(given, context): Promise<Result> {
+      const admitted = admit(definition, given, context);
+      const result = await definition.run(admitted, context);
+      return definition.isExact?.(admitted) ? result : masked(result, context);
+    },
   };
 }
 

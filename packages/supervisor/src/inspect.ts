@@ -12,6 +12,7 @@ export async function inspectProcess(directory: string): Promise<ProcessState> {
     ledger = readLedger(directory, ledger);
   }
   if (!ledger) return { state: "absent" };
-  if (ledger.result) return { state: "finished", result: ledger.result };
+  const followingUp = ledger.awaitsFollowUp && ledger.claim && livenessOf(ledger.claim.keeper) === "alive";
+  if (ledger.result) return { state: "finished", result: ledger.result, ...(followingUp && { followingUp }) };
   return { state: orphansOf(directory, ledger).look().length > 0 ? "running" : "dead" };
 }

@@ -54,7 +54,8 @@ export interface ProcessResult {
 export type ProcessState =
   | { readonly state: "absent" }
   | { readonly state: "running" }
-  | { readonly state: "finished"; readonly result: ProcessResult }
+  /** `followingUp`: its keeper still waits for its follow-up, or is doing it. */
+  | { readonly state: "finished"; readonly result: ProcessResult; readonly followingUp?: true }
   | { readonly state: "dead" };
 
 export type SpecSource = ProcessSpec | (() => Promise<ProcessSpec>);

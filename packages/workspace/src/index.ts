@@ -15,7 +15,13 @@ export { type RepairWorktreeOptions, repairWorktree } from "./repair-worktree.js
 export { replacedByCheckout } from "./replaced-by-checkout.js";
 export { linkedWorktrees, repositoryMarks } from "./repository-facts.js";
 export type { KeptFile, RestoreResult } from "./restore.js";
-export { type FreezeOptions, freezeRules, type SnapshotRules, snapshotRulesSchema } from "./rules.js";
+export {
+  type FreezeOptions,
+  freezeRules,
+  nestedRepositories,
+  type SnapshotRules,
+  snapshotRulesSchema,
+} from "./rules.js";
 export type { Skipped, Snapshot } from "./scanner.js";
 export {
   openSnapshots,
@@ -24,7 +30,7 @@ export {
   type Snapshots,
   type SnapshotsOptions,
 } from "./snapshots.js";
-export { type Change, changeSchema } from "./trees.js";
+export { type Change, changeSchema, EMPTY_TREE } from "./trees.js";
 export { untrackedFiles } from "./untracked.js";
 export {
   type CreateWorktreeOptions,

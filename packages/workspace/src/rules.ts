@@ -34,6 +34,10 @@ export const snapshotRulesSchema = z.object({
 /** Which files a snapshot covers, as a JSON value. */
 export type SnapshotRules = z.infer<typeof snapshotRulesSchema>;
 
+/** The submodules and nested repositories whose files the rules cover, outermost first. */
+export const nestedRepositories = ({ excludes = [] }: SnapshotRules): string[] =>
+  excludes.map(({ folder }) => folder).filter(Boolean);
+
 export interface FreezeOptions {
   /** Path-set patterns that are covered even if ignored. */
   readonly include?: readonly string[] | undefined;

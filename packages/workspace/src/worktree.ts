@@ -12,7 +12,7 @@ import { type KeptCommits, keepCommits } from "./keep-commits.js";
 import { mergedNote } from "./merge.js";
 import { childOf, isInsideGit, isWithin, locate, parentsOf, type RawPath, toRaw } from "./names.js";
 import { onlyCopies } from "./only-copies.js";
-import { freezeRules, type SnapshotRules } from "./rules.js";
+import { freezeRules, nestedRepositories, type SnapshotRules } from "./rules.js";
 import { cacheKeyOf, explained, objectsOf, openSnapshots, parseTree, realPath, type Snapshots } from "./snapshots.js";
 import { hasNote, keepOverwritten, keyOf, prepareStore, writeNote } from "./store.js";
 import { cloneRepository, initialiseWorktree, linkWorktree, unlinkWorktree } from "./worktree-git.js";
@@ -95,9 +95,6 @@ async function clear({ root, snapshots, note }: Place): Promise<void> {
   }
 }
 
-/** The submodules and nested repositories whose files the rules cover, outermost first. */
-const nestedIn = ({ excludes = [] }: SnapshotRules): string[] => excludes.map(({ folder }) => folder).filter(Boolean);
-
 async function build(place: Place, tree: string, copy: readonly string[]): Promise<void> {
   const { root, store, rules } = place.snapshots;
   const ours = [root, store].filter((path) => isWithin(path, place.root)).map((path) => relative(place.root, path));
@@ -107,7 +104,7 @@ async function build(place: Place, tree: string, copy: readonly string[]): Promi
   await clear(place);
   await makeDirectory(root);
   const isLinked = await linkWorktree(place.root, root, store);
-  for (const folder of nestedIn(rules)) await cloneRepository(join(place.root, folder), join(root, folder));
+  for (const folder of nestedRepositories(rules)) await cloneRepository(join(place.root, folder), join(root, folder));
   const objects = objectsOf({ root: place.root, store, rules });
   await checkOut(objects, tree, root, { source: place.root, exact: rules.version > 1 });
   if (!isLinked) await initialiseWorktree(place.root, root);
@@ -158,7 +155,7 @@ export function removeWorktree(options: RemoveWorktreeOptions): Promise<Worktree
     }
     if (dryRun) return { removed: true, ...(last && { tree: last.tree }) };
     const commits = last
-      ? await keepCommits({ source: place.root, worktree: root, store }, ["", ...nestedIn(rules)])
+      ? await keepCommits({ source: place.root, worktree: root, store }, ["", ...nestedRepositories(rules)])
       : [];
     for (const kept of commits) options.onCommitsKept?.(kept);
     await clear(place);

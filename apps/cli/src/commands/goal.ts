@@ -94,15 +94,17 @@ export function registerGoal(program: Command): void {
     .argument("<id>")
     .option("--allow-edit <glob>", "lift a goal's protection here", collect)
     .option("--check <cmd>", "replace a goal's checks; repeat for more", collect)
+    .option("--keep", "settle merge conflicts: your files stay as they are")
+    .option("--undo", "put back the changed files that the run has stopped to ask about")
     .option(...DETACH);
   examples(
     withLimitFlags(withAgentFlags(resume)),
     "dogged resume last",
     "dogged resume fix-1 --max-turns 100 --detach",
   );
-  handle<ResumeFlags>(resume, (invocation, [id = ""], flags) => {
-    const { check: checks, allowEdit, detach } = flags;
-    const input = { id, checks, allowEdit, detach, ...agentIn(flags), limits: limitsIn(flags) };
+  handle<ResumeFlags & { keep?: boolean; undo?: boolean }>(resume, (invocation, [id = ""], flags) => {
+    const { check: checks, allowEdit, keep, undo, detach } = flags;
+    const input = { id, checks, allowEdit, keep, undo, detach, ...agentIn(flags), limits: limitsIn(flags) };
     return invocation.drive(detach, (options) => invocation.dogged.resume(input, options));
   });
 }

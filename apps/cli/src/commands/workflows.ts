@@ -8,6 +8,7 @@ import { type ExecutorFlags, executorIn, withExecutorFlags } from "./worker.js";
 interface RunFlags extends AgentFlags, ExecutorFlags, LimitSettings {
   readonly arg?: Record<string, string>;
   readonly concurrency?: number;
+  readonly worktree?: boolean;
   readonly dryRun?: boolean;
   readonly id?: string;
   readonly detach?: boolean;
@@ -29,6 +30,7 @@ export function registerRun(program: Command): void {
     .argument("<file>", "a .yaml, .json, .ts, .js or .mjs file, or a name: fix, feature, review, research, or your own")
     .option("--arg <key=value>", "an argument of the workflow; repeat for more", argument)
     .option("--concurrency <n>", "the most nodes at work at once (default: 16)", count)
+    .option("--worktree", "work in a worktree; merge it with `dogged apply`")
     .option("--dry-run", "check it, and show the order and the most agent calls")
     .option("--id <id>", "the new run's id")
     .option(...DETACH);
@@ -38,11 +40,11 @@ export function registerRun(program: Command): void {
     "dogged run release.yaml --dry-run",
   );
   handle<RunFlags>(run, async (invocation, [file = ""], flags) => {
-    const { arg: args, concurrency, dryRun, id, detach } = flags;
+    const { arg: args, concurrency, worktree, dryRun, id, detach } = flags;
     const input = { file, args, ...agentIn(flags), limits: limitsIn(flags) };
     if (dryRun)
       return invocation.show(await invocation.dogged.validate({ ...input, dryRun }), (await renderers()).renderPlan);
-    const request = { ...input, ...executorIn(flags), concurrency, id, detach };
+    const request = { ...input, ...executorIn(flags), concurrency, worktree, id, detach };
     return invocation.drive(detach, (options) => invocation.dogged.run(request, options));
   });
 

@@ -41,11 +41,11 @@ export function renderVerification({ ok, treeMatches, changes, checks, voidedBy 
 export function renderApplication({ id, applied, conflicts, worktree }: ResultOf<"apply">): string {
   const clashes = conflicts.map(
     ({ path, theirsAt }) =>
-      `${paint("red", "conflict")} ${inert(`${path}: the goal ${theirsAt ? `has ${theirsAt}` : "deleted it"}`)}`,
+      `${paint("red", "conflict")} ${inert(`${path}: the run ${theirsAt ? `has ${theirsAt}` : "deleted it"}`)}`,
   );
   const next =
     conflicts.length > 0
-      ? `Your side of each conflict is untouched. Merge by hand and save the file, then: dogged apply ${id}`
+      ? `Your side of each conflict is untouched. Merge each file by hand, then: dogged apply ${id}\nTo keep yours as they are: dogged apply ${id} --keep`
       : worktree && `The worktree stays at ${worktree}`;
   return [renderChanges(applied), ...clashes, ...(next ? [inert(next)] : [])].join("\n");
 }

@@ -28,9 +28,7 @@ export function goalFacts(view: RunView): Fact[] {
     ["last claim", claim?.join("\n")],
     ["last failure", goal.lastFailure?.split("\n")[0]],
     ["answer", view.status === "succeeded" && answer && clip(answer, 2000)],
-    ["restored", goal.undone.slice(0, 10).join("\n")],
     ["unread", goal.unreadMessages > 0 && `${goal.unreadMessages} of your messages`],
-    ["worktree", goal.worktree],
     ["receipt", goal.receipt],
   ];
 }

@@ -1,4 +1,4 @@
-import { clip, formatDuration, type RunHeadline, type RunStatus, type RunView } from "@dogged/sdk";
+import { clip, formatDuration, listed, type RunHeadline, type RunStatus, type RunView } from "@dogged/sdk";
 import { inert, paint, type Style } from "../output.js";
 import { dagFacts } from "./dag.js";
 import { goalFacts } from "./goal.js";
@@ -42,15 +42,30 @@ function headline({ id, status, reason, message }: RunView): string[] {
   return [`${paint("bold", id)} ${paint(styleOf(status), status)}${inert(why)}`, ...(message ? [inert(message)] : [])];
 }
 
-const STOP_FACTS = ["receipt", "worktree", "answer", "unread", "result"];
+/** What became of the files, in any kind of run. Nothing that was undone is left unnamed. */
+function fileFacts({ undone, undonePatches, noticed = [], worktree }: RunView): Fact[] {
+  return [
+    ["restored", undone?.join(undone.length > 10 ? ", " : "\n")],
+    ["kept as", undonePatches?.join("\n")],
+    [
+      "changed",
+      noticed.length > 0 && `during a step that may not change them, and left as they are:\n${listed(noticed, 20)}`,
+    ],
+    ["worktree", worktree],
+  ];
+}
+
+const STOP_FACTS = ["receipt", "answer", "unread", "result"];
 
 /** How a run stopped, after its progress has been shown. */
 export function renderStop(view: RunView): string {
   const own = (KIND_FACTS[view.kind]?.(view) ?? []).filter(([name]) => STOP_FACTS.includes(name));
   const artifacts: Fact = ["artifacts", view.readOnly === true && view.artifacts];
-  return ["", ...headline(view), ...renderFacts([["spent", spent(view)], ...own, artifacts, ["next", view.hint]])].join(
-    "\n",
-  );
+  return [
+    "",
+    ...headline(view),
+    ...renderFacts([["spent", spent(view)], ...fileFacts(view), ...own, artifacts, ["next", view.hint]]),
+  ].join("\n");
 }
 
 export function renderRun(view: RunView): string {
@@ -62,6 +77,7 @@ export function renderRun(view: RunView): string {
   const facts: Fact[] = [
     [view.kind, view.title],
     ...(KIND_FACTS[view.kind]?.(view) ?? []),
+    ...fileFacts(view),
     ["at work", steps.join("\n")],
     ["runner", view.pid !== undefined && `process ${view.pid}`],
     ["spent", spent(view)],

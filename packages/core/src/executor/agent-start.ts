@@ -72,10 +72,11 @@ export async function runStart(
       reader = driver.reader(request, { conversationId });
     }
     recordStart(directory, { request, conversationId });
+    const followUp = await site.witness?.begin(directory);
     try {
       const { program, args, stdin, env: added } = await driver.launch(request, launchSite);
       guard.watch();
-      return { program, args, stdin, cwd: call.cwd, env: { ...env, ...added }, timeoutMs: call.timeoutMs };
+      return { program, args, stdin, cwd: call.cwd, env: { ...env, ...added }, timeoutMs: call.timeoutMs, followUp };
     } catch (error) {
       launchFailure = messageOf(error);
       throw error;
@@ -88,6 +89,7 @@ export async function runStart(
       detach,
       beforeAct: () => site.assertOwner(),
       onAdopt: () => guard.watch(),
+      onEnd: async () => site.witness?.end(directory),
       onStdoutLine(line): void {
         const events = reader.read(line);
         guard.heard(events);

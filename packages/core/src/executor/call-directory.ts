@@ -2,7 +2,7 @@
 // `result.json` once it is over. Our own files are not synced: the result can be worked out again from the supervisor's.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSupervisor, inspectProcess, outputPaths } from "@dogged/supervisor";
+import { createSupervisor, inspectProcess, outputPaths, type ProcessState } from "@dogged/supervisor";
 import { currentProcess, writeDurably } from "@dogged/system";
 import { z } from "zod";
 import { agentRequestSchema } from "../agent/driver.js";
@@ -84,10 +84,15 @@ export async function endCall(directory: string): Promise<void> {
   }
 }
 
-/** Whether any process of an agent or command call may still run. */
-export async function isCallAlive(directory: string): Promise<boolean> {
-  for (const path of processDirectories(directory)) {
-    if ((await inspectProcess(path)).state === "running") return true;
-  }
+async function hasProcess(directory: string, matches: (found: ProcessState) => boolean): Promise<boolean> {
+  for (const path of processDirectories(directory)) if (matches(await inspectProcess(path))) return true;
   return false;
 }
+
+/** Whether any process of an agent or command call may still run. */
+export const isCallRunning = (directory: string): Promise<boolean> =>
+  hasProcess(directory, ({ state }) => state === "running");
+
+/** Also true until the closing snapshot has been taken: a change to the files until then is the call's. */
+export const isCallAlive = (directory: string): Promise<boolean> =>
+  hasProcess(directory, (found) => found.state === "running" || "followingUp" in found);

@@ -1,5 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
-import { outputPaths } from "@dogged/supervisor";
+import { outputPaths, type ProcessSpec } from "@dogged/supervisor";
 import type { CallContext } from "./call-context.js";
 import { excerptOf } from "./excerpt.js";
 import type { CommandCall, CommandResult } from "./executor.js";
@@ -8,9 +8,13 @@ import { readRange, sizeOf } from "./spool.js";
 export async function runCommand(call: CommandCall, context: CallContext): Promise<CommandResult> {
   const { site, directory, supervisor, detach, clean } = context;
   const { command, cwd, timeoutMs } = call;
-  // By its path, so that a call that sets its own PATH still finds the shell.
-  const spec = { program: "/bin/sh", args: ["-c", command], cwd, env: { ...site.env, ...call.env }, timeoutMs };
-  const options = { signal: site.signal, detach, beforeAct: () => site.assertOwner() };
+  const spec = async (): Promise<ProcessSpec> => ({
+    // By its path, so that a call that sets its own PATH still finds the shell.
+    ...{ program: "/bin/sh", args: ["-c", command], cwd, env: { ...site.env, ...call.env }, timeoutMs },
+    followUp: await site.witness?.begin(directory),
+  });
+  const onEnd = async (): Promise<void> => site.witness?.end(directory);
+  const options = { signal: site.signal, detach, beforeAct: () => site.assertOwner(), onEnd };
   const { outcome, exitCode, signal, error = "", startedAt, endedAt } = await supervisor.run(directory, spec, options);
   const paths = outputPaths(directory);
   return {

@@ -1,5 +1,5 @@
 import type { Clock } from "@dogged/system";
-import type { Snapshots } from "@dogged/workspace";
+import type { Snapshots, TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import {
   type AgentDriver,
@@ -97,6 +97,17 @@ export interface CallOrigin {
   warn(message: string): void;
 }
 
+/** Looks at the files as a step's work begins and ends. */
+export interface Witness {
+  /** Awaited right before a process starts in `directory`. Gives what its keeper runs if nobody is there to call `end`. */
+  begin(directory: string): Promise<{ readonly script: string; readonly args: readonly string[] }>;
+  end(directory: string): Promise<void>;
+  /** For work that has no keeper here. It lasts until the step's guard is closed. */
+  beginInPlace(): Promise<void>;
+  /** Tells of work from another machine that is being merged into the files. */
+  arrived(work: TreePair): void;
+}
+
 export interface CallSite {
   /** Names this call for all time: a second call with the same directory adopts or collects the first. */
   readonly directory: string;
@@ -109,6 +120,8 @@ export interface CallSite {
   readonly deposed: AbortSignal;
   /** For an agent: awaited once it has a worker slot, before its first process starts; not when the call is adopted. */
   beforeStart?(): Promise<void>;
+  /** Given to an executor that `witnesses`. */
+  readonly witness?: Pick<Witness, "begin" | "end"> | undefined;
   /** Given to a remote executor. */
   readonly origin?: CallOrigin | undefined;
   /** Never throws. */
@@ -117,6 +130,8 @@ export interface CallSite {
 
 /** Runs agents and commands somewhere. Whatever the agent or command does is a result, not a rejection. */
 export interface Executor {
+  /** It tells a site's witness of each process. Otherwise the files are looked at around the whole call. */
+  readonly witnesses?: boolean;
   agent(call: AgentCall, driver: AgentDriver, site: CallSite): Promise<AgentResult>;
   command(call: CommandCall, site: CallSite): Promise<CommandResult>;
   /** Lets go of what it holds. Processes that still run are left running. */

@@ -46,6 +46,7 @@ export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions
   }
 
   return {
+    witnesses: true,
     agent: (call, driver, site) => attend(site, call.env, (context) => runAgent(call, driver, context, slots)),
     command: (call, site) => attend(site, call.env, (context) => runCommand(call, context)),
     async close(): Promise<void> {

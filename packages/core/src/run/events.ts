@@ -43,6 +43,51 @@ export interface KindEvent {
 const effects = z.array(z.looseObject({ type: z.string() }));
 const step = { step: z.string(), attempt: z.number().int() };
 
+/** What one stretch of a step's work did to the files. */
+export const fileReportSchema = z.object({
+  /** The folder that it worked in. */
+  root: z.string(),
+  /** They differ by the step's changes alone, without those that were undone. */
+  before: z.string(),
+  after: z.string(),
+  /** Nobody saw its process end, so the changes may be anyone's. */
+  late: z.boolean().optional(),
+  undone: z.array(z.string()).optional(),
+  /** The file that holds the undone changes, and the two trees that it is made from. */
+  patch: z.string().optional(),
+  patched: z.object({ before: z.string(), after: z.string() }).optional(),
+  /** Files that it may not change, which changed while it ran and were left as they are. */
+  noticed: z.array(z.string()).optional(),
+  /** The run's kind tells people itself of what was undone. */
+  told: z.boolean().optional(),
+  /** The run inside the step that has reported it first. */
+  child: z.string().optional(),
+});
+export type FileReport = z.infer<typeof fileReportSchema>;
+
+/** Changes that only a person can say whether to keep. Undoing them turns the files of `found` into those of `restored`. */
+export const unsettledSchema = z.object({
+  root: z.string(),
+  /** Patterns that the two snapshots cover even where they are ignored. */
+  include: z.array(z.string()),
+  found: z.string(),
+  restored: z.string(),
+  message: z.string(),
+});
+export type Unsettled = z.infer<typeof unsettledSchema>;
+
+/** A worktree in which a whole run works. */
+export const runWorktreeSchema = z.object({
+  directory: z.string(),
+  /** What the workspace already has of it, and what it held when it was ready for work. */
+  base: z.string(),
+  start: z.string().optional(),
+  /** The step whose conflicts are open. */
+  conflicted: z.string().optional(),
+  removed: z.boolean().optional(),
+});
+export type RunWorktree = z.infer<typeof runWorktreeSchema>;
+
 /** What a run kind brings to `step.started`. */
 export const stepNameSchema = z.object({ ...step, label: z.string().optional() });
 
@@ -63,6 +108,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
     imported: z.boolean().optional(),
     input: payloadSchema,
     rules: payloadSchema,
+    /** Present if the whole run works in a worktree. A rerun takes over that of the earlier run. */
+    isolation: z.object({ inherited: runWorktreeSchema.optional() }).optional(),
     /** Present if the executor is remote. `withheld`: the untracked files that stay on this machine. */
     remote: z
       .object({
@@ -73,6 +120,11 @@ export const runEventSchema = z.discriminatedUnion("type", [
       .optional(),
   }),
   z.object({ type: z.literal("run.resumed"), limits: limitsSchema, effects }),
+  /** The run's worktree has been opened, applied or removed. */
+  runWorktreeSchema.extend({ type: z.literal("run.isolated") }),
+  /** The run stops until a person has decided. */
+  unsettledSchema.extend({ type: z.literal("run.unsettled") }),
+  z.object({ type: z.literal("run.settled"), undone: z.array(z.string()) }),
   /** No call of this agent starts before `until`. */
   z.object({ type: z.literal("run.held"), agent: z.string(), until: z.number() }),
   outcomeSchema.extend({ type: z.literal("run.stopped") }),
@@ -93,6 +145,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
     /** For an agent; absent for a command. */
     driver: z.string().optional(),
   }),
+  fileReportSchema.extend({ type: z.literal("step.changed"), ...step }),
   /** Without `until`: it waits no longer. */
   z.object({ type: z.literal("step.waiting"), ...step, until: z.number().optional() }),
   z.object({ type: z.literal("step.aborted"), ...step, reason: z.string() }),

@@ -1,5 +1,6 @@
 import type { ErrorData } from "@dogged/errors";
 import type { z } from "zod";
+import type { Protection } from "../guard/protection.js";
 import type { Host } from "../plugin/host.js";
 import type { StepType } from "../step/step-type.js";
 import type { Command, KindEvent, Outcome, RunEvent } from "./events.js";
@@ -23,6 +24,8 @@ export interface RunContext<Input = unknown, Data = unknown, Event extends KindE
   readonly artifacts: string;
   /** Fires on pause and cancel. Running steps then end and give their results, and no new one starts. */
   readonly signal: AbortSignal;
+  /** Whether the resume that began this drive said that the files in conflict are right as they are. */
+  readonly keepsFiles?: boolean;
   /** Changes the state at once. The event is on disk before any later step starts, and before the run stops. */
   record(event: Event): void;
   /**
@@ -68,6 +71,8 @@ export interface Prepared<Input> {
   readonly writes: boolean;
   /** Patterns that its snapshots cover even where they are ignored. */
   readonly include?: readonly string[];
+  /** They also cover what the links that this protects lead to. */
+  readonly protection?: Protection;
   /** The limits in force, where the kind adds defaults of its own. */
   readonly limits?: Limits;
 }
@@ -76,6 +81,10 @@ export interface ResumeRequest {
   readonly limits?: Limits | undefined;
   /** Changes that the run kind understands, such as a goal's `allowEdit`. */
   readonly amendments?: Readonly<Record<string, unknown>> | undefined;
+  /** The person's word that the files in conflict are right as they are. */
+  readonly keep?: boolean | undefined;
+  /** Put back the changes that the run has stopped to ask about. Without this, they stay. */
+  readonly undo?: boolean | undefined;
 }
 
 /** A kind of work. It decides what comes next; the core owns the journal, the leases and the processes. */
@@ -101,6 +110,8 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   resume?(state: Readonly<RunState<Data>>, request: ResumeRequest, host: Host, input: Input): Promise<readonly Event[]>;
   /** The kind's own fields of the run's view. */
   view?(state: Readonly<RunState<Data>>): Readonly<Record<string, unknown>>;
+  /** The name by which people know the part of the run that a step belongs to, such as its node. Default: up to a `~`. */
+  partOf?(step: string): string;
   /** A line or a few for people who watch the run; `undefined` to say nothing. */
   describe?(event: Event, runId: string): string | undefined;
 }

@@ -8,6 +8,8 @@ import {
   type Payload,
   type RunEvent,
   type RunEventOf,
+  type RunWorktree,
+  type Unsettled,
 } from "./events.js";
 import type { RunKind } from "./kind.js";
 import { type Limits, mergeLimits } from "./limits.js";
@@ -38,6 +40,16 @@ export type StopRequest = "paused" | "cancelled" | "superseded";
 /** A fold of the journal. It is plain JSON, so that it can be checkpointed. */
 export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">, "type" | "input" | "rules"> {
   readonly createdAt: number;
+  /** Where its steps work: the workspace, or its worktree while it has one. */
+  root: string;
+  /** The workspace that it was started in. */
+  readonly workspace: string;
+  worktree?: RunWorktree | undefined;
+  /** Over all its steps: see `FileReport`. */
+  undone: string[];
+  patches: string[];
+  noticed: string[];
+  unsettled: Unsettled[];
   updatedAt: number;
   limits: Limits;
   /** Absent while the run is being driven, or was when its runner died. */
@@ -73,7 +85,20 @@ export function isFinal(status: string | undefined): boolean {
 export function initialState(created: RunEventOf<"run.created">, at: number, data: unknown): RunState {
   const { type: _type, input: _input, rules: _rules, ...facts } = created;
   const spent = { usage: NO_USAGE, calls: 0, timeMs: 0, stops: 0 };
-  return { ...facts, ...spent, createdAt: at, updatedAt: at, open: {}, openSteps: 0, waitingSteps: 0, holds: {}, data };
+  const files = { workspace: facts.root, undone: [], patches: [], noticed: [], unsettled: [] };
+  const steps = { open: {}, openSteps: 0, waitingSteps: 0, holds: {} };
+  const state = { ...facts, ...spent, ...files, ...steps, createdAt: at, updatedAt: at, data };
+  if (facts.isolation?.inherited) moveTo(state, facts.isolation.inherited);
+  return state;
+}
+
+function moveTo(state: RunState, worktree: RunWorktree): void {
+  state.worktree = worktree;
+  state.root = worktree.removed ? state.workspace : worktree.directory;
+}
+
+function union(known: string[], more: readonly string[] | undefined): string[] {
+  return more ? [...new Set([...known, ...more])] : known;
 }
 
 /** Whether the time since the last event counts as work. */
@@ -124,6 +149,25 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
     case "run.resumed":
       state.outcome = undefined;
       state.limits = mergeLimits(state.limits, event.limits);
+      return;
+    case "run.isolated": {
+      const { type: _type, ...worktree } = event;
+      moveTo(state, worktree);
+      return;
+    }
+    case "run.unsettled": {
+      const { type: _type, ...unsettled } = event;
+      state.unsettled = [...state.unsettled.filter(({ message }) => message !== event.message), unsettled];
+      return;
+    }
+    case "run.settled":
+      state.unsettled = [];
+      state.undone = union(state.undone, event.undone);
+      return;
+    case "step.changed":
+      state.undone = union(state.undone, event.undone);
+      state.patches = union(state.patches, event.patch === undefined ? undefined : [event.patch]);
+      state.noticed = union(state.noticed, event.noticed);
       return;
     case "run.held":
       state.holds[event.agent] = event.until;

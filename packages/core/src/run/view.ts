@@ -21,6 +21,13 @@ export interface RunView {
   readonly updatedAt: string;
   readonly wakeAt?: string | undefined;
   readonly workspace: string;
+  /** The folder that holds its work until that is applied. */
+  readonly worktree?: string | undefined;
+  /** The files in which Dogged undid a change, and the patches that keep those changes. */
+  readonly undone?: readonly string[] | undefined;
+  readonly undonePatches?: readonly string[] | undefined;
+  /** Files that changed during a step that may not change them, and were left as they are. */
+  readonly noticed?: readonly string[] | undefined;
   readonly artifacts: string;
   readonly parent?: string | undefined;
   /** It came from `dogged import`, and can only be read. */
@@ -86,10 +93,13 @@ export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunVie
     kind: state.kind,
     title: state.title,
     ...resumedFromTop(standing(state, facts), state.id),
+    ...(state.worktree && !state.worktree.removed && { worktree: state.worktree.directory }),
+    ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
+    ...(state.noticed.length > 0 && { noticed: state.noticed }),
     ...kind.view?.(state),
     createdAt: iso(state.createdAt),
     updatedAt: iso(state.updatedAt),
-    workspace: state.root,
+    workspace: state.workspace,
     artifacts: facts.artifacts,
     parent: state.parent,
     labels: state.labels,

@@ -70,7 +70,7 @@ export async function runChild(
       if (!runner.state.outcome) stop();
       await runner.stopRequest;
       await runner.attend(false);
-    } else if (!exists || (!answered && (await tenure.resume({ ...request, limits })))) {
+    } else if (!exists || (!answered && (await tenure.resume({ ...request, limits, keep: parent.keepsFiles })))) {
       attempt.signal.addEventListener("abort", stop, { once: true });
       if (attempt.signal.aborted) stop();
       mirrorWaiting(runner, attempt);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
-import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
+import type { SnapshotRules, Snapshots } from "@dogged/workspace";
 import { addUsage } from "../agent/usage.js";
 import type { Host } from "../plugin/host.js";
 import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../run/events.js";
@@ -13,10 +13,12 @@ import { type AttemptOwner, LiveAttempt } from "../step/attempt.js";
 import type { ChildRequest, StepType } from "../step/step-type.js";
 import { isDiskFull } from "../store/disk-full.js";
 import type { Journal } from "../store/journal.js";
-import { projectPaths } from "../store/paths.js";
+import { openRunSnapshots } from "../store/snapshots.js";
+import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { Mailroom } from "./mailroom.js";
 import { remoteHost } from "./remote.js";
 import type { Services } from "./services.js";
+import { unsettledOutcome } from "./unsettled.js";
 
 export interface RunnerParts {
   readonly services: Services;
@@ -53,6 +55,7 @@ export class Runner implements RunContext, AttemptOwner {
   readonly metered: Set<LiveAttempt> = new Set();
   /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
   stopRequest: Promise<void> | undefined;
+  keepsFiles = false;
   private readonly parts: RunnerParts;
   private stopper = new AbortController();
   private readonly running = new Map<string, Promise<unknown>>();
@@ -84,6 +87,15 @@ export class Runner implements RunContext, AttemptOwner {
 
   get signal(): AbortSignal {
     return this.stopper.signal;
+  }
+
+  get isDriven(): boolean {
+    return this.parts.parent?.isDriven ?? this.driving;
+  }
+
+  pauseTop(): void {
+    if (this.parts.parent) this.parts.parent.pauseTop();
+    else if (!this.state.stopping) this.command({ type: "pause" });
   }
 
   record(event: KindEvent): void {
@@ -135,11 +147,14 @@ export class Runner implements RunContext, AttemptOwner {
     return this.signal.aborted ? Promise.resolve() : new Promise((resolve) => this.commandWaiters.push(resolve));
   }
 
-  snapshots(root: string): Snapshots {
-    const store = projectPaths(this.host.project).snapshots;
-    const snapshots = this.snapshotsByRoot.get(root) ?? openSnapshots({ root, store, rules: this.rules });
-    this.snapshotsByRoot.delete(root);
-    this.snapshotsByRoot.set(root, snapshots);
+  snapshots(root: string, include: readonly string[] = []): Snapshots {
+    const more = include.filter((pattern) => !this.rules.include.includes(pattern));
+    const key = [root, ...more].join("\0");
+    const snapshots =
+      this.snapshotsByRoot.get(key) ??
+      openRunSnapshots(this.host.project, root, { ...this.rules, include: [...more, ...this.rules.include] });
+    this.snapshotsByRoot.delete(key);
+    this.snapshotsByRoot.set(key, snapshots);
     const [oldest] = this.snapshotsByRoot.keys();
     if (oldest && this.snapshotsByRoot.size > MOST_SNAPSHOT_ROOTS) this.snapshotsByRoot.delete(oldest);
     return snapshots;
@@ -163,7 +178,7 @@ export class Runner implements RunContext, AttemptOwner {
       // From here to the record nothing is awaited, so no command can slip in between.
       this.mailroom.drain();
       const parked = outcome?.status === "blocked" || outcome?.status === "awaiting-approval";
-      if (parked && this.woken && !this.state.stopping) continue;
+      if (parked && this.woken && !this.state.stopping && this.state.unsettled.length === 0) continue;
       return this.stop(outcome, trouble);
     }
   }
@@ -201,14 +216,15 @@ export class Runner implements RunContext, AttemptOwner {
   private async driveKind(): Promise<Outcome | undefined> {
     try {
       const trouble = await this.endSteps((step) => step.aside === true);
-      return trouble ?? outcomeSchema.parse(await this.journal.kind.drive(this));
+      const obstacle = trouble ?? unsettledOutcome(this.state) ?? (await isolate(this));
+      return obstacle ?? withApplyHint(outcomeSchema.parse(await this.journal.kind.drive(this)), this.state);
     } catch (error) {
       this.journal.broken.throwIfAborted();
       return this.signal.aborted && error === this.signal.reason ? undefined : failure(error, this.state.id, this.host);
     }
   }
 
-  /** A cancel beats any outcome. A pause gives way to a run that has ended anyway. */
+  /** A cancel beats any outcome. A pause gives way to a question for a person, and to a run that has ended anyway. */
   private stop(outcome: Outcome | undefined, trouble: Outcome | undefined): void {
     const { id, stopping } = this.state;
     const asked: Outcome =
@@ -216,7 +232,8 @@ export class Runner implements RunContext, AttemptOwner {
         ? { status: stopping, reason: "requested" }
         : { status: "paused", reason: "requested", hint: `dogged resume ${id}` };
     const yields = isFinal(stopping) || (stopping && outcome?.status !== "succeeded");
-    this.journal.record({ type: "run.stopped", ...((yields ? asked : (trouble ?? outcome)) ?? asked) });
+    const question = isFinal(stopping) ? undefined : unsettledOutcome(this.state);
+    this.journal.record({ type: "run.stopped", ...(question ?? (yields ? asked : (trouble ?? outcome)) ?? asked) });
     void this.mailroom.close();
   }
 

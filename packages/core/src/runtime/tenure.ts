@@ -3,7 +3,8 @@ import type { Lease } from "@dogged/locks-and-leases";
 import { makeDirectory, systemDisk } from "@dogged/system";
 import { freezeRules, type SnapshotRules, snapshotRulesSchema } from "@dogged/workspace";
 import type { Remembered } from "../executor/executor.js";
-import { RUN_FORMAT, type RunEventOf } from "../run/events.js";
+import { protectsLink } from "../guard/protection.js";
+import { RUN_FORMAT, type RunEventOf, type RunWorktree } from "../run/events.js";
 import type { ResumeRequest } from "../run/kind.js";
 import { type Limits, mergeLimits, parseLimits } from "../run/limits.js";
 import { isFinal } from "../run/state.js";
@@ -20,6 +21,7 @@ import { type Role, takeRunLease } from "./ownership.js";
 import { filesToWithhold, hostFor } from "./remote.js";
 import { Runner } from "./runner.js";
 import type { Services } from "./services.js";
+import { hasAsked, undoUnsettled } from "./unsettled.js";
 import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
 
 export interface NewRunRequest {
@@ -35,6 +37,8 @@ export interface NewRunRequest {
   readonly sendUntracked?: boolean | readonly string[] | undefined;
   /** For a rerun: what the earlier run has stored for its remote executor. */
   readonly remembered?: Remembered | undefined;
+  /** Work in a worktree, whose changes reach the workspace with `applyRun`. A rerun gives that of the earlier run. */
+  readonly worktree?: boolean | RunWorktree | undefined;
   /** Free for the caller, such as the chat that started the run. */
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
@@ -95,7 +99,16 @@ export class Tenure {
     const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
     if (await runExists(services, id)) throw runExistsError(id);
-    const { input, title, writes, include = [], limits = asked } = await kind.prepare(run.request, place, host);
+    const {
+      input,
+      title,
+      include = [],
+      protection,
+      limits = asked,
+      ...prepared
+    } = await kind.prepare(run.request, place, host);
+    const isolation = run.worktree ? { inherited: run.worktree === true ? undefined : run.worktree } : undefined;
+    const writes = prepared.writes && !isolation;
     await ensureProject(host.project);
     const remembered = parent ? undefined : await host.registry.executor(executor).remember?.(run.remembered);
     if (!parent) await host.registry.executor(executor).check?.(remembered);
@@ -107,7 +120,13 @@ export class Tenure {
       if (await runExists(services, id)) throw runExistsError(id);
       if (writes && !parent) workspaceLease = await takeWorkspace(services, root, id, lease);
       const ownState = pathWithin(root, host.project.home);
-      const rules = await freezeRules(root, { include: [...include], exclude: ownState ? [ownState] : [] });
+      const rules = await freezeRules(isolation?.inherited?.directory ?? root, {
+        version: 2,
+        // What a run inside another changes is the outer run's change too.
+        include: [...new Set([...(parent?.rules.include ?? []), ...include])],
+        exclude: ownState ? [ownState] : [],
+        followLink: protection && ((link) => protectsLink(protection, link)),
+      });
       await systemDisk.remove(paths.directory);
       for (const directory of [paths.inbox, paths.artifacts]) await makeDirectory(directory);
       await awaitUpkeep(host);
@@ -117,7 +136,7 @@ export class Tenure {
       const created: RunEventOf<"run.created"> = {
         type: "run.created",
         format: RUN_FORMAT,
-        ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, parent: parent?.state.id },
+        ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, isolation, parent: parent?.state.id },
         input: await payloads.store(input),
         rules: await payloads.store(rules),
         ...(host.remote && {
@@ -163,7 +182,7 @@ export class Tenure {
   /** Throws `workspace-busy`. */
   async takeWorkspace(): Promise<void> {
     const { services, state, journal } = this.runner;
-    this.workspaceLease ??= await takeWorkspace(services, state.root, state.id, journal.lease);
+    this.workspaceLease ??= await takeWorkspace(services, state.workspace, state.id, journal.lease);
   }
 
   /** Answers the inbox without driving. Steps that must be ended are ended under the workspace's lease, if it is free. */
@@ -189,6 +208,9 @@ export class Tenure {
     const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);
     if (state.writes && !state.parent) await this.takeWorkspace();
+    const undone = request.undo ? await undoUnsettled(this.runner) : [];
+    if (hasAsked(state)) journal.record({ type: "run.settled", undone });
+    this.runner.keepsFiles = request.keep === true;
     // A pause that a crash cut short is carried out first, so that it does not undo this resume.
     if (state.stopping) await this.runner.finishPause();
     journal.record({ type: "run.resumed", limits, effects: events.map((event) => ({ ...event })) });

@@ -2,7 +2,7 @@ import { DoggedError, hasCode } from "@dogged/errors";
 import type { Holder, Lease } from "@dogged/locks-and-leases";
 import { systemClock } from "@dogged/system";
 import { z } from "zod";
-import { isCallAlive } from "../executor/index.js";
+import { isCallRunning } from "../executor/call-directory.js";
 import type { Host } from "../plugin/host.js";
 import { readRun } from "../store/checkpoint.js";
 import { runPaths } from "../store/paths.js";
@@ -21,7 +21,7 @@ export async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
     });
     for (const step of Object.values(fold?.state.open ?? {})) {
       for (const { call } of step.calls)
-        if (await isCallAlive(runPaths(host.project, member).call(step, call))) return true;
+        if (await isCallRunning(runPaths(host.project, member).call(step, call))) return true;
     }
   }
   return false;

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { messageOf } from "@dogged/errors";
 import type { Release, Semaphore } from "@dogged/scheduler";
-import type { Snapshots } from "@dogged/workspace";
+import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
 import { z } from "zod";
 import type { AgentChoice } from "../agent/driver.js";
 import { recoveryFor } from "../agent/recovery.js";
@@ -14,8 +14,11 @@ import type {
   CommandCall,
   CommandResult,
   Executor,
+  Witness,
 } from "../executor/executor.js";
+import { describeFileReport } from "../guard/reports.js";
 import type { Host } from "../plugin/host.js";
+import type { FileReport, RunEventOf, Unsettled } from "../run/events.js";
 import { type Allowance, exhaustedBudget, type Limits } from "../run/limits.js";
 import type { OpenStep, StepRef } from "../run/state.js";
 import type { RunView } from "../run/view.js";
@@ -39,7 +42,11 @@ export interface AttemptOwner {
   /** What the runs around this one add to its calls' environment. */
   readonly env: Readonly<Record<string, string>>;
   allowance(): Allowance;
-  snapshots(root: string): Snapshots;
+  /** Whether the outermost run is being driven, and not only given a command. */
+  readonly isDriven: boolean;
+  snapshots(root: string, include?: readonly string[]): Snapshots;
+  /** Has the outermost run stop, if it is being driven. */
+  pauseTop(): void;
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
 
@@ -142,7 +149,8 @@ export class LiveAttempt implements Attempt {
     const { services } = this.owner;
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await this.executor();
-    const origin = this.host.remote ? await this.origin(name, call) : undefined;
+    const { witness } = options;
+    const origin = this.host.remote ? await this.origin(name, call, witness) : undefined;
     const isNew = !this.hasCalled(name);
     const launches = this.host.remote ? UNCAPPED : services.launches;
     const release = call.outsideCap
@@ -162,7 +170,11 @@ export class LiveAttempt implements Attempt {
       const result = await executor.agent({ ...heldTo(call, left), env: this.environment(call.env) }, driver, {
         ...site,
         origin,
-        ...(options.beforeStart && { beforeStart: options.beforeStart }),
+        witness: executor.witnesses ? witness : undefined,
+        async beforeStart(): Promise<void> {
+          await options.beforeStart?.();
+          if (!executor.witnesses) await witness?.beginInPlace();
+        },
         onActivity(activity): void {
           if (activity.type === "usage") usage = addUsage(usage, activity.usage);
           site.onActivity(activity);
@@ -177,10 +189,15 @@ export class LiveAttempt implements Attempt {
     }
   }
 
-  async command(name: string, call: CommandCall): Promise<CommandResult> {
+  async command(
+    name: string,
+    call: CommandCall,
+    { witness }: Pick<CallOptions, "witness"> = {},
+  ): Promise<CommandResult> {
     const executor = await this.executor();
-    const origin = this.host.remote ? await this.origin(name, call) : undefined;
-    const site = { ...this.site(name, undefined), origin };
+    const origin = this.host.remote ? await this.origin(name, call, witness) : undefined;
+    if (!executor.witnesses && !this.signal.aborted) await witness?.beginInPlace();
+    const site = { ...this.site(name, undefined), origin, witness: executor.witnesses ? witness : undefined };
     const result = await executor.command({ ...call, env: this.environment(call.env) }, site);
     if (!result.loss) return result;
     // Masked here, as whoever shows the reason may first shorten it.
@@ -213,8 +230,37 @@ export class LiveAttempt implements Attempt {
     return this.owner.child(request, this);
   }
 
-  snapshots(root: string = this.root): Snapshots {
-    return this.owner.snapshots(root);
+  snapshots(root: string = this.root, include?: readonly string[]): Snapshots {
+    return this.owner.snapshots(root, include);
+  }
+
+  reports(): readonly RunEventOf<"step.changed">[] {
+    return this.owner.journal.reports;
+  }
+
+  async report(files: FileReport): Promise<void> {
+    const isSame = (known: RunEventOf<"step.changed">): boolean =>
+      known.step === this.step &&
+      known.attempt === this.attempt &&
+      known.before === files.before &&
+      known.after === files.after;
+    if (this.resumed && !files.child && this.reports().some(isSame)) return;
+    this.owner.journal.record({ type: "step.changed", ...this.ref, ...files });
+    // Nobody is watching the events of a run that is only being given a command.
+    const news = this.owner.isDriven || files.child ? undefined : describeFileReport(this.step, files);
+    if (news) this.host.warn(`In run ${this.runId}, ${news}`);
+  }
+
+  async unsettle(changes: Unsettled): Promise<void> {
+    const { topJournal, isDriven } = this.owner;
+    topJournal.record({ type: "run.unsettled", ...changes });
+    if (isDriven) this.owner.pauseTop();
+    else this.host.warn(`In run ${topJournal.state.id}: ${changes.message}`);
+    await topJournal.durable();
+  }
+
+  get mayRepair(): boolean {
+    return this.owner.isDriven || this.owner.topJournal.state.stopping !== "cancelled";
   }
 
   async assertOwner(): Promise<void> {
@@ -249,7 +295,7 @@ export class LiveAttempt implements Attempt {
     }
     return {
       directory: this.callDirectory(name),
-      env: this.host.env,
+      env: withoutRepositoryVariables(this.host.env),
       signal,
       deposed: journal.broken,
       assertOwner: () => this.assertOwner(),
@@ -268,12 +314,12 @@ export class LiveAttempt implements Attempt {
     }
   }
 
-  private async origin(name: string, call: AgentCall | CommandCall): Promise<CallOrigin> {
+  private async origin(name: string, call: AgentCall | CommandCall, witness: Witness | undefined): Promise<CallOrigin> {
     const { created, payloads } = this.owner.topJournal;
     const withheld = z.array(z.string()).parse(await payloads.load(created.remote?.withheld ?? { value: [] }));
     // Whoever asks for an operation, such as `verify`, has not seen the warning that the run began with.
     if (this.open.aside && this.open.calls.length === 0) warnOfWithheld(this.host, withheld);
-    return originOf(this, name, call, withheld);
+    return originOf(this, name, call, { withheld, witness });
   }
 
   private heldUntil(agent: AgentChoice): number {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { openSnapshots, type SnapshotRules } from "@dogged/workspace";
-import type { AgentCall, CallOrigin, CommandCall } from "../executor/executor.js";
+import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
+import type { AgentCall, CallOrigin, CommandCall, Witness } from "../executor/executor.js";
 import type { Host } from "../plugin/host.js";
 import { DEFAULT_LIMITS } from "../run/limits.js";
 import { projectPaths } from "../store/paths.js";
@@ -44,10 +44,16 @@ export function originOf(
   attempt: Attempt,
   name: string,
   call: AgentCall | CommandCall,
-  withheld: readonly string[],
+  { withheld, witness }: { readonly withheld: readonly string[]; readonly witness: Witness | undefined },
 ): CallOrigin {
   const { runId, runCreatedAt, root, step, host, artifacts, limits } = attempt;
-  const workspace = attempt.snapshots(checkoutOf(attempt, call.cwd));
+  const usual = attempt.snapshots(checkoutOf(attempt, call.cwd));
+  // What a worker sends back is the step's work, and must not go on record as Dogged's own.
+  const collecting = openSnapshots({
+    ...{ root: usual.root, store: usual.store, rules: usual.rules },
+    onWrite: (work) => () => witness?.arrived(work),
+  });
+  const workspace: Snapshots = { ...usual, merge: collecting.merge };
   // An id can be used again, and in another project.
   const birth = createHash("sha256").update(`${runCreatedAt} ${root}`).digest("hex").slice(0, 12);
   return {

@@ -1,7 +1,8 @@
 import type { Snapshots } from "@dogged/workspace";
 import type { z } from "zod";
-import type { AgentCall, AgentResult, CommandCall, CommandResult } from "../executor/executor.js";
+import type { AgentCall, AgentResult, CommandCall, CommandResult, Witness } from "../executor/executor.js";
 import type { Host } from "../plugin/host.js";
+import type { FileReport, RunEventOf, Unsettled } from "../run/events.js";
 import type { ResumeRequest } from "../run/kind.js";
 import type { Limits } from "../run/limits.js";
 import type { StepRef } from "../run/state.js";
@@ -13,6 +14,8 @@ export interface NoteOptions {
 }
 
 export interface CallOptions {
+  /** That of the step's `FileGuard`. */
+  readonly witness?: Witness | undefined;
   /** Runs when the agent has a worker slot and is about to start, and not at all when the call is adopted. */
   beforeStart?(): Promise<void>;
   /** Hold the call to what the run has left when its turn comes. If that ends or prevents it, `endedBy` is `allowance`. */
@@ -58,7 +61,7 @@ export interface Attempt extends StepRef {
   once<Value>(key: string, schema: z.ZodType<Value>, work: () => Promise<Value>, options?: NoteOptions): Promise<Value>;
   /** `name` is a plain name, unique in the attempt. Usage is counted here, so never call this inside `once`. */
   agent(name: string, call: AgentCall, options?: CallOptions): Promise<AgentResult>;
-  command(name: string, call: CommandCall): Promise<CommandResult>;
+  command(name: string, call: CommandCall, options?: Pick<CallOptions, "witness">): Promise<CommandResult>;
   /** Whether the call was handed to the executor, by this owner or an earlier one. */
   hasCalled(name: string): boolean;
   /** Where the output of a call is spooled. */
@@ -67,8 +70,16 @@ export interface Attempt extends StepRef {
   sleepUntil(at: number): Promise<boolean>;
   /** Starts or resumes a run inside this one, and drives it until it stops. `undefined`: aborted before it began. */
   child(request: ChildRequest): Promise<RunView | undefined>;
-  /** Snapshots under the rules that were frozen when the run began. Default: of the run's workspace. */
-  snapshots(root?: string): Snapshots;
+  /** Snapshots under the rules that were frozen when the run began. Default: of the run's workspace. They also cover `include`. */
+  snapshots(root?: string, include?: readonly string[]): Snapshots;
+  /** Puts on record what the step did to the files. The same report again changes nothing. */
+  report(files: FileReport): Promise<void>;
+  /** All that the run's steps have reported so far, in order. */
+  reports(): readonly RunEventOf<"step.changed">[];
+  /** Stops the outermost run, once its steps have ended, until a person has decided. */
+  unsettle(changes: Unsettled): Promise<void>;
+  /** False while a run with no runner is being cancelled: that leaves the files as they are. */
+  readonly mayRepair: boolean;
   /** Rejects if the run has a new owner. Await it before changing the user's files. */
   assertOwner(): Promise<void>;
 }

@@ -36,6 +36,8 @@ class Memory {
   readonly results = new Map<string, { readonly seq: number; readonly result: Payload }>();
   readonly answers = new Map<string, Answer & { readonly command: Command }>();
 
+  readonly reports: RunEventOf<"step.changed">[] = [];
+
   take(event: KindEvent, seq: number): void {
     if (!isRunEvent(event)) return;
     if (event.type === "step.finished") this.results.set(stepKey(event), { seq, result: event.result });
@@ -43,6 +45,7 @@ class Memory {
       this.answers.set(event.requestId, { command: event.command, wake: event.wake });
     else if (event.type === "command.refused")
       this.answers.set(event.requestId, { command: event.command, error: event.error });
+    else if (event.type === "step.changed") this.reports.push(event);
     else if (event.type === "run.created") this.created = event;
   }
 }
@@ -68,6 +71,7 @@ export class Journal {
   readonly payloads: Payloads;
   readonly results: Memory["results"];
   readonly answers: Memory["answers"];
+  readonly reports: Memory["reports"];
   /** Called after each event has changed the state, before it is on disk. */
   onRecord: (() => void) | undefined;
   private readonly opened: Opened;
@@ -92,6 +96,7 @@ export class Journal {
     this.payloads = openPayloads(this.paths);
     this.results = opened.memory.results;
     this.answers = opened.memory.answers;
+    this.reports = opened.memory.reports;
     this.seq = opened.seq;
     this.nextCheckpoint = opened.seq + FEWEST_EVENTS_PER_CHECKPOINT;
     opened.lease.signal.addEventListener("abort", () => this.fail(opened.lease.signal.reason), { once: true });

@@ -8,6 +8,8 @@ export interface ProjectPaths {
   readonly leases: string;
   readonly snapshots: string;
   readonly worktrees: string;
+  /** The log of who is changing which files. */
+  readonly activity: string;
 }
 
 export function projectPaths({ directory }: Project): ProjectPaths {
@@ -16,6 +18,7 @@ export function projectPaths({ directory }: Project): ProjectPaths {
     leases: join(directory, "leases"),
     snapshots: join(directory, "snapshots"),
     worktrees: join(directory, "worktrees"),
+    activity: join(directory, "activity.jsonl"),
   };
 }
 

@@ -1,12 +1,25 @@
 import { readLog } from "@dogged/event-log";
-import { openSnapshots, type Snapshots, snapshotRulesSchema } from "@dogged/workspace";
+import { openSnapshots, type SnapshotRules, type Snapshots, snapshotRulesSchema } from "@dogged/workspace";
+import { writeLogger } from "../guard/activity.js";
 import type { Host } from "../plugin/host.js";
 import { journalEventSchema, runEventSchema } from "../run/events.js";
+import { readRun } from "./checkpoint.js";
 import { relocationOf } from "./former-places.js";
 import { assertNotImported } from "./imported.js";
 import { projectPaths, runPaths } from "./paths.js";
 import { openPayloads } from "./payloads.js";
+import type { Project } from "./project.js";
 import { unknownRun } from "./run-ids.js";
+
+/** Snapshots in the project's store, whose restores and merges are on record as Dogged's own. `since` is for a repair. */
+export function openRunSnapshots(project: Project, root: string, rules: SnapshotRules, since?: number): Snapshots {
+  const { snapshots: store, activity } = projectPaths(project);
+  const snapshots: Snapshots = openSnapshots({
+    ...{ root, store, rules },
+    onWrite: (write) => writeLogger(activity, snapshots.root, since)(write),
+  });
+  return snapshots;
+}
 
 /** A run's snapshots, under the rules frozen at its start, for a process that does not own it. */
 export async function readSnapshots(host: Host, id: string): Promise<Snapshots> {
@@ -16,7 +29,8 @@ export async function readSnapshots(host: Host, id: string): Promise<Snapshots> 
     if (created.type !== "run.created") break;
     assertNotImported(created);
     const rules = snapshotRulesSchema.parse(await openPayloads(paths).load(created.rules));
-    return openSnapshots({ root: created.root, store: projectPaths(host.project).snapshots, rules });
+    const { root } = created.isolation ? (await readRun(host, id)).state : created;
+    return openRunSnapshots(host.project, root, rules);
   }
   throw unknownRun(id, host.project);
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { recoveryFor } from "../agent/recovery.js";
 import { type AgentResult, agentCallSchema, agentResultSchema } from "../executor/executor.js";
 import type { Attempt, StepType } from "../step/step-type.js";
-import { footprintSchema, measure, noteBefore, trackingSchema } from "./footprint.js";
+import { footprintSchema, guardOf, measure, trackingSchema } from "./footprint.js";
 import { stopOf } from "./interruption.js";
 import { keepFiles } from "./keep-files.js";
 import { taskFilesSchema } from "./task.js";
@@ -58,12 +58,13 @@ export const agentStep: StepType<Input, AgentAttempt> = {
   async run(input, attempt): Promise<AgentAttempt> {
     const { call, tracking, situation } = input;
     const { cwd, env, prompt } = call;
+    const guard = guardOf(attempt, cwd, tracking);
     const result = await attempt.agent("agent", call, {
       withinBudget: true,
       skipIfHeld: situation.hasFallback,
-      ...(tracking && { beforeStart: () => noteBefore(attempt, cwd) }),
+      witness: guard?.witness,
     });
-    const { footprint, changed = false } = tracking ? await measure(attempt, cwd, tracking, result.endedAt) : {};
+    const { footprint, changed } = await measure(attempt, cwd, guard, tracking);
     const started = attempt.hasCalled("agent");
     const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
     return { result, next: nextAfter(result, changed, input, attempt), started, footprint, files };

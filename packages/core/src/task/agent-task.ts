@@ -3,6 +3,9 @@ import type { Profile } from "../agent/profile.js";
 import { describeFailure } from "../agent/recovery.js";
 import { addUsage } from "../agent/usage.js";
 import type { AgentCall, AgentResult } from "../executor/executor.js";
+import type { Policy } from "../guard/policy.js";
+import { type Protection, protectionOf } from "../guard/protection.js";
+import type { Host } from "../plugin/host.js";
 import { DEFAULT_LIMITS, exhaustedBudget } from "../run/limits.js";
 import { timerStep } from "../step/timer.js";
 import { topRunId } from "../store/run-ids.js";
@@ -22,6 +25,9 @@ export interface AgentTask extends Task {
   readonly graceTurns?: number | undefined;
   /** Try again only where the provider or the keeper failed, and leave the agent's own failures to the caller. */
   readonly outagesOnly?: boolean | undefined;
+  /** Path-set patterns, added to the project's own. The agent's changes there are undone, unless `allowEdit` names them. */
+  readonly protect?: readonly string[] | undefined;
+  readonly allowEdit?: readonly string[] | undefined;
   readonly mcpServers?: AgentRequest["mcpServers"];
 }
 
@@ -68,6 +74,19 @@ function callFor(task: AgentTask, agent: AgentChoice, course: Course, { run, cwd
     extraDirectories: [run.artifacts],
     timeoutMs: task.timeoutMs ?? turnTimeoutMs,
   };
+}
+
+function protectionFor({ protect = [], allowEdit = [] }: AgentTask, { defaults }: Host): Protection | undefined {
+  return protectionOf([...(defaults.protect ?? []), ...protect], [...(defaults.allowEdit ?? []), ...allowEdit]);
+}
+
+function policyFor(task: AgentTask, { agent, access }: AgentCall, host: Host): Policy {
+  const protection = protectionFor(task, host);
+  if (access === "write") return { protection };
+  // In its own worktree there is nobody else to have changed a file.
+  if (task.isolate) return { protection, writes: [] };
+  const isHeldToIt = host.registry.driver(agent.driver).capabilities.readOnly;
+  return isHeldToIt || !task.writes ? { readOnly: "name" } : { protection, writes: [] };
 }
 
 /** A conversation in which nothing happened is not worth the risk that its program never saved it. */
@@ -143,10 +162,11 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
       limitWaits: course.limitWaits,
       outagesOnly: task.outagesOnly,
     };
-    const tracking = progress.tracking(call.access === "write");
+    const tracking = progress.tracking(policyFor(task, call, run.host));
     const attempt = await progress.step(ref, agentStep, { call, tracking, situation });
     const { result, next } = attempt;
-    tally(progress, agent, attempt);
+    // Work that may not write is watched, and has no changes of its own to give.
+    tally(progress, agent, tracking?.readOnly && !task.snapshot ? { ...attempt, footprint: undefined } : attempt);
     if (next.action === "accept") return undefined;
     if (next.action === "withdrawn") return WITHDRAWN;
     if (next.action === "give-up" && result.outcome !== "ok") {
@@ -162,6 +182,8 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
  * Has an agent do one piece of work, with retries, fallbacks and waits for usage limits. Called again with the same
  * `step`, it replays what is recorded and carries on. It rejects with the reason of `run.signal` if the run stops first.
  */
-export function runAgentTask(run: TaskRun, task: AgentTask): Promise<TaskResult> {
+export async function runAgentTask(run: TaskRun, task: AgentTask): Promise<TaskResult> {
+  // A bad pattern is refused before anything is spent.
+  protectionFor(task, run.host);
   return runTask(run, task, (progress) => work(task, progress));
 }

@@ -1,9 +1,12 @@
 import { isDoggedError } from "@dogged/errors";
 import { z } from "zod";
 import { NO_USAGE, usageSchema } from "../agent/usage.js";
-import { outcomeSchema } from "../run/events.js";
+import { pathsBetween } from "../guard/authors.js";
+import { readChanges } from "../history/changes.js";
+import { fileReportSchema, outcomeSchema } from "../run/events.js";
 import { limitsSchema } from "../run/limits.js";
-import type { StepType } from "../step/step-type.js";
+import type { RunView } from "../run/view.js";
+import type { Attempt, StepType } from "../step/step-type.js";
 
 const inputSchema = z.object({
   kind: z.string(),
@@ -23,11 +26,26 @@ const resultSchema = outcomeSchema.extend({
   usage: usageSchema,
   /** The child as `status` shows it, with its kind's own fields. */
   view: z.record(z.string(), z.unknown()),
+  /** The files that its steps have changed so far, where it keeps a record of that. */
+  changed: z.array(z.string()).optional(),
 });
 export type ChildResult = z.infer<typeof resultSchema>;
 
 /** These say nothing about the child, so its step stays open for a resume. */
 const OWNERSHIP = ["journal-failed", "run-taken-over", "run-busy", "run-exists", "state-unwritable"];
+
+/** What the child's steps did to the files is this step's doing too. */
+async function adoptChanges({ id, workspace }: RunView, attempt: Attempt): Promise<string[] | undefined> {
+  const snapshots = attempt.snapshots(workspace);
+  if (snapshots.rules.version === 1) return undefined;
+  const changes = await readChanges(attempt.host, id);
+  const known = attempt.reports().filter(({ child }) => child === id).length;
+  for (const change of changes.slice(known)) await attempt.report({ ...fileReportSchema.parse(change), child: id });
+  const changed = new Set<string>();
+  for (const { root, before, after } of changes)
+    for (const path of root === snapshots.root ? await pathsBetween(snapshots, before, after) : []) changed.add(path);
+  return [...changed];
+}
 
 /** Drives a run inside this one until it stops. When the parent is paused, the result is `paused` too. */
 export const childStep: StepType<z.infer<typeof inputSchema>, ChildResult> = {
@@ -38,7 +56,13 @@ export const childStep: StepType<z.infer<typeof inputSchema>, ChildResult> = {
     try {
       const view = await attempt.child(request);
       if (!view) return { status: "paused", reason: "requested", usage: NO_USAGE, view: {} };
-      return { ...outcomeSchema.parse(view), id: view.id, usage: view.usage, view };
+      return {
+        ...outcomeSchema.parse(view),
+        id: view.id,
+        usage: view.usage,
+        view,
+        changed: await adoptChanges(view, attempt),
+      };
     } catch (error) {
       if (!isDoggedError(error) || OWNERSHIP.includes(error.code)) throw error;
       const { code: reason, message, hint } = error;

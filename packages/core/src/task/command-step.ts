@@ -3,7 +3,7 @@ import { type CommandResult, commandResultSchema } from "../executor/executor.js
 import { readCommandOutput } from "../executor/index.js";
 import type { StepType } from "../step/step-type.js";
 import { formatDuration } from "../text/duration.js";
-import { footprintSchema, measure, noteBefore, trackingSchema } from "./footprint.js";
+import { footprintSchema, guardOf, measure, trackingSchema } from "./footprint.js";
 import { stopOf } from "./interruption.js";
 import { keepFiles } from "./keep-files.js";
 import { taskFilesSchema } from "./task.js";
@@ -55,9 +55,10 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
   input: inputSchema,
   result: resultSchema,
   async run({ command, cwd, env, timeoutMs, setup, tracking, mayRetry }, attempt): Promise<CommandAttempt> {
-    if (tracking && !attempt.signal.aborted) await noteBefore(attempt, cwd);
-    const result = await attempt.command("command", { command, cwd, timeoutMs, setup, ...(env && { env }) });
-    const { footprint } = tracking ? await measure(attempt, cwd, tracking, result.endedAt) : {};
+    const guard = guardOf(attempt, cwd, tracking);
+    const call = { command, cwd, timeoutMs, setup, ...(env && { env }) };
+    const result = await attempt.command("command", call, { witness: guard?.witness });
+    const { footprint } = await measure(attempt, cwd, guard, tracking);
     const output = await readCommandOutput(attempt.callDirectory("command"), { maxBytes: LARGEST_COMMAND_OUTPUT });
     const { text, truncated } = output;
     const retry = result.outcome === "lost" && mayRetry && !result.loss?.permanent ? "retry" : "end";

@@ -34,7 +34,7 @@ async function work(task: CommandTask, progress: Progress): Promise<TaskFailure 
     if (!progress.hasBegun(ref) && (run.allowance().time ?? 1) <= 0) return budgetFailure("time", topRunId(id));
     const { result, text, next, footprint, files } = await progress.step(ref, commandStep, {
       ...{ command, env, timeoutMs, cwd: progress.cwd, setup: progress.setup },
-      tracking: progress.tracking(false),
+      tracking: progress.tracking(),
       mayRetry: total.attempts + 1 < maxFailures,
     });
     progress.footprint = footprint ?? progress.footprint;

@@ -1,66 +1,51 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
-import { hasCode } from "@dogged/errors";
-import { pathSet } from "@dogged/path-set";
-import { type Change, changeSchema, type Snapshots } from "@dogged/workspace";
+import { changeSchema } from "@dogged/workspace";
 import { z } from "zod";
+import { FileGuard } from "../guard/file-guard.js";
+import { policySchema } from "../guard/policy.js";
 import type { Attempt } from "../step/step-type.js";
 
 /** What a task has changed over all its attempts so far. */
 export const footprintSchema = z.object({
   before: z.string(),
   after: z.string(),
+  /** The files when the latest attempt began. */
+  start: z.string().optional(),
   changes: z.array(changeSchema),
   outside: z.array(z.string()),
+  undone: z.array(z.string()).optional(),
 });
 export type Footprint = z.infer<typeof footprintSchema>;
 
 /** How an attempt is to record its changes. */
-export const trackingSchema = z.object({
-  writes: z.array(z.string()).optional(),
+export const trackingSchema = policySchema.extend({
   earlier: footprintSchema.optional(),
   /** In a worktree, whatever differs from the start is the task's. */
   isolated: z.boolean(),
 });
 export type Tracking = z.infer<typeof trackingSchema>;
 
-/** When a file was last touched; `undefined` if there is none. */
-export function touchedAt(root: string, path: string): number | undefined {
-  try {
-    return lstatSync(join(root, path)).ctimeMs;
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES")) return undefined;
-    throw error;
-  }
+export function guardOf(attempt: Attempt, cwd: string, tracking: Tracking | undefined): FileGuard | undefined {
+  return tracking && new FileGuard(attempt, cwd, policySchema.parse(tracking));
 }
 
-const treeOf = async (snapshots: Snapshots): Promise<string> => (await snapshots.take()).tree;
-
-/** Call it just before the process starts. */
-export async function noteBefore(attempt: Attempt, cwd: string): Promise<void> {
-  await attempt.once("before", z.string(), () => treeOf(attempt.snapshots(cwd)), { withNextCall: true });
-}
-
-/** The footprint once this attempt's processes have ended. `changed`: this attempt added to it. */
+/** The footprint once this attempt's processes have ended. `changed`: this attempt added to it, or tried to. */
 export async function measure(
   attempt: Attempt,
   cwd: string,
-  { writes, earlier, isolated }: Tracking,
-  endedAt: number,
+  guard: FileGuard | undefined,
+  { earlier, isolated }: Partial<Tracking> = {},
 ): Promise<{ footprint: Footprint | undefined; changed: boolean }> {
-  const start = await attempt.recall("before", z.string());
-  if (start === undefined) return { footprint: earlier, changed: false };
-  const snapshots = attempt.snapshots(cwd);
-  const after = await treeOf(snapshots);
-  const allowed = writes && pathSet(writes);
-  const isOutside = ({ path }: Change): boolean => allowed?.has(path) === false;
-  // A result may be collected long after the work ended, and a person's edit since then must not fail it.
-  const isLate = (change: Change): boolean =>
-    attempt.resumed && isOutside(change) && (touchedAt(cwd, change.path) ?? 0) > endedAt + 1;
-  const own = (await snapshots.diff(start, after)).filter((change) => !isLate(change));
-  const paths = new Set([...(earlier?.changes ?? []), ...own].map(({ path }) => path));
-  const net = earlier ? await snapshots.diff(earlier.before, after) : own;
-  const changes = net.filter(({ path }) => isolated || paths.has(path));
-  const outside = changes.filter(isOutside).map(({ path }) => path);
-  return { footprint: { before: earlier?.before ?? start, after, changes, outside }, changed: own.length > 0 };
+  const guarded = await guard?.close();
+  if (!guarded) return { footprint: earlier, changed: false };
+  const { before: start, after } = guarded;
+  const before = earlier?.before ?? start;
+  const paths = new Set([...(earlier?.changes ?? []).map(({ path }) => path), ...guarded.changed]);
+  const changes = (await attempt.snapshots(cwd).diff(before, after)).filter(({ path }) => isolated || paths.has(path));
+  const strayed = new Set([...(earlier?.outside ?? []), ...guarded.outside]);
+  const outside = changes.map(({ path }) => path).filter((path) => strayed.has(path));
+  const undone = [...new Set([...(earlier?.undone ?? []), ...guarded.undone])].sort();
+  return {
+    footprint: { before, after, start, changes, outside, ...(undone.length > 0 && { undone }) },
+    changed: guarded.changed.size + guarded.undone.size > 0,
+  };
 }

@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@dogged/errors";
+import { shownPatch } from "../history/shown-patch.js";
 import type { Attempt } from "../step/step-type.js";
 import { fileNameFor } from "../store/paths.js";
 import { createRedactor } from "../text/redact.js";
@@ -39,7 +40,7 @@ export async function keepFiles(attempt: Attempt, keepsakes: Keepsakes): Promise
     await keep("answer", answer);
     if (footprint?.changes.length) {
       const paths = footprint.changes.map(({ path }) => path);
-      await keep("patch", await attempt.snapshots(cwd).patch(footprint.before, footprint.after, { paths }));
+      await keep("patch", (await shownPatch(attempt.snapshots(cwd), footprint, redact, paths)).patch);
     }
   } catch (error) {
     attempt.host.warn(`The files of step ${attempt.step} were not all kept in ${directory}: ${messageOf(error)}`);

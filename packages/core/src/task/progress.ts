@@ -1,4 +1,5 @@
 import { NO_USAGE } from "../agent/usage.js";
+import type { Policy } from "../guard/policy.js";
 import type { RunContext } from "../run/kind.js";
 import type { BudgetName } from "../run/limits.js";
 import { type StepRef, stepKey } from "../run/state.js";
@@ -7,7 +8,10 @@ import type { Footprint, Tracking } from "./footprint.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
 
 /** What a task needs of its run. The context of any run kind will do. */
-export type TaskRun = Pick<RunContext, "state" | "host" | "artifacts" | "signal" | "step" | "finishedAt" | "allowance">;
+export type TaskRun = Pick<
+  RunContext,
+  "state" | "host" | "artifacts" | "signal" | "step" | "finishedAt" | "allowance" | "keepsFiles"
+>;
 
 export const WITHDRAWN: TaskFailure = {
   category: "cancelled",
@@ -58,10 +62,10 @@ export class Progress {
     return result;
   }
 
-  /** `undefined` where no snapshots are wanted. */
-  tracking(mayWrite: boolean): Tracking | undefined {
-    const { writes, isolate = false, snapshot = mayWrite } = this.task;
-    if (!writes && !isolate && !snapshot) return undefined;
-    return { writes: writes && [...writes], earlier: this.footprint, isolated: isolate !== false };
+  /** `undefined` where no snapshots are wanted. An agent's policy comes before the task's. */
+  tracking(agent?: Policy): Tracking | undefined {
+    const { writes, isolate = false, snapshot = agent !== undefined } = this.task;
+    if (!writes && !isolate && !snapshot && !agent?.protection) return undefined;
+    return { writes: writes && [...writes], ...agent, earlier: this.footprint, isolated: isolate !== false };
   }
 }

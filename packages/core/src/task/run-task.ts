@@ -1,11 +1,12 @@
 import { pathSet } from "@dogged/path-set";
 import { topRunId } from "../store/run-ids.js";
 import { listed } from "../text/listed.js";
+import { type WorktreeMerge, worktreeMergeStep } from "../worktree/merge-step.js";
+import { type Worktree, worktreeOpenStep } from "../worktree/open-step.js";
+import { worktreeRemoveStep } from "../worktree/remove-step.js";
 import { deadLetterStep } from "./dead-letter.js";
 import { Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
-import { type Worktree, worktreeOpenStep, worktreeRemoveStep } from "./worktree.js";
-import { type WorktreeMerge, worktreeMergeStep } from "./worktree-merge.js";
 
 /** Makes the task's attempts. `undefined` if the last of them succeeded. */
 type Work = (progress: Progress) => Promise<TaskFailure | undefined>;
@@ -15,8 +16,8 @@ const MOST_NAMED = 10;
 async function judged(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
   const { task, result } = progress;
   const failure = await work(progress);
-  const { changes = [], outside = [] } = progress.footprint ?? {};
-  Object.assign(result, { changes, outside });
+  const { changes = [], outside = [], undone } = progress.footprint ?? {};
+  Object.assign(result, { changes, outside }, undone && { undone });
   if (failure?.deadLetter) {
     const letter = { step: task.step, attempts: result.attempts, category: failure.category, message: failure.message };
     await progress.step(progress.ref(1, "dead-letter"), deadLetterStep, letter);
@@ -63,7 +64,7 @@ async function mergeBack(progress: Progress, worktree: Worktree): Promise<Worktr
   for (let attempt = 1; ; attempt++) {
     const ref = progress.ref(attempt, "merge");
     const isRecorded = run.finishedAt(ref) !== undefined;
-    const input = { worktree, earlier, settled: task.settled, editedAfter: run.state.stoppedAt };
+    const input = { worktree, earlier, settled: task.settled ?? run.keepsFiles };
     const merge = (): Promise<WorktreeMerge> => progress.step(ref, worktreeMergeStep, input);
     earlier = await (task.mergeGate && !isRecorded ? task.mergeGate(merge) : merge());
     Object.assign(result, {
@@ -87,13 +88,14 @@ async function inWorktree(progress: Progress, work: Work): Promise<TaskFailure |
   if (failure?.category === "budget") return failure;
   const merge = failure ? undefined : await mergeBack(progress, worktree);
   if (merge?.conflicts.length) {
+    const resume = `dogged resume ${topRunId(run.state.id)}`;
     const sides = merge.conflicts
       .slice(0, MOST_NAMED)
       .map(({ path, reason, theirsAt }) => `${path} (${reason})${theirsAt ? `: its version is ${theirsAt}` : ""}`);
     return {
       category: "merge-conflict",
       message: [`Could not merge ${listed(merge.conflicts.map(({ path }) => path))}.`, ...sides].join("\n"),
-      hint: `Save each of these files in the workspace as it should be, then: dogged resume ${topRunId(run.state.id)}`,
+      hint: `Merge each of these files by hand, then \`${resume}\`. To keep yours as they are: ${resume} --keep`,
     };
   }
   const removal = { directory, spent: merge?.theirs ?? base };

@@ -4,7 +4,7 @@ import { agentChoiceSchema, agentOutcomeSchema } from "../agent/driver.js";
 import { usageSchema } from "../agent/usage.js";
 import { commandResultSchema } from "../executor/executor.js";
 import type { Defaults } from "../plugin/host.js";
-import { conflictSchema } from "./worktree-merge.js";
+import { conflictSchema } from "../worktree/merge-step.js";
 
 /** Runs `merge` when no other work is in its way. */
 export type MergeGate = <Result>(merge: () => Promise<Result>) => Promise<Result>;
@@ -21,7 +21,7 @@ export interface Task {
   readonly maxFailures?: number | undefined;
   /** Path-set patterns. A change to any other path fails the task. */
   readonly writes?: readonly string[] | undefined;
-  /** Whether to record what changed. Default: if an agent may write. `writes` and `isolate` always do. */
+  /** Whether to record what changed. Default: for an agent. `writes`, `isolate` and protection always do. */
   readonly snapshot?: boolean | undefined;
   /** Work in a worktree made from the workspace as it is now, and merge the changes back. Fields override the defaults. */
   readonly isolate?: boolean | Defaults["worktree"];
@@ -82,6 +82,8 @@ export const taskResultSchema = z.object({
   /** What the work changed, in the workspace or in its worktree. Edits made between its attempts are left out. */
   changes: z.array(changeSchema),
   outside: z.array(z.string()),
+  /** The protected files that it changed, and that were put back. */
+  undone: z.array(z.string()).optional(),
   conflicts: z.array(conflictSchema),
   /** A worktree that was kept, as it holds work that is not merged or could not be removed. */
   worktree: z.string().optional(),

@@ -25,8 +25,9 @@ const KEY_SHAPES = new RegExp(
 );
 
 const KEY_LABEL = "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
-const WHOLE_KEY = `(?:[^-]|-(?!----)){0,16000}-----END ${KEY_LABEL}`;
-const KEY_CUT_SHORT = String.raw`(?:(?:\s|\\[rn]){1,20}[A-Za-z0-9+/=]{16,200}){1,400}`;
+// In a patch, each line of a key may begin with a minus sign.
+const WHOLE_KEY = `(?:[^-]|-(?!----)){0,16000}-?-----END ${KEY_LABEL}`;
+const KEY_CUT_SHORT = String.raw`(?:(?:\s|\\[rn]){1,20}-?[A-Za-z0-9+/=]{16,200}){1,400}`;
 const PRIVATE_KEY = new RegExp(`-----BEGIN ${KEY_LABEL}(?:${WHOLE_KEY}|${KEY_CUT_SHORT})`, "g");
 
 const URL_PASSWORD = /(:\/\/[^\s/:@"'?#]{0,200}:)[^\s/"'?#]{1,400}(?=@)/g;

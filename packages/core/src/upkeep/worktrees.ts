@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
-import { removeWorktree } from "@dogged/workspace";
+import { type KeptCommits, removeWorktree } from "@dogged/workspace";
 import type { Host } from "../plugin/host.js";
 import { readRun } from "../store/checkpoint.js";
 import { fileNameFor, projectPaths } from "../store/paths.js";
 import { runIds } from "../store/run-ids.js";
 import { readSnapshots } from "../store/snapshots.js";
+import { tellOfCommits } from "../worktree/remove-step.js";
 
 export interface KeptWorktree {
   readonly directory: string;
@@ -40,9 +41,13 @@ export async function removeSpentWorktree(
   dryRun: boolean,
 ): Promise<boolean> {
   const { project } = host;
-  const source = run ? await readSnapshots(host, run) : { root: project.root, store: projectPaths(project).snapshots };
+  const store = projectPaths(project).snapshots;
+  const source = run
+    ? { ...(await readSnapshots(host, run)), root: (await readRun(host, run)).state.workspace }
+    : { root: project.root, store };
   try {
-    return (await removeWorktree({ source, directory, dryRun })).removed;
+    const onCommitsKept = (kept: KeptCommits): void => tellOfCommits(host, kept);
+    return (await removeWorktree({ source, directory, dryRun, onCommitsKept })).removed;
   } catch (error) {
     if (hasCode(error, "not-a-worktree")) return false;
     throw error;

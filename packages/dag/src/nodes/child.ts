@@ -44,10 +44,13 @@ async function attemptChild(
     env: task.env,
     amendments: node.amendments,
   });
-  const { tree: after, changes: own } = await progress.step(progress.ref(attempt, "after"), snapshotStep, {
+  const { tree: after, changes: all } = await progress.step(progress.ref(attempt, "after"), snapshotStep, {
     root,
     since: before,
   });
+  // A person's edit while the child stood still is none of its doing.
+  const reported = result.changed && new Set(result.changed);
+  const own = all.filter(({ path }) => reported?.has(path) ?? true);
   const changes = [...new Map([...(footprint?.changes ?? []), ...own].map((change) => [change.path, change])).values()];
   const allowed = task.writes && pathSet(task.writes);
   const outside = changes.map(({ path }) => path).filter((path) => allowed?.has(path) === false);

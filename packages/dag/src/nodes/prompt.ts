@@ -11,6 +11,7 @@ import {
   type TaskResult,
 } from "@dogged/core";
 import { z } from "zod";
+import { checkPatterns } from "../compile/common.js";
 import { text, texts } from "../file/fields.js";
 import { answersIn, combinedPrompt } from "./combined-prompt.js";
 import { asReview, reviewInstructions } from "./review.js";
@@ -35,6 +36,8 @@ const fields = z.object({
     .optional()
     .describe("The answer is a review, and the node fails unless it approves."),
   check: text.optional().describe("A shell command that must pass after the answer."),
+  protect: texts.optional().describe("Paths in which the agent's changes are undone."),
+  allowEdit: texts.optional().describe("Paths that it may change although they are protected."),
 });
 
 interface Spec {
@@ -44,23 +47,21 @@ interface Spec {
   readonly schema?: Record<string, unknown> | undefined;
   readonly review?: Review["subject"] | undefined;
   readonly check?: string | undefined;
+  readonly protect?: string[] | undefined;
+  readonly allowEdit?: string[] | undefined;
 }
 
 function promptOf({ prompt, review }: Spec, node: NodeContext): string {
   return [node.render(prompt), node.guidance, review && reviewInstructions(review)].filter(Boolean).join("\n\n");
 }
 
-async function ask({ profile: key, access, schema }: Spec, prompt: string, node: NodeContext): Promise<TaskResult> {
-  const profile = node.profile(key);
-  const task = { ...taskOf(node), profile, prompt, access, schema, outagesOnly: true };
-  const result = await runAgentTask(
-    taskRunOf(node),
-    access === "write" ? task : { ...task, writes: node.isolate && [] },
-  );
-  const { driver } = result.agent ?? profile.agent;
-  // What changed while an agent could not write is someone else's doing.
-  const couldWrite = access === "write" || !node.run.host.registry.driver(driver).capabilities.readOnly;
-  return couldWrite ? result : { ...result, changes: [] };
+function ask(
+  { profile: key, access, schema, protect, allowEdit }: Spec,
+  prompt: string,
+  node: NodeContext,
+): Promise<TaskResult> {
+  const task = { ...taskOf(node), profile: node.profile(key), prompt, access, schema, protect, allowEdit };
+  return runAgentTask(taskRunOf(node), { ...task, ...(access !== "write" && { writes: [] }), outagesOnly: true });
 }
 
 function conclude(
@@ -92,17 +93,19 @@ async function checked(result: NodeResult, command: string, node: NodeContext): 
 export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
   name: "prompt",
   fields,
-  async prepare({ prompt, schema, review, check, ...who }, site): Promise<PreparedNode<Spec>> {
+  async prepare({ prompt, schema, review, check, protect, allowEdit, ...who }, site): Promise<PreparedNode<Spec>> {
     site.template(["prompt"], prompt);
     if (check) site.command(["check"], check);
+    for (const [key, patterns = []] of Object.entries({ protect, allowEdit }))
+      checkPatterns(patterns, [key], site.problem);
     for (const { at, message } of schemaProblems(schema ?? {})) site.problem(["schema", ...at], message);
     if (schema && review) site.problem(["schema"], "A review has a schema of its own. Leave out `schema` or `review`.");
     const { key = "", profile } = (await site.profile(who)) ?? {};
     const readOnly = site.writes?.length === 0 || (review !== undefined && !profile?.access && !site.writes);
     const access = readOnly && profile?.access !== "none" ? "read-only" : (profile?.access ?? "write");
     const workspace = access !== "write" ? "read" : profile?.access ? "exclusive" : "shared";
-    const alone = access === "write" || (schema ?? review ?? check);
-    const spec = { prompt, profile: key, access, schema, review, check } as const;
+    const alone = access === "write" || (schema ?? review ?? check ?? protect);
+    const spec = { prompt, profile: key, access, schema, review, check, protect, allowEdit } as const;
     return { spec, workspace, calls: 1, batch: alone ? undefined : key };
   },
   async run(spec, node): Promise<NodeResult> {

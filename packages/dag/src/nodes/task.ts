@@ -35,8 +35,7 @@ export function taskOf(node: NodeContext): Task {
   const { isolate = false } = node;
   return {
     ...{ step: node.stepName(), label: node.id, env: envOf(node), timeoutMs, signal, isolate, snapshot: true },
-    // The run judges a node that may write nothing, as it knows what ran beside it.
-    writes: writes?.length || isolate ? writes : undefined,
+    writes,
     mergeGate: (merge) => node.withWorkspace("exclusive", merge),
   };
 }
@@ -46,7 +45,13 @@ export function taskRunOf(node: NodeContext): TaskRun {
   const { run, isolate } = node;
   if (!isolate) return run;
   return {
-    ...{ state: run.state, host: run.host, artifacts: run.artifacts, signal: run.signal },
+    ...{
+      state: run.state,
+      host: run.host,
+      artifacts: run.artifacts,
+      signal: run.signal,
+      keepsFiles: run.keepsFiles ?? false,
+    },
     finishedAt: (ref) => run.finishedAt(ref),
     allowance: () => run.allowance(),
     step<In, Result>(options: StepOptions, type: StepType<In, Result>, input: In): Promise<Result> {
@@ -59,14 +64,24 @@ export function taskRunOf(node: NodeContext): TaskRun {
 }
 
 function factsOf(task: TaskResult, node: NodeContext): NodeFacts {
-  const { before, after, files, attempts, worktree, agent, failure } = task;
+  const { before, after, files, attempts, worktree, agent, failure, undone } = task;
   const unmerged = new Set(task.conflicts.map(({ path }) => path));
   const reached = node.isolate && after === undefined ? [] : task.changes;
   const { stopReason, toolCalls, stderr } = failure ?? {};
   return {
     ...{ before, after },
     changed: reached.flatMap(({ path }) => (unmerged.has(path) ? [] : [path])),
-    details: { attempts, files, worktree, agent: agent?.name, model: agent?.model, stopReason, toolCalls, stderr },
+    details: {
+      attempts,
+      files,
+      worktree,
+      undone,
+      agent: agent?.name,
+      model: agent?.model,
+      stopReason,
+      toolCalls,
+      stderr,
+    },
   };
 }
 

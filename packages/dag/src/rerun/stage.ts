@@ -114,12 +114,14 @@ async function stageChild(
     host.warn(`This continues the rerun ${child}, which was cut off.`);
   if (record) await claimRequest(host, record);
   await recovery.bind(lease, { child, requestId: record?.requestId, started: false });
-  const { root, executor, labels, remote, data } = parent.state;
+  const { workspace: root, isolation, worktree, executor, labels, remote, data } = parent.state;
   // What the parent's nodes wrote is the run's own work, although git may not track it.
   const sendUntracked = remote?.sendsUntracked || Object.values(data.nodes).flatMap(({ changed = [] }) => changed);
   const run = {
     id: child,
     root,
+    // What it reuses of the parent's work is in the parent's worktree, until that has been applied.
+    worktree: worktree && !worktree.removed ? { ...worktree, conflicted: undefined } : isolation !== undefined,
     executor,
     sendUntracked,
     remembered: remote?.remembered,

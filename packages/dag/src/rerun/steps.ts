@@ -43,7 +43,7 @@ export const beginStep: StepType<z.infer<typeof beginInput>, z.infer<typeof begi
     if (changed.length > 0) return { changed, spared: [] };
     for (const target of undo) {
       await attempt.assertOwner();
-      await snapshots.restore(target.tree, { paths: target.paths.filter((path) => !edited.has(path)) });
+      await snapshots.restore(target.tree, { paths: target.paths.filter((path) => !edited.has(path)), expected: tree });
     }
     return { changed, spared: [...edited], start: (await attempt.snapshots().take()).tree };
   },
@@ -91,6 +91,12 @@ export const reuseStep: StepType<z.infer<typeof reuseInput>, z.infer<typeof reus
     await attempt.assertOwner();
     const { after } = await snapshots.restore(input.after, { paths: undone.filter((path) => !since.has(path)) });
     const amended = new Set(since.size > 0 ? await changedBetween(snapshots, input.after, after) : []);
-    return { reused: true, before, after, restored: undone.filter((path) => !amended.has(path)) };
+    const restored = undone.filter((path) => !amended.has(path));
+    const start = await snapshots.edit(
+      after,
+      restored.map((path) => [path, { tree: before }]),
+    );
+    if (start !== after) await attempt.report({ root: snapshots.root, before: start, after });
+    return { reused: true, before, after, restored };
   },
 };

@@ -1,5 +1,3 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import {
   isRunEvent,
   openPayloads,
@@ -10,8 +8,7 @@ import {
   snapshotStep,
   worktreeMergeStep,
 } from "@dogged/core";
-import { hasCode } from "@dogged/errors";
-import type { Snapshots } from "@dogged/workspace";
+import type { Snapshots, TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import { nodeFinder } from "../graph.js";
 import { type DagEvent, isSettled, nodeOfStep } from "../run/state.js";
@@ -45,7 +42,8 @@ export interface Timeline {
 interface Opening {
   readonly from: number;
   readonly owner: unknown;
-  readonly before: string;
+  /** Unless the step's result has it. */
+  readonly before: string | undefined;
 }
 
 interface Place {
@@ -53,20 +51,13 @@ interface Place {
   readonly owner: unknown;
 }
 
+/** The notes with which a task records that its process is about to start, under version 2 rules and version 1. */
+const OPENING_NOTES = ["openings", "before"];
+
 /** The part of an agent's or a command's result that tells of the files. */
 const attemptSchema = z.object({
-  result: z.object({ endedAt: z.number() }),
-  footprint: z.object({ after: z.string(), outside: z.array(z.string()) }),
+  footprint: z.object({ start: z.string().optional(), after: z.string(), outside: z.array(z.string()) }),
 });
-
-function isUntouchedSince(root: string, path: string, time: number): boolean {
-  try {
-    return lstatSync(join(root, path)).ctimeMs <= time + 1;
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES")) return false;
-    throw error;
-  }
-}
 
 /** Works from steps where it can: a node's own record lacks an attempt that was cut off, and spans its pauses. */
 class TimelineReader implements Timeline {
@@ -80,6 +71,7 @@ class TimelineReader implements Timeline {
   private readonly tries = new Map<string, { from: number; holds: string | undefined; hasStretch: boolean }>();
   private readonly steps = new Map<string, { from: number; type: string }>();
   private readonly openings = new Map<string, Opening>();
+  private readonly reports = new Map<string, TreePair[]>();
   /** Top-level nodes whose `began` is final until they start again, and groups, for which it is final for good. */
   private readonly sighted = new Set<string>();
   private readonly groups = new Set<string>();
@@ -114,9 +106,11 @@ class TimelineReader implements Timeline {
     if (!("step" in event)) return;
     const key = `${event.step}#${event.attempt}`;
     if (event.type === "step.started") this.steps.set(key, { from: seq, type: event.stepType });
-    else if (event.type === "step.noted" && event.key === "before" && this.worksInPlace(nodeOfStep(event.step))) {
+    else if (event.type === "step.changed") {
+      if (!event.late) this.reports.set(key, [...(this.reports.get(key) ?? []), event]);
+    } else if (event.type === "step.noted" && OPENING_NOTES.includes(event.key) && !this.openings.has(key)) {
       const before = z.string().safeParse(await this.payloads.load(event.note)).data;
-      if (before) this.openings.set(key, { from: seq, owner, before });
+      if (this.worksInPlace(nodeOfStep(event.step))) this.openings.set(key, { from: seq, owner, before });
     } else if (event.type === "step.finished") {
       await this.finish(event.step, key, () => this.payloads.load(event.result), { seq, owner });
       this.steps.delete(key);
@@ -132,7 +126,7 @@ class TimelineReader implements Timeline {
     const node = nodeOfStep(step);
     const { from = place.seq, type } = this.steps.get(key) ?? {};
     const opening = this.openings.get(key);
-    if (opening) return this.finishAttempt(node, opening, await load(), place);
+    if (opening) return this.finishAttempt(key, opening, await load(), place);
     if (step === BEGIN_STEP) {
       const result = beginResult.parse(await load());
       if (result.start) this.beginning = result;
@@ -146,35 +140,42 @@ class TimelineReader implements Timeline {
       const merged = applied.map(({ path }) => path);
       this.add(node, { from, before }, place.seq, after, merged);
     } else if (type === snapshotStep.name && this.worksInPlace(node)) {
-      await this.aroundChild(step, snapshotStep.result.parse(await load()).tree, place);
+      await this.aroundChild(step, key, snapshotStep.result.parse(await load()).tree, place);
     }
   }
 
-  private async finishAttempt(node: string, opening: Opening, value: unknown, { seq, owner }: Place): Promise<void> {
-    const { result, footprint } = attemptSchema.safeParse(value).data ?? {};
-    if (!result || !footprint) return;
-    const outside = new Set(footprint.outside);
-    // A result that a later runner collected has a snapshot from long after the work.
-    const isInTime = (path: string): boolean =>
-      owner === opening.owner || isUntouchedSince(this.run.state.root, path, result.endedAt);
-    const changed = await changedBetween(this.snapshots, opening.before, footprint.after);
-    const own = changed.filter((path) => !outside.has(path) && isInTime(path));
-    this.add(node, opening, seq, footprint.after, own);
+  /** What was witnessed of a step. Where that is not on record, only a runner that saw both ends can vouch for a change. */
+  private async witnessed(steps: readonly string[], whole: TreePair, isOneOwner: boolean): Promise<string[]> {
+    const reported = steps.flatMap((key) => this.reports.get(key) ?? []);
+    const pairs = this.snapshots.rules.version > 1 || !isOneOwner ? reported : [whole];
+    const changed = new Set<string>();
+    for (const { before, after } of pairs)
+      for (const path of await changedBetween(this.snapshots, before, after)) changed.add(path);
+    return [...changed];
+  }
+
+  private async finishAttempt(key: string, opening: Opening, value: unknown, { seq, owner }: Place): Promise<void> {
+    const { start: before = opening.before, after, outside } = attemptSchema.safeParse(value).data?.footprint ?? {};
+    if (before === undefined || after === undefined) return;
+    const changed = await this.witnessed([key], { before, after }, owner === opening.owner);
+    const own = changed.filter((path) => !outside?.includes(path));
+    this.add(nodeOfStep(key.slice(0, key.lastIndexOf("#"))), { from: opening.from, before }, seq, after, own);
   }
 
   /** A goal or a script has a snapshot step on either side. */
-  private async aroundChild(step: string, tree: string, { seq, owner }: Place): Promise<void> {
+  private async aroundChild(step: string, key: string, tree: string, { seq, owner }: Place): Promise<void> {
     const node = nodeOfStep(step);
-    const opening = this.openings.get(node);
+    const { from, before, owner: opener } = this.openings.get(node) ?? {};
     if (step.endsWith("~before")) this.openings.set(node, { from: seq, owner, before: tree });
-    if (!step.endsWith("~after") || !opening) return;
-    const isDoubtful = owner !== opening.owner || this.run.state.data.nodes[node]?.reason === "outside-writes";
-    this.add(node, opening, seq, tree, isDoubtful ? [] : await changedBetween(this.snapshots, opening.before, tree));
+    if (!step.endsWith("~after") || from === undefined || before === undefined) return;
+    const hasStrayed = this.run.state.data.nodes[node]?.reason === "outside-writes";
+    const own = await this.witnessed([key.replace("~after#", "#")], { before, after: tree }, owner === opener);
+    this.add(node, { from, before }, seq, tree, hasStrayed ? [] : own);
   }
 
   private add(
     id: string,
-    opening: Omit<Opening, "owner">,
+    opening: { readonly from: number; readonly before: string },
     to: number,
     after: string,
     changed: readonly string[],

@@ -5,7 +5,16 @@ import { drive } from "./drive.js";
 import { initialData, observe, reduce } from "./fold.js";
 import { prepare } from "./prepare.js";
 import { resume } from "./resume.js";
-import { type DagData, type DagEvent, type DagInput, dagEventSchema, dagInputSchema, isSettled, own } from "./state.js";
+import {
+  type DagData,
+  type DagEvent,
+  type DagInput,
+  dagEventSchema,
+  dagInputSchema,
+  isSettled,
+  nodeOfStep,
+  own,
+} from "./state.js";
 import { describe, viewOf } from "./view.js";
 
 function cancelNode({ id, data }: Readonly<RunState<DagData>>, command: Command): Decision<DagEvent> {
@@ -34,6 +43,7 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   drive,
   view: viewOf,
   describe,
+  partOf: nodeOfStep,
   command(state, command, now): Decision<DagEvent> | undefined {
     if (command.type === "cancel-node") return cancelNode(state, command);
     return decideApproval(state.data.approvals, command, { runId: state.id, now });

@@ -21,14 +21,18 @@ export function failureFrom(error: unknown): NodeFailure {
   return { status: "failed", reason: code, message: messageOf(error), hint, permanent: true };
 }
 
-/** A snapshot cannot tell who wrote, so a reader is blamed only if nothing that may write ran beside it. */
-function judgeReader(result: NodeResult, { engine, record }: NodeTry): NodeResult {
+/** For a kind that has no guard of its own. A reader is blamed only if nothing that may write ran beside it. */
+function judgeReader(result: NodeResult, { engine, record, id }: NodeTry): NodeResult {
+  if (result.status !== "succeeded") return result;
+  const changed = listed(result.changed ?? []);
   const hadCompany = Object.values(engine.data.nodes).some(
     ({ holds, endedAt = Infinity }) => holds === "shared" && endedAt >= (record.startedAt ?? 0),
   );
-  if (hadCompany) return { ...result, changed: [] };
-  if (result.status !== "succeeded") return result;
-  const message = `It may only read, but changed ${listed(result.changed ?? [])}. The changes were left in place.`;
+  if (hadCompany) {
+    engine.run.host.warn(`${id} may only read, and these files changed while it ran: ${changed}.`);
+    return { ...result, changed: [] };
+  }
+  const message = `It may only read, but changed ${changed}. The changes were left in place.`;
   return {
     ...result,
     status: "failed",

@@ -29,6 +29,7 @@ import {
 interface Parent {
   readonly attempt: Attempt;
   readonly call: AgentCall;
+  readonly witness: CallOptions["witness"];
   readonly desk: string;
   /** 0 for a goal's worker. */
   readonly depth: number;
@@ -96,7 +97,7 @@ async function serveTask(id: string, parent: Parent): Promise<AgentResult | unde
     const text = refusal(task, desk, parent);
     if (text !== undefined) return refuse(text);
   } else if (!answered) slotsOf(attempt.host)?.take(desk);
-  const options = { signal: ended, withinBudget: true, skipIfHeld: true };
+  const options = { signal: ended, withinBudget: true, skipIfHeld: true, witness: parent.witness };
   const result = await callWithDelegates(attempt, name, callFor(task, desk, parent), options, desk, depth + 1).finally(
     () => slotsOf(attempt.host)?.release(desk),
   );
@@ -145,7 +146,10 @@ export async function callWithDelegates(
   // If a task cannot be served, the agent is ended too: it would wait for an answer in vain.
   const signal = options.signal ? AbortSignal.any([options.signal, over.signal]) : over.signal;
   const own = attempt.agent(name, call, { ...options, signal }).finally(end);
-  const delegated = serveTray({ attempt, call, desk, depth, ended: over.signal }, end).finally(end);
+  const delegated = serveTray(
+    { attempt, call, witness: options.witness, desk, depth, ended: over.signal },
+    end,
+  ).finally(end);
   await Promise.allSettled([own, delegated]);
   const [result, others] = await Promise.all([own, delegated]);
   closeTray(desk);

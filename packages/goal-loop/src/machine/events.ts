@@ -4,10 +4,10 @@ import {
   conversationSchema,
   limitsSchema,
   profileSchema,
+  protectionSchema,
   usageSchema,
 } from "@dogged/core";
 import { z } from "zod";
-import { protectionSchema } from "../protection/protection.js";
 
 /** What a step did to the files, and what the host did about it. A `tree` is any string that stands for content. */
 export const filesSchema = z.object({
@@ -73,6 +73,8 @@ export const verificationSchema = z.object({
   cutOff: z.enum(["aborted", "lost"]).optional(),
   /** Why a check was lost, where that is known. A `permanent` loss is not done again unasked. */
   loss: commandResultSchema.shape.loss,
+  /** Before any work in a worktree: what it lacks of the project's installed dependencies, and how to get them. */
+  lack: z.object({ message: z.string(), advice: z.string() }).optional(),
   files: filesSchema,
   endedAt: z.number(),
 });

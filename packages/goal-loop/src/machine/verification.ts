@@ -11,6 +11,10 @@ export const UNFIT_CHECKS: readonly (string | undefined)[] = ["check-cannot-run"
 const NOTHING_TO_RUN =
   /^npm (ERR!|error) (Missing script|enoent .*package\.json)|ERR_PNPM_NO_SCRIPT|^\/bin\/sh: .*(syntax error|unexpected EOF)/im;
 
+/** What programs say when a dependency is not installed. */
+const NOT_INSTALLED =
+  /not found|no such file|cannot find (module|package)|no module named|could not (find|locate|resolve)|not installed|node_modules|unchecked dependencies/i;
+
 function cannotRun(check: CheckResult): boolean {
   const { outcome, exitCode, stdout, stderr } = check;
   if (outcome === "not-started" || exitCode === 126 || exitCode === 127) return true;
@@ -35,9 +39,15 @@ function loseChecks(state: GoalState, { loss }: Verification): GoalState {
 }
 
 /** Checks that no work could satisfy are reported before anything is spent. */
-function finishBaseline(state: GoalState, { checks, files }: Verification): GoalState {
+function finishBaseline(state: GoalState, { checks, files, lack }: Verification): GoalState {
   const { id } = state.rules;
   const goOn = `or go on as it is with \`dogged resume ${id}\`.`;
+  const starved = checks.find((check) => !hasPassed(check) && NOT_INSTALLED.test(`${check.stdout}\n${check.stderr}`));
+  if (lack && starved && !state.excused) {
+    const said = `${starved.stderr}\n${starved.stdout}`.split("\n").find((line) => NOT_INSTALLED.test(line)) ?? "";
+    const message = `The check \`${starved.command}\` cannot run, so no agent was started. ${lack.message}\n${clipTail(said.trim(), 500)}`;
+    return block(state, "check-cannot-run", message, `${lack.advice} Then: dogged resume ${id}`);
+  }
   const broken = checks.find(cannotRun);
   if (broken && !state.excused) {
     const said = broken.stderr.trim() || broken.stdout.trim();

@@ -1,11 +1,9 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
-import { namedScripts, pathWithin } from "@dogged/core";
-import { hasCode } from "@dogged/errors";
+import { namedScripts, type Protection, pathWithin, textReader } from "@dogged/core";
 import { pathSet } from "@dogged/path-set";
-import { CONFIG_PATTERNS, type Protection, RUNNER_FILES, TEST_PATTERNS } from "./protection.js";
+import { CONFIG_PATTERNS, RUNNER_FILES, TEST_PATTERNS } from "./protection.js";
 
-const LARGEST_SCRIPT = 4 * 1024 * 1024;
 /** These can make a package manager run something else in place of a script. */
 const PACKAGE_MANAGER_FILES = ["**/.npmrc", "**/.yarnrc", "**/.yarnrc.yml"];
 
@@ -18,22 +16,10 @@ export interface ProtectionRequest {
   readonly allowEdit: readonly string[];
 }
 
-function readText(path: string): string | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= LARGEST_SCRIPT ? readFileSync(path, "utf8") : undefined;
-  } catch (error) {
-    // Any word of a command is tried as a path.
-    if (hasCode(error, "ENOENT", "ENOTDIR", "ENAMETOOLONG", "EACCES", "ELOOP", "ERR_INVALID_ARG_VALUE"))
-      return undefined;
-    throw error;
-  }
-}
-
 /** `include` is what snapshots must cover even where it is ignored. Throws `invalid-pattern`. */
 export function planProtection(request: ProtectionRequest): { protection: Protection; include: string[] } {
   const { root, checks, checkDirectory } = request;
-  const named = namedScripts(checks, checkDirectory, root, (path) => readText(join(root, path)));
+  const named = namedScripts(checks, checkDirectory, root, textReader(root));
   const literal = (path: string): string => (path.startsWith("!") ? `./${path}` : path);
   // A script that is a link is only as safe as its target.
   const withTargets = (paths: readonly string[]): string[] => {

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { limitsSchema, pathWithin, profileRequestSchema, profileSchema } from "@dogged/core";
+import { limitsSchema, pathWithin, profileRequestSchema, profileSchema, protectionSchema } from "@dogged/core";
 import { z } from "zod";
 import type { GoalState } from "../machine/state.js";
-import { protectionSchema } from "../protection/protection.js";
 
 const LONGEST_OBJECTIVE = 32_000;
 

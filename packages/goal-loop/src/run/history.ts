@@ -1,6 +1,6 @@
-import { type RunState, type Runtime, readSnapshots } from "@dogged/core";
+import { combined, type RunState, type Runtime, readChanges, readSnapshots, type StepChange } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
-import type { Change } from "@dogged/workspace";
+import type { Change, TreePair } from "@dogged/workspace";
 import type { GoalState } from "../machine/state.js";
 
 export async function goalState(runtime: Runtime, id: string, verb: string): Promise<RunState<GoalState>> {
@@ -33,12 +33,29 @@ export interface GoalDiff {
   readonly patch: string;
 }
 
-/** What one step changed; without `step`, from before the first turn to after the last step. */
-export async function diffGoal(runtime: Runtime, id: string, step?: string): Promise<GoalDiff> {
+/** What one step changed; without `step`, all from the first turn to the last. Edits between steps are left out. */
+export async function goalChanges(runtime: Runtime, id: string, step?: string): Promise<TreePair | undefined> {
   const run = await goalState(runtime, id, "diff");
-  const { history } = run.data;
-  const { before: from, after: to } =
-    step === undefined ? { before: history[0]?.before, after: history.at(-1)?.after } : historyEntry(run, step);
+  const snapshots = await readSnapshots(runtime.host, id);
+  const entries = step === undefined ? run.data.history : [historyEntry(run, step)];
+  // Neither an artifact folder nor an older run has its steps' own changes on record.
+  if (run.data.rules.readOnly || snapshots.rules.version === 1) return combined(snapshots, entries);
+  const names = new Set(entries.map((entry) => entry.step));
+  const changes = await readChanges(runtime.host, id);
+  const isChosen = (change: StepChange): boolean => names.has(change.step);
+  const lastTurn = Math.max(0, ...entries.map((entry) => Number(/^turn-(\d+)$/.exec(entry.step)?.[1] ?? 0)));
+  const isBetweenTurns = (change: StepChange): boolean => {
+    const turn = Number(/^(?:checks|judge)-(\d+)$/.exec(change.step)?.[1] ?? 0);
+    return step === undefined && turn > 0 && turn < lastTurn;
+  };
+  const [first] = entries;
+  const chosen = changes.filter((change) => isChosen(change) || isBetweenTurns(change));
+  return (await combined(snapshots, chosen)) ?? (first && { before: first.before, after: first.before });
+}
+
+/** The same as an exact patch, with nothing masked. */
+export async function diffGoal(runtime: Runtime, id: string, step?: string): Promise<GoalDiff> {
+  const { before: from, after: to } = (await goalChanges(runtime, id, step)) ?? {};
   if (from === undefined || to === undefined) return { from, to, changes: [], patch: "" };
   const snapshots = await readSnapshots(runtime.host, id);
   return { from, to, changes: await snapshots.diff(from, to), patch: await snapshots.patch(from, to) };

@@ -11,7 +11,7 @@ import { receiptStep } from "../steps/receipt.js";
 import type { Site } from "../steps/site.js";
 import { turnStep } from "../steps/turn.js";
 import { type Contract, contractInForce } from "./contract.js";
-import { countersOf } from "./view.js";
+import { countersOf, undoneIn } from "./view.js";
 
 export type GoalRun = RunContext<Contract, GoalState, GoalEvent>;
 
@@ -122,6 +122,8 @@ export function durableHost(run: GoalRun): GoalHost {
         claim: { turn: state().turns, summary, evidence },
         checks,
         judge: approval,
+        undone: undoneIn(run.state),
+        noticed: run.state.noticed.length > 0 ? run.state.noticed : undefined,
       });
     },
     wait: async (ref, until) => (await run.step({ ...ref, label: "waiting" }, timerStep, { until })).elapsed,

@@ -1,4 +1,4 @@
-import { type Outcome, type Plugin, type RunKind, worktreeOpenStep } from "@dogged/core";
+import { type Outcome, openRunWorktree, type Plugin, type RunKind } from "@dogged/core";
 import { driveGoal } from "../machine/drive.js";
 import { type GoalEvent, goalEventSchema } from "../machine/events.js";
 import { type GoalState, initialGoal } from "../machine/state.js";
@@ -28,23 +28,11 @@ function introduction({ profile, checks, readOnly, protection, defaultsApplied, 
   ];
 }
 
-/** An outcome only if the worktree cannot be had. A resume tries again. */
 async function openWorktree(run: GoalRun, options: NonNullable<Contract["worktree"]>): Promise<Outcome | undefined> {
-  for (let attempt = 1; ; attempt++) {
-    const ref = { step: "worktree", attempt };
-    const earlier = run.finishedAt(ref) !== undefined;
-    const { status, worktree, message } = await run.step({ ...ref, label: "worktree" }, worktreeOpenStep, {
-      name: "goal",
-      ...options,
-    });
-    if (status === "ready" && worktree) {
-      run.record({ type: "goal.worktree-opened", ...worktree });
-      return undefined;
-    }
-    if (status === "failed" && !earlier) {
-      return { status: "blocked", reason: "setup-failed", message, hint: `dogged resume ${run.state.id}` };
-    }
-  }
+  const opened = await openRunWorktree(run, { step: "worktree", name: "goal" }, options);
+  if ("outcome" in opened) return opened.outcome;
+  run.record({ type: "goal.worktree-opened", ...opened.worktree });
+  return undefined;
 }
 
 const goalKind: RunKind<Contract, GoalState, GoalEvent> = {

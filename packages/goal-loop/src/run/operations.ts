@@ -1,14 +1,15 @@
-import { existsSync } from "node:fs";
 import {
+  type Application,
+  type ApplyOptions,
+  applyWorktree,
+  assertWorktreeKept,
+  freshStep,
   isFinal,
   type OperateOptions,
   type Outcome,
+  type Rewind,
   type Runtime,
   readSnapshots,
-  type StepRef,
-  type WorktreeMerge,
-  worktreeMergeStep,
-  worktreeRemoveStep,
 } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
@@ -29,33 +30,12 @@ function operate<Value>(
   return runtime.operate(id, options, (run, conclude) => work(run as GoalRun, conclude));
 }
 
-/** A step of this name that has not run yet. */
-function freshStep(run: GoalRun, name: string): StepRef {
-  let number = 1;
-  while (run.finishedAt({ step: `${name}-${number}`, attempt: 1 }) !== undefined) number++;
-  return { step: `${name}-${number}`, attempt: 1 };
-}
-
-/** A step that cannot enter its folder would stay open, and hold up every later command on the goal. */
-function assertWorktreeKept({ id, data: { worktree } }: GoalRun["state"]): void {
-  if (!worktree || worktree.removed || existsSync(worktree.directory)) return;
-  throw new DoggedError("no-worktree", `The worktree of goal ${id} is gone: ${worktree.directory}`, {
-    hint: `dogged diff ${id}`,
-  });
-}
-
-export interface Rewind {
-  readonly changes: Change[];
-  /** The step to rewind to in order to undo this. */
-  readonly undo: string;
-}
-
 /** Puts the files back as they were after `step`; for an earlier rewind, as they were before it. */
 export async function rewindGoal(runtime: Runtime, id: string, step: string, options: Options = {}): Promise<Rewind> {
   const state = await goalState(runtime, id, "rewind");
   const writes = state.writes || Boolean(state.data.worktree?.removed);
   return operate(runtime, id, { ...options, writes }, async (run) => {
-    assertWorktreeKept(run.state);
+    assertWorktreeKept(id, run.state.data.worktree);
     const entry = historyEntry(run.state, step);
     const tree = entry.step.startsWith("rewind-") ? entry.before : entry.after;
     const directory = workDirectory(contractOf(run), run.artifacts);
@@ -86,7 +66,7 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
   }
   const writes = state.writes || Boolean(state.data.worktree?.removed);
   return operate(runtime, id, { ...options, writes }, async (run) => {
-    assertWorktreeKept(run.state);
+    assertWorktreeKept(id, run.state.data.worktree);
     const { tree = "", receipt } = run.state.data;
     const verification = await run.step({ ...freshStep(run, "verify"), label: "checks" }, checksStep, checksInput(run));
     if (verification.loss) run.host.warn(`A check has no result: ${verification.loss.reason}`);
@@ -105,37 +85,24 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
   });
 }
 
-export interface Application extends Pick<WorktreeMerge, "applied" | "conflicts"> {
-  /** Absent once it has been removed. */
-  readonly worktree: string | undefined;
-}
-
 /** Merges a goal's worktree into the workspace. A conflict leaves both sides; a goal that is over loses its worktree. */
-export async function applyGoal(runtime: Runtime, id: string, options: Options = {}): Promise<Application> {
-  if (!(await goalState(runtime, id, "apply")).data.worktree) {
-    throw new DoggedError("no-worktree", `Goal ${id} has no worktree: its work is in the workspace already.`, {
-      hint: `dogged diff ${id}`,
-    });
-  }
+export async function applyGoal(
+  runtime: Runtime,
+  id: string,
+  { keep, ...options }: ApplyOptions = {},
+): Promise<Application> {
+  const none = new DoggedError("no-worktree", `Goal ${id} has no worktree: its work is in the workspace already.`, {
+    hint: `dogged diff ${id}`,
+  });
+  if (!(await goalState(runtime, id, "apply")).data.worktree) throw none;
   return operate(runtime, id, { ...options, writes: true }, async (run) => {
-    assertWorktreeKept(run.state);
-    const { directory = "", base = "", conflicted, removed } = run.state.data.worktree ?? {};
-    if (removed) return { applied: [], conflicts: [], worktree: undefined };
-    const merge = async (from: string, earlier?: WorktreeMerge): Promise<WorktreeMerge> => {
-      const ref = freshStep(run, "apply");
-      const result = await run.step(ref, worktreeMergeStep, { worktree: { directory, base: from }, earlier });
-      const open = result.conflicts.length > 0 ? ref.step : undefined;
-      run.record({ type: "goal.applied", tree: result.theirs ?? from, conflicted: open, removed: false });
-      return result;
-    };
-    const worktree = { directory, base };
-    const earlier = conflicted && (await run.step({ step: conflicted, attempt: 1 }, worktreeMergeStep, { worktree }));
-    const reviewed = earlier ? await merge(base, earlier) : undefined;
-    const { applied, conflicts, theirs = base } = reviewed?.conflicts.length ? reviewed : await merge(base);
-    if (conflicts.length > 0 || !isFinal(run.state.outcome?.status)) return { applied, conflicts, worktree: directory };
-    const removal = await run.step(freshStep(run, "remove-worktree"), worktreeRemoveStep, { directory, spent: theirs });
-    run.record({ type: "goal.applied", tree: theirs, removed: removal.removed });
-    return { applied, conflicts, worktree: removal.removed ? undefined : directory };
+    const { worktree } = run.state.data;
+    if (!worktree) throw none;
+    return applyWorktree(runtime, run, worktree, {
+      keep,
+      record: ({ base: tree, conflicted, removed = false }) =>
+        run.record({ type: "goal.applied", tree, conflicted, removed }),
+    });
   });
 }
 

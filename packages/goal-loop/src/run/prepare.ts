@@ -91,7 +91,7 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     defaultsApplied: Object.entries(applied).flatMap(([term, applies]) => (applies ? [term] : [])),
   };
   const title = name ?? clip(objective.replace(/\s+/g, " "), 80);
-  return { input: contract, title, writes: !readOnly && !request.worktree, include, limits };
+  return { input: contract, title, writes: !readOnly && !request.worktree, include, protection, limits };
 }
 
 /** The user's amendments, on record. Throws if the worker could not be started. */

@@ -31,7 +31,13 @@ export function countersOf(goal: GoalState): Counters {
   return { turns, chargedTurns, rejections, noProgress, failures };
 }
 
-export function goalView({ data: goal, outcome }: Readonly<RunState<GoalState>>): GoalView {
+/** A journal of format 1 may have some of them only in the goal's own events. */
+export const undoneIn = ({ data, undone }: Readonly<RunState<GoalState>>): string[] => [
+  ...new Set([...data.undone, ...undone]),
+];
+
+export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
+  const { data: goal, outcome } = run;
   const { terms, rules, amended } = goal as GoalData;
   const { agent, fallbacks } = amended.profile ?? terms.profile;
   const claim = goal.claims.at(-1);
@@ -58,7 +64,7 @@ export function goalView({ data: goal, outcome }: Readonly<RunState<GoalState>>)
         stderr: clipTail(check.stderr, 1500),
       })),
     },
-    undone: goal.undone,
+    undone: undoneIn(run),
     unreadMessages: goal.inbox.length,
     deadLetters: goal.deadLetters,
     forced: goal.forced,

@@ -1,15 +1,29 @@
-import { type Attempt, DEFAULT_LIMITS, type StepType } from "@dogged/core";
+import {
+  type Attempt,
+  DEFAULT_LIMITS,
+  describeLack,
+  missingDependencies,
+  pathWithin,
+  type StepType,
+} from "@dogged/core";
 import { z } from "zod";
 import { type CheckResult, type Verification, verificationSchema } from "../machine/events.js";
-import { FileGuard } from "./file-guard.js";
+import { GoalFiles } from "./goal-files.js";
 import { siteSchema } from "./site.js";
 
 const inputSchema = z.object({ site: siteSchema, checks: z.array(z.string()), directory: z.string() });
 export type ChecksInput = z.infer<typeof inputSchema>;
 
+function lackOf({ site, directory }: Omit<ChecksInput, "checks">, { host }: Attempt): Verification["lack"] {
+  const { root } = host.project;
+  if (site.base !== undefined || site.readOnly || host.remote || site.cwd === root) return undefined;
+  const missing = missingDependencies(root, site.cwd, [pathWithin(site.cwd, directory) ?? ""]);
+  return missing.length > 0 ? describeLack(root, site.cwd, missing) : undefined;
+}
+
 async function runChecks({ site, checks, directory }: ChecksInput, attempt: Attempt): Promise<Verification> {
-  const guard = new FileGuard(attempt, site, { watchWorkspace: false });
-  const interrupted = await guard.isOpen();
+  const guard = new GoalFiles(attempt, site, { couldWrite: false });
+  const interrupted = await guard.hasBegun();
   if (!interrupted) await guard.open();
   const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
   const results: CheckResult[] = [];
@@ -18,7 +32,9 @@ async function runChecks({ site, checks, directory }: ChecksInput, attempt: Atte
   let loss: Verification["loss"];
   for (const [index, command] of checks.entries()) {
     const call = { command, cwd: directory, timeoutMs };
-    const { outcome, exitCode, stdout, stderr, ...rest } = await attempt.command(`check-${index + 1}`, call);
+    const { outcome, exitCode, stdout, stderr, ...rest } = await attempt.command(`check-${index + 1}`, call, {
+      witness: guard.witness,
+    });
     endedAt = Math.max(endedAt, rest.endedAt);
     if (outcome === "cancelled" || outcome === "lost") {
       cutOff = outcome === "lost" ? "lost" : "aborted";
@@ -35,10 +51,10 @@ async function runChecks({ site, checks, directory }: ChecksInput, attempt: Atte
       durationMs: rest.endedAt - rest.startedAt,
     });
   }
-  const files = await guard.close(endedAt);
+  const files = await guard.close();
   // While no runner was there, the user may have changed files under the checks.
   if (interrupted && files.before !== files.after) cutOff ??= "aborted";
-  return { checks: results, cutOff, loss, files, endedAt };
+  return { checks: results, cutOff, loss, lack: lackOf({ site, directory }, attempt), files, endedAt };
 }
 
 /** Runs every check, one after another, also after one has failed. */

@@ -1,9 +1,9 @@
-import { type Attempt, clip, parseReview, plainText, type StepType } from "@dogged/core";
+import { type Attempt, clip, parseReview, plainText, type StepType, shownPatch } from "@dogged/core";
 import { z } from "zod";
 import { checkResultSchema, claimSchema, type Judgement, judgementSchema } from "../machine/events.js";
 import { checkResults, quoted, section } from "../machine/prompt.js";
 import { AGENT_CALL, boundsOf, callInputSchema, callOf } from "./agent-call.js";
-import { FileGuard } from "./file-guard.js";
+import { GoalFiles } from "./goal-files.js";
 import { siteSchema } from "./site.js";
 
 const inputSchema = callInputSchema.extend({
@@ -40,11 +40,16 @@ function judgePrompt({ objective, claim, checks }: JudgeInput, patch: string): s
 async function runJudge(input: JudgeInput, attempt: Attempt): Promise<Judgement> {
   const { site, from, to } = input;
   const { noTools } = attempt.host.registry.driver(input.agent.driver).capabilities;
-  const guard = new FileGuard(attempt, site, { watchWorkspace: !noTools });
-  const prompt = judgePrompt(input, attempt.host.redact(await attempt.snapshots(site.cwd).patch(from, to)));
+  const guard = new GoalFiles(attempt, site, { couldWrite: !noTools });
+  const { patch } = await shownPatch(attempt.snapshots(site.cwd), { before: from, after: to }, attempt.host.redact);
+  const prompt = judgePrompt(input, patch);
   const call = { ...boundsOf(input, attempt), prompt, cwd: site.cwd, access: "none" as const, outsideCap: true };
-  const result = await attempt.agent(AGENT_CALL, call, { beforeStart: guard.open, skipIfHeld: input.hasFallback });
-  const judged = callOf(result, await guard.close(result.endedAt), input, attempt);
+  const result = await attempt.agent(AGENT_CALL, call, {
+    beforeStart: guard.open,
+    witness: guard.witness,
+    skipIfHeld: input.hasFallback,
+  });
+  const judged = callOf(result, await guard.close(), input, attempt);
   if (result.outcome !== "ok") return { ...judged, outcome: result.outcome };
   const text = attempt.host.redact(plainText(result.text));
   const review = parseReview(text);

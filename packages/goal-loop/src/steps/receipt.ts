@@ -19,6 +19,10 @@ export const receiptSchema = z.object({
   claim: claimSchema.extend({ turn: z.number() }),
   checks: z.array(checkResultSchema),
   judge: z.string().optional(),
+  /** The files in which a change by the agent or the checks was undone. */
+  undone: z.array(z.string()).optional(),
+  /** Files that changed during a step that may not change them, and were left as they are. */
+  noticed: z.array(z.string()).optional(),
   notCovered: z.array(z.string()),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
@@ -43,7 +47,13 @@ async function issueReceipt({ checkedTree, made, ...facts }: ReceiptInput, attem
     ...(made.length > 0
       ? [`The worth of the tests and manifests that the goal itself made: ${listPaths(made, 50)}.`]
       : []),
-    ...skipped.slice(0, 50).map(({ path, reason }) => `${path}, which was skipped (${reason}).`),
+    ...skipped
+      .slice(0, 50)
+      .map(({ path, reason }) =>
+        reason === "oversized" && snapshots.rules.version > 1
+          ? `${path}, which is watched but too large to store.`
+          : `${path}, which was skipped (${reason}).`,
+      ),
     ...byChecks.slice(0, 50).map(({ path, kind }) => `${path}, which the checks themselves ${kind}.`),
   ];
   const issuedAt = new Date(attempt.host.clock.now()).toISOString();

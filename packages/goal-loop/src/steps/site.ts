@@ -1,5 +1,5 @@
+import { protectionSchema } from "@dogged/core";
 import { z } from "zod";
-import { protectionSchema } from "../protection/protection.js";
 
 /** Where a step of a goal works, and what it must leave alone. */
 export const siteSchema = z.object({

@@ -10,7 +10,7 @@ import { joinPrompt } from "../machine/prompt.js";
 import { closeDesk, openDesk } from "../tools/desk.js";
 import { workerToolsServer } from "../worker-tools-server.js";
 import { AGENT_CALL, boundsOf, callInputSchema, callOf } from "./agent-call.js";
-import { FileGuard } from "./file-guard.js";
+import { GoalFiles } from "./goal-files.js";
 import { siteSchema } from "./site.js";
 
 const inputSchema = callInputSchema.extend({
@@ -51,7 +51,7 @@ async function readProgress(path: string, attempt: Attempt): Promise<string> {
 async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> {
   const { site, goal, enforcesReadOnly } = input;
   const clean = (text: string): string => attempt.host.redact(plainText(text));
-  const guard = new FileGuard(attempt, site, { watchWorkspace: !enforcesReadOnly });
+  const guard = new GoalFiles(attempt, site, { couldWrite: !enforcesReadOnly });
   const progress = await readProgress(input.progressFile, attempt);
   const desk = goal && attempt.directory();
   const result = await callWithDelegates(
@@ -70,6 +70,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
     },
     {
       skipIfHeld: input.hasFallback,
+      witness: guard.witness,
       async beforeStart(): Promise<void> {
         if (desk) openDesk(desk, { goal, artifacts: site.readOnly ? attempt.artifacts : undefined });
         await guard.open();
@@ -83,7 +84,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
   // The answer has the last word; a tool call adds its summary and evidence.
   const signal = written.block !== undefined || (written.claim && !("claim" in called)) ? written : called;
   return {
-    ...callOf(result, await guard.close(result.endedAt), input, attempt),
+    ...callOf(result, await guard.close(), input, attempt),
     answer: clipTail(answer, 2000),
     conversation: result.conversation,
     reports,

@@ -1,5 +1,12 @@
 import { resolve } from "node:path";
-import { type AgentNeeds, assertUsable, type Profile, type ProfileRequest, runAgentTask } from "@dogged/core";
+import {
+  type AgentNeeds,
+  assertUsable,
+  type Profile,
+  type ProfileRequest,
+  protectionOf,
+  runAgentTask,
+} from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { estimateTokens } from "@dogged/scheduler";
 import type { Call, Outcome, Work } from "../replay/call.js";
@@ -97,7 +104,9 @@ export class Agents {
   ): Promise<Work> {
     const { pass } = this;
     const { host, state } = pass.run;
-    const { maxTurns, graceTurns, worktree: isolate } = request;
+    const { maxTurns, graceTurns, protect, allowEdit, worktree: isolate } = request;
+    // A bad pattern is the script's mistake, and is thrown there.
+    protectionOf(protect ?? [], allowEdit ?? []);
     const profile = await this.profileOf(request);
     const demanded: AgentNeeds["access"] = request.disableTools ? "none" : request.readOnly && "read-only";
     const needs = {
@@ -117,9 +126,21 @@ export class Agents {
       spends: { agent, tokens: estimateTokens(first) + estimateTokens(profile.systemPrompt ?? "") },
       perform: async ({ step }) => {
         const result = await runAgentTask(pass.run, {
-          ...{ step, label: call.label, profile, access, maxTurns, graceTurns, isolate, schema: schema?.json },
+          ...{
+            step,
+            label: call.label,
+            profile,
+            access,
+            maxTurns,
+            graceTurns,
+            isolate,
+            protect,
+            allowEdit,
+            schema: schema?.json,
+          },
           // The inputs may have changed, or gone, while the call waited for its turn.
           prompt: await promptNow().catch(() => first),
+          ...(access !== "write" && { writes: [] }),
           outagesOnly: state.limits.maxFailures === undefined,
         });
         const { failure, structured, text } = result;

@@ -1,4 +1,4 @@
-import type { Attempt, StepType } from "@dogged/core";
+import { type Attempt, FileGuard, type StepType } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { z } from "zod";
 import { type Call, type Outcome, outcomeSchema } from "../replay/call.js";
@@ -49,12 +49,16 @@ export interface Code {
 
 export function stepCall(pass: Pass, name: string, code: Code): Call<unknown> {
   const label = firstLine(pass.run.host.redact(name), 60);
-  const work = async ({ signal }: Attempt): Promise<Outcome> => {
+  const work = async (attempt: Attempt): Promise<Outcome> => {
+    const { signal } = attempt;
+    const guard = new FileGuard(attempt, attempt.root, {});
+    await guard.witness.beginInPlace();
     const outcome = await code
       .run(signal)
       .then((value) => ({ value: asRecorded(`The value of step "${label}"`, value) }))
       .catch(thrownOutcome);
     if (!signal.aborted) code.after();
+    if (!signal.aborted) await guard.close();
     return outcome;
   };
   return {

@@ -42,7 +42,9 @@ export function goalCall(pass: Pass, { description, ...request }: z.output<typeo
     if ("halt" in child) return child;
     const { tree, changes } = await run.step({ step: `${step}~after`, attempt: 1, label }, snapshotStep, { since });
     const { id: runId, status, reason, usage, message = `The goal is ${status}.` } = child;
-    const paths = changes.map(({ path }) => path);
+    // A person's edit while the goal stood still is none of its doing.
+    const reported = child.changed && new Set(child.changed);
+    const paths = changes.map(({ path }) => path).filter((path) => reported?.has(path) ?? true);
     const error = status === "succeeded" ? undefined : message;
     const value = {
       ok: !error,

@@ -32,6 +32,8 @@ export const agentSchema = z.strictObject({
   prompt: textSchema,
   systemPrompt: z.string().optional(),
   inputs: set,
+  protect: list.optional(),
+  allowEdit: list.optional(),
   readOnly: option,
   disableTools: option,
   maxTurns: count.optional(),
@@ -44,7 +46,7 @@ export const agentSchema = z.strictObject({
 export type AgentRequest = z.output<typeof agentSchema>;
 
 export const reviewOptionsSchema = agentSchema
-  .omit({ schema: true, worktree: true, readOnly: true })
+  .omit({ schema: true, worktree: true, readOnly: true, protect: true, allowEdit: true })
   .extend({ subject: z.enum(["code", "design"]).default("code") });
 
 export const runSchema = z.strictObject({

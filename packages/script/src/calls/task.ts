@@ -6,7 +6,7 @@ import type { CallFacts } from "../types.js";
 
 /** A task's result as the outcome of a call. `extra` is added to what the script gets. */
 export function outcomeOfTask(pass: Pass, result: TaskResult, extra: object): Outcome | Halt {
-  const { ok, text, usage, durationMs, failure, files, changes, after } = result;
+  const { ok, text, usage, durationMs, failure, files, changes, after, undone } = result;
   if (failure?.category === "budget") {
     return { halt: budgetOutcome(exhaustedBudget(pass.run.allowance()) ?? "tokens", pass.topId) };
   }
@@ -17,6 +17,7 @@ export function outcomeOfTask(pass: Pass, result: TaskResult, extra: object): Ou
   const facts: CallFacts = {
     ...{ text, usage, durationMs, changedFiles: paths },
     ...(files.answer && { artifactPath: files.answer }),
+    ...(undone && { undone }),
     ...(files.patch && { patchPath: files.patch }),
   };
   const error = failure?.message;

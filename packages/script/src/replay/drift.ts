@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import type { StepType } from "@dogged/core";
 import { z } from "zod";
-import { outcomeStepOf, type ScriptRun } from "../run/state.js";
-import { outcomeStep } from "./call.js";
-import { writersOf } from "./writers.js";
+import type { ScriptRun } from "../run/state.js";
+import { type Writers, writtenByCalls } from "./writers.js";
 
 const leftSchema = z.record(z.string(), z.array(z.string()));
 
@@ -25,14 +24,8 @@ export const driftStep: StepType<z.infer<typeof leftSchema>, string[]> = {
 };
 
 async function leftByCalls(run: ScriptRun): Promise<Record<string, string[]>> {
-  const writers = Object.values(run.state.data.calls)
-    .flatMap(({ call, execution }) => (execution?.writes && execution.order ? { call, execution } : []))
-    .sort((a, b) => (a.execution.order ?? 0) - (b.execution.order ?? 0));
   const lastTree = new Map<string, string>();
-  for (const { call, execution } of writers) {
-    const { wrote } = await run.step({ step: outcomeStepOf(call, execution), attempt: 1 }, outcomeStep, {});
-    if (wrote) for (const path of wrote.paths) lastTree.set(path, wrote.tree);
-  }
+  for (const { paths, tree } of await writtenByCalls(run)) for (const path of paths) lastTree.set(path, tree);
   const left: Record<string, string[]> = {};
   for (const [path, tree] of lastTree) {
     left[tree] ??= [];
@@ -42,14 +35,14 @@ async function leftByCalls(run: ScriptRun): Promise<Record<string, string[]>> {
 }
 
 /** Names the files that finished calls wrote and that someone else has changed since. */
-export async function reportDrift(run: ScriptRun, resumedAt: number): Promise<void> {
+export async function reportDrift(run: ScriptRun, writers: Writers): Promise<void> {
   const left = await leftByCalls(run);
   const ref = { step: "drift", attempt: 1, label: "Looking for changed files" };
   // An earlier look that was cut off would be taken up with its old input.
   while (run.finishedAt(ref) !== undefined || `drift#${ref.attempt}` in run.state.open) ref.attempt++;
-  const paths: string[] = [];
-  for (const path of Object.keys(left).length > 0 ? await run.step(ref, driftStep, left) : []) {
-    if ((await writersOf(run, join(run.state.root, path), resumedAt)).length === 0) paths.push(path);
-  }
+  const { root } = run.state;
+  const differing = Object.keys(left).length > 0 ? await run.step(ref, driftStep, left) : [];
+  const calls = await writers.of(differing.map((path) => join(root, path)));
+  const paths = differing.filter((path) => calls.get(join(root, path))?.length === 0);
   if (paths.length > 0 || run.state.data.drift.length > 0) run.record({ type: "script.drifted", paths });
 }

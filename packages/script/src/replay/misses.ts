@@ -7,7 +7,7 @@ import { firstLine } from "../run/view.js";
 import type { Call, Outcome } from "./call.js";
 import { hashInputs } from "./inputs.js";
 import type { Ledger } from "./ledger.js";
-import { writersOf } from "./writers.js";
+import type { Writers } from "./writers.js";
 
 export type Miss = Pick<EventOf<"script.missed">, "reason" | "message" | "replaces">;
 
@@ -19,19 +19,16 @@ export interface Past {
   readonly write: { readonly call: string; readonly epoch: number } | undefined;
   /** The epoch of each writing call. */
   readonly writes: ReadonlyMap<string, number>;
-  readonly resumedAt: number;
+  readonly writers: Writers;
 }
 
 /** A file's change is no reason to miss if the call itself made it, or one that comes after it in the script. */
 async function changedInputs(run: ScriptRun, { inputs = {}, epoch }: Execution, past: Past): Promise<string[]> {
-  const changed: string[] = [];
-  for (const [path, hash] of Object.entries(await hashInputs(Object.keys(inputs)))) {
-    if (hash === inputs[path]) continue;
-    const writers = await writersOf(run, path, past.resumedAt);
-    const isOwn = writers.length > 0 && writers.every((call) => (past.writes.get(call) ?? epoch) <= epoch);
-    if (!isOwn) changed.push(relative(run.state.root, path));
-  }
-  return changed;
+  const hashes = Object.entries(await hashInputs(Object.keys(inputs)));
+  const writers = await past.writers.of(hashes.flatMap(([path, hash]) => (hash === inputs[path] ? [] : [path])));
+  const isOwn = (calls: readonly string[]): boolean =>
+    calls.length > 0 && calls.every((call) => (past.writes.get(call) ?? epoch) <= epoch);
+  return [...writers].flatMap(([path, calls]) => (isOwn(calls) ? [] : [relative(run.state.root, path)]));
 }
 
 async function isRedefined({ definition }: Call<unknown>, execution: Execution): Promise<boolean> {

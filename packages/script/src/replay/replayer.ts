@@ -8,6 +8,7 @@ import { hashInputs } from "./inputs.js";
 import { identify } from "./keys.js";
 import { Ledger } from "./ledger.js";
 import { type Miss, NEW_CALL, type Past, whyStale, whyUnknown } from "./misses.js";
+import type { Writers } from "./writers.js";
 
 const LONGEST_ERROR = 1000;
 
@@ -34,12 +35,12 @@ export class Replayer {
   private hasMissed = false;
   private orphansEnded: Promise<void> | undefined;
 
-  constructor(pass: Pass, resumedAt: number, beforeWork: () => void) {
+  constructor(pass: Pass, writers: Writers, beforeWork: () => void) {
     this.pass = pass;
     this.beforeWork = beforeWork;
     this.gate = new Gate(pass);
     this.ledger = new Ledger(Object.values(pass.run.state.data.calls));
-    this.past = { write: undefined, writes: this.writes, resumedAt };
+    this.past = { write: undefined, writes: this.writes, writers };
   }
 
   /** The record of a call, made now if there is none. `value` is the whole outcome of a call that needs no work. */
@@ -177,11 +178,9 @@ export class Replayer {
     const { execution } = record;
     if (!execution) return;
     const ref = { step: outcomeStepOf(record.call, execution), attempt: 1, label: call.label };
-    const result = await work.perform({
-      call: record.call,
-      step: stepOf(record.call, execution),
-      beganAt: execution.beganAt,
-    });
+    const site = { call: record.call, step: stepOf(record.call, execution), beganAt: execution.beganAt };
+    const perform = (): ReturnType<Work["perform"]> => work.perform(site);
+    const result = await (work.writes ? pending.past.writers.watching(record.call, perform) : perform());
     if ("halt" in result) return this.pass.stop(result.halt, "started");
     const outcome = await run.step(ref, outcomeStep, result);
     if (signal.aborted && outcome.error !== undefined) this.noteFailure(record.call, call.label, outcome.error);

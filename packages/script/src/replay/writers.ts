@@ -1,40 +1,100 @@
-import { statSync } from "node:fs";
-import { dirname } from "node:path";
-import { hasCode } from "@dogged/errors";
-import { z } from "zod";
-import { callOfStep, type ScriptRun, type WriteSpan } from "../run/state.js";
+import { pathWithin, readSnapshots } from "@dogged/core";
+import { callOfStep, isOutcomeStep, outcomeStepOf, type ScriptRun } from "../run/state.js";
+import { outcomeStep } from "./call.js";
+import { hashInputs } from "./inputs.js";
 
-/** File times come from a clock that runs up to this far behind. */
-const TICK_MS = 10;
+type Snapshots = Awaited<ReturnType<typeof readSnapshots>>;
 
-const timedSchema = z.object({ result: z.object({ endedAt: z.number() }) });
-
-/** When a file was last touched. For one that is gone, when its folder was. */
-function touchedAt(path: string): number {
-  try {
-    return statSync(path).ctimeMs;
-  } catch (error) {
-    if (!hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "ELOOP")) throw error;
-    return touchedAt(dirname(path));
+/** What a writing call did before its runner died is on record only once its step has been collected. */
+async function collectCutOff(run: ScriptRun, resumedAt: number): Promise<void> {
+  for (const open of Object.values(run.state.open)) {
+    const writes = run.state.data.calls[callOfStep(open.step)]?.execution?.writes && !isOutcomeStep(open.step);
+    const isAtWork = open.calls.length > 0 || open.step.endsWith("~merge") || open.stepType === "child-run";
+    if (writes && isAtWork && open.startedAt < resumedAt)
+      await run.step(open, run.host.registry.stepType(open.stepType), undefined);
   }
 }
 
-/** A process may have ended long before its result was collected, and an edit in between is not its work. */
-async function endOf(run: ScriptRun, span: WriteSpan, resumedAt: number): Promise<number> {
-  const { step, attempt, stepType, from, to = Infinity } = span;
-  const open = run.state.open[`${step}#${attempt}`];
-  if (open && (from >= resumedAt || open.calls.length === 0)) return to;
-  const result = await run.step({ step, attempt }, run.host.registry.stepType(stepType), undefined);
-  return timedSchema.safeParse(result).data?.result.endedAt ?? to;
+/** What each finished writing call changed, in the order of their outcomes. */
+export async function writtenByCalls(run: ScriptRun): Promise<{ call: string; tree: string; paths: string[] }[]> {
+  const finished = Object.values(run.state.data.calls)
+    .flatMap(({ call, execution }) => (execution?.writes && execution.order ? { call, execution } : []))
+    .sort((a, b) => (a.execution.order ?? 0) - (b.execution.order ?? 0));
+  const written: { call: string; tree: string; paths: string[] }[] = [];
+  for (const { call, execution } of finished) {
+    const { wrote } = await run.step({ step: outcomeStepOf(call, execution), attempt: 1 }, outcomeStep, {});
+    if (wrote) written.push({ call, ...wrote });
+  }
+  return written;
 }
 
-/** The run's writing calls that were at work when the file last changed. With none, someone else changed it. */
-export async function writersOf(run: ScriptRun, path: string, resumedAt: number): Promise<string[]> {
-  const at = Math.floor(touchedAt(path));
-  const calls: string[] = [];
-  for (const span of Object.values(run.state.data.spans)) {
-    const mayCover = at >= span.from - TICK_MS && at <= (span.to ?? Infinity);
-    if (mayCover && at <= (await endOf(run, span, resumedAt))) calls.push(callOfStep(span.step));
+/** Who made the present content of files, as far as the run has witnessed it. Paths are absolute. */
+export class Writers {
+  private readonly run: ScriptRun;
+  private readonly resumedAt: number;
+  private readonly isCovered = new Map<string, boolean>();
+  private opened: Promise<Snapshots> | undefined;
+
+  constructor(run: ScriptRun, resumedAt: number) {
+    this.run = run;
+    this.resumedAt = resumedAt;
   }
-  return calls;
+
+  /** For each file, the run's calls that left it as it is now. With none, someone else changed it. */
+  async of(paths: readonly string[]): Promise<Map<string, string[]>> {
+    const known = await this.recorded(paths);
+    if ([...known.values()].every((calls) => calls.length > 0)) return known;
+    await collectCutOff(this.run, this.resumedAt);
+    return this.recorded(paths);
+  }
+
+  /** Does a call's work, and puts on record what it did to the script's inputs that no snapshot covers. */
+  async watching<Value>(call: string, work: () => Promise<Value>): Promise<Value> {
+    const unwatched = await this.uncoveredInputs();
+    const before = await hashInputs(unwatched);
+    const value = await work();
+    const changed = Object.entries(await hashInputs(unwatched)).filter(([path, hash]) => hash !== before[path]);
+    if (changed.length > 0) this.run.record({ type: "script.wrote", call, inputs: Object.fromEntries(changed) });
+    return value;
+  }
+
+  private snapshots(): Promise<Snapshots> {
+    this.opened ??= readSnapshots(this.run.host, this.run.state.id);
+    return this.opened;
+  }
+
+  private async uncoveredInputs(): Promise<string[]> {
+    const { root, data } = this.run.state;
+    for (const path of data.inputs.filter((input) => !this.isCovered.has(input))) {
+      const inner = pathWithin(root, path);
+      this.isCovered.set(path, Boolean(inner) && (await this.snapshots()).covers(inner ?? ""));
+    }
+    return data.inputs.filter((path) => !this.isCovered.get(path));
+  }
+
+  private async recorded(paths: readonly string[]): Promise<Map<string, string[]>> {
+    const { root, data } = this.run.state;
+    const writers = new Map(paths.map((path): [string, string[]] => [path, []]));
+    if (paths.length === 0) return writers;
+    const snapshots = await this.snapshots();
+    const { tree: now } = await snapshots.take();
+    const differing = async (from: string, to: string): Promise<Set<string>> =>
+      new Set((await snapshots.diff(from, to)).map(({ path }) => `${root}/${path}`));
+    for (const { call, before, after } of data.changes) {
+      const changed = [...(await differing(before, after))].filter((path) => writers.has(path));
+      const since = changed.length > 0 ? await differing(after, now) : undefined;
+      for (const path of changed) if (!since?.has(path)) writers.get(path)?.push(call);
+    }
+    // Under version 1 rules, only a call's outcome tells what it wrote.
+    for (const { call, tree, paths: written } of snapshots.rules.version === 1 ? await writtenByCalls(this.run) : []) {
+      const since = await differing(tree, now);
+      for (const path of written) if (!since.has(`${root}/${path}`)) writers.get(`${root}/${path}`)?.push(call);
+    }
+    const hashes = await hashInputs(paths.filter((path) => data.wrote[path]));
+    for (const [path, hash] of Object.entries(hashes)) {
+      const wrote = data.wrote[path];
+      if (wrote?.hash === hash) writers.get(path)?.push(wrote.call);
+    }
+    return writers;
+  }
 }

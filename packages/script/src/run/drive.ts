@@ -4,6 +4,7 @@ import { clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@do
 import { hasCode, isDoggedError, messageOf } from "@dogged/errors";
 import { reportDrift } from "../replay/drift.js";
 import { Replayer } from "../replay/replayer.js";
+import { Writers } from "../replay/writers.js";
 import { containScripts } from "../script/contain.js";
 import { asRecorded } from "../script/json.js";
 import { loadScript, locate, type Sources } from "../script/load.js";
@@ -69,7 +70,7 @@ function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promis
 
 /** Runs the script from its top. It returns on a pause or a cancel whatever the script is doing. */
 export async function drive(run: ScriptRun): Promise<Outcome> {
-  const resumedAt = run.host.clock.now();
+  const writers = new Writers(run, run.host.clock.now());
   const sources: Sources = new Map();
   const loading = new AbortController();
   let onUncaught = (error: unknown): void => loading.abort(error);
@@ -84,7 +85,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
     return scriptFailure(run, sources, error);
   }
   await recordVersion(run, sources);
-  await reportDrift(run, resumedAt);
+  await reportDrift(run, writers);
 
   const pass = new Pass(run);
   const notebook = new Notebook(pass.run);
@@ -108,7 +109,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
     if (!isDeepStrictEqual(result, run.state.data.result)) pass.run.record({ type: "script.result", result });
   };
   pass.signal.addEventListener("abort", () => inScope(undefined, saveVars), { once: true });
-  const replayer = new Replayer(pass, resumedAt, saveVars);
+  const replayer = new Replayer(pass, writers, saveVars);
   const ctx = createContext({
     pass,
     replayer,

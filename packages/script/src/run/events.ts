@@ -58,6 +58,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     /** The first sign, since the script last started, that it leaves its recorded path. */
     diverges: z.boolean().optional(),
   }),
+  /** A call changed these inputs of the script, which no snapshot covers. */
+  z.object({ type: z.literal("script.wrote"), call: z.string(), inputs: hashes }),
   z.object({ type: z.literal("script.failed"), call: z.string(), label: z.string(), error: z.string() }),
   z.object({ type: z.literal("script.overcame"), calls: z.array(z.string()) }),
   z.object({ type: z.literal("script.phase"), name: z.string() }),

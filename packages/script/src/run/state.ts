@@ -23,15 +23,6 @@ export interface CallRecord extends EventOf<"script.called"> {
   replacedBy?: string;
 }
 
-/** When a step that may write was open. */
-export interface WriteSpan {
-  readonly step: string;
-  readonly attempt: number;
-  readonly stepType: string;
-  readonly from: number;
-  to?: number;
-}
-
 export interface ScriptData {
   readonly file: string;
   readonly versions: (EventOf<"script.loaded"> & { readonly at: number })[];
@@ -42,7 +33,11 @@ export interface ScriptData {
   outcomes: number;
   tokens: number;
   readonly calls: Record<string, CallRecord>;
-  readonly spans: Record<string, WriteSpan>;
+  /** What its writing calls were seen to do to the workspace. */
+  readonly changes: { readonly call: string; readonly before: string; readonly after: string }[];
+  /** Every file that a call has named as an input, and the last change to those that no snapshot covers. */
+  readonly inputs: string[];
+  readonly wrote: Record<string, { readonly call: string; readonly hash: string }>;
   misses: Record<string, Omit<EventOf<"script.missed">, "diverges">>;
   failures: Record<string, EventOf<"script.failed">>;
   drift: string[];
@@ -76,7 +71,18 @@ export function callOfStep(step: string): string {
 
 export function initial({ file }: ScriptInput): ScriptData {
   return {
-    ...{ file, versions: [], epoch: 0, retryUpTo: 0, outcomes: 0, tokens: 0, calls: {}, spans: {} },
+    ...{
+      file,
+      versions: [],
+      epoch: 0,
+      retryUpTo: 0,
+      outcomes: 0,
+      tokens: 0,
+      calls: {},
+      changes: [],
+      inputs: [],
+      wrote: {},
+    },
     ...{ misses: {}, failures: {}, drift: [], phases: [], logged: {}, vars: {}, approvals: [] },
     mailbox: { questions: [], unasked: [] },
   };
@@ -129,8 +135,12 @@ export function reduce(data: ScriptData, event: ScriptEvent, at: number): Script
       const record = data.calls[call];
       const number = (record?.execution?.number ?? 0) + 1;
       if (record) record.execution = { ...facts, number, epoch: data.epoch, beganAt: at };
+      data.inputs.push(...Object.keys(event.inputs ?? {}).filter((path) => !data.inputs.includes(path)));
       break;
     }
+    case "script.wrote":
+      for (const [path, hash] of Object.entries(event.inputs)) data.wrote[path] = { call: event.call, hash };
+      break;
     case "script.missed":
       noteMiss(data, fieldsOf(event));
       break;
@@ -171,19 +181,15 @@ export function reduce(data: ScriptData, event: ScriptEvent, at: number): Script
 
 export function observe(data: ScriptData, event: RunEvent, at: number): ScriptData {
   if (event.type === "run.stopped" && ["succeeded", "cancelled"].includes(event.status)) closePhase(data, at);
-  if (event.type !== "step.started" && event.type !== "step.finished") return data;
-  const { step, attempt } = event;
+  if (event.type !== "step.changed" && event.type !== "step.finished") return data;
+  const { step } = event;
   const call = callOfStep(step);
   const execution = data.calls[call]?.execution;
-  const key = `${step}#${attempt}`;
-  if (event.type === "step.started") {
-    const writes = execution?.writes && (step === stepOf(call, execution) || step.endsWith("~merge"));
-    if (writes) data.spans[key] = { step, attempt, stepType: event.stepType, from: at };
+  if (event.type === "step.changed") {
+    if (execution?.writes && !event.late) data.changes.push({ call, before: event.before, after: event.after });
     return data;
   }
   if (event.usage) data.tokens += totalTokens(event.usage);
-  const span = data.spans[key];
-  if (span) span.to = at;
   if (execution && step === outcomeStepOf(call, execution)) {
     execution.order = ++data.outcomes;
     execution.tokens = data.tokens;

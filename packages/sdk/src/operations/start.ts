@@ -36,11 +36,17 @@ export const goal = defineLaunch({
 export const resume = defineLaunch({
   name: "resume",
   description: "Carry on with a run that was paused, blocked or interrupted, or that failed.",
-  input: goalAmendmentsSchema.extend({ id: runIdSchema, limits: limitSettingsSchema.optional(), ...detachShape }),
-  async start({ id: text, limits, detach: _detach, ...asked }, context) {
+  input: goalAmendmentsSchema.extend({
+    id: runIdSchema,
+    limits: limitSettingsSchema.optional(),
+    keep: z.boolean().optional().describe("Settle merge conflicts: the files are right as they are"),
+    undo: z.boolean().optional().describe("Put back the changed files that the run has stopped to ask about"),
+    ...detachShape,
+  }),
+  async start({ id: text, limits, keep, undo, detach: _detach, ...asked }, context) {
     const id = await context.runtime.resolve(text);
     assertNotWorker(context, id, "resume");
     const amendments = Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== undefined));
-    return context.runtime.resume(id, { limits: toLimits(limits), amendments }, context.watch);
+    return context.runtime.resume(id, { limits: toLimits(limits), amendments, keep, undo }, context.watch);
   },
 });

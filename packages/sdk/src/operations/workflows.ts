@@ -31,16 +31,17 @@ export const run = defineLaunch({
   input: z.strictObject({
     ...workflowShape,
     concurrency: z.int().positive().optional(),
+    worktree: z.boolean().optional().describe("Work in a worktree, which `apply` merges"),
     ...newRunShape,
     ...executorShape,
   }),
   needsConfig: true,
-  start({ id, limits, labels, executor, sendUntracked, detach: _detach, concurrency, ...asked }, context) {
+  start({ id, limits, labels, executor, sendUntracked, detach: _detach, concurrency, worktree, ...asked }, context) {
     const file = find(asked.file, context);
     const kind = isScriptFile(file) ? "script" : "dag";
     const request = { ...asked, file, args: asked.args ?? {}, ...(concurrency && { concurrency }) };
     const run = { kind, id: id ?? newRunId(basename(file, extname(file))), request, limits: toLimits(limits), labels };
-    return context.runtime.start({ ...run, executor, sendUntracked }, context.watch);
+    return context.runtime.start({ ...run, executor, sendUntracked, worktree }, context.watch);
   },
 });
 

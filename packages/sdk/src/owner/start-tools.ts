@@ -47,6 +47,7 @@ export const runTool = defineOwnerTool({
   input: z.strictObject({
     workflow: z.string().min(1).describe("A path (.yaml, .json, .ts, .js, .mjs), or a name in .dogged/workflows"),
     args: z.record(z.string(), z.string()).optional().describe("The workflow's arguments"),
+    worktree: z.boolean().optional().describe("Work in a worktree, which the user merges with `dogged apply`"),
     agent: shape.agent,
     model: shape.model,
     limits: limitsArgument,

@@ -1,4 +1,4 @@
-import { clip, clipTail, formatDuration, isActive, plainText, type RunView } from "@dogged/core";
+import { clip, clipTail, formatDuration, isActive, listed, plainText, type RunView } from "@dogged/core";
 import type { GoalView } from "@dogged/goal-loop";
 import { z } from "zod";
 
@@ -46,7 +46,16 @@ function goalLines(goal: GoalView, run: RunView): string[] {
     goal.forced ? "A person forced this outcome; the checks did not decide it." : "",
     ...checks.map(({ command, passed }) => `Check ${passed ? "passed" : "failed"}: ${oneLine(command, 200)}`),
     output ? `Its output:\n${output}` : "",
-    goal.worktree ? `The work is in ${goal.worktree}. Merge it with \`dogged apply ${run.id}\`.` : "",
+  ];
+}
+
+function fileLines({ id, worktree, undone = [], noticed = [] }: RunView): string[] {
+  return [
+    undone.length > 0 ? `Dogged undid changes to: ${listed(undone, MOST_LISTED)}` : "",
+    noticed.length > 0
+      ? `Changed during a step that may not change them, and left as they are: ${listed(noticed, MOST_LISTED)}`
+      : "",
+    worktree ? `The work is in ${worktree}. Merge it with \`dogged apply ${id}\`.` : "",
   ];
 }
 
@@ -83,7 +92,7 @@ export function runReport(run: RunView): string {
   if (!isActive(run.status) && run.status !== "paused") {
     const goal = goalOf(run);
     const cost = run.usage.cost ? `, $${run.usage.cost.toFixed(2)}` : "";
-    lines.push(...(goal ? goalLines(goal, run) : workflowLines(run)));
+    lines.push(...(goal ? goalLines(goal, run) : workflowLines(run)), ...fileLines(run));
     lines.push(`Used: ${formatDuration(run.timeMs)}, ${run.tokens} tokens${cost}. Artifacts: ${run.artifacts}`);
   }
   return [...lines, nextStep(run)].filter(Boolean).join("\n");

@@ -107,6 +107,8 @@ export function reportMarkdown(report: RunReport): string {
       ["Agent calls", calls],
       ["Tokens", tokens],
       ["Cost", dollars(usage.cost)],
+      ["Undone", report.undone?.join(", ")],
+      ["Changed during a step that may not change them", report.noticed?.join(", ")],
       ["Next", hint],
       ...(report.damaged ?? []).map((what) => ["Damaged", what] as const),
     ]),

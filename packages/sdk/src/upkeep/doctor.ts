@@ -5,7 +5,9 @@ import { loadRoles } from "@dogged/agents";
 import {
   assertUsable,
   examineRuns,
+  examineSnapshots,
   isFinal,
+  listed,
   listWorktrees,
   type RunHealth,
   type RunView,
@@ -20,7 +22,7 @@ import { installedAgents } from "../profiles.js";
 import type { Session } from "../session.js";
 
 export interface Finding {
-  readonly area: "git" | "config" | "agents" | "journals" | "leases" | "processes" | "worktrees";
+  readonly area: "git" | "config" | "agents" | "journals" | "snapshots" | "leases" | "processes" | "worktrees";
   /** A `problem` keeps something from working. A `note` is worth a look. */
   readonly level: "ok" | "note" | "problem";
   readonly message: string;
@@ -81,6 +83,26 @@ function journals(runs: readonly RunHealth[]): Found[] {
   return damaged.length > 0 ? damaged : [ok(`${runs.length} read in full`)];
 }
 
+async function snapshots({ runtime: { host } }: Session): Promise<Found[]> {
+  const damage = await examineSnapshots(host);
+  const named = (mended: boolean): string =>
+    listed(
+      damage
+        .filter((found) => found.mended === mended)
+        .map(({ id, path }) => `${path || "a snapshot"} (${id.slice(0, 8)})`),
+    );
+  const [mended, lost] = [named(true), named(false)];
+  const fix =
+    "Put a copy of that content anywhere in the project, and run `dogged doctor` again. Until then, a rewind that needs it is refused.";
+  const found = [
+    ...(mended
+      ? [note(`Damaged content was mended from an intact copy: ${mended}.`, "Check the health of the disk.")]
+      : []),
+    ...(lost ? [problem(`Stored content is damaged, and there is no intact copy: ${lost}.`, fix)] : []),
+  ];
+  return found.length > 0 ? found : [ok("read in full")];
+}
+
 function leases(runs: readonly RunHealth[]): Found[] {
   return runs
     .filter(({ id }) => id === topRunId(id))
@@ -106,7 +128,7 @@ function processes(runs: readonly RunHealth[]): Found[] {
 /** `gc` leaves the worktree of a run that it keeps, as the run's record still names it. */
 function removalOf(run: RunView | undefined): string {
   if (!run) return "dogged gc";
-  return run.kind === "goal" ? `dogged apply ${run.id}` : `dogged clear ${run.id} && dogged gc`;
+  return run.worktree ? `dogged apply ${run.id}` : `dogged clear ${run.id} && dogged gc`;
 }
 
 async function worktrees({ runtime }: Session): Promise<Found[]> {
@@ -119,7 +141,7 @@ async function worktrees({ runtime }: Session): Promise<Found[]> {
       found.push(note(`${directory} is left over, and holds no work.`, removalOf(view)));
     } else {
       const byHand = `Copy out what you need, then delete it and run \`git worktree prune\`.`;
-      found.push(note(`${directory} holds unmerged work.`, view?.kind === "goal" ? `dogged apply ${view.id}` : byHand));
+      found.push(note(`${directory} holds unmerged work.`, view?.worktree ? `dogged apply ${view.id}` : byHand));
     }
   }
   return found;
@@ -127,7 +149,8 @@ async function worktrees({ runtime }: Session): Promise<Found[]> {
 
 export const doctor = defineOperation({
   name: "doctor",
-  description: "Check agents, git, the config, journals, leases, processes and worktrees. Each finding has its fix.",
+  description:
+    "Check agents, git, the config, journals, snapshots, leases, processes and worktrees. Each finding has its fix.",
   input: z.strictObject({}),
   async run(_input, session): Promise<{ ok: boolean; findings: Finding[] }> {
     const runs = await examineRuns(session.runtime.host);
@@ -136,6 +159,7 @@ export const doctor = defineOperation({
       ["config", () => config(session)],
       ["agents", () => agents(session)],
       ["journals", () => journals(runs)],
+      ["snapshots", () => snapshots(session)],
       ["leases", () => leases(runs)],
       ["processes", () => processes(runs)],
       ["worktrees", () => worktrees(session)],

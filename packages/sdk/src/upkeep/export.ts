@@ -4,9 +4,20 @@ import { copyFile, link, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { isActive, projectPaths, type Runtime, redactJson, runPaths, topRunId, wholeEvents } from "@dogged/core";
+import {
+  isActive,
+  projectPaths,
+  type Runtime,
+  readChanges,
+  readSnapshots,
+  redactJson,
+  runPaths,
+  shownPatch,
+  topRunId,
+  wholeEvents,
+} from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
-import { diffGoal } from "@dogged/goal-loop";
+import { goalChanges } from "@dogged/goal-loop";
 import { z } from "zod";
 import { defineOperation, type OperationContext, runIdSchema } from "../operation.js";
 import { logs } from "../operations/logs.js";
@@ -40,8 +51,22 @@ async function logsOf(run: string, context: OperationContext): Promise<string> {
 
 /** Snapshots hold raw source and do not travel, so a goal's work goes as a patch. */
 async function patchOf(runtime: Runtime, run: string): Promise<string> {
+  const { host } = runtime;
   const { kind, imported } = await runtime.state(run);
-  return kind === "goal" && !imported ? (await diffGoal(runtime, run)).patch : "";
+  const pair = kind === "goal" && !imported ? await goalChanges(runtime, run) : undefined;
+  return pair ? (await shownPatch(await readSnapshots(host, run), pair, host.redact)).patch : "";
+}
+
+/** The stored file is exact, so it is made again in the form that may be shown. */
+async function undonePatch(runtime: Runtime, run: string, file: string): Promise<string | undefined> {
+  const { host } = runtime;
+  const text = textOf(file);
+  if (text === undefined || text.includes("\nGIT binary patch\n")) return undefined;
+  const { patched } = (await readChanges(host, run)).find(({ patch }) => patch === file) ?? {};
+  const state = await runtime.state(run);
+  return patched && !state.imported
+    ? (await shownPatch(await readSnapshots(host, run), patched, host.redact)).patch
+    : text;
 }
 
 async function* linesOf(id: string, context: OperationContext, leftOut: string[]): AsyncGenerator<ArchiveLine> {
@@ -54,7 +79,9 @@ async function* linesOf(id: string, context: OperationContext, leftOut: string[]
     for await (const event of wholeEvents(host, run)) yield { run, event };
     const { directory } = runPaths(host.project, run);
     for (const file of ["artifacts", "undone", "receipt.json"].flatMap((path) => [...filesBelow(directory, path)])) {
-      const text = textOf(join(directory, file));
+      const text = file.startsWith("undone/")
+        ? await undonePatch(runtime, run, join(directory, file))
+        : textOf(join(directory, file));
       if (text === undefined) leftOut.push(`${run}/${file}`);
       else yield { run, file, text };
     }

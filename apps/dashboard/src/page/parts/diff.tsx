@@ -42,11 +42,17 @@ function FileDiff({ file }: { file: parseDiff.File }): VNode {
 }
 
 export function Diff({ patch }: { patch: string }): VNode {
-  const files = useMemo(() => parseDiff(patch), [patch]);
-  if (files.length === 0) return <p class="muted">No file changed.</p>;
+  // A masked patch is spoilt on purpose, so that no program applies it.
+  const readable = (): string => patch.replace(/^diff --masked /gm, "diff --git ").replace(/^@@ masked -/gm, "@@ -");
+  const files = useMemo(() => parseDiff(readable()), [patch]);
+  const notes = /^(# .*\n)+/.exec(patch)?.[0].replace(/^# /gm, "");
+  if (files.length === 0 && !notes) return <p class="muted">No file changed.</p>;
   return (
-    <Some items={files} first={10}>
-      {(file, index) => <FileDiff key={index} file={file} />}
-    </Some>
+    <>
+      {notes && <p class="muted">{notes}</p>}
+      <Some items={files} first={10}>
+        {(file, index) => <FileDiff key={index} file={file} />}
+      </Some>
+    </>
   );
 }

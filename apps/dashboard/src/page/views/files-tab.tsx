@@ -9,7 +9,7 @@ import { Diff } from "../parts/diff.js";
 export function Artifact({ id, path, version }: { id: string; path: string; version?: unknown }): VNode {
   const { value, error, stale } = useCall("artifact", { id, path }, version);
   if (!value || stale) return <Pending error={stale ? undefined : error} />;
-  const isPatch = /\.(patch|diff)$/.test(path) && /^(diff|---) /.test(value.text);
+  const isPatch = /\.(patch|diff)$/.test(path) && /^(diff|---|# This diff) /.test(value.text);
   return isPatch ? <Diff patch={value.text} /> : <Text text={value.text || "It is empty."} code />;
 }
 

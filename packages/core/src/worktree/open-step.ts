@@ -1,16 +1,15 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode, messageOf } from "@dogged/errors";
-import { createWorktree, removeWorktree } from "@dogged/workspace";
+import { createWorktree, noteGivenFiles } from "@dogged/workspace";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../run/limits.js";
 import type { Attempt, StepType } from "../step/step-type.js";
 import { fileNameFor, projectPaths } from "../store/paths.js";
+import { describeCommand } from "../task/command-step.js";
+import { stopOf } from "../task/interruption.js";
+import { inWorkspaceTurn } from "../task/workspace-turn.js";
 import { worktreePrefix } from "../upkeep/worktrees.js";
-import { describeCommand } from "./command-step.js";
-import { stopOf } from "./interruption.js";
-import { inWorkspaceTurn } from "./workspace-turn.js";
-import { worktreeSchema } from "./worktree-merge.js";
+import { worktreeSchema } from "./merge-step.js";
 
 export type Worktree = z.infer<typeof worktreeSchema>;
 
@@ -48,6 +47,7 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
       inWorkspaceTurn(source.root, async () => ({ tree: (await source.take()).tree })),
     );
     await attempt.assertOwner();
+    const place = attempt.snapshots(directory);
     try {
       await createWorktree({ source, directory, tree, copy });
     } catch (error) {
@@ -55,46 +55,18 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
       return { status: "failed", message: `The worktree could not be made: ${messageOf(error)}` };
     }
     // A remote call is set up in the checkout where it runs.
-    if (!setup || attempt.host.remote) return { status: "ready", worktree: { directory, base: tree } };
+    if (!setup || attempt.host.remote) {
+      await noteGivenFiles(place);
+      return { status: "ready", worktree: { directory, base: tree } };
+    }
     const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
     const result = await attempt.command("setup", { command: setup, cwd: directory, timeoutMs });
-    const worktree = { directory, base: (await attempt.snapshots(directory).take()).tree };
+    await noteGivenFiles(place);
+    const worktree = { directory, base: (await place.take()).tree };
     const mayRetry = attempt.attempt < (attempt.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures);
     if (result.outcome === "cancelled" || (result.outcome === "lost" && mayRetry))
       return { status: stopOf(attempt), worktree };
     if (result.outcome === "exited" && result.exitCode === 0) return { status: "ready", worktree };
     return { status: "failed", worktree, message: `The worktree's set-up command ${describeCommand(result)}` };
-  },
-};
-
-const removalSchema = z.object({
-  directory: z.string(),
-  /** A tree that holds nothing worth keeping, such as the `theirs` of a merge whose conflicts are settled. */
-  spent: z.string().optional(),
-});
-const removedSchema = z.object({ removed: z.boolean(), error: z.string().optional() });
-
-/** Removes a worktree unless it holds work that is not merged. A failure is a warning, and the worktree stays. */
-export const worktreeRemoveStep: StepType<z.infer<typeof removalSchema>, z.infer<typeof removedSchema>> = {
-  name: "worktree-remove",
-  input: removalSchema,
-  result: removedSchema,
-  async run({ directory, spent }, attempt): Promise<z.infer<typeof removedSchema>> {
-    await attempt.assertOwner();
-    try {
-      const source = attempt.snapshots();
-      const { removed, tree } = await removeWorktree({ source, directory });
-      if (removed || tree !== spent) return { removed };
-      const { skipped } = await attempt.snapshots(directory).take();
-      const holdsMore = skipped.some(({ path, reason }) =>
-        reason === "nested-repository"
-          ? path.endsWith(".git") || existsSync(join(directory, path, ".git"))
-          : reason !== "special",
-      );
-      return { removed: !holdsMore && (await removeWorktree({ source, directory, force: true })).removed };
-    } catch (error) {
-      attempt.host.warn(`The worktree ${directory} could not be removed: ${messageOf(error)}`);
-      return { removed: false, error: messageOf(error) };
-    }
   },
 };

@@ -88,3 +88,24 @@ export function setupCommandFor(root: string): string | undefined {
   const others = OTHERS.filter(([name]) => folder.has(name)).map(([, command]) => command);
   return [forNode(folder), forPython(folder), ...others].filter(Boolean).join(" && ") || undefined;
 }
+
+const INSTALLED = ["node_modules", ".venv", "venv", "vendor", "deps", ".pnp.cjs"];
+
+/** The installed dependencies that the workspace has, at its top or in one of `folders`, and its worktree lacks. */
+export function missingDependencies(workspace: string, worktree: string, folders: readonly string[] = []): string[] {
+  const paths = [...new Set(["", ...folders])].flatMap((folder) => INSTALLED.map((name) => join(folder, name)));
+  return [...new Set(paths)].filter((path) => existsSync(join(workspace, path)) && !existsSync(join(worktree, path)));
+}
+
+export function describeLack(
+  workspace: string,
+  worktree: string,
+  missing: readonly string[],
+): { message: string; advice: string } {
+  const command = setupCommandFor(workspace);
+  const setting = command ? `\`worktree: { setup: ${JSON.stringify(command)} }\`` : "`worktree.setup`";
+  return {
+    message: `The worktree lacks ${missing.join(" and ")}, which the project has.`,
+    advice: `Install the dependencies in ${worktree}, and for later runs put ${setting} in .dogged/config.yaml.`,
+  };
+}

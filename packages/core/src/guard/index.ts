@@ -1,0 +1,5 @@
+export { FileGuard, type Guarded } from "./file-guard.js";
+export { repairManifest } from "./manifests.js";
+export type { Policy } from "./policy.js";
+export { type Protection, protectionOf, protectionSchema } from "./protection.js";
+export { describeFileReport } from "./reports.js";

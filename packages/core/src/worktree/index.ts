@@ -1,0 +1,13 @@
+export {
+  type Application,
+  type ApplyOptions,
+  applyRun,
+  applyWorktree,
+  assertWorktreeKept,
+  freshStep,
+} from "./apply.js";
+export { describeLack, missingDependencies, setupCommandFor } from "./dependencies.js";
+export { openRunWorktree } from "./isolation.js";
+export { type WorktreeMerge, worktreeMergeStep, worktreeSchema } from "./merge-step.js";
+export { type Worktree, worktreeOpenStep } from "./open-step.js";
+export { worktreeRemoveStep } from "./remove-step.js";

@@ -1,0 +1,50 @@
+// Runs that do all their work in one worktree.
+import type { Defaults } from "../plugin/host.js";
+import type { Outcome, RunEvent, RunWorktree } from "../run/events.js";
+import type { RunContext } from "../run/kind.js";
+import type { RunState } from "../run/state.js";
+import { describeLack, missingDependencies } from "./dependencies.js";
+import { type Worktree, worktreeOpenStep } from "./open-step.js";
+
+export function recordWorktree(run: Pick<RunContext, "record">, worktree: RunWorktree): void {
+  const event: RunEvent = { type: "run.isolated", ...worktree };
+  run.record(event);
+}
+
+/** An outcome only if the worktree cannot be had. A resume tries again, with the config as it is then. */
+export async function openRunWorktree(
+  run: Pick<RunContext, "step" | "finishedAt" | "state" | "host">,
+  { step, name }: { readonly step: string; readonly name: string },
+  options: Defaults["worktree"],
+): Promise<{ worktree: Worktree } | { outcome: Outcome }> {
+  for (let attempt = 1; ; attempt++) {
+    const ref = { step, attempt, label: "worktree" };
+    const isNew = run.finishedAt(ref) === undefined;
+    const current = attempt > 1 ? run.host.defaults.worktree : undefined;
+    const input = { name, setup: current?.setup ?? options?.setup, copy: current?.copy ?? options?.copy };
+    const { status, worktree, message } = await run.step(ref, worktreeOpenStep, input);
+    if (status === "ready" && worktree) return { worktree };
+    if (status === "failed" && isNew)
+      return { outcome: { status: "blocked", reason: "setup-failed", message, hint: `dogged resume ${run.state.id}` } };
+  }
+}
+
+/** Moves a run that has asked for it into its worktree. It stops once if the project's dependencies are not there. */
+export async function isolate(run: RunContext): Promise<Outcome | undefined> {
+  const { id, isolation, worktree, workspace } = run.state;
+  if (!isolation || worktree) return undefined;
+  const usual = run.host.defaults.worktree;
+  const opened = await openRunWorktree(run, { step: "~worktree", name: "~run" }, usual);
+  if ("outcome" in opened) return opened.outcome;
+  const { directory, base } = opened.worktree;
+  recordWorktree(run, { directory, base, start: base });
+  const missing = usual?.setup || run.host.remote ? [] : missingDependencies(workspace, directory);
+  if (missing.length === 0) return undefined;
+  const { message, advice } = describeLack(workspace, directory, missing);
+  const hint = `${advice} Then, or to go on without them: dogged resume ${id}`;
+  return { status: "blocked", reason: "dependencies-missing", message: `${message} Nothing was started.`, hint };
+}
+
+export function withApplyHint(outcome: Outcome, { id, worktree }: RunState): Outcome {
+  return worktree && outcome.status === "succeeded" ? { ...outcome, hint: `dogged apply ${id}` } : outcome;
+}

@@ -1,0 +1,188 @@
+import {
+  changeSchema,
+  headMarkSchema,
+  markHead,
+  nestedRepositories,
+  replacedByCheckout,
+  type Snapshots,
+} from "@dogged/workspace";
+import { z } from "zod";
+import { pathsBetween } from "../guard/authors.js";
+import type { Attempt, StepType } from "../step/step-type.js";
+import { inWorkspaceTurn } from "../task/workspace-turn.js";
+import { resolutionOf } from "./resolution.js";
+
+/** `base` is its tree when it was ready for work. */
+export const worktreeSchema = z.object({ directory: z.string(), base: z.string() });
+
+export const conflictSchema = z.object({
+  path: z.string(),
+  reason: z.string(),
+  /** A copy of the worktree's version, unless it deleted the file. The workspace keeps its own. */
+  theirsAt: z.string().optional(),
+  /** Only in stored results. Nothing goes by it. */
+  touchedAt: z.number().optional(),
+});
+type Conflict = z.infer<typeof conflictSchema>;
+
+const mergeSchema = z.object({
+  /** The workspace around the merge. */
+  before: z.string(),
+  after: z.string(),
+  /** The worktree's tree. Absent if nothing was merged, as it holds a changed file that cannot be read. */
+  theirs: z.string().optional(),
+  applied: z.array(changeSchema),
+  conflicts: z.array(conflictSchema),
+  /** With conflicts: the workspace before the merge in which they arose. */
+  arose: z
+    .object({ tree: z.string(), head: headMarkSchema.optional(), paths: z.array(z.string()).optional() })
+    .optional(),
+});
+export type WorktreeMerge = z.infer<typeof mergeSchema>;
+
+const inputSchema = z.object({
+  worktree: worktreeSchema,
+  /** Default: where the run works. */
+  into: z.string().optional(),
+  /** A merge of the same base that had conflicts. */
+  earlier: mergeSchema.optional(),
+  /** Accepted, and without effect. */
+  editedAfter: z.number().optional(),
+  /** A person's word that the workspace's files are right as they are. */
+  settled: z.boolean().optional(),
+});
+type Input = z.infer<typeof inputSchema>;
+
+/** The files that hold what a step of this run, or a git command, has left in them. */
+async function notByHand(
+  snapshots: Snapshots,
+  now: string,
+  earlier: WorktreeMerge,
+  attempt: Attempt,
+): Promise<Set<string>> {
+  const paths = earlier.conflicts.map(({ path }) => path);
+  const found = new Set(await replacedByCheckout(snapshots.root, earlier.arose?.head, paths));
+  for (const { root, before, after } of attempt.reports()) {
+    const changed = root === snapshots.root ? await pathsBetween(snapshots, before, after) : [];
+    const candidates = changed.filter((path) => paths.includes(path));
+    const since = candidates.length > 0 ? await pathsBetween(snapshots, after, now) : [];
+    for (const path of candidates) if (!since.includes(path)) found.add(path);
+  }
+  return found;
+}
+
+/** The files that are to be merged again: the conflicts that no person has resolved, and what has been taken back since. */
+async function pathsLeft(
+  snapshots: Snapshots,
+  { worktree: { base }, settled }: Input,
+  earlier: WorktreeMerge & { theirs: string },
+  attempt: Attempt,
+): Promise<string[]> {
+  const { theirs, conflicts } = earlier;
+  const { tree: now } = await snapshots.take();
+  const arose = earlier.arose?.tree ?? earlier.before;
+  const sinceBase = new Set(await pathsBetween(snapshots, base, now));
+  const sinceMerge = new Set(await pathsBetween(snapshots, arose, now));
+  const inConflict = new Set(conflicts.map(({ path }) => path));
+  const resolved = new Set(earlier.arose?.paths?.filter((path) => !inConflict.has(path)));
+  const takenBack = (await pathsBetween(snapshots, base, theirs)).filter(
+    (path) => !inConflict.has(path) && (!sinceBase.has(path) || (!sinceMerge.has(path) && !resolved.has(path))),
+  );
+  if (settled) return takenBack;
+  const byOthers = await notByHand(snapshots, now, earlier, attempt);
+  const trial = await snapshots.merge({ base, theirs, paths: [...inConflict], dryRun: true });
+  const isLeft = async ({ path, theirsAt }: Conflict): Promise<boolean> => {
+    if (!sinceMerge.has(path) || !sinceBase.has(path) || byOthers.has(path)) return true;
+    const read = (tree: string): Promise<Buffer | undefined> => snapshots.read(tree, path);
+    const versions = {
+      base: await read(base),
+      theirs: await read(theirs),
+      earlier: await read(arose),
+      now: await read(now),
+    };
+    const resolution = resolutionOf(versions);
+    if (resolution === "merged") return false;
+    if (resolution === "open" || !trial.conflicts.some((conflict) => conflict.path === path)) return true;
+    attempt.host.warn(
+      `${path} stays as you have rewritten it.${theirsAt ? ` The other version is kept as ${theirsAt}` : ""}`,
+    );
+    return false;
+  };
+  const left = [...takenBack];
+  for (const conflict of conflicts) if (await isLeft(conflict)) left.push(conflict.path);
+  return left;
+}
+
+/** A file that has become unreadable looks deleted, and merging that would delete the user's. */
+async function theirSide(worktree: Snapshots, base: string): Promise<{ theirs: string; unsaved: Conflict[] }> {
+  const { tree, skipped } = await worktree.takeWith(base);
+  const gone = (await worktree.diff(base, tree)).filter(({ kind }) => kind === "deleted");
+  const unsaved = skipped
+    .filter((skip) => gone.some(({ path }) => path === skip.path || path.startsWith(`${skip.path}/`)))
+    .map(({ path, reason }) => ({ path, reason, theirsAt: `${worktree.root}/${path}` }));
+  return { theirs: tree, unsaved };
+}
+
+const sidesSchema = z.object({
+  before: z.string(),
+  theirs: z.string(),
+  unsaved: z.array(conflictSchema),
+  paths: z.array(z.string()).optional(),
+});
+
+async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Promise<WorktreeMerge> {
+  const { directory, base } = input.worktree;
+  const earlier = input.earlier?.theirs === undefined ? undefined : { ...input.earlier, theirs: input.earlier.theirs };
+  const { before, theirs, unsaved, paths } = await attempt.once<z.infer<typeof sidesSchema>>(
+    "sides",
+    sidesSchema,
+    async () => ({
+      before: (await snapshots.take()).tree,
+      ...(earlier
+        ? { theirs: earlier.theirs, unsaved: [], paths: await pathsLeft(snapshots, input, earlier, attempt) }
+        : await theirSide(attempt.snapshots(directory), base)),
+    }),
+  );
+  if (unsaved.length > 0) return { before, after: before, applied: [], conflicts: unsaved };
+  await attempt.assertOwner();
+  const result = await snapshots.merge({ base, theirs, paths, theirFolder: directory });
+  const { after, conflicts } = result;
+  // A merge that a crash cut short has written some of its files already.
+  const merged = new Set(attempt.resumed ? (paths ?? (await pathsBetween(snapshots, base, theirs))) : []);
+  for (const { path } of conflicts) merged.delete(path);
+  const applied = attempt.resumed
+    ? (await snapshots.diff(before, after)).filter(({ path }) => merged.has(path))
+    : result.applied;
+  if (applied.length > 0) {
+    const start = await snapshots.edit(
+      after,
+      applied.map(({ path }) => [path, { tree: before }]),
+    );
+    await attempt.report({ root: snapshots.root, before: start, after });
+  }
+  if (conflicts.length === 0) return { before, after, theirs, applied, conflicts };
+  const head = await markHead(snapshots.root, nestedRepositories(snapshots.rules));
+  // A save during the merge is the person's side of the conflict, and no resolution of it.
+  const tree = await snapshots.edit(
+    before,
+    conflicts.map(({ path }) => [path, { tree: after }]),
+  );
+  const arose = earlier
+    ? (earlier.arose ?? { tree: earlier.before })
+    : { tree, head, paths: conflicts.map(({ path }) => path) };
+  return { before, after, theirs, applied, conflicts, arose };
+}
+
+/**
+ * Merges a worktree into the workspace, one merge at a time. What merges cleanly is applied; a pause lets it finish.
+ * After conflicts, a further attempt goes by what each file holds then.
+ */
+export const worktreeMergeStep: StepType<Input, WorktreeMerge> = {
+  name: "worktree-merge",
+  input: inputSchema,
+  result: mergeSchema,
+  run(input, attempt): Promise<WorktreeMerge> {
+    const snapshots = attempt.snapshots(input.into);
+    return inWorkspaceTurn(snapshots.root, () => merge(snapshots, input, attempt));
+  },
+};
