@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { withLock } from "@dogged/locks-and-leases";
 import { ifPresent, oneAtATime } from "./files.js";
 import { findWorkspace, MAIN_ROOT_FILE } from "./find-workspace.js";
@@ -36,7 +36,8 @@ async function furnish(root: string, directory: string, commit: string): Promise
   const [from, to] = [gitDirectoryOf(root)?.own, gitDirectoryOf(directory)?.own];
   if (!from || !to) return;
   for (const name of readdirSync(from)) {
-    if (!GITS_OWN.test(name) && !existsSync(join(to, name))) symlinkSync(join(from, name), join(to, name));
+    if (!GITS_OWN.test(name) && !existsSync(join(to, name)))
+      symlinkSync(relative(to, join(from, name)), join(to, name));
   }
   writeFileSync(join(to, START_FILE), `${commit}\n`);
   await userGit(directory, ["read-tree", "--no-recurse-submodules", commit]);

@@ -103,7 +103,8 @@ export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
     const { key = "", profile } = (await site.profile(who)) ?? {};
     const readOnly = site.writes?.length === 0 || (review !== undefined && !profile?.access && !site.writes);
     const access = readOnly && profile?.access !== "none" ? "read-only" : (profile?.access ?? "write");
-    const workspace = access !== "write" ? "read" : profile?.access ? "exclusive" : "shared";
+    // Beside another writer, a change to a protected file could be that one's.
+    const workspace = access !== "write" ? "read" : profile?.access || protect?.length ? "exclusive" : "shared";
     const alone = access === "write" || (schema ?? review ?? check ?? protect);
     const spec = { prompt, profile: key, access, schema, review, check, protect, allowEdit } as const;
     return { spec, workspace, calls: 1, batch: alone ? undefined : key };
