@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { systemClock, writeDurably } from "@dogged/system";
-import { freezeRules, openSnapshots, type Snapshots } from "@dogged/workspace";
+import { createWorktree, freezeRules, noteGivenFiles, openSnapshots, type Snapshots } from "@dogged/workspace";
 import { compare, type Measurement } from "./benchmark.js";
 
 const run = promisify(execFile);
@@ -31,7 +31,11 @@ async function repository(directory: string, files: number): Promise<Snapshots> 
   // The threshold sends every file into one pack, which makes the set-up quicker.
   await git(root, "-c", "core.bigFileThreshold=1", "add", "--all");
   await git(root, "commit", "--quiet", "--message", "files");
-  const snapshots = openSnapshots({ root, store: join(directory, `store-${files}`), rules: await freezeRules(root) });
+  const snapshots = openSnapshots({
+    root,
+    store: join(directory, `store-${files}`),
+    rules: await freezeRules(root, { version: 2 }),
+  });
   await snapshots.take();
   return snapshots;
 }
@@ -102,6 +106,19 @@ async function small(directory: string): Promise<Measurement[]> {
   ];
 }
 
+/** All that a step does to open one: a snapshot, the files, and the note of what was given to it. */
+async function worktree(directory: string): Promise<Measurement> {
+  const source = await repository(directory, 20_000);
+  let made = 0;
+  const open = async (): Promise<void> => {
+    const { tree } = await source.take();
+    await noteGivenFiles(await createWorktree({ source, tree, directory: join(directory, `worktree-${made++}`) }));
+  };
+  const add = (): Promise<unknown> =>
+    git(source.root, "worktree", "add", "--detach", join(directory, `worktree-${made++}`));
+  return measurement("Opening a worktree of 20,000 files", await compare(5, open, add), "git worktree add", 2);
+}
+
 export default async function workspace(directory: string): Promise<Measurement[]> {
-  return [...(await small(directory)), ...(await large(directory))];
+  return [...(await small(directory)), ...(await large(directory)), await worktree(directory)];
 }
