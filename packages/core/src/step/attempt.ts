@@ -1,10 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { messageOf } from "@dogged/errors";
-import type { Release, Semaphore } from "@dogged/scheduler";
 import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
 import { z } from "zod";
 import type { AgentChoice } from "../agent/driver.js";
-import { recoveryFor } from "../agent/recovery.js";
 import { addUsage, NO_USAGE, type Usage } from "../agent/usage.js";
 import type {
   AgentCall,
@@ -27,6 +25,7 @@ import type { Journal } from "../store/journal.js";
 import { writeWhereabouts } from "../store/whereabouts.js";
 import { plainText } from "../text/plain-text.js";
 import { heldTo, occupy, UNCAPPED, unstarted } from "./admission.js";
+import { heldUntil, holdIfLimited, waitToLaunch } from "./holds.js";
 import { originOf, warnOfWithheld } from "./origin.js";
 import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "./step-type.js";
 
@@ -54,8 +53,6 @@ export interface Spent {
   readonly usage: Usage;
   readonly calls: number;
 }
-
-const holdKey = ({ name, model }: AgentChoice): string => `${name}/${model ?? ""}`;
 
 export class LiveAttempt implements Attempt {
   readonly step: string;
@@ -146,7 +143,7 @@ export class LiveAttempt implements Attempt {
   }
 
   async agent(name: string, call: AgentCall, options: CallOptions = {}): Promise<AgentResult> {
-    const { services } = this.owner;
+    const { services, topJournal } = this.owner;
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await this.executor();
     const { witness } = options;
@@ -156,7 +153,7 @@ export class LiveAttempt implements Attempt {
     const release = call.outsideCap
       ? undefined
       : isNew
-        ? await this.waitToLaunch(launches, call.agent, options)
+        ? await waitToLaunch(this, launches, () => heldUntil(topJournal, call.agent), options)
         : occupy(launches);
     let usage = NO_USAGE;
     try {
@@ -181,7 +178,7 @@ export class LiveAttempt implements Attempt {
         },
       });
       usage = result.usage;
-      this.holdIfLimited(call.agent, result);
+      holdIfLimited(topJournal, call.agent, result);
       const outOfTime = options.withinBudget && result.endedBy === "timeout" && (this.owner.allowance().time ?? 1) <= 0;
       return outOfTime ? { ...result, outcome: "cancelled", endedBy: "allowance" } : result;
     } finally {
@@ -322,41 +319,10 @@ export class LiveAttempt implements Attempt {
     return originOf(this, name, call, { withheld, witness });
   }
 
-  private heldUntil(agent: AgentChoice): number {
-    return this.owner.topJournal.state.holds[holdKey(agent)] ?? 0;
-  }
-
   private refusal(agent: AgentChoice, left: Allowance, { skipIfHeld }: CallOptions): AgentResult | undefined {
     const now = this.host.clock.now();
-    const retryAt = this.heldUntil(agent);
+    const retryAt = heldUntil(this.owner.topJournal, agent);
     if (skipIfHeld && retryAt > now) return unstarted({ outcome: "usage-limit", retryAt }, now);
     return exhaustedBudget(left) && unstarted({ outcome: "cancelled", endedBy: "allowance" }, now);
-  }
-
-  /** Resolves with no slot if the attempt is aborted first, or is to skip an agent that is held. */
-  private async waitToLaunch(
-    launches: Semaphore,
-    agent: AgentChoice,
-    { skipIfHeld }: CallOptions,
-  ): Promise<Release | undefined> {
-    const isHeld = (): boolean => this.heldUntil(agent) > this.host.clock.now();
-    while (!this.signal.aborted && !(skipIfHeld && isHeld()) && (await this.sleepUntil(this.heldUntil(agent)))) {
-      const release = await launches.acquire({ signal: this.signal }).catch((error: unknown) => {
-        if (!this.signal.aborted) throw error;
-      });
-      if (release && !isHeld()) return release;
-      release?.();
-    }
-    return undefined;
-  }
-
-  private holdIfLimited(agent: AgentChoice, result: AgentResult): void {
-    if (result.outcome === "ok") return;
-    const { topJournal } = this.owner;
-    const situation = { failures: 0, maxFailures: 1, hasFallback: false, now: result.endedAt };
-    const recovery = recoveryFor(result, situation);
-    if (recovery.action === "wait" && recovery.until > this.heldUntil(agent)) {
-      topJournal.record({ type: "run.held", agent: holdKey(agent), until: recovery.until });
-    }
   }
 }
