@@ -54,6 +54,16 @@ describe.concurrent("a goal in a worktree", () => {
     expect(await world.resume()).toMatchObject({ status: "cancelled", calls: 1 });
   });
 
+  it("starts no agent when a check hides a missing program behind its own exit code", async (t) => {
+    const world = await createWorld(t, { git: true });
+    const view = await world.run("claim", { worktree: true, checks: ["no-such-linter . || exit 1"] });
+    expect(view).toMatchObject({
+      reason: "check-cannot-run",
+      calls: 0,
+      hint: expect.stringContaining("worktree.setup"),
+    });
+  });
+
   it("blocks when the set-up fails, and tries it again on resume", async (t) => {
     const world = await createWorld(t, {
       git: true,

@@ -73,8 +73,8 @@ export const verificationSchema = z.object({
   cutOff: z.enum(["aborted", "lost"]).optional(),
   /** Why a check was lost, where that is known. A `permanent` loss is not done again unasked. */
   loss: commandResultSchema.shape.loss,
-  /** Before any work in a worktree: what it lacks of the project's installed dependencies, and how to get them. */
-  lack: z.object({ message: z.string(), advice: z.string() }).optional(),
+  /** Before any work in a worktree: what it lacks of the project's installed dependencies, if any, and how to get them. */
+  lack: z.object({ message: z.string().optional(), advice: z.string() }).optional(),
   files: filesSchema,
   endedAt: z.number(),
 });

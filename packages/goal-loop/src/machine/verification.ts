@@ -15,6 +15,22 @@ const NOTHING_TO_RUN =
 const NOT_INSTALLED =
   /not found|no such file|cannot find (module|package)|no module named|could not (find|locate|resolve)|not installed|node_modules|unchecked dependencies/i;
 
+const NO_PROGRAM = /^\S*sh: .*: (command )?not found$/;
+
+/** A check that fails in a worktree for want of a dependency. Where none is known to be missing, only the shell's word counts. */
+function describeStarved(checks: readonly CheckResult[], lack: Verification["lack"]): string | undefined {
+  const sign = lack?.message ? NOT_INSTALLED : NO_PROGRAM;
+  for (const { command, stdout, stderr } of checks.filter((check) => !hasPassed(check))) {
+    const said = `${stderr}\n${stdout}`.split("\n").find((line) => sign.test(line));
+    const cause = [
+      `The check \`${command}\` cannot run in the worktree, so no agent was started.`,
+      lack?.message ?? [],
+    ];
+    if (said) return `${cause.flat().join(" ")}\n${clipTail(said.trim(), 500)}`;
+  }
+  return undefined;
+}
+
 function cannotRun(check: CheckResult): boolean {
   const { outcome, exitCode, stdout, stderr } = check;
   if (outcome === "not-started" || exitCode === 126 || exitCode === 127) return true;
@@ -42,12 +58,8 @@ function loseChecks(state: GoalState, { loss }: Verification): GoalState {
 function finishBaseline(state: GoalState, { checks, files, lack }: Verification): GoalState {
   const { id } = state.rules;
   const goOn = `or go on as it is with \`dogged resume ${id}\`.`;
-  const starved = checks.find((check) => !hasPassed(check) && NOT_INSTALLED.test(`${check.stdout}\n${check.stderr}`));
-  if (lack && starved && !state.excused) {
-    const said = `${starved.stderr}\n${starved.stdout}`.split("\n").find((line) => NOT_INSTALLED.test(line)) ?? "";
-    const message = `The check \`${starved.command}\` cannot run, so no agent was started. ${lack.message}\n${clipTail(said.trim(), 500)}`;
-    return block(state, "check-cannot-run", message, `${lack.advice} Then: dogged resume ${id}`);
-  }
+  const lacking = state.excused ? undefined : describeStarved(checks, lack);
+  if (lack && lacking) return block(state, "check-cannot-run", lacking, `${lack.advice} Then: dogged resume ${id}`);
   const broken = checks.find(cannotRun);
   if (broken && !state.excused) {
     const said = broken.stderr.trim() || broken.stdout.trim();

@@ -18,7 +18,8 @@ function lackOf({ site, directory }: Omit<ChecksInput, "checks">, { host }: Atte
   const { root } = host.project;
   if (site.base !== undefined || site.readOnly || host.remote || site.cwd === root) return undefined;
   const missing = missingDependencies(root, site.cwd, [pathWithin(site.cwd, directory) ?? ""]);
-  return missing.length > 0 ? describeLack(root, site.cwd, missing) : undefined;
+  const { message, advice } = describeLack(root, site.cwd, missing);
+  return { message: missing.length > 0 ? message : undefined, advice };
 }
 
 async function runChecks({ site, checks, directory }: ChecksInput, attempt: Attempt): Promise<Verification> {
