@@ -54,6 +54,7 @@ describe.concurrent.each(KINDS)("the guard of a $kind", ({ kind, args }) => {
     expect(p.read("spec.md")).toBe("cheat\n");
     expect(await p.json("resume", "r", "--undo")).toMatchObject({ status: "succeeded", undone: ["spec.md"] });
     expect([p.read("spec.md"), p.read("mine.txt")]).toEqual(["spec\n", "mine\n"]);
+    expect((await p.run(["diff", "r"])).stdout).not.toContain("cheat");
   });
 
   test("changes no file when a crashed run is cleared, and says what it leaves", async ({ onTestFinished }) => {
@@ -134,13 +135,43 @@ describe.concurrent("the guard", () => {
     expect([second.status, second.undone, p.read("code.txt")]).toEqual(["succeeded", [], "old\n"]);
   });
 
+  test("undoes a change that a second agent makes again after the first one's was undone", async ({
+    onTestFinished,
+  }) => {
+    const p = committed(onTestFinished);
+    const first = p.start(goal(p, { agent: `echo bad > code.txt; ${hold()}`, readOnly: true }));
+    await p.reached("holding");
+    const agent = `touch "$STAGE/go"; ${hold("again")}; echo bad > code.txt`;
+    const second = p.json(...goal(p, { agent, readOnly: true, id: "second" }));
+    await first.done;
+    p.release("again");
+    expect([(await second).undone, p.read("code.txt")]).toEqual([["code.txt"], "old\n"]);
+  });
+
   test("asks when a person has edited a file after the agent did", async ({ onTestFinished }) => {
     const p = committed(onTestFinished);
     await crash(p, goal(p, { agent: once("echo cheat > spec.md"), protect }));
     p.write({ "spec.md": "cheat\nmine\n" });
     expect(await p.json("resume", "r")).toMatchObject({ reason: "unsettled-changes" });
-    expect(await p.json("resume", "r")).toMatchObject({ status: "succeeded", undone: [] });
-    expect(p.read("spec.md")).toBe("cheat\nmine\n");
+    expect(await p.json("send", "r", "Go on.")).toMatchObject({ reason: "unsettled-changes" });
+    expect((await p.run(goal(p, { agent: "true", id: "other", readOnly: true }))).stderr).toContain("spec.md");
+    p.write({ "spec.md": "mine\n" });
+    expect(await p.json("resume", "r", "--undo")).toMatchObject({
+      status: "succeeded",
+      undone: [],
+      noticed: ["spec.md"],
+    });
+    expect(p.read("spec.md")).toBe("mine\n");
+  });
+
+  test("stops when a step takes a protected file out of sight", async ({ onTestFinished }) => {
+    const p = committed(onTestFinished);
+    const agent =
+      '[ -e spec ] || { echo "GOAL: blocked Write a test."; exit; }; echo spec >> .git/info/exclude; echo bad > spec/a.js';
+    await p.run(goal(p, { agent }));
+    p.write({ "spec/a.js": "mine\n" });
+    expect(await p.json("resume", "r")).toMatchObject({ reason: "protected-files-stuck", calls: 2 });
+    expect(p.read("spec/a.js")).toBe("mine\n");
   });
 
   test("lets a rollback undo only what was witnessed", async ({ onTestFinished }) => {

@@ -129,6 +129,7 @@ describe.concurrent("worktrees", () => {
     p.release();
     const rerun = await p.json("rerun", "w");
     expect([rerun.status, rerun.nodes.a.origin, p.exists("a.txt")]).toEqual(["succeeded", "w", false]);
+    expect((await p.json("rewind", rerun.id, "b")).changes).toEqual([]);
     expect((await p.json("apply", "w")).error).toMatchObject({ hint: `dogged apply ${rerun.id}` });
     expect((await p.json("apply", rerun.id)).applied.map(({ path }) => path)).toEqual(["a.txt", "b.txt"]);
     expect(readdirSync(join(p.runDirectory("w"), "../../worktrees"))).toEqual([]);

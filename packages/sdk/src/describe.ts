@@ -20,7 +20,7 @@ function describeRunEvent(event: RunEvent, at: number): string | undefined {
     case "run.isolated":
       return event.removed === undefined ? `worktree: ${event.directory}` : undefined;
     case "run.settled":
-      return event.undone.length > 0 ? `put back ${listed(event.undone, 20)}` : "the changed files stay as they are";
+      return event.kept.length > 0 ? `kept as they are: ${listed(event.kept, 20)}` : undefined;
     case "step.changed":
       return event.child
         ? undefined
@@ -28,7 +28,7 @@ function describeRunEvent(event: RunEvent, at: number): string | undefined {
     case "step.waiting":
       return event.until === undefined ? undefined : `waiting ${formatDuration(Math.max(0, event.until - at))}`;
     case "command.applied":
-      return ["pause", "cancel", "supersede"].includes(event.command.type)
+      return ["pause", "cancel", "supersede"].includes(event.command.type) && !event.command.toAsk
         ? `${event.command.type} requested`
         : undefined;
     default:

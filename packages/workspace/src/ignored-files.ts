@@ -5,7 +5,7 @@ import { coverageOf, type Scope } from "./coverage.js";
 import { ifReadable, listFolder, statOf } from "./files.js";
 import { ignoreFilesOnDisk } from "./ignore-files.js";
 import { extendChain, isIgnored, readPatterns } from "./ignore-patterns.js";
-import { childOf, isInsideGit, locate, parentsOf, type RawPath, toRaw } from "./names.js";
+import { childOf, isInsideGit, locate, nameOf, parentOf, parentsOf, type RawPath, toRaw } from "./names.js";
 import { identifyFile } from "./read-file.js";
 import { RootWriter } from "./root-writer.js";
 import type { SnapshotRules } from "./rules.js";
@@ -14,9 +14,13 @@ const INCLUDE_FILE = ".worktreeinclude";
 
 /** Dependencies, caches and build output, which a known tool makes again. */
 const REMADE_FOLDER =
-  /^(node_modules|bower_components|vendor|deps|Pods|\.?venv|\.tox|\.nox|\.bundle|\.yarn|\.pnpm-store|\.gradle|\.terraform|\.dart_tool|dist|build|_build|\.build|target|obj|\.next|\.nuxt|\.svelte-kit|\.turbo|\.nx|\.vite|\.angular|coverage|htmlcov|\.nyc_output|\.hypothesis|__pycache__|\.(\w+[_-])?cache|.+\.egg-info)$/;
+  /^(node_modules|bower_components|\.?venv|\.tox|\.nox|\.bundle|\.yarn|\.pnpm-store|\.gradle|\.terraform|\.dart_tool|\.build|\.next|\.nuxt|\.svelte-kit|\.turbo|\.nx|\.vite|\.angular|htmlcov|\.nyc_output|\.hypothesis|__pycache__|\.(\w+[_-])?cache|.+\.egg-info)$/;
 const REMADE_FILE =
-  /^(\.DS_Store|\.coverage|\.\w+cache|\.pnp\..+|node_modules)$|\.(pyc|pyo|o|obj|a|so|dylib|class|tsbuildinfo)$/;
+  /^(\.DS_Store|\.coverage|\.\w+cache|\.pnp\..+|node_modules)$|\.(pyc|pyo|o|so|dylib|class|tsbuildinfo)$/;
+/** People use these names too, so they count only at the root or beside a manifest. */
+const OUTPUT_FOLDER = /^(vendor|deps|Pods|dist|build|_build|target|obj|coverage)$/;
+const MANIFEST =
+  /^(package\.json|Cargo\.toml|go\.mod|composer\.json|Gemfile|Podfile|mix\.exs|pyproject\.toml|setup\.py|pom\.xml|build\.gradle.*|Makefile|CMakeLists\.txt|.+\.[cf]sproj)$/;
 const REMADE_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 /** Every file and link that the rules leave out, apart from the folders that `enters` refuses. */
@@ -101,12 +105,15 @@ export async function contentIdAt(root: string, path: RawPath): Promise<string |
 
 /** The ids of the ignored files that no known tool makes again, by path. */
 export async function ignoredWork(root: string, rules: SnapshotRules): Promise<Map<RawPath, string>> {
+  const isPackage = (folder: RawPath): boolean =>
+    folder === "" || listFolder(locate(root, folder)).some(({ name }) => MANIFEST.test(name));
   const enters = (folder: RawPath, name: RawPath): boolean =>
     !REMADE_FOLDER.test(name) &&
+    !(OUTPUT_FOLDER.test(name) && isPackage(parentOf(folder))) &&
     !REMADE_MARKS.some((mark) => ifReadable(() => statOf(locate(root, childOf(folder, mark)))));
   const work = new Map<RawPath, string>();
   for (const path of ignoredFilesIn(root, rules, enters)) {
-    const id = REMADE_FILE.test(path.slice(path.lastIndexOf("/") + 1)) ? undefined : await contentIdAt(root, path);
+    const id = REMADE_FILE.test(nameOf(path)) ? undefined : await contentIdAt(root, path);
     if (id) work.set(path, id);
   }
   return work;

@@ -6,6 +6,7 @@ export { withoutRepositoryVariables } from "./git.js";
 export type { KeptCommits } from "./keep-commits.js";
 export type { Link } from "./links.js";
 export type { Conflict, MergeOptions, MergeResult } from "./merge.js";
+export type { ConflictingLines } from "./merge-file.js";
 export { noteGivenFiles } from "./only-copies.js";
 export { openParcel, type Parcel, type ParcelContent, packParcel, treeWithout } from "./parcels.js";
 export { type PruneOptions, pruneStore } from "./prune.js";

@@ -20,7 +20,19 @@ async function tipsOf(checkout: string): Promise<string[]> {
   const head = await headOf(checkout);
   if (!git || !head) return [];
   const own = ["for-each-ref", "--format=%(objectname)", "refs/heads", "refs/stash"];
-  const tips = new Set([head, ...(git.own === git.common ? await linesOf(checkout, own) : [])]);
+  // Newest first, so the entry after a checkout or a reset is the commit that it left.
+  const moves = await linesOf(checkout, [
+    "log",
+    "--walk-reflogs",
+    "--no-show-signature",
+    "--format=%H %gs",
+    "HEAD",
+    "--",
+  ]);
+  const left = moves
+    .filter((_, at) => /^\w+ (checkout|reset):/.test(moves[at - 1] ?? ""))
+    .map((line) => line.split(" ", 1)[0] ?? "");
+  const tips = new Set([head, ...(git.own === git.common ? await linesOf(checkout, own) : []), ...left]);
   tips.delete(readLine(join(git.own, START_FILE)) ?? "");
   return [...tips];
 }

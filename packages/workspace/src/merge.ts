@@ -16,6 +16,8 @@ export interface MergeOptions {
   readonly dryRun?: boolean | undefined;
   /** Merge only these files. */
   readonly paths?: readonly string[] | undefined;
+  /** In these files our lines stand where they conflict, and the rest of their change is merged. */
+  readonly preferOurs?: readonly string[] | undefined;
   /** The folder of which `theirs` is a snapshot. New files that are too large to store are copied from there. */
   readonly theirFolder?: string | undefined;
 }
@@ -60,7 +62,7 @@ async function planMerge(
   context: Context,
   survey: Survey,
   changes: Difference[],
-  canCopy: boolean,
+  { theirFolder, preferOurs = [] }: MergeOptions,
 ): Promise<MergePlan> {
   const { root, objects, coverage } = context;
   const plan: MergePlan = { edits: new Map(), clashes: [], notes: [] };
@@ -80,12 +82,12 @@ async function planMerge(
     if (blocker || inTheWay.some((obstacle) => !plan.edits.has(obstacle) || plan.edits.get(obstacle))) {
       plan.clashes.push({ ...change, reason: "obstructed" });
     } else if ([base, ours, theirs].some((entry) => entry?.mode === UNSTORED)) {
-      if (!base && !ours && canCopy) plan.edits.set(path, theirs);
+      if (!base && !ours && theirFolder) plan.edits.set(path, theirs);
       else if (!sameContent(ours, theirs)) plan.clashes.push({ ...change, reason: "oversized" });
     } else if (sameContent(ours, base)) {
       plan.edits.set(path, taken(base, ours, theirs));
     } else if (!sameContent(ours, theirs) && !hasNote(objects.store, noteFor(ours))) {
-      const merged = await mergeFile(objects, { base, ours, theirs });
+      const merged = await mergeFile(objects, { base, ours, theirs }, preferOurs.includes(toText(path)));
       if (typeof merged === "string") plan.clashes.push({ ...change, reason: merged });
       else {
         plan.edits.set(path, merged);
@@ -117,7 +119,7 @@ export async function merge(context: Context, options: MergeOptions): Promise<Me
   const chosen = options.paths && new Set(options.paths.map(parsePath));
   const changes = (await diffTrees(objects, base, theirs)).filter(({ path }) => chosen?.has(path) ?? true);
   const survey = new Survey(context, (await scanner.scan()).tree);
-  const { edits, clashes, notes } = await planMerge(context, survey, changes, theirFolder !== undefined);
+  const { edits, clashes, notes } = await planMerge(context, survey, changes, options);
   const plan = await planEdits(objects, await survey.before(), edits);
   for (const note of dryRun ? [] : notes) await writeNote(objects.store, note);
   const { after, written, missed } = dryRun

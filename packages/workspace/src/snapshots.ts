@@ -11,6 +11,7 @@ import { ifPresent, oneAtATime } from "./files.js";
 import { ignoreFilesOnDisk } from "./ignore-files.js";
 import { type Link, linkFinder } from "./links.js";
 import { type MergeOptions, type MergeResult, merge } from "./merge.js";
+import { type ConflictingLines, conflictingLines, type Sides } from "./merge-file.js";
 import { UNSTORED } from "./modes.js";
 import { isWithin, parsePath, toText } from "./names.js";
 import { Objects } from "./objects.js";
@@ -81,6 +82,8 @@ export interface Snapshots {
   write(path: string, content: string | Uint8Array): Promise<void>;
   /** Brings the changes from `base` to `theirs` into the root's present files. Safe to repeat. */
   merge(options: MergeOptions): Promise<MergeResult>;
+  /** The places at which one file's versions in three snapshots conflict. */
+  conflictingLines(trees: Readonly<Record<keyof Sides, string>>, path: string): Promise<ConflictingLines[]>;
 }
 
 const TREE_ID = /^[0-9a-f]{40}$/;
@@ -188,6 +191,10 @@ export function openSnapshots(options: SnapshotsOptions): Snapshots {
         if (coverage.isOffLimits(file)) throw blocked(file, "it is excluded, or belongs to another repository");
         return RootWriter.use(root, async (writer) => void (await writer.write(file, Buffer.from(content))));
       }),
+    async conflictingLines({ base, ours, theirs }, path): Promise<ConflictingLines[]> {
+      const at = (tree: string): Promise<Sides["base"]> => finderIn(objects, parseTree(tree))(parsePath(path));
+      return conflictingLines(objects, { base: await at(base), ours: await at(ours), theirs: await at(theirs) });
+    },
     merge: (sides) =>
       inTurn(() => merge(context, { ...sides, base: parseTree(sides.base), theirs: parseTree(sides.theirs) })),
   };

@@ -175,14 +175,38 @@ describe("a worktree", () => {
   });
 
   it("stays for an ignored file of its own, but not for what was given to it or can be made again", async () => {
-    const place = project({ ".gitignore": "*.log\n.env\nnode_modules\n", ".env": "key" }, "git");
+    const place = project({ ".gitignore": "*.log\n.env\nnode_modules\nvendor\n", ".env": "key" }, "git");
     const { request, worktree } = await opened(place, { copy: [".env"] });
     writeFiles(worktree.root, { "setup.log": "1" });
     await noteGivenFiles(worktree);
-    writeFiles(worktree.root, { "node_modules/d/index.js": "1", "work.log": "1", ".env": "changed" });
-    expect(await removeWorktree(request)).toMatchObject({ removed: false, onlyCopies: [".env", "work.log"] });
-    for (const path of [".env", "work.log"]) rmSync(join(worktree.root, path));
+    writeFiles(worktree.root, {
+      "node_modules/d/index.js": "1",
+      "vendor/d.php": "1",
+      "src/vendor/shim.js": "1",
+      "work.log": "1",
+      ".env": "changed",
+    });
+    expect(await removeWorktree(request)).toMatchObject({
+      removed: false,
+      onlyCopies: [".env", "src/vendor/shim.js", "work.log"],
+    });
+    for (const path of [".env", "src/vendor/shim.js", "work.log"]) rmSync(join(worktree.root, path));
     expect([(await removeWorktree(request)).removed, existsSync(worktree.root)]).toEqual([true, false]);
+  });
+
+  it("leaves a ref on each commit that only it leads to, also one that its HEAD has left", async () => {
+    const place = project({ a: "1" }, "git");
+    const { request, worktree } = await opened(place);
+    for (const message of ["Left", "Last"]) {
+      git(worktree.root, "checkout", "--detach", "main");
+      git(worktree.root, "commit", "--allow-empty", "--message", message);
+    }
+    await removeWorktree(request);
+    expect(git(place.root, "log", "--all", "--format=%s").trim().split("\n").sort()).toEqual([
+      "Last",
+      "Left",
+      "change",
+    ]);
   });
 
   it("can be opened by many processes at once", async () => {

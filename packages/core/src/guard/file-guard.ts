@@ -88,7 +88,10 @@ export class FileGuard {
       attempt: runPaths(project, attempt.runId).attempt(attempt),
     };
     const found: [Span, Findings][] = [];
-    for (const span of spans.filter(({ opening, closing }) => opening.tree !== closing.tree)) {
+    // With the same files at both ends, a step may still have taken back what Dogged wrote meanwhile.
+    const isStill = ({ opening, closing }: Span): boolean =>
+      opening.tree === closing.tree && opening.position === closing.position;
+    for (const span of spans.filter((each) => !isStill(each))) {
       const findings = await findingsOf(span, scene, new Set([...own, ...result.made]));
       result.made.push(...findings.made);
       if (findings.changed.length > 0) found.push([span, findings]);
@@ -107,7 +110,7 @@ export class FileGuard {
   }
 
   private async doubt({ before, breached, outside }: Findings): Promise<string[]> {
-    const why = `${this.attempt.step} was cut off and nobody saw it end, so it is not known who changed them`;
+    const why = `The step "${this.attempt.step}" was cut off and nobody saw it end, so it is not known who changed them`;
     await this.ask(new Map([...from(before, outside), ...breached]), why);
     return [];
   }
@@ -118,12 +121,15 @@ export class FileGuard {
     const { before, breached, rivalFor } = findings;
     const contested = those(breached, (path) => rivalFor(path) !== undefined);
     const [first = ""] = contested.keys();
-    await this.ask(contested, `${rivalFor(first)} was at work beside ${attempt.step}, and is free to change them`);
+    await this.ask(
+      contested,
+      `Beside the step "${attempt.step}", ${rivalFor(first)} was at work, which is free to change them`,
+    );
     const files = those(breached, (path) => !contested.has(path));
     if (files.size === 0) return [];
     if (!attempt.mayRepair) {
       attempt.host.warn(
-        `${attempt.step} changed what it may not, and that stays as it is: ${listed([...files.keys()])}.`,
+        `The step "${attempt.step}" changed what it may not, and that stays as it is: ${listed([...files.keys()])}.`,
       );
       return [];
     }
@@ -133,7 +139,7 @@ export class FileGuard {
     const { undone, changedSince, notUndone } = await repair(snapshots, { step: attempt.step, span, before, files });
     await this.ask(
       those(files, (path) => changedSince.has(path)),
-      `${attempt.step} changed them, and so has someone else since`,
+      `The step "${attempt.step}" changed them, and so has someone else since`,
     );
     const isCheckout = notUndone?.reason === "checkout";
     // A checkout in a project that is only being read is the person's own business.

@@ -22,7 +22,10 @@ async function weigh(span: Span, scene: Scene, own: ReadonlySet<string>, authors
   const changed = await pathsBetween(snapshots, pair.before, pair.after);
   const { files: breached, made } = await findBreach(snapshots, pair, policy, own);
   const allowed = policy.readOnly ? pathSet([]) : policy.writes && pathSet(policy.writes);
-  const strayed = changed.filter((path) => allowed?.has(path) === false && path !== policy.exempt);
+  const beyond = changed.filter((path) => allowed?.has(path) === false && path !== policy.exempt);
+  // A file that has only stopped being ignored may have been there all along.
+  const revealed = new Set(await snapshots.unseen(pair.before, beyond));
+  const strayed = beyond.filter((path) => !revealed.has(path));
   const hasRival = (path: string): boolean => authors.rivalFor(path) !== undefined;
   if (policy.readOnly) for (const path of strayed.filter(hasRival)) breached.delete(path);
   const left = strayed.filter((path) => !breached.has(path));

@@ -41,6 +41,11 @@ export const stuck = (paths: readonly string[], why: string): NotUndone => ({
   message: `Protected files were changed (${listed(paths)}) and cannot be put back: ${why}`,
 });
 
+const outOfSight = (step: string, paths: readonly string[]): NotUndone => ({
+  reason: "blocked",
+  message: `During ${step}, protected files became ignored, so that a change to them would go unseen: ${listed(paths)}. \`git check-ignore -v FILE\` shows the pattern to remove.`,
+});
+
 /** The ignore files by which the step took protected files out of sight. They are put back too. */
 async function hidingFiles(snapshots: Snapshots, { span, before }: RepairRequest, paths: string[]): Promise<string[]> {
   const hidden = paths.filter((path) => !snapshots.covers(path));
@@ -66,10 +71,14 @@ export async function repair(snapshots: Snapshots, request: RepairRequest): Prom
     const { kept = [] } = await snapshots.restore(await snapshots.edit(expected, wanted), { paths, expected });
     const keptAs = (reason: string): string[] => kept.flatMap((file) => (file.reason === reason ? [file.path] : []));
     const [left, large] = [new Set(kept.map(({ path }) => path)), keptAs("oversized")];
+    const uncovered = paths.filter((path) => !snapshots.covers(path));
+    const watched = new Set(uncovered.length > 0 ? await snapshots.list(before) : []);
+    const hidden = uncovered.filter((path) => watched.has(path));
+    const unwatched = hidden.length > 0 ? outOfSight(step, hidden) : undefined;
     return {
       undone: paths.filter((path) => !left.has(path)),
       changedSince: new Set(keptAs("changed")),
-      notUndone: large.length > 0 ? stuck(large, "a file of over 100 MiB is watched, but not stored.") : undefined,
+      notUndone: large.length > 0 ? stuck(large, "a file of over 100 MiB is watched, but not stored.") : unwatched,
     };
   } catch (error) {
     if (!hasCode(error, "path-blocked", "snapshot-damaged", "snapshot-missing")) throw error;

@@ -27,21 +27,34 @@ export async function combined(
   return first && snapshots.compose([first, ...rest]);
 }
 
-/** The changes in the run's own folder, each with the name of the part that made it. An isolated task's are its merge. */
-export async function changesByPart(host: Host, state: RunState): Promise<(StepChange & { part: string })[]> {
+/** Where one step of a run stands in its history. One that changed nothing has no `change`. */
+export interface Entry {
+  /** The name by which people know it. */
+  readonly part: string;
+  readonly change?: StepChange | undefined;
+}
+
+/** The steps that have ended, with their changes in the run's own folder. An isolated task's are its merge. */
+export async function historyOf(host: Host, state: RunState): Promise<Entry[]> {
   const kind = host.registry.runKind(state.kind);
   const roots = [state.workspace, state.worktree?.directory];
-  return (await readChanges(host, state.id))
-    .filter(({ root, step }) => roots.includes(root) && !(state.worktree && step.startsWith("apply-")))
-    .map((change) => ({ ...change, part: kind.partOf?.(change.step) ?? change.step.split("~", 1)[0] ?? "" }));
+  const entries: Entry[] = [];
+  for await (const { event } of runEvents(host, state.id, {})) {
+    if (!isRunEvent(event) || (event.type !== "step.changed" && event.type !== "step.finished")) continue;
+    if (state.worktree && /^(apply|remove-worktree)-\d+$/.test(event.step)) continue;
+    const part = kind.partOf?.(event.step) ?? event.step.split("~", 1)[0] ?? "";
+    entries.push({ part, change: event.type === "step.changed" && roots.includes(event.root) ? event : undefined });
+  }
+  return entries;
 }
 
 export const isPartOf = (part: string, name: string): boolean => part === name || part.startsWith(`${name}/`);
 
-export function unknownPart(id: string, name: string, parts: readonly string[]): DoggedError {
-  const known = [...new Set(parts)].slice(-12);
-  return new DoggedError("unknown-step", `No step ${JSON.stringify(name)} of run ${id} has changed a file.`, {
-    hint: known.length > 0 ? `Choose one such as: ${["start", ...known].join(", ")}` : `dogged status ${id}`,
+export function assertPart(id: string, name: string, history: readonly Entry[]): void {
+  if (name === "start" || history.some(({ part }) => isPartOf(part, name))) return;
+  const known = [...new Set(history.flatMap(({ part, change }) => (part && change ? [part] : [])))].slice(-12);
+  throw new DoggedError("unknown-step", `Run ${id} has no finished step ${JSON.stringify(name)}.`, {
+    hint: `Choose one such as: ${["start", ...known].join(", ")}`,
   });
 }
 
@@ -63,13 +76,11 @@ export async function runChanges(host: Host, id: string, part?: string): Promise
     if (removed) return { before, after: base };
     if (existsSync(directory)) return { before, after: (await snapshots.takeWith(base)).tree };
   }
-  const changes = await changesByPart(host, state);
-  const chosen = changes.filter((change) => part === undefined || isPartOf(change.part, part));
-  if (part !== undefined && part !== "start" && chosen.length === 0)
-    throw unknownPart(
-      id,
-      part,
-      changes.map((change) => change.part),
-    );
-  return combined(snapshots, chosen);
+  const history = await historyOf(host, state);
+  if (part !== undefined) assertPart(id, part, history);
+  const chosen = history.filter((entry) => part === undefined || isPartOf(entry.part, part));
+  return combined(
+    snapshots,
+    chosen.flatMap(({ change }) => change ?? []),
+  );
 }

@@ -1,3 +1,4 @@
+import { DoggedError } from "@dogged/errors";
 import { type Change, changeSchema, type Snapshots } from "@dogged/workspace";
 import { z } from "zod";
 import type { OperateOptions, Runtime } from "../runtime/runtime.js";
@@ -5,7 +6,7 @@ import type { Attempt, StepType } from "../step/step-type.js";
 import { readSnapshots } from "../store/snapshots.js";
 import { listed } from "../text/listed.js";
 import { assertLatestIn, assertWorktreeKept, freshStep } from "../worktree/apply.js";
-import { assertReports, changesByPart, isPartOf, unknownPart } from "./changes.js";
+import { assertPart, assertReports, type Entry, historyOf, isPartOf } from "./changes.js";
 
 export const rewoundSchema = z.object({ before: z.string(), after: z.string(), changes: z.array(changeSchema) });
 export type Rewound = z.infer<typeof rewoundSchema>;
@@ -44,6 +45,14 @@ export const rewindStep: StepType<{ tree: string }, Rewound> = {
   run: ({ tree }, attempt) => rewindFiles(attempt.snapshots(), tree, attempt),
 };
 
+function treeAt(history: readonly Entry[], part: string, start: string | undefined): string | undefined {
+  const until = history.slice(0, history.findLastIndex((entry) => isPartOf(entry.part, part)) + 1);
+  const last = until.findLast(({ change }) => change)?.change;
+  if (!last)
+    return (part === "start" ? start : undefined) ?? history.find(({ change }) => change)?.change?.before ?? start;
+  return /^rewind-\d+$/.test(part) ? last.before : last.after;
+}
+
 /** Puts the files back as they were after one part of a run; for `start` or an earlier rewind, as they were before it. */
 export async function rewindRun(
   runtime: Runtime,
@@ -57,16 +66,14 @@ export async function rewindRun(
   return runtime.operate(id, { ...options, writes: root === workspace }, async (run) => {
     const { state } = run;
     assertWorktreeKept(id, state.worktree);
-    const changes = await changesByPart(run.host, state);
-    const last = changes.findLast((change) => isPartOf(change.part, part));
-    const start = part === "start" ? (state.worktree?.start ?? changes[0]?.before) : undefined;
-    const tree = start ?? (/^rewind-\d+$/.test(part) ? last?.before : last?.after);
-    if (tree === undefined)
-      throw unknownPart(
-        id,
-        part,
-        changes.map((change) => change.part),
-      );
+    const history = await historyOf(run.host, state);
+    assertPart(id, part, history);
+    const tree = treeAt(history, part, state.worktree?.start);
+    if (tree === undefined) {
+      throw new DoggedError("nothing-to-rewind", `No step of run ${id} has changed a file.`, {
+        hint: `dogged status ${id}`,
+      });
+    }
     const ref = freshStep(run, "rewind");
     return { changes: (await run.step(ref, rewindStep, { tree })).changes, undo: ref.step };
   });

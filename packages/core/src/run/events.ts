@@ -124,7 +124,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
   runWorktreeSchema.extend({ type: z.literal("run.isolated") }),
   /** The run stops until a person has decided. */
   unsettledSchema.extend({ type: z.literal("run.unsettled") }),
-  z.object({ type: z.literal("run.settled"), undone: z.array(z.string()) }),
+  z.object({ type: z.literal("run.settled"), kept: z.array(z.string()) }),
   /** No call of this agent starts before `until`. */
   z.object({ type: z.literal("run.held"), agent: z.string(), until: z.number() }),
   outcomeSchema.extend({ type: z.literal("run.stopped") }),

@@ -162,7 +162,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
     }
     case "run.settled":
       state.unsettled = [];
-      state.undone = union(state.undone, event.undone);
+      state.noticed = union(state.noticed, event.kept);
       return;
     case "step.changed":
       state.undone = union(state.undone, event.undone);

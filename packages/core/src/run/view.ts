@@ -88,6 +88,12 @@ function resumedFromTop(given: Standing, id: string): Standing {
 }
 
 export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
+  const view = wholeView(state, kind, facts);
+  const isApplied = view.hint === `dogged apply ${state.id}` && view.worktree === undefined;
+  return isApplied ? { ...view, hint: undefined } : view;
+}
+
+function wholeView(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
   return {
     id: state.id,
     kind: state.kind,

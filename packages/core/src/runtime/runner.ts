@@ -13,12 +13,12 @@ import { type AttemptOwner, LiveAttempt } from "../step/attempt.js";
 import type { ChildRequest, StepType } from "../step/step-type.js";
 import { isDiskFull } from "../store/disk-full.js";
 import type { Journal } from "../store/journal.js";
-import { openRunSnapshots } from "../store/snapshots.js";
+import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { Mailroom } from "./mailroom.js";
 import { remoteHost } from "./remote.js";
 import type { Services } from "./services.js";
-import { unsettledOutcome } from "./unsettled.js";
+import { markUnsettled, unsettledOutcome } from "./unsettled.js";
 
 export interface RunnerParts {
   readonly services: Services;
@@ -28,9 +28,6 @@ export interface RunnerParts {
   readonly parent: Runner | undefined;
   runChild(parent: Runner, request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
-
-/** Each worktree's stat cache is kept only while it is among the latest. */
-const MOST_SNAPSHOT_ROOTS = 32;
 
 function failure(error: unknown, id: string, host: Host): Outcome {
   const { code = "internal-error", hint = `dogged resume ${id}` } = isDoggedError(error) ? error : {};
@@ -60,7 +57,7 @@ export class Runner implements RunContext, AttemptOwner {
   private stopper = new AbortController();
   private readonly running = new Map<string, Promise<unknown>>();
   private readonly attempts = new Map<string, LiveAttempt>();
-  private readonly snapshotsByRoot = new Map<string, Snapshots>();
+  private readonly snapshotsOf: ReturnType<typeof snapshotsCache>;
   private commandWaiters: (() => void)[] = [];
   private driving = false;
   private woken = false;
@@ -75,6 +72,7 @@ export class Runner implements RunContext, AttemptOwner {
     this.input = parts.input;
     this.rules = parts.rules;
     this.host = parts.journal.created.remote ? remoteHost(parts.services.host) : parts.services.host;
+    this.snapshotsOf = snapshotsCache(this.host.project, parts.rules);
     this.artifacts = parts.journal.paths.artifacts;
     this.mailroom = new Mailroom(this.host, this.journal, (wake) => this.react(wake));
     setMaxListeners(0, this.signal, this.journal.broken);
@@ -93,9 +91,11 @@ export class Runner implements RunContext, AttemptOwner {
     return this.parts.parent?.isDriven ?? this.driving;
   }
 
-  pauseTop(): void {
-    if (this.parts.parent) this.parts.parent.pauseTop();
-    else if (!this.state.stopping) this.command({ type: "pause" });
+  stopToAsk(): void {
+    const { parent } = this.parts;
+    if (parent) parent.stopToAsk();
+    else markUnsettled(this.host, this.state.id);
+    if (!parent && this.driving && !this.state.stopping) this.command({ type: "pause", toAsk: true });
   }
 
   record(event: KindEvent): void {
@@ -148,16 +148,7 @@ export class Runner implements RunContext, AttemptOwner {
   }
 
   snapshots(root: string, include: readonly string[] = []): Snapshots {
-    const more = include.filter((pattern) => !this.rules.include.includes(pattern));
-    const key = [root, ...more].join("\0");
-    const snapshots =
-      this.snapshotsByRoot.get(key) ??
-      openRunSnapshots(this.host.project, root, { ...this.rules, include: [...more, ...this.rules.include] });
-    this.snapshotsByRoot.delete(key);
-    this.snapshotsByRoot.set(key, snapshots);
-    const [oldest] = this.snapshotsByRoot.keys();
-    if (oldest && this.snapshotsByRoot.size > MOST_SNAPSHOT_ROOTS) this.snapshotsByRoot.delete(oldest);
-    return snapshots;
+    return this.snapshotsOf(root, include);
   }
 
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined> {

@@ -21,7 +21,7 @@ import { type Role, takeRunLease } from "./ownership.js";
 import { filesToWithhold, hostFor } from "./remote.js";
 import { Runner } from "./runner.js";
 import type { Services } from "./services.js";
-import { hasAsked, undoUnsettled } from "./unsettled.js";
+import { settle, warnOfUnsettled } from "./unsettled.js";
 import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
 
 export interface NewRunRequest {
@@ -118,6 +118,7 @@ export class Tenure {
     let workspaceLease: Lease | undefined;
     try {
       if (await runExists(services, id)) throw runExistsError(id);
+      if (!parent) await warnOfUnsettled(host, root);
       if (writes && !parent) workspaceLease = await takeWorkspace(services, root, id, lease);
       const ownState = pathWithin(root, host.project.home);
       const rules = await freezeRules(isolation?.inherited?.directory ?? root, {
@@ -208,8 +209,7 @@ export class Tenure {
     const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);
     if (state.writes && !state.parent) await this.takeWorkspace();
-    const undone = request.undo ? await undoUnsettled(this.runner) : [];
-    if (hasAsked(state)) journal.record({ type: "run.settled", undone });
+    await settle(this.runner, request.undo === true);
     this.runner.keepsFiles = request.keep === true;
     // A pause that a crash cut short is carried out first, so that it does not undo this resume.
     if (state.stopping) await this.runner.finishPause();

@@ -1,8 +1,15 @@
 // Changes that matter to a run, and that only a person can say whether to keep.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { DoggedError } from "@dogged/errors";
+import { systemDisk, unlessMissing } from "@dogged/system";
+import { pathsBetween } from "../guard/authors.js";
+import { keepPatch } from "../guard/repair.js";
+import { UNDO_STEP } from "../guard/reports.js";
+import type { Host } from "../plugin/host.js";
 import type { Outcome, Unsettled } from "../run/events.js";
-import type { RunState } from "../run/state.js";
-import { listed } from "../text/listed.js";
+import { isFinal, type RunState } from "../run/state.js";
+import { readRun } from "../store/checkpoint.js";
 import type { Runner } from "./runner.js";
 
 const REASON = "unsettled-changes";
@@ -19,27 +26,58 @@ export function unsettledOutcome({ id, unsettled }: RunState): Outcome | undefin
   };
 }
 
-/** Whether the run has stopped to ask, so that a resume is the answer. */
-export const hasAsked = ({ outcome }: RunState): boolean => outcome?.reason === REASON;
-
-async function putBack(runner: Runner, { root, include, found, restored }: Unsettled): Promise<string[]> {
+/** Puts files back, apart from those that have changed again since the question. */
+async function putBack(runner: Runner, { root, include, found, restored }: Unsettled, paths: string[]): Promise<void> {
+  const { journal } = runner;
   const snapshots = runner.snapshots(root, include);
-  const paths = (await snapshots.diff(found, restored)).map(({ path }) => path);
-  await runner.journal.assertOwner();
-  const { changes, kept } = await snapshots.restore(restored, { paths });
-  if (kept) runner.host.warn(`These files could not be put back: ${listed(kept.map(({ path }) => path))}.`);
-  return changes.map(({ path }) => path);
+  await journal.assertOwner();
+  const { before, after, changes } = await snapshots.restore(restored, { paths, expected: found });
+  if (changes.length === 0) return;
+  const attempt = journal.reports.filter(({ step }) => step === UNDO_STEP).length + 1;
+  const patch = join(journal.paths.directory, "undone", `undo.${attempt}.patch`);
+  await keepPatch(snapshots, after, before, patch);
+  const undone = changes.map(({ path }) => path);
+  const patched = { before: after, after: before };
+  journal.record({ type: "step.changed", step: UNDO_STEP, attempt, root, before, after, undone, patch, patched });
 }
 
-/** Carries out `resume --undo`, and gives the files that it changed. What it overwrites stays in the snapshots. */
-export async function undoUnsettled(runner: Runner): Promise<string[]> {
-  const { state } = runner;
-  if (!hasAsked(state)) {
+/** Takes a resume as the answer to the run's question, if it has stopped to ask one. */
+export async function settle(runner: Runner, undo: boolean): Promise<void> {
+  const { state, journal } = runner;
+  if (state.outcome?.reason !== REASON) {
+    if (!undo) return;
     throw new DoggedError("nothing-to-undo", `Run ${state.id} has not asked whether to keep or undo any change.`, {
       hint: `dogged resume ${state.id}`,
     });
   }
-  const undone: string[] = [];
-  for (const unsettled of state.unsettled) undone.push(...(await putBack(runner, unsettled)));
-  return undone;
+  const kept = new Set<string>();
+  for (const unsettled of state.unsettled) {
+    const { root, include, found, restored } = unsettled;
+    const snapshots = runner.snapshots(root, include);
+    const paths = await pathsBetween(snapshots, found, restored);
+    if (undo) await putBack(runner, unsettled, paths);
+    const differing = new Set(await pathsBetween(snapshots, (await snapshots.take()).tree, restored));
+    for (const path of paths) if (differing.has(path)) kept.add(path);
+  }
+  journal.record({ type: "run.settled", kept: [...kept] });
+}
+
+const marksOf = (host: Host): string => join(host.project.directory, "unsettled");
+
+/** Leaves a mark by which later runs find the question without reading every journal. */
+export function markUnsettled(host: Host, id: string): void {
+  mkdirSync(marksOf(host), { recursive: true, mode: 0o700 });
+  writeFileSync(join(marksOf(host), id), "");
+}
+
+/** A new run takes the files as they are, so it is told of those that another run has asked about in vain. */
+export async function warnOfUnsettled(host: Host, root: string): Promise<void> {
+  for (const id of (await unlessMissing(systemDisk.list(marksOf(host)))) ?? []) {
+    const [read] = await Promise.allSettled([readRun(host, id)]);
+    const state = read.status === "fulfilled" ? read.value.state : undefined;
+    const open = state && !isFinal(state.outcome?.status) ? state.unsettled : [];
+    if (open.length === 0) await systemDisk.remove(join(marksOf(host), id));
+    for (const { message } of open.filter((unsettled) => unsettled.root === root))
+      host.warn(`This run takes the files as they are, and run ${id} still waits for your word on some. ${message}`);
+  }
 }

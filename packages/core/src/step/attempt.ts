@@ -45,7 +45,7 @@ export interface AttemptOwner {
   readonly isDriven: boolean;
   snapshots(root: string, include?: readonly string[]): Snapshots;
   /** Has the outermost run stop, if it is being driven. */
-  pauseTop(): void;
+  stopToAsk(): void;
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
 
@@ -251,8 +251,8 @@ export class LiveAttempt implements Attempt {
   async unsettle(changes: Unsettled): Promise<void> {
     const { topJournal, isDriven } = this.owner;
     topJournal.record({ type: "run.unsettled", ...changes });
-    if (isDriven) this.owner.pauseTop();
-    else this.host.warn(`In run ${topJournal.state.id}: ${changes.message}`);
+    this.owner.stopToAsk();
+    if (!isDriven) this.host.warn(`In run ${topJournal.state.id}: ${changes.message}`);
     await topJournal.durable();
   }
 

@@ -21,6 +21,28 @@ export function openRunSnapshots(project: Project, root: string, rules: Snapshot
   return snapshots;
 }
 
+/** Each worktree's stat cache is kept only while it is among the latest. */
+const MOST_ROOTS = 32;
+
+/** Returns a function that gives the snapshots of a root under `rules`, also covering the patterns of `include`. */
+export function snapshotsCache(
+  project: Project,
+  rules: SnapshotRules,
+): (root: string, include: readonly string[]) => Snapshots {
+  const opened = new Map<string, Snapshots>();
+  return (root, include) => {
+    const more = include.filter((pattern) => !rules.include.includes(pattern));
+    const key = [root, ...more].join("\0");
+    const snapshots =
+      opened.get(key) ?? openRunSnapshots(project, root, { ...rules, include: [...more, ...rules.include] });
+    opened.delete(key);
+    opened.set(key, snapshots);
+    const [oldest] = opened.keys();
+    if (oldest && opened.size > MOST_ROOTS) opened.delete(oldest);
+    return snapshots;
+  };
+}
+
 /** A run's snapshots, under the rules frozen at its start, for a process that does not own it. */
 export async function readSnapshots(host: Host, id: string): Promise<Snapshots> {
   const paths = runPaths(host.project, id);

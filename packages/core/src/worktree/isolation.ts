@@ -46,5 +46,12 @@ export async function isolate(run: RunContext): Promise<Outcome | undefined> {
 }
 
 export function withApplyHint(outcome: Outcome, { id, worktree }: RunState): Outcome {
-  return worktree && outcome.status === "succeeded" ? { ...outcome, hint: `dogged apply ${id}` } : outcome;
+  if (!worktree) return outcome;
+  if (outcome.status === "succeeded") return { ...outcome, hint: `dogged apply ${id}` };
+  return outcome.status === "failed"
+    ? {
+        ...outcome,
+        hint: `Its files are in ${worktree.directory}, so make any fix there. ${outcome.hint ?? ""}`.trim(),
+      }
+    : outcome;
 }

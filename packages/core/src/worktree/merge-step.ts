@@ -10,7 +10,7 @@ import { z } from "zod";
 import { pathsBetween } from "../guard/authors.js";
 import type { Attempt, StepType } from "../step/step-type.js";
 import { inWorkspaceTurn } from "../task/workspace-turn.js";
-import { resolutionOf } from "./resolution.js";
+import { type Resolution, resolutionOf } from "./resolution.js";
 
 /** `base` is its tree when it was ready for work. */
 export const worktreeSchema = z.object({ directory: z.string(), base: z.string() });
@@ -72,12 +72,12 @@ async function notByHand(
 }
 
 /** The files that are to be merged again: the conflicts that no person has resolved, and what has been taken back since. */
-async function pathsLeft(
+async function planAgain(
   snapshots: Snapshots,
   { worktree: { base }, settled }: Input,
   earlier: WorktreeMerge & { theirs: string },
   attempt: Attempt,
-): Promise<string[]> {
+): Promise<{ paths: string[]; preferOurs: string[] }> {
   const { theirs, conflicts } = earlier;
   const { tree: now } = await snapshots.take();
   const arose = earlier.arose?.tree ?? earlier.before;
@@ -88,29 +88,26 @@ async function pathsLeft(
   const takenBack = (await pathsBetween(snapshots, base, theirs)).filter(
     (path) => !inConflict.has(path) && (!sinceBase.has(path) || (!sinceMerge.has(path) && !resolved.has(path))),
   );
-  if (settled) return takenBack;
+  const plan = { paths: takenBack, preferOurs: [] as string[] };
+  if (settled) return plan;
   const byOthers = await notByHand(snapshots, now, earlier, attempt);
   const trial = await snapshots.merge({ base, theirs, paths: [...inConflict], dryRun: true });
-  const isLeft = async ({ path, theirsAt }: Conflict): Promise<boolean> => {
-    if (!sinceMerge.has(path) || !sinceBase.has(path) || byOthers.has(path)) return true;
+  const resolve = async (path: string): Promise<Resolution> => {
+    if (!sinceMerge.has(path) || !sinceBase.has(path) || byOthers.has(path)) return "open";
     const read = (tree: string): Promise<Buffer | undefined> => snapshots.read(tree, path);
-    const versions = {
-      base: await read(base),
-      theirs: await read(theirs),
-      earlier: await read(arose),
-      now: await read(now),
-    };
-    const resolution = resolutionOf(versions);
-    if (resolution === "merged") return false;
-    if (resolution === "open" || !trial.conflicts.some((conflict) => conflict.path === path)) return true;
-    attempt.host.warn(
-      `${path} stays as you have rewritten it.${theirsAt ? ` The other version is kept as ${theirsAt}` : ""}`,
-    );
-    return false;
+    const places = await snapshots.conflictingLines({ base, ours: arose, theirs }, path);
+    return resolutionOf({ base: await read(base), theirs: await read(theirs), now: await read(now), places });
   };
-  const left = [...takenBack];
-  for (const conflict of conflicts) if (await isLeft(conflict)) left.push(conflict.path);
-  return left;
+  for (const { path, theirsAt } of conflicts) {
+    const resolution = await resolve(path);
+    if (resolution !== "merged") plan.paths.push(path);
+    if (resolution !== "decided" || !trial.conflicts.some((conflict) => conflict.path === path)) continue;
+    plan.preferOurs.push(path);
+    attempt.host.warn(
+      `In ${path}, the lines in conflict stay as you have written them. The other version is kept as ${theirsAt}`,
+    );
+  }
+  return plan;
 }
 
 /** A file that has become unreadable looks deleted, and merging that would delete the user's. */
@@ -128,24 +125,25 @@ const sidesSchema = z.object({
   theirs: z.string(),
   unsaved: z.array(conflictSchema),
   paths: z.array(z.string()).optional(),
+  preferOurs: z.array(z.string()).optional(),
 });
 
 async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Promise<WorktreeMerge> {
   const { directory, base } = input.worktree;
   const earlier = input.earlier?.theirs === undefined ? undefined : { ...input.earlier, theirs: input.earlier.theirs };
-  const { before, theirs, unsaved, paths } = await attempt.once<z.infer<typeof sidesSchema>>(
+  const { before, theirs, unsaved, paths, preferOurs } = await attempt.once<z.infer<typeof sidesSchema>>(
     "sides",
     sidesSchema,
     async () => ({
       before: (await snapshots.take()).tree,
       ...(earlier
-        ? { theirs: earlier.theirs, unsaved: [], paths: await pathsLeft(snapshots, input, earlier, attempt) }
+        ? { theirs: earlier.theirs, unsaved: [], ...(await planAgain(snapshots, input, earlier, attempt)) }
         : await theirSide(attempt.snapshots(directory), base)),
     }),
   );
   if (unsaved.length > 0) return { before, after: before, applied: [], conflicts: unsaved };
   await attempt.assertOwner();
-  const result = await snapshots.merge({ base, theirs, paths, theirFolder: directory });
+  const result = await snapshots.merge({ base, theirs, paths, preferOurs, theirFolder: directory });
   const { after, conflicts } = result;
   // A merge that a crash cut short has written some of its files already.
   const merged = new Set(attempt.resumed ? (paths ?? (await pathsBetween(snapshots, base, theirs))) : []);

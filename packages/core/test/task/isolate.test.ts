@@ -84,6 +84,58 @@ describe("an isolated task", () => {
     expect(world.marks("calls")).toHaveLength(1);
   });
 
+  const LONG = Array.from({ length: 30 }, (_, n) => `line ${n + 1}\n`).join("");
+  const edited = (...pairs) => pairs.reduce((text, [n, to]) => text.replace(`line ${n}\n`, to && `${to}\n`), LONG);
+
+  it.each([
+    [
+      "takes the other line",
+      [
+        [2, "theirs"],
+        [28, "draft"],
+      ],
+      edited([2, "theirs"], [15, ""], [28, "draft"]),
+    ],
+    [
+      "rewrites the line",
+      [
+        [2, "both"],
+        [28, "draft"],
+      ],
+      edited([2, "both"], [15, ""], [28, "draft"]),
+    ],
+    [
+      "edits another line",
+      [
+        [2, "ours"],
+        [28, "final"],
+      ],
+      undefined,
+    ],
+    [
+      "only reformats it",
+      [
+        [2, "  ours"],
+        [28, "draft"],
+      ],
+      undefined,
+    ],
+  ])("merges the rest of a file only once its conflict is resolved: a person %s", async (_how, edits, merged) => {
+    const world = await taskWorld();
+    writeFiles(world.root, {
+      "a.txt": LONG,
+      ours: edited([2, "ours"], [28, "draft"]),
+      theirs: edited([2, "theirs"], [15, ""]),
+    });
+    const task = (run) => sh(run, `cp ours '${world.root}/a.txt'; cp theirs a.txt`, { isolate });
+    await world.drive(task);
+    writeFiles(world.root, { "a.txt": edited(...edits) });
+    expect([(await world.drive(task)).ok, world.read("a.txt")]).toEqual([
+      merged !== undefined,
+      merged ?? edited(...edits),
+    ]);
+  });
+
   it("takes a person's word that a conflict is settled", async () => {
     const { world, task } = await conflicted();
     expect([(await world.drive(task({ settled: true }))).ok, world.read("a.txt")]).toEqual([true, "ours\n"]);

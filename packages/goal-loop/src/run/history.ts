@@ -1,4 +1,12 @@
-import { combined, type RunState, type Runtime, readChanges, readSnapshots, type StepChange } from "@dogged/core";
+import {
+  combined,
+  type RunState,
+  type Runtime,
+  readChanges,
+  readSnapshots,
+  type StepChange,
+  UNDO_STEP,
+} from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import type { Change, TreePair } from "@dogged/workspace";
 import type { GoalState } from "../machine/state.js";
@@ -49,7 +57,9 @@ export async function goalChanges(runtime: Runtime, id: string, step?: string): 
     return step === undefined && turn > 0 && turn < lastTurn;
   };
   const [first] = entries;
-  const chosen = changes.filter((change) => isChosen(change) || isBetweenTurns(change));
+  const chosen = changes.filter(
+    (change) => isChosen(change) || isBetweenTurns(change) || (step === undefined && change.step === UNDO_STEP),
+  );
   return (await combined(snapshots, chosen)) ?? (first && { before: first.before, after: first.before });
 }
 

@@ -19,7 +19,14 @@ export async function steer(
   const { runtime, signal } = context;
   const id = await runtime.resolve(input.id);
   const { wake } = await runtime.command(id, command, { requestId: input.requestId, signal });
-  if (wake) {
+  // Only a resume answers whether changed files are to be kept.
+  const asks = wake && (await runtime.state(topRunId(id))).unsettled.length > 0;
+  if (asks)
+    warnCaller(
+      context,
+      `That is on record, but the run first needs your word on some files: dogged status ${topRunId(id)}`,
+    );
+  else if (wake) {
     await runDetached("resume", { id: topRunId(id) }, context).catch((error: unknown) => {
       // A runner that is at work already has the command.
       if (hasCode(error, "run-busy")) return;

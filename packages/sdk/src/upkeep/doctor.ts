@@ -93,7 +93,7 @@ async function snapshots({ runtime: { host } }: Session): Promise<Found[]> {
     );
   const [mended, lost] = [named(true), named(false)];
   const fix =
-    "Put a copy of that content anywhere in the project, and run `dogged doctor` again. Until then, a rewind that needs it is refused.";
+    "If you have such a version of a file, put it anywhere in the project and run `dogged doctor` again. A diff or a rewind that needs what is lost is refused.";
   const found = [
     ...(mended
       ? [note(`Damaged content was mended from an intact copy: ${mended}.`, "Check the health of the disk.")]
