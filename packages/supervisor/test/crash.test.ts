@@ -255,3 +255,30 @@ test("a record in an unknown format is refused", async () => {
   forgeLedger(directory, {}, { type: "from-the-future" });
   await expect(inspectProcess(directory)).rejects.toMatchObject({ code: "unreadable-process-record" });
 });
+
+const FOLLOW_UP = 'import { appendFileSync } from "node:fs"; appendFileSync(process.argv[2], "followed\\n");';
+
+test.each(["SIGKILL", "SIGSTOP"])(
+  "after %s to the caller, the keeper follows up before anyone collects",
+  async (signal) => {
+    const { cwd, directory, sh, read, caller, processIn, supervisor } = rig();
+    writeFiles(cwd, { "follow.mjs": FOLLOW_UP });
+    const followUp = { script: join(cwd, "follow.mjs"), args: [join(cwd, "log")] };
+    const first = caller({ ...sh(`echo $$ > child; ${HOLD}`), followUp });
+    await processIn("child");
+    process.kill(first.identity.pid, signal);
+    const onEnd = vi.fn();
+    await supervisor().run(directory, neverStart, { onEnd, onAdopt: () => writeFiles(cwd, { released: "" }) });
+    expect([read("log"), onEnd.mock.calls.length]).toEqual(["followed\n", 0]);
+  },
+);
+
+test("a caller that is there does the follow-up itself", async () => {
+  const { cwd, directory, sh, supervisor } = rig();
+  writeFiles(cwd, { "follow.mjs": FOLLOW_UP, log: "" });
+  const followUp = { script: join(cwd, "follow.mjs"), args: [join(cwd, "log")] };
+  const onEnd = async () => appendFileSync(join(cwd, "log"), "caller\n");
+  await supervisor().run(directory, { ...sh("true"), followUp }, { onEnd });
+  await until(async () => !("followingUp" in (await inspectProcess(directory))));
+  expect(readFileSync(join(cwd, "log"), "utf8")).toBe("caller\n");
+});

@@ -83,3 +83,8 @@ it("masks a JSON value without changing its shape or the original", () => {
   });
   expect(value.env.NEW_TOKEN).toBe("never-seen");
 });
+
+it.each(["-", "+", " "])("masks a private key whose lines begin with %j, as in a patch", (sign) => {
+  const lines = [pem("BEGIN"), filler(64), filler(64), pem("END")].map((line) => sign + line);
+  for (const shown of [lines, lines.slice(0, 3)]) expect(createRedactor({})(shown.join("\n"))).not.toContain("a1B2");
+});
