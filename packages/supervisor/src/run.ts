@@ -101,6 +101,8 @@ export class Run {
     this.#launch ??= launchOf(typeof this.#spec === "function" ? await this.#spec() : this.#spec);
     if (keeper.state === "starting") return this.#bell.wait(POLL_MS);
     await this.#beforeAct();
+    await this.#options.beforeStart?.();
+    this.#checkAttached();
     if (keeper.state !== "ready" || this.#options.signal?.aborted) return;
     this.#answer = { type: "pending" };
     this.#tellKeeper = keeper.start(this.#directory, this.#launch, (answer) => {

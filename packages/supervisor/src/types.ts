@@ -25,6 +25,8 @@ export interface RunOptions {
   readonly detach?: AbortSignal | undefined;
   /** Awaited right before anything is started, signalled or settled. A rejection prevents that, and propagates. */
   beforeAct?(): Promise<void>;
+  /** Awaited after `beforeAct`, as the last thing before a keeper is asked to start the process. A rejection propagates. */
+  beforeStart?(): Promise<void>;
   /** Gets every line from the start, also when adopting or collecting. What it throws propagates, like a detach. */
   onStdoutLine?(line: string): void;
   /** Called once if the process is running and this call did not start it. */

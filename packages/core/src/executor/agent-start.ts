@@ -10,6 +10,7 @@ import type { AgentCall, AgentResult, CallSite } from "./executor.js";
 import { Guard } from "./guard.js";
 import { judge } from "./judge.js";
 import { onAbort } from "./signals.js";
+import { siteHooks } from "./site-hooks.js";
 import { readTail } from "./spool.js";
 
 /** One start of the agent's program. */
@@ -87,9 +88,8 @@ export async function runStart(
     supervisor.run(directory, spec, {
       signal: guard.signal,
       detach,
-      beforeAct: () => site.assertOwner(),
+      ...siteHooks(site, directory),
       onAdopt: () => guard.watch(),
-      onEnd: async () => site.witness?.end(directory),
       onStdoutLine(line): void {
         const events = reader.read(line);
         guard.heard(events);

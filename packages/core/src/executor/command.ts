@@ -3,6 +3,7 @@ import { outputPaths, type ProcessSpec } from "@dogged/supervisor";
 import type { CallContext } from "./call-context.js";
 import { excerptOf } from "./excerpt.js";
 import type { CommandCall, CommandResult } from "./executor.js";
+import { siteHooks } from "./site-hooks.js";
 import { readRange, sizeOf } from "./spool.js";
 
 export async function runCommand(call: CommandCall, context: CallContext): Promise<CommandResult> {
@@ -13,8 +14,7 @@ export async function runCommand(call: CommandCall, context: CallContext): Promi
     ...{ program: "/bin/sh", args: ["-c", command], cwd, env: { ...site.env, ...call.env }, timeoutMs },
     followUp: await site.witness?.begin(directory),
   });
-  const onEnd = async (): Promise<void> => site.witness?.end(directory);
-  const options = { signal: site.signal, detach, beforeAct: () => site.assertOwner(), onEnd };
+  const options = { signal: site.signal, detach, ...siteHooks(site, directory) };
   const { outcome, exitCode, signal, error = "", startedAt, endedAt } = await supervisor.run(directory, spec, options);
   const paths = outputPaths(directory);
   return {

@@ -101,6 +101,8 @@ export interface CallOrigin {
 export interface Witness {
   /** Awaited right before a process starts in `directory`. Gives what its keeper runs if nobody is there to call `end`. */
   begin(directory: string): Promise<{ readonly script: string; readonly args: readonly string[] }>;
+  /** Awaited last before that start. `true`: `begin` was out of date and has been done again, which is not on disk yet. */
+  renew(directory: string): Promise<boolean>;
   end(directory: string): Promise<void>;
   /** For work that has no keeper here. It lasts until the step's guard is closed. */
   beginInPlace(): Promise<void>;
@@ -121,7 +123,7 @@ export interface CallSite {
   /** For an agent: awaited once it has a worker slot, before its first process starts; not when the call is adopted. */
   beforeStart?(): Promise<void>;
   /** Given to an executor that `witnesses`. */
-  readonly witness?: Pick<Witness, "begin" | "end"> | undefined;
+  readonly witness?: Pick<Witness, "begin" | "renew" | "end"> | undefined;
   /** Given to a remote executor. */
   readonly origin?: CallOrigin | undefined;
   /** Never throws. */

@@ -21,6 +21,7 @@ import {
 } from "./closing.js";
 import { linkedFiles } from "./linked-files.js";
 import { mayWrite, type Policy } from "./policy.js";
+import { suspensionsSoFar, wasSuspendedSince } from "./suspensions.js";
 
 /** The key of the note that lists an attempt's openings. */
 const OPENINGS = "openings";
@@ -37,6 +38,11 @@ const openingsSchema = z.array(
   }),
 );
 type Opening = z.infer<typeof openingsSchema>[number];
+
+/** A snapshot of this runner's, and how often the runner had been suspended before it. */
+interface Look extends Moment {
+  readonly suspensions: number;
+}
 
 /** A time in which a step's processes were at work. */
 export interface Span {
@@ -87,7 +93,9 @@ export class Spans implements Witness {
   private loading: Promise<Opening[]> | undefined;
   private readonly closings = new Map<string, Closing>();
   /** A snapshot of this runner's that the next process can begin with, as nothing has been waited for since. */
-  private latest: Moment | undefined;
+  private latest: Look | undefined;
+  /** By process, the `suspensions` of its opening. */
+  private readonly suspensions = new Map<string, number>();
   private isWatchingInPlace = false;
   private readonly arrivals: TreePair[] = [];
 
@@ -125,13 +133,26 @@ export class Spans implements Witness {
     return { script: closingScript(), args: [JSON.stringify(place), root, store, this.rulesFile()] };
   }
 
+  async renew(directory: string): Promise<boolean> {
+    const process = relative(this.directory, directory);
+    const mark = this.suspensions.get(process);
+    const opening = (await this.openings()).find((known) => known.process === process);
+    if (!opening || mark === undefined || !(await wasSuspendedSince(mark))) return false;
+    await this.recordOpening(process, opening.work, await this.look());
+    return true;
+  }
+
   async end(directory: string): Promise<void> {
     const process = relative(this.directory, directory);
     const opening = (await this.openings()).find((known) => known.process === process);
     if (!opening) return;
-    const closing = await recordClosing(this.snapshots, this.placeOf(opening));
+    const place = this.placeOf(opening);
+    const suspensions = suspensionsSoFar();
+    // One that the keeper has had taken may be of any age.
+    const isOwn = !existsSync(place.file);
+    const closing = await recordClosing(this.snapshots, place);
     this.closings.set(process, closing);
-    this.latest = closing;
+    this.latest = isOwn ? { ...closing, suspensions } : undefined;
   }
 
   /** Call it once no process of the attempt runs. They are in order, and none overlaps another. */
@@ -189,24 +210,32 @@ export class Spans implements Witness {
       });
     }
     const isBusy = openings.some((other) => !this.closings.has(other.process));
-    const { tree, position, at } = (!isBusy && this.latest) || (await this.look());
+    const look = (!isBusy && this.latest) || (await this.look());
     this.latest = undefined;
+    return this.recordOpening(process, work, look);
+  }
+
+  private async recordOpening(process: string, work: string | undefined, look: Look): Promise<Opening> {
+    const { attempt, snapshots, policy, log } = this;
+    const { tree, position, at, suspensions } = look;
+    const openings = await this.openings();
     const undoes = policy.protection ?? policy.readOnly === "undo";
-    const head = undoes ? await markHead(root, nestedRepositories(snapshots.rules)) : undefined;
+    const head = undoes ? await markHead(snapshots.root, nestedRepositories(snapshots.rules)) : undefined;
     const linked = policy.protection && (await linkedFiles(snapshots, tree, policy.protection));
     const opening: Opening = { tree, position, at, process, head, work, linked };
     // An earlier opening of the same process was never followed by its start.
     const again = openings.findIndex((other) => other.process === process);
     const [unused] = again === -1 ? [] : openings.splice(again, 1);
-    if (unused?.work) logActivity(log, { type: "end", id: unused.work });
+    if (unused?.work && unused.work !== work) logActivity(log, { type: "end", id: unused.work });
     openings.push(opening);
+    this.suspensions.set(process, suspensions);
     await attempt.note(OPENINGS, openings, { withNextCall: true });
     return opening;
   }
 
-  private async look(): Promise<Moment> {
-    const position = positionIn(this.log);
-    return { tree: (await this.snapshots.take()).tree, position, at: systemClock.now() };
+  private async look(): Promise<Look> {
+    const [position, suspensions] = [positionIn(this.log), suspensionsSoFar()];
+    return { tree: (await this.snapshots.take()).tree, position, at: systemClock.now(), suspensions };
   }
 
   private placeOf({ process, work }: Opening): ClosingPlace {

@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import * as core from "../../dist/index.js";
 import { planPlugin } from "./plan-plugin.mjs";
 
-const { root, id, request, limits, dieAt, dieAfter, pauseAfter } = JSON.parse(process.argv[2]);
+const { root, id, request, limits, dieAt, dieAfter, pauseAfter, suspendAt } = JSON.parse(process.argv[2]);
 // The test holds the other end, so this process never outlives it.
 new Socket({ fd: 0 })
   .on("close", () => process.exit(1))
@@ -11,10 +11,12 @@ new Socket({ fd: 0 })
   .unref();
 
 let events = 0;
+let wasSuspended = false;
 function watch({ type, event }) {
   if (type !== "event") return;
   if (event.type === dieAt || ++events === dieAfter) process.kill(process.pid, "SIGKILL");
   if (events === pauseAfter) process.kill(process.pid, "SIGUSR2");
+  if (event.type === suspendAt && !wasSuspended) wasSuspended = process.kill(process.pid, "SIGSTOP");
 }
 
 try {
