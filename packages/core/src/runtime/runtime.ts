@@ -25,6 +25,7 @@ import {
   runEvents,
   waitForRun,
 } from "./inspect.js";
+import { tellOfKeptWork } from "./kept-work.js";
 import { runFamily, takeRunLease } from "./ownership.js";
 import { Services, type Watcher } from "./services.js";
 import { type NewRunRequest, Tenure } from "./tenure.js";
@@ -89,8 +90,9 @@ export class Runtime {
 
   /** Applies a command once, whether or not the run has a runner. Throws its refusal. */
   async command(id: string, command: Command, options: DeliveryOptions = {}): Promise<{ wake: boolean }> {
-    const services = this.services(undefined, false);
-    return deliver(services, id, command, options).finally(() => services.close());
+    const answer = await this.deliver(id, command, options);
+    if (command.type === "cancel" || command.type === "supersede") await tellOfKeptWork(this.host, id);
+    return answer;
   }
 
   /** Owns a run that has no runner for the length of `work`, which may record events and run steps. */
@@ -122,11 +124,12 @@ export class Runtime {
     this.assertTopRun(id, "clear");
     if ((await runFamily(host, id)).length === 0) throw unknownRun(id, host.project);
     if (!confirm) {
-      await this.command(id, { type: "cancel" }).catch((error: unknown) => {
+      await this.deliver(id, { type: "cancel" }).catch((error: unknown) => {
         if (!isDoggedError(error)) throw error;
         if (!hasCode(error, "run-ended", "unknown-run", "imported-run"))
           host.warn(`Run ${id} could not be cancelled first: ${error.message}`);
       });
+      await tellOfKeptWork(host, id);
     }
     const lease = await takeRunLease(host, id, "brief");
     try {
@@ -168,6 +171,11 @@ export class Runtime {
   /** The run once no runner is at work on it; or as it stands, if `signal` fires first. */
   wait(id: string, signal?: AbortSignal): Promise<RunView> {
     return waitForRun(this.host, id, signal);
+  }
+
+  private deliver(id: string, command: Command, options: DeliveryOptions = {}): Promise<{ wake: boolean }> {
+    const services = this.services(undefined, false);
+    return deliver(services, id, command, options).finally(() => services.close());
   }
 
   private assertTopRun(id: string, verb: string): void {
