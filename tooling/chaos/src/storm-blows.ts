@@ -1,20 +1,12 @@
-import { execFileSync } from "node:child_process";
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { hasCode } from "@dogged/errors";
+import { keepersOf } from "./processes.js";
 import type { Place, Started } from "./storm-place.js";
 
 /** Strikes a runner that is at work. It is over when the promise resolves, though the runner may not be. */
 export type Blow = (runner: Started, place: Place) => Promise<void>;
-
-function keepersOf(runner: number): number[] {
-  const rows = execFileSync("ps", ["-A", "-o", "pid=,ppid=,args="], { encoding: "utf8" }).split("\n");
-  return rows
-    .map((row) => row.trim().split(/\s+/))
-    .filter(([, parent, ...args]) => Number(parent) === runner && args.some((arg) => arg.endsWith("keeper-main.js")))
-    .map(([pid]) => Number(pid));
-}
 
 export const kill: Blow = async ({ child }) => void child.kill("SIGKILL");
 

@@ -20,7 +20,7 @@ export interface Started {
 export class Place {
   readonly root: string;
   readonly stage: string;
-  private readonly env: Record<string, string>;
+  protected readonly env: Record<string, string>;
 
   constructor(directory: string, home: string, files: Readonly<Record<string, string>>) {
     this.root = join(directory, "project");

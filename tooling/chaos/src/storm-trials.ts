@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { identifyProcess } from "@dogged/system";
 import { writeFiles } from "@dogged/testkit";
 import type { Tally } from "./scenario.js";
+import { seeded } from "./seeded.js";
 import type { Blow } from "./storm-blows.js";
 import { Place } from "./storm-place.js";
 import { WORKS, type Work, type WorkName } from "./storm-work.js";
@@ -34,14 +35,6 @@ const MOST_BLOWS_PER_RUN = 6;
 /** After the last blow. The first may only collect a failure that the blow caused. */
 const MOST_CALM_RESUMES = 3;
 const LATEST_BLOW_MS = 700;
-
-function seeded(seed: number): () => number {
-  let state = Math.imul(seed, 0x9e3779b1) >>> 0;
-  return () => {
-    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;
-    return state / 2 ** 32;
-  };
-}
 
 /** The pieces of work whose success is among these events. */
 function finishedIn(events: readonly string[]): string[] {
