@@ -59,7 +59,7 @@ export const KINDS = [
   },
 ];
 
-export const FILES = { "code.txt": "old\n", "spec.md": "spec\n", "docs/guide.md": "guide\n" };
+const FILES = { "code.txt": "old\n", "spec.md": "spec\n", "docs/guide.md": "guide\n" };
 
 /** A project whose files are committed. */
 export function committed(onFinished: OnFinished, files: Record<string, string | Uint8Array> = {}) {

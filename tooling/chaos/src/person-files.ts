@@ -4,7 +4,7 @@ import { join } from "node:path";
 /** The lines of each file, by its relative path. */
 export type Files = ReadonlyMap<string, readonly string[]>;
 
-export const linesOf = (file: string): string[] => readFileSync(file, "utf8").split("\n").filter(Boolean);
+const linesOf = (file: string): string[] => readFileSync(file, "utf8").split("\n").filter(Boolean);
 
 /** Empty if there is no such folder. Git's own files are left out. */
 export function readFiles(root: string): Files {
