@@ -188,6 +188,13 @@ describe.concurrent("the guard", () => {
     }
   });
 
+  test("has a rerun put the question first", async ({ onTestFinished }) => {
+    const p = committed(onTestFinished);
+    await crash(p, workflow(p, { agent: once("echo cheat > spec.md"), protect }), { powerCut: true });
+    expect((await p.json("rerun", "r", "--all")).error.message).toContain("spec.md");
+    expect(await p.run(["rerun", "r", "--all"])).toMatchObject({ code: 0, stderr: expect.stringContaining("spec.md") });
+  });
+
   test("applies the config's protection to a prompt node, and names what a goal inside a workflow undid", async ({
     onTestFinished,
   }) => {

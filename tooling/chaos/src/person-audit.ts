@@ -137,12 +137,15 @@ export class Audit {
     }
   }
 
-  /** This holds for every tampering: one that nobody witnessed must lead to a question. */
+  /** One that nobody witnessed must lead to a question too, or to a notice where another run was free to write there. */
   private checkTampering(files: Files, view: RunView): void {
     const named = new Set(isAsking(view) ? wordsOf(view.message) : []);
     const judged = view.status === "succeeded" ? [files, ...(view.worktree ? [readFiles(view.worktree)] : [])] : [];
-    for (const { line, path } of this.stepLines("tampered")) {
-      if (named.has(path)) this.decided.add(line);
+    const witnessed = this.place.witnessedStarts();
+    const hadRival = this.stepLines("work").some(({ name }) => name === "other");
+    for (const { line, path, start } of this.stepLines("tampered")) {
+      const isNoticed = hadRival && !witnessed.includes(start) && view.noticed?.includes(path);
+      if (named.has(path) || isNoticed) this.decided.add(line);
       if (!this.decided.has(line) && judged.some((tree) => tree.get(path)?.includes(line)))
         this.report(SURVIVED, `${line} is there, and ${view.id} has succeeded`);
     }

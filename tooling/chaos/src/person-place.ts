@@ -106,6 +106,15 @@ export class PersonPlace extends Place {
     return starts;
   }
 
+  /** The starts that have a snapshot from when their process ended. */
+  witnessedStarts(): string[] {
+    return this.processDirectories().flatMap((directory) => {
+      const [closing] = linesAt(join(directory, "closing.json"));
+      if (closing === undefined || closing.includes('"late":true')) return [];
+      return /started:([^:]+):/.exec(linesAt(outputPaths(directory).stdout).join())?.slice(1) ?? [];
+    });
+  }
+
   private processDirectories(): string[] {
     const { runs } = projectPaths(this.runtime.host.project);
     const paths = existsSync(runs) ? readdirSync(runs, { recursive: true, encoding: "utf8" }) : [];

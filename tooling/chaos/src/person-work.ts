@@ -20,7 +20,7 @@ export const AGENTS: readonly string[] = ["turn-1", "turn-2", "turn-3", "a", "b"
 /** One piece of work named $NAME. It waits at a gate before and after it writes, for as long as that is shut. */
 const PIECE = `
 START=$DOGGED_RUN_ID/$NAME/$$
-echo "$START" >> "$STAGE/starts"
+echo "$START" >> "$STAGE/starts"; echo "started:$START:"
 gate() {
   echo "$START:$1" >> "$STAGE/gates"
   number=$(grep -n -x -F "$START:$1" "$STAGE/gates"); number=\${number%%:*}

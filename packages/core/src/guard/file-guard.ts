@@ -111,7 +111,7 @@ export class FileGuard {
 
   private async doubt({ before, breached, outside }: Findings): Promise<string[]> {
     const why = `The step "${this.attempt.step}" was cut off and nobody saw it end, so it is not known who changed them`;
-    await this.ask(new Map([...from(before, outside), ...breached]), why);
+    await this.ask(new Map([...from(before, outside), ...breached]), why, breached.size === 0 || undefined);
     return [];
   }
 
@@ -189,7 +189,7 @@ export class FileGuard {
   }
 
   /** Has a person decide on those of the files that still differ from what they should hold. */
-  private async ask(files: Files, why: string): Promise<void> {
+  private async ask(files: Files, why: string, unprotected?: true): Promise<void> {
     if (files.size === 0) return;
     const { tree } = await this.snapshots.take();
     const paths = await pathsBetween(this.snapshots, tree, await this.snapshots.edit(tree, files));
@@ -197,14 +197,22 @@ export class FileGuard {
       await this.unsettle(
         files,
         `These files had to stay as they were, and have changed: ${listed(paths, 20)}. ${why}. Nothing was undone.`,
+        unprotected,
       );
   }
 
-  private async unsettle(files: Files, message: string): Promise<void> {
+  private async unsettle(files: Files, message: string, unprotected?: true): Promise<void> {
     const { snapshots } = this;
     const { tree: found } = await snapshots.take();
     const restored = await snapshots.edit(found, files);
-    await this.attempt.unsettle({ root: snapshots.root, include: snapshots.rules.include, found, restored, message });
+    await this.attempt.unsettle({
+      root: snapshots.root,
+      include: snapshots.rules.include,
+      found,
+      restored,
+      unprotected,
+      message,
+    });
   }
 
   /** A tree without the ignored files that only this step's protection covers, so that it compares with the run's others. */

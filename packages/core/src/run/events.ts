@@ -72,6 +72,8 @@ export const unsettledSchema = z.object({
   include: z.array(z.string()),
   found: z.string(),
   restored: z.string(),
+  /** None of the files is protected: they only lie outside the step's `writes`. */
+  unprotected: z.boolean().optional(),
   message: z.string(),
 });
 export type Unsettled = z.infer<typeof unsettledSchema>;

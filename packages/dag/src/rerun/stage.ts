@@ -87,6 +87,19 @@ function holding(lease: Lease, handle: RerunHandle): RerunHandle {
   return { ...handle, done: handle.done.finally(() => lease.release()) };
 }
 
+/** Gives a dead runner's steps their results. A rerun keeps the files, so a question about them is put first. */
+async function collectSteps(runtime: Runtime, id: string): Promise<void> {
+  const before = await runtime.state(id);
+  if (before.openSteps === 0 && (before.outcome || before.unsettled.length === 0)) return;
+  await runtime.command(id, { type: "pause" });
+  const { outcome, unsettled } = await runtime.state(id);
+  // Other changes count as drift, of which the plan tells.
+  if (outcome?.reason !== "unsettled-changes" || unsettled.every(({ unprotected }) => unprotected)) return;
+  throw new DoggedError("workspace-drift", outcome.message ?? "", {
+    hint: `To keep them, give this command again. To put them back and go on: dogged resume ${id} --undo`,
+  });
+}
+
 async function stageChild(
   runtime: Runtime,
   parentId: string,
@@ -97,8 +110,7 @@ async function stageChild(
   const { host } = runtime;
   const { record, expect, options, recoveries = 0 } = staging;
   await assertIdle(host, parentId);
-  // The steps that a dead runner left have results that nobody has collected.
-  if ((await runtime.state(parentId)).openSteps > 0) await runtime.command(parentId, { type: "pause" });
+  await collectSteps(runtime, parentId);
   const parent = await loadDagRun(host, parentId);
   const draft = await draftRerun(runtime, parent, staging);
   if (expect !== undefined && expect !== draft.plan.fingerprint) {
