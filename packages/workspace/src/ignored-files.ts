@@ -33,8 +33,9 @@ function ignoredFilesIn(
   const excluded = new Set(rules.exclude.map(toRaw));
   const found: RawPath[] = [];
   const visit = (folder: RawPath, entered: Scope | undefined): void => {
-    const scope = entered && coverage.open(entered, folder);
-    for (const { name, isFolder } of ifReadable(() => listFolder(locate(root, folder))) ?? []) {
+    const entries = ifReadable(() => listFolder(locate(root, folder))) ?? [];
+    const scope = entered && coverage.open(entered, folder, (name) => entries.some((entry) => entry.name === name));
+    for (const { name, isFolder } of entries) {
       const path = childOf(folder, name);
       if (isInsideGit(path) || excluded.has(path)) continue;
       if (isFolder && enters(path, name)) visit(path, scope && coverage.enter(scope, path));

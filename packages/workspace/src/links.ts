@@ -8,7 +8,7 @@ export interface Link {
   readonly target: string;
 }
 
-const MOST_REMEMBERED = 100_000;
+const MOST_REMEMBERED = 20_000;
 
 /** Returns a function that lists the symbolic links of a snapshot, reading only the folders that it has not seen. */
 export function linkFinder(objects: Objects): (tree: string) => Promise<readonly Link[]> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { ifPresent } from "./files.js";
 import { userGit } from "./git.js";
-import { gitDirectoryOf, readLine } from "./git-directory.js";
+import { type GitDirectory, gitDirectoryOf, readLine } from "./git-directory.js";
 import { keyOf } from "./store.js";
 
 const askedSchema = z.object({
@@ -92,7 +92,7 @@ async function askReflog(root: string): Promise<{ head: string | undefined; log:
   return { head, log };
 }
 
-/** `exists`: the folder is a repository already. */
+/** `exists`: the folder is a repository that may have a commit. */
 async function askMark(root: string, exists: boolean): Promise<HeadMark> {
   // Git's clock may lag behind ours by a tick.
   const since = Math.floor(Date.now() / 1000) - 1;
@@ -110,10 +110,16 @@ function readMark(gitDirectory: string): HeadMark | undefined {
   return tail === "" ? undefined : { length, last: digestOf(line), time: parseEntry(line)[0]?.time ?? 0 };
 }
 
+/** In the files back end, a branch with no commit has no file. */
+function isUnborn({ own, common }: GitDirectory): boolean {
+  const branch = /^ref: (.+)$/.exec(readLine(join(own, "HEAD")) ?? "")?.[1];
+  return branch !== undefined && ![branch, "packed-refs", "reftable"].some((name) => existsSync(join(common, name)));
+}
+
 async function markRepository(root: string): Promise<HeadMark> {
   const git = gitDirectoryOf(root);
   const merging = git && mergingIn(git.own);
-  const mark = (git && readMark(git.own)) ?? (await askMark(root, git !== undefined));
+  const mark = (git && readMark(git.own)) ?? (await askMark(root, git !== undefined && !isUnborn(git)));
   return { ...mark, ...(merging && { merging }) };
 }
 

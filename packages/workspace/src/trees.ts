@@ -51,7 +51,20 @@ export function encodeTree(entries: readonly (Entry & { readonly name: RawPath }
   return body;
 }
 
-export async function readTree(objects: Objects, id: string): Promise<Map<RawPath, Entry>> {
+/** One step's snapshots are compared several times over, and then with the next step's. */
+const latestTrees = new WeakMap<Objects, Map<string, ReadonlyMap<RawPath, Entry>>>();
+const MOST_KEPT_TREES = 16;
+
+export async function readTree(objects: Objects, id: string): Promise<ReadonlyMap<RawPath, Entry>> {
+  const latest = latestTrees.get(objects) ?? new Map<string, ReadonlyMap<RawPath, Entry>>();
+  const entries = latest.get(id) ?? (await parseTree(objects, id));
+  const [oldest = ""] = latest.keys();
+  latestTrees.set(objects, latest.set(id, entries));
+  if (latest.size > MOST_KEPT_TREES) latest.delete(oldest);
+  return entries;
+}
+
+async function parseTree(objects: Objects, id: string): Promise<Map<RawPath, Entry>> {
   const entries = new Map<RawPath, Entry>();
   if (id === EMPTY_TREE) return entries;
   const body = await objects.read("tree", id);
@@ -92,7 +105,7 @@ export async function diffTrees(objects: Objects, fromTree: string, toTree: stri
 
 /** Returns a function that finds the file or link at a path of `tree`, reading each folder once. */
 export function finderIn(objects: Objects, tree: string): (path: RawPath) => Promise<Entry | undefined> {
-  const folders = new Map<string, Map<RawPath, Entry>>();
+  const folders = new Map<string, ReadonlyMap<RawPath, Entry>>();
   return async (path) => {
     let entry: Entry | undefined = { mode: FOLDER, id: tree };
     for (const name of path.split("/")) {
@@ -107,7 +120,7 @@ export function finderIn(objects: Objects, tree: string): (path: RawPath) => Pro
 /** `tree` with `edits` made. A new file replaces whatever is in its way. */
 export async function editTree(objects: Objects, tree: string, edits: Edits): Promise<string> {
   if (edits.size === 0) return tree;
-  const entries = await readTree(objects, tree);
+  const entries = new Map(await readTree(objects, tree));
   const below = new Map<RawPath, Edits>();
   for (const [path, entry] of edits) {
     const slash = path.indexOf("/");

@@ -1,6 +1,5 @@
 // The snapshot that is taken as a step's process ends: by its runner, or for the keeper if the runner is gone.
-import { randomUUID } from "node:crypto";
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
@@ -38,16 +37,12 @@ export async function recordClosing(
   const { tree } = await snapshots.take();
   const closing: Closing = { tree, position: positionIn(log), at: systemClock.now(), late };
   if (work !== undefined) logActivity(log, { type: "end", id: work });
-  const staged = `${file}.${randomUUID()}`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(staged, JSON.stringify(closing), { mode: 0o600 });
   try {
-    linkSync(staged, file);
+    writeFileSync(file, JSON.stringify(closing), { mode: 0o600, flag: "wx" });
     return closing;
   } catch (error) {
     if (!hasCode(error, "EEXIST")) throw error;
     return readClosing(file) ?? closing;
-  } finally {
-    rmSync(staged);
   }
 }
