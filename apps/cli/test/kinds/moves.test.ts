@@ -3,8 +3,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, r
 import { join } from "node:path";
 import type { OnFinished } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
-import { crashMidTurn, FIX, goal, SLOW_FIX } from "./goals.js";
-import { COUNT, hold, project } from "./harness.js";
+import { crashMidTurn, FIX, goal, SLOW_FIX } from "../goals.js";
+import { COUNT, hold, project } from "../harness.js";
 
 const FILES = {
   "src/a.txt": "a\n",

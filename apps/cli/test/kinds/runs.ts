@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type OnFinished, until } from "@dogged/testkit";
-import { isAlive, type Project, project } from "./harness.js";
+import { isAlive, type Project, project } from "../harness.js";
 
 export interface Work {
   /** Shell. The work is done when it ends. */

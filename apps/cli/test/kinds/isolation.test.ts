@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { COUNT, type Project } from "./harness.js";
-import { committed, KINDS } from "./kinds.js";
+import { COUNT, type Project } from "../harness.js";
+import { committed, KINDS } from "./runs.js";
 
 const worktree = true;
 const KEY = [

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, readFileSync, renameSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hold } from "./harness.js";
-import { committed, crash, KINDS } from "./kinds.js";
+import { hold } from "../harness.js";
+import { committed, crash, KINDS } from "./runs.js";
 
 const protect = ["spec.md", "docs"];
 /** Only the first start does this. */
