@@ -3,7 +3,7 @@ import { usageSchema } from "../agent/usage.js";
 import { limitsSchema } from "./limits.js";
 
 /** The version of a run's stored form. A later one is refused, never guessed at. */
-export const RUN_FORMAT = 1;
+export const RUN_FORMAT = 2;
 
 /** A JSON value in the journal itself, or, when it is large, in the run's blobs. */
 export const payloadSchema = z.object({ value: z.unknown().optional(), blob: z.string().optional() });
