@@ -197,13 +197,11 @@ export class Spans implements Witness {
     const work = mayWrite(policy) ? randomUUID() : undefined;
     if (work) {
       logActivity(log, {
-        ...{
-          type: "work",
-          id: work,
-          root,
-          attempt: this.directory,
-          name: `the step "${attempt.step}" of run ${attempt.runId}`,
-        },
+        type: "work",
+        id: work,
+        root,
+        attempt: this.directory,
+        name: `the step "${attempt.step}" of run ${attempt.runId}`,
         process: process === "" ? currentProcess() : join(this.directory, process),
         writes: policy.writes,
         protection: policy.protection && hashOf(policy.protection),

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { Snapshots, TreePair } from "@dogged/workspace";
+import { pathsBetween } from "../guard/authors.js";
 import { listed } from "../text/listed.js";
 import { MASK, type Redactor } from "../text/redact.js";
 
@@ -50,7 +51,7 @@ export async function shownPatch(
   redact: Redactor,
   paths?: readonly string[],
 ): Promise<ShownPatch> {
-  const changed = paths ?? (await snapshots.diff(before, after)).map(({ path }) => path);
+  const changed = paths ?? (await pathsBetween(snapshots, before, after));
   const large = new Set([
     ...(await snapshots.unstored(before, changed)),
     ...(await snapshots.unstored(after, changed)),
