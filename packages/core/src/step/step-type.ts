@@ -84,10 +84,27 @@ export interface Attempt extends StepRef {
   assertOwner(): Promise<void>;
 }
 
+/** What an attempt came to, as reports and timelines show it. */
+export interface StepSummary {
+  /** `blocked`: it needs a person, and a later attempt carries on. */
+  readonly status: "succeeded" | "failed" | "cancelled" | "blocked";
+  /** Why it did not succeed: a short code such as `command-failed`, and a sentence. */
+  readonly category?: string | undefined;
+  readonly message?: string | undefined;
+  /** The paths that it changed. */
+  readonly changed?: readonly string[] | undefined;
+  /** What a person may want to read, such as its prompt and its answer. Empty ones are left out. */
+  readonly texts?: readonly { readonly name: string; readonly text: string | undefined }[] | undefined;
+  /** The same, for what it saved in the run's folder: paths by name. */
+  readonly files?: Readonly<Record<string, string | undefined>> | undefined;
+}
+
 /** A kind of step. Expected failures are results: a rejection stops the run, and leaves the attempt open for a resume. */
 export interface StepType<Input = unknown, Result = unknown> {
   readonly name: string;
   readonly input: z.ZodType<Input>;
   readonly result: z.ZodType<Result>;
   run(input: Input, attempt: Attempt): Promise<Result>;
+  /** Pure. Without it, an attempt that gave a result has succeeded. */
+  summarize?(result: Result, input: Input): StepSummary;
 }
