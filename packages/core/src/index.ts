@@ -1,16 +1,33 @@
-export * from "./agent/driver.js";
-export * from "./agent/profile.js";
+export {
+  clip,
+  clipTail,
+  createRedactor,
+  formatDuration,
+  listed,
+  MASK,
+  parseDuration,
+  parseInput,
+  plainText,
+  type Redactor,
+  readTextFile,
+  redactJson,
+  secretsOf,
+  suggest,
+} from "@dogged/text";
+export {
+  type Application,
+  type ApplyOptions,
+  applyRun,
+  applyWorktree,
+  assertWorktreeKept,
+  freshStep,
+} from "./actions/apply.js";
+export { type Rewind, rewindRun } from "./actions/rewind.js";
 export * from "./agent/recovery.js";
-export * from "./agent/usage.js";
+export { assertUsable } from "./agent/usable.js";
 export * from "./commands/index.js";
-export * from "./executor/executor.js";
-export * from "./executor/index.js";
-export * from "./guard/index.js";
-export * from "./history/index.js";
-export type { Defaults, Host } from "./plugin/host.js";
-export type * from "./plugin/node-kind.js";
-export type { ExecutorKind, Observer, Plugin } from "./plugin/plugin.js";
-export type { Registry } from "./plugin/registry.js";
+export type { Approval } from "./contracts/approval.js";
+export * from "./contracts/driver.js";
 export {
   type Command,
   type FileReport,
@@ -24,16 +41,35 @@ export {
   type RunEvent,
   type RunEventOf,
   type RunWorktree,
-} from "./run/events.js";
-export type * from "./run/kind.js";
-export * from "./run/limits.js";
-export { isFinal, type OpenStep, type RunState, type StepRef } from "./run/state.js";
-export { isActive, type RunStatus, type RunView } from "./run/view.js";
+} from "./contracts/events.js";
+export type { ExecutorKind } from "./contracts/executor.js";
+export * from "./contracts/executor.js";
+export type { Defaults, Host } from "./contracts/host.js";
+export type * from "./contracts/launch-wrapper.js";
+export * from "./contracts/limits.js";
+export type * from "./contracts/node-kind.js";
+export type { Observer } from "./contracts/observer.js";
+export type { Plugin } from "./contracts/plugin.js";
+export * from "./contracts/profile.js";
+export type { Project } from "./contracts/project.js";
+export type { Registry } from "./contracts/registry.js";
+export type { ResumeRequest } from "./contracts/resume-request.js";
+export type * from "./contracts/run-kind.js";
+export type { OpenStep, RunState, StepRef } from "./contracts/run-state.js";
+export type { RunStatus, RunView } from "./contracts/run-view.js";
+export type * from "./contracts/step-type.js";
+export * from "./contracts/usage.js";
+export * from "./executor/index.js";
+export * from "./guard/index.js";
+export * from "./history/index.js";
+export * from "./operations/index.js";
+export { isFinal } from "./run/state.js";
+export { isActive } from "./run/view.js";
+export { hostFor } from "./runtime/abilities.js";
 export type { DeliveryOptions } from "./runtime/deliver.js";
 export type { RuntimeOptions } from "./runtime/host.js";
 export { assertIdle } from "./runtime/idle.js";
 export type { EventOptions, RunList } from "./runtime/inspect.js";
-export { hostFor } from "./runtime/remote.js";
 export {
   createRuntime,
   type OperateOptions,
@@ -41,20 +77,18 @@ export {
   type Runtime,
   type StartRequest,
 } from "./runtime/runtime.js";
-export type { RunUpdate, Watcher } from "./runtime/services.js";
 export { hadWriter } from "./runtime/writers.js";
-export type * from "./step/step-type.js";
+export type { RunUpdate, Watcher } from "./step/services.js";
 export { timerStep } from "./step/timer.js";
 export { assertNotImported } from "./store/imported.js";
 export { loadRun } from "./store/load-run.js";
 export { lostRunsHint } from "./store/lost-runs.js";
 export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths } from "./store/paths.js";
 export { openPayloads, type Payloads } from "./store/payloads.js";
-export { findProject, type Project, pathWithin } from "./store/project.js";
+export { findProject, pathWithin } from "./store/project.js";
 export { childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
 export { newestFirst, type RunHeadline, savedHeadlines, savedView, savedViews } from "./store/saved-view.js";
 export { readSnapshots } from "./store/snapshots.js";
 export * from "./task/index.js";
-export * from "./text/index.js";
 export * from "./upkeep/index.js";
 export * from "./worktree/index.js";

@@ -4,7 +4,7 @@ import { importsOf, PACKAGES, ROOT } from "./workspace.js";
 
 const BLOCKS = [
   ...["errors", "system", "path-set", "scheduler", "locks-and-leases", "event-log", "checkpoint-store"],
-  ...["supervisor", "workspace", "dag-rerun-planner"],
+  ...["supervisor", "workspace", "dag-rerun-planner", "text"],
 ];
 const LAYERS = [
   BLOCKS,

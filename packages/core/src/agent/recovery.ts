@@ -1,6 +1,6 @@
-import type { AgentResult } from "../executor/executor.js";
-import { clip, clipTail } from "../text/clip.js";
-import type { AgentOutcome } from "./driver.js";
+import { clip, clipTail } from "@dogged/text";
+import type { AgentOutcome } from "../contracts/driver.js";
+import type { AgentResult } from "../contracts/executor.js";
 
 export type Recovery =
   /** `fresh`: in a new conversation. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import type { AgentDriver } from "../agent/driver.js";
-import { addUsage, totalTokens } from "../agent/usage.js";
-import { clip } from "../text/clip.js";
+import { clip } from "@dogged/text";
+import type { AgentDriver } from "../contracts/driver.js";
+import type { AgentCall, AgentResult } from "../contracts/executor.js";
+import { addUsage, totalTokens } from "../contracts/usage.js";
 import { type Job, runStart } from "./agent-start.js";
 import type { CallContext } from "./call-context.js";
 import { isCallAlive, readResult, recordResult, startDirectory } from "./call-directory.js";
-import type { AgentCall, AgentResult } from "./executor.js";
 import { isSpent } from "./meter.js";
 import { repairPrompt, restatedRepairPrompt, withSchema, wrapUpPrompt } from "./prompts.js";
 import type { Slot, Slots } from "./slots.js";

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "@dogged/errors";
 import { outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/supervisor";
+import { clip, clipTail } from "@dogged/text";
 import { z } from "zod";
-import { type AgentDriver, agentRequestSchema, type LaunchSite } from "../agent/driver.js";
-import { clip, clipTail } from "../text/clip.js";
+import { type AgentDriver, agentRequestSchema, type LaunchSite } from "../contracts/driver.js";
+import type { AgentCall, AgentResult, CallSite } from "../contracts/executor.js";
 import type { CallContext } from "./call-context.js";
 import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
-import type { AgentCall, AgentResult, CallSite } from "./executor.js";
 import { Guard } from "./guard.js";
 import { judge } from "./judge.js";
 import { onAbort } from "./signals.js";

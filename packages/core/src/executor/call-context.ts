@@ -1,6 +1,6 @@
 import type { Supervisor } from "@dogged/supervisor";
 import type { Clock } from "@dogged/system";
-import type { CallSite } from "./executor.js";
+import type { CallSite } from "../contracts/executor.js";
 
 /** What one call works with. */
 export interface CallContext {

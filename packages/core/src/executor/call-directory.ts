@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { createSupervisor, inspectProcess, outputPaths, type ProcessState } from "@dogged/supervisor";
 import { currentProcess, writeDurably } from "@dogged/system";
 import { z } from "zod";
-import { agentRequestSchema } from "../agent/driver.js";
-import { type AgentResult, agentResultSchema } from "./executor.js";
+import { agentRequestSchema } from "../contracts/driver.js";
+import { type AgentResult, agentResultSchema } from "../contracts/executor.js";
 import { parseJson } from "./json-in-text.js";
 
 /** The task, a wrap-up and a repair. */

@@ -1,8 +1,8 @@
 import { StringDecoder } from "node:string_decoder";
 import { outputPaths, type ProcessSpec } from "@dogged/supervisor";
+import type { CommandCall, CommandResult } from "../contracts/executor.js";
 import type { CallContext } from "./call-context.js";
 import { excerptOf } from "./excerpt.js";
-import type { CommandCall, CommandResult } from "./executor.js";
 import { siteHooks } from "./site-hooks.js";
 import { readRange, sizeOf } from "./spool.js";
 

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { clip, clipTail } from "../text/clip.js";
+import { clip, clipTail } from "@dogged/text";
 import { FailureScanner } from "./failure-scanner.js";
 import { readRange, sizeOf } from "./spool.js";
 

@@ -1,5 +1,4 @@
-import { clip } from "../text/clip.js";
-import { plainText } from "../text/plain-text.js";
+import { clip, plainText } from "@dogged/text";
 
 /** How test runners and compilers report a failure. */
 const VERDICT =

@@ -1,6 +1,6 @@
 import type { Clock } from "@dogged/system";
-import type { AgentCapabilities, AgentEvent } from "../agent/driver.js";
-import type { AgentCall, AgentResult } from "./executor.js";
+import type { AgentCapabilities, AgentEvent } from "../contracts/driver.js";
+import type { AgentCall, AgentResult } from "../contracts/executor.js";
 import { isSpent, Meter } from "./meter.js";
 import { silenceOf } from "./watchdog.js";
 

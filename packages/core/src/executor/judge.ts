@@ -1,7 +1,7 @@
 import type { ProcessResult } from "@dogged/supervisor";
-import type { AgentExit, AgentOutcome, AgentReport } from "../agent/driver.js";
-import { formatDuration } from "../text/duration.js";
-import { type AgentCall, type AgentResult, agentResultSchema } from "./executor.js";
+import { formatDuration } from "@dogged/text";
+import type { AgentExit, AgentOutcome, AgentReport } from "../contracts/driver.js";
+import { type AgentCall, type AgentResult, agentResultSchema } from "../contracts/executor.js";
 
 type EndedBy = NonNullable<AgentResult["endedBy"]>;
 type Limits = Pick<AgentCall, "timeoutMs" | "idleTimeoutMs" | "toolTimeoutMs" | "maxTurns">;

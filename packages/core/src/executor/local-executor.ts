@@ -1,12 +1,11 @@
 import { join, resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { createSupervisor } from "@dogged/supervisor";
-import { plainText } from "../text/plain-text.js";
-import { createRedactor, type Redactor } from "../text/redact.js";
+import { createRedactor, plainText, type Redactor } from "@dogged/text";
+import type { CallSite, CommandCall, Executor, ExecutorOptions } from "../contracts/executor.js";
 import { runAgent } from "./agent-call.js";
 import type { CallContext } from "./call-context.js";
 import { runCommand } from "./command.js";
-import type { CallSite, CommandCall, Executor, ExecutorOptions } from "./executor.js";
 import { onAbort } from "./signals.js";
 import { Slots } from "./slots.js";
 

@@ -1,5 +1,5 @@
-import type { Environment } from "../agent/driver.js";
-import { clip } from "../text/clip.js";
+import { clip } from "@dogged/text";
+import type { Environment } from "../contracts/driver.js";
 
 export interface MaxWorkersSources {
   readonly env: Environment;

@@ -1,7 +1,7 @@
-import type { AgentEvent } from "../agent/driver.js";
-import { addUsage, NO_USAGE, totalTokens, type Usage } from "../agent/usage.js";
-import { clip } from "../text/clip.js";
-import type { AgentCall } from "./executor.js";
+import { clip } from "@dogged/text";
+import type { AgentEvent } from "../contracts/driver.js";
+import type { AgentCall } from "../contracts/executor.js";
+import { addUsage, NO_USAGE, totalTokens, type Usage } from "../contracts/usage.js";
 
 export type Allowance = NonNullable<AgentCall["allowance"]>;
 

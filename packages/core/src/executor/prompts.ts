@@ -1,4 +1,4 @@
-import { clip } from "../text/clip.js";
+import { clip } from "@dogged/text";
 import type { JsonSchema } from "./structured.js";
 
 export function withSchema(prompt: string, schema: JsonSchema | undefined): string {

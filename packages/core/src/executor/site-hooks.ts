@@ -1,5 +1,5 @@
 import type { RunOptions } from "@dogged/supervisor";
-import type { CallSite } from "./executor.js";
+import type { CallSite } from "../contracts/executor.js";
 
 /** What a call's site is asked and told around the process in `directory`. */
 export function siteHooks(site: CallSite, directory: string): Pick<RunOptions, "beforeAct" | "beforeStart" | "onEnd"> {

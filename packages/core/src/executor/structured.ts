@@ -1,5 +1,5 @@
 import { messageOf } from "@dogged/errors";
-import { clip } from "../text/clip.js";
+import { clip } from "@dogged/text";
 import { jsonIn } from "./json-in-text.js";
 
 export type JsonSchema = Readonly<Record<string, unknown>>;

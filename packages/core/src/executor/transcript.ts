@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { followLines, inspectProcess, outputPaths } from "@dogged/supervisor";
 import { livenessOf, systemClock } from "@dogged/system";
-import type { AgentDriver, AgentEvent, Environment } from "../agent/driver.js";
-import { plainText } from "../text/plain-text.js";
-import { createRedactor } from "../text/redact.js";
+import { createRedactor, plainText } from "@dogged/text";
+import type { AgentDriver, AgentEvent, Environment } from "../contracts/driver.js";
 import { isCallFinished, readStart, START_NUMBERS, type StartRecord, startDirectory } from "./call-directory.js";
 import { TextCleaner } from "./text-cleaner.js";
 

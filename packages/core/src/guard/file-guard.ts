@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { messageOf } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
+import { listed } from "@dogged/text";
 import { EMPTY_TREE, type FileSource, type Snapshots } from "@dogged/workspace";
-import type { Witness } from "../executor/executor.js";
-import type { FileReport } from "../run/events.js";
-import type { Attempt } from "../step/step-type.js";
+import type { FileReport } from "../contracts/events.js";
+import type { Witness } from "../contracts/executor.js";
+import type { Attempt } from "../contracts/step-type.js";
 import { fileNameFor, projectPaths, runPaths } from "../store/paths.js";
 import { openRunSnapshots } from "../store/snapshots.js";
-import { listed } from "../text/listed.js";
 import { pathsBetween } from "./authors.js";
 import { type Findings, findingsOf } from "./findings.js";
 import { changedLinkedFiles } from "./linked-files.js";

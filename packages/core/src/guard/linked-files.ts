@@ -5,8 +5,9 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import type { Snapshots } from "@dogged/workspace";
+import type { Protection } from "../contracts/protection.js";
 import { pathWithin } from "../store/project.js";
-import { guardingOf, type Protection, protectsLink } from "./protection.js";
+import { guardingOf, protectsLink } from "./protection.js";
 
 /** A folder with more than this is no set of tests but somebody's data, and reading it would hold up every step. */
 const MOST_FILES = 1000;

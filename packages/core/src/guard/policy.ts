@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { protectionSchema } from "./protection.js";
+import { protectionSchema } from "../contracts/protection.js";
 
 /** What a step may do to the files. */
 export const policySchema = z.object({

@@ -4,9 +4,9 @@ import { dirname, posix } from "node:path";
 import { finished } from "node:stream/promises";
 import { hasCode, messageOf } from "@dogged/errors";
 import { makeDirectory } from "@dogged/system";
+import { listed } from "@dogged/text";
 import { type FileSource, replacedByCheckout, type Snapshots } from "@dogged/workspace";
 import { z } from "zod";
-import { listed } from "../text/listed.js";
 import { pathsBetween } from "./authors.js";
 import type { Span } from "./spans.js";
 

@@ -1,5 +1,5 @@
-import type { FileReport } from "../run/events.js";
-import { listed } from "../text/listed.js";
+import { listed } from "@dogged/text";
+import type { FileReport } from "../contracts/events.js";
 
 /** Under this name, which no step has, the changes of `resume --undo` are on record. */
 export const UNDO_STEP = "~undo";

@@ -6,8 +6,8 @@ import { currentProcess, systemClock } from "@dogged/system";
 import { headMarkSchema, markHead, nestedRepositories, type Snapshots, type TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import { closingScript } from "../closing-script.js";
-import type { Witness } from "../executor/executor.js";
-import type { Attempt } from "../step/step-type.js";
+import type { Witness } from "../contracts/executor.js";
+import type { Attempt } from "../contracts/step-type.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { logActivity, positionIn } from "./activity.js";
 import {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { DoggedError } from "@dogged/errors";
 import type { Snapshots, TreePair } from "@dogged/workspace";
-import type { Host } from "../plugin/host.js";
-import { isRunEvent, type RunEventOf } from "../run/events.js";
-import type { RunState } from "../run/state.js";
+import { isRunEvent, type RunEventOf } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { RunState } from "../contracts/run-state.js";
 import { runEvents } from "../runtime/inspect.js";
 import { readRun } from "../store/checkpoint.js";
 import { readSnapshots } from "../store/snapshots.js";

@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { listed, MASK, type Redactor } from "@dogged/text";
 import type { Snapshots, TreePair } from "@dogged/workspace";
 import { pathsBetween } from "../guard/authors.js";
-import { listed } from "../text/listed.js";
-import { MASK, type Redactor } from "../text/redact.js";
 
 /** A patch that may be shown to people and to agents. */
 export interface ShownPatch {

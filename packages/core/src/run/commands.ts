@@ -1,7 +1,8 @@
 import { type ErrorData, isDoggedError, messageOf } from "@dogged/errors";
-import type { Command, RunEventOf } from "./events.js";
-import type { Decision, RunKind } from "./kind.js";
-import { isFinal, type RunState, STOP_REQUESTS } from "./state.js";
+import type { Command, RunEventOf } from "../contracts/events.js";
+import type { Decision, RunKind } from "../contracts/run-kind.js";
+import type { RunState } from "../contracts/run-state.js";
+import { isFinal, STOP_REQUESTS } from "./state.js";
 
 export type CommandRecord = RunEventOf<"command.applied" | "command.refused">;
 

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { subtractUsage, usageSchema } from "../agent/usage.js";
-import { mergeLimits } from "../run/limits.js";
+import { mergeLimits } from "../contracts/limits.js";
+import type { RunView } from "../contracts/run-view.js";
+import type { ChildRequest } from "../contracts/step-type.js";
+import { subtractUsage, usageSchema } from "../contracts/usage.js";
 import { isFinal, isWorking, wakeTime } from "../run/state.js";
-import type { RunView } from "../run/view.js";
 import type { LiveAttempt } from "../step/attempt.js";
-import type { ChildRequest } from "../step/step-type.js";
 import { childRunId } from "../store/run-ids.js";
+import { OwnedRun, runExists } from "./owned-run.js";
 import type { Runner } from "./runner.js";
-import { runExists, Tenure } from "./tenure.js";
 
 const startSchema = z.object({ usage: usageSchema, calls: z.number(), stops: z.number() });
 
@@ -46,10 +46,10 @@ export async function runChild(
     labels: state.labels,
   };
   const opened = exists
-    ? await Tenure.open(services, id, "runner", parent)
-    : await Tenure.create(services, run, parent);
-  return opened.during(async (tenure) => {
-    const { runner } = tenure;
+    ? await OwnedRun.open(services, id, "runner", parent)
+    : await OwnedRun.create(services, run, parent);
+  return opened.during(async (owned) => {
+    const { runner } = owned;
     Object.assign(runner.env, parent.env, request.env);
     const { usage, calls, stops } = runner.state;
     const start = await attempt.once(`child:${id}`, startSchema, async () => ({ usage, calls, stops }));
@@ -70,12 +70,12 @@ export async function runChild(
       if (!runner.state.outcome) stop();
       await runner.stopRequest;
       await runner.attend(false);
-    } else if (!exists || (!answered && (await tenure.resume({ ...request, limits, keep: parent.keepsFiles })))) {
+    } else if (!exists || (!answered && (await owned.resume({ ...request, limits, keep: parent.keepsFiles })))) {
       attempt.signal.addEventListener("abort", stop, { once: true });
       if (attempt.signal.aborted) stop();
       mirrorWaiting(runner, attempt);
       await runner.drive().finally(() => attempt.signal.removeEventListener("abort", stop));
     }
-    return tenure.view();
+    return owned.view();
   });
 }

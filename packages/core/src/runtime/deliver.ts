@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
 import { makeDirectory, systemClock } from "@dogged/system";
-import { type Command, commandSchema } from "../run/events.js";
+import { type Command, commandSchema } from "../contracts/events.js";
 import { STOP_REQUESTS } from "../run/state.js";
+import type { Services } from "../step/services.js";
 import { readRun } from "../store/checkpoint.js";
 import { assertNotImported } from "../store/imported.js";
 import { type Answer, post, takeAnswer } from "../store/inbox.js";
 import { runPaths } from "../store/paths.js";
-import { tryRunLease } from "./ownership.js";
-import type { Services } from "./services.js";
-import { Tenure } from "./tenure.js";
+import { tryRunLease } from "../store/run-lease.js";
+import { OwnedRun } from "./owned-run.js";
 
 export interface DeliveryOptions {
   /** The same id again gets the first answer, and changes nothing. */
@@ -54,7 +54,7 @@ export async function deliver(
       if (!fold.state.stopping) return lease.release().then(() => ({ wake: false }));
     }
     if (lease) {
-      await (await Tenure.over(services, id, lease)).during((tenure) => tenure.attend());
+      await (await OwnedRun.over(services, id, lease)).during((owned) => owned.attend());
       continue;
     }
     if (answer) {

@@ -1,15 +1,18 @@
 import { DoggedError } from "@dogged/errors";
 import { type Clock, systemClock } from "@dogged/system";
-import type { Environment } from "../agent/driver.js";
-import type { Profile, ProfileRequest } from "../agent/profile.js";
+import { createRedactor, type Redactor } from "@dogged/text";
+import type { Environment } from "../contracts/driver.js";
+import type { ExecutorKind } from "../contracts/executor.js";
+import type { Defaults, Host } from "../contracts/host.js";
+import type { Plugin } from "../contracts/plugin.js";
+import type { Profile, ProfileRequest } from "../contracts/profile.js";
+import type { Project } from "../contracts/project.js";
+import type { Registry } from "../contracts/registry.js";
 import { createLocalExecutor } from "../executor/index.js";
-import type { Defaults, Host } from "../plugin/host.js";
-import type { Plugin } from "../plugin/plugin.js";
-import { createRegistry, type Registry } from "../plugin/registry.js";
 import { timerStep } from "../step/timer.js";
-import type { Project } from "../store/project.js";
-import { taskStepTypes } from "../task/step-types.js";
-import { createRedactor, type Redactor } from "../text/redact.js";
+import { abilitiesOf } from "./abilities.js";
+import { createRegistry } from "./registry.js";
+import { taskStepTypes } from "./step-types.js";
 
 export interface RuntimeOptions {
   /** From `findProject`. */
@@ -27,10 +30,12 @@ export interface RuntimeOptions {
   readonly onWarning?: ((message: string) => void) | undefined;
 }
 
+const local: ExecutorKind = { name: "local", abilities: { wrapsLaunches: true }, create: createLocalExecutor };
+
 const corePlugin: Plugin = {
   name: "core",
   stepTypes: [timerStep, ...taskStepTypes],
-  executors: [{ name: "local", create: createLocalExecutor }],
+  executors: [local],
 };
 
 async function plainProfile(request: ProfileRequest, registry: Registry): Promise<Profile> {
@@ -63,6 +68,7 @@ export function createHost(options: RuntimeOptions): Host {
     env,
     clock,
     defaults,
+    executorAbilities: abilitiesOf(local),
     redact,
     profile: (request) => profile(request, registry),
     warn: (message) => onWarning(redact(message)),

@@ -1,6 +1,6 @@
 import { DoggedError } from "@dogged/errors";
-import type { Host } from "../plugin/host.js";
-import { takeRunLease } from "./ownership.js";
+import type { Host } from "../contracts/host.js";
+import { takeRunLease } from "../store/run-lease.js";
 import { hasLiveCalls } from "./workspace-lease.js";
 
 /**

@@ -1,18 +1,19 @@
 import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import { type Cursor, type Entry, markLog, readLog } from "@dogged/event-log";
 import { systemClock } from "@dogged/system";
-import type { Host } from "../plugin/host.js";
-import { type JournalEvent, journalEventSchema } from "../run/events.js";
-import type { StepRef } from "../run/state.js";
-import { isActive, type RunView, viewOf } from "../run/view.js";
+import { type JournalEvent, journalEventSchema } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { StepRef } from "../contracts/run-state.js";
+import type { RunView } from "../contracts/run-view.js";
+import { isActive, viewOf } from "../run/view.js";
 import { readRun } from "../store/checkpoint.js";
 import type { Fold } from "../store/fold.js";
 import { relocationOf } from "../store/former-places.js";
 import { runPaths } from "../store/paths.js";
 import { matchRunId, runIds, topRunId, unmatchedRun } from "../store/run-ids.js";
+import { runnerPid } from "../store/run-lease.js";
 import { newestFirst, savedViews, saveView } from "../store/saved-view.js";
 import { readWhereabouts } from "../store/whereabouts.js";
-import { runnerPid } from "./ownership.js";
 
 const POLL_MS = 100;
 

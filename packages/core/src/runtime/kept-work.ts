@@ -1,8 +1,8 @@
 import { isDoggedError } from "@dogged/errors";
-import type { Host } from "../plugin/host.js";
+import type { Host } from "../contracts/host.js";
+import { runFamily } from "../store/run-lease.js";
 import { listWorktrees, removeSpentWorktree } from "../upkeep/worktrees.js";
 import { inspectRun } from "./inspect.js";
-import { runFamily } from "./ownership.js";
 
 /** For a run that will not go on: names its steps' worktrees that hold unmerged work. The run's own is in its view. */
 export async function tellOfKeptWork(host: Host, id: string): Promise<void> {

@@ -2,22 +2,23 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import type { SnapshotRules, Snapshots } from "@dogged/workspace";
-import { addUsage } from "../agent/usage.js";
-import type { Host } from "../plugin/host.js";
-import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../run/events.js";
-import type { RunContext, StepOptions } from "../run/kind.js";
-import { type Allowance, allowanceOf, type Spending } from "../run/limits.js";
-import { isFinal, isWorking, type OpenStep, type RunState, type StepRef, stepKey } from "../run/state.js";
-import type { RunView } from "../run/view.js";
+import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import { type Allowance, allowanceOf, type Spending } from "../contracts/limits.js";
+import type { RunContext, StepOptions } from "../contracts/run-kind.js";
+import { type OpenStep, type RunState, type StepRef, stepKey } from "../contracts/run-state.js";
+import type { RunView } from "../contracts/run-view.js";
+import type { ChildRequest, StepType } from "../contracts/step-type.js";
+import { addUsage } from "../contracts/usage.js";
+import { isFinal, isWorking } from "../run/state.js";
 import { type AttemptOwner, LiveAttempt } from "../step/attempt.js";
-import type { ChildRequest, StepType } from "../step/step-type.js";
+import type { Services } from "../step/services.js";
 import { isDiskFull } from "../store/disk-full.js";
 import type { Journal } from "../store/journal.js";
 import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
-import { Mailroom } from "./mailroom.js";
-import { remoteHost } from "./remote.js";
-import type { Services } from "./services.js";
+import { abilitiesOf, hostWith } from "./abilities.js";
+import { InboxReader } from "./inbox-reader.js";
 import { markUnsettled, unsettledOutcome } from "./unsettled.js";
 
 export interface RunnerParts {
@@ -47,7 +48,7 @@ export class Runner implements RunContext, AttemptOwner {
   readonly rules: SnapshotRules;
   readonly host: Host;
   readonly artifacts: string;
-  readonly mailroom: Mailroom;
+  readonly inbox: InboxReader;
   readonly env: Record<string, string> = {};
   readonly metered: Set<LiveAttempt> = new Set();
   /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
@@ -71,10 +72,13 @@ export class Runner implements RunContext, AttemptOwner {
     this.topJournal = parts.parent?.topJournal ?? parts.journal;
     this.input = parts.input;
     this.rules = parts.rules;
-    this.host = parts.journal.created.remote ? remoteHost(parts.services.host) : parts.services.host;
+    const { executor, remote } = parts.journal.created;
+    // A run can be cancelled without its executor's plugin.
+    const kind = parts.services.host.registry.executors.find(({ name }) => name === executor);
+    this.host = hostWith(parts.services.host, abilitiesOf(kind ?? { remote: remote !== undefined }));
     this.snapshotsOf = snapshotsCache(this.host.project, parts.rules);
     this.artifacts = parts.journal.paths.artifacts;
-    this.mailroom = new Mailroom(this.host, this.journal, (wake) => this.react(wake));
+    this.inbox = new InboxReader(this.host, this.journal, (wake) => this.react(wake));
     setMaxListeners(0, this.signal, this.journal.broken);
     this.journal.broken.addEventListener("abort", () => this.onBroken(), { once: true });
   }
@@ -104,7 +108,7 @@ export class Runner implements RunContext, AttemptOwner {
 
   /** Applies a command from this process, as if it had come through the inbox. */
   command(command: Command): void {
-    this.mailroom.apply(randomUUID(), command);
+    this.inbox.apply(randomUUID(), command);
   }
 
   async step<In, Result>(options: StepOptions, type: StepType<In, Result>, input: In): Promise<Result> {
@@ -158,7 +162,7 @@ export class Runner implements RunContext, AttemptOwner {
   /** Drives the run until it stops, and records how. It rejects only if the journal breaks. */
   async drive(): Promise<void> {
     this.driving = true;
-    this.mailroom.listen();
+    this.inbox.listen();
     this.react(false);
     for (;;) {
       this.woken = false;
@@ -167,7 +171,7 @@ export class Runner implements RunContext, AttemptOwner {
       this.windingUp = true;
       const trouble = await this.endSteps(() => true);
       // From here to the record nothing is awaited, so no command can slip in between.
-      this.mailroom.drain();
+      this.inbox.drain();
       const parked = outcome?.status === "blocked" || outcome?.status === "awaiting-approval";
       if (parked && this.woken && !this.state.stopping && this.state.unsettled.length === 0) continue;
       return this.stop(outcome, trouble);
@@ -176,7 +180,7 @@ export class Runner implements RunContext, AttemptOwner {
 
   /** Without driving: answers the inbox, and carries out a pause or a cancel. `endAll` also ends a crash's leftovers. */
   async attend(endAll: boolean): Promise<void> {
-    this.mailroom.drain();
+    this.inbox.drain();
     const trouble = await this.endSteps((step) => endAll || Boolean(this.state.stopping || step.aside));
     if (trouble) this.host.warn(`A step of run ${this.state.id} could not be finished: ${trouble.message}`);
     if (this.state.stopping) this.stop(undefined, undefined);
@@ -225,7 +229,7 @@ export class Runner implements RunContext, AttemptOwner {
     const yields = isFinal(stopping) || (stopping && outcome?.status !== "succeeded");
     const question = isFinal(stopping) ? undefined : unsettledOutcome(this.state);
     this.journal.record({ type: "run.stopped", ...(question ?? (yields ? asked : (trouble ?? outcome)) ?? asked) });
-    void this.mailroom.close();
+    void this.inbox.close();
   }
 
   /** Gives a result to each chosen open step, by ending it or collecting it. Returns the first failure to do so. */
@@ -282,7 +286,7 @@ export class Runner implements RunContext, AttemptOwner {
     const { parent } = this.parts;
     if (!parent) return this.journal.assertOwner();
     await parent.heedParent();
-    parent.mailroom.drain();
+    parent.inbox.drain();
     await this.stopRequest;
   }
 
@@ -297,7 +301,7 @@ export class Runner implements RunContext, AttemptOwner {
     const room = journal.room();
     if (room) await room;
     if (this.parts.parent) await this.heedParent();
-    this.mailroom.drainOncePerBurst();
+    this.inbox.drainOncePerBurst();
     this.signal.throwIfAborted();
     if (this.windingUp) throw stoppingError(this.state.id);
     const aside = this.driving ? undefined : true;

@@ -4,15 +4,19 @@ import { join } from "node:path";
 import { DoggedError, hasCode, isDoggedError } from "@dogged/errors";
 import type { Entry } from "@dogged/event-log";
 import { systemDisk, unlessMissing } from "@dogged/system";
+import type { Command, JournalEvent, Outcome } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { ResumeRequest } from "../contracts/resume-request.js";
+import type { RunContext } from "../contracts/run-kind.js";
+import type { RunState } from "../contracts/run-state.js";
+import type { RunView } from "../contracts/run-view.js";
 import { resolveMaxWorkers } from "../executor/index.js";
-import type { Host } from "../plugin/host.js";
-import type { Command, JournalEvent, Outcome } from "../run/events.js";
-import type { ResumeRequest, RunContext } from "../run/kind.js";
-import { isFinal, type RunState } from "../run/state.js";
-import type { RunView } from "../run/view.js";
+import { isFinal } from "../run/state.js";
+import { Services, type Watcher } from "../step/services.js";
 import { readRun } from "../store/checkpoint.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { assertPlainId, newRunId, topRunId, unknownRun } from "../store/run-ids.js";
+import { runFamily, takeRunLease } from "../store/run-lease.js";
 import { forgetGatheredViews } from "../store/saved-view.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
 import { createHost, type RuntimeOptions } from "./host.js";
@@ -26,9 +30,7 @@ import {
   waitForRun,
 } from "./inspect.js";
 import { tellOfKeptWork } from "./kept-work.js";
-import { runFamily, takeRunLease } from "./ownership.js";
-import { Services, type Watcher } from "./services.js";
-import { type NewRunRequest, Tenure } from "./tenure.js";
+import { type NewRunRequest, OwnedRun } from "./owned-run.js";
 
 export interface StartRequest extends Omit<NewRunRequest, "id"> {
   /** Default: the kind's name and a random part. */
@@ -74,8 +76,8 @@ export class Runtime {
   async start({ id, ...run }: StartRequest, watch?: Watcher): Promise<RunHandle> {
     if (id !== undefined) assertPlainId(id);
     const services = this.services(watch, true);
-    const tenure = await closingOnError(services, Tenure.create(services, { ...run, id: id ?? newRunId(run.kind) }));
-    return handleOf(services, tenure, true);
+    const owned = await closingOnError(services, OwnedRun.create(services, { ...run, id: id ?? newRunId(run.kind) }));
+    return handleOf(services, owned, true);
   }
 
   /** A run that is over is only reported. If it rejects, the run is as it was. */
@@ -84,8 +86,8 @@ export class Runtime {
     const { view } = await inspectRun(this.host, id);
     if (isFinal(view.status)) return { id, done: Promise.resolve(view), pause: () => undefined };
     const services = this.services(watch, true);
-    const tenure = await closingOnError(services, Tenure.open(services, id, "runner"));
-    return handleOf(services, tenure, await closingOnError(services, closingOnError(tenure, tenure.resume(request))));
+    const owned = await closingOnError(services, OwnedRun.open(services, id, "runner"));
+    return handleOf(services, owned, await closingOnError(services, closingOnError(owned, owned.resume(request))));
   }
 
   /** Applies a command once, whether or not the run has a runner. Throws its refusal. */
@@ -99,16 +101,16 @@ export class Runtime {
   async operate<Value>(id: string, options: OperateOptions, work: Operation<Value>): Promise<Value> {
     await readRun(this.host, id);
     const services = this.services(options.watch, false);
-    const opened = await closingOnError(services, Tenure.open(services, id, "brief"));
-    const operation = opened.during(async (tenure) => {
-      const { runner } = tenure;
-      await tenure.attend();
+    const opened = await closingOnError(services, OwnedRun.open(services, id, "brief"));
+    const operation = opened.during(async (owned) => {
+      const { runner } = owned;
+      await owned.attend();
       if (runner.state.openSteps > 0) {
         throw new DoggedError("run-busy", `Run ${id} was interrupted in the middle of a step.`, {
           hint: `Settle it first: dogged pause ${id}`,
         });
       }
-      if (options.writes) await tenure.takeWorkspace();
+      if (options.writes) await owned.takeWorkspace();
       const abort = (): void => runner.interrupt(options.signal?.reason);
       options.signal?.throwIfAborted();
       options.signal?.addEventListener("abort", abort);
@@ -206,11 +208,11 @@ async function closingOnError<Value>(resource: { close(): Promise<void> }, work:
   }
 }
 
-function handleOf(services: Services, tenure: Tenure, drive: boolean): RunHandle {
-  const { runner } = tenure;
-  const driven = tenure.during(async () => {
+function handleOf(services: Services, owned: OwnedRun, drive: boolean): RunHandle {
+  const { runner } = owned;
+  const driven = owned.during(async () => {
     if (drive) await runner.drive();
-    return tenure.view();
+    return owned.view();
   });
   return {
     id: runner.state.id,

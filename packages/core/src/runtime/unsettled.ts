@@ -3,12 +3,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
+import type { Outcome, Unsettled } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { RunState } from "../contracts/run-state.js";
 import { pathsBetween } from "../guard/authors.js";
 import { keepPatch } from "../guard/repair.js";
 import { UNDO_STEP } from "../guard/reports.js";
-import type { Host } from "../plugin/host.js";
-import type { Outcome, Unsettled } from "../run/events.js";
-import { isFinal, type RunState } from "../run/state.js";
+import { isFinal } from "../run/state.js";
 import { readRun } from "../store/checkpoint.js";
 import type { Runner } from "./runner.js";
 

@@ -2,11 +2,11 @@ import { DoggedError, hasCode } from "@dogged/errors";
 import type { Holder, Lease } from "@dogged/locks-and-leases";
 import { systemClock } from "@dogged/system";
 import { z } from "zod";
+import type { Host } from "../contracts/host.js";
 import { isCallRunning } from "../executor/call-directory.js";
-import type { Host } from "../plugin/host.js";
 import { readRun } from "../store/checkpoint.js";
 import { runPaths } from "../store/paths.js";
-import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily } from "./ownership.js";
+import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily } from "../store/run-lease.js";
 
 /** `epoch` is that of the run's lease. `left`: the holder has given the run up, and only its steps keep the workspace. */
 const metaSchema = z.object({ run: z.string(), epoch: z.number(), left: z.boolean().optional() });

@@ -1,4 +1,4 @@
-import type { Host } from "../plugin/host.js";
+import type { Host } from "../contracts/host.js";
 import { inspectRun, listRuns } from "./inspect.js";
 
 /** Whether any run that may write to `root` has been at work there since `since`, or still may be. */

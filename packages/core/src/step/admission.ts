@@ -1,7 +1,7 @@
 import { createSemaphore, type Release, type Semaphore } from "@dogged/scheduler";
-import { NO_USAGE } from "../agent/usage.js";
-import type { AgentCall, AgentResult } from "../executor/executor.js";
-import type { Allowance } from "../run/limits.js";
+import type { AgentCall, AgentResult } from "../contracts/executor.js";
+import type { Allowance } from "../contracts/limits.js";
+import { NO_USAGE } from "../contracts/usage.js";
 
 /** The line for calls that run on other machines, each of which has its own cap. */
 export const UNCAPPED: Semaphore = createSemaphore(Number.MAX_SAFE_INTEGER);

@@ -1,9 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { messageOf } from "@dogged/errors";
+import { plainText } from "@dogged/text";
 import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
 import { z } from "zod";
-import type { AgentChoice } from "../agent/driver.js";
-import { addUsage, NO_USAGE, type Usage } from "../agent/usage.js";
+import type { AgentChoice } from "../contracts/driver.js";
+import type { FileReport, RunEventOf, Unsettled } from "../contracts/events.js";
 import type {
   AgentCall,
   AgentResult,
@@ -13,21 +14,20 @@ import type {
   CommandResult,
   Executor,
   Witness,
-} from "../executor/executor.js";
+} from "../contracts/executor.js";
+import type { Host } from "../contracts/host.js";
+import { type Allowance, exhaustedBudget, type Limits } from "../contracts/limits.js";
+import type { OpenStep, StepRef } from "../contracts/run-state.js";
+import type { RunView } from "../contracts/run-view.js";
+import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "../contracts/step-type.js";
+import { addUsage, NO_USAGE, type Usage } from "../contracts/usage.js";
 import { describeFileReport } from "../guard/reports.js";
-import type { Host } from "../plugin/host.js";
-import type { FileReport, RunEventOf, Unsettled } from "../run/events.js";
-import { type Allowance, exhaustedBudget, type Limits } from "../run/limits.js";
-import type { OpenStep, StepRef } from "../run/state.js";
-import type { RunView } from "../run/view.js";
-import type { Services } from "../runtime/services.js";
 import type { Journal } from "../store/journal.js";
 import { writeWhereabouts } from "../store/whereabouts.js";
-import { plainText } from "../text/plain-text.js";
 import { heldTo, occupy, UNCAPPED, unstarted } from "./admission.js";
 import { heldUntil, holdIfLimited, waitToLaunch } from "./holds.js";
 import { originOf, warnOfWithheld } from "./origin.js";
-import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "./step-type.js";
+import type { Services } from "./services.js";
 
 /** What an attempt needs of the runner that it belongs to. */
 export interface AttemptOwner {
@@ -147,9 +147,9 @@ export class LiveAttempt implements Attempt {
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await this.executor();
     const { witness } = options;
-    const origin = this.host.remote ? await this.origin(name, call, witness) : undefined;
+    const origin = this.host.executorAbilities.copiesFiles ? await this.origin(name, call, witness) : undefined;
     const isNew = !this.hasCalled(name);
-    const launches = this.host.remote ? UNCAPPED : services.launches;
+    const launches = this.host.executorAbilities.limitsWorkers ? UNCAPPED : services.launches;
     const release = call.outsideCap
       ? undefined
       : isNew
@@ -192,7 +192,7 @@ export class LiveAttempt implements Attempt {
     { witness }: Pick<CallOptions, "witness"> = {},
   ): Promise<CommandResult> {
     const executor = await this.executor();
-    const origin = this.host.remote ? await this.origin(name, call, witness) : undefined;
+    const origin = this.host.executorAbilities.copiesFiles ? await this.origin(name, call, witness) : undefined;
     if (!executor.witnesses && !this.signal.aborted) await witness?.beginInPlace();
     const site = { ...this.site(name, undefined), origin, witness: executor.witnesses ? witness : undefined };
     const result = await executor.command({ ...call, env: this.environment(call.env) }, site);

@@ -1,10 +1,10 @@
 // A usage limit holds back every call of that agent, in the outermost run and in all the runs inside it.
 import type { Release, Semaphore } from "@dogged/scheduler";
-import type { AgentChoice } from "../agent/driver.js";
 import { recoveryFor } from "../agent/recovery.js";
-import type { AgentResult } from "../executor/executor.js";
+import type { AgentChoice } from "../contracts/driver.js";
+import type { AgentResult } from "../contracts/executor.js";
+import type { Attempt, CallOptions } from "../contracts/step-type.js";
 import type { Journal } from "../store/journal.js";
-import type { Attempt, CallOptions } from "./step-type.js";
 
 const holdKey = ({ name, model }: AgentChoice): string => `${name}/${model ?? ""}`;
 

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
-import type { AgentCall, CallOrigin, CommandCall, Witness } from "../executor/executor.js";
-import type { Host } from "../plugin/host.js";
-import { DEFAULT_LIMITS } from "../run/limits.js";
+import { listed } from "@dogged/text";
+import { openSnapshots, type SnapshotRules, type Snapshots, untrackedFiles } from "@dogged/workspace";
+import type { AgentCall, CallOrigin, CommandCall, Witness } from "../contracts/executor.js";
+import type { Host } from "../contracts/host.js";
+import { DEFAULT_LIMITS } from "../contracts/limits.js";
+import type { Attempt } from "../contracts/step-type.js";
 import { projectPaths } from "../store/paths.js";
 import { pathWithin } from "../store/project.js";
-import { inWorkspaceTurn } from "../task/workspace-turn.js";
-import { listed } from "../text/listed.js";
-import type { Attempt } from "./step-type.js";
+import { inWorkspaceTurn } from "../store/workspace-turn.js";
 
 /** `tasks` holds a copy of every prompt and answer, so only those of its folders that the call names are covered. */
 function artifactRules(artifacts: string, call: AgentCall | CommandCall): SnapshotRules {
@@ -66,4 +66,19 @@ export function originOf(
     inTurn: (folder, work) => inWorkspaceTurn(folder.root, work),
     warn: host.warn,
   };
+}
+
+/** The untracked files that a new run must keep on this machine. The user is told of them. */
+export async function filesToWithhold(
+  host: Host,
+  root: string,
+  rules: SnapshotRules,
+  consent: boolean | readonly string[] = false,
+): Promise<string[]> {
+  if (consent === true) return [];
+  const allowed = new Set(consent || []);
+  const snapshots = openSnapshots({ root, store: projectPaths(host.project).snapshots, rules });
+  const withheld = (await untrackedFiles(snapshots)).filter((path) => !allowed.has(path));
+  warnOfWithheld(host, withheld);
+  return withheld;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { StepType } from "./step-type.js";
+import type { StepType } from "../contracts/step-type.js";
 
 /** Waits until a stored time, so a crash does not restart the wait. `elapsed` is false if it was ended early. */
 export const timerStep: StepType<{ until: number }, { elapsed: boolean }> = {

@@ -1,6 +1,5 @@
 import { DoggedError, hasCode, isDoggedError, messageOf } from "@dogged/errors";
 import { type Cursor, readLogBatches } from "@dogged/event-log";
-import type { Host } from "../plugin/host.js";
 import {
   isRunEvent,
   type JournalEvent,
@@ -9,9 +8,11 @@ import {
   RUN_FORMAT,
   type RunEventOf,
   runEventSchema,
-} from "../run/events.js";
-import type { RunKind } from "../run/kind.js";
-import { applyEvent, initialState, type RunState } from "../run/state.js";
+} from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { RunKind } from "../contracts/run-kind.js";
+import type { RunState } from "../contracts/run-state.js";
+import { applyEvent, initialState } from "../run/state.js";
 import { relocationOf } from "./former-places.js";
 import { runPaths } from "./paths.js";
 import { openPayloads } from "./payloads.js";

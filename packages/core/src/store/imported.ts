@@ -1,5 +1,5 @@
 import { DoggedError } from "@dogged/errors";
-import type { RunState } from "../run/state.js";
+import type { RunState } from "../contracts/run-state.js";
 
 /** An imported run names commands and files of another machine, so nothing may act on it. */
 export function assertNotImported({ id, imported }: Pick<RunState, "id" | "imported">): void {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { hasCode, messageOf } from "@dogged/errors";
 import { systemDisk, unlessMissing, writeDurably } from "@dogged/system";
 import { z } from "zod";
-import { type Command, commandSchema, errorDataSchema } from "../run/events.js";
+import { type Command, commandSchema, errorDataSchema } from "../contracts/events.js";
 import { fileNameFor } from "./paths.js";
 
 const letterSchema = z.object({ requestId: z.string(), command: commandSchema });

@@ -1,7 +1,6 @@
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { type Cursor, type Entry, type Log, markLog, openLog } from "@dogged/event-log";
 import type { Lease } from "@dogged/locks-and-leases";
-import type { Host } from "../plugin/host.js";
 import {
   type Command,
   isRunEvent,
@@ -11,9 +10,11 @@ import {
   type Payload,
   type RunEvent,
   type RunEventOf,
-} from "../run/events.js";
-import type { RunKind } from "../run/kind.js";
-import { applyEvent, initialState, type RunState, stepKey } from "../run/state.js";
+} from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { RunKind } from "../contracts/run-kind.js";
+import { type RunState, stepKey } from "../contracts/run-state.js";
+import { applyEvent, initialState } from "../run/state.js";
 import { viewOf } from "../run/view.js";
 import { Backpressure } from "./backpressure.js";
 import { hadJournal, saveCheckpoint } from "./checkpoint.js";

@@ -1,7 +1,7 @@
 import { readLog } from "@dogged/event-log";
-import type { Host } from "../plugin/host.js";
-import { journalEventSchema, runEventSchema } from "../run/events.js";
-import type { RunState } from "../run/state.js";
+import { journalEventSchema, runEventSchema } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { RunState } from "../contracts/run-state.js";
 import { readRun } from "./checkpoint.js";
 import { loadInput } from "./fold.js";
 import { runPaths } from "./paths.js";

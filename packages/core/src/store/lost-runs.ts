@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { repositoryMarks } from "@dogged/workspace";
-import type { Project } from "./project.js";
+import type { Project } from "../contracts/project.js";
 import {
   freeDirectoryFor,
   isInPlace,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import type { StepRef } from "../run/state.js";
-import type { Project } from "./project.js";
+import type { Project } from "../contracts/project.js";
+import type { StepRef } from "../contracts/run-state.js";
 
 export interface ProjectPaths {
   readonly runs: string;
@@ -57,4 +57,9 @@ export function runPaths(project: Project, id: string): RunPaths {
     attempt,
     call: (ref, name) => join(attempt(ref), fileNameFor(name)),
   };
+}
+
+/** How the names of a run's worktrees begin. The time keeps a new run from finding those of an earlier namesake. */
+export function worktreePrefix(runId: string, createdAt: number): string {
+  return `${fileNameFor(runId)}.${createdAt.toString(36)}.`;
 }

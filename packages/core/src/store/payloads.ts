@@ -1,5 +1,5 @@
 import { openBlobs } from "@dogged/checkpoint-store";
-import type { Payload } from "../run/events.js";
+import type { Payload } from "../contracts/events.js";
 import { type Relocate, relocationOf } from "./former-places.js";
 import type { RunPaths } from "./paths.js";
 

@@ -4,7 +4,8 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { makeDirectory } from "@dogged/system";
 import { findWorkspace } from "@dogged/workspace";
-import type { Environment } from "../agent/driver.js";
+import type { Environment } from "../contracts/driver.js";
+import type { Project } from "../contracts/project.js";
 import { identityOf, type ProjectRecord, readRecord, recordFile, recordOf, writeRecord } from "./project-record.js";
 import {
   findStateDirectory,
@@ -13,17 +14,6 @@ import {
   recordedDirectories,
   type StateDirectory,
 } from "./state-directories.js";
-
-export interface Project {
-  /** The workspace that the caller is in. */
-  readonly root: string;
-  /** The checkout that the project is named after; it differs from `root` in a linked worktree. */
-  readonly mainRoot: string;
-  /** The user's state directory. */
-  readonly home: string;
-  /** This project's part of it. */
-  readonly directory: string;
-}
 
 /** The real path of something that may not exist yet. */
 function realPath(path: string): string {

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
+import type { Project } from "../contracts/project.js";
 import { lostRunsHint } from "./lost-runs.js";
 import { fileNameFor, projectPaths } from "./paths.js";
-import type { Project } from "./project.js";
 
 /** No user's id has this character, so a child's id never collides with one. */
 const CHILD_MARK = "+";

@@ -2,9 +2,9 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hasCode } from "@dogged/errors";
 import { isAtMark, type LogMark } from "@dogged/event-log";
-import type { RunView } from "../run/view.js";
+import type { Project } from "../contracts/project.js";
+import type { RunView } from "../contracts/run-view.js";
 import { projectPaths } from "./paths.js";
-import type { Project } from "./project.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
 const VIEW_VERSION = 2;
@@ -58,7 +58,9 @@ function writeCache(file: string, value: unknown): void {
 }
 
 function ifCurrent<Part = RunView>(cached: unknown, project: Project, directory: string): Saved<Part> | undefined {
-  const saved: Saved<Part> = Object(cached);
+  // Only this file writes it, and its version says that it has this shape.
+  const saved = cached as Saved<Part> | null | undefined;
+  if (!saved) return undefined;
   const isHere = saved.root === project.mainRoot && saved.directory === directory;
   const isOurs = saved.version === VIEW_VERSION && isHere && saved.mark;
   return isOurs && isAtMark(`${directory}/journal`, saved.mark) ? saved : undefined;

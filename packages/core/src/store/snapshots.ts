@@ -1,14 +1,14 @@
 import { readLog } from "@dogged/event-log";
 import { openSnapshots, type SnapshotRules, type Snapshots, snapshotRulesSchema } from "@dogged/workspace";
+import { journalEventSchema, runEventSchema } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { Project } from "../contracts/project.js";
 import { writeLogger } from "../guard/activity.js";
-import type { Host } from "../plugin/host.js";
-import { journalEventSchema, runEventSchema } from "../run/events.js";
 import { readRun } from "./checkpoint.js";
 import { relocationOf } from "./former-places.js";
 import { assertNotImported } from "./imported.js";
 import { projectPaths, runPaths } from "./paths.js";
 import { openPayloads } from "./payloads.js";
-import type { Project } from "./project.js";
 import { unknownRun } from "./run-ids.js";
 
 /** Snapshots in the project's store, whose restores and merges are on record as Dogged's own. `since` is for a repair. */

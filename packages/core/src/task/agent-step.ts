@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { recoveryFor } from "../agent/recovery.js";
-import { type AgentResult, agentCallSchema, agentResultSchema } from "../executor/executor.js";
-import type { Attempt, StepType } from "../step/step-type.js";
+import { type AgentResult, agentCallSchema, agentResultSchema } from "../contracts/executor.js";
+import type { Attempt, StepType } from "../contracts/step-type.js";
+import { stopOf } from "../step/interruption.js";
 import { footprintSchema, guardOf, measure, trackingSchema } from "./footprint.js";
-import { stopOf } from "./interruption.js";
 import { keepFiles } from "./keep-files.js";
 import { taskFilesSchema } from "./task.js";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Command } from "../run/events.js";
-import type { Decision } from "../run/kind.js";
+import type { Approval } from "../contracts/approval.js";
+import type { Command } from "../contracts/events.js";
+import type { Decision } from "../contracts/run-kind.js";
 
 export const approvalEventSchema = z.discriminatedUnion("type", [
   z.object({
@@ -19,17 +20,6 @@ export const approvalEventSchema = z.discriminatedUnion("type", [
   }),
 ]);
 export type ApprovalEvent = z.infer<typeof approvalEventSchema>;
-
-export interface Approval {
-  readonly node: string;
-  readonly message: string;
-  readonly tree?: string | undefined;
-  readonly expiresAt?: number | undefined;
-  readonly requestedAt: number;
-  status: "pending" | "approved" | "rejected" | "expired" | "withdrawn";
-  comment?: string | undefined;
-  decidedAt?: number;
-}
 
 /** Every request of a run, oldest first, as plain JSON. It starts as `[]`. */
 export type Approvals = Approval[];

@@ -1,12 +1,12 @@
 import { isDoggedError } from "@dogged/errors";
 import { z } from "zod";
-import { NO_USAGE, usageSchema } from "../agent/usage.js";
+import { fileReportSchema, outcomeSchema } from "../contracts/events.js";
+import { limitsSchema } from "../contracts/limits.js";
+import type { RunView } from "../contracts/run-view.js";
+import type { Attempt, StepType } from "../contracts/step-type.js";
+import { NO_USAGE, usageSchema } from "../contracts/usage.js";
 import { pathsBetween } from "../guard/authors.js";
 import { readChanges } from "../history/changes.js";
-import { fileReportSchema, outcomeSchema } from "../run/events.js";
-import { limitsSchema } from "../run/limits.js";
-import type { RunView } from "../run/view.js";
-import type { Attempt, StepType } from "../step/step-type.js";
 
 const inputSchema = z.object({
   kind: z.string(),

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { type CommandResult, commandResultSchema } from "../executor/executor.js";
+import { commandResultSchema } from "../contracts/executor.js";
+import type { StepType } from "../contracts/step-type.js";
 import { readCommandOutput } from "../executor/index.js";
-import type { StepType } from "../step/step-type.js";
-import { formatDuration } from "../text/duration.js";
+import { stopOf } from "../step/interruption.js";
 import { footprintSchema, guardOf, measure, trackingSchema } from "./footprint.js";
-import { stopOf } from "./interruption.js";
 import { keepFiles } from "./keep-files.js";
 import { taskFilesSchema } from "./task.js";
 
@@ -17,6 +16,7 @@ const inputSchema = z.object({
   env: z.record(z.string(), z.string()).optional(),
   timeoutMs: z.number(),
   setup: z.string().optional(),
+  purpose: z.literal("check").optional(),
   tracking: trackingSchema.optional(),
   /** Whether it may run again if its keeper is lost. */
   mayRetry: z.boolean(),
@@ -31,32 +31,14 @@ const resultSchema = z.object({
 });
 type CommandAttempt = z.infer<typeof resultSchema>;
 
-/** How a command ended, in one line that follows its name, and then the useful part of its output. */
-export function describeCommand(result: CommandResult): string {
-  const { outcome, exitCode, signal, stdout, stderr, startedAt, endedAt } = result;
-  // A command that never started has only the executor's reason on its stderr.
-  const reason = stderr.trim().split("\n")[0]?.replace(/\.$/, "");
-  const endings: Record<CommandResult["outcome"], string> = {
-    exited: exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`,
-    timeout: `timed out after ${formatDuration(endedAt - startedAt)}`,
-    cancelled: "was cancelled",
-    lost: result.loss
-      ? `has no result: ${result.loss.reason.replace(/\.$/, "")}`
-      : "was lost before its result was recorded",
-    "not-started": `could not be started${reason ? `: ${reason}` : ""}`,
-  };
-  const streams = Object.entries({ stdout, stderr }).filter(([, text]) => text.trim() !== "");
-  return [`${endings[outcome]}.`, ...streams.map(([name, text]) => `${name}:\n${text.trimEnd()}`)].join("\n");
-}
-
 /** One attempt of a command task. */
 export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> = {
   name: "command-task",
   input: inputSchema,
   result: resultSchema,
-  async run({ command, cwd, env, timeoutMs, setup, tracking, mayRetry }, attempt): Promise<CommandAttempt> {
+  async run({ command, cwd, env, timeoutMs, setup, purpose, tracking, mayRetry }, attempt): Promise<CommandAttempt> {
     const guard = guardOf(attempt, cwd, tracking);
-    const call = { command, cwd, timeoutMs, setup, ...(env && { env }) };
+    const call = { command, cwd, timeoutMs, setup, purpose, ...(env && { env }) };
     const result = await attempt.command("command", call, { witness: guard?.witness });
     const { footprint } = await measure(attempt, cwd, guard, tracking);
     const output = await readCommandOutput(attempt.callDirectory("command"), { maxBytes: LARGEST_COMMAND_OUTPUT });

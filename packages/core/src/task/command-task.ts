@@ -1,7 +1,8 @@
-import type { CommandResult } from "../executor/executor.js";
-import { DEFAULT_LIMITS } from "../run/limits.js";
+import type { CommandResult } from "../contracts/executor.js";
+import { DEFAULT_LIMITS } from "../contracts/limits.js";
+import { describeCommand } from "../step/describe-command.js";
 import { topRunId } from "../store/run-ids.js";
-import { commandStep, describeCommand } from "./command-step.js";
+import { commandStep } from "./command-step.js";
 import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import { runTask } from "./run-task.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
@@ -9,6 +10,8 @@ import type { Task, TaskFailure, TaskResult } from "./task.js";
 export interface CommandTask extends Task {
   /** Run with `sh`, with an empty stdin. */
   readonly command: string;
+  /** Tells launch wrappers that it judges work, and does none. */
+  readonly purpose?: "check" | undefined;
 }
 
 function failureOf(result: CommandResult, runId: string): TaskFailure | undefined {
@@ -33,7 +36,7 @@ async function work(task: CommandTask, progress: Progress): Promise<TaskFailure 
     // A command spends no calls or tokens, so only time can hold it back.
     if (!progress.hasBegun(ref) && (run.allowance().time ?? 1) <= 0) return budgetFailure("time", topRunId(id));
     const { result, text, next, footprint, files } = await progress.step(ref, commandStep, {
-      ...{ command, env, timeoutMs, cwd: progress.cwd, setup: progress.setup },
+      ...{ command, env, timeoutMs, purpose: task.purpose, cwd: progress.cwd, setup: progress.setup },
       tracking: progress.tracking(),
       mayRetry: total.attempts + 1 < maxFailures,
     });

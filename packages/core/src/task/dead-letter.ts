@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { StepType } from "../step/step-type.js";
+import type { StepType } from "../contracts/step-type.js";
 
 const letterSchema = z.object({ step: z.string(), attempts: z.number(), category: z.string(), message: z.string() });
 export type DeadLetter = z.infer<typeof letterSchema>;

@@ -1,8 +1,8 @@
 import { changeSchema } from "@dogged/workspace";
 import { z } from "zod";
+import type { Attempt } from "../contracts/step-type.js";
 import { FileGuard } from "../guard/file-guard.js";
 import { policySchema } from "../guard/policy.js";
-import type { Attempt } from "../step/step-type.js";
 
 /** What a task has changed over all its attempts so far. */
 export const footprintSchema = z.object({

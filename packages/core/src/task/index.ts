@@ -1,7 +1,8 @@
+export { describeCommand } from "../step/describe-command.js";
 export { type AgentTask, runAgentTask } from "./agent-task.js";
 export * from "./approval.js";
 export { type ChildResult, childStep } from "./child-step.js";
-export { describeCommand, LARGEST_COMMAND_OUTPUT } from "./command-step.js";
+export { LARGEST_COMMAND_OUTPUT } from "./command-step.js";
 export { type CommandTask, runCommandTask } from "./command-task.js";
 export { type DeadLetter, deadLetterStep } from "./dead-letter.js";
 export type { Progress, TaskRun } from "./progress.js";

@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@dogged/errors";
+import { createRedactor } from "@dogged/text";
+import type { Attempt } from "../contracts/step-type.js";
 import { shownPatch } from "../history/shown-patch.js";
-import type { Attempt } from "../step/step-type.js";
 import { fileNameFor } from "../store/paths.js";
-import { createRedactor } from "../text/redact.js";
 import type { Footprint } from "./footprint.js";
 import type { TaskFiles } from "./task.js";
 

@@ -1,9 +1,9 @@
-import { NO_USAGE } from "../agent/usage.js";
+import type { BudgetName } from "../contracts/limits.js";
+import type { RunContext } from "../contracts/run-kind.js";
+import { type StepRef, stepKey } from "../contracts/run-state.js";
+import type { StepType } from "../contracts/step-type.js";
+import { NO_USAGE } from "../contracts/usage.js";
 import type { Policy } from "../guard/policy.js";
-import type { RunContext } from "../run/kind.js";
-import type { BudgetName } from "../run/limits.js";
-import { type StepRef, stepKey } from "../run/state.js";
-import type { StepType } from "../step/step-type.js";
 import type { Footprint, Tracking } from "./footprint.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
 
@@ -43,7 +43,7 @@ export class Progress {
   /** The task's own set-up command, where its calls run in checkouts on other machines. */
   get setup(): string | undefined {
     const { isolate } = this.task;
-    return this.run.host.remote && typeof isolate === "object" ? isolate.setup : undefined;
+    return this.run.host.executorAbilities.setsUpWorktrees && typeof isolate === "object" ? isolate.setup : undefined;
   }
 
   /** An attempt of the work itself, or of the step with this name that serves it. */

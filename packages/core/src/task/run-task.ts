@@ -1,6 +1,6 @@
 import { pathSet } from "@dogged/path-set";
+import { listed } from "@dogged/text";
 import { topRunId } from "../store/run-ids.js";
-import { listed } from "../text/listed.js";
 import { type WorktreeMerge, worktreeMergeStep } from "../worktree/merge-step.js";
 import { type Worktree, worktreeOpenStep } from "../worktree/open-step.js";
 import { worktreeRemoveStep } from "../worktree/remove-step.js";

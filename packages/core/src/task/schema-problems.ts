@@ -1,5 +1,5 @@
 import { messageOf } from "@dogged/errors";
-import { suggest } from "../text/suggest.js";
+import { suggest } from "@dogged/text";
 
 type Path = readonly (string | number)[];
 interface Problem {

@@ -1,7 +1,7 @@
 import { changeSchema } from "@dogged/workspace";
 import { z } from "zod";
-import type { StepType } from "../step/step-type.js";
-import { inWorkspaceTurn } from "./workspace-turn.js";
+import type { StepType } from "../contracts/step-type.js";
+import { inWorkspaceTurn } from "../store/workspace-turn.js";
 
 const inputSchema = z.object({
   /** Default: the run's workspace. */

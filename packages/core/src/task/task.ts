@@ -1,9 +1,9 @@
 import { changeSchema } from "@dogged/workspace";
 import { z } from "zod";
-import { agentChoiceSchema, agentOutcomeSchema } from "../agent/driver.js";
-import { usageSchema } from "../agent/usage.js";
-import { commandResultSchema } from "../executor/executor.js";
-import type { Defaults } from "../plugin/host.js";
+import { agentChoiceSchema, agentOutcomeSchema } from "../contracts/driver.js";
+import { commandResultSchema } from "../contracts/executor.js";
+import type { Defaults } from "../contracts/host.js";
+import { usageSchema } from "../contracts/usage.js";
 import { conflictSchema } from "../worktree/merge-step.js";
 
 /** Runs `merge` when no other work is in its way. */

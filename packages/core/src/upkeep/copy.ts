@@ -4,13 +4,14 @@ import { dirname, join } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { type Log, openLog, readLog } from "@dogged/event-log";
 import { makeDirectory, systemDisk, writeDurably } from "@dogged/system";
-import type { Host } from "../plugin/host.js";
-import { isRunEvent, type JournalEvent, journalEventSchema, payloadsOf, runEventSchema } from "../run/events.js";
+import { isRunEvent, type JournalEvent, journalEventSchema, payloadsOf, runEventSchema } from "../contracts/events.js";
+import type { Host } from "../contracts/host.js";
+import type { Project } from "../contracts/project.js";
 import { foldJournal } from "../store/fold.js";
 import { relocationOf } from "../store/former-places.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
-import { ensureProject, type Project } from "../store/project.js";
+import { ensureProject } from "../store/project.js";
 import { assertPlainId, topRunId } from "../store/run-ids.js";
 
 /** A run's events with every large value in place, so that they stand alone. */

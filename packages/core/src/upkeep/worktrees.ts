@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import { type KeptCommits, removeWorktree } from "@dogged/workspace";
-import type { Host } from "../plugin/host.js";
+import type { Host } from "../contracts/host.js";
 import { readRun } from "../store/checkpoint.js";
-import { fileNameFor, projectPaths } from "../store/paths.js";
+import { fileNameFor, projectPaths, worktreePrefix } from "../store/paths.js";
 import { runIds } from "../store/run-ids.js";
 import { readSnapshots } from "../store/snapshots.js";
 import { tellOfCommits } from "../worktree/remove-step.js";
@@ -13,11 +13,6 @@ export interface KeptWorktree {
   readonly directory: string;
   /** Absent if its run has been removed. */
   readonly run: string | undefined;
-}
-
-/** How the names of a run's worktrees begin. The time keeps a new run from finding those of an earlier namesake. */
-export function worktreePrefix(runId: string, createdAt: number): string {
-  return `${fileNameFor(runId)}.${createdAt.toString(36)}.`;
 }
 
 export async function listWorktrees(host: Host): Promise<KeptWorktree[]> {

@@ -1,11 +1,3 @@
-export {
-  type Application,
-  type ApplyOptions,
-  applyRun,
-  applyWorktree,
-  assertWorktreeKept,
-  freshStep,
-} from "./apply.js";
 export { describeLack, missingDependencies, setupCommandFor } from "./dependencies.js";
 export { openRunWorktree } from "./isolation.js";
 export { type WorktreeMerge, worktreeMergeStep, worktreeSchema } from "./merge-step.js";

@@ -1,8 +1,9 @@
 // Runs that do all their work in one worktree.
-import type { Defaults } from "../plugin/host.js";
-import type { Outcome, RunEvent, RunWorktree } from "../run/events.js";
-import type { RunContext } from "../run/kind.js";
-import type { RunState } from "../run/state.js";
+
+import type { Outcome, RunEvent, RunWorktree } from "../contracts/events.js";
+import type { Defaults } from "../contracts/host.js";
+import type { RunContext } from "../contracts/run-kind.js";
+import type { RunState } from "../contracts/run-state.js";
 import { describeLack, missingDependencies } from "./dependencies.js";
 import { type Worktree, worktreeOpenStep } from "./open-step.js";
 
@@ -38,7 +39,8 @@ export async function isolate(run: RunContext): Promise<Outcome | undefined> {
   if ("outcome" in opened) return opened.outcome;
   const { directory, base } = opened.worktree;
   recordWorktree(run, { directory, base, start: base });
-  const missing = usual?.setup || run.host.remote ? [] : missingDependencies(workspace, directory);
+  const missing =
+    usual?.setup || run.host.executorAbilities.setsUpWorktrees ? [] : missingDependencies(workspace, directory);
   if (missing.length === 0) return undefined;
   const { message, advice } = describeLack(workspace, directory, missing);
   const hint = `${advice} Then, or to go on without them: dogged resume ${id}`;

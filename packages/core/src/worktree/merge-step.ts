@@ -7,9 +7,9 @@ import {
   type Snapshots,
 } from "@dogged/workspace";
 import { z } from "zod";
+import type { Attempt, StepType } from "../contracts/step-type.js";
 import { pathsBetween } from "../guard/authors.js";
-import type { Attempt, StepType } from "../step/step-type.js";
-import { inWorkspaceTurn } from "../task/workspace-turn.js";
+import { inWorkspaceTurn } from "../store/workspace-turn.js";
 import { type Resolution, resolutionOf } from "./resolution.js";
 
 /** `base` is its tree when it was ready for work. */

@@ -2,13 +2,12 @@ import { join } from "node:path";
 import { hasCode, messageOf } from "@dogged/errors";
 import { createWorktree, noteGivenFiles } from "@dogged/workspace";
 import { z } from "zod";
-import { DEFAULT_LIMITS } from "../run/limits.js";
-import type { Attempt, StepType } from "../step/step-type.js";
-import { fileNameFor, projectPaths } from "../store/paths.js";
-import { describeCommand } from "../task/command-step.js";
-import { stopOf } from "../task/interruption.js";
-import { inWorkspaceTurn } from "../task/workspace-turn.js";
-import { worktreePrefix } from "../upkeep/worktrees.js";
+import { DEFAULT_LIMITS } from "../contracts/limits.js";
+import type { Attempt, StepType } from "../contracts/step-type.js";
+import { describeCommand } from "../step/describe-command.js";
+import { stopOf } from "../step/interruption.js";
+import { fileNameFor, projectPaths, worktreePrefix } from "../store/paths.js";
+import { inWorkspaceTurn } from "../store/workspace-turn.js";
 import { worktreeSchema } from "./merge-step.js";
 
 export type Worktree = z.infer<typeof worktreeSchema>;
@@ -55,12 +54,12 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
       return { status: "failed", message: `The worktree could not be made: ${messageOf(error)}` };
     }
     // A remote call is set up in the checkout where it runs.
-    if (!setup || attempt.host.remote) {
+    if (!setup || attempt.host.executorAbilities.setsUpWorktrees) {
       await noteGivenFiles(place);
       return { status: "ready", worktree: { directory, base: tree } };
     }
     const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
-    const result = await attempt.command("setup", { command: setup, cwd: directory, timeoutMs });
+    const result = await attempt.command("setup", { command: setup, cwd: directory, timeoutMs, purpose: "setup" });
     await noteGivenFiles(place);
     const worktree = { directory, base: (await place.take()).tree };
     const mayRetry = attempt.attempt < (attempt.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures);

@@ -1,9 +1,9 @@
 import { messageOf } from "@dogged/errors";
+import { listed } from "@dogged/text";
 import { type KeptCommits, removeWorktree } from "@dogged/workspace";
 import { z } from "zod";
-import type { Host } from "../plugin/host.js";
-import type { StepType } from "../step/step-type.js";
-import { listed } from "../text/listed.js";
+import type { Host } from "../contracts/host.js";
+import type { StepType } from "../contracts/step-type.js";
 
 const inputSchema = z.object({
   directory: z.string(),

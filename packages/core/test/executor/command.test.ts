@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchDirectory, until } from "@dogged/testkit";
+import { createRedactor, plainText } from "@dogged/text";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { excerptOf } from "../../src/executor/excerpt.js";
 import { isCallAlive, readCommandOutput } from "../../src/executor/index.js";
-import { createRedactor, plainText } from "../../src/text/index.js";
 import { harness } from "./harness.js";
 
 describe("a command", () => {

@@ -82,7 +82,14 @@ function conclude(
 
 async function checked(result: NodeResult, command: string, node: NodeContext): Promise<NodeResult> {
   const { env, signal } = taskOf(node);
-  const task = { step: node.stepName("check"), label: `${node.id} check`, command, env, signal };
+  const task = {
+    step: node.stepName("check"),
+    label: `${node.id} check`,
+    command,
+    env,
+    signal,
+    purpose: "check",
+  } as const;
   const check = nodeResultOf(await node.withWorkspace("read", () => runCommandTask(node.run, task)), node, undefined);
   if (check.status === "succeeded") return result;
   const { status: _status, ...facts } = result;

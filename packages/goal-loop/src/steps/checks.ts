@@ -16,7 +16,8 @@ export type ChecksInput = z.infer<typeof inputSchema>;
 
 function lackOf({ site, directory }: Omit<ChecksInput, "checks">, { host }: Attempt): Verification["lack"] {
   const { root } = host.project;
-  if (site.base !== undefined || site.readOnly || host.remote || site.cwd === root) return undefined;
+  if (site.base !== undefined || site.readOnly || host.executorAbilities.setsUpWorktrees || site.cwd === root)
+    return undefined;
   const missing = missingDependencies(root, site.cwd, [pathWithin(site.cwd, directory) ?? ""]);
   const { message, advice } = describeLack(root, site.cwd, missing);
   return { message: missing.length > 0 ? message : undefined, advice };
@@ -32,7 +33,7 @@ async function runChecks({ site, checks, directory }: ChecksInput, attempt: Atte
   let cutOff: Verification["cutOff"];
   let loss: Verification["loss"];
   for (const [index, command] of checks.entries()) {
-    const call = { command, cwd: directory, timeoutMs };
+    const call = { command, cwd: directory, timeoutMs, purpose: "check" } as const;
     const { outcome, exitCode, stdout, stderr, ...rest } = await attempt.command(`check-${index + 1}`, call, {
       witness: guard.witness,
     });

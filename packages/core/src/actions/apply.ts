@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { DoggedError } from "@dogged/errors";
+import type { RunWorktree } from "../contracts/events.js";
+import type { RunContext } from "../contracts/run-kind.js";
+import type { StepRef } from "../contracts/run-state.js";
+import { isFinal } from "../run/state.js";
+import type { OperateOptions, Runtime } from "../runtime/runtime.js";
+import { runPaths } from "../store/paths.js";
+import { openPayloads } from "../store/payloads.js";
+import { recordWorktree } from "../worktree/isolation.js";
+import { type WorktreeMerge, worktreeMergeStep } from "../worktree/merge-step.js";
+import { worktreeRemoveStep } from "../worktree/remove-step.js";
+
+export interface Application extends Pick<WorktreeMerge, "applied" | "conflicts"> {
+  /** Absent once it has been removed. */
+  readonly worktree: string | undefined;
+  /** What the worktree stays for: no merge brings these over. */
+  readonly onlyCopies?: string[] | undefined;
+}
+
+export interface ApplyOptions extends Pick<OperateOptions, "signal" | "watch"> {
+  /** The person's word that the files in conflict are right as they are. */
+  readonly keep?: boolean | undefined;
+}
+
+/** A step of this name that has not run yet. */
+export function freshStep(run: Pick<RunContext, "finishedAt">, name: string): StepRef {
+  let number = 1;
+  while (run.finishedAt({ step: `${name}-${number}`, attempt: 1 }) !== undefined) number++;
+  return { step: `${name}-${number}`, attempt: 1 };
+}
+
+/** A step that cannot enter its folder would stay open, and hold up every later command on the run. */
+export function assertWorktreeKept(id: string, worktree: RunWorktree | undefined): void {
+  if (!worktree || worktree.removed || existsSync(worktree.directory)) return;
+  throw new DoggedError("no-worktree", `The worktree of ${id} is gone: ${worktree.directory}`, {
+    hint: `dogged diff ${id}`,
+  });
+}
+
+/** The base of the latest merge that was no second look at conflicts. */
+async function baseOfConflicts(runtime: Runtime, id: string): Promise<string | undefined> {
+  const payloads = openPayloads(runPaths(runtime.host.project, id));
+  let base: string | undefined;
+  for await (const { event } of runtime.events(id)) {
+    if (event.type !== "step.started" || event.stepType !== worktreeMergeStep.name) continue;
+    const { worktree, earlier } = worktreeMergeStep.input.parse(await payloads.load(Object(event.input)));
+    if (!earlier && String(event.step).startsWith("apply-")) base = worktree.base;
+  }
+  return base;
+}
+
+/**
+ * Merges a run's worktree into the workspace. A conflict leaves both sides; a run that is over loses its worktree.
+ * `record` puts on record where that stands.
+ */
+export async function applyWorktree(
+  runtime: Runtime,
+  run: Pick<RunContext, "state" | "step" | "finishedAt">,
+  worktree: RunWorktree,
+  { keep, record }: { readonly keep: boolean | undefined; record(now: Omit<RunWorktree, "directory">): void },
+): Promise<Application> {
+  const { id, workspace: into, outcome } = run.state;
+  const { directory, conflicted } = worktree;
+  assertWorktreeKept(id, worktree);
+  if (worktree.removed) return { applied: [], conflicts: [], worktree: undefined };
+  const merge = async (base: string, earlier?: WorktreeMerge): Promise<WorktreeMerge & { theirs: string }> => {
+    const ref = freshStep(run, "apply");
+    const result = await run.step(ref, worktreeMergeStep, {
+      worktree: { directory, base },
+      into,
+      earlier,
+      settled: keep,
+    });
+    const { theirs = base, conflicts } = result;
+    record({ base: theirs, conflicted: conflicts.length > 0 ? ref.step : undefined, removed: false });
+    return { ...result, theirs };
+  };
+  const earlier = conflicted && (await run.step({ step: conflicted, attempt: 1 }, worktreeMergeStep, { worktree }));
+  const reviewed = earlier ? await merge((await baseOfConflicts(runtime, id)) ?? worktree.base, earlier) : undefined;
+  const last = reviewed?.conflicts.length ? reviewed : await merge(reviewed?.theirs ?? worktree.base);
+  const applied = last === reviewed ? last.applied : [...(reviewed?.applied ?? []), ...last.applied];
+  const { conflicts, theirs } = last;
+  if (conflicts.length > 0 || !isFinal(outcome?.status)) return { applied, conflicts, worktree: directory };
+  const removal = { directory, source: into, spent: theirs };
+  const { removed, onlyCopies } = await run.step(freshStep(run, "remove-worktree"), worktreeRemoveStep, removal);
+  record({ base: theirs, removed });
+  return { applied, conflicts, worktree: removed ? undefined : directory, ...(onlyCopies && { onlyCopies }) };
+}
+
+/** A rerun works in the worktree of the run before it, so only the latest may change or remove that. */
+export async function assertLatestIn(runtime: Runtime, id: string, verb: string): Promise<void> {
+  const { worktree, createdAt } = await runtime.state(id);
+  if (!worktree) return;
+  for (const view of (await runtime.list()).runs) {
+    const isLater = view.id !== id && Date.parse(view.createdAt) >= createdAt && view.parent === undefined;
+    if (!isLater || (await runtime.state(view.id)).worktree?.directory !== worktree.directory) continue;
+    throw new DoggedError("worktree-taken-over", `The rerun ${view.id} has taken over the worktree of ${id}.`, {
+      hint: `dogged ${verb} ${view.id}`,
+    });
+  }
+}
+
+/** Applies a run that was started with `worktree`. */
+export async function applyRun(
+  runtime: Runtime,
+  id: string,
+  { keep, ...options }: ApplyOptions = {},
+): Promise<Application> {
+  await assertLatestIn(runtime, id, "apply");
+  const none = new DoggedError("no-worktree", `Run ${id} has no worktree: its work is in the workspace already.`, {
+    hint: `dogged diff ${id}`,
+  });
+  if (!(await runtime.state(id)).worktree) throw none;
+  return runtime.operate(id, { ...options, writes: true }, async (run) => {
+    const { worktree } = run.state;
+    if (!worktree) throw none;
+    const record = (now: Omit<RunWorktree, "directory">): void =>
+      recordWorktree(run, { directory: worktree.directory, start: worktree.start, ...now });
+    return applyWorktree(runtime, run, worktree, { keep, record });
+  });
+}

@@ -1,0 +1,31 @@
+import { DoggedError } from "@dogged/errors";
+import type { AgentCapabilities, AgentChoice } from "../contracts/driver.js";
+import type { Host } from "../contracts/host.js";
+import type { AgentNeeds, Profile } from "../contracts/profile.js";
+
+function lacking(agent: AgentChoice, can: AgentCapabilities, needs: AgentNeeds): [string, string] | undefined {
+  if (agent.model !== undefined && !can.model) return ["be given a model", "Leave out the model"];
+  if (needs.limits?.maxCost && can.cost === "none") return ["report its cost", "Use --max-calls or --max-time instead"];
+  if (needs.limits?.maxTokens && can.tokens === "none") {
+    return ["report its tokens", "Use --max-calls or --max-time instead"];
+  }
+  if (needs.access === "read-only" && !can.readOnly) return ["be made read-only", "Let it write"];
+  if (needs.access === "none" && !can.noTools) return ["run without tools", "Leave its tools on"];
+  if (needs.maxTurns && !can.modelTurns) return ["be held to a number of turns", "Use a timeout instead"];
+  return undefined;
+}
+
+/** Throws unless the profile's agent is installed, and it and its fallbacks can do what the work depends on. */
+export async function assertUsable(profile: Profile, needs: AgentNeeds, host: Host): Promise<void> {
+  for (const agent of [profile.agent, ...profile.fallbacks]) {
+    const [what, instead] = lacking(agent, host.registry.driver(agent.driver).capabilities, needs) ?? [];
+    if (what) {
+      throw new DoggedError("unsupported-by-agent", `The agent "${agent.name}" cannot ${what}.`, {
+        hint: `${instead}, or choose another agent.`,
+      });
+    }
+  }
+  const { agent } = profile;
+  const problem = await host.registry.driver(agent.driver).unavailable(agent, host.env, host.project.root);
+  if (problem) throw new DoggedError("missing-agent", problem.message, { hint: problem.hint });
+}

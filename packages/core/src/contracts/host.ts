@@ -1,0 +1,43 @@
+import type { Clock } from "@dogged/system";
+import type { Environment } from "./driver.js";
+import type { ExecutorAbilities } from "./executor.js";
+import type { Limits } from "./limits.js";
+import type { Profile, ProfileRequest } from "./profile.js";
+import type { Project } from "./project.js";
+import type { Registry } from "./registry.js";
+
+/** The project's settings, for whatever a request leaves open. */
+export interface Defaults {
+  readonly checks?: readonly string[] | undefined;
+  readonly protect?: readonly string[] | undefined;
+  readonly allowEdit?: readonly string[] | undefined;
+  readonly progressFile?: string | undefined;
+  readonly limits?: Limits | undefined;
+  /** Present if workers may delegate. Without `maxSlots`, half of `maxWorkers` may run at once. */
+  readonly nesting?:
+    | { readonly maxSlots?: number | undefined; readonly maxDepth: number; readonly maxWorkers: number }
+    | undefined;
+  /** How a new worktree is made ready: a shell command, and ignored files to copy into it. */
+  readonly worktree?:
+    | { readonly setup?: string | undefined; readonly copy?: readonly string[] | undefined }
+    | undefined;
+}
+
+/** What the runtime lends to plugins. */
+export interface Host {
+  readonly project: Project;
+  readonly registry: Registry;
+  readonly env: Environment;
+  readonly clock: Clock;
+  readonly defaults: Defaults;
+  /** Those of the run's executor; outside a run, of the local one. The registry's drivers offer only what these allow. */
+  readonly executorAbilities: ExecutorAbilities;
+  /** The same as `executorAbilities.copiesFiles`. */
+  readonly remote?: boolean | undefined;
+  /** Throws a coded error for an unknown agent or role. */
+  profile(request: ProfileRequest): Promise<Profile>;
+  /** Masks secrets. */
+  redact(text: string): string;
+  /** Tells the user of a problem that stops nothing. */
+  warn(message: string): void;
+}

@@ -1,0 +1,21 @@
+import type { AgentDriver } from "./driver.js";
+import type { ExecutorKind } from "./executor.js";
+import type { LaunchWrapper } from "./launch-wrapper.js";
+import type { NodeKind } from "./node-kind.js";
+import type { Observer } from "./observer.js";
+import type { RunKind } from "./run-kind.js";
+import type { StepType } from "./step-type.js";
+
+/** A named set of parts. Built-in plugins use this same contract. */
+export interface Plugin {
+  readonly name: string;
+  readonly runKinds?: readonly RunKind[];
+  /** Every step type that its run kinds use, so that any process can end a step that was cut off. */
+  readonly stepTypes?: readonly StepType[];
+  readonly nodeKinds?: readonly NodeKind[];
+  readonly drivers?: readonly AgentDriver[];
+  readonly executors?: readonly ExecutorKind[];
+  readonly observers?: readonly Observer[];
+  /** Each is given the launch that the one before it made, so the last plugin's is outermost. */
+  readonly launchWrappers?: readonly LaunchWrapper[];
+}

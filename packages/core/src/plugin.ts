@@ -1,0 +1,2 @@
+export type { Plugin } from "./contracts/plugin.js";
+export * from "./operations/index.js";

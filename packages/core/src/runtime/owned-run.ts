@@ -1,0 +1,259 @@
+import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import type { Lease } from "@dogged/locks-and-leases";
+import { makeDirectory, systemDisk } from "@dogged/system";
+import { freezeRules, type SnapshotRules, snapshotRulesSchema } from "@dogged/workspace";
+import { RUN_FORMAT, type RunEventOf, type RunWorktree } from "../contracts/events.js";
+import type { Remembered } from "../contracts/executor.js";
+import { type Limits, mergeLimits, parseLimits } from "../contracts/limits.js";
+import type { ResumeRequest } from "../contracts/resume-request.js";
+import type { RunView } from "../contracts/run-view.js";
+import { protectsLink } from "../guard/protection.js";
+import { isFinal } from "../run/state.js";
+import { viewOf } from "../run/view.js";
+import { filesToWithhold } from "../step/origin.js";
+import type { Services } from "../step/services.js";
+import { readRun } from "../store/checkpoint.js";
+import { loadInput } from "../store/fold.js";
+import { Journal } from "../store/journal.js";
+import { runPaths } from "../store/paths.js";
+import { openPayloads } from "../store/payloads.js";
+import { ensureProject, pathWithin } from "../store/project.js";
+import { type Role, takeRunLease } from "../store/run-lease.js";
+import { awaitUpkeep } from "../upkeep/quiet.js";
+import { hostFor } from "./abilities.js";
+import { runChild } from "./child-run.js";
+import { Runner } from "./runner.js";
+import { settle, warnOfUnsettled } from "./unsettled.js";
+import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
+
+export interface NewRunRequest {
+  readonly kind: string;
+  readonly id: string;
+  /** What the run kind's `prepare` takes. */
+  readonly request: unknown;
+  readonly limits?: Limits | undefined;
+  /** Default: the project's. */
+  readonly root?: string | undefined;
+  readonly executor?: string | undefined;
+  /** Lets a remote executor send the files that git does not track: all of them, or these. */
+  readonly sendUntracked?: boolean | readonly string[] | undefined;
+  /** For a rerun: what the earlier run has stored for its remote executor. */
+  readonly remembered?: Remembered | undefined;
+  /** Work in a worktree, whose changes reach the workspace with `applyRun`. A rerun gives that of the earlier run. */
+  readonly worktree?: boolean | RunWorktree | undefined;
+  /** Free for the caller, such as the chat that started the run. */
+  readonly labels?: Readonly<Record<string, string>> | undefined;
+}
+
+export async function runExists(services: Services, id: string): Promise<boolean> {
+  try {
+    return Boolean(await readRun(services.host, id));
+  } catch (error) {
+    if (hasCode(error, "unknown-run")) return false;
+    throw error;
+  }
+}
+
+function runExistsError(id: string, cause?: unknown): DoggedError {
+  return new DoggedError("run-exists", `There is already a run ${id}.`, {
+    hint: `Choose another --id, or go on with that one: dogged resume ${id}`,
+    cause,
+  });
+}
+
+async function collectCrashed(services: Services, id: string): Promise<boolean> {
+  try {
+    await (await OwnedRun.open(services, id, "brief")).during((owned) => owned.runner.attend(true));
+  } catch (error) {
+    if (hasCode(error, "run-busy")) return false;
+    if (hasCode(error, "unknown-run")) return true;
+    services.host.warn(`The last step of the interrupted run ${id} could not be collected: ${messageOf(error)}`);
+  }
+  return true;
+}
+
+function takeWorkspace(services: Services, root: string, run: string, runLease: Lease): Promise<Lease> {
+  // The caller's watcher is for its own run, and would take the crashed run's events for that one's.
+  const collect = (crashed: string): Promise<boolean> => {
+    const unwatched = services.unwatched();
+    return collectCrashed(unwatched, crashed).finally(() => unwatched.close());
+  };
+  return takeWorkspaceLease(services.host, { root, run, runLease, collect });
+}
+
+/** One process's time as the owner of a run: the leases, the journal and the runner, taken and given up together. */
+export class OwnedRun {
+  readonly runner: Runner;
+  private workspaceLease: Lease | undefined;
+
+  private constructor(services: Services, journal: Journal, input: unknown, rules: SnapshotRules, parent?: Runner) {
+    this.runner = new Runner({ services, journal, input, rules, parent, runChild });
+    const cascade = (): void => journal.fail(parent?.journal.broken.reason);
+    parent?.journal.broken.addEventListener("abort", cascade, { once: true, signal: journal.broken });
+  }
+
+  /** Creates a run. If it throws, there is no run. */
+  static async create(services: Services, run: NewRunRequest, parent?: Runner): Promise<OwnedRun> {
+    const { id, root = services.host.project.root, executor = "local", labels = {} } = run;
+    const host = hostFor(services.host, executor);
+    const kind = host.registry.runKind(run.kind);
+    const paths = runPaths(host.project, id);
+    const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
+    const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
+    if (await runExists(services, id)) throw runExistsError(id);
+    const {
+      input,
+      title,
+      include = [],
+      protection,
+      limits = asked,
+      ...prepared
+    } = await kind.prepare(run.request, place, host);
+    const isolation = run.worktree ? { inherited: run.worktree === true ? undefined : run.worktree } : undefined;
+    const writes = prepared.writes && !isolation;
+    await ensureProject(host.project);
+    const remembered = parent ? undefined : await host.registry.executor(executor).remember?.(run.remembered);
+    if (!parent) await host.registry.executor(executor).check?.(remembered);
+    const lease = await takeRunLease(host, id, "runner", parent?.topJournal.lease.epoch).catch((error: unknown) => {
+      throw hasCode(error, "run-busy") ? runExistsError(id, error) : error;
+    });
+    let workspaceLease: Lease | undefined;
+    try {
+      if (await runExists(services, id)) throw runExistsError(id);
+      if (!parent) await warnOfUnsettled(host, root);
+      if (writes && !parent) workspaceLease = await takeWorkspace(services, root, id, lease);
+      const ownState = pathWithin(root, host.project.home);
+      const rules = await freezeRules(isolation?.inherited?.directory ?? root, {
+        version: 2,
+        // What a run inside another changes is the outer run's change too.
+        include: [...new Set([...(parent?.rules.include ?? []), ...include])],
+        exclude: ownState ? [ownState] : [],
+        followLink: protection && ((link) => protectsLink(protection, link)),
+      });
+      await systemDisk.remove(paths.directory);
+      for (const directory of [paths.inbox, paths.artifacts]) await makeDirectory(directory);
+      await awaitUpkeep(host);
+      const payloads = openPayloads(paths);
+      // A run inside another withholds what the outermost does.
+      const { copiesFiles } = host.executorAbilities;
+      const withheld = copiesFiles && !parent ? await filesToWithhold(host, root, rules, run.sendUntracked) : [];
+      const created: RunEventOf<"run.created"> = {
+        type: "run.created",
+        format: RUN_FORMAT,
+        ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, isolation, parent: parent?.state.id },
+        input: await payloads.store(input),
+        rules: await payloads.store(rules),
+        ...((copiesFiles || remembered) && {
+          remote: { withheld: await payloads.store(withheld), sendsUntracked: run.sendUntracked === true, remembered },
+        }),
+      };
+      const stored = await loadInput(host, created);
+      const journal = await Journal.create(host, lease, created, stored, services.onEvent);
+      const owned = new OwnedRun(services, journal, stored, rules, parent);
+      owned.workspaceLease = workspaceLease;
+      return owned;
+    } catch (error) {
+      await workspaceLease?.release();
+      await lease.release();
+      throw error;
+    }
+  }
+
+  static async open(services: Services, id: string, role: Role, parent?: Runner): Promise<OwnedRun> {
+    return OwnedRun.over(
+      services,
+      id,
+      await takeRunLease(services.host, id, role, parent?.topJournal.lease.epoch),
+      parent,
+    );
+  }
+
+  /** Takes charge of `lease`, and releases it if the run cannot be opened. */
+  static async over(services: Services, id: string, lease: Lease, parent?: Runner): Promise<OwnedRun> {
+    let journal: Journal | undefined;
+    try {
+      await awaitUpkeep(services.host);
+      journal = await Journal.open(services.host, lease, id, services.onEvent);
+      const rules = snapshotRulesSchema.parse(await journal.payloads.load(journal.created.rules));
+      return new OwnedRun(services, journal, await loadInput(services.host, journal.created), rules, parent);
+    } catch (error) {
+      await journal?.close();
+      await lease.release();
+      throw error;
+    }
+  }
+
+  /** Throws `workspace-busy`. */
+  async takeWorkspace(): Promise<void> {
+    const { services, state, journal } = this.runner;
+    this.workspaceLease ??= await takeWorkspace(services, state.workspace, state.id, journal.lease);
+  }
+
+  /** Answers the inbox without driving. Steps that must be ended are ended under the workspace's lease, if it is free. */
+  async attend(): Promise<void> {
+    const { state, inbox } = this.runner;
+    inbox.drain();
+    if (state.stopping && state.writes && !state.parent) {
+      await this.takeWorkspace().catch((error: unknown) => {
+        if (!hasCode(error, "workspace-busy")) throw error;
+      });
+    }
+    await this.runner.attend(false);
+  }
+
+  /** Makes the run ready to be driven. `false` if it is over. If it throws, the run is as it was. */
+  async resume(request: ResumeRequest): Promise<boolean> {
+    const { state, journal, host, input } = this.runner;
+    const limits = parseLimits(request.limits ?? {});
+    this.runner.inbox.drain();
+    if (isFinal(state.stopping)) await this.attend();
+    if (isFinal(state.outcome?.status)) return false;
+    if (!state.parent) await host.registry.executor(state.executor).check?.(state.remote?.remembered);
+    const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
+    for (const event of events) journal.kind.event.parse(event);
+    if (state.writes && !state.parent) await this.takeWorkspace();
+    await settle(this.runner, request.undo === true);
+    this.runner.keepsFiles = request.keep === true;
+    // A pause that a crash cut short is carried out first, so that it does not undo this resume.
+    if (state.stopping) await this.runner.finishPause();
+    journal.record({ type: "run.resumed", limits, effects: events.map((event) => ({ ...event })) });
+    await journal.durable();
+    return true;
+  }
+
+  view(): RunView {
+    const { state, journal, host, artifacts } = this.runner;
+    return viewOf(state, journal.kind, { pid: undefined, now: host.clock.now(), artifacts });
+  }
+
+  /** Does `work`, and then gives the run up. */
+  async during<Value>(work: (owned: OwnedRun) => Promise<Value>): Promise<Value> {
+    try {
+      const value = await work(this);
+      await this.runner.journal.durable();
+      return value;
+    } finally {
+      await this.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    const { journal, inbox } = this.runner;
+    try {
+      await inbox.close();
+      await journal.close();
+    } finally {
+      await this.giveUpWorkspace().finally(() => journal.lease.release());
+      journal.fail(new Error("its owner has closed it"));
+    }
+  }
+
+  /** Steps that are open, or whose results were not recorded, may have live processes. Those keep the workspace. */
+  private async giveUpWorkspace(): Promise<void> {
+    const { workspaceLease: lease } = this;
+    const { journal, host, state } = this.runner;
+    if (!lease) return;
+    if (!journal.broken.aborted && state.openSteps === 0) await lease.release();
+    else await leaveWorkspace(host, lease, state.id, journal.lease.epoch);
+  }
+}

@@ -1,0 +1,88 @@
+import { DoggedError } from "@dogged/errors";
+import { z } from "zod";
+import type { Plugin } from "../contracts/plugin.js";
+import type { Registry } from "../contracts/registry.js";
+
+const name = z.string().regex(/^[\w@][\w@./-]*$/, "expected a plain name");
+const method = z.custom((value) => typeof value === "function", "expected a function");
+const schema = z.custom((value) => z.object({ parse: method }).safeParse(value).success, "expected a zod schema");
+const list = (shape: z.ZodRawShape): z.ZodType => z.array(z.object({ name, ...shape })).optional();
+
+const pluginSchema = z.strictObject({
+  name,
+  runKinds: list({
+    input: schema,
+    event: schema,
+    stateVersion: z.number(),
+    prepare: method,
+    initial: method,
+    reduce: method,
+    drive: method,
+  }),
+  stepTypes: list({ input: schema, result: schema, run: method }),
+  nodeKinds: list({ fields: schema, prepare: method, run: method }),
+  drivers: list({
+    capabilities: z.object({}),
+    unavailable: method,
+    launch: method,
+    reader: method,
+    epilogue: method.optional(),
+  }),
+  executors: list({ create: method }),
+  observers: list({ onEvent: method }),
+  launchWrappers: list({ wrap: method, appliesTo: method.optional() }),
+});
+
+function check(plugin: Plugin): void {
+  const { error } = pluginSchema.safeParse(plugin);
+  if (!error) return;
+  const problems = error.issues.map((issue) => `${issue.path.join(".") || "the plugin"}: ${issue.message}`);
+  const given = z.object({ name: z.string() }).safeParse(plugin).data?.name;
+  throw new DoggedError("invalid-plugin", `Plugin "${given}" is not valid: ${problems.join("; ")}.`, {
+    hint: "See the Plugin type of @dogged/core/plugin.",
+    cause: error,
+  });
+}
+
+/** Indexes one kind of part by name, and refuses a name that two plugins bring. */
+function index<Part extends { readonly name: string }>(
+  what: string,
+  plugins: readonly Plugin[],
+  partsOf: (plugin: Plugin) => readonly Part[] | undefined,
+): (name: string) => Part {
+  const parts = new Map<string, { part: Part; plugin: string }>();
+  for (const plugin of plugins) {
+    for (const part of partsOf(plugin) ?? []) {
+      const rival = parts.get(part.name);
+      if (rival) {
+        const message = `Plugins "${rival.plugin}" and "${plugin.name}" both bring the ${what} "${part.name}".`;
+        throw new DoggedError("invalid-plugin", message, { hint: "Rename one, or leave one plugin out." });
+      }
+      parts.set(part.name, { part, plugin: plugin.name });
+    }
+  }
+  return (wanted) => {
+    const found = parts.get(wanted);
+    if (found) return found.part;
+    throw new DoggedError(`unknown-${what.replace(" ", "-")}`, `No plugin brings the ${what} "${wanted}".`, {
+      hint: `Load the plugin that does. Known: ${[...parts.keys()].join(", ") || "none"}.`,
+    });
+  };
+}
+
+/** Checks the plugins and indexes their parts. Throws `invalid-plugin`. */
+export function createRegistry(plugins: readonly Plugin[]): Registry {
+  for (const plugin of plugins) check(plugin);
+  return {
+    runKind: index("run kind", plugins, (plugin) => plugin.runKinds),
+    stepType: index("step type", plugins, (plugin) => plugin.stepTypes),
+    nodeKind: index("node kind", plugins, (plugin) => plugin.nodeKinds),
+    nodeKinds: plugins.flatMap((plugin) => plugin.nodeKinds ?? []),
+    driver: index("driver", plugins, (plugin) => plugin.drivers),
+    executor: index("executor", plugins, (plugin) => plugin.executors),
+    drivers: plugins.flatMap((plugin) => plugin.drivers ?? []),
+    executors: plugins.flatMap((plugin) => plugin.executors ?? []),
+    launchWrappers: plugins.flatMap((plugin) => plugin.launchWrappers ?? []),
+    observers: plugins.flatMap((plugin) => plugin.observers ?? []),
+  };
+}
