@@ -1,9 +1,9 @@
 import { isDoggedError } from "@dogged/errors";
 import { z } from "zod";
 import { fileReportSchema, outcomeSchema } from "../contracts/events.js";
-import { limitsSchema } from "../contracts/limits.js";
+import { allowanceOf, exhaustedBudget, type Limits, limitsSchema } from "../contracts/limits.js";
 import type { RunView } from "../contracts/run-view.js";
-import type { Attempt, StepType } from "../contracts/step-type.js";
+import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { NO_USAGE, usageSchema } from "../contracts/usage.js";
 import { pathsBetween } from "../guard/authors.js";
 import { readChanges } from "../history/changes.js";
@@ -17,7 +17,10 @@ const inputSchema = z.object({
   env: z.record(z.string(), z.string()).optional(),
   limits: limitsSchema.optional(),
   amendments: z.record(z.string(), z.unknown()).optional(),
+  /** The parent will not wait for a person on its behalf, so a child that needs one has failed. */
+  unattended: z.boolean().optional(),
 });
+type Input = z.infer<typeof inputSchema>;
 
 const resultSchema = outcomeSchema.extend({
   /** Absent if it was never created: it was `paused` first, or `failed` as its request was refused. */
@@ -47,8 +50,23 @@ async function adoptChanges({ id, workspace }: RunView, attempt: Attempt): Promi
   return [...changed];
 }
 
+/** Whether it has used up a budget that its parent set for it alone. */
+function isAtOwnBudget({ status, usage, view }: ChildResult, limits: Limits = {}): boolean {
+  const spent = { usage, calls: Number(view.calls), timeMs: Number(view.timeMs) };
+  return status === "budget-limited" && exhaustedBudget(allowanceOf(limits, spent)) !== undefined;
+}
+
+/** How a child stands for its parent. One that is `blocked` or `cancelled` by a pause can be driven again. */
+function statusOf(child: ChildResult, { limits, unattended }: Input): StepSummary["status"] {
+  const { status } = child;
+  if (status === "succeeded" || status === "failed") return status;
+  if (status === "budget-limited") return isAtOwnBudget(child, limits) ? "failed" : "blocked";
+  if (status === "blocked" || status === "awaiting-approval") return unattended ? "failed" : "blocked";
+  return "cancelled";
+}
+
 /** Drives a run inside this one until it stops. When the parent is paused, the result is `paused` too. */
-export const childStep: StepType<z.infer<typeof inputSchema>, ChildResult> = {
+export const childStep: StepType<Input, ChildResult> = {
   name: "child-run",
   input: inputSchema,
   result: resultSchema,
@@ -68,5 +86,10 @@ export const childStep: StepType<z.infer<typeof inputSchema>, ChildResult> = {
       const { code: reason, message, hint } = error;
       return { status: "failed", reason, message, hint, usage: NO_USAGE, view: {} };
     }
+  },
+  summarize(child, input): StepSummary {
+    const { reason = child.status, message, changed } = child;
+    const status = statusOf(child, input);
+    return { status, category: status === "succeeded" ? undefined : reason, message, changed };
   },
 };

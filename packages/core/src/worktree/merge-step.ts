@@ -1,3 +1,4 @@
+import { listed } from "@dogged/text";
 import {
   changeSchema,
   headMarkSchema,
@@ -7,7 +8,7 @@ import {
   type Snapshots,
 } from "@dogged/workspace";
 import { z } from "zod";
-import type { Attempt, StepType } from "../contracts/step-type.js";
+import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { pathsBetween } from "../guard/authors.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
 import { type Resolution, resolutionOf } from "./resolution.js";
@@ -24,6 +25,15 @@ export const conflictSchema = z.object({
   touchedAt: z.number().optional(),
 });
 type Conflict = z.infer<typeof conflictSchema>;
+
+const MOST_NAMED = 10;
+
+function describeConflicts(conflicts: readonly Conflict[]): string {
+  const sides = conflicts
+    .slice(0, MOST_NAMED)
+    .map(({ path, reason, theirsAt }) => `${path} (${reason})${theirsAt ? `: its version is ${theirsAt}` : ""}`);
+  return [`Could not merge ${listed(conflicts.map(({ path }) => path))}.`, ...sides].join("\n");
+}
 
 const mergeSchema = z.object({
   /** The workspace around the merge. */
@@ -182,5 +192,10 @@ export const worktreeMergeStep: StepType<Input, WorktreeMerge> = {
   run(input, attempt): Promise<WorktreeMerge> {
     const snapshots = attempt.snapshots(input.into);
     return inWorkspaceTurn(snapshots.root, () => merge(snapshots, input, attempt));
+  },
+  summarize({ applied, conflicts }): StepSummary {
+    const changed = applied.map(({ path }) => path);
+    if (conflicts.length === 0) return { status: "succeeded", changed };
+    return { status: "blocked", category: "merge-conflict", message: describeConflicts(conflicts), changed };
   },
 };

@@ -3,7 +3,7 @@ import { hasCode, messageOf } from "@dogged/errors";
 import { createWorktree, noteGivenFiles } from "@dogged/workspace";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../contracts/limits.js";
-import type { Attempt, StepType } from "../contracts/step-type.js";
+import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { describeCommand } from "../step/describe-command.js";
 import { stopOf } from "../step/interruption.js";
 import { fileNameFor, projectPaths, worktreePrefix } from "../store/paths.js";
@@ -67,5 +67,9 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
       return { status: stopOf(attempt), worktree };
     if (result.outcome === "exited" && result.exitCode === 0) return { status: "ready", worktree };
     return { status: "failed", worktree, message: `The worktree's set-up command ${describeCommand(result)}` };
+  },
+  summarize({ status, message }): StepSummary {
+    if (status === "failed") return { status, category: "setup-failed", message };
+    return { status: status === "ready" ? "succeeded" : "cancelled" };
   },
 };

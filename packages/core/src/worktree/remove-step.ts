@@ -3,7 +3,7 @@ import { listed } from "@dogged/text";
 import { type KeptCommits, removeWorktree } from "@dogged/workspace";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
-import type { StepType } from "../contracts/step-type.js";
+import type { StepSummary, StepType } from "../contracts/step-type.js";
 
 const inputSchema = z.object({
   directory: z.string(),
@@ -49,5 +49,12 @@ export const worktreeRemoveStep: StepType<z.infer<typeof inputSchema>, Removal> 
       host.warn(`The worktree ${directory} could not be removed: ${messageOf(error)}`);
       return { removed: false, error: messageOf(error) };
     }
+  },
+  summarize({ error, onlyCopies }): StepSummary {
+    if (error !== undefined) return { status: "failed", category: "not-removed", message: error };
+    return {
+      status: "succeeded",
+      message: onlyCopies && `It stays, as it has the only copy of ${listed(onlyCopies)}.`,
+    };
   },
 };

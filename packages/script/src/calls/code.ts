@@ -1,7 +1,7 @@
 import { type Attempt, FileGuard, type StepType } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { z } from "zod";
-import { type Call, type Outcome, outcomeSchema } from "../replay/call.js";
+import { type Call, type Outcome, outcomeSchema, summaryOf } from "../replay/call.js";
 import { digest } from "../replay/keys.js";
 import type { Pass } from "../run/pass.js";
 import { firstLine } from "../run/view.js";
@@ -13,6 +13,7 @@ export const inProcessStep: StepType<null, Outcome | null> = {
   input: z.null(),
   result: outcomeSchema.nullable(),
   run: async () => null,
+  summarize: (outcome) => (outcome ? summaryOf(outcome) : { status: "cancelled" }),
 };
 
 /** Runs `work` as a step until one attempt gets to its end. A pause does not wait for it. */

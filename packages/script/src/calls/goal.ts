@@ -18,7 +18,13 @@ async function driveGoal(
   { limits, ...goal }: Request,
 ): Promise<ChildResult | Halt> {
   const { run } = pass;
-  const input = { kind: "goal", name: step, request: { ...goal, ...whoFor(run.input, goal) }, limits };
+  const input = {
+    kind: "goal",
+    name: step,
+    request: { ...goal, ...whoFor(run.input, goal) },
+    limits,
+    unattended: true,
+  };
   for (let attempt = 1; ; attempt++) {
     const ref = { step, attempt, label };
     const isRecorded = run.finishedAt(ref) !== undefined;

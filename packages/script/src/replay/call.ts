@@ -1,4 +1,4 @@
-import type { Outcome as RunOutcome, StepType } from "@dogged/core";
+import type { Outcome as RunOutcome, StepSummary, StepType } from "@dogged/core";
 import { z } from "zod";
 
 export const outcomeSchema = z.object({
@@ -10,12 +10,18 @@ export const outcomeSchema = z.object({
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
+export function summaryOf({ error, wrote }: Outcome): StepSummary {
+  if (error === undefined) return { status: "succeeded", changed: wrote?.paths };
+  return { status: "failed", category: "call-failed", message: error, changed: wrote?.paths };
+}
+
 /** Records the outcome of a call. Its place in the journal is the order in which the script gets it. */
 export const outcomeStep: StepType<Outcome, Outcome> = {
   name: "script-outcome",
   input: outcomeSchema,
   result: outcomeSchema,
   run: async (outcome) => outcome,
+  summarize: summaryOf,
 };
 
 /** The call cannot go on for now, so the run stops. A resume takes it up where it is. */

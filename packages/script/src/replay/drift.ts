@@ -21,6 +21,7 @@ export const driftStep: StepType<z.infer<typeof leftSchema>, string[]> = {
     }
     return drifted.flat().sort();
   },
+  summarize: (paths) => ({ status: "succeeded", texts: [{ name: "changed since", text: paths.join("\n") }] }),
 };
 
 async function leftByCalls(run: ScriptRun): Promise<Record<string, string[]>> {
