@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Environment } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
+import { withoutRepositoryVariables } from "@dogged/workspace";
 import { onAbort } from "./waiting.js";
 
 export interface GitOptions {
@@ -16,13 +17,9 @@ export interface GitResult {
   readonly stderr: string;
 }
 
-/** These would point git at another repository, as they do inside a git hook. */
-const LOCATING =
-  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH)$/;
-
 /** Runs git with the user's credentials and configuration, and with no terminal to ask for a password on. */
 export function git(args: readonly string[], { cwd, env, timeoutMs, signal }: GitOptions): Promise<GitResult> {
-  const own = Object.fromEntries(Object.entries(env).filter(([name]) => !LOCATING.test(name)));
+  const own = withoutRepositoryVariables(env);
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     const child = spawn("git", args, {

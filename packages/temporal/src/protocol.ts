@@ -1,5 +1,5 @@
-// What a coordinator and a worker say to each other. Temporal carries only the small parts: a ticket, pulses and a
-// receipt. The job and the result are git commits.
+// What a coordinator and a worker say to each other. Temporal carries only the small parts: a ticket, heartbeats and the
+// id of the result. The job and the result are git commits.
 import { agentCallSchema, agentResultSchema, commandResultSchema, usageSchema } from "@dogged/core";
 import { snapshotRulesSchema } from "@dogged/workspace";
 import { z } from "zod";
@@ -23,12 +23,12 @@ export const ticketSchema = z.object({
 export type Ticket = z.infer<typeof ticketSchema>;
 
 /** A heartbeat. `usage` includes what replaced workers had reported. */
-export const pulseSchema = z.object({ doing: z.string(), usage: usageSchema });
-export type Pulse = z.infer<typeof pulseSchema>;
+export const heartbeatSchema = z.object({ doing: z.string(), usage: usageSchema });
+export type Heartbeat = z.infer<typeof heartbeatSchema>;
 
 /** The workflow's result: the commit that holds the call's. */
-export const receiptSchema = z.object({ commit });
-export type Receipt = z.infer<typeof receiptSchema>;
+export const workflowResultSchema = z.object({ commit });
+export type WorkflowResult = z.infer<typeof workflowResultSchema>;
 
 const commandCallSchema = z.object({
   command: z.string(),

@@ -5,29 +5,33 @@ import type { Result, Work } from "./protocol.js";
  * Why a call has no result of its own. Trying again cannot help one that is `impossible`, which never began, or
  * `stranded`, whose work was done and cannot be brought back.
  */
-export interface Mishap {
+export interface CallFailure {
   readonly what: "cancelled" | "lost" | "impossible" | "stranded";
   readonly message: string;
   readonly usage?: Usage | undefined;
 }
 
-const AGENT_OUTCOMES: Record<Mishap["what"], Pick<AgentResult, "outcome" | "endedBy" | "permanent">> = {
+const AGENT_OUTCOMES: Record<CallFailure["what"], Pick<AgentResult, "outcome" | "endedBy" | "permanent">> = {
   cancelled: { outcome: "cancelled", endedBy: "abort" },
   lost: { outcome: "crashed", endedBy: "lost" },
   impossible: { outcome: "crashed", permanent: true },
   stranded: { outcome: "crashed", permanent: true },
 };
 
-const COMMAND_OUTCOMES: Record<Mishap["what"], CommandResult["outcome"]> = {
+const COMMAND_OUTCOMES: Record<CallFailure["what"], CommandResult["outcome"]> = {
   cancelled: "cancelled",
   lost: "lost",
   impossible: "not-started",
   stranded: "lost",
 };
 
-export const CANCELLED: Mishap = { what: "cancelled", message: "The call was cancelled." };
+export const CANCELLED: CallFailure = { what: "cancelled", message: "The call was cancelled." };
 
-export function resultOfMishap(kind: Work["kind"], { what, message, usage = NO_USAGE }: Mishap, now: number): Result {
+export function resultOfFailure(
+  kind: Work["kind"],
+  { what, message, usage = NO_USAGE }: CallFailure,
+  now: number,
+): Result {
   const times = { startedAt: now, endedAt: now };
   if (kind === "agent")
     return { ...AGENT_OUTCOMES[what], text: "", error: message, usage, toolCalls: {}, stderr: "", ...times };

@@ -8,7 +8,14 @@ import {
   WorkflowExecutionAlreadyStartedError,
 } from "@temporalio/client";
 import { type Destination, destinationOf } from "./connection.js";
-import { type Pulse, pulseSchema, RESULT_REFUSED, receiptSchema, type Ticket, WORKFLOW_TYPE } from "./protocol.js";
+import {
+  type Heartbeat,
+  heartbeatSchema,
+  RESULT_REFUSED,
+  type Ticket,
+  WORKFLOW_TYPE,
+  workflowResultSchema,
+} from "./protocol.js";
 
 /** How a call's workflow ended. `stopped`: it was cancelled or terminated before any worker had a result. */
 export type Ending =
@@ -16,10 +23,10 @@ export type Ending =
   | { readonly type: "stopped" }
   | { readonly type: "lost" | "stranded"; readonly why: string };
 
-export interface Sighting {
+export interface CallState {
   /** Absent unless a worker has the call now. */
   readonly worker?: string | undefined;
-  readonly pulse?: Pulse | undefined;
+  readonly heartbeat?: Heartbeat | undefined;
   /** How many workers have lost it, and why the last one did. */
   readonly losses: number;
   readonly why?: string | undefined;
@@ -48,7 +55,7 @@ function decode(payloads: Payloads): unknown {
 /** The activity's result counts without waiting for the workflow's, as no worker may be left to close that. */
 function endingOf(event: HistoryEvent): Ending | undefined {
   const { activityTaskCompletedEventAttributes: completed, workflowExecutionFailedEventAttributes: failed } = event;
-  if (completed) return { type: "done", ...receiptSchema.parse(decode(completed.result)) };
+  if (completed) return { type: "done", ...workflowResultSchema.parse(decode(completed.result)) };
   if (event.workflowExecutionCanceledEventAttributes || event.workflowExecutionTerminatedEventAttributes) {
     return { type: "stopped" };
   }
@@ -113,13 +120,13 @@ export class Server {
   }
 
   /** `undefined` if the call is neither waiting for a worker nor with one. */
-  async look(workflowId: string): Promise<Sighting | undefined> {
+  async look(workflowId: string): Promise<CallState | undefined> {
     const described = await this.#askIfKnown((service) => service.describeWorkflowExecution(this.#name(workflowId)));
     const [activity] = described?.pendingActivities ?? [];
     if (!activity) return undefined;
     return {
       worker: AT_WORK.includes(activity.state ?? 0) ? (activity.lastWorkerIdentity ?? "") : undefined,
-      pulse: pulseSchema.safeParse(decode(activity.heartbeatDetails)).data,
+      heartbeat: heartbeatSchema.safeParse(decode(activity.heartbeatDetails)).data,
       losses: (activity.attempt ?? 1) - 1,
       why: activity.lastFailure?.message ?? undefined,
     };

@@ -109,7 +109,7 @@ export interface AgentCapabilities {
   readonly modelTurns: boolean;
 }
 
-export interface LaunchSite {
+export interface DriverContext {
   /** A private, existing directory for the driver's own files. It outlives the process. */
   readonly directory: string;
   readonly env: Environment;
@@ -120,7 +120,7 @@ export interface LaunchSite {
 export interface AgentLaunch {
   readonly program: string;
   readonly args: readonly string[];
-  /** Added to the site's environment. */
+  /** Added to the context's environment. */
   readonly env?: Environment;
   /** Written to the program, and then its stdin is closed. */
   readonly stdin: string;
@@ -154,11 +154,14 @@ export interface AgentDriver {
     env: Environment,
     cwd: string,
   ): Promise<{ message: string; hint: string } | undefined>;
-  launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch>;
-  reader(request: AgentRequest, site: Pick<LaunchSite, "conversationId">): AgentReader;
+  launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch>;
+  reader(request: AgentRequest, context: Pick<DriverContext, "conversationId">): AgentReader;
   /**
    * For what a program tells only in a file: more lines for the reader, once the process has ended. They bear on the
    * report alone. The file may be missing or torn.
    */
-  epilogue?(site: Pick<LaunchSite, "directory">): Promise<readonly string[]>;
+  epilogue?(context: Pick<DriverContext, "directory">): Promise<readonly string[]>;
 }
+
+/** @deprecated Use `DriverContext`. */
+export type LaunchSite = DriverContext;

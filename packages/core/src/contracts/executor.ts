@@ -124,7 +124,7 @@ export interface Witness {
   arrived(work: TreePair): void;
 }
 
-export interface CallSite {
+export interface CallContext {
   /** Names this call for all time: a second call with the same directory adopts or collects the first. */
   readonly directory: string;
   readonly env: Environment;
@@ -146,10 +146,10 @@ export interface CallSite {
 
 /** Runs agents and commands somewhere. Whatever the agent or command does is a result, not a rejection. */
 export interface Executor {
-  /** It tells a site's witness of each process. Otherwise the files are looked at around the whole call. */
+  /** It tells a context's witness of each process. Otherwise the files are looked at around the whole call. */
   readonly witnesses?: boolean;
-  agent(call: AgentCall, driver: AgentDriver, site: CallSite): Promise<AgentResult>;
-  command(call: CommandCall, site: CallSite): Promise<CommandResult>;
+  agent(call: AgentCall, driver: AgentDriver, context: CallContext): Promise<AgentResult>;
+  command(call: CommandCall, context: CallContext): Promise<CommandResult>;
   /** Lets go of what it holds. Processes that still run are left running. */
   close(): Promise<void>;
 }
@@ -196,3 +196,6 @@ export interface ExecutorKind {
   remember?(earlier?: Remembered): Promise<Remembered>;
   create(options: ExecutorOptions): Executor | Promise<Executor>;
 }
+
+/** @deprecated Use `CallContext`. */
+export type CallSite = CallContext;

@@ -16,7 +16,7 @@ export type FieldPath = readonly (string | number)[];
 export type WorkspaceUse = "none" | "read" | "shared" | "exclusive";
 
 /** What a node kind has while a workflow is checked. Problems are collected, each with its place in the file. */
-export interface NodeSite {
+export interface PrepareContext {
   readonly host: Host;
   /** The node's own `writes`, or else those of a group around it. */
   readonly writes: readonly string[] | undefined;
@@ -137,7 +137,7 @@ export interface NodeKind<Fields = unknown, Spec = unknown> {
   readonly name: string;
   /** A zod object of the kind's own keys, its name among them. */
   readonly fields: z.ZodType<Fields> & { readonly shape: z.ZodRawShape };
-  prepare(fields: Fields, site: NodeSite): PreparedNode<Spec> | Promise<PreparedNode<Spec>>;
+  prepare(fields: Fields, context: PrepareContext): PreparedNode<Spec> | Promise<PreparedNode<Spec>>;
   run(spec: Spec, node: NodeContext): Promise<NodeResult>;
   /** Does several nodes' work in the steps of `lead`. A member without a result is then run alone. */
   runTogether?(
@@ -152,3 +152,6 @@ declare module "./registry.js" {
     readonly nodeKinds: readonly NodeKind[];
   }
 }
+
+/** @deprecated Use `PrepareContext`. */
+export type NodeSite = PrepareContext;

@@ -4,7 +4,7 @@ import type { AgentDriver } from "../contracts/driver.js";
 import type { AgentCall, AgentResult } from "../contracts/executor.js";
 import { addUsage, totalTokens } from "../contracts/usage.js";
 import { type Job, runStart } from "./agent-start.js";
-import type { CallContext } from "./call-context.js";
+import type { LocalCall } from "./call-context.js";
 import { isCallAlive, readResult, recordResult, startDirectory } from "./call-directory.js";
 import { isSpent } from "./meter.js";
 import { repairPrompt, restatedRepairPrompt, withSchema, wrapUpPrompt } from "./prompts.js";
@@ -30,7 +30,7 @@ const hasAnswer = ({ outcome }: AgentResult): boolean => outcome === "ok" || out
 async function converse(
   call: AgentCall,
   driver: AgentDriver,
-  context: CallContext,
+  context: LocalCall,
   run: (job: Job) => Promise<AgentResult>,
 ): Promise<AgentResult> {
   const { schema, allowance = {}, graceTurns = DEFAULT_GRACE_TURNS } = call;
@@ -80,7 +80,7 @@ async function converse(
 export async function runAgent(
   call: AgentCall,
   driver: AgentDriver,
-  context: CallContext,
+  context: LocalCall,
   slots: Slots,
 ): Promise<AgentResult> {
   const { site, directory } = context;

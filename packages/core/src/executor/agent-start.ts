@@ -3,9 +3,9 @@ import { messageOf } from "@dogged/errors";
 import { outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/supervisor";
 import { clip, clipTail } from "@dogged/text";
 import { z } from "zod";
-import { type AgentDriver, agentRequestSchema, type LaunchSite } from "../contracts/driver.js";
-import type { AgentCall, AgentResult, CallSite } from "../contracts/executor.js";
-import type { CallContext } from "./call-context.js";
+import { type AgentDriver, agentRequestSchema, type DriverContext } from "../contracts/driver.js";
+import type { AgentCall, AgentResult, CallContext } from "../contracts/executor.js";
+import type { LocalCall } from "./call-context.js";
 import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
 import { Guard } from "./guard.js";
 import { judge } from "./judge.js";
@@ -29,7 +29,11 @@ const ERROR_LENGTH = 4000;
 const linesSchema = z.array(z.string());
 
 /** The turn has been paid for, so a failure here is shown, and the turn is judged by its stdout alone. */
-async function epilogueOf(driver: AgentDriver, launchSite: LaunchSite, site: CallSite): Promise<readonly string[]> {
+async function epilogueOf(
+  driver: AgentDriver,
+  launchSite: DriverContext,
+  site: CallContext,
+): Promise<readonly string[]> {
   try {
     const lines = linesSchema.safeParse((await driver.epilogue?.(launchSite)) ?? []).data;
     if (!lines) throw new Error("it did not give a list of lines");
@@ -44,7 +48,7 @@ async function epilogueOf(driver: AgentDriver, launchSite: LaunchSite, site: Cal
 export async function runStart(
   { number, call, asked = call }: Job,
   driver: AgentDriver,
-  context: CallContext,
+  context: LocalCall,
   admit: (signal: AbortSignal) => Promise<void>,
 ): Promise<AgentResult> {
   const { site, supervisor, clock, detach, clean } = context;

@@ -1,10 +1,10 @@
 import type { Supervisor } from "@dogged/supervisor";
 import type { Clock } from "@dogged/system";
-import type { CallSite } from "../contracts/executor.js";
+import type { CallContext } from "../contracts/executor.js";
 
 /** What one call works with. */
-export interface CallContext {
-  readonly site: CallSite;
+export interface LocalCall {
+  readonly site: CallContext;
   /** The site's directory, as an absolute path. */
   readonly directory: string;
   readonly supervisor: Supervisor;

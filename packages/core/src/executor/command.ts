@@ -1,12 +1,12 @@
 import { StringDecoder } from "node:string_decoder";
 import { outputPaths, type ProcessSpec } from "@dogged/supervisor";
 import type { CommandCall, CommandResult } from "../contracts/executor.js";
-import type { CallContext } from "./call-context.js";
+import type { LocalCall } from "./call-context.js";
 import { excerptOf } from "./excerpt.js";
 import { siteHooks } from "./site-hooks.js";
 import { readRange, sizeOf } from "./spool.js";
 
-export async function runCommand(call: CommandCall, context: CallContext): Promise<CommandResult> {
+export async function runCommand(call: CommandCall, context: LocalCall): Promise<CommandResult> {
   const { site, directory, supervisor, detach, clean } = context;
   const { command, cwd, timeoutMs } = call;
   const spec = async (): Promise<ProcessSpec> => ({

@@ -2,9 +2,9 @@ import { join, resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { createSupervisor } from "@dogged/supervisor";
 import { createRedactor, plainText, type Redactor } from "@dogged/text";
-import type { CallSite, CommandCall, Executor, ExecutorOptions } from "../contracts/executor.js";
+import type { CallContext, CommandCall, Executor, ExecutorOptions } from "../contracts/executor.js";
 import { runAgent } from "./agent-call.js";
-import type { CallContext } from "./call-context.js";
+import type { LocalCall } from "./call-context.js";
 import { runCommand } from "./command.js";
 import { onAbort } from "./signals.js";
 import { Slots } from "./slots.js";
@@ -17,9 +17,9 @@ export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions
   const calls = new Set<Promise<unknown>>();
 
   async function attend<T>(
-    site: CallSite,
+    site: CallContext,
     env: CommandCall["env"],
-    work: (context: CallContext) => Promise<T>,
+    work: (context: LocalCall) => Promise<T>,
   ): Promise<T> {
     closing.signal.throwIfAborted();
     site.deposed.throwIfAborted();

@@ -1,8 +1,11 @@
 import type { RunOptions } from "@dogged/supervisor";
-import type { CallSite } from "../contracts/executor.js";
+import type { CallContext } from "../contracts/executor.js";
 
 /** What a call's site is asked and told around the process in `directory`. */
-export function siteHooks(site: CallSite, directory: string): Pick<RunOptions, "beforeAct" | "beforeStart" | "onEnd"> {
+export function siteHooks(
+  site: CallContext,
+  directory: string,
+): Pick<RunOptions, "beforeAct" | "beforeStart" | "onEnd"> {
   return {
     beforeAct: () => site.assertOwner(),
     async beforeStart(): Promise<void> {

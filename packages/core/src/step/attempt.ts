@@ -8,8 +8,8 @@ import type { FileReport, RunEventOf, Unsettled } from "../contracts/events.js";
 import type {
   AgentCall,
   AgentResult,
+  CallContext,
   CallOrigin,
-  CallSite,
   CommandCall,
   CommandResult,
   Executor,
@@ -285,7 +285,7 @@ export class LiveAttempt implements Attempt {
   }
 
   /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */
-  private site(name: string, driver: string | undefined, signal: AbortSignal = this.signal): CallSite {
+  private site(name: string, driver: string | undefined, signal: AbortSignal = this.signal): CallContext {
     const { journal, services } = this.owner;
     if (!this.hasCalled(name) && !signal.aborted) {
       journal.record({ type: "step.called", ...this.ref, call: name, driver });

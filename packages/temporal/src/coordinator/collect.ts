@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
-import { type CallOrigin, type CallSite, clip, plainText, transcriptFiles } from "@dogged/core";
+import { type CallContext, type CallOrigin, clip, plainText, transcriptFiles } from "@dogged/core";
 import { type Clock, makeDirectory, writeDurably } from "@dogged/system";
 import { type Conflict, type MergeOptions, openParcel, type Parcel } from "@dogged/workspace";
 import { baseOf, type Folder, OUTPUT_FOLDER, REPORT_FILE, type Result, reportSchema, type Work } from "../protocol.js";
-import { type Mishap, resultOfMishap } from "../results.js";
+import { type CallFailure, resultOfFailure } from "../results.js";
 
 const named = (conflicts: readonly Conflict[]): string => clip(conflicts.map(({ path }) => path).join(", "), 300);
 
@@ -32,15 +32,15 @@ async function keepOutput(parcel: Parcel, directory: string): Promise<void> {
 async function mergeWorkspace(
   sides: MergeOptions,
   job: string,
-  site: CallSite,
+  context: CallContext,
   origin: CallOrigin,
-): Promise<Mishap | undefined> {
+): Promise<CallFailure | undefined> {
   const { workspace, withheld } = origin;
   const { conflicts } = await workspace.merge({ ...sides, dryRun: true });
   const clashes = conflicts.filter(({ path }) => !withheld.includes(path));
-  await site.assertOwner();
+  await context.assertOwner();
   if (clashes.length === 0) return void warnOf((await workspace.merge(sides)).conflicts, origin);
-  const patch = join(site.directory, "unmerged.patch");
+  const patch = join(context.directory, "unmerged.patch");
   await writeDurably(patch, await workspace.patch(sides.base, sides.theirs));
   const sent = (await openParcel(workspace.store, job)).tree("workspace");
   const bySetUp = new Set((await workspace.diff(sent, sides.base)).map(({ path }) => path));
@@ -57,23 +57,23 @@ async function mergeWorkspace(
 export async function collect(
   kind: Work["kind"],
   commits: { readonly job: string; readonly result: string },
-  { site, origin, clock }: { readonly site: CallSite; readonly origin: CallOrigin; readonly clock: Clock },
+  { context, origin, clock }: { readonly context: CallContext; readonly origin: CallOrigin; readonly clock: Clock },
 ): Promise<Result> {
   const parcel = await openParcel(origin.workspace.store, commits.result);
   const { worker, result, warnings } = reportSchema.parse(JSON.parse(String(await parcel.read(REPORT_FILE))));
-  await site.assertOwner();
-  await keepOutput(parcel, site.directory);
+  await context.assertOwner();
+  await keepOutput(parcel, context.directory);
   for (const warning of warnings) origin.warn(plainText(`${origin.step} on ${worker}: ${warning}`));
 
   const files = sidesOf(parcel, "workspace");
-  const mishap =
-    files && (await origin.inTurn(origin.workspace, () => mergeWorkspace(files, commits.job, site, origin)));
-  if (mishap) {
-    const { what, message } = mishap;
+  const failure =
+    files && (await origin.inTurn(origin.workspace, () => mergeWorkspace(files, commits.job, context, origin)));
+  if (failure) {
+    const { what, message } = failure;
     origin.warn(`${origin.step}: ${message}`);
     const usage = "usage" in result ? result.usage : undefined;
-    const wasStopped = result.outcome === "cancelled" && site.signal.aborted;
-    return resultOfMishap(kind, { what: wasStopped ? "cancelled" : what, message, usage }, clock.now());
+    const wasStopped = result.outcome === "cancelled" && context.signal.aborted;
+    return resultOfFailure(kind, { what: wasStopped ? "cancelled" : what, message, usage }, clock.now());
   }
   const artifacts = sidesOf(parcel, "artifacts");
   if (artifacts)

@@ -1,7 +1,7 @@
 import {
   agentResultSchema,
+  type CallContext,
   type CallOrigin,
-  type CallSite,
   commandResultSchema,
   type Executor,
   type ExecutorOptions,
@@ -16,14 +16,14 @@ import type { Result, Work } from "../protocol.js";
 import { Server } from "../server.js";
 import { DEFAULT_LOST_AFTER_MS, DEFAULT_TASK_QUEUE, type ExecutorSettings } from "../settings.js";
 import { withSignal } from "../waiting.js";
-import { Litter } from "./litter.js";
 import { Packer } from "./packer.js";
-import { type Fleet, RemoteCall } from "./remote-call.js";
+import { type Coordinator, RemoteCall } from "./remote-call.js";
+import { SpentRefs } from "./spent-refs.js";
 
 const SWEEP_EVERY_CALLS = 100;
 const WARN_EVERY_MS = 60_000;
 
-function originOf({ origin }: CallSite): CallOrigin {
+function originOf({ origin }: CallContext): CallOrigin {
   if (origin) return origin;
   throw new DoggedError("invalid-input", "A call for another machine has no origin.", {
     hint: "Register the executor with `remote: true`, as temporalExecutor does.",
@@ -33,7 +33,7 @@ function originOf({ origin }: CallSite): CallOrigin {
 export function createExecutor(settings: ExecutorSettings, url: string, { home, clock }: ExecutorOptions): Executor {
   const { env, taskQueue = DEFAULT_TASK_QUEUE, lostAfterMs = DEFAULT_LOST_AFTER_MS } = settings;
   const server = new Server(destinationOf(env));
-  const litter = new Litter(home, url);
+  const spentRefs = new SpentRefs(home, url);
   const closing = new AbortController();
   const stoppingGit = new AbortController();
   const remotes = new Map<string, GitRemote>();
@@ -57,7 +57,7 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
   }
 
   const sweep = (origin: CallOrigin): Promise<void> =>
-    litter.sweep(remote(origin)).catch((error: unknown) => {
+    spentRefs.sweep(remote(origin)).catch((error: unknown) => {
       origin.warn(`The refs of finished steps are left for the next run to remove. ${messageOf(error)}`);
     });
 
@@ -72,14 +72,14 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
     }
   }
 
-  const fleet: Fleet = {
+  const coordinator: Coordinator = {
     ...{ server, clock, taskQueue, lostAfterMs, remote },
     packer: new Packer(),
     looks: createSemaphore(1),
     onSent(origin): void {
       if (!hasLookedForWorkers) void track(warnIfNoWorkers(origin));
       // Right after a push, so that the remote still has a snapshot for the next one to build on.
-      if (litter.added >= SWEEP_EVERY_CALLS) void track(sweep(origin));
+      if (spentRefs.added >= SWEEP_EVERY_CALLS) void track(sweep(origin));
     },
     onOutage({ code, message }, { warn }): void {
       if (systemClock.now() - (warnedAt.get(code) ?? 0) < WARN_EVERY_MS) return;
@@ -88,14 +88,14 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
     },
   };
 
-  function perform(work: Work, site: CallSite): Promise<Result> {
-    return withSignal([site.deposed, closing.signal], async (detach) => {
+  function perform(work: Work, context: CallContext): Promise<Result> {
+    return withSignal([context.deposed, closing.signal], async (detach) => {
       detach.throwIfAborted();
-      const origin = originOf(site);
-      const result = await new RemoteCall(fleet, work, site, origin, detach).run().catch((error: unknown) => {
+      const origin = originOf(context);
+      const result = await new RemoteCall(coordinator, work, context, origin, detach).run().catch((error: unknown) => {
         throw detach.aborted ? detach.reason : error;
       });
-      await litter.add(refPrefixOf(origin));
+      await spentRefs.add(refPrefixOf(origin));
       latest = origin;
       return result;
     });
@@ -103,9 +103,10 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
 
   return {
     // Conversations and MCP servers belong to one machine, and the next call may run on another.
-    agent: async ({ conversation: _conversation, mcpServers: _servers, ...call }, _driver, site) =>
-      agentResultSchema.parse(await track(perform({ kind: "agent", call }, site))),
-    command: async (call, site) => commandResultSchema.parse(await track(perform({ kind: "command", call }, site))),
+    agent: async ({ conversation: _conversation, mcpServers: _servers, ...call }, _driver, context) =>
+      agentResultSchema.parse(await track(perform({ kind: "agent", call }, context))),
+    command: async (call, context) =>
+      commandResultSchema.parse(await track(perform({ kind: "command", call }, context))),
     async close(): Promise<void> {
       if (closing.signal.aborted) return;
       const hint = "Make the same call with another executor to attach to its workflow.";

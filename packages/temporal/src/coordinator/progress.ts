@@ -1,10 +1,10 @@
 import { type Activity, clip, NO_USAGE, subtractUsage, totalTokens, type Usage } from "@dogged/core";
-import type { Sighting } from "../server.js";
+import type { CallState } from "../server.js";
 
-export function describeSighting({ worker, pulse, losses, why }: Sighting, taskQueue: string): string {
+export function describeState({ worker, heartbeat, losses, why }: CallState, taskQueue: string): string {
   const after = losses > 0 ? ` (try ${losses + 1}${why ? `, after: ${clip(why, 200)}` : ""})` : "";
   if (worker === undefined) return `waiting for a worker on the task queue ${taskQueue}${after}`;
-  return `on ${worker}${after}${pulse?.doing ? `: ${pulse.doing}` : ""}`;
+  return `on ${worker}${after}${heartbeat?.doing ? `: ${heartbeat.doing}` : ""}`;
 }
 
 /** Turns what is seen of a call into its activity, saying nothing twice. */

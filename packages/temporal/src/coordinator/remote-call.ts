@@ -1,11 +1,11 @@
-import type { CallOrigin, CallSite } from "@dogged/core";
+import type { CallContext, CallOrigin } from "@dogged/core";
 import { type DoggedError, hasCode, messageOf } from "@dogged/errors";
 import type { Semaphore } from "@dogged/scheduler";
 import type { Clock } from "@dogged/system";
 import { type GitRemote, withoutCredentials } from "../git-remote.js";
 import { jobRef, refPrefixOf, resultRef, workflowIdOf } from "../names.js";
 import { FORMAT, type Result, type Work } from "../protocol.js";
-import { CANCELLED, type Mishap, resultOfMishap } from "../results.js";
+import { CANCELLED, type CallFailure, resultOfFailure } from "../results.js";
 import type { Server } from "../server.js";
 import { patiently, unlessAborted, withSignal } from "../waiting.js";
 import { collect } from "./collect.js";
@@ -15,7 +15,7 @@ import { type Dispatch, readDispatch, readResult, recordDispatch, recordResult }
 import { watch } from "./watch.js";
 
 /** What the calls of one executor share. */
-export interface Fleet {
+export interface Coordinator {
   readonly server: Server;
   readonly packer: Packer;
   readonly looks: Semaphore;
@@ -30,84 +30,84 @@ export interface Fleet {
 
 /** One call, from its snapshot to its merge. Each stage can be repeated by a later owner of the run. */
 export class RemoteCall {
-  readonly #fleet: Fleet;
+  readonly #coordinator: Coordinator;
   readonly #work: Work;
-  readonly #site: CallSite;
+  readonly #context: CallContext;
   readonly #origin: CallOrigin;
   readonly #detach: AbortSignal;
   readonly #progress: Progress;
 
   /** When `detach` fires the call rejects, and its workflow goes on. */
-  constructor(fleet: Fleet, work: Work, site: CallSite, origin: CallOrigin, detach: AbortSignal) {
-    this.#fleet = fleet;
+  constructor(coordinator: Coordinator, work: Work, context: CallContext, origin: CallOrigin, detach: AbortSignal) {
+    this.#coordinator = coordinator;
     this.#work = work;
-    this.#site = site;
+    this.#context = context;
     this.#origin = origin;
     this.#detach = detach;
-    this.#progress = new Progress(site.onActivity);
+    this.#progress = new Progress(context.onActivity);
   }
 
   async run(): Promise<Result> {
-    const { directory } = this.#site;
+    const { directory } = this.#context;
     const recorded = await readResult(directory);
     if (recorded) return recorded;
     const dispatch = (await readDispatch(directory)) ?? (await this.#send());
     const result = dispatch
       ? await this.#see(dispatch).catch((error: unknown) => this.#giveUp(dispatch, error))
-      : this.#mishap(CANCELLED);
+      : this.#failure(CANCELLED);
     await this.#assertOwner();
     return recordResult(directory, result);
   }
 
   /** `undefined` if the call was stopped first. No workflow is started until the dispatch is on record. */
   async #send(): Promise<Dispatch | undefined> {
-    const [site, origin] = [this.#site, this.#origin];
-    const { packer, taskQueue, lostAfterMs } = this.#fleet;
-    if (site.signal.aborted) return undefined;
+    const [context, origin] = [this.#context, this.#origin];
+    const { packer, taskQueue, lostAfterMs } = this.#coordinator;
+    if (context.signal.aborted) return undefined;
     await this.#assertOwner();
-    await site.beforeStart?.();
+    await context.beforeStart?.();
     this.#progress.say("sending the workspace");
     const commit = await packer.pack(this.#work, origin);
     const prefix = refPrefixOf(origin);
-    const remote = this.#fleet.remote(origin);
+    const remote = this.#coordinator.remote(origin);
     try {
-      await withSignal([site.signal, this.#detach], (signal) =>
+      await withSignal([context.signal, this.#detach], (signal) =>
         this.#patiently(() => unlessAborted(remote.push(commit, jobRef(prefix, commit)), signal)),
       );
     } catch (error) {
-      if (!site.signal.aborted) throw error;
+      if (!context.signal.aborted) throw error;
       return undefined;
     }
-    this.#fleet.onSent(origin);
+    this.#coordinator.onSent(origin);
     await this.#assertOwner();
     const ticket = { format: FORMAT, remote: withoutCredentials(remote.url), prefix, commit, lostAfterMs } as const;
-    return recordDispatch(site.directory, { workflowId: workflowIdOf(origin), taskQueue, ticket });
+    return recordDispatch(context.directory, { workflowId: workflowIdOf(origin), taskQueue, ticket });
   }
 
   async #see(dispatch: Dispatch): Promise<Result> {
-    const { server, looks } = this.#fleet;
+    const { server, looks } = this.#coordinator;
     const { workflowId, taskQueue, ticket } = dispatch;
-    const [site, progress] = [this.#site, this.#progress];
+    const [context, progress] = [this.#context, this.#progress];
     await this.#patiently(async () => {
       await this.#assertOwner();
-      await server.start(workflowId, taskQueue, ticket, site.signal.aborted);
+      await server.start(workflowId, taskQueue, ticket, context.signal.aborted);
     });
     const ending = await watch(
-      { server, dispatch, site, progress, looks, patiently: (work, over) => this.#patiently(work, over) },
+      { server, dispatch, context, progress, looks, patiently: (work, over) => this.#patiently(work, over) },
       this.#detach,
     );
     if (ending.type === "done") return this.#bringBack(dispatch, ending.commit);
-    if (site.signal.aborted) return this.#mishap(CANCELLED);
+    if (context.signal.aborted) return this.#failure(CANCELLED);
     if (ending.type === "stranded") {
-      return this.#mishap({ what: "stranded", message: `It ran, but its work could not be sent back. ${ending.why}` });
+      return this.#failure({ what: "stranded", message: `It ran, but its work could not be sent back. ${ending.why}` });
     }
     const why = ending.type === "lost" ? ending.why : "its workflow was ended from outside";
-    return this.#mishap({ what: "lost", message: `No worker finished the call: ${why}` });
+    return this.#failure({ what: "lost", message: `No worker finished the call: ${why}` });
   }
 
   async #bringBack({ ticket }: Dispatch, commit: string): Promise<Result> {
-    const [site, origin] = [this.#site, this.#origin];
-    const remote = this.#fleet.remote(origin, ticket.remote);
+    const [context, origin] = [this.#context, this.#origin];
+    const remote = this.#coordinator.remote(origin, ticket.remote);
     this.#progress.say("fetching its result");
     // `gc` may have removed the job since it was sent.
     const known = (await origin.workspace.has(ticket.commit)) ? [ticket.commit] : [];
@@ -115,15 +115,19 @@ export class RemoteCall {
       await this.#patiently(() => unlessAborted(remote.fetch(resultRef(ticket.prefix, commit), known), this.#detach));
     } catch (error) {
       if (!hasCode(error, "git-ref-missing")) throw error;
-      return this.#mishap({ what: "lost", message: messageOf(error) });
+      return this.#failure({ what: "lost", message: messageOf(error) });
     }
-    return collect(this.#work.kind, { job: ticket.commit, result: commit }, { site, origin, clock: this.#fleet.clock });
+    return collect(
+      this.#work.kind,
+      { job: ticket.commit, result: commit },
+      { context, origin, clock: this.#coordinator.clock },
+    );
   }
 
   /** A run shows as paused or cancelled whatever became of its steps, so the user is told here. */
   #giveUp({ workflowId }: Dispatch, error: unknown): never {
     if (
-      this.#site.signal.aborted &&
+      this.#context.signal.aborted &&
       !this.#detach.aborted &&
       hasCode(error, "temporal-unreachable", "temporal-refused")
     ) {
@@ -133,21 +137,21 @@ export class RemoteCall {
     throw error;
   }
 
-  #mishap(mishap: Mishap): Result {
-    return resultOfMishap(this.#work.kind, { ...mishap, usage: this.#progress.usage }, this.#fleet.clock.now());
+  #failure(failure: CallFailure): Result {
+    return resultOfFailure(this.#work.kind, { ...failure, usage: this.#progress.usage }, this.#coordinator.clock.now());
   }
 
   async #assertOwner(): Promise<void> {
     this.#detach.throwIfAborted();
-    await this.#site.assertOwner();
+    await this.#context.assertOwner();
   }
 
   /** An outage is waited out until the call is stopped: to fail would end the run's other steps too. */
   #patiently<Value>(work: () => Promise<Value>, over: AbortSignal = this.#detach): Promise<Value> {
     const onOutage = (error: DoggedError): void => {
       this.#progress.say(`waiting: ${error.message}`);
-      this.#fleet.onOutage(error, this.#origin);
+      this.#coordinator.onOutage(error, this.#origin);
     };
-    return withSignal([this.#site.signal, over], (signal) => patiently({ forMs: Infinity, signal, onOutage }, work));
+    return withSignal([this.#context.signal, over], (signal) => patiently({ forMs: Infinity, signal, onOutage }, work));
   }
 }

@@ -1,17 +1,17 @@
 import { once } from "node:events";
-import type { CallSite } from "@dogged/core";
+import type { CallContext } from "@dogged/core";
 import { hasCode } from "@dogged/errors";
 import type { Semaphore } from "@dogged/scheduler";
 import { systemClock } from "@dogged/system";
-import type { Ending, Server, Sighting } from "../server.js";
+import type { CallState, Ending, Server } from "../server.js";
 import { nap, withSignal } from "../waiting.js";
-import { describeSighting, type Progress } from "./progress.js";
+import { describeState, type Progress } from "./progress.js";
 import type { Dispatch } from "./records.js";
 
 export interface Watch {
   readonly server: Server;
   readonly dispatch: Dispatch;
-  readonly site: CallSite;
+  readonly context: CallContext;
   readonly progress: Progress;
   /** Shared by all calls, so that a large run does not flood the server with looks. */
   readonly looks: Semaphore;
@@ -36,12 +36,12 @@ async function follow({ server, dispatch, patiently }: Watch, over: AbortSignal)
 async function showProgress({ server, dispatch, progress, looks }: Watch, over: AbortSignal): Promise<void> {
   for (await nap(LOOK_EVERY_MS, over); !over.aborted; await nap(LOOK_EVERY_MS, over)) {
     try {
-      const look = (): Promise<Sighting | undefined> =>
+      const look = (): Promise<CallState | undefined> =>
         server.look(dispatch.workflowId).finally(() => nap(BETWEEN_LOOKS_MS, over));
-      const sighting = (await looks.run(look, { signal: over })) ?? { losses: 0 };
+      const state = (await looks.run(look, { signal: over })) ?? { losses: 0 };
       if (over.aborted) return;
-      progress.say(describeSighting(sighting, dispatch.taskQueue));
-      if (sighting.pulse) progress.spent(sighting.pulse.usage);
+      progress.say(describeState(state, dispatch.taskQueue));
+      if (state.heartbeat) progress.spent(state.heartbeat.usage);
     } catch (error) {
       // An outage is reported by the one that follows the history.
       if (!over.aborted && !hasCode(error, "temporal-unreachable")) throw error;
@@ -50,22 +50,22 @@ async function showProgress({ server, dispatch, progress, looks }: Watch, over: 
 }
 
 /** A worker that has the call gets time to hand in its work. With none, there is nothing to wait for. */
-async function stopWhenAsked({ server, dispatch, site }: Watch, over: AbortSignal): Promise<void> {
+async function stopWhenAsked({ server, dispatch, context }: Watch, over: AbortSignal): Promise<void> {
   const { workflowId, ticket } = dispatch;
-  await withSignal([site.signal, over], async (either) => either.aborted || once(either, "abort"));
+  await withSignal([context.signal, over], async (either) => either.aborted || once(either, "abort"));
   if (over.aborted) return;
-  await site.assertOwner();
+  await context.assertOwner();
   await server.cancel(workflowId);
   const deadline = systemClock.now() + ticket.lostAfterMs + HANDING_IN_MS;
   while (!over.aborted && systemClock.now() < deadline && (await server.look(workflowId))?.worker !== undefined) {
     await nap(STOPPING_LOOK_MS, over);
   }
   if (over.aborted) return;
-  await site.assertOwner();
+  await context.assertOwner();
   await server.terminate(workflowId, "The call was stopped.");
 }
 
-/** Waits for the end of a call's workflow, shows its progress meanwhile, and stops it when the site's signal fires. */
+/** Waits for the end of a call's workflow, shows its progress meanwhile, and stops it when the context's signal fires. */
 export function watch(watched: Watch, detach: AbortSignal): Promise<Ending> {
   return withSignal(
     [detach],

@@ -16,25 +16,25 @@ import { withoutCredentials } from "../git-remote.js";
 import { jobRef, resultRef } from "../names.js";
 import {
   FORMAT,
-  type Pulse,
-  pulseSchema,
+  type Heartbeat,
+  heartbeatSchema,
   RESULT_REFUSED,
-  type Receipt,
   type Ticket,
   ticketSchema,
+  type WorkflowResult,
 } from "../protocol.js";
 import { patiently } from "../waiting.js";
-import type { Depot } from "./depots.js";
+import type { WorkerContext } from "./context.js";
+import { clearJob, JOBS } from "./directory.js";
 import { perform } from "./perform.js";
-import type { Shop } from "./shop.js";
-import { clearJob, JOBS } from "./yard.js";
+import type { RunStore } from "./run-stores.js";
 
 /** Cancels arrive in the answer to a heartbeat, so there are more of them than liveness needs. */
 const BEATS_PER_TIMEOUT = 10;
 const MOST_KNOWN = 8;
 
 /** What the next heartbeat will say. */
-class Vitals {
+class CallStatus {
   readonly spentBefore: Usage;
   doing = "fetching the workspace";
   /** The call has run, and only its result is still to be published. */
@@ -43,7 +43,7 @@ class Vitals {
   readonly #redact: Redactor;
 
   constructor(earlier: unknown, redact: Redactor) {
-    this.spentBefore = pulseSchema.safeParse(earlier).data?.usage ?? NO_USAGE;
+    this.spentBefore = heartbeatSchema.safeParse(earlier).data?.usage ?? NO_USAGE;
     this.#usage = this.spentBefore;
     this.#redact = redact;
   }
@@ -54,7 +54,7 @@ class Vitals {
     else if (activity.type === "notice") this.doing = activity.text;
   }
 
-  pulse(): Pulse {
+  heartbeat(): Heartbeat {
     return { doing: clip(this.#redact(plainText(this.doing)).replace(/\s+/g, " ").trim(), 300), usage: this.#usage };
   }
 }
@@ -67,7 +67,7 @@ function assertOurs({ cancellationSignal, cancellationDetails }: Context): void 
 }
 
 /** By a URL of its own, a missing job says more about this worker than about the job, and counts as an outage. */
-async function fetchJob({ prefix, commit }: Ticket, { remote, known, hasOwnUrl }: Depot): Promise<void> {
+async function fetchJob({ prefix, commit }: Ticket, { remote, known, hasOwnUrl }: RunStore): Promise<void> {
   try {
     await remote.fetch(jobRef(prefix, commit), known);
   } catch (cause) {
@@ -78,25 +78,30 @@ async function fetchJob({ prefix, commit }: Ticket, { remote, known, hasOwnUrl }
   }
 }
 
-async function carryOut(ticket: Ticket, depot: Depot, shop: Shop, vitals: Vitals): Promise<Receipt> {
+async function carryOut(
+  ticket: Ticket,
+  runStore: RunStore,
+  worker: WorkerContext,
+  status: CallStatus,
+): Promise<WorkflowResult> {
   const context = Context.current();
   const { cancellationSignal: signal } = context;
-  const { store, remote } = depot;
+  const { store, remote } = runStore;
   const onOutage = ({ message }: DoggedError): void => {
-    if (!vitals.doing.startsWith("waiting: ")) shop.tell({ type: "warning", message });
-    vitals.doing = `waiting: ${message}`;
+    if (!status.doing.startsWith("waiting: ")) worker.tell({ type: "warning", message });
+    status.doing = `waiting: ${message}`;
   };
   // Another worker may have better luck, so this one does not try for long.
-  await patiently({ forMs: ticket.lostAfterMs, signal, onOutage }, () => fetchJob(ticket, depot));
-  depot.known = [...depot.known, ticket.commit].slice(-MOST_KNOWN);
-  const directory = await mkdtemp(join(shop.yard, JOBS, "job-"));
+  await patiently({ forMs: ticket.lostAfterMs, signal, onOutage }, () => fetchJob(ticket, runStore));
+  runStore.known = [...runStore.known, ticket.commit].slice(-MOST_KNOWN);
+  const directory = await mkdtemp(join(worker.directory, JOBS, "job-"));
   try {
     const commit = await perform({
-      ...{ shop, store, directory, signal, commit: ticket.commit, spentBefore: vitals.spentBefore },
-      onActivity: (activity) => vitals.hear(activity),
+      ...{ worker, store, directory, signal, commit: ticket.commit, spentBefore: status.spentBefore },
+      onActivity: (activity) => status.hear(activity),
     });
-    vitals.isDone = true;
-    vitals.doing = "publishing its result";
+    status.isDone = true;
+    status.doing = "publishing its result";
     // The work exists only here, so it is offered for as long as anyone waits for it.
     await patiently({ forMs: Infinity, signal, onOutage }, async () => {
       assertOurs(context);
@@ -105,33 +110,33 @@ async function carryOut(ticket: Ticket, depot: Depot, shop: Shop, vitals: Vitals
     return { commit };
   } finally {
     await clearJob(directory).catch((error: unknown) =>
-      shop.tell({ type: "warning", message: `${directory} could not be removed: ${messageOf(error)}` }),
+      worker.tell({ type: "warning", message: `${directory} could not be removed: ${messageOf(error)}` }),
     );
   }
 }
 
 /** The activity. It fails only if this machine cannot do the call, which Temporal then gives to another. */
-export async function performCall(given: unknown, shop: Shop): Promise<Receipt> {
+export async function performCall(given: unknown, worker: WorkerContext): Promise<WorkflowResult> {
   const context = Context.current();
   const call = context.info.workflowExecution?.workflowId ?? "";
-  const redact = createRedactor(shop.env);
-  const vitals = new Vitals(context.info.heartbeatDetails, redact);
-  const beat = (): void => context.heartbeat(vitals.pulse());
+  const redact = createRedactor(worker.env);
+  const status = new CallStatus(context.info.heartbeatDetails, redact);
+  const beat = (): void => context.heartbeat(status.heartbeat());
   const beating = setInterval(beat, (context.info.heartbeatTimeoutMs ?? 10_000) / BEATS_PER_TIMEOUT);
-  shop.tell({ type: "started", call });
+  worker.tell({ type: "started", call });
   try {
     const { data: ticket } = ticketSchema.safeParse(given);
     if (!ticket) throw new Error(`The call is not in format ${FORMAT}. Run one version of Dogged on all machines.`);
-    const receipt = await shop.depots.use(ticket, (depot) => carryOut(ticket, depot, shop, vitals));
-    shop.tell({ type: "finished", call });
-    return receipt;
+    const result = await worker.stores.use(ticket, (runStore) => carryOut(ticket, runStore, worker, status));
+    worker.tell({ type: "finished", call });
+    return result;
   } catch (error) {
     const why = redact(messageOf(error));
-    shop.tell({ type: "dropped", call, why });
+    worker.tell({ type: "dropped", call, why });
     if (error instanceof CancelledFailure) throw error;
-    const message = `${shop.name}: ${why}`;
+    const message = `${worker.name}: ${why}`;
     // To try elsewhere would repeat the call's effects, and most likely be refused again.
-    if (vitals.isDone && hasCode(error, "git-remote-refused"))
+    if (status.isDone && hasCode(error, "git-remote-refused"))
       throw ApplicationFailure.nonRetryable(message, RESULT_REFUSED);
     throw ApplicationFailure.create({ message, nonRetryable: hasCode(error, "git-ref-missing") });
   } finally {

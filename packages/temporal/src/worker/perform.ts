@@ -2,7 +2,7 @@ import { createReadStream, existsSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { type Activity, addUsage, type CallSite, describeCommand, transcriptFiles, type Usage } from "@dogged/core";
+import { type Activity, addUsage, type CallContext, describeCommand, transcriptFiles, type Usage } from "@dogged/core";
 import { systemClock } from "@dogged/system";
 import { createWorktree, openParcel, openSnapshots, packParcel, type Snapshots, treeWithout } from "@dogged/workspace";
 import {
@@ -18,13 +18,13 @@ import {
   type Result,
   type Work,
 } from "../protocol.js";
-import { CANCELLED, type Mishap, resultOfMishap } from "../results.js";
+import { CANCELLED, type CallFailure, resultOfFailure } from "../results.js";
+import type { WorkerContext } from "./context.js";
+import { CALLS } from "./directory.js";
 import { asBytes, type Moves, masking, type Rewrite, relocateWork, relocation, rewriteJson } from "./rewrite.js";
-import type { Shop } from "./shop.js";
-import { CALLS } from "./yard.js";
 
-export interface Performance {
-  readonly shop: Shop;
+export interface JobTask {
+  readonly worker: WorkerContext;
   readonly store: string;
   /** The job, which has been fetched. */
   readonly commit: string;
@@ -41,9 +41,9 @@ export interface Performance {
 const MOST_OUTPUT_BYTES = 32 * 1024 * 1024;
 const NEVER: AbortSignal = new AbortController().signal;
 
-function siteOf({ shop, directory, signal, onActivity }: Performance, name: string): CallSite {
-  // An agent has no business with the fleet, and a project's own tests might take its server for theirs.
-  const env = Object.fromEntries(Object.entries(shop.env).filter(([variable]) => !variable.startsWith("TEMPORAL_")));
+function contextOf({ worker, directory, signal, onActivity }: JobTask, name: string): CallContext {
+  // An agent has no business with Temporal, and a project's own tests might take its server for theirs.
+  const env = Object.fromEntries(Object.entries(worker.env).filter(([variable]) => !variable.startsWith("TEMPORAL_")));
   return {
     directory: join(directory, name),
     env,
@@ -55,7 +55,7 @@ function siteOf({ shop, directory, signal, onActivity }: Performance, name: stri
 }
 
 async function checkOut(
-  { store, directory }: Performance,
+  { store, directory }: JobTask,
   job: Job,
   trees: Record<Folder, string>,
 ): Promise<Record<Folder, Snapshots>> {
@@ -68,33 +68,33 @@ async function checkOut(
   return { workspace, artifacts };
 }
 
-async function setUp(performance: Performance, { setup }: Job, cwd: string): Promise<Mishap | undefined> {
+async function setUp(task: JobTask, { setup }: Job, cwd: string): Promise<CallFailure | undefined> {
   if (!setup) return undefined;
-  performance.onActivity({ type: "notice", text: "setting up" });
-  const result = await performance.shop.executor.command({ ...setup, cwd }, siteOf(performance, CALLS.setup));
+  task.onActivity({ type: "notice", text: "setting up" });
+  const result = await task.worker.executor.command({ ...setup, cwd }, contextOf(task, CALLS.setup));
   if (result.outcome === "cancelled") return CANCELLED;
   if (result.outcome === "exited" && result.exitCode === 0) return undefined;
-  const message = `The set-up command on ${performance.shop.name} ${describeCommand(result)}`;
+  const message = `The set-up command on ${task.worker.name} ${describeCommand(result)}`;
   return { what: result.outcome === "lost" ? "lost" : "impossible", message };
 }
 
-async function call(performance: Performance, work: Work): Promise<Result> {
-  const { executor, drivers, name } = performance.shop;
-  const site = siteOf(performance, CALLS.main);
-  performance.onActivity({ type: "notice", text: "" });
-  if (work.kind === "command") return executor.command(work.call, site);
+async function call(task: JobTask, work: Work): Promise<Result> {
+  const { executor, drivers, name } = task.worker;
+  const context = contextOf(task, CALLS.main);
+  task.onActivity({ type: "notice", text: "" });
+  if (work.kind === "command") return executor.command(work.call, context);
   const driver = drivers.find((known) => known.name === work.call.agent.driver);
   if (!driver) {
     const message = `The worker ${name} has no driver "${work.call.agent.driver}". Add its plugin to that worker's config.`;
-    return resultOfMishap(work.kind, { what: "impossible", message }, systemClock.now());
+    return resultOfFailure(work.kind, { what: "impossible", message }, systemClock.now());
   }
   // Temporal holds the worker to its cap.
   const { conversation: _conversation, ...result } = await executor.agent(
     { ...work.call, outsideCap: true },
     driver,
-    site,
+    context,
   );
-  return { ...result, usage: addUsage(performance.spentBefore, result.usage) };
+  return { ...result, usage: addUsage(task.spentBefore, result.usage) };
 }
 
 async function outputOf(directory: string, rewrite: Rewrite, warnings: string[]): Promise<Record<string, Buffer>> {
@@ -118,26 +118,26 @@ async function sidesOf(folder: Snapshots, base: string, warnings: string[]): Pro
 }
 
 /** Does a job in a fresh checkout, and gives the commit of its result. */
-export async function perform(performance: Performance): Promise<string> {
-  const { shop, store, commit, directory } = performance;
+export async function perform(task: JobTask): Promise<string> {
+  const { worker, store, commit, directory } = task;
   const parcel = await openParcel(store, commit);
   const job = jobSchema.parse(JSON.parse(String(await parcel.read(JOB_FILE))));
   const bases = { workspace: parcel.tree("workspace"), artifacts: parcel.tree("artifacts") };
-  const folders = await checkOut(performance, job, bases);
+  const folders = await checkOut(task, job, bases);
   const moves: Moves = FOLDERS.map((folder) => [job[folder].path, folders[folder].root]);
 
-  const mishap = await setUp(performance, job, folders.workspace.root);
+  const failure = await setUp(task, job, folders.workspace.root);
   // What the set-up command changed is not the call's work.
   if (job.setup) bases.workspace = (await folders.workspace.take()).tree;
   const work = relocateWork(job.work, relocation([[job.root, folders.workspace.root], ...moves]));
-  const result = mishap ? resultOfMishap(work.kind, mishap, systemClock.now()) : await call(performance, work);
+  const result = failure ? resultOfFailure(work.kind, failure, systemClock.now()) : await call(task, work);
 
   const warnings: string[] = [];
   const trees: Record<string, string> = {};
   for (const name of FOLDERS) [trees[baseOf(name)], trees[name]] = await sidesOf(folders[name], bases[name], warnings);
   const outward = (spell: Rewrite): Rewrite => {
     const [mask, move] = [
-      masking(shop.env, spell),
+      masking(worker.env, spell),
       relocation(moves.map(([there, here]) => [spell(here), spell(there)])),
     ];
     return (text) => move(mask(text));
@@ -145,9 +145,9 @@ export async function perform(performance: Performance): Promise<string> {
   // An agent's files are JSON, which a path with a quote in it would break.
   const output = await outputOf(
     join(directory, CALLS.main),
-    work.kind === "agent" ? masking(shop.env, asBytes) : outward(asBytes),
+    work.kind === "agent" ? masking(worker.env, asBytes) : outward(asBytes),
     warnings,
   );
-  const report: Report = { worker: shop.name, result: rewriteJson(result, outward(String)), warnings };
+  const report: Report = { worker: worker.name, result: rewriteJson(result, outward(String)), warnings };
   return packParcel(store, { trees, files: { ...output, [REPORT_FILE]: JSON.stringify(report) }, parent: commit });
 }

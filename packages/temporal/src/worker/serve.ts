@@ -11,9 +11,9 @@ import { DEFAULT_TASK_QUEUE, type WorkerEvent, type WorkerSettings } from "../se
 import { onAbort } from "../waiting.js";
 import type { Activities } from "../workflow.js";
 import { performCall } from "./activity.js";
-import { Depots } from "./depots.js";
-import type { Shop } from "./shop.js";
-import { openYard } from "./yard.js";
+import type { WorkerContext } from "./context.js";
+import { openWorkerDirectory } from "./directory.js";
+import { RunStores } from "./run-stores.js";
 
 /** Each of the two workers does half of the work, and the activity reports its own failures. */
 const EXPECTED = /^(No (activities|workflows) registered|Activity failed)/;
@@ -43,11 +43,11 @@ async function connect({ address, options }: Destination): Promise<NativeConnect
   }
 }
 
-async function poll(shop: Shop, destination: Destination, settings: WorkerSettings): Promise<void> {
+async function poll(worker: WorkerContext, destination: Destination, settings: WorkerSettings): Promise<void> {
   const { taskQueue = DEFAULT_TASK_QUEUE, maxWorkers, signal } = settings;
   const connection = await connect(destination);
   try {
-    const common = { connection, namespace: destination.namespace, taskQueue, identity: shop.name };
+    const common = { connection, namespace: destination.namespace, taskQueue, identity: worker.name };
     // Two of Temporal's workers, so that a cancel still reaches the calls while they drain.
     const workflows = await Worker.create({
       ...common,
@@ -57,7 +57,7 @@ async function poll(shop: Shop, destination: Destination, settings: WorkerSettin
       maxConcurrentWorkflowTaskPolls: 2,
     });
     await workflows.runUntil(async () => {
-      const activities: Activities = { performCall: (ticket) => performCall(ticket, shop) };
+      const activities: Activities = { performCall: (ticket) => performCall(ticket, worker) };
       const calls = await Worker.create({
         ...common,
         activities,
@@ -67,10 +67,10 @@ async function poll(shop: Shop, destination: Destination, settings: WorkerSettin
         maxHeartbeatThrottleInterval: "100ms",
         shutdownGraceTime: "20 days",
       });
-      shop.tell({ type: "ready", worker: shop.name, server: destination.address, taskQueue });
+      worker.tell({ type: "ready", worker: worker.name, server: destination.address, taskQueue });
       await calls.runUntil(
         new Promise<void>((resolve) => void onAbort(signal, resolve)).then(() =>
-          shop.tell({ type: "draining", running: calls.getStatus().numInFlightActivities }),
+          worker.tell({ type: "draining", running: calls.getStatus().numInFlightActivities }),
         ),
       );
     });
@@ -88,13 +88,13 @@ export async function serve(settings: WorkerSettings): Promise<void> {
   if (remote) await listRefs(remote, cwd, env);
   await checkServer(env, settings.taskQueue ?? DEFAULT_TASK_QUEUE);
   routeLogs(warn);
-  const yard = await openYard(home, warn);
-  const executor = createLocalExecutor({ home: yard.directory, maxWorkers, clock: systemClock });
+  const own = await openWorkerDirectory(home, warn);
+  const executor = createLocalExecutor({ home: own.directory, maxWorkers, clock: systemClock });
   try {
-    const depots = new Depots(yard.directory, env, remote);
-    await poll({ name, env, drivers, executor, depots, yard: yard.directory, tell }, destination, settings);
+    const stores = new RunStores(own.directory, env, remote);
+    await poll({ name, env, drivers, executor, stores, directory: own.directory, tell }, destination, settings);
   } finally {
     await executor.close();
-    await yard.close();
+    await own.close();
   }
 }

@@ -5,10 +5,10 @@ import { DoggedError } from "@dogged/errors";
 import { git } from "../git.js";
 import { type GitRemote, openRemote } from "../git-remote.js";
 import type { Ticket } from "../protocol.js";
-import { removeFolder } from "./yard.js";
+import { removeFolder } from "./directory.js";
 
 /** A worker's git objects for one run. */
-export interface Depot {
+export interface RunStore {
   readonly store: string;
   readonly remote: GitRemote;
   /** Whether the worker names the remote itself, so that it may not be the coordinator's. */
@@ -18,7 +18,7 @@ export interface Depot {
 }
 
 interface Entry {
-  readonly depot: Depot;
+  readonly runStore: RunStore;
   readonly ready: Promise<void>;
   users: number;
 }
@@ -26,21 +26,21 @@ interface Entry {
 const MOST_IDLE = 4;
 
 /** Keeps a store for each run, so that a workspace is fetched whole only once. Those of older runs are removed. */
-export class Depots {
-  readonly #yard: string;
+export class RunStores {
+  readonly #directory: string;
   readonly #env: Environment;
   readonly #url: string | undefined;
   /** The least recently used comes first. */
   readonly #entries = new Map<string, Entry>();
 
   /** `url` replaces that of every ticket. */
-  constructor(yard: string, env: Environment, url: string | undefined) {
-    this.#yard = yard;
+  constructor(directory: string, env: Environment, url: string | undefined) {
+    this.#directory = directory;
     this.#env = env;
     this.#url = url;
   }
 
-  async use<Value>(ticket: Ticket, work: (depot: Depot) => Promise<Value>): Promise<Value> {
+  async use<Value>(ticket: Ticket, work: (runStore: RunStore) => Promise<Value>): Promise<Value> {
     const url = this.#url ?? ticket.remote;
     const key = JSON.stringify([url, ticket.prefix.split("/")[2]]);
     const entry = this.#entries.get(key) ?? this.#open(url);
@@ -53,17 +53,17 @@ export class Depots {
         throw error;
       });
       await this.#evict();
-      return await work(entry.depot);
+      return await work(entry.runStore);
     } finally {
       entry.users--;
     }
   }
 
   #open(url: string): Entry {
-    const store = join(this.#yard, `store-${randomUUID()}`);
+    const store = join(this.#directory, `store-${randomUUID()}`);
     const remote = openRemote({ url, store, env: this.#env, durable: false });
     return {
-      depot: { store, remote, hasOwnUrl: this.#url !== undefined, known: [] },
+      runStore: { store, remote, hasOwnUrl: this.#url !== undefined, known: [] },
       ready: this.#create(store),
       users: 0,
     };
@@ -71,14 +71,14 @@ export class Depots {
 
   async #create(store: string): Promise<void> {
     const args = ["init", "--quiet", "--bare", "--template=", "--object-format=sha1", store];
-    const { ok, stderr } = await git(args, { cwd: this.#yard, env: this.#env, timeoutMs: 60_000 });
+    const { ok, stderr } = await git(args, { cwd: this.#directory, env: this.#env, timeoutMs: 60_000 });
     const hint = "Check the worker's free space, and that its git is 2.29 or later.";
-    if (!ok) throw new DoggedError("git-failed", `git init failed in ${this.#yard}: ${stderr.trim()}`, { hint });
+    if (!ok) throw new DoggedError("git-failed", `git init failed in ${this.#directory}: ${stderr.trim()}`, { hint });
   }
 
   async #evict(): Promise<void> {
     const oldest = [...this.#entries].filter(([, { users }]) => users === 0).slice(0, -MOST_IDLE);
     for (const [key] of oldest) this.#entries.delete(key);
-    for (const [, { depot }] of oldest) await removeFolder(depot.store);
+    for (const [, { runStore }] of oldest) await removeFolder(runStore.store);
   }
 }

@@ -7,7 +7,7 @@ import { type GitRemote, withoutCredentials } from "../git-remote.js";
 const prefixOf = (ref: string): string => ref.slice(0, ref.lastIndexOf("/") + 1);
 
 /** The calls whose refs are no longer needed. They are noted on disk, so a later run removes what this one could not. */
-export class Litter {
+export class SpentRefs {
   readonly #directory: string;
   #added = 0;
 

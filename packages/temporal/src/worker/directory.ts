@@ -1,4 +1,4 @@
-// A yard is the directory of one worker process: `owner.json`, a folder in `jobs` for each call, and the git stores.
+// The directory of one worker process: `owner.json`, a folder in `jobs` for each call, and the git stores.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
@@ -14,9 +14,9 @@ export const JOBS = "jobs";
 /** The call directories of a job. */
 export const CALLS = { setup: "setup", main: "call" } as const;
 
-const ownerSchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
+const processSchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
 
-export interface Yard {
+export interface WorkerDirectory {
   readonly directory: string;
   close(): Promise<void>;
 }
@@ -38,27 +38,28 @@ export async function clearJob(directory: string): Promise<void> {
   await removeFolder(directory);
 }
 
-export async function clearYard(directory: string): Promise<void> {
+export async function clearWorkerDirectory(directory: string): Promise<void> {
   const jobs = (await unlessMissing(readdir(join(directory, JOBS)))) ?? [];
   await Promise.all(jobs.map((job) => clearJob(join(directory, JOBS, job))));
   await removeFolder(directory);
 }
 
 async function clearIfAbandoned(directory: string): Promise<void> {
-  const owner = await unlessMissing(readFile(join(directory, "owner.json"), "utf8"));
-  if (owner && livenessOf(ownerSchema.parse(JSON.parse(owner))) === "dead") await clearYard(directory);
+  const recorded = await unlessMissing(readFile(join(directory, "owner.json"), "utf8"));
+  if (recorded && livenessOf(processSchema.parse(JSON.parse(recorded))) === "dead")
+    await clearWorkerDirectory(directory);
 }
 
-/** Makes this process's yard. If the process is killed a reaper clears it, and failing that the next worker here. */
-export async function openYard(home: string, warn: (message: string) => void): Promise<Yard> {
-  const yards = join(home, "workers");
-  await makeDirectory(yards);
-  for (const name of await readdir(yards)) {
-    await clearIfAbandoned(join(yards, name)).catch((error: unknown) =>
-      warn(`What an earlier worker left in ${join(yards, name)} could not be cleared: ${messageOf(error)}`),
+/** Makes this process's directory. If the process is killed a reaper clears it, and failing that the next worker here. */
+export async function openWorkerDirectory(home: string, warn: (message: string) => void): Promise<WorkerDirectory> {
+  const workers = join(home, "workers");
+  await makeDirectory(workers);
+  for (const name of await readdir(workers)) {
+    await clearIfAbandoned(join(workers, name)).catch((error: unknown) =>
+      warn(`What an earlier worker left in ${join(workers, name)} could not be cleared: ${messageOf(error)}`),
     );
   }
-  const directory = await mkdtemp(join(yards, `${process.pid}-`));
+  const directory = await mkdtemp(join(workers, `${process.pid}-`));
   await writeDurably(join(directory, "owner.json"), JSON.stringify(currentProcess()));
   await makeDirectory(join(directory, JOBS));
   const entry = fileURLToPath(new URL("reaper-main.js", import.meta.url));
@@ -67,7 +68,7 @@ export async function openYard(home: string, warn: (message: string) => void): P
   return {
     directory,
     async close(): Promise<void> {
-      await clearYard(directory).finally(() => reaper.kill());
+      await clearWorkerDirectory(directory).finally(() => reaper.kill());
     },
   };
 }

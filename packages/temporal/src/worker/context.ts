@@ -1,15 +1,15 @@
 import type { AgentDriver, Environment, Executor } from "@dogged/core";
 import type { WorkerEvent } from "../settings.js";
-import type { Depots } from "./depots.js";
+import type { RunStores } from "./run-stores.js";
 
 /** What the calls of one worker share. */
-export interface Shop {
+export interface WorkerContext {
   readonly name: string;
   readonly env: Environment;
   readonly drivers: readonly AgentDriver[];
   /** The local one. */
   readonly executor: Executor;
-  readonly depots: Depots;
-  readonly yard: string;
+  readonly stores: RunStores;
+  readonly directory: string;
   tell(event: WorkerEvent): void;
 }
