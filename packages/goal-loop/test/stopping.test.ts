@@ -48,7 +48,7 @@ describe.concurrent("stopping", () => {
   });
 });
 
-describe.concurrent("recovery", () => {
+describe.concurrent("retries", () => {
   it("blocks after five empty replies in a row, and starts counting anew on resume", async (t) => {
     const world = await createWorld(t);
     const view = await world.run("true");
@@ -62,6 +62,13 @@ describe.concurrent("recovery", () => {
     const agent = calls("echo out of luck >&2; exit 9", "fail context-overflow", `${FIX}; claim`);
     expect(await world.run(agent, { agent: "able" })).toMatchObject({ status: "succeeded", turns: 1, failures: 0 });
     expect(world.prompt(2)).toMatch(/<failure>.*exit code 9.*out of luck/s);
+    expect([2, 3].map((call) => "conversation" in world.request(call))).toEqual([true, false]);
+  });
+
+  it("leaves a conversation that the program crashes on before it does anything", async (t) => {
+    const world = await createWorld(t);
+    const agent = calls("echo Working.", "exit 127", `${FIX}; claim`);
+    expect(await world.run(agent, { agent: "able" })).toMatchObject({ status: "succeeded", calls: 3 });
     expect([2, 3].map((call) => "conversation" in world.request(call))).toEqual([true, false]);
   });
 

@@ -1,11 +1,14 @@
 import { posix } from "node:path";
+import { z } from "zod";
 import { optionValue } from "./shell-commands.js";
 import type { ReadText } from "./text-reader.js";
+
+const fieldsSchema = z.record(z.string(), z.unknown()).catch({});
 
 /** The fields of a `package.json`. One that is broken has none. */
 export function manifestIn(text: string = ""): Record<string, unknown> {
   try {
-    return { ...Object(JSON.parse(text.replace(/^\uFEFF/, ""))) };
+    return fieldsSchema.parse(JSON.parse(text.replace(/^\uFEFF/, "")));
   } catch (error) {
     if (error instanceof SyntaxError) return {};
     throw error;

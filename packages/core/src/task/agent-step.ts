@@ -1,30 +1,31 @@
 import { z } from "zod";
-import { recoveryFor } from "../agent/recovery.js";
+import {
+  decideRetry,
+  mayHaveRefused,
+  retryDecisionSchema,
+  situationSchema,
+  wasCutShort,
+} from "../agent/retry-policy.js";
 import { type AgentResult, agentCallSchema, agentResultSchema } from "../contracts/executor.js";
-import type { Attempt, StepType } from "../contracts/step-type.js";
+import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { stopOf } from "../step/interruption.js";
-import { footprintSchema, guardOf, measure, trackingSchema } from "./footprint.js";
+import { footprintSchema, guardOf, measure, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles } from "./keep-files.js";
+import { summarizeAgentResult } from "./summaries.js";
 import { taskFilesSchema } from "./task.js";
 
 const inputSchema = z.object({
   call: agentCallSchema,
   tracking: trackingSchema.optional(),
-  situation: z.object({
-    failures: z.number(),
-    maxFailures: z.number(),
-    hasFallback: z.boolean(),
-    limitWaits: z.number(),
-    outagesOnly: z.boolean().optional(),
-  }),
+  situation: situationSchema,
 });
 type Input = z.infer<typeof inputSchema>;
 
-const nextSchema = z.discriminatedUnion("action", [
-  z.object({ action: z.enum(["accept", "interrupted", "withdrawn", "fallback"]) }),
-  z.object({ action: z.literal("retry"), delayMs: z.number(), fresh: z.boolean() }),
-  z.object({ action: z.literal("wait"), until: z.number() }),
-  z.object({ action: z.literal("give-up"), reason: z.enum(["permanent", "attempts-exhausted"]), hint: z.string() }),
+const nextSchema = z.union([
+  z.object({ action: z.literal("accept") }),
+  z.object({ action: z.literal("interrupted") }),
+  z.object({ action: z.literal("withdrawn") }),
+  retryDecisionSchema,
 ]);
 
 const resultSchema = z.object({
@@ -38,16 +39,10 @@ const resultSchema = z.object({
 export type AgentAttempt = z.infer<typeof resultSchema>;
 
 function nextAfter(result: AgentResult, changed: boolean, input: Input, attempt: Attempt): AgentAttempt["next"] {
-  const { outcome, endedBy, endedAt } = result;
-  if (outcome === "ok" || (outcome === "empty-output" && changed)) return { action: "accept" };
-  if (endedBy === "abort" || endedBy === "allowance") return { action: stopOf(attempt) };
-  // The conversation itself may be what the program refuses, so a new one gets its chance.
-  const suspect = input.call.conversation !== undefined && outcome === "crashed";
-  const recovery = recoveryFor(suspect ? { ...result, permanent: false } : result, {
-    ...input.situation,
-    now: endedAt,
-  });
-  return suspect && recovery.action === "retry" ? { ...recovery, fresh: true } : recovery;
+  if (result.outcome === "ok" || (result.outcome === "empty-output" && changed)) return { action: "accept" };
+  if (wasCutShort(result)) return { action: stopOf(attempt) };
+  const refusedConversation = mayHaveRefused(input.call.conversation, result);
+  return decideRetry({ ...result, refusedConversation }, { ...input.situation, now: result.endedAt });
 }
 
 /** One attempt of an agent task. */
@@ -68,5 +63,9 @@ export const agentStep: StepType<Input, AgentAttempt> = {
     const started = attempt.hasCalled("agent");
     const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
     return { result, next: nextAfter(result, changed, input, attempt), started, footprint, files };
+  },
+  summarize({ result, next, footprint, files }, { tracking }): StepSummary {
+    const summary = summarizeAgentResult(next.action === "accept" ? { outcome: "ok" } : result);
+    return withFootprint({ ...summary, files }, footprint, tracking);
   },
 };

@@ -1,8 +1,9 @@
-import { describeFailure } from "../agent/recovery.js";
-import type { AgentChoice, AgentRequest, Conversation } from "../contracts/driver.js";
-import type { AgentCall, AgentResult } from "../contracts/executor.js";
+import { describeFailure } from "../agent/describe-failure.js";
+import { afterFailure, afterWait, agentAt, type RetryState, showedWork, situationOf } from "../agent/retry-policy.js";
+import type { AgentChoice, AgentRequest } from "../contracts/driver.js";
+import type { AgentCall } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
-import { DEFAULT_LIMITS, exhaustedBudget } from "../contracts/limits.js";
+import { DEFAULT_LIMITS, exhaustedBudget, mergeLimits } from "../contracts/limits.js";
 import type { Profile } from "../contracts/profile.js";
 import type { Protection } from "../contracts/protection.js";
 import { addUsage } from "../contracts/usage.js";
@@ -32,48 +33,22 @@ export interface AgentTask extends Task {
   readonly mcpServers?: AgentRequest["mcpServers"];
 }
 
-/** What the attempts so far mean for the next. */
-interface Course {
-  /** 0 is the profile's agent, and the rest are its fallbacks. */
-  choice: number;
-  failures: number;
-  limitWaits: number;
-  notBefore: number;
-  /** When the first of the agents that were passed over has its limit lifted. */
-  firstLift: number;
-  conversation?: Conversation | undefined;
-  lastFailure?: string;
-}
+type Attempts = RetryState & { readonly lastFailure?: string | undefined };
 
-function callFor(task: AgentTask, agent: AgentChoice, course: Course, { run, cwd, setup }: Progress): AgentCall {
+function callFor(task: AgentTask, state: Attempts, { run, cwd, setup }: Progress): AgentCall {
   const { profile, prompt, schema, graceTurns, mcpServers, env } = task;
   const { access = profile.access ?? "write", maxTurns = profile.maxTurns } = task;
-  const {
-    turnTimeoutMs = DEFAULT_LIMITS.turnTimeoutMs,
-    idleTimeoutMs = DEFAULT_LIMITS.idleTimeoutMs,
-    toolTimeoutMs,
-  } = run.state.limits;
-  const { lastFailure, conversation } = course;
+  const { turnTimeoutMs, idleTimeoutMs } = mergeLimits(DEFAULT_LIMITS, run.state.limits);
+  const { lastFailure, conversation } = state;
   const retry = `\n\nAn earlier attempt at this task failed, and files that it changed are still changed:\n${lastFailure}`;
   return {
-    ...{
-      agent,
-      cwd,
-      setup,
-      access,
-      schema,
-      maxTurns,
-      graceTurns,
-      mcpServers,
-      env,
-      conversation,
-      idleTimeoutMs,
-      toolTimeoutMs,
-    },
+    ...{ cwd, setup, access, schema, maxTurns, graceTurns, mcpServers, env, conversation, idleTimeoutMs },
+    agent: agentAt(state, profile),
     prompt: lastFailure ? prompt + retry : prompt,
     systemPrompt: profile.systemPrompt,
     extraDirectories: [run.artifacts],
     timeoutMs: task.timeoutMs ?? turnTimeoutMs,
+    toolTimeoutMs: run.state.limits.toolTimeoutMs,
   };
 }
 
@@ -88,33 +63,6 @@ function policyFor(task: AgentTask, { agent, access }: AgentCall, host: Host): P
   if (task.isolate) return { protection, writes: [] };
   const isHeldToIt = host.registry.driver(agent.driver).capabilities.readOnly;
   return isHeldToIt || !task.writes ? { readOnly: "name" } : { protection, writes: [] };
-}
-
-/** A conversation in which nothing happened is not worth the risk that its program never saved it. */
-function worthContinuing({ conversation, toolCalls, usage }: AgentResult): Conversation | undefined {
-  return usage.output > 0 || Object.keys(toolCalls).length > 0 ? conversation : undefined;
-}
-
-function steer(course: Course, { result, next, started }: AgentAttempt): void {
-  course.conversation = worthContinuing(result) ?? course.conversation;
-  if (next.action === "interrupted") return;
-  if (started) course.lastFailure = describeFailure(result);
-  if (next.action === "fallback") {
-    if ((result.retryAt ?? 0) > result.endedAt) course.firstLift = Math.min(course.firstLift, result.retryAt ?? 0);
-    course.choice++;
-    course.conversation = undefined;
-  } else if (next.action === "retry") {
-    course.failures++;
-    course.limitWaits = 0;
-    course.notBefore = result.endedAt + next.delayMs;
-    if (next.fresh) course.conversation = undefined;
-  } else if (next.action === "wait") {
-    course.limitWaits++;
-    course.notBefore = Math.min(next.until, course.firstLift);
-    course.firstLift = Infinity;
-    if (course.choice > 0) course.conversation = undefined;
-    course.choice = 0;
-  }
 }
 
 function tally(
@@ -144,38 +92,37 @@ async function waitBefore(progress: Progress, number: number, until: number): Pr
 
 async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | undefined> {
   const { run } = progress;
-  const { agent: first, fallbacks } = task.profile;
-  const course: Course = { choice: 0, failures: 0, limitWaits: 0, notBefore: 0, firstLift: Infinity };
+  const { profile, outagesOnly } = task;
+  let state: Attempts = { agent: 0, failures: 0, limitWaits: 0 };
   for (let number = 1; ; number++) {
     const ref = progress.ref(number);
     if (!progress.hasBegun(ref)) {
-      await waitBefore(progress, number, course.notBefore);
+      await waitBefore(progress, number, state.waitUntil ?? 0);
       run.signal.throwIfAborted();
       const budget = task.signal?.aborted ? undefined : exhaustedBudget(run.allowance());
       if (budget) return budgetFailure(budget, topRunId(run.state.id));
     }
-    const agent = fallbacks[course.choice - 1] ?? first;
-    const call = callFor(task, agent, course, progress);
-    const situation = {
-      failures: course.failures + 1,
-      maxFailures: task.maxFailures ?? run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures,
-      hasFallback: course.choice < fallbacks.length,
-      limitWaits: course.limitWaits,
-      outagesOnly: task.outagesOnly,
-    };
+    if (state.waitUntil !== undefined) state = afterWait(state);
+    const call = callFor(task, state, progress);
+    const { maxFailures = run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures } = task;
+    const situation = { ...situationOf(state, maxFailures, profile.fallbacks.length), outagesOnly };
     const tracking = progress.tracking(policyFor(task, call, run.host));
     const attempt = await progress.step(ref, agentStep, { call, tracking, situation });
-    const { result, next } = attempt;
+    const { result, next, started } = attempt;
     // Work that may not write is watched, and has no changes of its own to give.
-    tally(progress, agent, tracking?.readOnly && !task.snapshot ? { ...attempt, footprint: undefined } : attempt);
+    tally(progress, call.agent, tracking?.readOnly && !task.snapshot ? { ...attempt, footprint: undefined } : attempt);
     if (next.action === "accept") return undefined;
     if (next.action === "withdrawn") return WITHDRAWN;
+    // A conversation in which nothing happened is not worth the risk that its program never saved it.
+    if (showedWork(result)) state = { ...state, conversation: result.conversation ?? state.conversation };
+    if (next.action === "interrupted") continue;
+    const message = describeFailure(result);
     if (next.action === "give-up" && result.outcome !== "ok") {
       const { outcome: category, stopReason, toolCalls, stderr } = result;
       const deadLetter = next.reason === "attempts-exhausted";
-      return { category, message: describeFailure(result), hint: next.hint, stopReason, toolCalls, stderr, deadLetter };
+      return { category, message, hint: next.hint, stopReason, toolCalls, stderr, deadLetter };
     }
-    steer(course, attempt);
+    state = afterFailure({ ...state, lastFailure: started ? message : state.lastFailure }, next, result);
   }
 }
 

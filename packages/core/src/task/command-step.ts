@@ -3,8 +3,9 @@ import { commandResultSchema } from "../contracts/executor.js";
 import type { StepType } from "../contracts/step-type.js";
 import { readCommandOutput } from "../executor/index.js";
 import { stopOf } from "../step/interruption.js";
-import { footprintSchema, guardOf, measure, trackingSchema } from "./footprint.js";
+import { footprintSchema, guardOf, measure, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles } from "./keep-files.js";
+import { summarizeCommandResult } from "./summaries.js";
 import { taskFilesSchema } from "./task.js";
 
 /** The most stdout that a command task gives as its `text`. */
@@ -52,4 +53,6 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
       files: await keepFiles(attempt, { answer: text, footprint, cwd, env }),
     };
   },
+  summarize: ({ result, footprint, files }, { tracking }) =>
+    withFootprint({ ...summarizeCommandResult(result), files }, footprint, tracking),
 };

@@ -10,4 +10,5 @@ export const deadLetterStep: StepType<DeadLetter, null> = {
   input: letterSchema,
   result: z.null(),
   run: async () => null,
+  summarize: (_result, { category, message }) => ({ status: "failed", category, message }),
 };

@@ -1,6 +1,7 @@
+import { listed } from "@dogged/text";
 import { changeSchema } from "@dogged/workspace";
 import { z } from "zod";
-import type { Attempt } from "../contracts/step-type.js";
+import type { Attempt, StepSummary } from "../contracts/step-type.js";
 import { FileGuard } from "../guard/file-guard.js";
 import { policySchema } from "../guard/policy.js";
 
@@ -48,4 +49,18 @@ export async function measure(
     footprint: { before, after, start, changes, outside, ...(undone.length > 0 && { undone }) },
     changed: guarded.changed.size + guarded.undone.size > 0,
   };
+}
+
+export function describeOutside(outside: readonly string[], isolated: boolean): string {
+  const fate = isolated ? "Nothing was merged." : "The changes were left in place.";
+  return `Changed outside its writes: ${listed(outside)}. ${fate}`;
+}
+
+/** Adds the changed paths to the summary of a task's attempt, which fails if any of them lies outside `writes`. */
+export function withFootprint(summary: StepSummary, footprint?: Footprint, tracking?: Tracking): StepSummary {
+  const { changes = [], outside = [] } = footprint ?? {};
+  const facts = { ...summary, changed: changes.map(({ path }) => path) };
+  if (summary.status !== "succeeded" || outside.length === 0) return facts;
+  const message = describeOutside(outside, tracking?.isolated ?? false);
+  return { ...facts, status: "failed", category: "outside-writes", message };
 }

@@ -1,3 +1,4 @@
+export { pathsBetween } from "../guard/authors.js";
 export { describeCommand } from "../step/describe-command.js";
 export { type AgentTask, runAgentTask } from "./agent-task.js";
 export * from "./approval.js";
@@ -10,4 +11,5 @@ export * from "./review.js";
 export { runTask } from "./run-task.js";
 export * from "./schema-problems.js";
 export { snapshotStep } from "./snapshot-step.js";
+export * from "./summaries.js";
 export * from "./task.js";

@@ -8,7 +8,7 @@ import { fileNameFor } from "../store/paths.js";
 import type { Footprint } from "./footprint.js";
 import type { TaskFiles } from "./task.js";
 
-export interface Keepsakes {
+export interface Originals {
   readonly prompt?: string;
   readonly answer: string;
   readonly footprint: Footprint | undefined;
@@ -19,13 +19,13 @@ export interface Keepsakes {
 const NAMES = { prompt: "prompt.md", answer: "answer.md", patch: "changes.patch" } as const;
 
 /** Masks the secrets of the host, and those in a task's own variables. */
-function redactorFor({ host }: Attempt, env: Keepsakes["env"]): (text: string) => string {
+function redactorFor({ host }: Attempt, env: Originals["env"]): (text: string) => string {
   return env ? createRedactor({ ...host.env, ...env }) : host.redact;
 }
 
 /** Writes copies for people. The journal and the snapshots hold the originals, so a failure is only a warning. */
-export async function keepFiles(attempt: Attempt, keepsakes: Keepsakes): Promise<TaskFiles> {
-  const { prompt, answer, footprint, cwd, env } = keepsakes;
+export async function keepFiles(attempt: Attempt, originals: Originals): Promise<TaskFiles> {
+  const { prompt, answer, footprint, cwd, env } = originals;
   const directory = join(attempt.artifacts, "tasks", fileNameFor(attempt.step));
   const redact = redactorFor(attempt, env);
   const files: TaskFiles = {};

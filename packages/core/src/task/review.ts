@@ -61,8 +61,10 @@ const SEVERITIES = new Map<unknown, Finding["severity"]>([
   ["nit", "info"],
 ]);
 
+const fieldsSchema = z.record(z.string(), z.unknown()).catch({});
+
 const withoutNulls = (value: unknown): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(Object(value)).filter(([, field]) => field !== null));
+  Object.fromEntries(Object.entries(fieldsSchema.parse(value)).filter(([, field]) => field !== null));
 
 function tidyFinding(given: unknown): unknown {
   const { severity, line, ...rest } = withoutNulls(typeof given === "string" ? { issue: given } : given);

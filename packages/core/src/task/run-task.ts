@@ -5,6 +5,7 @@ import { type WorktreeMerge, worktreeMergeStep } from "../worktree/merge-step.js
 import { type Worktree, worktreeOpenStep } from "../worktree/open-step.js";
 import { worktreeRemoveStep } from "../worktree/remove-step.js";
 import { deadLetterStep } from "./dead-letter.js";
+import { describeOutside } from "./footprint.js";
 import { Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
 
@@ -13,7 +14,7 @@ type Work = (progress: Progress) => Promise<TaskFailure | undefined>;
 
 const MOST_NAMED = 10;
 
-async function judged(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
+async function checkedWork(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
   const { task, result } = progress;
   const failure = await work(progress);
   const { changes = [], outside = [], undone } = progress.footprint ?? {};
@@ -23,16 +24,15 @@ async function judged(progress: Progress, work: Work): Promise<TaskFailure | und
     await progress.step(progress.ref(1, "dead-letter"), deadLetterStep, letter);
   }
   if (failure || outside.length === 0) return failure;
-  const fate = task.isolate ? "Nothing was merged." : "The changes were left in place.";
   return {
     category: "outside-writes",
-    message: `Changed outside its writes: ${listed(outside)}. ${fate}`,
+    message: describeOutside(outside, Boolean(task.isolate)),
     hint: "Add these paths to `writes`, or keep the task from changing them.",
   };
 }
 
 async function inWorkspace(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
-  const failure = await judged(progress, work);
+  const failure = await checkedWork(progress, work);
   const { before, after } = progress.footprint ?? {};
   if (before) Object.assign(progress.result, { before, after });
   return failure;
@@ -66,7 +66,8 @@ async function mergeBack(progress: Progress, worktree: Worktree): Promise<Worktr
     const isRecorded = run.finishedAt(ref) !== undefined;
     const input = { worktree, earlier, settled: task.settled ?? run.keepsFiles };
     const merge = (): Promise<WorktreeMerge> => progress.step(ref, worktreeMergeStep, input);
-    earlier = await (task.mergeGate && !isRecorded ? task.mergeGate(merge) : merge());
+    const lock = task.mergeLock ?? task.mergeGate;
+    earlier = await (lock && !isRecorded ? lock(merge) : merge());
     Object.assign(result, {
       before: result.before ?? earlier.before,
       after: earlier.after,
@@ -84,7 +85,7 @@ async function inWorktree(progress: Progress, work: Work): Promise<TaskFailure |
   result.worktree = directory;
   progress.cwd = directory;
   progress.footprint = { before: base, after: base, changes: [], outside: [] };
-  failure ??= await judged(progress, work);
+  failure ??= await checkedWork(progress, work);
   if (failure?.category === "budget") return failure;
   const merge = failure ? undefined : await mergeBack(progress, worktree);
   if (merge?.conflicts.length) {

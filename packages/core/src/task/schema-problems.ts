@@ -7,6 +7,8 @@ interface Problem {
   readonly message: string;
 }
 
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 
 function typeProblem(type: unknown): string | undefined {
@@ -31,16 +33,15 @@ function refProblem(ref: unknown, root: unknown): string | undefined {
   const target = ref
     .split("/")
     .slice(1)
-    .reduce<unknown>((value, key) => Object(value)[key], root);
+    .reduce((value, key) => (isObject(value) ? value[key] : undefined), root);
   return target === undefined ? `The schema has nothing at ${ref}.` : undefined;
 }
 
-function* problemsIn(given: unknown, root: unknown, at: Path): Generator<Problem> {
-  if (typeof given === "boolean") return;
-  if (typeof given !== "object" || given === null || Array.isArray(given)) {
+function* problemsIn(schema: unknown, root: unknown, at: Path): Generator<Problem> {
+  if (typeof schema === "boolean") return;
+  if (!isObject(schema) || Array.isArray(schema)) {
     return yield { at, message: "A schema must be a mapping, such as { type: string }." };
   }
-  const schema: Record<string, unknown> = Object(given);
   const base = schema.$id === undefined ? root : schema;
   const found = [
     ...[schema.type === undefined ? [] : schema.type].flat().map((type) => ["type", typeProblem(type)] as const),

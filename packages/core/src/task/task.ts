@@ -7,7 +7,8 @@ import { usageSchema } from "../contracts/usage.js";
 import { conflictSchema } from "../worktree/merge-step.js";
 
 /** Runs `merge` when no other work is in its way. */
-export type MergeGate = <Result>(merge: () => Promise<Result>) => Promise<Result>;
+export type MergeLock = <Result>(merge: () => Promise<Result>) => Promise<Result>;
+export type { MergeLock as MergeGate };
 
 /** What agent and command tasks have in common. */
 export interface Task {
@@ -25,7 +26,9 @@ export interface Task {
   readonly snapshot?: boolean | undefined;
   /** Work in a worktree made from the workspace as it is now, and merge the changes back. Fields override the defaults. */
   readonly isolate?: boolean | Defaults["worktree"];
-  readonly mergeGate?: MergeGate | undefined;
+  readonly mergeLock?: MergeLock | undefined;
+  /** The same as `mergeLock`. */
+  readonly mergeGate?: MergeLock | undefined;
   /** After a merge conflict: a person has said that the workspace's files are right as they are. */
   readonly settled?: boolean | undefined;
   /** Cancels this task alone, for good. */

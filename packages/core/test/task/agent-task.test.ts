@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fakeClock, until, writeFiles } from "@dogged/testkit";
 import { describe, expect, it } from "vitest";
-import { LARGEST_COMMAND_OUTPUT } from "../../src/index.js";
+import { LARGEST_COMMAND_OUTPUT, openPayloads, runPaths } from "../../src/index.js";
 import { isAlive, typed } from "../runtime/world.js";
 import { agent, hurriedWorld, sh, taskWorld } from "./harness.js";
 
@@ -154,6 +154,42 @@ describe("an agent task", () => {
     await world.runtime.command("r", { type: "pause" });
     world.open("go");
     expect([await paused, (await world.drive(task)).text]).toEqual(["run-stopping", "done"]);
+  });
+});
+
+/** What each attempt came to, by `step#attempt`. */
+async function summariesOf(world) {
+  const { project, registry } = world.runtime.host;
+  const payloads = openPayloads(runPaths(project, "r"));
+  const events = await world.events();
+  const key = ({ step, attempt }) => `${step}#${attempt}`;
+  const summaries = {};
+  for (const finished of typed(events, "step.finished")) {
+    const { stepType, input } = typed(events, "step.started").find((started) => key(started) === key(finished));
+    const stored = [await payloads.load(finished.result), await payloads.load(input)];
+    summaries[key(finished)] = registry.stepType(stepType).summarize?.(...stored);
+  }
+  return summaries;
+}
+
+it("says what each attempt of a task came to", async () => {
+  const world = await hurriedWorld();
+  await world.drive(async (run) => {
+    await agent(run, `${KEEP} [ $n = 2 ] || fail network; touch a`, { step: "retried" });
+    await agent(run, "fail network", { step: "hopeless", maxFailures: 1 });
+    await agent(run, "touch b; echo done", { step: "strays", writes: ["src"] });
+    await agent(run, "true", { step: "unwanted", signal: AbortSignal.abort() });
+    await sh(run, "echo why >&2; exit 3", { step: "fails" });
+    await sh(run, "touch c", { step: "writes", writes: [] });
+  });
+  expect(await summariesOf(world)).toMatchObject({
+    "retried#1": { status: "failed", category: "network" },
+    "retried#2": { status: "succeeded", changed: ["a"], files: { patch: expect.stringMatching(/\.patch$/) } },
+    "hopeless~dead-letter#1": { status: "failed", category: "network" },
+    "strays#1": { status: "failed", category: "outside-writes", changed: ["b"] },
+    "unwanted#1": { status: "cancelled" },
+    "fails#1": { status: "failed", category: "command-failed", message: expect.stringMatching(/code 3.*why/s) },
+    "writes#1": { status: "failed", category: "outside-writes" },
   });
 });
 

@@ -1,12 +1,10 @@
-import { addUsage, clip, type Outcome, recoveryFor } from "@dogged/core";
+import { addUsage, afterFailure, clip, decideRetry, type Outcome, situationOf } from "@dogged/core";
 import type { Call, Files } from "./events.js";
 import type { ClaimRecord, GoalState } from "./state.js";
 import { listPaths, plural, shellWord } from "./wording.js";
 
 export const KEPT_NOTICES = 5;
 const KEPT_CLAIMS = 10;
-const MOST_LIMIT_WAITS = 100;
-const SHORTEST_WAIT_MS = 2000;
 
 /** The first reason to stop stands. */
 export function block(state: GoalState, reason: string, message: string, hint?: string): GoalState {
@@ -70,54 +68,19 @@ export function trackUndone(state: GoalState, { undone = [], patch }: Files): Go
   return block(next, "protected-path", message, allowEditHint(state, again));
 }
 
-/** A pause, a nudge or a budget ended the call, which is no fault of the agent's. */
-export function wasCutShort({ outcome, endedBy }: Call): boolean {
-  return outcome !== "ok" && (endedBy === "abort" || endedBy === "allowance");
-}
-
-export function recover(state: GoalState, call: Call, step: string): GoalState {
+/** Applies the retry policy to a failed call, and blocks where that gives up. */
+export function failCall(state: GoalState, call: Call, step: string): GoalState {
   const failure = call.failure ?? call.outcome;
-  const failures = state.failures + 1;
-  const recovery = recoveryFor(call, {
-    failures,
-    maxFailures: state.limits.maxFailures,
-    hasFallback: state.agent < (state.amended.profile?.fallbacks.length ?? state.rules.fallbacks ?? 0),
-    now: call.endedAt,
-    limitWaits: state.limitWaits,
-  });
-  const next = { ...state, lastFailure: failure };
-  switch (recovery.action) {
-    case "fallback": {
-      const lifts = [state.limitLiftsAt ?? 0, call.retryAt ?? 0].filter((time) => time > call.endedAt);
-      return withAgent({ ...next, limitLiftsAt: lifts.length > 0 ? Math.min(...lifts) : undefined }, state.agent + 1);
-    }
-    case "wait": {
-      const waitUntil = Math.max(
-        Math.min(recovery.until, state.limitLiftsAt ?? Infinity),
-        call.endedAt + SHORTEST_WAIT_MS,
-      );
-      if (state.limitWaits >= MOST_LIMIT_WAITS) return block(next, "usage-limit", `The limit never lifts: ${failure}`);
-      return { ...next, waitUntil, limitWaits: state.limitWaits + 1 };
-    }
-    case "retry": {
-      const conversation = recovery.fresh ? undefined : state.conversation;
-      return { ...next, failures, conversation, waitUntil: call.endedAt + recovery.delayMs };
-    }
-    case "give-up": {
-      const hint = `${recovery.hint} Then: dogged resume ${state.rules.id}`;
-      const stopped = { ...next, failures };
-      if (recovery.reason === "permanent")
-        return block(stopped, "agent-error", `The agent cannot work: ${failure}`, hint);
-      const deadLetters = [...state.deadLetters.filter((letter) => letter.step !== step), { step, failure }];
-      const message = `${plural(failures, "attempt")} in a row failed. The last: ${failure}`;
-      return block({ ...stopped, deadLetters }, "max-failures", message, hint);
-    }
-  }
-}
-
-/** A conversation belongs to one agent. */
-export function withAgent(state: GoalState, agent: number): GoalState {
-  return agent === state.agent ? state : { ...state, agent, conversation: undefined, conversationTurns: 0 };
+  const fallbacks = state.amended.profile?.fallbacks.length ?? state.rules.fallbacks ?? 0;
+  const decision = decideRetry(call, { ...situationOf(state, state.limits.maxFailures, fallbacks), now: call.endedAt });
+  const next = afterFailure({ ...state, lastFailure: failure }, decision, call);
+  if (decision.action !== "give-up") return next;
+  if (decision.reason === "usage-limit") return block(next, "usage-limit", `The limit never lifts: ${failure}`);
+  const hint = `${decision.hint} Then: dogged resume ${state.rules.id}`;
+  if (decision.reason === "permanent") return block(next, "agent-error", `The agent cannot work: ${failure}`, hint);
+  const deadLetters = [...state.deadLetters.filter((letter) => letter.step !== step), { step, failure }];
+  const message = `${plural(next.failures, "attempt")} in a row failed. The last: ${failure}`;
+  return block({ ...next, deadLetters }, "max-failures", message, hint);
 }
 
 /** Closes the open claim. Only the latest record keeps its whole output. */

@@ -41,6 +41,8 @@ export const callSchema = agentResultSchema
   .extend({
     /** For the next attempt and for people. */
     failure: z.string().optional(),
+    /** The program may have refused the conversation that it was to continue. */
+    refusedConversation: z.boolean().optional(),
     /** No process was started, so it is no call as budgets count them. */
     unstarted: z.boolean().optional(),
     usage: usageSchema,

@@ -1,10 +1,10 @@
 import {
-  type Conversation,
   DEFAULT_LIMITS,
   type Limits,
   mergeLimits,
   NO_USAGE,
   type Outcome,
+  type RetryState,
   type Spending,
 } from "@dogged/core";
 import type { Amendment, CheckResult, Claim, Report, Verification } from "./events.js";
@@ -75,7 +75,7 @@ export interface GoalWorktree {
 }
 
 /** Plain JSON. `transition` never changes one in place. */
-export interface GoalState {
+export interface GoalState extends RetryState {
   readonly rules: GoalRules;
   readonly limits: GoalLimits;
   readonly amended: Amendment;
@@ -89,7 +89,6 @@ export interface GoalState {
   readonly pending?: "turn" | "checks" | "judge" | undefined;
   /** Attempts of the steps that follow the latest turn. */
   readonly tries: Readonly<Record<"checks" | "judge" | "wait", number>>;
-  readonly waitUntil?: number | undefined;
 
   readonly turns: number;
   readonly chargedTurns: number;
@@ -101,15 +100,7 @@ export interface GoalState {
   readonly pardons: number;
   readonly noProgress: number;
   readonly wrappedUp: boolean;
-  readonly failures: number;
-  readonly limitWaits: number;
-  /** When the first of the agents that were passed over can be used again. */
-  readonly limitLiftsAt?: number | undefined;
   readonly spent: Spending;
-
-  /** 0 is the contract's agent; the fallbacks follow. */
-  readonly agent: number;
-  readonly conversation?: Conversation | undefined;
   readonly conversationTurns: number;
 
   /** Every tree, and in a read-only goal every report, that is no longer news. */

@@ -1,16 +1,14 @@
-import { clipTail, mergeLimits } from "@dogged/core";
+import { afterWait, clipTail, mergeLimits, wasCutShort, withAgent } from "@dogged/core";
 import {
   block,
+  failCall,
   fileClaim,
   KEPT_NOTICES,
   notify,
-  recover,
   spend,
   stopWaiting,
   trackFiles,
   trackUndone,
-  wasCutShort,
-  withAgent,
 } from "./effects.js";
 import type { Amendment, GoalEvent, GoalEventOf, TurnResult } from "./events.js";
 import type { GoalState, Turn } from "./state.js";
@@ -23,6 +21,12 @@ const NUDGE =
 
 /** The next state. Pure; a goal that has succeeded stays so, whatever comes. */
 export function transition(state: GoalState, event: GoalEvent): GoalState {
+  const next = applyEvent(state, event);
+  // Another agent begins another conversation.
+  return next.agent === state.agent ? next : { ...next, conversationTurns: 0 };
+}
+
+function applyEvent(state: GoalState, event: GoalEvent): GoalState {
   if (event.type === "goal.rewound") return rewound(state, event);
   if (event.type === "goal.applied") {
     const { tree: base, conflicted, removed } = event;
@@ -56,10 +60,7 @@ export function transition(state: GoalState, event: GoalEvent): GoalState {
       return accept(state, event.receipt);
     case "goal.waited": {
       const next = { ...state, tries: { ...state.tries, wait: state.tries.wait + 1 } };
-      // After a usage limit, the first choice of agent gets another chance.
-      return event.elapsed
-        ? withAgent({ ...next, waitUntil: undefined, limitLiftsAt: undefined }, state.limitWaits > 0 ? 0 : state.agent)
-        : next;
+      return event.elapsed ? afterWait(next) : next;
     }
     case "goal.message": {
       const id = state.messageCount + 1;
@@ -132,7 +133,7 @@ function finishTurn(before: GoalState, turn: Turn, result: TurnResult): GoalStat
   const talked = { ...spend(before, result), conversation: keeps ? before.conversation : result.conversation };
   const state = trackUndone(trackFiles(weighProgress(talked, turn, result), result.files), result.files);
   if (wasCutShort(result)) return state;
-  if (result.outcome !== "ok") return recover(state, result, `turn-${state.turns}`);
+  if (result.outcome !== "ok") return failCall(state, result, `turn-${state.turns}`);
   const next: GoalState = {
     ...state,
     turn: undefined,

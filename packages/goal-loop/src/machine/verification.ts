@@ -1,5 +1,5 @@
-import { clipTail } from "@dogged/core";
-import { allowEditHint, block, fileClaim, recover, reject, spend, trackFiles, wasCutShort } from "./effects.js";
+import { clipTail, wasCutShort } from "@dogged/core";
+import { allowEditHint, block, failCall, fileClaim, reject, spend, trackFiles } from "./effects.js";
 import { type CheckResult, hasPassed, isVoid, type Judgement, type Verification } from "./events.js";
 import { checksOf, type GoalState } from "./state.js";
 import { howItEnded, listPaths, plural } from "./wording.js";
@@ -18,7 +18,7 @@ const NOT_INSTALLED =
 const NO_PROGRAM = /^\S*sh: .*: (command )?not found$/;
 
 /** A check that fails in a worktree for want of a dependency. Where none is known to be missing, only the shell's word counts. */
-function describeStarved(checks: readonly CheckResult[], lack: Verification["lack"]): string | undefined {
+function describeUninstalled(checks: readonly CheckResult[], lack: Verification["lack"]): string | undefined {
   const sign = lack?.message ? NOT_INSTALLED : NO_PROGRAM;
   for (const { command, stdout, stderr } of checks.filter((check) => !hasPassed(check))) {
     const said = `${stderr}\n${stdout}`.split("\n").find((line) => sign.test(line));
@@ -58,7 +58,7 @@ function loseChecks(state: GoalState, { loss }: Verification): GoalState {
 function finishBaseline(state: GoalState, { checks, files, lack }: Verification): GoalState {
   const { id } = state.rules;
   const goOn = `or go on as it is with \`dogged resume ${id}\`.`;
-  const lacking = state.excused ? undefined : describeStarved(checks, lack);
+  const lacking = state.excused ? undefined : describeUninstalled(checks, lack);
   if (lack && lacking) return block(state, "check-cannot-run", lacking, `${lack.advice} Then: dogged resume ${id}`);
   const broken = checks.find(cannotRun);
   if (broken && !state.excused) {
@@ -116,7 +116,7 @@ export function finishJudge(before: GoalState, judgement: Judgement): GoalState 
     const call = judgement.outcome === "ok" ? { ...judgement, outcome: "invalid-output" as const } : judgement;
     // An overflow of the judge is no reason to drop the conversation of the worker.
     const { conversation } = state;
-    const next = recover(state, call, `judge-${state.turns}`);
+    const next = failCall(state, call, `judge-${state.turns}`);
     return next.agent === state.agent ? { ...next, conversation } : next;
   }
   const settled = { ...state, lastFailure: undefined, limitWaits: 0 };

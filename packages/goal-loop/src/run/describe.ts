@@ -1,5 +1,4 @@
-import { clip, formatDuration, totalTokens } from "@dogged/core";
-import { wasCutShort } from "../machine/effects.js";
+import { clip, formatDuration, totalTokens, wasCutShort } from "@dogged/core";
 import {
   type Amendment,
   type Files,

@@ -1,14 +1,15 @@
 import { hashJson } from "@dogged/checkpoint-store";
-import { type AgentChoice, pathWithin, type RunContext, redactJson, timerStep } from "@dogged/core";
+import { type AgentChoice, agentAt, pathWithin, type RunContext, redactJson, timerStep } from "@dogged/core";
+import { z } from "zod";
 import type { GoalHost } from "../machine/drive.js";
 import type { GoalEvent } from "../machine/events.js";
 import { promptParts } from "../machine/prompt.js";
 import type { GoalState } from "../machine/state.js";
 import { describeProtection } from "../protection/protection.js";
 import { type ChecksInput, checksStep } from "../steps/checks.js";
+import type { GoalContext } from "../steps/context.js";
 import { judgeStep } from "../steps/judge.js";
 import { receiptStep } from "../steps/receipt.js";
-import type { Site } from "../steps/site.js";
 import { turnStep } from "../steps/turn.js";
 import { type Contract, contractInForce } from "./contract.js";
 import { countersOf, undoneIn } from "./view.js";
@@ -24,7 +25,7 @@ export function workDirectory(contract: Contract, artifacts: string): string {
   return contract.readOnly ? artifacts : contract.cwd;
 }
 
-function siteOf(run: GoalRun): Site {
+function contextOf(run: GoalRun): GoalContext {
   const { cwd, readOnly, protection, progressFile } = contractOf(run);
   const { tree, made, baseline } = run.state.data;
   return {
@@ -40,13 +41,13 @@ function siteOf(run: GoalRun): Site {
 
 export function checksInput(run: GoalRun): ChecksInput {
   const { checks, checkDirectory } = contractOf(run);
-  return { site: siteOf(run), checks, directory: checkDirectory };
+  return { site: contextOf(run), checks, directory: checkDirectory };
 }
 
 function agentOf(run: GoalRun): { agent: AgentChoice; hasFallback: boolean } {
-  const { agent, fallbacks } = contractOf(run).profile;
-  const place = run.state.data.agent;
-  return { agent: fallbacks[place - 1] ?? agent, hasFallback: place < fallbacks.length };
+  const { profile } = contractOf(run);
+  const { data } = run.state;
+  return { agent: agentAt(data, profile), hasFallback: data.agent < profile.fallbacks.length };
 }
 
 /** What `get_goal` answers. */
@@ -60,7 +61,7 @@ function goalForWorker(run: GoalRun): Record<string, unknown> {
     lastError: data.lastFailure,
     verificationAttempts: data.claims,
   };
-  return Object(redactJson(goal, run.host.redact));
+  return z.record(z.string(), z.unknown()).parse(redactJson(goal, run.host.redact));
 }
 
 /** Carries out the state machine's actions as durable steps. */
@@ -71,7 +72,7 @@ export function durableHost(run: GoalRun): GoalHost {
     signal: run.signal,
     record: (event) => run.record(event),
     allowance: () => run.allowance(),
-    turn: (ref, allowance) => {
+    turn: async (ref, allowance) => {
       const contract = contractOf(run);
       const { agent, hasFallback } = agentOf(run);
       const can = run.host.registry.driver(agent.driver).capabilities;
@@ -82,11 +83,11 @@ export function durableHost(run: GoalRun): GoalHost {
         protectedPaths: contract.readOnly ? undefined : describeProtection(contract.protection),
         tools: can.mcp,
       });
-      return run.step({ ...ref, label: `turn ${state().turns}` }, turnStep, {
+      const { changed: _changed, ...result } = await run.step({ ...ref, label: `turn ${state().turns}` }, turnStep, {
         agent,
         hasFallback,
         allowance,
-        site: siteOf(run),
+        site: contextOf(run),
         prompt,
         progressFile: contract.progressFile,
         systemPrompt: contract.profile.systemPrompt,
@@ -95,6 +96,7 @@ export function durableHost(run: GoalRun): GoalHost {
         enforcesReadOnly: contract.readOnly && can.readOnly && can.mcp,
         goal: can.mcp ? goalForWorker(run) : undefined,
       });
+      return result;
     },
     checks: (ref) => run.step({ ...ref, label: "checks" }, checksStep, checksInput(run)),
     judge: (ref, allowance) => {
@@ -102,7 +104,7 @@ export function durableHost(run: GoalRun): GoalHost {
       return run.step({ ...ref, label: "judge" }, judgeStep, {
         ...agentOf(run),
         allowance,
-        site: siteOf(run),
+        site: contextOf(run),
         objective: rules.objective,
         claim: { summary: claim?.summary ?? "", evidence: claim?.evidence },
         checks: claim?.passed?.checks ?? [],

@@ -25,6 +25,9 @@ function refuse(code: string, message: string, hint: string): never {
   throw new DoggedError(code, message, { hint });
 }
 
+const limitOf = (limits: Readonly<Record<string, number | undefined>>, name: string): number | undefined =>
+  limits[name];
+
 /** Relative to the root. */
 function checkDirectoryIn(root: string, asked: string | undefined): string {
   const inner = pathWithin(root, resolve(root, asked ?? "."));
@@ -77,7 +80,7 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     allowEdit: Boolean(defaults.allowEdit?.length),
     progressFile: progressFile !== undefined,
     limits: Object.entries(defaults.limits ?? {}).some(
-      ([key, value]) => value !== undefined && Object(run.limits)[key] === value,
+      ([key, value]) => value !== undefined && limitOf(run.limits, key) === value,
     ),
   };
   const limits = mergeLimits(DEFAULT_GOAL_LIMITS, run.limits);
@@ -104,7 +107,7 @@ export async function resumeGoal(
   const asked = parseInput(goalAmendmentsSchema, request.amendments ?? {}, `dogged resume ${run.id} --help`);
   const contract = contractInForce(original, run.data);
   const changedLimits = Object.entries(request.limits ?? {}).filter(
-    ([key, value]) => value !== undefined && value !== Object(contract.limits)[key],
+    ([key, value]) => value !== undefined && value !== limitOf(contract.limits, key),
   );
   const amendment: Amendment = changedLimits.length > 0 ? { limits: Object.fromEntries(changedLimits) } : {};
   if (asked.checks) amendment.checks = asked.checks;

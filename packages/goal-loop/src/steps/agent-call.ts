@@ -7,6 +7,8 @@ import {
   DEFAULT_LIMITS,
   describeFailure,
   mergeLimits,
+  type StepSummary,
+  summarizeAgentResult,
 } from "@dogged/core";
 import { z } from "zod";
 import type { Call, Files } from "../machine/events.js";
@@ -56,4 +58,9 @@ export function callOf(result: AgentResult, files: Files, { allowance }: CallInp
     endedAt: result.endedAt,
     files,
   };
+}
+
+export function summarizeCall(call: Call): StepSummary {
+  const summary = summarizeAgentResult(call);
+  return { ...summary, message: call.failure ?? summary.message };
 }

@@ -4,27 +4,29 @@ import {
   describeLack,
   missingDependencies,
   pathWithin,
+  type StepSummary,
   type StepType,
 } from "@dogged/core";
 import { z } from "zod";
-import { type CheckResult, type Verification, verificationSchema } from "../machine/events.js";
+import { type CheckResult, hasPassed, isVoid, type Verification, verificationSchema } from "../machine/events.js";
+import { howItEnded } from "../machine/wording.js";
+import { goalContextSchema } from "./context.js";
 import { GoalFiles } from "./goal-files.js";
-import { siteSchema } from "./site.js";
 
-const inputSchema = z.object({ site: siteSchema, checks: z.array(z.string()), directory: z.string() });
+const inputSchema = z.object({ site: goalContextSchema, checks: z.array(z.string()), directory: z.string() });
 export type ChecksInput = z.infer<typeof inputSchema>;
 
-function lackOf({ site, directory }: Omit<ChecksInput, "checks">, { host }: Attempt): Verification["lack"] {
+function lackOf({ site: context, directory }: Omit<ChecksInput, "checks">, { host }: Attempt): Verification["lack"] {
   const { root } = host.project;
-  if (site.base !== undefined || site.readOnly || host.executorAbilities.setsUpWorktrees || site.cwd === root)
+  if (context.base !== undefined || context.readOnly || host.executorAbilities.setsUpWorktrees || context.cwd === root)
     return undefined;
-  const missing = missingDependencies(root, site.cwd, [pathWithin(site.cwd, directory) ?? ""]);
-  const { message, advice } = describeLack(root, site.cwd, missing);
+  const missing = missingDependencies(root, context.cwd, [pathWithin(context.cwd, directory) ?? ""]);
+  const { message, advice } = describeLack(root, context.cwd, missing);
   return { message: missing.length > 0 ? message : undefined, advice };
 }
 
-async function runChecks({ site, checks, directory }: ChecksInput, attempt: Attempt): Promise<Verification> {
-  const guard = new GoalFiles(attempt, site, { couldWrite: false });
+async function runChecks({ site: context, checks, directory }: ChecksInput, attempt: Attempt): Promise<Verification> {
+  const guard = new GoalFiles(attempt, context, { couldWrite: false });
   const interrupted = await guard.hasBegun();
   if (!interrupted) await guard.open();
   const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
@@ -56,7 +58,20 @@ async function runChecks({ site, checks, directory }: ChecksInput, attempt: Atte
   const files = await guard.close();
   // While no runner was there, the user may have changed files under the checks.
   if (interrupted && files.before !== files.after) cutOff ??= "aborted";
-  return { checks: results, cutOff, loss, lack: lackOf({ site, directory }, attempt), files, endedAt };
+  return { checks: results, cutOff, loss, lack: lackOf({ site: context, directory }, attempt), files, endedAt };
+}
+
+function endingOf(verification: Verification): StepSummary {
+  const { checks, cutOff, loss } = verification;
+  if (cutOff === "aborted") return { status: "cancelled", category: "cancelled", message: "The checks were cut off." };
+  if (cutOff) return { status: "failed", category: "lost", message: loss?.reason ?? "A check has no result." };
+  const failed = checks.find((check) => !hasPassed(check));
+  if (failed) {
+    const category = failed.outcome === "exited" ? "command-failed" : failed.outcome;
+    return { status: "failed", category, message: `\`${failed.command}\` fails (${howItEnded(failed)}).` };
+  }
+  if (!isVoid(verification)) return { status: "succeeded" };
+  return { status: "failed", category: "check-alters-protected", message: "The checks changed protected files." };
 }
 
 /** Runs every check, one after another, also after one has failed. */
@@ -65,4 +80,11 @@ export const checksStep: StepType<ChecksInput, Verification> = {
   input: inputSchema,
   result: verificationSchema,
   run: runChecks,
+  summarize: (verification) => ({
+    ...endingOf(verification),
+    texts: verification.checks.map(({ command, stdout, stderr }) => ({
+      name: `check ${command}`,
+      text: [stdout, stderr].filter(Boolean).join("\n"),
+    })),
+  }),
 };

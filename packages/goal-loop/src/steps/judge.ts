@@ -1,13 +1,13 @@
-import { type Attempt, clip, parseReview, plainText, type StepType, shownPatch } from "@dogged/core";
+import { type Attempt, clip, parseReview, plainText, type StepSummary, type StepType, shownPatch } from "@dogged/core";
 import { z } from "zod";
 import { checkResultSchema, claimSchema, type Judgement, judgementSchema } from "../machine/events.js";
 import { checkResults, quoted, section } from "../machine/prompt.js";
-import { AGENT_CALL, boundsOf, callInputSchema, callOf } from "./agent-call.js";
+import { AGENT_CALL, boundsOf, callInputSchema, callOf, summarizeCall } from "./agent-call.js";
+import { goalContextSchema } from "./context.js";
 import { GoalFiles } from "./goal-files.js";
-import { siteSchema } from "./site.js";
 
 const inputSchema = callInputSchema.extend({
-  site: siteSchema,
+  site: goalContextSchema,
   objective: z.string(),
   claim: claimSchema,
   checks: z.array(checkResultSchema),
@@ -38,12 +38,12 @@ function judgePrompt({ objective, claim, checks }: JudgeInput, patch: string): s
 }
 
 async function runJudge(input: JudgeInput, attempt: Attempt): Promise<Judgement> {
-  const { site, from, to } = input;
+  const { site: context, from, to } = input;
   const { noTools } = attempt.host.registry.driver(input.agent.driver).capabilities;
-  const guard = new GoalFiles(attempt, site, { couldWrite: !noTools });
-  const { patch } = await shownPatch(attempt.snapshots(site.cwd), { before: from, after: to }, attempt.host.redact);
+  const guard = new GoalFiles(attempt, context, { couldWrite: !noTools });
+  const { patch } = await shownPatch(attempt.snapshots(context.cwd), { before: from, after: to }, attempt.host.redact);
   const prompt = judgePrompt(input, patch);
-  const call = { ...boundsOf(input, attempt), prompt, cwd: site.cwd, access: "none" as const, outsideCap: true };
+  const call = { ...boundsOf(input, attempt), prompt, cwd: context.cwd, access: "none" as const, outsideCap: true };
   const result = await attempt.agent(AGENT_CALL, call, {
     beforeStart: guard.open,
     witness: guard.witness,
@@ -64,4 +64,10 @@ export const judgeStep: StepType<JudgeInput, Judgement> = {
   input: inputSchema,
   result: judgementSchema,
   run: runJudge,
+  summarize({ verdict, ...call }): StepSummary {
+    if (!verdict) return summarizeCall(call.outcome === "ok" ? { ...call, outcome: "invalid-output" } : call);
+    const texts = [{ name: "answer", text: verdict.reason }];
+    if (verdict.approved) return { status: "succeeded", texts };
+    return { status: "failed", category: "changes-requested", message: verdict.reason, texts };
+  },
 };

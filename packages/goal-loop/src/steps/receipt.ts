@@ -70,4 +70,8 @@ export const receiptStep: StepType<ReceiptInput, ReceiptResult> = {
   input: inputSchema,
   result: resultSchema,
   run: issueReceipt,
+  summarize: ({ current, receipt }) =>
+    current
+      ? { status: "succeeded", files: { receipt } }
+      : { status: "failed", category: "checks-outdated", message: "The files changed after the checks." },
 };

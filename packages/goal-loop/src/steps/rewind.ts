@@ -10,4 +10,5 @@ export const rewindStep: StepType<z.infer<typeof inputSchema>, Rewound> = {
   input: inputSchema,
   result: rewoundSchema,
   run: ({ directory, tree }, attempt) => rewindFiles(workSnapshots(attempt, directory), tree, attempt),
+  summarize: ({ changes }) => ({ status: "succeeded", changed: changes.map(({ path }) => path) }),
 };

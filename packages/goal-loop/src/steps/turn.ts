@@ -1,20 +1,29 @@
 import { constants } from "node:fs";
 import { open } from "node:fs/promises";
-import { type Attempt, clipTail, conversationSchema, plainText, type StepType } from "@dogged/core";
+import {
+  type Attempt,
+  clipTail,
+  conversationSchema,
+  mayHaveRefused,
+  pathsBetween,
+  plainText,
+  type StepSummary,
+  type StepType,
+} from "@dogged/core";
 import { hasCode, messageOf } from "@dogged/errors";
 import { z } from "zod";
 import { callWithDelegates } from "../delegation/serve.js";
 import { signalIn } from "../machine/claims.js";
-import { type TurnResult, turnResultSchema } from "../machine/events.js";
+import { turnResultSchema } from "../machine/events.js";
 import { joinPrompt } from "../machine/prompt.js";
 import { closeDesk, openDesk } from "../tools/desk.js";
 import { workerToolsServer } from "../worker-tools-server.js";
-import { AGENT_CALL, boundsOf, callInputSchema, callOf } from "./agent-call.js";
+import { AGENT_CALL, boundsOf, callInputSchema, callOf, summarizeCall } from "./agent-call.js";
+import { goalContextSchema } from "./context.js";
 import { GoalFiles } from "./goal-files.js";
-import { siteSchema } from "./site.js";
 
 const inputSchema = callInputSchema.extend({
-  site: siteSchema,
+  site: goalContextSchema,
   prompt: z.object({ head: z.string(), tail: z.string() }),
   progressFile: z.string(),
   systemPrompt: z.string().optional(),
@@ -26,6 +35,10 @@ const inputSchema = callInputSchema.extend({
   goal: z.record(z.string(), z.unknown()).optional(),
 });
 export type TurnInput = z.infer<typeof inputSchema>;
+
+/** The paths are for reports, and stay out of the goal's own events. */
+const resultSchema = turnResultSchema.extend({ changed: z.array(z.string()).optional() });
+type TurnAttempt = z.infer<typeof resultSchema>;
 
 const PROGRESS_BYTES = 24_000;
 
@@ -48,10 +61,10 @@ async function readProgress(path: string, attempt: Attempt): Promise<string> {
   }
 }
 
-async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> {
-  const { site, goal, enforcesReadOnly } = input;
+async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt> {
+  const { site: context, goal, enforcesReadOnly } = input;
   const clean = (text: string): string => attempt.host.redact(plainText(text));
-  const guard = new GoalFiles(attempt, site, { couldWrite: !enforcesReadOnly });
+  const guard = new GoalFiles(attempt, context, { couldWrite: !enforcesReadOnly });
   const progress = await readProgress(input.progressFile, attempt);
   const desk = goal && attempt.directory();
   const result = await callWithDelegates(
@@ -60,7 +73,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
     {
       ...boundsOf(input, attempt),
       prompt: joinPrompt(input.prompt, clean(progress)),
-      cwd: site.cwd,
+      cwd: context.cwd,
       access: enforcesReadOnly ? "read-only" : "write",
       systemPrompt: input.systemPrompt,
       maxTurns: input.maxTurns,
@@ -72,7 +85,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
       skipIfHeld: input.hasFallback,
       witness: guard.witness,
       async beforeStart(): Promise<void> {
-        if (desk) openDesk(desk, { goal, artifacts: site.readOnly ? attempt.artifacts : undefined });
+        if (desk) openDesk(desk, { goal, artifacts: context.readOnly ? attempt.artifacts : undefined });
         await guard.open();
       },
     },
@@ -83,8 +96,11 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
   const written = signalIn(answer);
   // The answer has the last word; a tool call adds its summary and evidence.
   const signal = written.block !== undefined || (written.claim && !("claim" in called)) ? written : called;
+  const files = await guard.close();
   return {
-    ...callOf(result, await guard.close(), input, attempt),
+    ...callOf(result, files, input, attempt),
+    changed: await pathsBetween(attempt.snapshots(context.cwd), files.before, files.after),
+    refusedConversation: mayHaveRefused(input.conversation, result) || undefined,
     answer: clipTail(answer, 2000),
     conversation: result.conversation,
     reports,
@@ -93,9 +109,22 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnResult> 
 }
 
 /** One attempt of one turn: the agent, and then the undoing of what it did to protected files. */
-export const turnStep: StepType<TurnInput, TurnResult> = {
+export const turnStep: StepType<TurnInput, TurnAttempt> = {
   name: "goal-turn",
   input: inputSchema,
-  result: turnResultSchema,
+  result: resultSchema,
   run: runTurn,
+  summarize(result, { prompt }): StepSummary {
+    const { outcome, block, answer, changed, files } = result;
+    const asks = outcome === "ok" && block !== undefined;
+    return {
+      ...(asks ? { status: "blocked", category: "agent-blocked", message: block } : summarizeCall(result)),
+      changed,
+      texts: [
+        { name: "prompt", text: joinPrompt(prompt) },
+        { name: "answer", text: answer },
+      ],
+      files: { undone: files.patch },
+    };
+  },
 };

@@ -1,8 +1,8 @@
 import { protectionSchema } from "@dogged/core";
 import { z } from "zod";
 
-/** Where a step of a goal works, and what it must leave alone. */
-export const siteSchema = z.object({
+/** Where a step of a goal works, and what it must leave alone. Stored inputs have it under the key `site`. */
+export const goalContextSchema = z.object({
   /** The workspace, or the goal's worktree. */
   cwd: z.string(),
   readOnly: z.boolean(),
@@ -15,4 +15,4 @@ export const siteSchema = z.object({
   tree: z.string().optional(),
   made: z.array(z.string()),
 });
-export type Site = z.infer<typeof siteSchema>;
+export type GoalContext = z.infer<typeof goalContextSchema>;

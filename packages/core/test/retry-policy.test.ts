@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { describeFailure, recoveryFor } from "../src/agent/recovery.js";
+import { describeFailure } from "../src/agent/describe-failure.js";
+import { afterFailure, afterWait, decideRetry, situationOf } from "../src/agent/retry-policy.js";
 
 const now = 1_000_000;
 const after = (result, situation = {}) =>
-  recoveryFor(result, { failures: 1, maxFailures: 10, hasFallback: false, now, ...situation });
+  decideRetry(result, { failures: 1, maxFailures: 10, hasFallback: false, now, ...situation });
 
-describe("recoveryFor", () => {
+describe("decideRetry", () => {
   it("backs off from 2 s to 30 s", () => {
     const delays = [1, 2, 3, 4, 5, 9].map((failures) => after({ outcome: "network" }, { failures }).delayMs);
     expect(delays).toEqual([2000, 4000, 8000, 16_000, 30_000, 30_000]);
@@ -53,6 +54,30 @@ describe("recoveryFor", () => {
       new Set(["fallback"]),
     );
     expect(["timeout", "invalid-output"].map(action)).toEqual(["retry", "retry"]);
+  });
+});
+
+describe("the state between calls", () => {
+  const start = { agent: 0, failures: 0, limitWaits: 0, conversation: { id: "first" } };
+  const decide = (state, result) => decideRetry(result, { ...situationOf(state, 5, 1), now });
+  const fail = (state, result) => afterFailure(state, decide(state, result), { ...result, endedAt: now });
+  const limited = (ms) => ({ outcome: "usage-limit", retryAt: now + ms });
+
+  it("waits for whichever agent is free first, and then begins with the first again", () => {
+    const waiting = [limited(5e6), limited(9e6)].reduce(fail, start);
+    expect(waiting).toMatchObject({ agent: 1, failures: 0, waitUntil: now + 5e6, conversation: undefined });
+    expect(afterWait(waiting)).toMatchObject({ agent: 0, waitUntil: undefined });
+  });
+
+  it("stays with a fallback through a retry", () => {
+    const retried = [{ outcome: "network" }, { outcome: "network" }].reduce(fail, start);
+    expect(afterWait(retried)).toMatchObject({ agent: 1, failures: 1 });
+  });
+
+  it("neither spins on a limit that is about to lift nor waits for ever", () => {
+    expect(fail({ ...start, agent: 1 }, limited(1)).waitUntil).toBe(now + 2000);
+    const after = (limitWaits) => decide({ ...start, agent: 1, limitWaits }, limited(1));
+    expect([after(99), after(100)]).toMatchObject([{ action: "wait" }, { action: "give-up", reason: "usage-limit" }]);
   });
 });
 
