@@ -2,8 +2,8 @@ import { DoggedError } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
 import { assertPart, assertReports, type Entry, historyOf, isPartOf } from "../history/changes.js";
 import { rewindStep } from "../history/rewind.js";
+import { readSnapshots } from "../run/read.js";
 import type { OperateOptions, Runtime } from "../runtime/runtime.js";
-import { readSnapshots } from "../store/snapshots.js";
 import { assertLatestIn, assertWorktreeKept, freshStep } from "./apply.js";
 
 export interface Rewind {

@@ -187,7 +187,13 @@ export interface JournalEvent {
 
 /** It makes no copy: the event's own schema is applied as it is folded. */
 export const journalEventSchema = z.custom<JournalEvent>(
-  (line) => typeof Object(line).type === "string" && typeof Object(line).at === "number",
+  (line) =>
+    typeof line === "object" &&
+    line !== null &&
+    "type" in line &&
+    typeof line.type === "string" &&
+    "at" in line &&
+    typeof line.at === "number",
   "expected an event with `type` and `at`",
 );
 

@@ -140,6 +140,11 @@ export interface CallContext {
   readonly witness?: Pick<Witness, "begin" | "renew" | "end"> | undefined;
   /** Given to a remote executor. */
   readonly origin?: CallOrigin | undefined;
+  /**
+   * Given if launch wrappers apply to the run. Await it before each process starts, and start what it gives; if it
+   * rejects, so does the call. `directory` is the process's own, and `writes` the executor's folders that it writes to.
+   */
+  wrapLaunch?(launch: ProcessLaunch, process: { directory: string; writes: readonly string[] }): Promise<ProcessLaunch>;
   /** Never throws. */
   onActivity(activity: Activity): void;
 }

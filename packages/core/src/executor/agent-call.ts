@@ -4,8 +4,8 @@ import type { AgentDriver } from "../contracts/driver.js";
 import type { AgentCall, AgentResult } from "../contracts/executor.js";
 import { addUsage, totalTokens } from "../contracts/usage.js";
 import { type Job, runStart } from "./agent-start.js";
-import type { LocalCall } from "./call-context.js";
 import { isCallAlive, readResult, recordResult, startDirectory } from "./call-directory.js";
+import type { LocalCall } from "./local-call.js";
 import { isSpent } from "./meter.js";
 import { repairPrompt, restatedRepairPrompt, withSchema, wrapUpPrompt } from "./prompts.js";
 import type { Slot, Slots } from "./slots.js";
@@ -30,7 +30,7 @@ const hasAnswer = ({ outcome }: AgentResult): boolean => outcome === "ok" || out
 async function converse(
   call: AgentCall,
   driver: AgentDriver,
-  context: LocalCall,
+  local: LocalCall,
   run: (job: Job) => Promise<AgentResult>,
 ): Promise<AgentResult> {
   const { schema, allowance = {}, graceTurns = DEFAULT_GRACE_TURNS } = call;
@@ -43,7 +43,7 @@ async function converse(
   const conversation = (): AgentResult["conversation"] =>
     driver.capabilities.conversation ? result.conversation : undefined;
   const canGoOn = (): boolean =>
-    existsSync(startDirectory(context.directory, number + 1)) ||
+    existsSync(startDirectory(local.directory, number + 1)) ||
     (usedMs < call.timeoutMs && !isSpent(result.usage, allowance));
   const goOn = async (prompt: string): Promise<void> => {
     const left = {
@@ -73,38 +73,36 @@ async function converse(
     checked = await checkAnswer(result.text, schema);
   }
   if (checked.ok) return { ...result, structured: checked.value };
-  const error = clip(context.clean(checked.problem), 4000);
+  const error = clip(local.clean(checked.problem), 4000);
   return { ...result, outcome: "invalid-output", error, permanent: checked.permanent };
 }
 
 export async function runAgent(
   call: AgentCall,
   driver: AgentDriver,
-  context: LocalCall,
+  local: LocalCall,
   slots: Slots,
 ): Promise<AgentResult> {
-  const { site, directory } = context;
+  const { context, directory } = local;
   const recorded = readResult(directory);
   if (recorded) return recorded;
 
   let slot: Slot | undefined;
   if (existsSync(startDirectory(directory, 1)) && !call.outsideCap) {
-    await site.assertOwner();
+    await context.assertOwner();
     slot = await slots.adopt(directory);
   }
   const admit = async ({ number }: Job, signal: AbortSignal): Promise<void> => {
-    await site.assertOwner();
+    await context.assertOwner();
     if (!call.outsideCap)
-      slot ??= await slots.take(directory, signal, (cap) => site.onActivity({ type: "queued", cap }));
+      slot ??= await slots.take(directory, signal, (cap) => context.onActivity({ type: "queued", cap }));
     signal.throwIfAborted();
-    if (number === 1) await site.beforeStart?.();
+    if (number === 1) await context.beforeStart?.();
   };
 
   let result: AgentResult;
   try {
-    result = await converse(call, driver, context, (job) =>
-      runStart(job, driver, context, (signal) => admit(job, signal)),
-    );
+    result = await converse(call, driver, local, (job) => runStart(job, driver, local, (signal) => admit(job, signal)));
     recordResult(directory, result);
   } catch (error) {
     // If letting go fails too, the slot is freed when this process ends. The first failure is the one to report.

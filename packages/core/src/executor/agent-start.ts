@@ -3,14 +3,13 @@ import { messageOf } from "@dogged/errors";
 import { outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/supervisor";
 import { clip, clipTail } from "@dogged/text";
 import { z } from "zod";
-import { type AgentDriver, agentRequestSchema, type DriverContext } from "../contracts/driver.js";
+import { type AgentDriver, type AgentLaunch, agentRequestSchema, type DriverContext } from "../contracts/driver.js";
 import type { AgentCall, AgentResult, CallContext } from "../contracts/executor.js";
-import type { LocalCall } from "./call-context.js";
 import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
-import { Guard } from "./guard.js";
-import { judge } from "./judge.js";
+import { Limiter } from "./limiter.js";
+import { hooksOf, type LocalCall, specOf } from "./local-call.js";
+import { reportOf } from "./report.js";
 import { onAbort } from "./signals.js";
-import { siteHooks } from "./site-hooks.js";
 import { readTail } from "./spool.js";
 
 /** One start of the agent's program. */
@@ -31,15 +30,18 @@ const linesSchema = z.array(z.string());
 /** The turn has been paid for, so a failure here is shown, and the turn is judged by its stdout alone. */
 async function epilogueOf(
   driver: AgentDriver,
-  launchSite: DriverContext,
-  site: CallContext,
+  driverContext: DriverContext,
+  context: CallContext,
 ): Promise<readonly string[]> {
   try {
-    const lines = linesSchema.safeParse((await driver.epilogue?.(launchSite)) ?? []).data;
+    const lines = linesSchema.safeParse((await driver.epilogue?.(driverContext)) ?? []).data;
     if (!lines) throw new Error("it did not give a list of lines");
     return lines;
   } catch (error) {
-    site.onActivity({ type: "notice", text: `The epilogue of the driver ${driver.name} failed: ${messageOf(error)}` });
+    context.onActivity({
+      type: "notice",
+      text: `The epilogue of the driver ${driver.name} failed: ${messageOf(error)}`,
+    });
     return [];
   }
 }
@@ -48,22 +50,22 @@ async function epilogueOf(
 export async function runStart(
   { number, call, asked = call }: Job,
   driver: AgentDriver,
-  context: LocalCall,
+  local: LocalCall,
   admit: (signal: AbortSignal) => Promise<void>,
 ): Promise<AgentResult> {
-  const { site, supervisor, clock, detach, clean } = context;
-  const directory = startDirectory(context.directory, number);
-  const env = { ...site.env, ...call.env };
+  const { context, supervisor, clock, detach, clean } = local;
+  const directory = startDirectory(local.directory, number);
+  const env = { ...context.env, ...call.env };
   const recorded = readStart(directory);
   const start = recorded ?? { request: agentRequestSchema.parse(call), conversationId: randomUUID() };
   const { conversationId } = start;
   if (recorded) {
-    await site.assertOwner();
+    await context.assertOwner();
     await recordAdoption(directory, start);
   }
 
-  const launchSite = { directory: driverDirectory(directory), env, conversationId };
-  const guard = new Guard(call, driver.capabilities, clock);
+  const driverContext = { directory: driverDirectory(directory), env, conversationId };
+  const limiter = new Limiter(call, driver.capabilities, clock);
   const admission = new AbortController();
   let { request } = start;
   let reader = driver.reader(request, { conversationId });
@@ -77,34 +79,36 @@ export async function runStart(
       reader = driver.reader(request, { conversationId });
     }
     recordStart(directory, { request, conversationId });
-    const followUp = await site.witness?.begin(directory);
+    let launch: AgentLaunch;
     try {
-      const { program, args, stdin, env: added } = await driver.launch(request, launchSite);
-      guard.watch();
-      return { program, args, stdin, cwd: call.cwd, env: { ...env, ...added }, timeoutMs: call.timeoutMs, followUp };
+      launch = await driver.launch(request, driverContext);
     } catch (error) {
       launchFailure = messageOf(error);
       throw error;
     }
+    const asGiven = { program: launch.program, args: launch.args, cwd: call.cwd, env: { ...env, ...launch.env } };
+    const wrapped = await specOf(context, directory, asGiven, [driverContext.directory]);
+    limiter.watch();
+    return { ...wrapped, stdin: launch.stdin, timeoutMs: call.timeoutMs };
   }
 
   const run = (): Promise<ProcessResult> =>
     supervisor.run(directory, spec, {
-      signal: guard.signal,
+      signal: limiter.signal,
       detach,
-      ...siteHooks(site, directory),
-      onAdopt: () => guard.watch(),
+      ...hooksOf(context, directory),
+      onAdopt: () => limiter.watch(),
       onStdoutLine(line): void {
         const events = reader.read(line);
-        guard.heard(events);
-        for (const event of events) site.onActivity(event);
+        limiter.heard(events);
+        for (const event of events) context.onActivity(event);
       },
     });
 
   const listeners = [
-    onAbort(site.signal, () => {
-      guard.stop("abort");
-      admission.abort(guard.signal.reason);
+    onAbort(context.signal, () => {
+      limiter.stop("abort");
+      admission.abort(limiter.signal.reason);
     }),
     onAbort(detach, () => admission.abort(detach.reason)),
   ];
@@ -112,33 +116,26 @@ export async function runStart(
   try {
     ended = await run();
   } catch (error) {
-    const now = clock.now();
+    const times = { startedAt: clock.now(), endedAt: clock.now() };
     // Aborted while queued: running again closes the directory to a start that an earlier owner may have asked for.
-    if (error === guard.signal.reason && guard.signal.aborted) ended = await run();
+    if (error === limiter.signal.reason && limiter.signal.aborted) ended = await run();
     else if (launchFailure === undefined) throw error;
-    else
-      ended = {
-        outcome: "not-started",
-        exitCode: null,
-        signal: null,
-        error: launchFailure,
-        startedAt: now,
-        endedAt: now,
-      };
+    else ended = { outcome: "not-started", exitCode: null, signal: null, error: launchFailure, ...times };
   } finally {
-    guard.dispose();
+    limiter.dispose();
     for (const stopListening of listeners) stopListening();
   }
 
-  if (ended.outcome !== "not-started") for (const line of await epilogueOf(driver, launchSite, site)) reader.read(line);
+  if (ended.outcome !== "not-started")
+    for (const line of await epilogueOf(driver, driverContext, context)) reader.read(line);
   const stderr = clean(await readTail(outputPaths(directory).stderr, STDERR_BYTES));
-  const verdict = judge(ended, asked, (exit) => reader.finish({ ...exit, stderr, endedAt: ended.endedAt }));
+  const verdict = reportOf(ended, asked, (exit) => reader.finish({ ...exit, stderr, endedAt: ended.endedAt }));
   const missing = ended.outcome === "not-started" ? await driver.unavailable(call.agent, env, call.cwd) : undefined;
   const error = missing ? `${missing.message} ${missing.hint}` : verdict.error;
   return {
     ...verdict,
     error: error && clip(clean(error), ERROR_LENGTH),
-    toolCalls: guard.toolCalls,
+    toolCalls: limiter.toolCalls,
     stderr: clipTail(stderr, STDERR_LENGTH),
     startedAt: ended.startedAt,
     endedAt: ended.endedAt,

@@ -1,13 +1,13 @@
 // A command runs in its call's directory. An agent call has a numbered directory for each start of its program, and
 // `result.json` once it is over. Our own files are not synced: the result can be worked out again from the supervisor's.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSupervisor, inspectProcess, outputPaths, type ProcessState } from "@dogged/supervisor";
 import { currentProcess, writeDurably } from "@dogged/system";
 import { z } from "zod";
 import { agentRequestSchema } from "../contracts/driver.js";
 import { type AgentResult, agentResultSchema } from "../contracts/executor.js";
-import { parseJson } from "./json-in-text.js";
+import { processSchema, readRecord } from "../store/json-files.js";
 
 /** The task, a wrap-up and a repair. */
 export const START_NUMBERS = [1, 2, 3] as const;
@@ -16,7 +16,7 @@ const startRecordSchema = z.object({
   request: agentRequestSchema,
   conversationId: z.string(),
   /** The process that will decide what follows this start. */
-  watcher: z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() }),
+  watcher: processSchema,
 });
 export type StartRecord = z.infer<typeof startRecordSchema>;
 export type Start = Omit<StartRecord, "watcher">;
@@ -26,13 +26,6 @@ export const driverDirectory = (start: string): string => join(start, "driver");
 const startPath = (directory: string): string => join(directory, "start.json");
 const resultPath = (call: string): string => join(call, "result.json");
 const recordOf = (start: Start): string => JSON.stringify({ ...start, watcher: currentProcess() });
-
-/** A file that is torn, or still being written, counts as absent. */
-function readRecord<T>(path: string, schema: z.ZodType<T>): T | undefined {
-  if (!existsSync(path)) return undefined;
-  const parsed = parseJson(readFileSync(path, "utf8"));
-  return "value" in parsed ? schema.safeParse(parsed.value).data : undefined;
-}
 
 export function readStart(directory: string): StartRecord | undefined {
   return readRecord(startPath(directory), startRecordSchema);

@@ -1,20 +1,17 @@
 import { StringDecoder } from "node:string_decoder";
 import { outputPaths, type ProcessSpec } from "@dogged/supervisor";
 import type { CommandCall, CommandResult } from "../contracts/executor.js";
-import type { LocalCall } from "./call-context.js";
 import { excerptOf } from "./excerpt.js";
-import { siteHooks } from "./site-hooks.js";
+import { hooksOf, type LocalCall, specOf } from "./local-call.js";
 import { readRange, sizeOf } from "./spool.js";
 
-export async function runCommand(call: CommandCall, context: LocalCall): Promise<CommandResult> {
-  const { site, directory, supervisor, detach, clean } = context;
+export async function runCommand(call: CommandCall, local: LocalCall): Promise<CommandResult> {
+  const { context, directory, supervisor, detach, clean } = local;
   const { command, cwd, timeoutMs } = call;
-  const spec = async (): Promise<ProcessSpec> => ({
-    // By its path, so that a call that sets its own PATH still finds the shell.
-    ...{ program: "/bin/sh", args: ["-c", command], cwd, env: { ...site.env, ...call.env }, timeoutMs },
-    followUp: await site.witness?.begin(directory),
-  });
-  const options = { signal: site.signal, detach, ...siteHooks(site, directory) };
+  // By its path, so that a call that sets its own PATH still finds the shell.
+  const launch = { program: "/bin/sh", args: ["-c", command], cwd, env: { ...context.env, ...call.env } };
+  const spec = async (): Promise<ProcessSpec> => ({ ...(await specOf(context, directory, launch)), timeoutMs });
+  const options = { signal: context.signal, detach, ...hooksOf(context, directory) };
   const { outcome, exitCode, signal, error = "", startedAt, endedAt } = await supervisor.run(directory, spec, options);
   const paths = outputPaths(directory);
   return {

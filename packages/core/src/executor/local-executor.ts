@@ -4,8 +4,8 @@ import { createSupervisor } from "@dogged/supervisor";
 import { createRedactor, plainText, type Redactor } from "@dogged/text";
 import type { CallContext, CommandCall, Executor, ExecutorOptions } from "../contracts/executor.js";
 import { runAgent } from "./agent-call.js";
-import type { LocalCall } from "./call-context.js";
 import { runCommand } from "./command.js";
+import type { LocalCall } from "./local-call.js";
 import { onAbort } from "./signals.js";
 import { Slots } from "./slots.js";
 
@@ -17,24 +17,24 @@ export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions
   const calls = new Set<Promise<unknown>>();
 
   async function attend<T>(
-    site: CallContext,
+    context: CallContext,
     env: CommandCall["env"],
-    work: (context: LocalCall) => Promise<T>,
+    work: (local: LocalCall) => Promise<T>,
   ): Promise<T> {
     closing.signal.throwIfAborted();
-    site.deposed.throwIfAborted();
+    context.deposed.throwIfAborted();
     const detach = new AbortController();
-    const listeners = [site.deposed, closing.signal].map((signal) =>
+    const listeners = [context.deposed, closing.signal].map((signal) =>
       onAbort(signal, () => detach.abort(signal.reason)),
     );
     let redact: Redactor | undefined;
     const clean = (text: string): string => {
       if (text === "") return text;
-      redact ??= createRedactor({ ...site.env, ...env });
+      redact ??= createRedactor({ ...context.env, ...env });
       return redact(plainText(text));
     };
-    const directory = resolve(site.directory);
-    const call = work({ site, directory, supervisor, clock, detach: detach.signal, clean });
+    const directory = resolve(context.directory);
+    const call = work({ context, directory, supervisor, clock, detach: detach.signal, clean });
     calls.add(call);
     try {
       return await call;
@@ -46,8 +46,8 @@ export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions
 
   return {
     witnesses: true,
-    agent: (call, driver, site) => attend(site, call.env, (context) => runAgent(call, driver, context, slots)),
-    command: (call, site) => attend(site, call.env, (context) => runCommand(call, context)),
+    agent: (call, driver, context) => attend(context, call.env, (local) => runAgent(call, driver, local, slots)),
+    command: (call, context) => attend(context, call.env, (local) => runCommand(call, local)),
     async close(): Promise<void> {
       const hint = "Make the same call with another executor to adopt its processes.";
       closing.abort(new DoggedError("executor-closed", "The executor is closed.", { hint }));

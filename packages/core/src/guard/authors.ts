@@ -3,7 +3,7 @@ import { pathSet } from "@dogged/path-set";
 import { inspectProcess } from "@dogged/supervisor";
 import { livenessOf } from "@dogged/system";
 import type { Snapshots } from "@dogged/workspace";
-import { activityIn, type Work, type Write } from "./activity.js";
+import { activityIn, type Work, type Write } from "../store/activity.js";
 import type { Policy } from "./policy.js";
 import { hashOf, type Span } from "./spans.js";
 
@@ -39,7 +39,7 @@ async function wasAtWork({ to, from, process }: Work, { opening }: Span): Promis
   return found.result.outcome !== "lost" && (to !== undefined || found.result.endedAt >= opening.at);
 }
 
-export interface Scene {
+export interface GuardedStep {
   readonly snapshots: Snapshots;
   readonly policy: Policy;
   readonly log: string;
@@ -50,7 +50,7 @@ export interface Scene {
 /** Goes by the activity log from the position `start` on. */
 export async function authorsOf(
   span: Span,
-  { snapshots, policy, log, attempt }: Scene,
+  { snapshots, policy, log, attempt }: GuardedStep,
   start: number,
 ): Promise<Authors> {
   const { opening, closing } = span;

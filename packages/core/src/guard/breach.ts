@@ -1,4 +1,4 @@
-import type { FileSource, Snapshots, TreePair } from "@dogged/workspace";
+import type { Change, FileSource, Snapshots, TreePair } from "@dogged/workspace";
 import { repairManifest } from "./manifests.js";
 import type { Policy } from "./policy.js";
 import { guardingOf } from "./protection.js";
@@ -15,19 +15,16 @@ export interface Breach {
 export async function findBreach(
   snapshots: Snapshots,
   { before, after }: TreePair,
-  { protection, readOnly, exempt }: Policy,
+  changes: readonly Change[],
+  { protection, readOnly }: Policy,
   own: ReadonlySet<string>,
 ): Promise<Breach> {
   const breach: Breach = { files: new Map(), made: [] };
-  if (before === after || (!protection && readOnly !== "undo")) return breach;
-  const changes = await snapshots.diff(before, after);
-  const added = changes.filter(({ kind }) => kind === "added").map(({ path }) => path);
-  // A file that has only stopped being ignored may have been there all along.
-  const revealed = new Set(await snapshots.unseen(before, added));
+  if (changes.length === 0 || (!protection && readOnly !== "undo")) return breach;
   const guarding = protection && guardingOf(protection, snapshots.root, await snapshots.links(before));
   for (const { path, kind } of changes) {
     const how = readOnly === "undo" ? "whole" : guarding?.(path);
-    if (!how || path === exempt || revealed.has(path)) continue;
+    if (!how) continue;
     const isOwn = how !== "whole" && (kind === "added" || own.has(path));
     if (isOwn && !own.has(path)) breach.made.push(path);
     if (how !== "part") {

@@ -1,12 +1,12 @@
 // The snapshot that is taken as a step's process ends: by its runner, or for the keeper if the runner is gone.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
 import type { Snapshots } from "@dogged/workspace";
 import { z } from "zod";
-import { parseJson } from "../executor/json-in-text.js";
-import { logActivity, positionIn } from "./activity.js";
+import { logActivity, positionIn } from "../store/activity.js";
+import { readRecord } from "../store/json-files.js";
 
 /** The files at one time, and the position in the activity log. */
 export const momentSchema = z.object({ tree: z.string(), position: z.number(), at: z.number() });
@@ -23,10 +23,7 @@ export const closingPlaceSchema = z.object({ file: z.string(), log: z.string(), 
 export type ClosingPlace = z.infer<typeof closingPlaceSchema>;
 
 /** The file is not synced. One that is torn or lost makes the author unknown, which undoes nothing. */
-export function readClosing(file: string): Closing | undefined {
-  const parsed = existsSync(file) ? parseJson(readFileSync(file, "utf8")) : undefined;
-  return parsed && "value" in parsed ? closingSchema.safeParse(parsed.value).data : undefined;
-}
+export const readClosing = (file: string): Closing | undefined => readRecord(file, closingSchema);
 
 /** Takes the snapshot and records it, unless someone has done so first. Gives the one that is on record. */
 export async function recordClosing(

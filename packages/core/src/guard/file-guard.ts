@@ -81,7 +81,7 @@ export class FileGuard {
     if (before === undefined || after === undefined) return undefined;
     const result: Guarded = { before, after, changed: new Set(), outside: new Set(), undone: new Set(), made: [] };
     const { project } = attempt.host;
-    const scene = {
+    const step = {
       snapshots,
       policy,
       log: projectPaths(project).activity,
@@ -92,7 +92,7 @@ export class FileGuard {
     const isStill = ({ opening, closing }: Span): boolean =>
       opening.tree === closing.tree && opening.position === closing.position;
     for (const span of spans.filter((each) => !isStill(each))) {
-      const findings = await findingsOf(span, scene, new Set([...own, ...result.made]));
+      const findings = await findingsOf(span, step, new Set([...own, ...result.made]));
       result.made.push(...findings.made);
       if (findings.changed.length > 0) found.push([span, findings]);
     }

@@ -1,6 +1,6 @@
 import { pathSet } from "@dogged/path-set";
 import type { FileSource } from "@dogged/workspace";
-import { type Authors, authorsOf, pathsBetween, type Scene } from "./authors.js";
+import { type Authors, authorsOf, type GuardedStep } from "./authors.js";
 import { findBreach } from "./breach.js";
 import type { Span } from "./spans.js";
 
@@ -16,16 +16,17 @@ export interface Findings extends Authors {
   readonly noticed: readonly string[];
 }
 
-async function weigh(span: Span, scene: Scene, own: ReadonlySet<string>, authors: Authors): Promise<Findings> {
-  const { snapshots, policy } = scene;
+async function weigh(span: Span, step: GuardedStep, own: ReadonlySet<string>, authors: Authors): Promise<Findings> {
+  const { snapshots, policy } = step;
   const pair = { before: authors.before, after: span.closing.tree };
-  const changed = await pathsBetween(snapshots, pair.before, pair.after);
-  const { files: breached, made } = await findBreach(snapshots, pair, policy, own);
+  const all = pair.before === pair.after ? [] : await snapshots.diff(pair.before, pair.after);
   const allowed = policy.readOnly ? pathSet([]) : policy.writes && pathSet(policy.writes);
-  const beyond = changed.filter((path) => allowed?.has(path) === false && path !== policy.exempt);
+  const changed = all.map(({ path }) => path);
   // A file that has only stopped being ignored may have been there all along.
-  const revealed = new Set(await snapshots.unseen(pair.before, beyond));
-  const strayed = beyond.filter((path) => !revealed.has(path));
+  const revealed = new Set(await snapshots.unseen(pair.before, allowed || policy.protection ? changed : []));
+  const changes = all.filter(({ path }) => path !== policy.exempt && !revealed.has(path));
+  const { files: breached, made } = await findBreach(snapshots, pair, changes, policy, own);
+  const strayed = changes.map(({ path }) => path).filter((path) => allowed?.has(path) === false);
   const hasRival = (path: string): boolean => authors.rivalFor(path) !== undefined;
   if (policy.readOnly) for (const path of strayed.filter(hasRival)) breached.delete(path);
   const left = strayed.filter((path) => !breached.has(path));
@@ -41,9 +42,9 @@ async function weigh(span: Span, scene: Scene, own: ReadonlySet<string>, authors
 }
 
 /** `own`: the tests and manifests that the run made earlier. */
-export async function findingsOf(span: Span, scene: Scene, own: ReadonlySet<string>): Promise<Findings> {
-  const first = await weigh(span, scene, own, await authorsOf(span, scene, span.opening.position));
+export async function findingsOf(span: Span, step: GuardedStep, own: ReadonlySet<string>): Promise<Findings> {
+  const first = await weigh(span, step, own, await authorsOf(span, step, span.opening.position));
   const isClean = first.breached.size + first.outside.length + first.noticed.length === 0;
   // Before a step is blamed, the whole log is read for work that had begun before it.
-  return isClean ? first : weigh(span, scene, own, await authorsOf(span, scene, 0));
+  return isClean ? first : weigh(span, step, own, await authorsOf(span, step, 0));
 }

@@ -5,6 +5,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import type { Snapshots } from "@dogged/workspace";
+import type { Host } from "../contracts/host.js";
 import type { Protection } from "../contracts/protection.js";
 import { pathWithin } from "../store/project.js";
 import { guardingOf, protectsLink } from "./protection.js";
@@ -35,7 +36,7 @@ async function filesAt(root: string, path: string, found: string[] = []): Promis
   const entries = await unlessUnreachable(readdir(join(root, path), { withFileTypes: true }));
   if (!entries) found.push(path);
   for (const entry of entries ?? []) {
-    if (found.length >= MOST_FILES) break;
+    if (found.length > MOST_FILES) break;
     if (!entry.isDirectory()) found.push(`${path}/${entry.name}`);
     else if (!["node_modules", ".git", "__pycache__"].includes(entry.name))
       await filesAt(root, `${path}/${entry.name}`, found);
@@ -43,11 +44,25 @@ async function filesAt(root: string, path: string, found: string[] = []): Promis
   return found;
 }
 
+/** The links that have been warned of. A runner keeps its snapshots from step to step. */
+const warned = new WeakMap<Snapshots, Set<string>>();
+
+function warnOfLimit(snapshots: Snapshots, link: string, host: Host): void {
+  const links = warned.get(snapshots) ?? new Set();
+  if (links.has(link)) return;
+  warned.set(snapshots, links.add(link));
+  host.warn(
+    `The protected link ${link} leads to more than ${MOST_FILES} files, and a change to the rest would go unseen. ` +
+      "Link to a smaller folder, or move the files into the project.",
+  );
+}
+
 /** The hash of each such file, by the path that leads to it; `undefined` if there is none. */
 export async function linkedFiles(
   snapshots: Snapshots,
   tree: string,
   protection: Protection,
+  host: Host,
 ): Promise<Record<string, string> | undefined> {
   const { root } = snapshots;
   const hashes: [string, string][] = [];
@@ -55,10 +70,11 @@ export async function linkedFiles(
     const target = protectsLink(protection, link) ? await unlessUnreachable(realpath(join(root, link))) : undefined;
     if (target === undefined) continue;
     const inner = pathWithin(root, target);
-    for (const path of inner === "" ? [] : await filesAt(root, link)) {
-      const isCovered = inner !== undefined && snapshots.covers(inner + path.slice(link.length));
-      if (!isCovered && guardingOf(protection)(path)) hashes.push([path, await hashAt(join(root, path))]);
-    }
+    const files = inner === "" ? [] : await filesAt(root, link);
+    const uncovered = files.filter((path) => inner === undefined || !snapshots.covers(inner + path.slice(link.length)));
+    if (files.length > MOST_FILES && uncovered.length > 0) warnOfLimit(snapshots, link, host);
+    for (const path of uncovered.slice(0, MOST_FILES))
+      if (guardingOf(protection)(path)) hashes.push([path, await hashAt(join(root, path))]);
   }
   return hashes.length > 0 ? Object.fromEntries(hashes) : undefined;
 }

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { outputPaths } from "@dogged/supervisor";
 import { currentProcess, systemClock } from "@dogged/system";
@@ -8,8 +8,9 @@ import { z } from "zod";
 import { closingScript } from "../closing-script.js";
 import type { Witness } from "../contracts/executor.js";
 import type { Attempt } from "../contracts/step-type.js";
+import { logActivity, positionIn } from "../store/activity.js";
+import { replaceFile } from "../store/json-files.js";
 import { projectPaths, runPaths } from "../store/paths.js";
-import { logActivity, positionIn } from "./activity.js";
 import {
   CLOSING_FILE,
   type Closing,
@@ -219,7 +220,7 @@ export class Spans implements Witness {
     const openings = await this.openings();
     const undoes = policy.protection ?? policy.readOnly === "undo";
     const head = undoes ? await markHead(snapshots.root, nestedRepositories(snapshots.rules)) : undefined;
-    const linked = policy.protection && (await linkedFiles(snapshots, tree, policy.protection));
+    const linked = policy.protection && (await linkedFiles(snapshots, tree, policy.protection, attempt.host));
     const opening: Opening = { tree, position, at, process, head, work, linked };
     // An earlier opening of the same process was never followed by its start.
     const again = openings.findIndex((other) => other.process === process);
@@ -247,9 +248,7 @@ export class Spans implements Witness {
     if (known) return known;
     const { directory } = runPaths(attempt.host.project, attempt.runId);
     const file = join(directory, `rules-${hashOf(snapshots.rules)}.json`);
-    const staged = `${file}.${randomUUID()}`;
-    writeFileSync(staged, JSON.stringify(snapshots.rules), { mode: 0o600 });
-    renameSync(staged, file);
+    replaceFile(file, JSON.stringify(snapshots.rules));
     rulesFiles.set(snapshots, file);
     return file;
   }

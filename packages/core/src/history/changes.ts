@@ -4,16 +4,16 @@ import type { Snapshots, TreePair } from "@dogged/workspace";
 import { isRunEvent, type RunEventOf } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { RunState } from "../contracts/run-state.js";
-import { runEvents } from "../runtime/inspect.js";
-import { readRun } from "../store/checkpoint.js";
-import { readSnapshots } from "../store/snapshots.js";
+import { readRun } from "../run/checkpoint.js";
+import { readEvents, readSnapshots } from "../run/read.js";
 
 export type StepChange = RunEventOf<"step.changed">;
 
 /** All that a run's steps have reported of the files, in order. */
 export async function readChanges(host: Host, id: string): Promise<StepChange[]> {
   const changes: StepChange[] = [];
-  for await (const { event } of runEvents(host, id, {})) {
+  const { state } = await readRun(host, id);
+  for await (const { event } of readEvents(host, state.id)) {
     if (isRunEvent(event) && event.type === "step.changed") changes.push(event);
   }
   return changes;
@@ -39,7 +39,7 @@ export async function historyOf(host: Host, state: RunState): Promise<Entry[]> {
   const kind = host.registry.runKind(state.kind);
   const roots = [state.workspace, state.worktree?.directory];
   const entries: Entry[] = [];
-  for await (const { event } of runEvents(host, state.id, {})) {
+  for await (const { event } of readEvents(host, state.id)) {
     if (!isRunEvent(event) || (event.type !== "step.changed" && event.type !== "step.finished")) continue;
     if (state.worktree && /^(apply|remove-worktree)-\d+$/.test(event.step)) continue;
     const part = kind.partOf?.(event.step) ?? event.step.split("~", 1)[0] ?? "";

@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
 import { makeDirectory, systemClock } from "@dogged/system";
 import { type Command, commandSchema } from "../contracts/events.js";
+import { readRun } from "../run/checkpoint.js";
+import { tryRunLease } from "../run/run-lease.js";
 import { STOP_REQUESTS } from "../run/state.js";
-import type { Services } from "../step/services.js";
-import { readRun } from "../store/checkpoint.js";
 import { assertNotImported } from "../store/imported.js";
 import { type Answer, post, takeAnswer } from "../store/inbox.js";
 import { runPaths } from "../store/paths.js";
-import { tryRunLease } from "../store/run-lease.js";
 import { OwnedRun } from "./owned-run.js";
+import type { Services } from "./runner.js";
 
 export interface DeliveryOptions {
   /** The same id again gets the first answer, and changes nothing. */
@@ -48,7 +48,8 @@ export async function deliver(
     if (answer?.error) throw new DoggedError(answer.error.code, answer.error.message, { hint: answer.error.hint });
     if (answer && !STOP_REQUESTS.has(command.type)) return { wake: answer.wake ?? false };
     const replace = host.clock.now() - postedAt > PATIENCE_MS ? "expired" : "dead";
-    const { lease } = await tryRunLease(host, id, "brief", replace);
+    const attempt = await tryRunLease(host, id, "brief", replace);
+    const lease = attempt.acquired ? attempt.lease : undefined;
     if (lease && answer) {
       fold = await readRun(host, id, fold);
       if (!fold.state.stopping) return lease.release().then(() => ({ wake: false }));

@@ -1,6 +1,6 @@
 import { DoggedError } from "@dogged/errors";
 import type { Host } from "../contracts/host.js";
-import { takeRunLease } from "../store/run-lease.js";
+import { takeRunLease } from "../run/run-lease.js";
 import { hasLiveCalls } from "./workspace-lease.js";
 
 /**

@@ -4,15 +4,15 @@ import { messageOf } from "@dogged/errors";
 import type { Command } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import { answerCommand } from "../run/commands.js";
+import type { Journal } from "../run/journal.js";
 import {
   type Answer,
   answerRequest,
-  type Letter,
+  type InboxRequest,
   readRequest,
   setRequestAside,
   waitingRequests,
 } from "../store/inbox.js";
-import type { Journal } from "../store/journal.js";
 
 const POLL_MS = 500;
 
@@ -46,14 +46,14 @@ export class InboxReader {
     if (this.closed.signal.aborted || this.journal.broken.aborted) return;
     const { inbox } = this.journal.paths;
     for (const name of waitingRequests(inbox)) {
-      const letter = this.answering.has(name) ? undefined : readRequest(inbox, name);
-      if (!letter) continue;
-      if ("problem" in letter) {
-        this.host.warn(`An unreadable request was set aside as ${setRequestAside(inbox, name)}: ${letter.problem}`);
+      const request = this.answering.has(name) ? undefined : readRequest(inbox, name);
+      if (!request) continue;
+      if ("problem" in request) {
+        this.host.warn(`An unreadable request was set aside as ${setRequestAside(inbox, name)}: ${request.problem}`);
         continue;
       }
-      this.apply(letter.requestId, letter.command);
-      this.answering.set(name, this.answer(name, letter));
+      this.apply(request.requestId, request.command);
+      this.answering.set(name, this.answer(name, request));
     }
   }
 
@@ -96,7 +96,7 @@ export class InboxReader {
     await Promise.all(this.answering.values());
   }
 
-  private answerTo({ requestId, command }: Letter): Answer {
+  private answerTo({ requestId, command }: InboxRequest): Answer {
     const { command: first, error, wake } = this.journal.answers.get(requestId) ?? {};
     // A runner that listens takes the command up itself.
     if (isDeepStrictEqual(first, command)) return { error, wake: wake && !this.listening };
@@ -104,10 +104,10 @@ export class InboxReader {
     return { error: { code: "request-id-conflict", message, hint: "Give each request an id of its own." } };
   }
 
-  private async answer(name: string, letter: Letter): Promise<void> {
+  private async answer(name: string, request: InboxRequest): Promise<void> {
     try {
       await this.journal.durable();
-      answerRequest(this.journal.paths.inbox, name, this.answerTo(letter));
+      answerRequest(this.journal.paths.inbox, name, this.answerTo(request));
       this.answering.delete(name);
     } catch (error) {
       // The request stays in the inbox for the next owner.

@@ -1,28 +1,28 @@
 import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
-import { type Cursor, type Entry, markLog, readLog } from "@dogged/event-log";
+import { type Cursor, type Entry, markLog } from "@dogged/event-log";
 import { systemClock } from "@dogged/system";
-import { type JournalEvent, journalEventSchema } from "../contracts/events.js";
+import type { JournalEvent } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { StepRef } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
+import { readRun } from "../run/checkpoint.js";
+import type { Fold } from "../run/fold.js";
+import { readEvents } from "../run/read.js";
+import { runnerPid } from "../run/run-lease.js";
 import { isActive, viewOf } from "../run/view.js";
-import { readRun } from "../store/checkpoint.js";
-import type { Fold } from "../store/fold.js";
-import { relocationOf } from "../store/former-places.js";
 import { runPaths } from "../store/paths.js";
 import { matchRunId, runIds, topRunId, unmatchedRun } from "../store/run-ids.js";
-import { runnerPid } from "../store/run-lease.js";
 import { newestFirst, savedViews, saveView } from "../store/saved-view.js";
 import { readWhereabouts } from "../store/whereabouts.js";
 
 const POLL_MS = 100;
 
-export interface Sighting {
+export interface Inspection {
   readonly view: RunView;
   readonly fold: Fold;
 }
 
-export async function inspectRun(host: Host, id: string, earlier?: Fold): Promise<Sighting> {
+export async function inspectRun(host: Host, id: string, earlier?: Fold): Promise<Inspection> {
   let fold = await readRun(host, id, earlier);
   let pid: number | undefined;
   // A runner that is gone may have just finished, so a run is interrupted only if nothing was added meanwhile.
@@ -93,26 +93,24 @@ export interface EventOptions {
 /** Whether a follower should go on is asked of the run's state, so an old `run.stopped` never ends it. */
 export async function* runEvents(host: Host, id: string, options: EventOptions): AsyncGenerator<Entry<JournalEvent>> {
   const { follow, signal } = options;
-  const { journal } = runPaths(host.project, id);
-  const relocate = relocationOf(runPaths(host.project, id));
   let { from } = options;
-  for (let sighting = await inspectRun(host, id); ; sighting = await inspectRun(host, id, sighting.fold)) {
-    for await (const entry of readLog(journal, { schema: journalEventSchema, ...(from && { from }) })) {
+  for (let seen = await inspectRun(host, id); ; seen = await inspectRun(host, id, seen.fold)) {
+    for await (const entry of readEvents(host, id, from)) {
       if (signal?.aborted) return;
       from = entry.cursor;
-      yield relocate(entry);
+      yield entry;
     }
-    if (!follow || !isActive(sighting.view.status) || !(await pause(signal))) return;
+    if (!follow || !isActive(seen.view.status) || !(await pause(signal))) return;
   }
 }
 
 /** The run once no runner is at work on it; or as it stands, if `signal` fires first. */
 export async function waitForRun(host: Host, id: string, signal: AbortSignal | undefined): Promise<RunView> {
-  let sighting = await inspectRun(host, id);
-  while (isActive(sighting.view.status) && (await pause(signal))) {
-    sighting = await inspectRun(host, id, sighting.fold);
+  let seen = await inspectRun(host, id);
+  while (isActive(seen.view.status) && (await pause(signal))) {
+    seen = await inspectRun(host, id, seen.fold);
   }
-  return sighting.view;
+  return seen.view;
 }
 
 /** Other processes are watched in real time, whatever the injected clock does. */

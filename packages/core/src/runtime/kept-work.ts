@@ -1,6 +1,6 @@
 import { isDoggedError } from "@dogged/errors";
 import type { Host } from "../contracts/host.js";
-import { runFamily } from "../store/run-lease.js";
+import { runFamily } from "../run/run-lease.js";
 import { listWorktrees, removeSpentWorktree } from "../upkeep/worktrees.js";
 import { inspectRun } from "./inspect.js";
 

@@ -8,20 +8,20 @@ import { type Limits, mergeLimits, parseLimits } from "../contracts/limits.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
 import type { RunView } from "../contracts/run-view.js";
 import { protectsLink } from "../guard/protection.js";
+import { loadInput } from "../run/fold.js";
+import { Journal } from "../run/journal.js";
+import { findRun } from "../run/read.js";
+import { type LeaseUse, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
 import { viewOf } from "../run/view.js";
 import { filesToWithhold } from "../step/origin.js";
-import type { Services } from "../step/services.js";
-import { readRun } from "../store/checkpoint.js";
-import { loadInput } from "../store/fold.js";
-import { Journal } from "../store/journal.js";
+import { wrappersFor } from "../step/wrap-launch.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject, pathWithin } from "../store/project.js";
-import { type Role, takeRunLease } from "../store/run-lease.js";
 import { awaitUpkeep } from "../upkeep/quiet.js";
 import { hostFor } from "./abilities.js";
-import { runChild } from "./child-run.js";
+import type { Services } from "./runner.js";
 import { Runner } from "./runner.js";
 import { settle, warnOfUnsettled } from "./unsettled.js";
 import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
@@ -45,14 +45,7 @@ export interface NewRunRequest {
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
 
-export async function runExists(services: Services, id: string): Promise<boolean> {
-  try {
-    return Boolean(await readRun(services.host, id));
-  } catch (error) {
-    if (hasCode(error, "unknown-run")) return false;
-    throw error;
-  }
-}
+export const runExists = async ({ host }: Services, id: string): Promise<boolean> => Boolean(await findRun(host, id));
 
 function runExistsError(id: string, cause?: unknown): DoggedError {
   return new DoggedError("run-exists", `There is already a run ${id}.`, {
@@ -87,7 +80,7 @@ export class OwnedRun {
   private workspaceLease: Lease | undefined;
 
   private constructor(services: Services, journal: Journal, input: unknown, rules: SnapshotRules, parent?: Runner) {
-    this.runner = new Runner({ services, journal, input, rules, parent, runChild });
+    this.runner = new Runner({ services, journal, input, rules, parent });
     const cascade = (): void => journal.fail(parent?.journal.broken.reason);
     parent?.journal.broken.addEventListener("abort", cascade, { once: true, signal: journal.broken });
   }
@@ -97,6 +90,7 @@ export class OwnedRun {
     const { id, root = services.host.project.root, executor = "local", labels = {} } = run;
     const host = hostFor(services.host, executor);
     const kind = host.registry.runKind(run.kind);
+    if (!parent) wrappersFor(host, { id, kind: kind.name, labels }, executor);
     const paths = runPaths(host.project, id);
     const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
@@ -159,11 +153,11 @@ export class OwnedRun {
     }
   }
 
-  static async open(services: Services, id: string, role: Role, parent?: Runner): Promise<OwnedRun> {
+  static async open(services: Services, id: string, use: LeaseUse, parent?: Runner): Promise<OwnedRun> {
     return OwnedRun.over(
       services,
       id,
-      await takeRunLease(services.host, id, role, parent?.topJournal.lease.epoch),
+      await takeRunLease(services.host, id, use, parent?.topJournal.lease.epoch),
       parent,
     );
   }
@@ -208,7 +202,10 @@ export class OwnedRun {
     this.runner.inbox.drain();
     if (isFinal(state.stopping)) await this.attend();
     if (isFinal(state.outcome?.status)) return false;
-    if (!state.parent) await host.registry.executor(state.executor).check?.(state.remote?.remembered);
+    if (!state.parent) {
+      await host.registry.executor(state.executor).check?.(state.remote?.remembered);
+      wrappersFor(host, state, state.executor);
+    }
     const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);
     if (state.writes && !state.parent) await this.takeWorkspace();

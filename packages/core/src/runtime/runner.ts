@@ -10,16 +10,25 @@ import { type OpenStep, type RunState, type StepRef, stepKey } from "../contract
 import type { RunView } from "../contracts/run-view.js";
 import type { ChildRequest, StepType } from "../contracts/step-type.js";
 import { addUsage } from "../contracts/usage.js";
+import type { Journal, JournalListener } from "../run/journal.js";
 import { isFinal, isWorking } from "../run/state.js";
-import { type AttemptOwner, LiveAttempt } from "../step/attempt.js";
-import type { Services } from "../step/services.js";
+import { type AttemptRunner, LiveAttempt } from "../step/attempt.js";
+import type { StepServices } from "../step/services.js";
 import { isDiskFull } from "../store/disk-full.js";
-import type { Journal } from "../store/journal.js";
 import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { abilitiesOf, hostWith } from "./abilities.js";
 import { InboxReader } from "./inbox-reader.js";
 import { markUnsettled, unsettledOutcome } from "./unsettled.js";
+
+/** What an owned run shares with the runs inside it. */
+export interface Services extends StepServices {
+  readonly host: Host;
+  readonly onEvent: JournalListener;
+  runChild(parent: Runner, request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
+  unwatched(): Services;
+  close(): Promise<void>;
+}
 
 export interface RunnerParts {
   readonly services: Services;
@@ -27,7 +36,6 @@ export interface RunnerParts {
   readonly input: unknown;
   readonly rules: SnapshotRules;
   readonly parent: Runner | undefined;
-  runChild(parent: Runner, request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
 
 function failure(error: unknown, id: string, host: Host): Outcome {
@@ -40,7 +48,7 @@ function stoppingError(id: string): DoggedError {
 }
 
 /** Runs the steps of one run for the holder of its lease. */
-export class Runner implements RunContext, AttemptOwner {
+export class Runner implements RunContext, AttemptRunner {
   readonly services: Services;
   readonly journal: Journal;
   readonly topJournal: Journal;
@@ -156,7 +164,7 @@ export class Runner implements RunContext, AttemptOwner {
   }
 
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined> {
-    return this.parts.runChild(this, request, attempt);
+    return this.services.runChild(this, request, attempt);
   }
 
   /** Drives the run until it stops, and records how. It rejects only if the journal breaks. */

@@ -11,12 +11,12 @@ import type { RunContext } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
 import { resolveMaxWorkers } from "../executor/index.js";
+import { readRun } from "../run/checkpoint.js";
+import { runFamily, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
-import { Services, type Watcher } from "../step/services.js";
-import { readRun } from "../store/checkpoint.js";
+import type { Watcher } from "../step/services.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { assertPlainId, newRunId, topRunId, unknownRun } from "../store/run-ids.js";
-import { runFamily, takeRunLease } from "../store/run-lease.js";
 import { forgetGatheredViews } from "../store/saved-view.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
 import { createHost, type RuntimeOptions } from "./host.js";
@@ -31,6 +31,8 @@ import {
 } from "./inspect.js";
 import { tellOfKeptWork } from "./kept-work.js";
 import { type NewRunRequest, OwnedRun } from "./owned-run.js";
+import type { Services } from "./runner.js";
+import { createServices } from "./services.js";
 
 export interface StartRequest extends Omit<NewRunRequest, "id"> {
   /** Default: the kind's name and a random part. */
@@ -191,7 +193,7 @@ export class Runtime {
     const cap = { env: this.host.env, configured: this.configuredWorkers, cores: availableParallelism() };
     const { maxWorkers, warning } = resolveMaxWorkers(cap);
     if (warning && launches) this.host.warn(warning);
-    return new Services(this.host, maxWorkers, watch);
+    return createServices(this.host, maxWorkers, watch);
   }
 }
 

@@ -9,9 +9,9 @@ import type { RunState } from "../contracts/run-state.js";
 import { pathsBetween } from "../guard/authors.js";
 import { keepPatch } from "../guard/repair.js";
 import { UNDO_STEP } from "../guard/reports.js";
+import { readRun } from "../run/checkpoint.js";
 import { isFinal } from "../run/state.js";
-import { readRun } from "../store/checkpoint.js";
-import type { Runner } from "./runner.js";
+import type { AttemptRunner } from "../step/attempt.js";
 
 const REASON = "unsettled-changes";
 
@@ -28,7 +28,11 @@ export function unsettledOutcome({ id, unsettled }: RunState): Outcome | undefin
 }
 
 /** Puts files back, apart from those that have changed again since the question. */
-async function putBack(runner: Runner, { root, include, found, restored }: Unsettled, paths: string[]): Promise<void> {
+async function putBack(
+  runner: AttemptRunner,
+  { root, include, found, restored }: Unsettled,
+  paths: string[],
+): Promise<void> {
   const { journal } = runner;
   const snapshots = runner.snapshots(root, include);
   await journal.assertOwner();
@@ -43,8 +47,9 @@ async function putBack(runner: Runner, { root, include, found, restored }: Unset
 }
 
 /** Takes a resume as the answer to the run's question, if it has stopped to ask one. */
-export async function settle(runner: Runner, undo: boolean): Promise<void> {
-  const { state, journal } = runner;
+export async function settle(runner: AttemptRunner, undo: boolean): Promise<void> {
+  const { journal } = runner;
+  const { state } = journal;
   if (state.outcome?.reason !== REASON) {
     if (!undo) return;
     throw new DoggedError("nothing-to-undo", `Run ${state.id} has not asked whether to keep or undo any change.`, {

@@ -1,12 +1,12 @@
-import { DoggedError, hasCode } from "@dogged/errors";
+import { DoggedError } from "@dogged/errors";
 import type { Holder, Lease } from "@dogged/locks-and-leases";
 import { systemClock } from "@dogged/system";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
 import { isCallRunning } from "../executor/call-directory.js";
-import { readRun } from "../store/checkpoint.js";
+import { findRun } from "../run/read.js";
+import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily } from "../run/run-lease.js";
 import { runPaths } from "../store/paths.js";
-import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily } from "../store/run-lease.js";
 
 /** `epoch` is that of the run's lease. `left`: the holder has given the run up, and only its steps keep the workspace. */
 const metaSchema = z.object({ run: z.string(), epoch: z.number(), left: z.boolean().optional() });
@@ -16,10 +16,7 @@ const isOrphaned = (holder: Holder): boolean => holder.state === "dead" || metaS
 /** Whether an agent or a command of the run, or of a run inside it, may still be at work. */
 export async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
   for (const member of await runFamily(host, id)) {
-    const fold = await readRun(host, member).catch((error: unknown) => {
-      if (!hasCode(error, "unknown-run")) throw error;
-    });
-    for (const step of Object.values(fold?.state.open ?? {})) {
+    for (const step of Object.values((await findRun(host, member))?.open ?? {})) {
       for (const { call } of step.calls)
         if (await isCallRunning(runPaths(host.project, member).call(step, call))) return true;
     }
@@ -38,7 +35,7 @@ function busyError(holder: Holder, root: string): DoggedError {
   return new DoggedError("workspace-busy", message, { hint });
 }
 
-export interface WorkspaceClaim {
+export interface WorkspaceRequest {
   readonly root: string;
   readonly run: string;
   readonly runLease: Lease;
@@ -50,7 +47,10 @@ export interface WorkspaceClaim {
  * Takes the right to write to `root` for the holder of a run's lease, or throws `workspace-busy`. It passes to a later
  * owner of the same run, which adopts what still runs; to another run only when the runner and all its processes are gone.
  */
-export async function takeWorkspaceLease(host: Host, { root, run, runLease, collect }: WorkspaceClaim): Promise<Lease> {
+export async function takeWorkspaceLease(
+  host: Host,
+  { root, run, runLease, collect }: WorkspaceRequest,
+): Promise<Lease> {
   const { epoch } = runLease;
   const replace = async (holder: Holder): Promise<boolean> => {
     const meta = metaSchema.parse(holder.meta);

@@ -22,16 +22,17 @@ import type { RunView } from "../contracts/run-view.js";
 import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "../contracts/step-type.js";
 import { addUsage, NO_USAGE, type Usage } from "../contracts/usage.js";
 import { describeFileReport } from "../guard/reports.js";
-import type { Journal } from "../store/journal.js";
+import type { Journal } from "../run/journal.js";
 import { writeWhereabouts } from "../store/whereabouts.js";
 import { heldTo, occupy, UNCAPPED, unstarted } from "./admission.js";
 import { heldUntil, holdIfLimited, waitToLaunch } from "./holds.js";
 import { originOf, warnOfWithheld } from "./origin.js";
-import type { Services } from "./services.js";
+import type { StepServices } from "./services.js";
+import { launchWrapping, wrappersFor } from "./wrap-launch.js";
 
 /** What an attempt needs of the runner that it belongs to. */
-export interface AttemptOwner {
-  readonly services: Services;
+export interface AttemptRunner {
+  readonly services: StepServices;
   readonly host: Host;
   readonly journal: Journal;
   /** The journal of the outermost run, where a usage limit holds back all calls. */
@@ -65,15 +66,15 @@ export class LiveAttempt implements Attempt {
   readonly host: Host;
   readonly startedAt: number;
   readonly resumed: boolean;
-  private readonly owner: AttemptOwner;
+  private readonly runner: AttemptRunner;
   private readonly open: OpenStep;
   private controller: AbortController | undefined;
   /** By call or child run. A meter is read at any time, so budgets see calls in flight. */
   private meters: Map<string, () => Spent> | undefined;
 
-  constructor(owner: AttemptOwner, open: OpenStep, resumed: boolean) {
-    const { state, paths } = owner.journal;
-    this.owner = owner;
+  constructor(runner: AttemptRunner, open: OpenStep, resumed: boolean) {
+    const { state, paths } = runner.journal;
+    this.runner = runner;
     this.open = open;
     this.step = open.step;
     this.attempt = open.attempt;
@@ -84,7 +85,7 @@ export class LiveAttempt implements Attempt {
     this.root = state.root;
     this.limits = state.limits;
     this.artifacts = paths.artifacts;
-    this.host = owner.host;
+    this.host = runner.host;
   }
 
   // Made on first use: a signal costs more than a whole step that does nothing.
@@ -101,7 +102,7 @@ export class LiveAttempt implements Attempt {
   meter(name: string, read: () => Spent): void {
     this.meters ??= new Map();
     this.meters.set(name, read);
-    this.owner.metered.add(this);
+    this.runner.metered.add(this);
   }
 
   /** `calls` counts only those of child runs: the attempt's own are in the journal already. */
@@ -112,24 +113,24 @@ export class LiveAttempt implements Attempt {
   }
 
   directory(): string {
-    const directory = this.owner.journal.paths.attempt(this);
+    const directory = this.runner.journal.paths.attempt(this);
     mkdirSync(directory, { recursive: true, mode: 0o700 });
     return directory;
   }
 
   callDirectory(name: string): string {
-    return this.owner.journal.paths.call(this, name);
+    return this.runner.journal.paths.call(this, name);
   }
 
   async note(key: string, value: unknown, { withNextCall }: NoteOptions = {}): Promise<void> {
-    const { journal } = this.owner;
+    const { journal } = this.runner;
     journal.record({ type: "step.noted", ...this.ref, key, note: await journal.payloads.store(value) });
     if (!withNextCall) await journal.durable();
   }
 
   async recall<Value>(key: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
     const found = this.open.notes.findLast((note) => note.key === key);
-    return found && schema.parse(await this.owner.journal.payloads.load(found.note));
+    return found && schema.parse(await this.runner.journal.payloads.load(found.note));
   }
 
   async once<Value>(
@@ -143,11 +144,11 @@ export class LiveAttempt implements Attempt {
   }
 
   async agent(name: string, call: AgentCall, options: CallOptions = {}): Promise<AgentResult> {
-    const { services, topJournal } = this.owner;
+    const { services, topJournal } = this.runner;
     const driver = this.host.registry.driver(call.agent.driver);
     const executor = await this.executor();
     const { witness } = options;
-    const origin = this.host.executorAbilities.copiesFiles ? await this.origin(name, call, witness) : undefined;
+    const origin = await this.origin(name, call, witness);
     const isNew = !this.hasCalled(name);
     const launches = this.host.executorAbilities.limitsWorkers ? UNCAPPED : services.launches;
     const release = call.outsideCap
@@ -158,14 +159,14 @@ export class LiveAttempt implements Attempt {
     let usage = NO_USAGE;
     try {
       // From this check to the record of the call nothing is awaited, so calls that start together cannot overshoot.
-      const left = options.withinBudget ? this.owner.allowance() : {};
+      const left = options.withinBudget ? this.runner.allowance() : {};
       const signal = options.signal ? AbortSignal.any([this.signal, options.signal]) : this.signal;
       const refusal = isNew && !signal.aborted ? this.refusal(call.agent, left, options) : undefined;
       if (refusal) return refusal;
       this.meter(name, () => ({ usage, calls: 0 }));
-      const site = this.site(name, driver.name, signal);
+      const context = this.callContext(name, call, signal);
       const result = await executor.agent({ ...heldTo(call, left), env: this.environment(call.env) }, driver, {
-        ...site,
+        ...context,
         origin,
         witness: executor.witnesses ? witness : undefined,
         async beforeStart(): Promise<void> {
@@ -174,12 +175,13 @@ export class LiveAttempt implements Attempt {
         },
         onActivity(activity): void {
           if (activity.type === "usage") usage = addUsage(usage, activity.usage);
-          site.onActivity(activity);
+          context.onActivity(activity);
         },
       });
       usage = result.usage;
       holdIfLimited(topJournal, call.agent, result);
-      const outOfTime = options.withinBudget && result.endedBy === "timeout" && (this.owner.allowance().time ?? 1) <= 0;
+      const outOfTime =
+        options.withinBudget && result.endedBy === "timeout" && (this.runner.allowance().time ?? 1) <= 0;
       return outOfTime ? { ...result, outcome: "cancelled", endedBy: "allowance" } : result;
     } finally {
       release?.();
@@ -192,10 +194,14 @@ export class LiveAttempt implements Attempt {
     { witness }: Pick<CallOptions, "witness"> = {},
   ): Promise<CommandResult> {
     const executor = await this.executor();
-    const origin = this.host.executorAbilities.copiesFiles ? await this.origin(name, call, witness) : undefined;
+    const origin = await this.origin(name, call, witness);
     if (!executor.witnesses && !this.signal.aborted) await witness?.beginInPlace();
-    const site = { ...this.site(name, undefined), origin, witness: executor.witnesses ? witness : undefined };
-    const result = await executor.command({ ...call, env: this.environment(call.env) }, site);
+    const context = {
+      ...this.callContext(name, call, this.signal),
+      origin,
+      witness: executor.witnesses ? witness : undefined,
+    };
+    const result = await executor.command({ ...call, env: this.environment(call.env) }, context);
     if (!result.loss) return result;
     // Masked here, as whoever shows the reason may first shorten it.
     return { ...result, loss: { ...result.loss, reason: this.host.redact(plainText(result.loss.reason)) } };
@@ -203,7 +209,7 @@ export class LiveAttempt implements Attempt {
 
   async sleepUntil(at: number): Promise<boolean> {
     const { clock } = this.host;
-    const { journal } = this.owner;
+    const { journal } = this.runner;
     const { signal } = this;
     if (clock.now() < at && !signal.aborted) this.showWaiting(at);
     while (clock.now() < at && !signal.aborted) {
@@ -218,21 +224,21 @@ export class LiveAttempt implements Attempt {
 
   /** `undefined`: it is at work again. */
   showWaiting(until: number | undefined): void {
-    const { journal } = this.owner;
+    const { journal } = this.runner;
     if (this.open.wakeAt !== until && !journal.broken.aborted)
       journal.record({ type: "step.waiting", ...this.ref, until });
   }
 
   child(request: ChildRequest): Promise<RunView | undefined> {
-    return this.owner.child(request, this);
+    return this.runner.child(request, this);
   }
 
   snapshots(root: string = this.root, include?: readonly string[]): Snapshots {
-    return this.owner.snapshots(root, include);
+    return this.runner.snapshots(root, include);
   }
 
   reports(): readonly RunEventOf<"step.changed">[] {
-    return this.owner.journal.reports;
+    return this.runner.journal.reports;
   }
 
   async report(files: FileReport): Promise<void> {
@@ -242,32 +248,32 @@ export class LiveAttempt implements Attempt {
       known.before === files.before &&
       known.after === files.after;
     if (this.resumed && !files.child && this.reports().some(isSame)) return;
-    this.owner.journal.record({ type: "step.changed", ...this.ref, ...files });
+    this.runner.journal.record({ type: "step.changed", ...this.ref, ...files });
     // Nobody is watching the events of a run that is only being given a command.
-    const news = this.owner.isDriven || files.child ? undefined : describeFileReport(this.step, files);
+    const news = this.runner.isDriven || files.child ? undefined : describeFileReport(this.step, files);
     if (news) this.host.warn(`In run ${this.runId}, ${news}`);
   }
 
   async unsettle(changes: Unsettled): Promise<void> {
-    const { topJournal, isDriven } = this.owner;
+    const { topJournal, isDriven } = this.runner;
     topJournal.record({ type: "run.unsettled", ...changes });
-    this.owner.stopToAsk();
+    this.runner.stopToAsk();
     if (!isDriven) this.host.warn(`In run ${topJournal.state.id}: ${changes.message}`);
     await topJournal.durable();
   }
 
   get mayRepair(): boolean {
-    return this.owner.isDriven || this.owner.topJournal.state.stopping !== "cancelled";
+    return this.runner.isDriven || this.runner.topJournal.state.stopping !== "cancelled";
   }
 
   async assertOwner(): Promise<void> {
-    const { journal, topJournal } = this.owner;
+    const { journal, topJournal } = this.runner;
     if (topJournal !== journal) await topJournal.assertOwner();
     await journal.assertOwner();
   }
 
   private executor(): Promise<Executor> {
-    const { services, journal, topJournal } = this.owner;
+    const { services, journal, topJournal } = this.runner;
     return services.executor(journal.state.executor, topJournal.state.remote?.remembered);
   }
 
@@ -281,20 +287,30 @@ export class LiveAttempt implements Attempt {
 
   private environment(env: Readonly<Record<string, string>> | undefined): Record<string, string> {
     const own = { DOGGED_RUN_ID: this.runId, DOGGED_STEP: this.step, DOGGED_ARTIFACTS: this.artifacts };
-    return { ...this.owner.env, ...own, ...env };
+    return { ...this.runner.env, ...own, ...env };
   }
 
   /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */
-  private site(name: string, driver: string | undefined, signal: AbortSignal = this.signal): CallContext {
-    const { journal, services } = this.owner;
+  private callContext(name: string, call: AgentCall | CommandCall, signal: AbortSignal): CallContext {
+    const { journal, topJournal, services } = this.runner;
+    const { id, kind, labels } = topJournal.state;
+    const run = { id, kind, labels };
+    // A call that is only being ended starts nothing, so any executor may end it.
+    const wrappers = signal.aborted ? [] : wrappersFor(this.host, run, journal.state.executor);
     if (!this.hasCalled(name) && !signal.aborted) {
-      journal.record({ type: "step.called", ...this.ref, call: name, driver });
+      journal.record({
+        type: "step.called",
+        ...this.ref,
+        call: name,
+        driver: "agent" in call ? call.agent.driver : undefined,
+      });
     }
     return {
       directory: this.callDirectory(name),
       env: withoutRepositoryVariables(this.host.env),
       signal,
       deposed: journal.broken,
+      ...(wrappers.length > 0 && { wrapLaunch: launchWrapping(wrappers, run, this, call) }),
       assertOwner: () => this.assertOwner(),
       onActivity: (activity): void => {
         if (activity.type === "whereabouts") this.showWhereabouts(activity.text);
@@ -305,14 +321,19 @@ export class LiveAttempt implements Attempt {
 
   private showWhereabouts(text: string): void {
     try {
-      writeWhereabouts(this.owner.journal.paths.attempt(this), this.host.redact(plainText(text)));
+      writeWhereabouts(this.runner.journal.paths.attempt(this), this.host.redact(plainText(text)));
     } catch (error) {
       this.host.warn(`The progress of ${this.step} cannot be shown: ${messageOf(error)}`);
     }
   }
 
-  private async origin(name: string, call: AgentCall | CommandCall, witness: Witness | undefined): Promise<CallOrigin> {
-    const { created, payloads } = this.owner.topJournal;
+  private async origin(
+    name: string,
+    call: AgentCall | CommandCall,
+    witness?: Witness,
+  ): Promise<CallOrigin | undefined> {
+    if (!this.host.executorAbilities.copiesFiles) return undefined;
+    const { created, payloads } = this.runner.topJournal;
     const withheld = z.array(z.string()).parse(await payloads.load(created.remote?.withheld ?? { value: [] }));
     // Whoever asks for an operation, such as `verify`, has not seen the warning that the run began with.
     if (this.open.aside && this.open.calls.length === 0) warnOfWithheld(this.host, withheld);
@@ -321,7 +342,7 @@ export class LiveAttempt implements Attempt {
 
   private refusal(agent: AgentChoice, left: Allowance, { skipIfHeld }: CallOptions): AgentResult | undefined {
     const now = this.host.clock.now();
-    const retryAt = heldUntil(this.owner.topJournal, agent);
+    const retryAt = heldUntil(this.runner.topJournal, agent);
     if (skipIfHeld && retryAt > now) return unstarted({ outcome: "usage-limit", retryAt }, now);
     return exhaustedBudget(left) && unstarted({ outcome: "cancelled", endedBy: "allowance" }, now);
   }

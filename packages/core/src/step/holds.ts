@@ -4,7 +4,7 @@ import { recoveryFor } from "../agent/recovery.js";
 import type { AgentChoice } from "../contracts/driver.js";
 import type { AgentResult } from "../contracts/executor.js";
 import type { Attempt, CallOptions } from "../contracts/step-type.js";
-import type { Journal } from "../store/journal.js";
+import type { Journal } from "../run/journal.js";
 
 const holdKey = ({ name, model }: AgentChoice): string => `${name}/${model ?? ""}`;
 

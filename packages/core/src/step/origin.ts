@@ -22,7 +22,7 @@ function artifactRules(artifacts: string, call: AgentCall | CommandCall): Snapsh
 }
 
 /** The worktree that `cwd` lies in, or else the run's workspace. */
-function checkoutOf({ host, root }: Attempt, cwd: string): string {
+export function checkoutOf({ host, root }: Attempt, cwd: string): string {
   const { worktrees } = projectPaths(host.project);
   const name = pathWithin(worktrees, cwd)?.split("/")[0];
   return name ? join(worktrees, name) : root;

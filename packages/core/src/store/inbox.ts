@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode, messageOf } from "@dogged/errors";
 import { systemDisk, unlessMissing, writeDurably } from "@dogged/system";
 import { z } from "zod";
 import { type Command, commandSchema, errorDataSchema } from "../contracts/events.js";
+import { replaceFile } from "./json-files.js";
 import { fileNameFor } from "./paths.js";
 
-const letterSchema = z.object({ requestId: z.string(), command: commandSchema });
-export type Letter = z.infer<typeof letterSchema>;
+const requestSchema = z.object({ requestId: z.string(), command: commandSchema });
+export type InboxRequest = z.infer<typeof requestSchema>;
 
 const answerSchema = z.object({ error: errorDataSchema.optional(), wake: z.boolean().optional() });
 export type Answer = z.infer<typeof answerSchema>;
@@ -43,9 +44,9 @@ export function waitingRequests(inbox: string): string[] {
 }
 
 /** `undefined` if it has gone; a `problem` if it is not a request. */
-export function readRequest(inbox: string, name: string): Letter | { problem: string } | undefined {
+export function readRequest(inbox: string, name: string): InboxRequest | { problem: string } | undefined {
   try {
-    return letterSchema.parse(JSON.parse(readFileSync(join(inbox, name + REQUEST), "utf8")));
+    return requestSchema.parse(JSON.parse(readFileSync(join(inbox, name + REQUEST), "utf8")));
   } catch (error) {
     return hasCode(error, "ENOENT") ? undefined : { problem: messageOf(error) };
   }
@@ -53,9 +54,7 @@ export function readRequest(inbox: string, name: string): Letter | { problem: st
 
 /** Not synced: the journal holds the answer, and a request that comes back after a power cut gets it again. */
 export function answerRequest(inbox: string, name: string, answer: Answer): void {
-  const staged = join(inbox, `${name}.${process.pid}.tmp`);
-  writeFileSync(staged, JSON.stringify(answer), { mode: 0o600 });
-  renameSync(staged, join(inbox, `${name}.answer`));
+  replaceFile(join(inbox, `${name}.answer`), JSON.stringify(answer));
   rmSync(join(inbox, name + REQUEST), { force: true });
 }
 

@@ -27,7 +27,7 @@ function takeOverCommand({ home, mainRoot, directory }: Project, lost: string): 
 }
 
 /** The state directories that no project has, the likeliest to be this one's first. */
-function unclaimed({ home, mainRoot, directory }: Project): RecordedDirectory[] {
+function withoutProject({ home, mainRoot, directory }: Project): RecordedDirectory[] {
   const marks = repositoryMarks(mainRoot);
   const likeness = ({ record }: RecordedDirectory): number =>
     2 * Number(record.repository?.some((mark) => marks.includes(mark)) ?? false) +
@@ -43,7 +43,7 @@ export function lostRunsHint(project: Project, id?: string): string | undefined 
   const isWanted = (name: string): boolean => !name.startsWith(".") && (id === undefined || name.startsWith(id));
   const hasRuns = (directory: string): boolean =>
     namesIn(join(directory, "runs")).some((name) => !name.startsWith("."));
-  const lost = unclaimed(project).filter(({ directory }) => namesIn(join(directory, "runs")).some(isWanted));
+  const lost = withoutProject(project).filter(({ directory }) => namesIn(join(directory, "runs")).some(isWanted));
   const cost = hasRuns(project.directory) ? ", which puts this project's present runs aside" : "";
   const lines = lost.slice(0, MOST_SHOWN).map(({ directory, record }) => {
     const fact = `The project that was at ${record.root} has ${id === undefined ? "runs" : "that run"}.`;

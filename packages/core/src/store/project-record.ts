@@ -53,21 +53,23 @@ function birthTimeIsChangeTime(): boolean {
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
+
 export function isPlace(value: unknown): value is Place {
-  return typeof Object(value).root === "string" && typeof Object(value).directory === "string";
+  return isRecord(value) && typeof value.root === "string" && typeof value.directory === "string";
 }
 
 /** `undefined` if there is none that can be read. Such a state directory is known by its name alone. */
 export function readRecord(directory: string): ProjectRecord | undefined {
-  let stored: Record<string, unknown>;
+  let stored: unknown;
   try {
-    stored = Object(JSON.parse(readFileSync(recordFile(directory), "utf8")));
+    stored = JSON.parse(readFileSync(recordFile(directory), "utf8"));
   } catch (error) {
     if (error instanceof SyntaxError || hasCode(error, ...OUT_OF_REACH)) return undefined;
     throw error;
   }
+  if (!isRecord(stored) || typeof stored.root !== "string") return undefined;
   const { root, repository, movingFrom } = stored;
-  if (typeof root !== "string") return undefined;
   return {
     root,
     directory: textOf(stored.directory),

@@ -71,8 +71,8 @@ function locateByRecord(home: string, directory: string): Located {
 }
 
 async function locate(start: string, home: string): Promise<Located> {
-  const [owner] = pathWithin(join(home, "projects"), start)?.split(sep) ?? [];
-  if (owner) return locateByRecord(home, join(home, "projects", owner));
+  const [name] = pathWithin(join(home, "projects"), start)?.split(sep) ?? [];
+  if (name) return locateByRecord(home, join(home, "projects", name));
   let all: RecordedDirectory[] | undefined;
   const stateOf = (root: string): StateDirectory | undefined =>
     findStateDirectory(home, root, () => (all ??= recordedDirectories(home)));

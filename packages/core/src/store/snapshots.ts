@@ -1,15 +1,7 @@
-import { readLog } from "@dogged/event-log";
-import { openSnapshots, type SnapshotRules, type Snapshots, snapshotRulesSchema } from "@dogged/workspace";
-import { journalEventSchema, runEventSchema } from "../contracts/events.js";
-import type { Host } from "../contracts/host.js";
+import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
 import type { Project } from "../contracts/project.js";
-import { writeLogger } from "../guard/activity.js";
-import { readRun } from "./checkpoint.js";
-import { relocationOf } from "./former-places.js";
-import { assertNotImported } from "./imported.js";
-import { projectPaths, runPaths } from "./paths.js";
-import { openPayloads } from "./payloads.js";
-import { unknownRun } from "./run-ids.js";
+import { writeLogger } from "./activity.js";
+import { projectPaths } from "./paths.js";
 
 /** Snapshots in the project's store, whose restores and merges are on record as Dogged's own. `since` is for a repair. */
 export function openRunSnapshots(project: Project, root: string, rules: SnapshotRules, since?: number): Snapshots {
@@ -41,18 +33,4 @@ export function snapshotsCache(
     if (oldest && opened.size > MOST_ROOTS) opened.delete(oldest);
     return snapshots;
   };
-}
-
-/** A run's snapshots, under the rules frozen at its start, for a process that does not own it. */
-export async function readSnapshots(host: Host, id: string): Promise<Snapshots> {
-  const paths = runPaths(host.project, id);
-  for await (const { event } of readLog(paths.journal, { schema: journalEventSchema })) {
-    const created = runEventSchema.parse(relocationOf(paths)(event));
-    if (created.type !== "run.created") break;
-    assertNotImported(created);
-    const rules = snapshotRulesSchema.parse(await openPayloads(paths).load(created.rules));
-    const { root } = created.isolation ? (await readRun(host, id)).state : created;
-    return openRunSnapshots(host.project, root, rules);
-  }
-  throw unknownRun(id, host.project);
 }

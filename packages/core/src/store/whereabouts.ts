@@ -1,14 +1,14 @@
 // What an executor last said of an attempt. It is only shown, so it is neither synced nor an event.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode } from "@dogged/errors";
+import { replaceFile } from "./json-files.js";
 
 const pathIn = (attempt: string): string => join(attempt, "whereabouts.txt");
 
 export function writeWhereabouts(attempt: string, text: string): void {
   mkdirSync(attempt, { recursive: true, mode: 0o700 });
-  writeFileSync(`${pathIn(attempt)}.new`, text, { mode: 0o600 });
-  renameSync(`${pathIn(attempt)}.new`, pathIn(attempt));
+  replaceFile(pathIn(attempt), text);
 }
 
 export function readWhereabouts(attempt: string): string | undefined {

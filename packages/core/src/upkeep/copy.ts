@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DoggedError } from "@dogged/errors";
-import { type Log, openLog, readLog } from "@dogged/event-log";
+import { type Log, openLog } from "@dogged/event-log";
 import { makeDirectory, systemDisk, writeDurably } from "@dogged/system";
 import { isRunEvent, type JournalEvent, journalEventSchema, payloadsOf, runEventSchema } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { Project } from "../contracts/project.js";
-import { foldJournal } from "../store/fold.js";
-import { relocationOf } from "../store/former-places.js";
+import { foldJournal } from "../run/fold.js";
+import { readEvents } from "../run/read.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject } from "../store/project.js";
@@ -16,15 +16,13 @@ import { assertPlainId, topRunId } from "../store/run-ids.js";
 
 /** A run's events with every large value in place, so that they stand alone. */
 export async function* wholeEvents(host: Host, id: string): AsyncGenerator<JournalEvent> {
-  const paths = runPaths(host.project, id);
-  const payloads = openPayloads(paths);
-  const relocate = relocationOf(paths);
-  for await (const { event } of readLog(paths.journal, { schema: journalEventSchema })) {
+  const payloads = openPayloads(runPaths(host.project, id));
+  for await (const { event } of readEvents(host, id)) {
     const whole: Record<string, unknown> = {};
     for (const [field, payload] of isRunEvent(event) ? payloadsOf(event) : []) {
       whole[field] = { value: await payloads.load(payload) };
     }
-    yield { ...relocate(event), ...whole };
+    yield { ...event, ...whole };
   }
 }
 

@@ -2,12 +2,12 @@ import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import { isRunEvent, type KindEvent, payloadsOf } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import { isCallAlive } from "../executor/index.js";
-import { hadJournal } from "../store/checkpoint.js";
-import { foldJournal } from "../store/fold.js";
+import { hadJournal } from "../run/checkpoint.js";
+import { foldJournal } from "../run/fold.js";
+import { leasesOf } from "../run/run-lease.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { runIds } from "../store/run-ids.js";
-import { leasesOf } from "../store/run-lease.js";
 
 export interface RunHealth {
   readonly id: string;

@@ -1,7 +1,7 @@
 import { systemClock } from "@dogged/system";
 import type { Host } from "../contracts/host.js";
+import { leasesOf, POLL_MS } from "../run/run-lease.js";
 import { runIds } from "../store/run-ids.js";
-import { leasesOf, POLL_MS } from "../store/run-lease.js";
 
 const KEY = "upkeep";
 

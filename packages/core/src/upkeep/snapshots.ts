@@ -4,7 +4,7 @@ import { systemDisk, unlessMissing } from "@dogged/system";
 import { type Damage, freezeRules, pruneStore } from "@dogged/workspace";
 import type { Host } from "../contracts/host.js";
 import { CLOSING_FILE } from "../guard/closing.js";
-import { readRun } from "../store/checkpoint.js";
+import { readRun } from "../run/checkpoint.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { pathWithin } from "../store/project.js";
 import { runIds } from "../store/run-ids.js";

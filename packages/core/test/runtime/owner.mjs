@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import * as core from "../../dist/index.js";
 import { planPlugin } from "./plan-plugin.mjs";
 
-const { root, id, request, limits, dieAt, dieAfter, pauseAfter, suspendAt } = JSON.parse(process.argv[2]);
+const { root, id, request, limits, dieAt, dieAfter, pauseAfter, suspendAt, wrapped } = JSON.parse(process.argv[2]);
 // The test holds the other end, so this process never outlives it.
 new Socket({ fd: 0 })
   .on("close", () => process.exit(1))
@@ -21,7 +21,13 @@ function watch({ type, event }) {
 
 try {
   const project = await core.findProject(root, process.env);
-  const runtime = core.createRuntime({ project, plugins: [planPlugin(core)], maxWorkers: 2 });
+  const wrap = (launch) => ({
+    ...launch,
+    program: "env",
+    args: [`WRAPPED=${wrapped}`, launch.program, ...launch.args],
+  });
+  const plugin = { ...planPlugin(core), launchWrappers: wrapped ? [{ name: "env", wrap }] : [] };
+  const runtime = core.createRuntime({ project, plugins: [plugin], maxWorkers: 2 });
   const started = request ? runtime.start({ kind: "plan", id, request, limits }, watch) : runtime.resume(id, {}, watch);
   process.on("SIGUSR2", async () => (await started).pause());
   console.log((await (await started).done).status);

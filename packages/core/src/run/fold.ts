@@ -12,11 +12,11 @@ import {
 import type { Host } from "../contracts/host.js";
 import type { RunKind } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
-import { applyEvent, initialState } from "../run/state.js";
-import { relocationOf } from "./former-places.js";
-import { runPaths } from "./paths.js";
-import { openPayloads } from "./payloads.js";
-import { unknownRun } from "./run-ids.js";
+import { relocationOf } from "../store/former-places.js";
+import { runPaths } from "../store/paths.js";
+import { openPayloads } from "../store/payloads.js";
+import { unknownRun } from "../store/run-ids.js";
+import { applyEvent, initialState } from "./state.js";
 
 /** A run's state as of one place in its journal. */
 export interface Fold {
@@ -35,7 +35,7 @@ export async function loadInput(host: Host, created: RunEventOf<"run.created">):
   return host.registry.runKind(created.kind).input.parse(stored);
 }
 
-function parseCreated(event: JournalEvent, id: string): RunEventOf<"run.created"> {
+export function parseCreated(event: JournalEvent, id: string): RunEventOf<"run.created"> {
   if (typeof event.format === "number" && event.format > RUN_FORMAT) {
     throw new DoggedError("newer-format", `Run ${id} was stored by a newer Dogged (format ${event.format}).`, {
       hint: "Upgrade Dogged.",

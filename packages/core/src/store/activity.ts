@@ -5,9 +5,7 @@ import { appendFileSync, createReadStream, existsSync, statSync } from "node:fs"
 import { createInterface } from "node:readline";
 import type { WriteListener } from "@dogged/workspace";
 import { z } from "zod";
-import { parseJson } from "../executor/json-in-text.js";
-
-const identitySchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
+import { parseRecord, processSchema } from "./json-files.js";
 
 /** Dogged itself turns the files of `before` into those of `after`. */
 const writeSchema = z.object({
@@ -29,7 +27,7 @@ const workSchema = z.object({
   attempt: z.string(),
   name: z.string(),
   /** The directory of its process, or else the process that it runs in. */
-  process: z.union([z.string(), identitySchema]),
+  process: z.union([z.string(), processSchema]),
   writes: z.array(z.string()).optional(),
   /** The same for all steps under the same protection. */
   protection: z.string().optional(),
@@ -73,9 +71,8 @@ export async function activityIn(
   if (to <= start || !existsSync(log)) return [];
   let position = start;
   for await (const line of createInterface({ input: createReadStream(log, { start, end: to - 1 }) })) {
-    const parsed = parseJson(line);
     // A line that a power cut tore is passed over.
-    const entry = "value" in parsed ? entrySchema.safeParse(parsed.value).data : undefined;
+    const entry = parseRecord(line, entrySchema);
     const begun = entry && found.get(entry.id);
     if (entry?.type !== "end") {
       if (entry?.root === root) found.set(entry.id, { ...entry, from: position });

@@ -30,7 +30,7 @@ function endedByOf({ outcome, stopReason }: ProcessResult): EndedBy | undefined 
 }
 
 /** What became of one process: the driver's word where it ended by itself, and the host's where it did not. */
-export function judge(
+export function reportOf(
   ended: ProcessResult,
   limits: Limits,
   finish: (exit: Pick<AgentExit, "code" | "signal">) => AgentReport,

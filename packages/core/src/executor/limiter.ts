@@ -10,7 +10,7 @@ export type StopReason = Exclude<NonNullable<AgentResult["endedBy"]>, "timeout" 
 const LAST_WORD_MS = 1000;
 
 /** Decides when one process must be stopped. The overall timeout is not here: the keeper enforces that. */
-export class Guard {
+export class Limiter {
   readonly #call: AgentCall;
   readonly #capabilities: AgentCapabilities;
   readonly #clock: Clock;

@@ -14,16 +14,16 @@ import {
 import type { Host } from "../contracts/host.js";
 import type { RunKind } from "../contracts/run-kind.js";
 import { type RunState, stepKey } from "../contracts/run-state.js";
-import { applyEvent, initialState } from "../run/state.js";
-import { viewOf } from "../run/view.js";
+import { assertNotImported } from "../store/imported.js";
+import type { Answer } from "../store/inbox.js";
+import { type RunPaths, runPaths } from "../store/paths.js";
+import { openPayloads, type Payloads } from "../store/payloads.js";
+import { saveView } from "../store/saved-view.js";
 import { Backpressure } from "./backpressure.js";
 import { hadJournal, saveCheckpoint } from "./checkpoint.js";
 import { foldJournal, parseEvent } from "./fold.js";
-import { assertNotImported } from "./imported.js";
-import type { Answer } from "./inbox.js";
-import { type RunPaths, runPaths } from "./paths.js";
-import { openPayloads, type Payloads } from "./payloads.js";
-import { saveView } from "./saved-view.js";
+import { applyEvent, initialState } from "./state.js";
+import { viewOf } from "./view.js";
 
 const FEWEST_EVENTS_PER_CHECKPOINT = 500;
 const SHORTEST_MS_BETWEEN_CHECKPOINTS = 1000;

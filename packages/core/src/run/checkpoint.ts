@@ -6,9 +6,9 @@ import { cursorSchema } from "@dogged/event-log";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
 import type { RunState } from "../contracts/run-state.js";
+import { runPaths } from "../store/paths.js";
+import { unknownRun } from "../store/run-ids.js";
 import { type Fold, foldJournal } from "./fold.js";
-import { runPaths } from "./paths.js";
-import { unknownRun } from "./run-ids.js";
 
 /** Raise it whenever `RunState` or its fold changes. There is nothing to migrate: the journal is folded again. */
 const STATE_VERSION = 3;
@@ -17,7 +17,7 @@ const savedSchema = z.object({
   versions: z.tuple([z.number(), z.number()]),
   /** A state holds absolute paths, so it does not survive a move. */
   place: z.object({ root: z.string(), directory: z.string() }).optional(),
-  state: z.custom<RunState>((state) => typeof Object(state).kind === "string"),
+  state: z.custom<RunState>((state) => z.object({ kind: z.string() }).safeParse(state).success),
   cursor: cursorSchema,
   seq: z.number(),
 });

@@ -5,7 +5,7 @@ const GROUP = 500;
 /** Lets a large burst of new steps into the journal a group at a time, in order: an unwritten event takes kilobytes. */
 export class Backpressure {
   private readonly flushed: () => Promise<void>;
-  private gate: Promise<void> | undefined;
+  private wait: Promise<void> | undefined;
   private joined = 0;
 
   /** `flushed` resolves when all that is recorded has been written, and never rejects. */
@@ -15,16 +15,16 @@ export class Backpressure {
 
   /** What to wait for before recording, if anything. */
   admit(unwritten: number): Promise<void> | undefined {
-    if (this.gate ? this.joined++ < GROUP : unwritten < GROUP) return this.gate;
+    if (this.wait ? this.joined++ < GROUP : unwritten < GROUP) return this.wait;
     // The pause lets the group before record its events, which `flushed` must cover.
-    const gate: Promise<void> = (this.gate ?? Promise.resolve())
+    const wait: Promise<void> = (this.wait ?? Promise.resolve())
       .then(() => setImmediate())
       .then(this.flushed)
       .then(() => {
-        if (this.gate === gate) this.gate = undefined;
+        if (this.wait === wait) this.wait = undefined;
       });
-    this.gate = gate;
+    this.wait = wait;
     this.joined = 1;
-    return gate;
+    return wait;
   }
 }

@@ -1,0 +1,91 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
+import { z } from "zod";
+import type { AgentCall, CallContext, CommandCall, ProcessLaunch } from "../contracts/executor.js";
+import type { Host } from "../contracts/host.js";
+import type { LaunchDetails, LaunchWrapper, WrappedRun } from "../contracts/launch-wrapper.js";
+import type { Attempt } from "../contracts/step-type.js";
+import { fileNameFor } from "../store/paths.js";
+import { pathWithin } from "../store/project.js";
+import { checkoutOf } from "./origin.js";
+
+const launchSchema = z.object({
+  program: z.string().min(1),
+  args: z.array(z.string()),
+  cwd: z.string(),
+  env: z.record(z.string(), z.string().optional()),
+});
+
+/** The wrappers that apply to a run. Throws `launch-not-wrapped` if its executor would start processes without them. */
+export function wrappersFor(host: Host, run: WrappedRun, executor: string): LaunchWrapper[] {
+  const wrappers = host.registry.launchWrappers.filter((wrapper) => wrapper.appliesTo?.(run, host) ?? true);
+  const [first] = wrappers;
+  if (!first || host.executorAbilities.wrapsLaunches) return wrappers;
+  throw new DoggedError(
+    "launch-not-wrapped",
+    `The executor "${executor}" cannot apply the launch wrapper "${first.name}".`,
+    {
+      hint: "Use the local executor, or turn that wrapper off for this run.",
+    },
+  );
+}
+
+function foldersOf(attempt: Attempt, call: AgentCall | CommandCall, more: readonly string[]): LaunchDetails["folders"] {
+  const agent = "agent" in call ? call : undefined;
+  const checkout = checkoutOf(attempt, call.cwd);
+  const work = pathWithin(checkout, call.cwd) === undefined ? call.cwd : checkout;
+  const write = new Set([
+    ...((agent?.access ?? "write") === "write" ? [work] : []),
+    attempt.artifacts,
+    ...(agent?.extraDirectories ?? []),
+    // Worker tools leave their calls there.
+    ...(agent?.mcpServers ? [attempt.directory()] : []),
+    ...more,
+  ]);
+  // A worktree's repository is that of the main checkout.
+  const read = new Set([work, checkout, attempt.host.project.mainRoot]);
+  return { read: [...read].filter((folder) => !write.has(folder)), write: [...write] };
+}
+
+async function wrapWith(
+  wrapper: LaunchWrapper,
+  launch: ProcessLaunch,
+  details: LaunchDetails,
+  host: Host,
+): Promise<ProcessLaunch> {
+  try {
+    return launchSchema.parse(await wrapper.wrap(launch, details, host));
+  } catch (cause) {
+    if (isDoggedError(cause)) throw cause;
+    const why = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
+    throw new DoggedError("launch-wrapper-failed", `The launch wrapper "${wrapper.name}" failed: ${why}`, {
+      hint: `Mend it, then: dogged resume ${details.run.id}`,
+      cause,
+    });
+  }
+}
+
+/** A call's `wrapLaunch`. */
+export function launchWrapping(
+  wrappers: readonly LaunchWrapper[],
+  run: WrappedRun,
+  attempt: Attempt,
+  call: AgentCall | CommandCall,
+): NonNullable<CallContext["wrapLaunch"]> {
+  const { runId, step, host } = attempt;
+  const what: Pick<LaunchDetails, "purpose" | "agent" | "access"> =
+    "agent" in call
+      ? { purpose: "agent", agent: call.agent, access: call.access }
+      : { purpose: call.purpose ?? "command" };
+  return async (given, process) => {
+    const folders = foldersOf(attempt, call, process.writes);
+    let launch = given;
+    for (const wrapper of wrappers) {
+      const directory = join(process.directory, "wrappers", fileNameFor(wrapper.name));
+      mkdirSync(directory, { recursive: true, mode: 0o700 });
+      launch = await wrapWith(wrapper, launch, { ...what, run, runId, step, folders, directory }, host);
+    }
+    return launch;
+  };
+}
