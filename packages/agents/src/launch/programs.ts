@@ -2,11 +2,9 @@ import { execFile } from "node:child_process";
 import { constants } from "node:fs";
 import { access, stat } from "node:fs/promises";
 import { delimiter, resolve } from "node:path";
-import type { AgentChoice, AgentDriver, AgentLaunch, Environment } from "@dogged/core";
+import { type AgentChoice, type AgentDriver, type AgentLaunch, type Environment, readShell } from "@dogged/core";
 
 const SHELL = "/bin/sh";
-/** A command's first word, where it is certain to be the name of what runs first. */
-const PLAIN_FIRST_WORD = /^\s*([\w./+-]+)(?:\s*$|\s+(?![\s(]))/;
 
 function isProgram(path: string): Promise<boolean> {
   return Promise.all([stat(path), access(path, constants.X_OK)]).then(
@@ -52,8 +50,11 @@ export function needsShellCommand(example: string): AgentDriver["unavailable"] {
     if (!command?.trim()) {
       return { message: `The agent ${name} has no command.`, hint: `Give it one, such as: ${example}` };
     }
-    const word = PLAIN_FIRST_WORD.exec(command)?.[1];
-    if (word === undefined || (await shellKnows(word, env, cwd))) return undefined;
+    const [first] = readShell(command);
+    const [word = ""] = first?.words ?? [];
+    // Only a plain word is certain to be the name of what runs first, and a bracket makes it that of a new function.
+    const isName = /^[\w./+-]+$/.test(word) && first?.operator !== "(";
+    if (!isName || (await shellKnows(word, env, cwd))) return undefined;
     return {
       message: `The agent's command starts with ${word}, which was not found.`,
       hint: `Install it, or give its path. A relative path starts at ${cwd}.`,

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { printedBy } from "./expand-shell.js";
 import { expanded, type Recipe, type TaskCall, wordsOf } from "./recipes.js";
-import { printedBy } from "./shell-text.js";
 
 interface Rule {
   readonly targets: readonly string[];

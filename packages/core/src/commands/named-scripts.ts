@@ -1,9 +1,10 @@
 import { posix } from "node:path";
+import { expandShell, ROOT } from "./expand-shell.js";
 import { packageScriptsIn, selectedWorkspace } from "./package-scripts.js";
+import { optionValue, type ProgramCall, programIn } from "./programs.js";
+import { readShell } from "./read-shell.js";
 import type { ParseYaml } from "./recipes.js";
 import { SHELL, scriptArguments } from "./script-arguments.js";
-import { commandOf, commandsIn, optionValue, type ShellCommand } from "./shell-commands.js";
-import { plainShell, ROOT } from "./shell-text.js";
 import { recipesOf, TASK_RUNNERS } from "./task-runners.js";
 import type { ReadText } from "./text-reader.js";
 
@@ -61,20 +62,26 @@ class ScriptFinder {
     this.scanned.add(key);
     let [cwd, first] = [directory, leads];
     const pushed: string[] = [];
-    for (const command of commandsIn(deep ? plainShell(line, script) : line)) {
-      const { program, args } = command;
-      if (deep && program === "pushd") pushed.push(cwd);
-      if (deep && program === "popd") cwd = pushed.pop() ?? cwd;
-      else if (program === "cd" || (deep && program === "pushd"))
-        cwd = this.resolve(cwd, deep ? args.find((arg) => !arg.startsWith("-")) : args[0]);
-      else {
+    for (const { words, substitutions, operator } of readShell(deep ? expandShell(line, script) : line)) {
+      for (const inner of deep ? substitutions : []) this.scan(inner, cwd, false, script);
+      const command = programIn(words);
+      if (command?.program === "pushd") pushed.push(cwd);
+      if (command?.program === "cd" || command?.program === "pushd") {
+        cwd = this.resolve(
+          cwd,
+          command.args.find((arg) => !arg.startsWith("-")),
+        );
+      } else if (command?.program === "popd") cwd = pushed.pop() ?? cwd;
+      else if (command) {
         this.follow(command, cwd, first);
         first = false;
       }
+      if (operator === "(") pushed.push(cwd);
+      if (operator === ")") cwd = pushed.pop() ?? cwd;
     }
   }
 
-  private follow(command: ShellCommand, cwd: string, first: boolean): void {
+  private follow(command: ProgramCall, cwd: string, first: boolean): void {
     const { path, program, args } = command;
     const isShell = SHELL.test(program);
     for (const word of [...(path.includes("/") ? [path] : []), ...scriptArguments(command)]) {
@@ -95,9 +102,9 @@ class ScriptFinder {
     if (PACKAGE_MANAGER.test(program) || (program === "node" && args.includes("--run"))) this.followPackage(args, cwd);
   }
 
-  private followFurther(command: ShellCommand, cwd: string): void {
+  private followFurther(command: ProgramCall, cwd: string): void {
     const { program, args } = command;
-    const inner = WRAPPER.test(program) && commandOf(args);
+    const inner = WRAPPER.test(program) && programIn(args);
     if (inner) this.follow(inner, cwd, false);
     if (SCRIPT_RUNNER.test(program)) this.followPackage(args, cwd);
     const module = program.startsWith("python") && optionValue(args, /^-m$/)?.replaceAll(".", "/");
@@ -108,7 +115,7 @@ class ScriptFinder {
     }
   }
 
-  private nameTaskFile({ program, args }: ShellCommand, cwd: string, first: boolean): void {
+  private nameTaskFile({ program, args }: ProgramCall, cwd: string, first: boolean): void {
     const folder = this.resolve(cwd, optionValue(args, /^(-C|--directory)$/));
     const given = optionValue(args, /^(-f|--file|--justfile|--taskfile)$/);
     const names = given ? [given] : (TASK_RUNNERS.get(program)?.files ?? []);
@@ -132,7 +139,7 @@ class ScriptFinder {
       }
     }
     // As in `pnpm exec tsx check.ts`.
-    const inner = commandOf(args);
+    const inner = programIn(args);
     const isFolder = deep && inner && this.text(this.resolve(cwd, `${inner.path}/package.json`)) !== undefined;
     if (inner && !scripts.has(inner.path) && !isFolder && !workspace) this.follow(inner, cwd, false);
   }

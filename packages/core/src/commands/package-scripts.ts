@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { optionValue } from "./shell-commands.js";
+import { optionValue } from "./programs.js";
 import type { ReadText } from "./text-reader.js";
 
 const fieldsSchema = z.record(z.string(), z.unknown()).catch({});

@@ -1,4 +1,4 @@
-import { optionValue, type ShellCommand } from "./shell-commands.js";
+import { optionValue, type ProgramCall } from "./programs.js";
 
 export const SHELL = /^(ba|da|z|k)?sh$/;
 const INTERPRETER = /^(source|\.|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php|bats|lua|Rscript)$/;
@@ -8,7 +8,7 @@ const PRELOADS = /^(-r|--require|--import|--loader)$/;
 const TAKES_VALUE = /^(-[a-z]*o|-[IWX]|--env-file|--test-reporter|--test-name-pattern)$/;
 
 /** The arguments that an interpreter runs as code. Those after the script are only its input. */
-export function scriptArguments({ program, args }: ShellCommand): string[] {
+export function scriptArguments({ program, args }: ProgramCall): string[] {
   const isShell = SHELL.test(program);
   if (!isShell && !INTERPRETER.test(program)) return [];
   const preloads: string[] = [];

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { justRecipes } from "./justfile.js";
 import { makeRecipes } from "./makefile.js";
+import { optionValue, type ProgramCall } from "./programs.js";
 import type { Recipe, RecipeFinder, TaskCall } from "./recipes.js";
-import { optionValue, type ShellCommand } from "./shell-commands.js";
 import { taskRecipes } from "./taskfile.js";
 
 interface TaskRunner {
@@ -36,7 +36,7 @@ const foldersUpFrom = (folder: string): string[] =>
   folder === "/" ? [] : [folder, ...foldersUpFrom(posix.dirname(folder))];
 
 /** The recipes that a command runs, if its program is a task runner. `cwd` is absolute, below `ROOT`. */
-export function recipesOf(command: ShellCommand, cwd: string, tools: Pick<TaskCall, "open" | "parseYaml">): Recipe[] {
+export function recipesOf(command: ProgramCall, cwd: string, tools: Pick<TaskCall, "open" | "parseYaml">): Recipe[] {
   const runner = TASK_RUNNERS.get(command.program.replace(/^gmake$/, "make"));
   if (!runner) return [];
   const { files, rareFiles = [], climbs, recipes } = runner;

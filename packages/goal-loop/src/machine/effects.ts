@@ -1,7 +1,7 @@
-import { addUsage, afterFailure, clip, decideRetry, type Outcome, situationOf } from "@dogged/core";
+import { addUsage, afterFailure, clip, decideRetry, type Outcome, shellWord, situationOf } from "@dogged/core";
 import type { Call, Files } from "./events.js";
 import type { ClaimRecord, GoalState } from "./state.js";
-import { listPaths, plural, shellWord } from "./wording.js";
+import { listPaths, plural } from "./wording.js";
 
 export const KEPT_NOTICES = 5;
 const KEPT_CLAIMS = 10;

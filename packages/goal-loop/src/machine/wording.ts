@@ -10,11 +10,6 @@ export function listPaths(paths: readonly string[], most: number = 8): string {
   );
 }
 
-/** One word of a shell command. */
-export function shellWord(text: string): string {
-  return /^[\w./@+=:,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 export function howItEnded({ outcome, exitCode }: CheckResult): string {
   if (outcome === "exited") return exitCode === null ? "killed by a signal" : `exit code ${exitCode}`;
   return { timeout: "timed out", cancelled: "stopped", lost: "lost", "not-started": "could not be started" }[outcome];
