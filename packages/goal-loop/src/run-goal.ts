@@ -1,7 +1,17 @@
 import { hashJson } from "@dogged/checkpoint-store";
-import { clipTail, type Limits, NO_USAGE, type Outcome, parseInput, parseLimits, type Usage } from "@dogged/core";
+import {
+  clipTail,
+  type Limits,
+  NO_USAGE,
+  type Outcome,
+  parseInput,
+  parseLimits,
+  type Usage,
+  usageSchema,
+} from "@dogged/core";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { type Clock, systemClock } from "@dogged/system";
+import { z } from "zod";
 import { signalIn } from "./machine/claims.js";
 import { driveGoal, type GoalHost } from "./machine/drive.js";
 import {
@@ -9,6 +19,7 @@ import {
   type CheckResult,
   type Files,
   type GoalEvent,
+  goalEventSchema,
   type Judgement,
   judgementSchema,
   type TurnResult,
@@ -47,6 +58,37 @@ export interface RunGoalOptions {
   readonly clock?: Clock | undefined;
 }
 
+const callback = z.custom((value) => typeof value === "function", "expected a function");
+const optionsSchema = z.object({
+  objective: goalRequestSchema.shape.objective,
+  checks: z.record(z.string(), callback),
+  worker: callback,
+  fingerprint: callback.optional(),
+  judge: callback.optional(),
+  onEvent: callback.optional(),
+  history: z.array(goalEventSchema).default([]),
+});
+
+const replySchema = z.preprocess(
+  (given) => (typeof given === "string" ? { text: given } : given),
+  z.object({ text: z.string().trim(), usage: usageSchema.default(NO_USAGE) }),
+);
+const checkSchema = z.preprocess(
+  (given) => (given && typeof given === "object" ? given : { ok: given }),
+  z.object({ ok: z.unknown().optional(), output: z.string().optional() }),
+);
+
+/** A value of the wrong type is a slip in the caller's code, which no further attempt can cure. */
+function returned<Value>(who: string, schema: z.ZodType<Value>, given: unknown, wanted: string): Value {
+  const { success, data, error } = schema.safeParse(given);
+  if (success) return data;
+  const problems = error.issues.map(({ path, message }) => [...path, message].join(": "));
+  throw new DoggedError("invalid-return", `${who} must return ${wanted}. ${problems.join("; ")}.`, {
+    hint: "Mend that function. Pass the events so far as `history` to carry on.",
+    cause: error,
+  });
+}
+
 /** Runs the caller's functions in memory. What they throw becomes a result. */
 class FunctionHost implements GoalHost {
   readonly signal: AbortSignal;
@@ -72,12 +114,9 @@ class FunctionHost implements GoalHost {
   async turn(): Promise<TurnResult> {
     const request = { prompt: joinPrompt(promptParts(this.current)), turn: this.current.turns, signal: this.signal };
     const before = await this.fingerprint();
-    const [call, reply] = await this.call(async () => {
-      const given = await this.options.worker(request);
-      const { text, usage = NO_USAGE } = typeof given === "string" ? { text: given } : given;
-      return { text: text.trim(), usage };
-    });
-    const { text = "", usage = NO_USAGE } = reply ?? {};
+    const [call, given] = await this.call(() => this.options.worker(request));
+    const reply = call.outcome === "ok" && returned("The worker", replySchema, given, "text or { text, usage }");
+    const { text, usage } = reply || { text: "", usage: NO_USAGE };
     const files = await this.filesSince(before, text ? hashJson(text) : before);
     const outcome = reply && !text && !files.changed ? "empty-output" : call.outcome;
     return { ...call, outcome, usage, files, answer: clipTail(text, 2000), reports: [], ...signalIn(text) };
@@ -88,7 +127,12 @@ class FunctionHost implements GoalHost {
     const checks: CheckResult[] = [];
     for (const [command, check] of Object.entries(this.options.checks)) {
       const [{ failure, durationMs }, given] = await this.call(check);
-      const { ok, output = failure ?? "" } = given && typeof given === "object" ? given : { ok: given };
+      const { ok, output = failure ?? "" } = returned(
+        `The check ${command}`,
+        checkSchema,
+        given,
+        "a boolean or { ok, output }",
+      );
       const ended = { outcome: "exited" as const, exitCode: ok === true ? 0 : 1, durationMs };
       checks.push({ ...ended, command, directory: ".", stdout: clipTail(output, 6000), stderr: "" });
     }
@@ -100,7 +144,9 @@ class FunctionHost implements GoalHost {
     const before = await this.fingerprint();
     const [call, given] = await this.call(() => this.options.judge?.(this.current.claim?.summary ?? ""));
     const verdict = judgementSchema.shape.verdict.safeParse(given).data;
-    return { ...call, verdict, files: await this.filesSince(before) };
+    const failure =
+      call.failure ?? (verdict ? undefined : "The judge must return { approved: boolean, reason: string }.");
+    return { ...call, failure, verdict, files: await this.filesSince(before) };
   }
 
   async accept(_ref: unknown, _claim: OpenClaim, passed: Verification): Promise<{ current: boolean }> {
@@ -127,31 +173,28 @@ class FunctionHost implements GoalHost {
     }
   }
 
-  private async fingerprint(): Promise<string> {
-    return (await this.options.fingerprint?.()) ?? this.current.tree ?? "";
+  /** `standIn` is the content where the caller gives no fingerprint. */
+  private async fingerprint(standIn: string = this.current.tree ?? ""): Promise<string> {
+    if (!this.options.fingerprint) return standIn;
+    return returned("The fingerprint", z.string(), await this.options.fingerprint(), "a string");
   }
 
-  /** `standIn` is the content where the caller gives no fingerprint. */
   private async filesSince(before: string, standIn: string = before): Promise<Files> {
-    const after = (await this.options.fingerprint?.()) ?? standIn;
+    const after = await this.fingerprint(standIn);
     return { before, after, changed: after !== before };
   }
 }
 
 /** The goal loop around the caller's own functions, with no disk and no processes. */
 export async function runGoal(options: RunGoalOptions): Promise<Outcome & { state: GoalState }> {
-  const objective = parseInput(
-    goalRequestSchema.shape.objective,
-    options.objective,
-    "Say in words what is to be done.",
-  );
+  const { objective, history } = parseInput(optionsSchema, options, "Give { objective, checks, worker }.");
   const checks = Object.keys(options.checks);
   if (checks.length === 0) {
     throw new DoggedError("missing-checks", "A goal needs a check that can end it.", { hint: "Pass at least one." });
   }
   const limits = parseLimits(options.limits ?? {});
   const start = initialGoal({ id: "ID", objective, checks, judge: options.judge !== undefined, limits });
-  const host = new FunctionHost(options, (options.history ?? []).reduce(transition, start));
+  const host = new FunctionHost(options, history.reduce(transition, start));
   // The hints are commands of the `dogged` program, which does not know this goal.
   const { hint: _hint, ...outcome } = await driveGoal(host);
   return { ...outcome, state: host.state() };

@@ -43,6 +43,29 @@ describe("runGoal", () => {
     await expect(run(fail, { limits: { maxTurns: 0 } })).rejects.toMatchObject({ code: "invalid-limit" });
   });
 
+  it.for([
+    ["worker", { worker: undefined }],
+    ["checks.a", { checks: { a: "npm test" } }],
+    ["judge", { judge: true }],
+    ["history.0", { history: [{ type: "goal.message" }] }],
+  ])("refuses a bad %s before it calls anything", async ([name, options]) => {
+    await expect(run(fail, options)).rejects.toMatchObject({
+      code: "invalid-input",
+      message: expect.stringContaining(name),
+    });
+  });
+
+  it.for([
+    ["The worker", { worker: () => undefined }],
+    ["The worker", { worker: async () => ({ text: null }) }],
+    ["The worker", { worker: () => ({ text: "Hm.", usage: { ...NO_USAGE, input: Number.NaN } }) }],
+    ["The check a", { checks: { a: () => ({ ok: false, output: 7 }) } }],
+    ["The fingerprint", { fingerprint: () => undefined }],
+  ])("names the function that returns the wrong type: %s", async ([who, options]) => {
+    const message = expect.stringContaining(`${who} must return`);
+    await expect(run(() => CLAIM, options)).rejects.toMatchObject({ code: "invalid-return", message });
+  });
+
   it("passes a check only on true, and feeds back what one threw", async () => {
     const checks = { truthy: () => 1, nothing: () => null, throws: () => fail("no luck"), said: () => ({ ok: true }) };
     const { reason, state, prompts, hint } = await run(() => CLAIM, { checks });
@@ -57,6 +80,7 @@ describe("runGoal", () => {
       judge: () => ({ approved: "no", reason: "" }),
     });
     expect(result).toMatchObject({ status: "blocked", reason: "max-failures" });
+    expect(result.message).toContain("The judge must return");
   });
 
   it("stops by default at 50 turns", async () => {
