@@ -136,6 +136,14 @@ describe.concurrent("the judge", () => {
     expect(receiptOf(view).judge).toBe("Fine.");
   });
 
+  it("may answer in JSON, whose findings go to the worker", async (t) => {
+    const world = await createWorld(t);
+    const findings = [{ severity: "major", file: "answer.txt", line: 1, issue: "It is not explained." }];
+    const veto = `echo '${JSON.stringify({ verdict: "request-changes", summary: "Nearly.", findings })}'`;
+    await world.run(calls(`${FIX}; claim`, veto, "claim", APPROVE), { judge: true });
+    expect(world.prompt(3)).toContain("<judge>\nNearly.\n- [major] answer.txt:1 It is not explained.\n</judge>");
+  });
+
   it("does not say yes with a verdict that cannot be parsed", async (t) => {
     const world = await createWorld(t);
     const agent = calls(`${FIX}; claim`, "cat", "echo VERDICT: approve; echo Or not.", "echo I approve.");

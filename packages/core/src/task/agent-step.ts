@@ -9,8 +9,11 @@ import {
 import { type AgentResult, agentCallSchema, agentResultSchema } from "../contracts/executor.js";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { stopOf } from "../step/interruption.js";
+import { inWorkspaceTurn } from "../store/workspace-turn.js";
 import { footprintSchema, guardOf, measure, trackingSchema, withFootprint } from "./footprint.js";
-import { keepFiles } from "./keep-files.js";
+import { keepFiles, taskFolder } from "./keep-files.js";
+import { findReview, objectionIn } from "./review.js";
+import { reviewPrompt } from "./review-prompt.js";
 import { summarizeAgentResult } from "./summaries.js";
 import { taskFilesSchema } from "./task.js";
 
@@ -18,6 +21,7 @@ const inputSchema = z.object({
   call: agentCallSchema,
   tracking: trackingSchema.optional(),
   situation: situationSchema,
+  review: z.object({ subject: z.enum(["code", "design"]), since: z.string().optional() }).optional(),
 });
 type Input = z.infer<typeof inputSchema>;
 
@@ -45,6 +49,19 @@ function nextAfter(result: AgentResult, changed: boolean, input: Input, attempt:
   return decideRetry({ ...result, refusedConversation }, { ...input.situation, now: result.endedAt });
 }
 
+/** A review's diff is added here, and not by the caller, so that no replay key or fingerprint depends on it. */
+async function promptOf({ call: { prompt, cwd }, review }: Input, attempt: Attempt): Promise<string> {
+  if (!review) return prompt;
+  const snapshots = attempt.snapshots(cwd);
+  const now = async (): Promise<string> => (await inWorkspaceTurn(snapshots.root, () => snapshots.take())).tree;
+  const after = await attempt.once("reviewed", z.string(), now, { withNextCall: true });
+  const { root } = attempt.snapshots();
+  const since = review.since !== undefined && (await snapshots.has(review.since)) ? review.since : undefined;
+  const before = since ?? attempt.reports().find((report) => report.root === root)?.before ?? after;
+  const request = { subject: review.subject, brief: prompt, work: { before, after }, cwd };
+  return reviewPrompt(attempt, { ...request, keepIn: taskFolder(attempt) });
+}
+
 /** One attempt of an agent task. */
 export const agentStep: StepType<Input, AgentAttempt> = {
   name: "agent-task",
@@ -52,20 +69,26 @@ export const agentStep: StepType<Input, AgentAttempt> = {
   result: resultSchema,
   async run(input, attempt): Promise<AgentAttempt> {
     const { call, tracking, situation } = input;
-    const { cwd, env, prompt } = call;
+    const { cwd, env } = call;
+    const prompt = await promptOf(input, attempt);
     const guard = guardOf(attempt, cwd, tracking);
-    const result = await attempt.agent("agent", call, {
-      withinBudget: true,
-      skipIfHeld: situation.hasFallback,
-      witness: guard?.witness,
-    });
+    const result = await attempt.agent(
+      "agent",
+      { ...call, prompt },
+      {
+        withinBudget: true,
+        skipIfHeld: situation.hasFallback,
+        witness: guard?.witness,
+      },
+    );
     const { footprint, changed } = await measure(attempt, cwd, guard, tracking);
     const started = attempt.hasCalled("agent");
     const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
     return { result, next: nextAfter(result, changed, input, attempt), started, footprint, files };
   },
-  summarize({ result, next, footprint, files }, { tracking }): StepSummary {
+  summarize({ result, next, footprint, files }, { tracking, review }): StepSummary {
     const summary = summarizeAgentResult(next.action === "accept" ? { outcome: "ok" } : result);
-    return withFootprint({ ...summary, files }, footprint, tracking);
+    const objection = review && summary.status === "succeeded" && objectionIn(findReview(result.text, review.subject));
+    return withFootprint({ ...(objection ? { status: "failed", ...objection } : summary), files }, footprint, tracking);
   },
 };

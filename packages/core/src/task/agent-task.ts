@@ -13,6 +13,7 @@ import { timerStep } from "../step/timer.js";
 import { topRunId } from "../store/run-ids.js";
 import { type AgentAttempt, agentStep } from "./agent-step.js";
 import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
+import type { Review } from "./review.js";
 import { runTask } from "./run-task.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
 
@@ -31,6 +32,11 @@ export interface AgentTask extends Task {
   readonly protect?: readonly string[] | undefined;
   readonly allowEdit?: readonly string[] | undefined;
   readonly mcpServers?: AgentRequest["mcpServers"];
+  /**
+   * Makes it a review, whose answer `findReview` reads. The prompt gains the diff from the snapshot `since`, or else
+   * from before the run's first change, to the files as each attempt finds them.
+   */
+  readonly review?: { readonly subject: Review["subject"]; readonly since?: string | undefined } | undefined;
 }
 
 type Attempts = RetryState & { readonly lastFailure?: string | undefined };
@@ -92,7 +98,7 @@ async function waitBefore(progress: Progress, number: number, until: number): Pr
 
 async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | undefined> {
   const { run } = progress;
-  const { profile, outagesOnly } = task;
+  const { profile, outagesOnly, review } = task;
   let state: Attempts = { agent: 0, failures: 0, limitWaits: 0 };
   for (let number = 1; ; number++) {
     const ref = progress.ref(number);
@@ -107,7 +113,7 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
     const { maxFailures = run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures } = task;
     const situation = { ...situationOf(state, maxFailures, profile.fallbacks.length), outagesOnly };
     const tracking = progress.tracking(policyFor(task, call, run.host));
-    const attempt = await progress.step(ref, agentStep, { call, tracking, situation });
+    const attempt = await progress.step(ref, agentStep, { call, tracking, situation, review });
     const { result, next, started } = attempt;
     // Work that may not write is watched, and has no changes of its own to give.
     tally(progress, call.agent, tracking?.readOnly && !task.snapshot ? { ...attempt, footprint: undefined } : attempt);

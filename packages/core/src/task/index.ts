@@ -1,3 +1,4 @@
+export { quoted, section } from "../agent/prompt-text.js";
 export { pathsBetween } from "../guard/authors.js";
 export { describeCommand } from "../step/describe-command.js";
 export { type AgentTask, runAgentTask } from "./agent-task.js";
@@ -8,6 +9,7 @@ export { type CommandTask, runCommandTask } from "./command-task.js";
 export { type DeadLetter, deadLetterStep } from "./dead-letter.js";
 export type { Progress, TaskRun } from "./progress.js";
 export * from "./review.js";
+export { type ReviewRequest, reviewInstructions, reviewPrompt } from "./review-prompt.js";
 export { runTask } from "./run-task.js";
 export * from "./schema-problems.js";
 export { snapshotStep } from "./snapshot-step.js";

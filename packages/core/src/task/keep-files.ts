@@ -18,6 +18,8 @@ export interface Originals {
 
 const NAMES = { prompt: "prompt.md", answer: "answer.md", patch: "changes.patch" } as const;
 
+export const taskFolder = ({ artifacts, step }: Attempt): string => join(artifacts, "tasks", fileNameFor(step));
+
 /** Masks the secrets of the host, and those in a task's own variables. */
 function redactorFor({ host }: Attempt, env: Originals["env"]): (text: string) => string {
   return env ? createRedactor({ ...host.env, ...env }) : host.redact;
@@ -26,7 +28,7 @@ function redactorFor({ host }: Attempt, env: Originals["env"]): (text: string) =
 /** Writes copies for people. The journal and the snapshots hold the originals, so a failure is only a warning. */
 export async function keepFiles(attempt: Attempt, originals: Originals): Promise<TaskFiles> {
   const { prompt, answer, footprint, cwd, env } = originals;
-  const directory = join(attempt.artifacts, "tasks", fileNameFor(attempt.step));
+  const directory = taskFolder(attempt);
   const redact = redactorFor(attempt, env);
   const files: TaskFiles = {};
   const keep = async (name: keyof TaskFiles, text: string | undefined): Promise<void> => {

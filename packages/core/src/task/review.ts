@@ -122,3 +122,27 @@ export function findReview(answer: string, subject: Review["subject"]): Review |
   const review = whole && whole.verdict !== inner?.verdict ? whole : inner;
   return review && { ...review, subject };
 }
+
+/** One line for each finding. */
+export function describeFindings(findings: readonly Finding[]): string[] {
+  return findings.map(({ severity, file, line, issue, requiredChange }) => {
+    const place = file ? ` ${file}${line ? `:${line}` : ""}` : "";
+    return `- [${severity}]${place} ${issue}${requiredChange ? ` Required: ${requiredChange}` : ""}`;
+  });
+}
+
+/** For a review that requests changes. */
+export function describeReview({ subject, summary, findings }: Review): string {
+  const said = findings.some(({ issue }) => issue === summary) ? undefined : summary;
+  return [`The ${subject} review requests changes${said ? `: ${said}` : "."}`, ...describeFindings(findings)].join(
+    "\n",
+  );
+}
+
+/** Why a review does not approve; `undefined` if it does. An answer that holds no review is no approval. */
+export function objectionIn(review: Review | undefined): { category: string; message: string } | undefined {
+  if (review?.verdict === "approve") return undefined;
+  if (review) return { category: "changes-requested", message: describeReview(review) };
+  const message = "The answer holds no review: neither the JSON that was asked for, nor a last line `VERDICT: …`.";
+  return { category: "invalid-output", message };
+}

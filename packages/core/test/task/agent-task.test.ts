@@ -125,6 +125,19 @@ describe("an agent task", () => {
     expect([result.ok, result.attempts, result.changes.map(({ path }) => path)]).toEqual([true, 1, ["src0", "src1"]]);
   });
 
+  it("shows a review the run's changes, or those since a snapshot that it can find", async () => {
+    const world = await taskWorld();
+    const review = (run, step, since) => agent(run, `${KEEP} echo Hm.`, { step, review: { subject: "code", since } });
+    await world.drive(async (run) => {
+      await review(run, "early");
+      const { after } = await agent(run, "echo one > a");
+      await sh(run, "echo two > b", { step: "unwatched" });
+      for (const since of [undefined, after, "0".repeat(after.length)]) await review(run, `since-${since}`, since);
+    });
+    const added = (n) => kept(world, `prompt${n}`).match(/^\+\w+/gm);
+    expect([1, 2, 3, 4].map(added)).toEqual([null, ["+one", "+two"], ["+two"], ["+one", "+two"]]);
+  });
+
   it("can be cancelled alone, for good, before or after it starts", async () => {
     const world = await taskWorld();
     const tasks = (run, signal) => [
@@ -179,6 +192,7 @@ it("says what each attempt of a task came to", async () => {
     await agent(run, "fail network", { step: "hopeless", maxFailures: 1 });
     await agent(run, "touch b; echo done", { step: "strays", writes: ["src"] });
     await agent(run, "true", { step: "unwanted", signal: AbortSignal.abort() });
+    await agent(run, "echo VERDICT: request-changes", { step: "review", review: { subject: "code" } });
     await sh(run, "echo why >&2; exit 3", { step: "fails" });
     await sh(run, "touch c", { step: "writes", writes: [] });
   });
@@ -188,6 +202,7 @@ it("says what each attempt of a task came to", async () => {
     "hopeless~dead-letter#1": { status: "failed", category: "network" },
     "strays#1": { status: "failed", category: "outside-writes", changed: ["b"] },
     "unwanted#1": { status: "cancelled" },
+    "review#1": { status: "failed", category: "changes-requested" },
     "fails#1": { status: "failed", category: "command-failed", message: expect.stringMatching(/code 3.*why/s) },
     "writes#1": { status: "failed", category: "outside-writes" },
   });

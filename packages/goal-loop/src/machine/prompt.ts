@@ -1,4 +1,4 @@
-import { clip, clipTail } from "@dogged/core";
+import { clip, clipTail, quoted, section } from "@dogged/core";
 import { type CheckResult, hasPassed } from "./events.js";
 import { type ClaimRecord, checksOf, type GoalState } from "./state.js";
 import { howItEnded } from "./wording.js";
@@ -15,14 +15,6 @@ export interface PromptSetting {
 }
 
 const OUTPUT_ROOM = 24_000;
-
-/** Sets text apart as data. It cannot close its own tag. */
-export function quoted(tag: string, text: string): string {
-  return `<${tag}>\n${text.trim().replace(new RegExp(`</(?=\\s*${tag})`, "gi"), "<\\/")}\n</${tag}>`;
-}
-
-export const section = (title: string, ...parts: (string | false | undefined)[]): string =>
-  parts.some(Boolean) ? [`## ${title}`, ...parts.filter(Boolean)].join("\n\n") : "";
 
 /** Every check with its directory and exit code, and the output of those that failed. */
 export function checkResults(checks: readonly CheckResult[]): string {

@@ -1,17 +1,9 @@
-import { findReview, type Review, reviewJsonSchema } from "@dogged/core";
+import { findReview, type Review, reviewInstructions } from "@dogged/core";
 import type { z } from "zod";
 import type { Call } from "../replay/call.js";
 import type { ReviewResult } from "../types.js";
 import type { Agents } from "./agent.js";
 import type { reviewOptionsSchema } from "./options.js";
-
-// The schema is asked for, not enforced, so that a plain agent's last line costs no second call.
-const howToAnswer = (subject: string): string =>
-  [
-    `You are reviewing ${subject === "code" ? "code" : "a design"}. Change nothing.`,
-    `Answer with one JSON object, and nothing else, that matches this JSON Schema:\n${JSON.stringify(reviewJsonSchema())}`,
-    "If you cannot, end your answer with the line `VERDICT: approve` or `VERDICT: request-changes`.",
-  ].join("\n");
 
 export function reviewCall(
   agents: Agents,
@@ -24,7 +16,7 @@ export function reviewCall(
       ...options,
       role,
       description,
-      prompt: `${prompt}\n\n${howToAnswer(subject)}`,
+      prompt: `${prompt}\n\n${reviewInstructions(subject)}`,
       readOnly: undefined,
       worktree: undefined,
     },
