@@ -1,5 +1,5 @@
-import { normalizeAll } from "./normalize.js";
-import { buildTrie, descend, isPositive } from "./trie.js";
+import { patternLookup } from "./lookup.js";
+import { isPositive, normalizeAll } from "./normalize.js";
 
 export interface PathIndex<Value> {
   /** The values whose patterns hold `path`, in the order they were given. */
@@ -20,10 +20,10 @@ export function pathIndex<Value>(
       places.push(place);
     }
   }
-  const root = buildTrie(patterns);
+  const lookUp = patternLookup(patterns);
   return {
     matching(path: string): Value[] {
-      const ranks = descend(root, path).matched.toSorted((a, b) => a - b);
+      const ranks = lookUp(path).toSorted((a, b) => a - b);
       const found: Value[] = [];
       for (const [index, rank] of ranks.entries()) {
         const next = ranks[index + 1];

@@ -1,5 +1,5 @@
-import { hasWildcard, normalizeAll } from "./normalize.js";
-import { buildTrie, descend, isPositive, NO_RANK, segmentsOf } from "./trie.js";
+import { patternLookup } from "./lookup.js";
+import { alternativesOf, bodyOf, isPositive, normalizeAll } from "./normalize.js";
 
 /** Paths are real file names, relative to the root and joined by `/`. */
 export interface PathSet {
@@ -12,29 +12,19 @@ export interface PathSet {
   mayContain(directory: string): boolean;
 }
 
-function baseOf(pattern: string): string {
-  const segments = segmentsOf(pattern);
-  const firstWildcard = segments.findIndex(hasWildcard);
-  return (firstWildcard === -1 ? segments : segments.slice(0, firstWildcard)).join("/");
-}
-
-function highest(ranks: readonly number[]): number {
-  return ranks.reduce((a, b) => Math.max(a, b), NO_RANK);
-}
+/** What stands before the first name with a wildcard. */
+const baseOf = (pattern: string): string => bodyOf(pattern).replace(/(?:^|\/)[^/*?]*[*?].*/s, "");
 
 /** The set of paths that `patterns` describe; the last pattern that matches a path decides. Throws `invalid-pattern`. */
 export function pathSet(patterns: readonly string[]): PathSet {
   const normalized = normalizeAll(patterns);
-  const root = buildTrie(normalized);
-  const positive = normalized.map(isPositive);
-  const includes = (rank: number): boolean => rank !== NO_RANK && positive[rank] === true;
+  const lookUp = patternLookup(normalized);
+  const lastIncludes = (places: readonly number[]): boolean =>
+    places.length > 0 && isPositive(normalized[places.reduce((a, b) => Math.max(a, b))] as string);
   return {
     patterns: normalized,
-    bases: [...new Set(normalized.filter(isPositive).map(baseOf))],
-    has: (path: string): boolean => includes(highest(descend(root, path).matched)),
-    mayContain(directory: string): boolean {
-      const { matched, pending } = descend(root, directory);
-      return includes(Math.max(pending, highest(matched)));
-    },
+    bases: [...new Set(normalized.filter(isPositive).flatMap(alternativesOf).map(baseOf))],
+    has: (path: string): boolean => lastIncludes(lookUp(path)),
+    mayContain: (directory: string): boolean => lastIncludes(lookUp(directory, true)),
   };
 }

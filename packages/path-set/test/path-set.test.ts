@@ -2,7 +2,7 @@ import { runReadmeExample } from "@dogged/testkit";
 import fc from "fast-check";
 import picomatch from "picomatch";
 import { describe, expect, it } from "vitest";
-import { normalizePattern, pathIndex, pathSet } from "../src/index.js";
+import { expandPattern, normalizePattern, pathIndex, pathSet } from "../src/index.js";
 
 describe("has", () => {
   it.each([
@@ -16,7 +16,17 @@ describe("has", () => {
     ["?.md", ["a.md", "😀.md", "\n.md", "..md"], [".md", "ab.md"]],
     ["app/[id]/(shop)/*", ["app/[id]/(shop)/page.tsx"], ["app/i/shop/page.tsx"]],
     ["[ab]*", ["[ab]c"], ["a", "ac"]],
-    ["*.{js,ts}", ["a.{js,ts}"], ["a.js"]],
+    ["*.{js,ts}", ["a.js", "a.ts", "a.{js,ts}"], ["a.tsx", "a.js,ts", "src/a.js"]],
+    ["{src/**,lib}/*.{ts,tsx}", ["src/a/b.tsx", "src/a.ts", "lib/a.ts"], ["lib/a/b.ts", "a.ts"]],
+    ["a.{c,{m,}js}", ["a.c", "a.mjs", "a.js", "a.{c,{m,}js}"], ["a.", "a.m"]],
+    ["{a,b}/*.{js,ts}", ["a/x.js", "{a,b}/x.ts", "b/x.{js,ts}"], ["c/x.js"]],
+    ["{*,a/b}/", ["x/y", "a/b"], ["x"]],
+    ["{,src}/a", ["a", "src/a"], ["b"]],
+    ["{a,}", ["a", "{a,}"], ["b"]],
+    ["{!a,b}", ["!a", "b"], ["a"]],
+    ["{{cookiecutter.name}}/*.{py,md}", ["{{cookiecutter.name}}/a.py"], ["cookiecutter.name/a.py"]],
+    ["{a}{1..3}{b,*", ["{a}{1..3}{b,c"], ["a1b", "{a}1{b,c"]],
+    ["app/{[id],(shop)}/*", ["app/[id]/a", "app/(shop)/a"], ["app/i/a", "app/shop/a"]],
     ["+(a|b)?", ["+(a|b)c"], ["ac"]],
     ["@(a)*$^", ["@(a)x$^"], ["ax"]],
     ['"a"*', ['"a"b'], ["ab"]],
@@ -32,6 +42,11 @@ describe("has", () => {
     const { has } = pathSet(["src", "!src/gen", "src/gen/keep.ts"]);
     expect(["src/a.ts", "src/gen/a.ts", "src/gen/keep.ts"].map(has)).toEqual([true, false, true]);
     expect(pathSet(["!src/gen", "src"]).has("src/gen/a.ts")).toBe(true);
+  });
+
+  it("excludes each choice of a list", () => {
+    const { has } = pathSet(["src", "!**/*.{test,spec}.ts"]);
+    expect(["src/a.ts", "src/a.test.ts", "src/a.spec.ts"].map(has)).toEqual([true, false, false]);
   });
 
   it("holds nothing without a positive pattern", () => {
@@ -60,6 +75,8 @@ describe("normalizePattern", () => {
     ["./", "**"],
     ["**/**/a***", "**/a*"],
     ["!!a", "!!a"],
+    ["./src//{a,b}/", "src/{a,b}"],
+    ["{a/**,**/b}", "{a/**,**/b}"],
   ])("%j becomes %j", (pattern, normal) => {
     expect(normalizePattern(pattern)).toBe(normal);
   });
@@ -71,6 +88,13 @@ describe("normalizePattern", () => {
     },
   );
 
+  it.each(["{a,../b}", "{a,b}".repeat(800), `${"{a,".repeat(1000)}${"}".repeat(1000)}`, `${"{,}".repeat(50)}`])(
+    "refuses braces that leave the root or multiply without end %#",
+    (pattern) => {
+      expect(() => normalizePattern(pattern)).toThrow(expect.objectContaining({ code: "invalid-pattern" }));
+    },
+  );
+
   it("refuses a lone string for a list", () => {
     expect(() => pathSet("src" as never)).toThrow(/as a list/);
   });
@@ -78,6 +102,13 @@ describe("normalizePattern", () => {
 
 it("names the literal base of each positive pattern once", () => {
   expect(pathSet(["src/**/*.ts", "src/a*", "!lib", "docs/[x].md", "*.js"]).bases).toEqual(["src", "docs/[x].md", ""]);
+});
+
+it("takes each choice in braces for a pattern of its own", () => {
+  expect(expandPattern("!./{src/,lib}/*.ts")).toEqual(["!src/*.ts", "!lib/*.ts", "!{src/,lib}/*.ts"]);
+  const { bases, mayContain } = pathSet(["{src,lib/x}/*.ts"]);
+  expect(bases).toEqual(["src", "lib/x", "{src,lib/x}"]);
+  expect(["src", "lib", "lib/x", "lib/y", "docs"].filter(mayContain)).toEqual(["src", "lib", "lib/x"]);
 });
 
 it("prunes folders that are excluded or out of reach", () => {
@@ -92,7 +123,10 @@ describe("on random input", () => {
   const text = (units, maxLength) => fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength });
   const joined = (part, maxLength) => fc.array(part, { minLength: 1, maxLength }).map((parts) => parts.join("/"));
   const path = joined(text("ab", 2), 4);
-  const glob = joined(fc.oneof(fc.constant("**"), text("ab*?", 3)), 3).map(normalizePattern);
+  const glob = joined(
+    fc.oneof(fc.constant("**"), text("ab*?", 3), fc.constantFrom("{a,b?}", "a{,b}", "{a/b,b}")),
+    3,
+  ).map(normalizePattern);
   const list = fc.array(
     fc.oneof(
       glob,
@@ -164,7 +198,7 @@ describe("on random input", () => {
 
   it("leaves a normalised pattern as it is", () => {
     fc.assert(
-      fc.property(text(["a", "c:", "/", "\\", "./", "*", "!", " "], 7), (rest) => {
+      fc.property(text(["a", "c:", "/", "\\", "./", "*", "!", " ", "{a,b}"], 6), (rest) => {
         const once = normalizePattern(`./${rest}`);
         expect(normalizePattern(once)).toBe(once);
       }),

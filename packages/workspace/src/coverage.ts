@@ -1,4 +1,4 @@
-import { type PathSet, pathSet } from "@dogged/path-set";
+import { expandPattern, type PathSet, pathSet } from "@dogged/path-set";
 import { IGNORE_FILE, type IgnoreFiles } from "./ignore-files.js";
 import { extendChain, type IgnoreChain, isIgnored } from "./ignore-patterns.js";
 import { isInsideGit, isWithin, nameOf, parentsOf, type RawPath, toRaw, toText } from "./names.js";
@@ -39,7 +39,7 @@ const STAGED_NAME = /^\.dogged-[0-9a-f]{16}\.tmp$/;
 
 /** Keeps the exclusions, and those other patterns that pass. */
 function narrow(include: PathSet | undefined, keep: (pattern: string) => boolean): PathSet | undefined {
-  const patterns = include?.patterns.filter((pattern) => pattern.startsWith("!") || keep(pattern)) ?? [];
+  const patterns = include?.patterns.flatMap(expandPattern).filter((pattern) => pattern.startsWith("!") || keep(pattern)) ?? [];
   return patterns.some((pattern) => !pattern.startsWith("!")) ? pathSet(patterns) : undefined;
 }
 
