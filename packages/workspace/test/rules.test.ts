@@ -78,6 +78,8 @@ describe("include and exclude", () => {
     [["gen", "!**/*.js"], ["gen/a.snap"]],
     [["node_modules/**/*.snap"], ["node_modules/p/b.snap"]],
     [["**/*.snap", "node_modules/q"], ["gen/a.snap"]],
+    [["{node_modules/p,gen}/*.{snap,js}"], ["gen/a.js", "gen/a.snap", "node_modules/p/b.snap"]],
+    [["{node_modules/q,**/*.snap}"], ["gen/a.snap"]],
     [[".git/*.snap"], [".git/c.snap"]],
   ])("%j covers %j", async (include, expected) => {
     expect(await covered(await project(files, "unborn").open({ include }))).toEqual(expected);
