@@ -1,4 +1,4 @@
-import type { Clock } from "@dogged/system";
+import { type Clock, sleepUnlessAborted } from "@dogged/system";
 
 /** A wake-up time that others can bring forward. */
 export class Alarm {
@@ -22,9 +22,7 @@ export class Alarm {
     while (this.#clock.now() < this.#at) {
       this.#moved = new AbortController();
       const { signal } = this.#moved;
-      await this.#clock.sleep(this.#at - this.#clock.now(), { signal, keepAlive: false }).catch((error: unknown) => {
-        if (!signal.aborted) throw error;
-      });
+      await sleepUnlessAborted(this.#clock, this.#at - this.#clock.now(), { signal, keepAlive: false });
     }
     this.#at = Infinity;
   }

@@ -8,12 +8,12 @@ import {
   identifyProcess,
   makeDirectory,
   renamePatiently,
+  syncName,
   systemDisk,
   unlessMissing,
 } from "@dogged/system";
 import { guardWrite } from "./errors.js";
 import { type BlobSource, piecesOf } from "./pieces.js";
-import { syncName } from "./sync-name.js";
 
 export interface BlobRef {
   /** The SHA-256 of the content, in hex. */
@@ -81,7 +81,7 @@ export function openBlobs(directory: string, { disk = systemDisk }: { readonly d
   async function prepare(): Promise<void> {
     await makeDirectory(staging, { disk });
     if (prepared) return;
-    await syncName(disk, root);
+    await syncName(root, { disk });
     await sweep(disk, staging);
     prepared = true;
   }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
+import { tryParseJson } from "@dogged/system";
 import { z } from "zod";
 
 const FORMAT = 1;
@@ -35,12 +36,8 @@ function encodingOf(bytes: Buffer): string {
 
 /** The envelope, or what is wrong with it. The checksum covers the data, so an editor's layout and encoding do no harm. */
 export function decodeEnvelope(bytes: Buffer, path: string): Envelope | { readonly problem: string } {
-  let data: unknown;
-  try {
-    data = JSON.parse(new TextDecoder(encodingOf(bytes)).decode(bytes));
-  } catch {
-    return { problem: bytes.length === 0 ? "it is empty" : "it is not JSON" };
-  }
+  const data = tryParseJson(new TextDecoder(encodingOf(bytes)).decode(bytes));
+  if (data === undefined) return { problem: bytes.length === 0 ? "it is empty" : "it is not JSON" };
   const format = formatSchema.safeParse(data).data?.format;
   if (format !== undefined && format > FORMAT) throw tooNew(path, "file format", format, FORMAT);
   const envelope = envelopeSchema.safeParse(data).data;

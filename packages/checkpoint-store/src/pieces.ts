@@ -28,8 +28,8 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pr
 
 /** The bytes of a source. An abort ends the wait even for a stream that has stalled. */
 export async function* piecesOf(source: BlobSource, signal: AbortSignal | undefined): AsyncIterable<Uint8Array> {
-  if (!(Symbol.asyncIterator in Object(source))) return yield bytesOf(source);
-  const iterator = (source as AsyncIterable<unknown>)[Symbol.asyncIterator]();
+  if (typeof source !== "object" || !source || !(Symbol.asyncIterator in source)) return yield bytesOf(source);
+  const iterator = source[Symbol.asyncIterator]();
   try {
     for (;;) {
       const { done, value } = await unlessAborted(iterator.next(), signal);

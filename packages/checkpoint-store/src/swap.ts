@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { dirname, join } from "node:path";
 import { hasCode } from "@dogged/errors";
-import { type Disk, makeDirectory, renamePatiently } from "@dogged/system";
-import { syncName } from "./sync-name.js";
+import { type Disk, makeDirectory, renamePatiently, syncName, writeAndClose } from "@dogged/system";
 
 export interface Swap {
   readonly disk: Disk;
@@ -22,16 +21,6 @@ async function evict(disk: Disk, staging: string, own: string): Promise<void> {
   }
 }
 
-async function writeSynced(disk: Disk, path: string, bytes: Uint8Array): Promise<void> {
-  const file = await disk.open(path, "create");
-  try {
-    await file.write(bytes);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-}
-
 /**
  * Replaces a file if it is unchanged. `false` means that another writer came between, and this one stored nothing.
  *
@@ -42,12 +31,12 @@ async function writeSynced(disk: Disk, path: string, bytes: Uint8Array): Promise
 export async function trySwap({ disk, path, bytes, fallback, isUnchanged }: Swap): Promise<boolean> {
   const staging = `${path}.staging`;
   await makeDirectory(staging, { disk });
-  if (fallback === "new") await syncName(disk, dirname(path));
+  if (fallback === "new") await syncName(dirname(path), { disk });
   const id = randomBytes(8).toString("hex");
   const next = join(staging, `${id}.next`);
   const old = join(staging, `${id}.old`);
   try {
-    await writeSynced(disk, next, bytes);
+    await writeAndClose(await disk.open(next, "create"), bytes);
     try {
       if (fallback !== "unchanged") await disk.link(fallback === "new" ? next : path, old);
       await evict(disk, staging, id);

@@ -1,5 +1,6 @@
-import { DoggedError, messageOf } from "@dogged/errors";
-import type { ZodError, ZodType } from "zod";
+import { DoggedError, firstIssue, messageOf } from "@dogged/errors";
+import { stringifyOr } from "@dogged/system";
+import type { ZodType } from "zod";
 import type { Envelope } from "./envelope.js";
 
 /** `migrations[n]` turns a value of version `n` into one of version `n + 1`. */
@@ -12,10 +13,6 @@ interface Shape<T> {
   readonly path: string;
 }
 
-function firstIssue({ issues: [issue] }: ZodError): string {
-  return issue?.path.length ? `${issue.path.map(String).join(".")}: ${issue.message}` : `${issue?.message}`;
-}
-
 function refused(problem: string, cause?: unknown): DoggedError {
   return new DoggedError("checkpoint-invalid", `The value was not saved: ${problem}`, {
     hint: "Save plain JSON data that fits the checkpoint's schema.",
@@ -25,14 +22,7 @@ function refused(problem: string, cause?: unknown): DoggedError {
 
 /** Checks the value as `load` will get it, after its trip through JSON. */
 export function encodeValue<T>(value: T, schema: ZodType<T>): string {
-  let json: string | undefined;
-  try {
-    json = JSON.stringify(value);
-  } catch (error) {
-    throw refused(messageOf(error), error);
-  }
-  if (json === undefined) throw refused(`JSON cannot hold a value of type ${typeof value}`);
-  const stored: unknown = JSON.parse(json);
+  const stored: unknown = JSON.parse(stringifyOr(value, refused));
   // Written from the parsed form, whose key order is the one that `load` will compute the checksum over.
   const normalised = JSON.stringify(stored);
   const { error } = schema.safeParse(stored);

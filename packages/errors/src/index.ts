@@ -48,3 +48,10 @@ export function messageOf(error: unknown): string {
   // `String` throws on an object without a prototype.
   return "toString" in error ? String(error) : Object.prototype.toString.call(error);
 }
+
+type Issue = { readonly path: readonly PropertyKey[]; readonly message: string };
+
+/** The first complaint of a schema's error, such as zod's, on one line. */
+export function firstIssue({ issues: [issue] }: { readonly issues: readonly Issue[] }): string {
+  return issue?.path.length ? `${issue.path.map(String).join(".")}: ${issue.message}` : `${issue?.message}`;
+}

@@ -1,5 +1,4 @@
 import { DoggedError, messageOf } from "@dogged/errors";
-import type { z } from "zod";
 
 export function logMissing(directory: string): DoggedError {
   return new DoggedError("log-missing", `There is no log at ${directory}.`, {
@@ -24,9 +23,4 @@ export function writeFailed(path: string, cause: unknown): DoggedError {
     hint: "Fix the cause, such as a full disk. Then close the log, open it again, and read it to see which events were stored.",
     cause,
   });
-}
-
-/** The first complaint of a schema, on one line. */
-export function firstIssue({ issues: [issue] }: z.ZodError): string {
-  return issue?.path.length ? `${issue.path.map(String).join(".")}: ${issue.message}` : `${issue?.message}`;
 }

@@ -1,9 +1,10 @@
 import { isAscii } from "node:buffer";
-import { DoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, firstIssue } from "@dogged/errors";
+import { stringifyOr, tryParseJson } from "@dogged/system";
 import type { ZodType } from "zod";
 import type { Chunk } from "./chain.js";
 import type { Entry } from "./cursor.js";
-import { firstIssue, logDamaged } from "./errors.js";
+import { logDamaged } from "./errors.js";
 import { MAX_EVENT_BYTES, NEWLINE, prefixOf, TRAILER_BYTES } from "./record.js";
 
 function refused(problem: string, cause?: unknown): DoggedError {
@@ -15,13 +16,7 @@ function refused(problem: string, cause?: unknown): DoggedError {
 
 /** Checks the event as readers will get it, after its trip through JSON, so that no append can spoil a replay. */
 export function encodeEvent<E>(event: E, schema: ZodType<E>): { json: string; value: E } {
-  let json: string | undefined;
-  try {
-    json = JSON.stringify(event);
-  } catch (error) {
-    throw refused(messageOf(error), error);
-  }
-  if (json === undefined) throw refused(`JSON cannot hold a value of type ${typeof event}`);
+  const json = stringifyOr(event, refused);
   if (json.length * 3 > MAX_EVENT_BYTES && Buffer.byteLength(json) > MAX_EVENT_BYTES) {
     throw new DoggedError("event-too-large", `The event takes ${Buffer.byteLength(json)} bytes; the limit is 16 MiB.`, {
       hint: "Store the payload elsewhere, and append a reference to it.",
@@ -52,12 +47,9 @@ export function decodeEvents<E>(
       nextPowerOfTen = 10 ** String(seq).length;
     }
     const to = text.indexOf("\n", from) + 1;
-    let value: unknown;
-    try {
-      value = JSON.parse(text.slice(from + prefixLength, to - TRAILER_BYTES));
-    } catch {
+    const value = tryParseJson(text.slice(from + prefixLength, to - TRAILER_BYTES));
+    if (value === undefined)
       return { entries, error: logDamaged(path, start.offset + bytes, `event ${seq} is not JSON`) };
-    }
     const result = schema.safeParse(value);
     if (!result.success) {
       const message = `Event ${seq}, at byte ${start.offset + bytes} of ${path}, does not fit the schema`;

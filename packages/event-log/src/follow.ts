@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from "node:fs";
-import { type Clock, systemClock } from "@dogged/system";
+import { type Clock, sleepUnlessAborted, systemClock } from "@dogged/system";
 import { Chain } from "./chain.js";
 import type { Entry } from "./cursor.js";
 import { logMissing } from "./errors.js";
@@ -41,9 +41,7 @@ export async function* followLog<E>(directory: string, options: FollowOptions<E>
         }
       }
       if (!chain.reached && !(await place.disk.stat(place.directory))) throw logMissing(place.directory);
-      await clock.sleep(POLL_MS, { signal: changed.signal }).catch((error: unknown) => {
-        if (!changed.signal.aborted) throw error;
-      });
+      await sleepUnlessAborted(clock, POLL_MS, { signal: changed.signal });
     }
   } finally {
     signal?.removeEventListener("abort", wake);

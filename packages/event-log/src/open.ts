@@ -1,6 +1,6 @@
-import { dirname, join } from "node:path";
-import { DoggedError, hasCode, isDoggedError } from "@dogged/errors";
-import { type Clock, type Disk, makeDirectory } from "@dogged/system";
+import { join } from "node:path";
+import { DoggedError, isDoggedError } from "@dogged/errors";
+import { type Clock, type Disk, makeDirectory, syncName } from "@dogged/system";
 import type { ZodType } from "zod";
 import type { Cursor, Entry } from "./cursor.js";
 import { writeFailed } from "./errors.js";
@@ -56,20 +56,11 @@ function reserve(fence: Fence, directory: string): { slot: { writer?: Writer }; 
   return { slot, free: () => void (slots.get(directory) === slot && slots.delete(directory)) };
 }
 
-/** Whoever made the directory may not have lived to sync its name. In a parent closed to us, it was not made by us. */
-async function syncName({ directory, disk }: Place): Promise<void> {
-  try {
-    await disk.syncDirectory(dirname(directory));
-  } catch (error) {
-    if (!hasCode(error, "EACCES")) throw error;
-  }
-}
-
 async function openFenced<E>(place: Place, fence: Fence, options: OpenOptions<E>): Promise<Log<E>> {
   const { slot, free } = reserve(fence, place.directory);
   try {
     const { start, repairs } = await takeOver(place, fence, options);
-    if (start.seq === 0) await syncName(place);
+    if (start.seq === 0) await syncName(place.directory, place);
     const file = await openForAppending(place.disk, segmentPath(place, start.segment));
     const writer = new Writer(place, file, fence, start);
     slot.writer = writer;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { DoggedError } from "@dogged/errors";
-import { type Disk, type DiskFile, unlessMissing } from "@dogged/system";
+import { type Disk, type DiskFile, tryParseJson, unlessMissing } from "@dogged/system";
 import { z } from "zod";
 import type { Cursor } from "./cursor.js";
 import { logDamaged, logMissing } from "./errors.js";
@@ -85,14 +85,6 @@ function headerProblem(line: Buffer): string {
   return "the first line is not an intact segment header";
 }
 
-function parseHeader(text: string): Header | undefined {
-  try {
-    return headerSchema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
 function decodeHeader(bytes: Buffer, path: string, number: number): Segment {
   const line = bytes.subarray(0, bytes.indexOf(NEWLINE) + 1);
   const text = line.toString();
@@ -105,7 +97,7 @@ function decodeHeader(bytes: Buffer, path: string, number: number): Segment {
       hint: "Upgrade to the version that wrote it.",
     });
   }
-  const header = parseHeader(text);
+  const header = headerSchema.safeParse(tryParseJson(text)).data;
   if (header?.segment !== number) throw logDamaged(path, 0, `the header is not that of segment ${number}`);
   const crc = crcAt(line, line.length);
   return { ...header, start: { seq: header.previous?.seq ?? 0, segment: number, offset: line.length, crc } };

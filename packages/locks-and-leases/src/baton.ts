@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { hasCode } from "@dogged/errors";
-import { makeDirectory, renamePatiently, systemDisk, unlessMissing } from "@dogged/system";
+import { makeDirectory, renamePatiently, systemDisk, unlessMissing, writeAndClose } from "@dogged/system";
 import { type Baton, findRecord, freeBaton, isLeftover, newToken, recordName } from "./names.js";
 import type { LeaseRecord } from "./read.js";
 import type { Site } from "./types.js";
@@ -43,12 +43,7 @@ export async function pass(site: Site, from: Baton, to: Baton, record: LeaseReco
   const { disk, clock } = site;
   const file = await unlessMissing(disk.open(join(pathOf(site, from), recordName(to, clock.now())), "create"));
   if (!file) return false;
-  try {
-    await file.write(Buffer.from(`${JSON.stringify(record)}\n`));
-    if (sync) await file.sync();
-  } finally {
-    await file.close();
-  }
+  await writeAndClose(file, `${JSON.stringify(record)}\n`, sync);
   if (sync) await unlessMissing(disk.syncDirectory(pathOf(site, from)));
   return swap(site, from, to);
 }

@@ -41,13 +41,11 @@ export function crossDevice(site: Site, target: string, cause: unknown): DoggedE
 }
 
 export function invalidArgument(name: string, expected: string, received: unknown, cause?: unknown): DoggedError {
-  const shown = typeof received === "string" ? JSON.stringify(received) : describe(received);
+  const isObject = typeof received === "function" || (typeof received === "object" && received !== null);
+  const plain = typeof received === "string" ? JSON.stringify(received) : received;
+  const shown = isObject ? `a value of type ${typeof received}` : String(plain);
   return new DoggedError("invalid-argument", `Expected ${name} to be ${expected}, but got ${shown}.`, {
     hint: `Pass ${expected} as ${name}.`,
     cause,
   });
-}
-
-function describe(value: unknown): string {
-  return Object(value) === value ? `a value of type ${typeof value}` : String(value);
 }

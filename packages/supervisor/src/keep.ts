@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
-import { currentProcess, systemClock } from "@dogged/system";
+import { currentProcess, sleepUnlessAborted, systemClock } from "@dogged/system";
 import { endTree } from "./end-tree.js";
 import type { LedgerRecord } from "./ledger.js";
 import { appendRecord, type Claim, claimDirectory } from "./ledger-writer.js";
@@ -63,10 +63,8 @@ async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<E
   });
   const timer = new AbortController();
   if (launch.timeoutMs !== undefined) {
-    systemClock.sleep(launch.timeoutMs, { signal: timer.signal }).then(
-      () => decide("timeout"),
-      (error) => timer.signal.aborted || fail(error),
-    );
+    // After an abort, the outcome is decided already.
+    sleepUnlessAborted(systemClock, launch.timeoutMs, { signal: timer.signal }).then(() => decide("timeout"), fail);
   }
 
   const outcome = await decided;

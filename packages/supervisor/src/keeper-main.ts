@@ -1,7 +1,9 @@
 // The keeper: the parent of every process that one supervisor starts. Its argument is the pid of that caller.
 // It exits when its input has ended and its last process has a result.
+
 import { createInterface } from "node:readline";
 import { hasCode, messageOf } from "@dogged/errors";
+import { tryParseJson } from "@dogged/system";
 import { FollowUp } from "./follow-up.js";
 import { keep } from "./keep.js";
 import { Patrol } from "./patrol.js";
@@ -32,7 +34,7 @@ async function serve(request: StartRequest): Promise<void> {
     tell({ id, type });
     if (type === "finished") await followUp?.complete();
   } catch (error) {
-    tell({ id, type: "failed", message: messageOf(error), code: Object(error).code });
+    tell({ id, type: "failed", message: messageOf(error), code: (error as NodeJS.ErrnoException | undefined)?.code });
   } finally {
     followUps.delete(id);
   }
@@ -43,14 +45,9 @@ function hangUp(): void {
 }
 
 function accept(line: string): void {
-  let request: StartRequest | FollowUpNews;
-  try {
-    request = JSON.parse(line);
-  } catch (error) {
-    // The caller died in the middle of its last request.
-    if (error instanceof SyntaxError) return;
-    throw error;
-  }
+  const request = tryParseJson(line) as StartRequest | FollowUpNews | undefined;
+  // The caller died in the middle of its last request.
+  if (!request) return;
   if ("news" in request) followUps.get(request.id)?.hear(request.news);
   // Nobody waits for a dead caller's request. The claim is what rules out a double start; this only saves work.
   else if (send(caller, 0) !== "gone") void serve(request);

@@ -1,7 +1,7 @@
-import { closeSync, constants, linkSync, mkdirSync, openSync, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, constants, linkSync, mkdirSync, openSync, unlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hasCode } from "@dogged/errors";
-import { systemDisk } from "@dogged/system";
+import { appendJsonLine, systemDisk } from "@dogged/system";
 import type { LedgerRecord } from "./ledger.js";
 import { ledgerPath } from "./paths.js";
 
@@ -12,10 +12,7 @@ export interface Claim {
   syncNames(): Promise<void>;
 }
 
-/** The leading line break keeps a torn record from swallowing this one. */
-export function appendRecord(fd: number, record: LedgerRecord): void {
-  writeFileSync(fd, `\n${JSON.stringify(record)}\n`);
-}
+export const appendRecord: (fd: number, record: LedgerRecord) => void = appendJsonLine;
 
 export function openLedger(directory: string): number {
   return openSync(ledgerPath(directory), constants.O_WRONLY | constants.O_APPEND);

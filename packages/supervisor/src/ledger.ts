@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
-import { DoggedError, hasCode } from "@dogged/errors";
+import { statSync } from "node:fs";
+import { DoggedError } from "@dogged/errors";
+import { readJsonLines } from "@dogged/system";
 import { z } from "zod";
 import { ledgerPath, stopPath } from "./paths.js";
 import type { ProcessResult } from "./types.js";
@@ -47,25 +48,10 @@ export interface Ledger {
   awaitsFollowUp?: boolean | undefined;
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    // A record that is torn, or still being written, does not count.
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
-}
-
 function withStopReason(directory: string, result: ProcessResult): ProcessResult {
-  if (result.outcome !== "stopped") return result;
-  try {
-    const stopReason = stopRequest.safeParse(parseJson(readFileSync(stopPath(directory), "utf8"))).data?.reason;
-    return stopReason === undefined ? result : { ...result, stopReason };
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return result;
-    throw error;
-  }
+  const [request] = result.outcome === "stopped" ? readJsonLines(stopPath(directory)) : [];
+  const stopReason = request === undefined ? undefined : stopRequest.safeParse(request).data?.reason;
+  return stopReason === undefined ? result : { ...result, stopReason };
 }
 
 /** What is recorded in a directory, or `undefined` if it is unclaimed. `previous` is reused if nothing was added. */
@@ -76,9 +62,8 @@ export function readLedger(directory: string, previous?: Ledger): Ledger | undef
   if (stats.size === previous?.bytes) return previous;
 
   const ledger: Ledger = { bytes: stats.size, seen: [] };
-  for (const line of readFileSync(path, "utf8").split("\n")) {
-    const json = line ? parseJson(line) : undefined;
-    if (json === undefined) continue;
+  // A record that is torn, or still being written, does not count.
+  for (const json of readJsonLines(path)) {
     const { data, error } = record.safeParse(json);
     if (!data || (data.type === "claim" && data.format !== FORMAT)) {
       throw new DoggedError("unreadable-process-record", `${path} holds a record in an unknown format.`, {

@@ -1,7 +1,8 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { setImmediate } from "node:timers/promises";
-import { Bell, POLL_MS } from "./bell.js";
+import { sleepUnlessAborted, systemClock } from "@dogged/system";
+import { POLL_MS } from "./bell.js";
 
 /** A longer line is cut to this many bytes. */
 export const MAX_LINE_BYTES: number = 16 * 1024 * 1024;
@@ -100,15 +101,10 @@ export interface FollowOptions {
 /** The lines of a file as it grows, without their line breaks. The file need not exist yet. */
 export async function* followLines(path: string, { signal, from }: FollowOptions = {}): AsyncGenerator<string, void> {
   const reader = new LineReader(path, from);
-  const bell = new Bell([signal]);
-  try {
-    while (!signal?.aborted) {
-      const lines = reader.read();
-      yield* lines ?? [];
-      await (lines ? setImmediate() : bell.wait(POLL_MS));
-    }
-    for await (const lines of reader.drain()) yield* lines;
-  } finally {
-    bell.dispose();
+  while (!signal?.aborted) {
+    const lines = reader.read();
+    yield* lines ?? [];
+    await (lines ? setImmediate() : sleepUnlessAborted(systemClock, POLL_MS, { signal }));
   }
+  for await (const lines of reader.drain()) yield* lines;
 }

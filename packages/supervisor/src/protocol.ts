@@ -1,15 +1,9 @@
 // A caller and its keeper exchange these as JSON Lines, over the keeper's standard input and output.
 
-export interface Launch {
-  readonly program: string;
-  readonly args: readonly string[];
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
-  readonly stdin?: string | undefined;
-  readonly timeoutMs?: number | undefined;
-  readonly graceMs: number;
-  readonly followUp?: { readonly script: string; readonly args: readonly string[] } | undefined;
-}
+import type { ProcessSpec } from "./types.js";
+
+/** A spec that was checked, with its defaults. */
+export type Launch = ProcessSpec & { readonly graceMs: number };
 
 /** How long after a process has ended its caller may be silent, before the keeper does the follow-up. */
 export const CALLER_SILENCE_MS = 1000;

@@ -40,3 +40,12 @@ export const systemClock: Clock = {
     });
   },
 };
+
+/** Sleeps until the time is over or the signal aborts, which is no failure. */
+export async function sleepUnlessAborted(clock: Clock, ms: number, options: SleepOptions): Promise<void> {
+  try {
+    await clock.sleep(ms, options);
+  } catch (error) {
+    if (!options.signal?.aborted) throw error;
+  }
+}

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { type Clock, systemClock } from "./clock.js";
-import type { Disk } from "./disk.js";
+import type { Disk, DiskFile } from "./disk.js";
 import { systemDisk } from "./system-disk.js";
 
 export interface DurableOptions {
@@ -47,18 +47,32 @@ export async function makeDirectory(path: string, options: DurableOptions = {}):
   await disk.syncDirectory(dirname(path));
 }
 
+/** Whoever made a directory may not have lived to sync its name. In a parent closed to us, it was not made by us. */
+export async function syncName(directory: string, { disk = systemDisk }: DurableOptions = {}): Promise<void> {
+  try {
+    await disk.syncDirectory(dirname(directory));
+  } catch (error) {
+    if (!hasCode(error, "EACCES")) throw error;
+  }
+}
+
+/** Writes to a file, syncs it unless told not to, and closes it whatever happens. */
+export async function writeAndClose(file: DiskFile, data: string | Uint8Array, sync: boolean = true): Promise<void> {
+  try {
+    await file.write(typeof data === "string" ? Buffer.from(data) : data);
+    if (sync) await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
 /** Writes a file so that readers, and the disk after a power cut, hold either all of it or what was there before. */
 export async function writeDurably(path: string, data: string | Uint8Array, options: WriteOptions = {}): Promise<void> {
   const { disk = systemDisk, stagingDirectory = dirname(path) } = options;
   const staged = join(stagingDirectory, `.${basename(path).slice(0, 48)}.${randomBytes(8).toString("hex")}.tmp`);
   const file = await disk.open(staged, "create");
   try {
-    try {
-      await file.write(typeof data === "string" ? Buffer.from(data) : data);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
+    await writeAndClose(file, data);
     if (options.exclusive) await disk.link(staged, path);
     else await renamePatiently(staged, path, options);
   } catch (error) {
@@ -70,12 +84,20 @@ export async function writeDurably(path: string, data: string | Uint8Array, opti
   await disk.syncDirectory(dirname(path));
 }
 
+function rethrowUnlessMissing(error: unknown): undefined {
+  if (!hasCode(error, "ENOENT", "ENOTDIR")) throw error;
+}
+
 /** The value of `work`, or `undefined` if it failed because a path does not exist. */
-export async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
+export function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
+  return Promise.resolve(work).catch(rethrowUnlessMissing);
+}
+
+/** `unlessMissing`, for work that is not asynchronous. */
+export function ifPresent<T>(work: () => T): T | undefined {
   try {
-    return await work;
+    return work();
   } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
-    throw error;
+    return rethrowUnlessMissing(error);
   }
 }

@@ -21,7 +21,7 @@ export interface WriteOptions {
 }
 
 /** The bytes of the file or link at a path. A folder, a pipe or a socket has none; `null` if they cannot be had. */
-function bytesAt(root: string, path: RawPath): Buffer | undefined | null {
+export function bytesAt(root: string, path: RawPath): Buffer | undefined | null {
   const stats = statOf(locate(root, path));
   const reading = stats && readFile(locate(root, path), stats, false);
   if (!reading || "body" in reading) return reading?.body;

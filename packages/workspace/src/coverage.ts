@@ -39,7 +39,8 @@ const STAGED_NAME = /^\.dogged-[0-9a-f]{16}\.tmp$/;
 
 /** Keeps the exclusions, and those other patterns that pass. */
 function narrow(include: PathSet | undefined, keep: (pattern: string) => boolean): PathSet | undefined {
-  const patterns = include?.patterns.flatMap(expandPattern).filter((pattern) => pattern.startsWith("!") || keep(pattern)) ?? [];
+  const patterns =
+    include?.patterns.flatMap(expandPattern).filter((pattern) => pattern.startsWith("!") || keep(pattern)) ?? [];
   return patterns.some((pattern) => !pattern.startsWith("!")) ? pathSet(patterns) : undefined;
 }
 

@@ -1,11 +1,11 @@
 import { hasCode } from "@dogged/errors";
+import { bytesAt } from "./apply.js";
 import { statOf } from "./files.js";
 import { userGit } from "./git.js";
 import { gitDirectoryOf } from "./git-directory.js";
 import { FOLDER, UNSTORED } from "./modes.js";
-import { childOf, locate, type RawPath, toText } from "./names.js";
+import { childOf, type RawPath, toText } from "./names.js";
 import { idOf, Objects, type Rescue } from "./objects.js";
-import { readFile } from "./read-file.js";
 import { Scanner, type ScannerOptions } from "./scanner.js";
 import type { Seen } from "./stat-cache.js";
 import { encodeTree, readTree } from "./trees.js";
@@ -26,10 +26,7 @@ export function rescueFrom(store: string, options: Omit<ScannerOptions, "objects
   const inRoot: Rescue = async (type, id) => {
     const { path, seen } = index.get(id) ?? {};
     if (path === undefined) return undefined;
-    const stats = seen?.children ? undefined : statOf(locate(root, path));
-    const reading = stats && readFile(locate(root, path), stats, false);
-    const bytes = reading && "body" in reading ? reading.body : undefined;
-    const body = seen?.children ? encodeTree(seen.children.filter((child) => child.id !== "")) : bytes;
+    const body = seen?.children ? encodeTree(seen.children.filter((child) => child.id !== "")) : bytesAt(root, path);
     return body && idOf({ type, body }) === id ? body : undefined;
   };
   return async (type, id) => {

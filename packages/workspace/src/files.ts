@@ -1,21 +1,12 @@
 import * as fs from "node:fs";
 import { promisify } from "node:util";
 import { hasCode } from "@dogged/errors";
+import { ifPresent } from "@dogged/system";
 import { type Location, type RawPath, toRaw } from "./names.js";
 
 const fsync = promisify(fs.fsync);
 const QUIETLY = { throwIfNoEntry: false } as const;
 const AT_ONCE = 32;
-
-/** The value of `work`, or `undefined` if it failed because a path does not exist. */
-export function ifPresent<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
-    throw error;
-  }
-}
 
 export function statOf(location: Location): fs.Stats | undefined {
   return ifPresent(() => fs.lstatSync(location, QUIETLY));
@@ -85,14 +76,4 @@ export async function overlap<T>(items: Iterable<T>, work: (item: T) => Promise<
       if (outcome.status === "rejected") throw outcome.reason;
     }
   }
-}
-
-/** Returns a function that runs the work given to it one piece at a time, in order. */
-export function oneAtATime(): <T>(work: () => Promise<T>) => Promise<T> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work, work);
-    last = result;
-    return result;
-  };
 }

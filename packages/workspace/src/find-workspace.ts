@@ -1,7 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
-import { ifPresent, statOf } from "./files.js";
+import { ifPresent } from "@dogged/system";
+import { statOf } from "./files.js";
 import { type GitDirectory, gitDirectoryOf, readLine } from "./git-directory.js";
 import { extendChain, isIgnored, readPatterns } from "./ignore-patterns.js";
 import { childOf, locate, parentOf, parentsOf, toRaw } from "./names.js";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { ifPresent } from "./files.js";
+import { ifPresent } from "@dogged/system";
 import { type Location, locate, type RawPath, toText } from "./names.js";
 
 export interface GitDirectory {

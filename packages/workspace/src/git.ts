@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { DoggedError } from "@dogged/errors";
+import { gitDirectoryOf } from "./git-directory.js";
 
 export interface GitOptions {
   /** Exit codes besides 0 that are answers. */
@@ -99,4 +100,21 @@ export function privateGit(directory: string, args: string[], options: GitOption
 /** The records of `-z` output, one character for each byte. */
 export function recordsOf({ output }: GitResult): string[] {
   return output.toString("latin1").split("\0").slice(0, -1);
+}
+
+/** For a command whose exit code 1 is an answer: no, or none. */
+export const MAY_SAY_NO: GitOptions = { accept: (code) => code === 1 };
+
+/** The lines that git prints for the user's repository. */
+export async function gitLines(root: string, args: string[], options?: GitOptions): Promise<string[]> {
+  return (await userGit(root, args, options)).output.toString("latin1").split("\n").filter(Boolean);
+}
+
+export const gitLog = (root: string, ...args: string[]): Promise<string[]> =>
+  gitLines(root, ["log", "--no-show-signature", "--no-color", ...args, "--"]);
+
+/** `undefined` outside git, and before the first commit. */
+export async function headOf(root: string): Promise<string | undefined> {
+  const args = ["rev-parse", "--quiet", "--verify", "HEAD^{commit}"];
+  return gitDirectoryOf(root) && (await gitLines(root, args, MAY_SAY_NO))[0];
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { ifPresent } from "./files.js";
+import { ifPresent } from "@dogged/system";
 import { type Location, nameOf, type RawPath, toRaw, toText } from "./names.js";
 
 interface Rule {

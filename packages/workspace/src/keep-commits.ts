@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
-import { userGit } from "./git.js";
+import { gitLines, gitLog, headOf } from "./git.js";
 import { gitDirectoryOf, readLine } from "./git-directory.js";
 import { keyOf } from "./store.js";
-import { headOf, START_FILE } from "./worktree-git.js";
+import { START_FILE } from "./worktree-git.js";
 
 /** Commits that were made in a worktree, and that now hang on a ref outside it. */
 export interface KeptCommits {
@@ -11,9 +11,6 @@ export interface KeptCommits {
   readonly ref: string;
 }
 
-const linesOf = async (root: string, args: string[]): Promise<string[]> =>
-  (await userGit(root, args)).output.toString().split("\n").filter(Boolean);
-
 /** The commits that only this checkout leads to. A linked worktree shares its branches and its stash. */
 async function tipsOf(checkout: string): Promise<string[]> {
   const git = gitDirectoryOf(checkout);
@@ -21,18 +18,11 @@ async function tipsOf(checkout: string): Promise<string[]> {
   if (!git || !head) return [];
   const own = ["for-each-ref", "--format=%(objectname)", "refs/heads", "refs/stash"];
   // Newest first, so the entry after a checkout or a reset is the commit that it left.
-  const moves = await linesOf(checkout, [
-    "log",
-    "--walk-reflogs",
-    "--no-show-signature",
-    "--format=%H %gs",
-    "HEAD",
-    "--",
-  ]);
+  const moves = await gitLog(checkout, "--walk-reflogs", "--format=%H %gs", "HEAD");
   const left = moves
     .filter((_, at) => /^\w+ (checkout|reset):/.test(moves[at - 1] ?? ""))
     .map((line) => line.split(" ", 1)[0] ?? "");
-  const tips = new Set([head, ...(git.own === git.common ? await linesOf(checkout, own) : []), ...left]);
+  const tips = new Set([head, ...(git.own === git.common ? await gitLines(checkout, own) : []), ...left]);
   tips.delete(readLine(join(git.own, START_FILE)) ?? "");
   return [...tips];
 }
@@ -55,7 +45,7 @@ export async function keepCommits(
     const checkout = join(worktree, folder);
     const repository = gitDirectoryOf(join(source, folder)) ? join(source, folder) : store;
     const git = (...args: string[]): Promise<string[]> =>
-      linesOf(repository, repository === store ? ["--git-dir=.", ...args] : args);
+      gitLines(repository, repository === store ? ["--git-dir=.", ...args] : args);
     const isShared = gitDirectoryOf(checkout)?.common === gitDirectoryOf(repository)?.common;
     for (const tip of await tipsOf(checkout)) {
       const fetch = [

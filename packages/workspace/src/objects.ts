@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } 
 import { dirname, join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { DoggedError } from "@dogged/errors";
-import { createSynced, ifPresent, overlap, statOf, syncPath } from "./files.js";
+import { ifPresent } from "@dogged/system";
+import { createSynced, overlap, statOf, syncPath } from "./files.js";
 import { privateGit } from "./git.js";
 import { buildPack, compress, type GitObject, isWholeIndex, offsetIn, packEntry, readPacked } from "./packs.js";
 import { scratchPath } from "./store.js";

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, statOf } from "./files.js";
+import { ifPresent } from "@dogged/system";
+import { statOf } from "./files.js";
 import { privateGit } from "./git.js";
 import { readLine } from "./git-directory.js";
 import { explained } from "./snapshots.js";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { ifReadable } from "./files.js";
-import { recordsOf, userGit } from "./git.js";
+import { MAY_SAY_NO, recordsOf, userGit } from "./git.js";
 import type { GitDirectory } from "./git-directory.js";
 import { readPatterns } from "./ignore-patterns.js";
 import { type RawPath, toText } from "./names.js";
@@ -19,7 +19,7 @@ export const NO_REPOSITORY: Repository = { patterns: ["node_modules"], ignoreCas
 
 export async function readRepository(root: string, { common }: GitDirectory): Promise<Repository> {
   const setting = async (type: string, name: string): Promise<string | undefined> =>
-    recordsOf(await userGit(root, ["config", "-z", type, "--get", name], { accept: (code) => code === 1 }))[0];
+    recordsOf(await userGit(root, ["config", "-z", type, "--get", name], MAY_SAY_NO))[0];
   const [index, excludesFile, ignoreCase] = await Promise.all([
     userGit(root, ["ls-files", "--stage", "-z"]).then(recordsOf),
     setting("--path", "core.excludesFile"),

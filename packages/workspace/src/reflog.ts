@@ -1,8 +1,8 @@
 import { closeSync, existsSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
+import { ifPresent } from "@dogged/system";
 import { z } from "zod";
-import { ifPresent } from "./files.js";
-import { userGit } from "./git.js";
+import { gitLines, gitLog, headOf } from "./git.js";
 import { type GitDirectory, gitDirectoryOf, readLine } from "./git-directory.js";
 import { keyOf } from "./store.js";
 
@@ -75,16 +75,10 @@ function readTail(path: string): { length: number; tail: string } {
 
 export const mergingIn = (gitDirectory: string): string | undefined => readLine(join(gitDirectory, "MERGE_HEAD"));
 
-const askLines = async (root: string, args: string[], accept?: (code: number) => boolean): Promise<string[]> =>
-  linesOf((await userGit(root, args, { accept })).output.toString("latin1"));
-
-const askLog = (root: string, ...args: string[]): Promise<string[]> =>
-  askLines(root, ["log", "--no-show-signature", "--no-color", ...args, "--"]);
-
 /** HEAD's commit, and its reflog, oldest first. Git does not tell where an entry came from. */
 async function askReflog(root: string): Promise<{ head: string | undefined; log: Omit<ReflogEntry, "from">[] }> {
-  const [head] = await askLines(root, ["rev-parse", "--quiet", "--verify", "HEAD^{commit}"], (code) => code === 1);
-  const lines = head ? await askLog(root, "--walk-reflogs", "--date=unix", "--format=%H %gd %gs", "HEAD") : [];
+  const head = await headOf(root);
+  const lines = head ? await gitLog(root, "--walk-reflogs", "--date=unix", "--format=%H %gd %gs", "HEAD") : [];
   const log = lines.reverse().flatMap((line) => {
     const [, to, time, message = ""] = /^(\w+) \S*@\{(\d+)\} (.*)$/s.exec(line) ?? [];
     return to ? [{ to, time: Number(time), message }] : [];
@@ -98,7 +92,7 @@ async function askMark(root: string, exists: boolean): Promise<HeadMark> {
   const since = Math.floor(Date.now() / 1000) - 1;
   const { head, log } = exists ? await askReflog(root) : { head: undefined, log: [] };
   const last = log.at(-1);
-  const known = head && last?.to !== head ? await askLines(root, ["rev-list", "--all", `--max-age=${since}`]) : [];
+  const known = head && last?.to !== head ? await gitLines(root, ["rev-list", "--all", `--max-age=${since}`]) : [];
   const asked = { ...(head && { head }), since, known };
   return { length: log.length, last: keyOf(last ?? ""), time: last?.time ?? 0, asked };
 }
@@ -149,8 +143,8 @@ function readEntries(gitDirectory: string, mark: HeadMark): ReflogEntry[] {
 /** What a reflog would have said, as far as the commits tell: which of them are new, and that HEAD moved. */
 async function inferEntries(root: string, { head: start, since, known }: Asked, head: string): Promise<ReflogEntry[]> {
   const format = "--format=%H %at %P";
-  const [old = ""] = start ? await askLog(root, format, "--max-count=1", start) : [];
-  const made = (await askLog(root, format, "--all", `--max-age=${since}`)).flatMap((line): ReflogEntry[] => {
+  const [old = ""] = start ? await gitLog(root, format, "--max-count=1", start) : [];
+  const made = (await gitLog(root, format, "--all", `--max-age=${since}`)).flatMap((line): ReflogEntry[] => {
     const [to = ""] = line.split(" ", 1);
     if (to === start || known.includes(to)) return [];
     // An amended commit keeps the author's date and the parents.

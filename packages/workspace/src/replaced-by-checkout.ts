@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { recordsOf, userGit } from "./git.js";
+import { gitLines, MAY_SAY_NO, recordsOf, userGit } from "./git.js";
 import { gitDirectoryOf } from "./git-directory.js";
 import { parsePath, type RawPath } from "./names.js";
 import { type HeadMark, historySince, mergingIn, type ReflogEntry } from "./reflog.js";
@@ -22,8 +22,7 @@ async function foundationsFinder(root: string, entries: readonly ReflogEntry[]):
   const parents = new Map<string, string[]>();
   if (made.length > 0) {
     const input = made.map(({ to }) => `${to}\n`).join("");
-    const { output } = await userGit(root, ["rev-list", "--no-walk", "--parents", "--stdin"], { input });
-    for (const line of output.toString().trim().split("\n")) {
+    for (const line of await gitLines(root, ["rev-list", "--no-walk", "--parents", "--stdin"], { input })) {
       const [commit = "", ...rest] = line.split(" ");
       parents.set(commit, rest);
     }
@@ -59,8 +58,8 @@ async function replacedIn(root: string, mark: HeadMark, paths: readonly RawPath[
   // A merge that stopped at a conflict has replaced files without moving HEAD.
   const unfinished: [string | undefined, string][] = [];
   for (const commit of arriving.flatMap(foundationsOf)) {
-    const { output } = await userGit(root, ["merge-base", "HEAD", commit], { accept: (code) => code === 1 });
-    unfinished.push([output.toString().trim() || undefined, commit]);
+    const [base] = await gitLines(root, ["merge-base", "HEAD", commit], MAY_SAY_NO);
+    unfinished.push([base, commit]);
   }
   const merged = await changed(unfinished);
   return paths.filter((path) => merged.has(path) || (foreign.has(path) && net.has(path) && moved.has(path)));

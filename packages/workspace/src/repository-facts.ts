@@ -1,7 +1,8 @@
 // What tells whether two folders hold the same repository. Nothing here starts a process.
+
 import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { ifPresent } from "./files.js";
+import { ifPresent } from "@dogged/system";
 import { gitDirectoryOf, readLine } from "./git-directory.js";
 import { keyOf } from "./store.js";
 
@@ -14,13 +15,16 @@ export function repositoryMarks(root: string): string[] {
   return [...urls.map(([, url]) => url), ...firstEntry].filter(Boolean).map((fact) => keyOf(fact));
 }
 
-/** Where the repository at `root` takes its linked worktrees to be. */
-export function linkedWorktrees(root: string): string[] {
+/** The repository's record of each linked worktree, and where that takes the worktree to be. */
+export function worktreeRecords(root: string): { record: string; directory: string }[] {
   const common = gitDirectoryOf(root)?.common;
   if (common === undefined) return [];
-  const records = join(common, "worktrees");
-  return (ifPresent(() => readdirSync(records)) ?? []).flatMap((name) => {
-    const dotGit = readLine(join(records, name, "gitdir"));
-    return dotGit ? [dirname(resolve(records, name, dotGit))] : [];
+  return (ifPresent(() => readdirSync(join(common, "worktrees"))) ?? []).flatMap((name) => {
+    const record = join(common, "worktrees", name);
+    const dotGit = readLine(join(record, "gitdir"));
+    return dotGit ? [{ record, directory: dirname(resolve(record, dotGit)) }] : [];
   });
 }
+
+/** Where the repository at `root` takes its linked worktrees to be. */
+export const linkedWorktrees = (root: string): string[] => worktreeRecords(root).map(({ directory }) => directory);

@@ -11,7 +11,8 @@ import {
 } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { DoggedError, hasCode } from "@dogged/errors";
-import { createSynced, ifPresent, listFolder, overlap, statOf, syncPath } from "./files.js";
+import { ifPresent } from "@dogged/system";
+import { createSynced, listFolder, overlap, statOf, syncPath } from "./files.js";
 import { EXECUTABLE, FILE, LINK, permissionsOf } from "./modes.js";
 import { childOf, type Location, locate, nameOf, parentOf, parentsOf, type RawPath, toText } from "./names.js";
 import { keyOf } from "./store.js";

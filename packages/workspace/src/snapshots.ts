@@ -2,12 +2,12 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
-import { type Clock, systemClock } from "@dogged/system";
+import { keyedMutex } from "@dogged/locks-and-leases";
+import { type Clock, ifPresent, systemClock } from "@dogged/system";
 import { compose, edit, type FileSource, type TreePair } from "./compose.js";
 import type { Context, WriteListener } from "./context.js";
 import { coverageOf } from "./coverage.js";
 import { type Damage, examine, rescueFrom } from "./damage.js";
-import { ifPresent, oneAtATime } from "./files.js";
 import { ignoreFilesOnDisk } from "./ignore-files.js";
 import { type Link, linkFinder } from "./links.js";
 import { type MergeOptions, type MergeResult, merge } from "./merge.js";
@@ -147,8 +147,8 @@ export function openSnapshots(options: SnapshotsOptions): Snapshots {
     to: parseTree(to),
     paths: paths?.map(parsePath),
   });
-  const queue = oneAtATime();
-  const inTurn = <T>(work: () => Promise<T>): Promise<T> => queue(() => explained(root, work));
+  const queue = keyedMutex();
+  const inTurn = <T>(work: () => Promise<T>): Promise<T> => queue.run(root, () => explained(root, work));
 
   return {
     root,

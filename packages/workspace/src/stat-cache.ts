@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import { ifPresent } from "./files.js";
+import { ifPresent } from "@dogged/system";
 import { FOLDER } from "./modes.js";
 import type { RawPath } from "./names.js";
 

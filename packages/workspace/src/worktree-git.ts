@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
-import { withLock } from "@dogged/locks-and-leases";
-import { ifPresent, oneAtATime } from "./files.js";
+import { join, relative } from "node:path";
+import { keyedMutex, withLock } from "@dogged/locks-and-leases";
 import { findWorkspace, MAIN_ROOT_FILE } from "./find-workspace.js";
-import { privateGit, recordsOf, userGit } from "./git.js";
-import { gitDirectoryOf, readLine } from "./git-directory.js";
+import { headOf, MAY_SAY_NO, privateGit, recordsOf, userGit } from "./git.js";
+import { gitDirectoryOf } from "./git-directory.js";
 import { toText } from "./names.js";
+import { worktreeRecords } from "./repository-facts.js";
 
 /** In a checkout's own git directory: the commit that it began at. */
 export const START_FILE = "dogged-start";
@@ -17,18 +17,12 @@ const GITS_OWN =
 const COPIED_SETTINGS = "^(remote\\.origin\\.url$|filter\\.|user\\.|core\\.(autocrlf|eol)$)";
 const LOCK_WAIT_MS = 10 * 60_000;
 
-const inTurn = oneAtATime();
+const queue = keyedMutex();
 
 /** Git fails when it comes upon another worktree that is half registered, so all processes take turns. */
 function withRegistry<T>(store: string, work: () => Promise<T>): Promise<T> {
-  return inTurn(() => withLock({ directory: join(store, "locks"), key: "worktrees" }, work, { waitMs: LOCK_WAIT_MS }));
-}
-
-export async function headOf(root: string): Promise<string | undefined> {
-  if (!gitDirectoryOf(root)) return undefined;
-  const accept = (code: number): boolean => code === 1;
-  const { output } = await userGit(root, ["rev-parse", "--quiet", "--verify", "HEAD^{commit}"], { accept });
-  return output.toString().trim() || undefined;
+  const lock = { directory: join(store, "locks"), key: "worktrees" };
+  return queue.run(lock.key, () => withLock(lock, work, { waitMs: LOCK_WAIT_MS }));
 }
 
 /** Gives a checkout with no files the index of `commit`, and what tools keep in the git directory of `root`. */
@@ -67,8 +61,7 @@ export async function cloneRepository(root: string, directory: string): Promise<
   const clone = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin", "--", root, directory];
   await userGit(root, ["-c", "protocol.file.allow=always", ...clone]);
   await userGit(directory, ["update-ref", "--no-deref", "HEAD", commit]);
-  const accept = (code: number): boolean => code === 1;
-  const settings = await userGit(root, ["config", "--local", "-z", "--get-regexp", COPIED_SETTINGS], { accept });
+  const settings = await userGit(root, ["config", "--local", "-z", "--get-regexp", COPIED_SETTINGS], MAY_SAY_NO);
   for (const setting of recordsOf(settings).map(toText)) {
     const [name = "", ...value] = setting.split("\n");
     await userGit(directory, ["config", "--", name, value.length > 0 ? value.join("\n") : "true"]);
@@ -80,7 +73,7 @@ export async function cloneRepository(root: string, directory: string): Promise<
 export async function initialiseWorktree(root: string, directory: string): Promise<void> {
   await privateGit(directory, ["-c", "init.defaultBranch=main", "init", "--template="]);
   writeFileSync(join(directory, ".git", MAIN_ROOT_FILE), `${(await findWorkspace(root)).mainRoot}\n`);
-  await privateGit(directory, ["add", "--all", "--ignore-errors"], { accept: (code) => code === 1 });
+  await privateGit(directory, ["add", "--all", "--ignore-errors"], MAY_SAY_NO);
   const author = ["-c", "user.name=Dogged", "-c", "user.email=dogged@localhost"];
   await privateGit(directory, [...author, "commit", "--quiet", "--allow-empty", "--message", "Starting point"]);
   writeFileSync(join(directory, ".git", START_FILE), `${await headOf(directory)}\n`);
@@ -88,12 +81,6 @@ export async function initialiseWorktree(root: string, directory: string): Promi
 
 /** Removes the repository's record of this one worktree. `git worktree prune` would also drop the user's own. */
 export async function unlinkWorktree(root: string, directory: string, store: string): Promise<void> {
-  const git = gitDirectoryOf(root);
-  if (!git) return;
-  const records = join(git.common, "worktrees");
-  for (const name of ifPresent(() => readdirSync(records)) ?? []) {
-    const record = join(records, name);
-    if (resolve(record, readLine(join(record, "gitdir")) ?? "") === join(directory, ".git"))
-      await withRegistry(store, async () => rmSync(record, { recursive: true, force: true }));
-  }
+  for (const { record } of worktreeRecords(root).filter((linked) => linked.directory === directory))
+    await withRegistry(store, async () => rmSync(record, { recursive: true, force: true }));
 }

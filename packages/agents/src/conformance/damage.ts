@@ -1,3 +1,5 @@
+import { tryParseJson } from "@dogged/system";
+
 const ODD_VALUES = [null, "", -1, 1e308, 0.5, true, [], {}, [null], "__proto__", "\u001b[2J\u0000\ud800"];
 
 /** Makes damaged copies of output. The same seed gives the same copies. */
@@ -10,12 +12,8 @@ export function damager(seed: number): (lines: readonly string[]) => string[] {
   const odd = (): unknown => ODD_VALUES[below(ODD_VALUES.length)];
 
   function withOddValues(line: string): string {
-    try {
-      return JSON.stringify(JSON.parse(line, (_, value) => (below(12) === 0 ? odd() : value)));
-    } catch (error) {
-      if (error instanceof SyntaxError) return String(odd());
-      throw error;
-    }
+    if (tryParseJson(line) === undefined) return String(odd());
+    return JSON.stringify(JSON.parse(line, (_, value) => (below(12) === 0 ? odd() : value)));
   }
 
   return (lines) =>

@@ -1,6 +1,7 @@
 import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
 import { option, siteFile, systemPromptFile, usableServers } from "../launch/request.js";
+import { FULLY_CAPABLE } from "./capabilities.js";
 import { claudeReader } from "./claude-reader.js";
 
 /** The last `--permission-mode` wins, so the user's arguments can change a call that writes, but no other. */
@@ -49,17 +50,7 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
 
 export const claudeDriver: AgentDriver = {
   name: "claude",
-  capabilities: {
-    model: true,
-    readOnly: true,
-    noTools: true,
-    conversation: true,
-    mcp: true,
-    tokens: "live",
-    cost: "final",
-    toolEvents: true,
-    modelTurns: true,
-  },
+  capabilities: { ...FULLY_CAPABLE, cost: "final" },
   unavailable: needsProgram("claude", "@anthropic-ai/claude-code"),
   launch,
   reader: claudeReader,

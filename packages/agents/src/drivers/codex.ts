@@ -1,6 +1,7 @@
 import type { AgentDriver, AgentLaunch, AgentRequest } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
 import { option, promptWithInstructions, usableServers, userPassed, withoutOption } from "../launch/request.js";
+import { FULLY_CAPABLE } from "./capabilities.js";
 import { codexReader } from "./codex-reader.js";
 
 const SANDBOX_SWITCHES = ["--dangerously-bypass-approvals-and-sandbox", "--yolo", "--approve-for-me"];
@@ -53,15 +54,11 @@ async function launch(request: AgentRequest): Promise<AgentLaunch> {
 export const codexDriver: AgentDriver = {
   name: "codex",
   capabilities: {
-    model: true,
-    readOnly: true,
+    ...FULLY_CAPABLE,
     // No setting removes its patch tool or the user's MCP servers.
     noTools: false,
-    conversation: true,
-    mcp: true,
     tokens: "final",
     cost: "none",
-    toolEvents: true,
     modelTurns: false,
   },
   unavailable: needsProgram("codex", "@openai/codex"),

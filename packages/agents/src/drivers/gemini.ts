@@ -10,6 +10,7 @@ import {
   userPassed,
   withoutOption,
 } from "../launch/request.js";
+import { FULLY_CAPABLE } from "./capabilities.js";
 import { geminiReader } from "./gemini-reader.js";
 import { geminiEpilogue, repliesPath } from "./gemini-replies.js";
 import { readGeminiSetUp, userDirectory } from "./gemini-set-up.js";
@@ -71,17 +72,7 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
 
 export const geminiDriver: AgentDriver = {
   name: "gemini",
-  capabilities: {
-    model: true,
-    readOnly: true,
-    noTools: true,
-    conversation: true,
-    mcp: true,
-    tokens: "final",
-    cost: "none",
-    toolEvents: true,
-    modelTurns: true,
-  },
+  capabilities: { ...FULLY_CAPABLE, tokens: "final", cost: "none" },
   unavailable: needsProgram("gemini", "@google/gemini-cli"),
   launch,
   reader: geminiReader,

@@ -1,22 +1,13 @@
 import type { AgentDriver } from "@dogged/core";
 import { launchSessionBridge } from "../session-bridge.js";
+import { FULLY_CAPABLE } from "./capabilities.js";
 import { opencodeSessionReader } from "./opencode-session-reader.js";
 
 /** A child session of a running OpenCode, which Dogged's plugin looks after. Calls wait while there is none. */
 export const opencodeSessionDriver: AgentDriver = {
   name: "opencode-session",
-  capabilities: {
-    model: true,
-    readOnly: true,
-    noTools: true,
-    conversation: true,
-    // The plugin offers a goal's worker tools itself.
-    mcp: true,
-    tokens: "live",
-    cost: "live",
-    toolEvents: true,
-    modelTurns: true,
-  },
+  // The plugin offers a goal's worker tools itself, which stands for `mcp`.
+  capabilities: FULLY_CAPABLE,
   unavailable: async ({ model }) =>
     model === undefined || /^[^/]+\/./.test(model)
       ? undefined

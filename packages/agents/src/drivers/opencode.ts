@@ -3,6 +3,7 @@ import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { option, systemPromptFile, usableServers, userPassed, withoutOption } from "../launch/request.js";
 import { parseSettings } from "../launch/settings.js";
+import { FULLY_CAPABLE } from "./capabilities.js";
 import { opencodeReader } from "./opencode-reader.js";
 
 const section = z.record(z.string(), z.unknown());
@@ -68,16 +69,9 @@ const missing = needsProgram("opencode", "opencode-ai");
 export const opencodeDriver: AgentDriver = {
   name: "opencode",
   capabilities: {
-    model: true,
-    readOnly: true,
-    noTools: true,
-    conversation: true,
-    mcp: true,
-    tokens: "live",
-    cost: "live",
+    ...FULLY_CAPABLE,
     // A call is printed only once it has finished.
     toolEvents: false,
-    modelTurns: true,
   },
   unavailable: async (agent, env, cwd) =>
     configSchema.safeParse(inlineConfig(env)).success

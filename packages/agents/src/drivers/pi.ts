@@ -5,6 +5,7 @@ import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { option, siteFile, systemPromptFile, usableServers } from "../launch/request.js";
 import { settingsAt } from "../launch/settings.js";
+import { FULLY_CAPABLE } from "./capabilities.js";
 import { piReader } from "./pi-reader.js";
 
 type Servers = readonly [name: string, server: McpServer][];
@@ -66,17 +67,7 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
 
 export const piDriver: AgentDriver = {
   name: "pi",
-  capabilities: {
-    model: true,
-    readOnly: true,
-    noTools: true,
-    conversation: true,
-    mcp: true,
-    tokens: "live",
-    cost: "live",
-    toolEvents: true,
-    modelTurns: true,
-  },
+  capabilities: FULLY_CAPABLE,
   unavailable: needsProgram("pi", "@earendil-works/pi-coding-agent"),
   launch,
   reader: piReader,

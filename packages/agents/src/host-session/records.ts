@@ -1,6 +1,6 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { usageSchema } from "@dogged/core";
+import { appendJsonLine, readJsonLines } from "@dogged/system";
 import { z } from "zod";
 import { identitySchema, type SessionTicket } from "./ticket.js";
 
@@ -39,22 +39,9 @@ export function recordsPath({ directory }: Place): string {
 }
 
 export function appendRecord(ticket: Place, record: SessionRecord): void {
-  // The leading newline keeps a line that a kill tore from spoiling this one.
-  appendFileSync(recordsPath(ticket), `\n${JSON.stringify(record)}\n`, { mode: 0o600 });
-}
-
-/** `undefined` for a line that is empty or torn. */
-export function parseRecord(line: string): SessionRecord | undefined {
-  try {
-    return line === "" ? undefined : recordSchema.safeParse(JSON.parse(line)).data;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  appendJsonLine(recordsPath(ticket), record);
 }
 
 export function readRecords(ticket: Place): SessionRecord[] {
-  const path = recordsPath(ticket);
-  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
-  return lines.flatMap((line) => parseRecord(line) ?? []);
+  return readJsonLines(recordsPath(ticket)).flatMap((json) => recordSchema.safeParse(json).data ?? []);
 }

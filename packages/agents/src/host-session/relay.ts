@@ -6,10 +6,12 @@ import {
   livenessOf,
   makeDirectory,
   type ProcessIdentity,
+  sleepUnlessAborted,
+  tryParseJson,
   writeDurably,
 } from "@dogged/system";
 import { z } from "zod";
-import { parseRecord, recordsPath, type SessionRecord } from "./records.js";
+import { recordSchema, recordsPath, type SessionRecord } from "./records.js";
 import { ticketPath, ticketSchema } from "./ticket.js";
 
 export const relayJobSchema = z.object({
@@ -42,14 +44,11 @@ export async function relay({ mailbox, ticket, timeoutMs }: RelayJob, options: R
   let attendant: ProcessIdentity | undefined;
   let releasing = false;
   const isAway = (): boolean => attendant === undefined || livenessOf(attendant) === "dead";
-  const sleep = (ms: number, cut: AbortSignal): Promise<void> =>
-    clock.sleep(ms, { signal: cut }).catch((error: unknown) => {
-      if (!cut.aborted) throw error;
-    });
+  const sleep = (ms: number, cut: AbortSignal): Promise<void> => sleepUnlessAborted(clock, ms, { signal: cut });
 
   async function follow(): Promise<void> {
     for await (const line of followLines(recordsPath(ticket), { signal: over.signal })) {
-      const record = parseRecord(line);
+      const record = line && recordSchema.safeParse(tryParseJson(line)).data;
       if (!record) continue;
       if (record.type === "attended") attendant = record.by;
       if (record.type === "away") attendant = undefined;

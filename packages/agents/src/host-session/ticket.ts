@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { agentRequestSchema, type Project } from "@dogged/core";
-import { hasCode } from "@dogged/errors";
+import { ifPresent } from "@dogged/system";
 import { z } from "zod";
 
 export const identitySchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
@@ -42,12 +42,7 @@ export function listTickets(mailbox: string): string[] {
 
 /** `undefined` if it has been withdrawn. */
 export function readTicket(mailbox: string, messageId: string): SessionTicket | undefined {
-  try {
-    return ticketSchema.parse(JSON.parse(readFileSync(ticketPath(mailbox, messageId), "utf8")));
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return undefined;
-    throw error;
-  }
+  return ifPresent(() => ticketSchema.parse(JSON.parse(readFileSync(ticketPath(mailbox, messageId), "utf8"))));
 }
 
 /** An id that OpenCode's clients sort among its own: 48 bits of the time, then what `seed` makes unique. */

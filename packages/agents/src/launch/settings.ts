@@ -1,15 +1,11 @@
 import { readFile, stat } from "node:fs/promises";
 import { hasCode } from "@dogged/errors";
+import { tryParseJson } from "@dogged/system";
 import stripJsonComments from "strip-json-comments";
 
 /** Parses an agent's settings, which may have comments and trailing commas. `undefined` if they are not JSON. */
 export function parseSettings(text: string): unknown {
-  try {
-    return JSON.parse(stripJsonComments(text.replace(/^\uFEFF/, ""), { trailingCommas: true }));
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return tryParseJson(stripJsonComments(text.replace(/^\uFEFF/, ""), { trailingCommas: true }));
 }
 
 /** `undefined` where there is no file that the agent could read either. A `.env` may be a folder or a pipe. */

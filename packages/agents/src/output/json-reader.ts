@@ -10,6 +10,7 @@ import {
   plainText,
   type Usage,
 } from "@dogged/core";
+import { tryParseJson } from "@dogged/system";
 import type { z } from "zod";
 import { died, type Ending, exitedByItself } from "./ending.js";
 
@@ -28,16 +29,9 @@ export interface Dialect<Event> {
   readonly lost: RegExp;
 }
 
-/** `undefined` for a line that is no JSON object. */
+/** `undefined` for a line that is no JSON object: a kill cut it short, or something else printed it. */
 export function parseObject(line: string): unknown {
-  if (!/^\s*\{/.test(line)) return undefined;
-  try {
-    return JSON.parse(line.trimStart());
-  } catch (error) {
-    // A line that a kill cut short, or that something else printed.
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return /^\s*\{/.test(line) ? tryParseJson(line.trimStart()) : undefined;
 }
 
 /** Reads a program that prints one JSON event a line. */

@@ -1,7 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { pathWithin, readTextFile } from "@dogged/core";
-import { DoggedError, hasCode } from "@dogged/errors";
+import { DoggedError } from "@dogged/errors";
+import { ifPresent, tryParseJson } from "@dogged/system";
 import { SHIPPED_WORKFLOWS } from "../workflows/shipped.js";
 import { MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, TOO_MANY_NODES } from "./limits.js";
 import { advice, InvalidWorkflowError, quote } from "./problem.js";
@@ -25,13 +26,8 @@ export const isScriptFile = (file: string): boolean => /\.[cm]?[tj]s$/i.test(fil
 export const workflowsDirectory = (root: string): string => join(root, ".dogged", "workflows");
 
 function projectWorkflows(root: string): string[] {
-  try {
-    const files = readdirSync(workflowsDirectory(root));
-    return EXTENSIONS.flatMap((extension) => files.filter((file) => extname(file) === extension));
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return [];
-    throw error;
-  }
+  const files = ifPresent(() => readdirSync(workflowsDirectory(root))) ?? [];
+  return EXTENSIONS.flatMap((extension) => files.filter((file) => extname(file) === extension));
 }
 
 const stemOf = (file: string): string => basename(file, extname(file));
@@ -86,20 +82,15 @@ function countKeys(value: unknown, depth: number): number {
 
 /** `undefined` for whatever the YAML parser should read, or explain: `JSON.parse` hides a repeated key. */
 function parseJson(text: string): unknown {
-  if (!/^\s*\{/.test(text)) return undefined;
-  try {
-    const value: unknown = JSON.parse(text);
-    let colons = 0;
-    for (let at = 0, quoted = false; at < text.length; at++) {
-      if (text[at] === "\\") at++;
-      else if (text[at] === '"') quoted = !quoted;
-      else if (text[at] === ":" && !quoted) colons++;
-    }
-    return colons === countKeys(value, 0) ? value : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
+  const value = /^\s*\{/.test(text) ? tryParseJson(text) : undefined;
+  if (value === undefined) return undefined;
+  let colons = 0;
+  for (let at = 0, quoted = false; at < text.length; at++) {
+    if (text[at] === "\\") at++;
+    else if (text[at] === '"') quoted = !quoted;
+    else if (text[at] === ":" && !quoted) colons++;
   }
+  return colons === countKeys(value, 0) ? value : undefined;
 }
 
 export async function parseAsYaml({ text, shown }: WorkflowSource): Promise<YamlFile> {
