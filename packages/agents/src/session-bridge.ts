@@ -8,22 +8,22 @@ import { mailboxOf, opencodeId } from "./host-session/ticket.js";
 import { turnTimeoutOf } from "./host-session/turn-timeout.js";
 
 /** Starts the bridge that leaves a request for the host's plugin. */
-export async function launchSessionBridge(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch> {
-  const { DOGGED_RUN_ID: run, DOGGED_STEP: step } = site.env;
+export async function launchSessionBridge(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
+  const { DOGGED_RUN_ID: run, DOGGED_STEP: step } = context.env;
   if (!run || !step) {
     throw new DoggedError("no-run", "A session of the host can work only for a step of a run.", {
       hint: "Choose another agent.",
     });
   }
-  const project = await findProject(request.cwd, site.env);
+  const project = await findProject(request.cwd, context.env);
   const now = systemClock.now();
   const job: RelayJob = {
     mailbox: mailboxOf(project),
     timeoutMs: await turnTimeoutOf(project, run),
     ticket: {
-      ...{ format: 1, run, step, request, directory: site.directory, ...placeOf(request) },
-      messageId: opencodeId("msg", now, site.conversationId),
-      partId: opencodeId("prt", now, site.conversationId),
+      ...{ format: 1, run, step, request, directory: context.directory, ...placeOf(request) },
+      messageId: opencodeId("msg", now, context.conversationId),
+      partId: opencodeId("prt", now, context.conversationId),
     },
   };
   return {

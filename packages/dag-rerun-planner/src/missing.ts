@@ -1,4 +1,4 @@
-import type { Edit } from "./claims.js";
+import type { Edit } from "./file-use.js";
 import { succeeded, type Vertex } from "./graph.js";
 
 /**

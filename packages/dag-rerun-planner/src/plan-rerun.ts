@@ -1,5 +1,5 @@
 import { findBlockers } from "./blockers.js";
-import { findClaims } from "./claims.js";
+import { findFileUse } from "./file-use.js";
 import { buildGraph, isWriter, type Vertex } from "./graph.js";
 import { type PlanInput, parseInput } from "./input.js";
 import type { Blocker, DriftVerdict, NodePlan, Plan, ReasonCode, Risk } from "./plan.js";
@@ -43,11 +43,11 @@ export function planRerun(input: PlanInput): Plan {
   const { from = [], all = false, acceptDrift = [], consent = [] } = parsed.request ?? {};
   const request = { from, all, acceptDrift, consent };
   const graph = buildGraph(parsed.nodes, parsed.records);
-  const claims = findClaims(graph, parsed.drift ?? [], acceptDrift);
-  const selection = select(graph, findStale(graph, claims), request);
+  const fileUse = findFileUse(graph, parsed.drift ?? [], acceptDrift);
+  const selection = select(graph, findStale(graph, fileUse), request);
 
   const nodes = graph.listed.map((vertex) => planNode(vertex, selection));
-  const drift = judgeDrift(graph, claims, selection.isReset);
+  const drift = judgeDrift(graph, fileUse, selection.isReset);
   const reset = graph.listed.filter(selection.isReset);
   const reused = graph.listed.filter((vertex) => !selection.mustRun(vertex));
   // Starting anew reuses nothing, so no change to the files can make it wrong.
@@ -73,7 +73,7 @@ export function planRerun(input: PlanInput): Plan {
     risk: riskOf(reasons),
     suggestion: ok
       ? { action: reset.length > 0 ? "rerun" : "none", request }
-      : suggest(graph, claims, selection, request, snapshotMissing),
+      : suggest(graph, fileUse, selection, request, snapshotMissing),
     saved: { calls: sum("calls"), cost: sum("cost") },
   };
 }

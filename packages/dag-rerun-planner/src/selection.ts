@@ -1,4 +1,4 @@
-import type { Edit } from "./claims.js";
+import type { Edit } from "./file-use.js";
 import { type Graph, succeeded, type Vertex, withDescendants } from "./graph.js";
 import type { RerunRequest } from "./input.js";
 import type { NodePlan, NodeReason } from "./plan.js";

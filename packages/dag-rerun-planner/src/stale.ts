@@ -1,29 +1,29 @@
-import type { Claims, Edit } from "./claims.js";
+import type { Edit, FileUse } from "./file-use.js";
 import type { Graph, Vertex } from "./graph.js";
 import { makersOf } from "./missing.js";
 import { sweep } from "./sweep.js";
 
-/** Of a set of edits, those whose last owner comes first and last. */
+/** Of a set of edits, those whose last writer comes first and last. */
 interface Span {
   readonly first: Edit;
   readonly last: Edit;
 }
 
-function ownerPosition({ owner }: Edit): number {
-  return owner ? owner.position : -1;
+function writerPosition({ lastWriter }: Edit): number {
+  return lastWriter ? lastWriter.position : -1;
 }
 
 function join(a: Span | undefined, b: Span | undefined): Span | undefined {
   if (!a || !b) return a ?? b;
-  const first = ownerPosition(b.first) < ownerPosition(a.first) ? b.first : a.first;
-  const last = ownerPosition(b.last) > ownerPosition(a.last) ? b.last : a.last;
+  const first = writerPosition(b.first) < writerPosition(a.first) ? b.first : a.first;
+  const last = writerPosition(b.last) > writerPosition(a.last) ? b.last : a.last;
   return first === a.first && last === a.last ? a : { first, last };
 }
 
 /** By position: the span of the edits that each node reads. */
-function spansRead(graph: Graph, claims: Claims, edits: readonly Edit[]): (Span | undefined)[] {
+function spansRead(graph: Graph, fileUse: FileUse, edits: readonly Edit[]): (Span | undefined)[] {
   let everything: Span | undefined;
-  const byArea = claims.areas.map((): Span | undefined => undefined);
+  const byArea = fileUse.areas.map((): Span | undefined => undefined);
   for (const edit of edits) {
     const span = { first: edit, last: edit };
     everything = join(everything, span);
@@ -31,7 +31,7 @@ function spansRead(graph: Graph, claims: Claims, edits: readonly Edit[]): (Span 
   }
   const read = graph.sorted.map((): Span | undefined => undefined);
   const written = read.slice();
-  for (const { number, readers, writers } of claims.areas) {
+  for (const { number, readers, writers } of fileUse.areas) {
     const span = byArea[number];
     if (!span) continue;
     for (const { position } of readers) read[position] = join(read[position], span);
@@ -41,7 +41,7 @@ function spansRead(graph: Graph, claims: Claims, edits: readonly Edit[]): (Span 
     let inherited: Span | undefined;
     for (const need of vertex.needs) inherited = join(inherited, written[need.position]);
     written[vertex.position] = join(written[vertex.position], inherited);
-    const reading = claims.readingOf(vertex);
+    const reading = fileUse.readingOf(vertex);
     if (reading === "declared") continue;
     read[vertex.position] = reading === "inherited" ? join(read[vertex.position], inherited) : everything;
   }
@@ -63,28 +63,28 @@ function descendantRuns(graph: Graph): number[] {
 
 /**
  * The stale nodes, each with one edit that makes it so: an edit it reads and has not seen, and of which neither it
- * nor a descendant is an owner; or the deletion of a file that it made.
+ * nor a descendant is a successful writer; or the deletion of a file that it made.
  *
- * Positions settle most nodes in linear time. A node that comes after all owners of an edit cannot be their ancestor,
- * and a node is spared if the last owner of every edit it reads lies in its run of descendants. The rest are swept.
+ * Positions settle most nodes in linear time. A node that comes after all successful writers of an edit cannot be their ancestor,
+ * and a node is spared if the last writer of every edit it reads lies in its run of descendants. The rest are swept.
  */
-export function findStale(graph: Graph, claims: Claims): Map<Vertex, Edit> {
-  const edits = claims.edits.filter((edit) => !edit.accepted);
-  const spans = spansRead(graph, claims, edits);
+export function findStale(graph: Graph, fileUse: FileUse): Map<Vertex, Edit> {
+  const edits = fileUse.edits.filter((edit) => !edit.accepted);
+  const spans = spansRead(graph, fileUse, edits);
   let runEnds: readonly number[] | undefined;
   const stale = new Map<Vertex, Edit>();
   const unsettled: Vertex[] = [];
   for (const vertex of graph.sorted) {
     const span = spans[vertex.position];
     if (!span) continue;
-    if (ownerPosition(span.first) >= vertex.position) {
+    if (writerPosition(span.first) >= vertex.position) {
       runEnds ??= descendantRuns(graph);
-      if (ownerPosition(span.last) > (runEnds[vertex.position] as number)) unsettled.push(vertex);
+      if (writerPosition(span.last) > (runEnds[vertex.position] as number)) unsettled.push(vertex);
     } else if (span.first.seenBy.has(vertex)) unsettled.push(vertex);
     else stale.set(vertex, span.first);
   }
   if (unsettled.length > 0)
-    for (const [vertex, edit] of sweep(graph, claims, edits, unsettled)) stale.set(vertex, edit);
+    for (const [vertex, edit] of sweep(graph, fileUse, edits, unsettled)) stale.set(vertex, edit);
   for (const edit of edits) for (const maker of makersOf(edit)) stale.set(maker, edit);
   return stale;
 }

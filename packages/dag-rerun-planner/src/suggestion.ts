@@ -1,4 +1,4 @@
-import type { Claims } from "./claims.js";
+import type { FileUse } from "./file-use.js";
 import type { Graph, Vertex } from "./graph.js";
 import type { Suggestion } from "./plan.js";
 import { type Selection, withoutConsent } from "./selection.js";
@@ -21,7 +21,7 @@ function widen(graph: Graph, { mustRun }: Selection, from: readonly string[]): s
 /** For a blocked plan: the nearest request that is not. */
 export function suggest(
   graph: Graph,
-  claims: Claims,
+  fileUse: FileUse,
   selection: Selection,
   request: FullRequest,
   snapshotMissing: boolean,
@@ -29,7 +29,7 @@ export function suggest(
   const { mustRun, isReset } = selection;
   const tooNarrow = graph.sorted.some((vertex) => mustRun(vertex) && !isReset(vertex));
   const all = request.all || snapshotMissing || (tooNarrow && graph.sorted.every(mustRun));
-  const unclaimed = all ? [] : unclaimedPaths(judgeDrift(graph, claims, mustRun));
+  const unclaimed = all ? [] : unclaimedPaths(judgeDrift(graph, fileUse, mustRun));
   const unconsented = withoutConsent(graph, (vertex) => all || mustRun(vertex), request.consent);
   const from = tooNarrow ? widen(graph, selection, request.from) : request.from;
   const needsPerson = unclaimed.length > 0 || unconsented.length > 0;

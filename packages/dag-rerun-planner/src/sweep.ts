@@ -1,4 +1,4 @@
-import type { Area, Claims, Edit } from "./claims.js";
+import type { Area, Edit, FileUse } from "./file-use.js";
 import { type Graph, succeeded, type Vertex } from "./graph.js";
 
 const EDITS_PER_WORD = 32;
@@ -20,7 +20,7 @@ function mark(array: Int32Array, index: number, bits: number): void {
   array[index] = at(array, index) | bits;
 }
 
-function markDirectClaims(masks: Masks, batch: readonly Edit[]): void {
+function markDirectUse(masks: Masks, batch: readonly Edit[]): void {
   const byArea = new Map<Area, number>();
   const byWitnesses = new Map<ReadonlySet<Vertex>, number>();
   for (const [bit, { areas, seenBy }] of batch.entries()) {
@@ -50,7 +50,7 @@ function spread({ written, inherited, spared }: Masks, edges: Int32Array): void 
 /** Finds the stale among `candidates` on any graph, with one pass down and one pass up for every 32 edits. */
 export function sweep(
   graph: Graph,
-  claims: Claims,
+  fileUse: FileUse,
   edits: readonly Edit[],
   candidates: readonly Vertex[],
 ): Map<Vertex, Edit> {
@@ -60,14 +60,14 @@ export function sweep(
   const words = (): Int32Array => new Int32Array(graph.sorted.length);
   const masks: Masks = { declared: words(), written: words(), inherited: words(), spared: words(), seen: words() };
   const sources = { declared: masks.declared, inherited: masks.inherited, everything: words().fill(-1) };
-  const readers = candidates.map((vertex) => ({ vertex, reads: sources[claims.readingOf(vertex)] }));
+  const readers = candidates.map((vertex) => ({ vertex, reads: sources[fileUse.readingOf(vertex)] }));
   const stale = new Map<Vertex, Edit>();
 
   for (let start = 0; start < edits.length && stale.size < candidates.length; start += EDITS_PER_WORD) {
     const batch = edits.slice(start, start + EDITS_PER_WORD);
     const inBatch = -1 >>> (EDITS_PER_WORD - batch.length);
     for (const mask of Object.values(masks)) mask.fill(0);
-    markDirectClaims(masks, batch);
+    markDirectUse(masks, batch);
     spread(masks, edges);
     for (const { vertex, reads } of readers) {
       const { position } = vertex;

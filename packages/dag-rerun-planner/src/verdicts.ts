@@ -1,11 +1,11 @@
-import type { Area, Claims, Edit } from "./claims.js";
+import type { Area, Edit, FileUse } from "./file-use.js";
 import type { Graph, Vertex } from "./graph.js";
 import { makersOf } from "./missing.js";
 import type { DriftVerdict, Verdict } from "./plan.js";
 
 /** Looks through an edit's areas for a node, searching each area only once however many edits lie in it. */
-function searchAreas(claims: Claims, search: (area: Area) => Vertex | undefined): (edit: Edit) => Vertex | undefined {
-  const found = claims.areas.map((): Vertex | null | undefined => undefined);
+function searchAreas(fileUse: FileUse, search: (area: Area) => Vertex | undefined): (edit: Edit) => Vertex | undefined {
+  const found = fileUse.areas.map((): Vertex | null | undefined => undefined);
   return ({ areas }) => {
     for (const area of areas) {
       let vertex = found[area.number];
@@ -20,35 +20,35 @@ function searchAreas(claims: Claims, search: (area: Area) => Vertex | undefined)
 }
 
 /** Finds one node that reads an edit, by declaration if there is one. */
-function readerSearch(graph: Graph, claims: Claims): (edit: Edit) => Vertex | undefined {
+function readerSearch(graph: Graph, fileUse: FileUse): (edit: Edit) => Vertex | undefined {
   // For each node, a descendant that reads whatever it writes.
   const heirs = graph.sorted.map((): Vertex | undefined => undefined);
   for (const vertex of graph.sorted.toReversed()) {
-    const heir = claims.readingOf(vertex) === "inherited" ? vertex : heirs[vertex.position];
+    const heir = fileUse.readingOf(vertex) === "inherited" ? vertex : heirs[vertex.position];
     if (heir) for (const need of vertex.needs) heirs[need.position] = heir;
   }
   const heirOf = (writer: Vertex | undefined): Vertex | undefined => writer && heirs[writer.position];
-  const inheriting = searchAreas(claims, ({ writers }) => heirOf(writers.find(heirOf)));
-  const readsEverything = graph.sorted.find((vertex) => claims.readingOf(vertex) === "everything");
+  const inheriting = searchAreas(fileUse, ({ writers }) => heirOf(writers.find(heirOf)));
+  const readsEverything = graph.sorted.find((vertex) => fileUse.readingOf(vertex) === "everything");
   return (edit) =>
     edit.areas.find(({ readers }) => readers.length > 0)?.readers[0] ?? inheriting(edit) ?? readsEverything;
 }
 
-export function judgeDrift(graph: Graph, claims: Claims, isReset: (vertex: Vertex) => boolean): DriftVerdict[] {
-  const readerOf = readerSearch(graph, claims);
-  const resetWriterOf = searchAreas(claims, ({ writers }) => writers.find(isReset));
+export function judgeDrift(graph: Graph, fileUse: FileUse, isReset: (vertex: Vertex) => boolean): DriftVerdict[] {
+  const readerOf = readerSearch(graph, fileUse);
+  const resetWriterOf = searchAreas(fileUse, ({ writers }) => writers.find(isReset));
 
   const judge = (edit: Edit, resetWriter: Vertex | undefined): [Verdict, Vertex?] => {
     if (edit.accepted) return ["accepted"];
     const [maker] = makersOf(edit);
     if (maker) return ["missing-output", maker];
-    if (edit.owner) return ["amends-output", edit.owner];
+    if (edit.lastWriter) return ["amends-output", edit.lastWriter];
     const reader = readerOf(edit);
     if (reader) return ["input", reader];
     return resetWriter ? ["in-reset-writes", resetWriter] : ["unclaimed"];
   };
 
-  return claims.edits.map((edit) => {
+  return fileUse.edits.map((edit) => {
     const resetWriter = resetWriterOf(edit);
     const [verdict, vertex] = judge(edit, resetWriter);
     const judged: { -readonly [Key in keyof DriftVerdict]: DriftVerdict[Key] } = { path: edit.path, verdict };

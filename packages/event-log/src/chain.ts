@@ -21,15 +21,15 @@ const CHUNK_BYTES = 64 * 1024;
 // The disk answers reads inline, so a long replay would otherwise hold up timers and signals.
 const CHUNKS_PER_TURN = 16;
 
-/** Whole records whose checksums are right, and that no later owner can leave out. */
+/** Whole records whose checksums are right, and that no later writer can leave out. */
 export interface Chunk {
   readonly lines: Buffer;
   readonly start: Cursor;
   readonly end: Cursor;
 }
 
-/** An `owner` decides where the last segment ends, so it reads past the bound that a claim sets for a `reader`. */
-type Role = "reader" | "owner";
+/** A `writer` decides where the last segment ends, so it reads past the bound that a reservation sets for a `reader`. */
+type ReadAs = "reader" | "writer";
 
 async function readLines(file: DiskFile, offset: number): Promise<{ lines: Buffer; more: boolean }> {
   for (let length = CHUNK_BYTES; ; length *= 4) {
@@ -43,7 +43,7 @@ async function readLines(file: DiskFile, offset: number): Promise<{ lines: Buffe
 /** A position in the chain of segments that only moves forward. It holds no file open between steps. */
 export class Chain {
   readonly #place: Place;
-  readonly #role: Role;
+  readonly #readAs: ReadAs;
   /** How many segments were there at the start: one that is absent below this number has been lost. */
   readonly #known: number;
   #segment: Segment | undefined;
@@ -51,14 +51,14 @@ export class Chain {
   #successor: Segment | undefined;
   #syncedBytes = 0;
 
-  private constructor(place: Place, role: Role, known: number) {
+  private constructor(place: Place, readAs: ReadAs, known: number) {
     this.#place = place;
-    this.#role = role;
+    this.#readAs = readAs;
     this.#known = known;
   }
 
-  static async open(place: Place, role: Role, from: Cursor | undefined): Promise<Chain> {
-    const chain = new Chain(place, role, await lastSegment(place));
+  static async open(place: Place, readAs: ReadAs, from: Cursor | undefined): Promise<Chain> {
+    const chain = new Chain(place, readAs, await lastSegment(place));
     if (from === undefined) return chain;
     const cursor = cursorSchema.safeParse(from).data;
     if (!cursor || cursor.segment > chain.#known) throw cursorInvalid(place.directory);
@@ -103,8 +103,8 @@ export class Chain {
   }
 
   /**
-   * The bytes are read first, and the successor is looked for second. A new owner does the reverse: it claims the next
-   * segment, then reads this one. So either the claim is seen here, or the owner sees, and keeps, all of these lines.
+   * The bytes are read first, and the successor is looked for second. A new writer does the reverse: it reserves the next
+   * segment, then reads this one. So either the reservation is seen here, or the writer sees, and keeps, all of these lines.
    */
   #readKept({ segment, offset }: Cursor): Promise<{ lines: Buffer; more: boolean }> {
     return withSegment(this.#place, segment, async (file) => {
@@ -114,9 +114,9 @@ export class Chain {
       }
       if (this.#successor?.state !== "open") this.#successor = await this.#find(segment + 1);
       const { state, previous } = this.#successor ?? {};
-      const room = previous && (state === "open" || this.#role === "reader") ? previous.length - offset : Infinity;
+      const room = previous && (state === "open" || this.#readAs === "reader") ? previous.length - offset : Infinity;
       const kept = room > read.lines.length ? read : { lines: read.lines.subarray(0, Math.max(0, room)), more: false };
-      if (state !== "open" && this.#role === "reader" && kept.lines.length > 0) {
+      if (state !== "open" && this.#readAs === "reader" && kept.lines.length > 0) {
         await this.#makeDurable(file, offset + kept.lines.length);
       }
       // The segment may have grown between the read and its close: a second read has all of it.

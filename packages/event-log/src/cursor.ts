@@ -16,7 +16,7 @@ export const cursorSchema: z.ZodType<Cursor, Cursor> = z.object({
 });
 
 export interface Entry<E> {
-  /** Counts from 1, without gaps, across all owners. */
+  /** Counts from 1, without gaps, across all writers. */
   readonly seq: number;
   readonly event: E;
   readonly cursor: Cursor;

@@ -14,7 +14,7 @@ const MAX_HEADER_BYTES = 1024;
 const headerSchema = z.object({
   segment: z.int().min(1),
   epoch: z.number(),
-  // `claimed`: a new owner has announced itself, and `previous` is only the least that it will keep.
+  // `claimed`: a new writer has announced itself, and `previous` is only the least that it will keep.
   state: z.enum(["claimed", "open"]),
   previous: z.object({ epoch: z.number(), length: z.int().min(1), seq: z.int().min(0), crc: z.string() }).nullable(),
 });

@@ -5,7 +5,7 @@ import type { Fence } from "./fence.js";
 import { hex } from "./record.js";
 import { encodeHeader, type Header, type Place, readAt, segmentPath, withSegment } from "./segment.js";
 
-/** Bytes that were never acknowledged and were moved out of a segment: a torn record, or a deposed owner's last words. */
+/** Bytes that were never acknowledged and were moved out of a segment: a torn record, or a deposed writer's last words. */
 export interface Repair {
   /** The segment that ended with them. */
   readonly path: string;
@@ -46,22 +46,22 @@ async function setAside(place: Place, fence: Fence, { segment, previous }: Heade
 /**
  * Closes the last segment and publishes the next, in two fenced commits.
  *
- * The claim holds the length read after the fence was won, which covers every acknowledged record; readers stop there
- * for as long as it stands. But the deposed owner may have written more before the claim appeared, and a reader may have
- * seen that. So the segment is read on after the claim, and only that length is final.
+ * The reservation holds the length read after the fence was won, which covers every acknowledged record; readers stop there
+ * for as long as it stands. But the deposed writer may have written more before the reservation appeared, and a reader may have
+ * seen that. So the segment is read on after the reservation, and only that length is final.
  */
 export async function takeOver(
   place: Place,
   fence: Fence,
   { from, signal }: { readonly from?: Cursor | undefined; readonly signal?: AbortSignal | undefined },
 ): Promise<{ start: Cursor; repairs: Repair[] }> {
-  const chain = await Chain.open(place, "owner", from);
-  const claim = await nextHeader(chain, fence.epoch, "claimed", signal);
-  if (claim.previous) await fence.commit(segmentPath(place, claim.segment), encodeHeader(claim).line);
+  const chain = await Chain.open(place, "writer", from);
+  const reservation = await nextHeader(chain, fence.epoch, "claimed", signal);
+  if (reservation.previous) await fence.commit(segmentPath(place, reservation.segment), encodeHeader(reservation).line);
 
   const header = await nextHeader(chain, fence.epoch, "open");
   if (header.previous) await withSegment(place, header.segment - 1, (file) => file.sync());
-  // The last owner may have died before it tidied up, or its own predecessor may have written since.
+  // The last writer may have died before it tidied up, or its own predecessor may have written since.
   const earlier = chain.reached ? await setAside(place, fence, chain.reached.segment) : [];
   const { line, start } = encodeHeader(header);
   await fence.commit(segmentPath(place, header.segment), line);

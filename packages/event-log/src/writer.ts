@@ -65,7 +65,7 @@ export class Writer {
       this.#gathering = undefined;
       try {
         await this.#store(lines);
-        await this.#assertOwner();
+        await this.#assertSoleWriter();
       } catch (error) {
         this.#failure = { error };
         throw error;
@@ -92,7 +92,7 @@ export class Writer {
   }
 
   /** Checked after the write: whoever takes over later reads the segment later still, and so keeps these records. */
-  async #assertOwner(): Promise<void> {
+  async #assertSoleWriter(): Promise<void> {
     await this.#fence.assertHeld();
     if (await this.#place.disk.stat(this.#successorPath)) {
       throw new DoggedError("log-taken-over", `Another writer has opened the log at ${this.#place.directory}.`, {

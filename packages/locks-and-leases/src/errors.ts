@@ -1,38 +1,38 @@
 import { DoggedError } from "@dogged/errors";
-import type { Holder, Site } from "./types.js";
+import type { Holder, KeyFolder } from "./types.js";
 
-const named = (site: Site): string => `The lease ${JSON.stringify(site.key)}`;
+const named = (folder: KeyFolder): string => `The lease ${JSON.stringify(folder.key)}`;
 
-export function leaseBusy(site: Site, waitMs: number, holder: Holder | undefined): DoggedError {
+export function leaseBusy(folder: KeyFolder, waitMs: number, holder: Holder | undefined): DoggedError {
   const who = holder ? `process ${holder.owner.pid} on ${JSON.stringify(holder.owner.host)}` : "this process";
-  return new DoggedError("lease-busy", `${named(site)} is still held by ${who} after ${waitMs} ms.`, {
+  return new DoggedError("lease-busy", `${named(folder)} is still held by ${who} after ${waitMs} ms.`, {
     hint: "Try again when the holder has finished, or wait longer.",
   });
 }
 
-export function leaseLost(site: Site, epoch: number): DoggedError {
-  return new DoggedError("lease-lost", `${named(site)} is no longer held at epoch ${epoch}.`, {
+export function leaseLost(folder: KeyFolder, epoch: number): DoggedError {
+  return new DoggedError("lease-lost", `${named(folder)} is no longer held at epoch ${epoch}.`, {
     hint: "Stop the work that it covered. To go on, acquire it again and read the state afresh.",
   });
 }
 
-export function leaseBound(site: Site, identity: string): DoggedError {
-  return new DoggedError("lease-bound", `${named(site)} is already bound to ${JSON.stringify(identity)}.`, {
+export function leaseBound(folder: KeyFolder, identity: string): DoggedError {
+  return new DoggedError("lease-bound", `${named(folder)} is already bound to ${JSON.stringify(identity)}.`, {
     hint: "Finish that work and release the lease, then acquire it again for other work.",
   });
 }
 
-export function leaseCorrupt(site: Site, problem: string, cause: unknown): DoggedError {
-  return new DoggedError("lease-corrupt", `${named(site)} in ${site.path} is damaged: ${problem}.`, {
-    hint: `Make sure that no process is using it, then delete ${site.path}. Its epochs will start again at 1.`,
+export function leaseCorrupt(folder: KeyFolder, problem: string, cause: unknown): DoggedError {
+  return new DoggedError("lease-corrupt", `${named(folder)} in ${folder.path} is damaged: ${problem}.`, {
+    hint: `Make sure that no process is using it, then delete ${folder.path}. Its epochs will start again at 1.`,
     cause,
   });
 }
 
-export function crossDevice(site: Site, target: string, cause: unknown): DoggedError {
+export function crossDevice(folder: KeyFolder, target: string, cause: unknown): DoggedError {
   return new DoggedError(
     "lease-cross-device",
-    `${named(site)} cannot commit ${target}: it is on another file system.`,
+    `${named(folder)} cannot commit ${target}: it is on another file system.`,
     {
       hint: "Keep the lease directory on the same file system as the files that it guards.",
       cause,

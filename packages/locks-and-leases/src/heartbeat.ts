@@ -1,15 +1,15 @@
 import { type Clock, systemClock } from "@dogged/system";
-import type { Gate } from "./gate.js";
+import type { ContenderLock } from "./contender-lock.js";
 
 // proper-lockfile's timer runs on real time, and no faster than this.
-const FASTEST_GATE_MS = 1000;
+const FASTEST_LOCK_TIMER_MS = 1000;
 
 /**
  * Calls `beat` every `everyMs` until the returned function is called, without keeping the process alive.
  * A beat that fails is tried again: at worst the lease expires, and the fence still holds.
  */
 export function startHeartbeat(
-  gate: Gate,
+  lock: ContenderLock,
   clock: Clock,
   everyMs: number,
   beat: () => Promise<void>,
@@ -22,13 +22,13 @@ export function startHeartbeat(
       await Promise.allSettled([clock.sleep(everyMs, { signal: timer.signal, keepAlive: false }).then(beat)]);
     }
   };
-  if (clock === systemClock && everyMs >= FASTEST_GATE_MS)
-    gate.drive({ beat, onCompromised: () => void followClock() });
+  if (clock === systemClock && everyMs >= FASTEST_LOCK_TIMER_MS)
+    lock.drive({ beat, onCompromised: () => void followClock() });
   else void followClock();
   return async () => {
     if (stopped) return;
     stopped = true;
     timer?.abort();
-    await gate.leave();
+    await lock.leave();
   };
 }

@@ -2,11 +2,11 @@ import { join, resolve } from "node:path";
 import { systemClock, systemDisk } from "@dogged/system";
 import { acquire, tryAcquire } from "./acquire.js";
 import { directoryNameOf } from "./names.js";
-import { readSite } from "./read.js";
+import { readBaton } from "./read.js";
 import { checkText, termsOf, waitOf } from "./terms.js";
-import type { Lease, Leases, LeasesOptions, Site } from "./types.js";
+import type { KeyFolder, Lease, Leases, LeasesOptions } from "./types.js";
 
-export function siteOf(directory: string, key: string, options: LeasesOptions): Site {
+export function keyFolderOf(directory: string, key: string, options: LeasesOptions): KeyFolder {
   checkText("key", key);
   const { clock = systemClock, disk = systemDisk } = options;
   return { key, path: join(directory, directoryNameOf(key)), clock, disk };
@@ -21,12 +21,12 @@ export function absolute(name: string, path: string): string {
 export function openLeases(directory: string, edges: LeasesOptions = {}): Leases {
   const root = absolute("directory", directory);
   return {
-    tryAcquire: async (key, options = {}) => tryAcquire(siteOf(root, key, edges), termsOf(options)),
+    tryAcquire: async (key, options = {}) => tryAcquire(keyFolderOf(root, key, edges), termsOf(options)),
     async acquire(key, options = {}): Promise<Lease> {
-      const site = siteOf(root, key, edges);
-      const wait = { waitMs: waitOf(options), since: site.clock.now(), signal: options.signal };
-      return acquire(site, termsOf(options), wait);
+      const folder = keyFolderOf(root, key, edges);
+      const wait = { waitMs: waitOf(options), since: folder.clock.now(), signal: options.signal };
+      return acquire(folder, termsOf(options), wait);
     },
-    inspect: async (key) => (await readSite(siteOf(root, key, edges)))?.holder,
+    inspect: async (key) => (await readBaton(keyFolderOf(root, key, edges)))?.holder,
   };
 }

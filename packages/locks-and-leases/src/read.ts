@@ -4,7 +4,7 @@ import { livenessOf, systemClock, unlessMissing } from "@dogged/system";
 import * as z from "zod";
 import { leaseCorrupt } from "./errors.js";
 import { type Baton, findRecord, isAbandoned, mayHaveLostRecord, parseBaton } from "./names.js";
-import type { Holder, Site } from "./types.js";
+import type { Holder, KeyFolder } from "./types.js";
 
 const recordSchema = z.object({
   key: z.string(),
@@ -21,7 +21,7 @@ export interface Reading {
   readonly holder?: Holder;
 }
 
-interface Puzzle {
+interface Problem {
   readonly problem: string;
   readonly cause?: unknown;
 }
@@ -37,12 +37,12 @@ function holderOf(baton: Baton, token: string, record: LeaseRecord, silentMs: nu
   return { epoch: baton.epoch, token, owner, meta, ...(identity === undefined ? {} : { identity }), state };
 }
 
-async function readHolder(site: Site, baton: Baton, token: string): Promise<Reading | Puzzle> {
-  const path = join(site.path, baton.name);
+async function readHolder(folder: KeyFolder, baton: Baton, token: string): Promise<Reading | Problem> {
+  const path = join(folder.path, baton.name);
   // The time comes first: a reader that is suspended half way must not blame the holder for the gap.
-  const now = site.clock.now();
-  const found = findRecord(baton, (await unlessMissing(site.disk.list(path))) ?? []);
-  const bytes = found && (await unlessMissing(site.disk.readFile(join(path, found.name))));
+  const now = folder.clock.now();
+  const found = findRecord(baton, (await unlessMissing(folder.disk.list(path))) ?? []);
+  const bytes = found && (await unlessMissing(folder.disk.readFile(join(path, found.name))));
   if (!found || !bytes) return { problem: `the record ${found?.name ?? `of ${baton.name}`} is missing` };
   let record: LeaseRecord;
   try {
@@ -53,10 +53,10 @@ async function readHolder(site: Site, baton: Baton, token: string): Promise<Read
   return { baton, holder: holderOf(baton, token, record, now - found.beatAt) };
 }
 
-async function look(site: Site): Promise<Reading | Puzzle | undefined> {
+async function look(folder: KeyFolder): Promise<Reading | Problem | undefined> {
   let entries: string[];
   try {
-    entries = await site.disk.list(site.path);
+    entries = await folder.disk.list(folder.path);
   } catch (error) {
     if (hasCode(error, "ENOENT")) return undefined;
     if (hasCode(error, "ENOTDIR")) return { problem: "a file stands where a directory belongs", cause: error };
@@ -67,22 +67,22 @@ async function look(site: Site): Promise<Reading | Puzzle | undefined> {
   if (!baton) return { problem: "it has no baton" };
   if (batons.length > 1) return { problem: `it has several batons (${batons.map(({ name }) => name).join(", ")})` };
   if (baton.token === undefined) {
-    const entry = await site.disk.stat(join(site.path, baton.name));
+    const entry = await folder.disk.stat(join(folder.path, baton.name));
     return entry?.kind === "directory" ? { baton } : { problem: `${baton.name} is not a directory` };
   }
-  const reading = await readHolder(site, baton, baton.token);
+  const reading = await readHolder(folder, baton, baton.token);
   return "problem" in reading && mayHaveLostRecord(baton) ? { baton } : reading;
 }
 
 /** The baton of a key and its holder, or `undefined` if the key was never used. Throws `lease-corrupt`. */
-export async function readSite(site: Site): Promise<Reading | undefined> {
+export async function readBaton(folder: KeyFolder): Promise<Reading | undefined> {
   for (let last = "", repeats = 0; ; ) {
-    const seen = await look(site);
+    const seen = await look(folder);
     if (!seen || "baton" in seen) return seen;
     repeats = seen.problem === last ? repeats + 1 : 0;
     last = seen.problem;
     const pause = SECOND_LOOKS_MS[repeats];
-    if (pause === undefined) throw leaseCorrupt(site, seen.problem, seen.cause);
+    if (pause === undefined) throw leaseCorrupt(folder, seen.problem, seen.cause);
     if (pause > 0) await systemClock.sleep(pause);
   }
 }

@@ -80,7 +80,7 @@ export interface LeasesOptions {
 }
 
 /** One key's directory, and the means to work on it. */
-export interface Site {
+export interface KeyFolder {
   readonly key: string;
   readonly path: string;
   readonly clock: Clock;

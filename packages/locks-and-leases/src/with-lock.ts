@@ -1,9 +1,9 @@
 import { acquire, type Wait } from "./acquire.js";
 import { leaseBusy } from "./errors.js";
-import { absolute, siteOf } from "./leases.js";
+import { absolute, keyFolderOf } from "./leases.js";
 import { keyedMutex } from "./mutex.js";
 import { termsOf, waitOf } from "./terms.js";
-import type { AcquireOptions, Lease, LeasesOptions, Site } from "./types.js";
+import type { AcquireOptions, KeyFolder, Lease, LeasesOptions } from "./types.js";
 
 /** A path, whose lock is kept beside it in `<path>.lease`, or a key in a directory of leases. */
 export type LockTarget = string | { readonly directory: string; readonly key: string };
@@ -13,26 +13,26 @@ export interface LockOptions extends AcquireOptions, LeasesOptions {}
 // Callers in one process queue here, in order, so that only the first of them polls the disk.
 const queue = keyedMutex();
 
-function siteFor(target: LockTarget, options: LockOptions): Site {
-  if (typeof target !== "string") return siteOf(absolute("directory", target.directory), target.key, options);
+function keyFolderFor(target: LockTarget, options: LockOptions): KeyFolder {
+  if (typeof target !== "string") return keyFolderOf(absolute("directory", target.directory), target.key, options);
   const path = absolute("path", target);
   // One fixed key, so that every spelling of the path, and a moved directory, lead to the same lock.
-  return { ...siteOf(`${path}.lease`, "lock", options), key: path };
+  return { ...keyFolderOf(`${path}.lease`, "lock", options), key: path };
 }
 
-async function inQueue<T>(site: Site, { waitMs, signal }: Wait, work: () => Promise<T>): Promise<T> {
+async function inQueue<T>(folder: KeyFolder, { waitMs, signal }: Wait, work: () => Promise<T>): Promise<T> {
   signal?.throwIfAborted();
-  if (!queue.isLocked(site.path)) return queue.run(site.path, work);
+  if (!queue.isLocked(folder.path)) return queue.run(folder.path, work);
   const giveUp = new AbortController();
   const timer = new AbortController();
   const abort = (): void => giveUp.abort(signal?.reason);
   signal?.addEventListener("abort", abort, { once: true });
-  site.clock.sleep(waitMs, { signal: timer.signal }).then(
-    () => giveUp.abort(leaseBusy(site, waitMs, undefined)),
+  folder.clock.sleep(waitMs, { signal: timer.signal }).then(
+    () => giveUp.abort(leaseBusy(folder, waitMs, undefined)),
     (reason) => giveUp.abort(reason),
   );
   try {
-    return await queue.run(site.path, work, { signal: giveUp.signal });
+    return await queue.run(folder.path, work, { signal: giveUp.signal });
   } finally {
     timer.abort();
     signal?.removeEventListener("abort", abort);
@@ -48,11 +48,11 @@ export async function withLock<T>(
   work: (lease: Lease) => T | Promise<T>,
   options: LockOptions = {},
 ): Promise<T> {
-  const site = siteFor(target, options);
+  const folder = keyFolderFor(target, options);
   const terms = termsOf({ ...options, durable: options.durable ?? false });
-  const wait = { waitMs: waitOf(options), since: site.clock.now(), signal: options.signal };
-  return inQueue(site, wait, async () => {
-    const lease = await acquire(site, terms, wait);
+  const wait = { waitMs: waitOf(options), since: folder.clock.now(), signal: options.signal };
+  return inQueue(folder, wait, async () => {
+    const lease = await acquire(folder, terms, wait);
     let result: T;
     try {
       result = await work(lease);

@@ -6,13 +6,13 @@ import type { ProcessState } from "./types.js";
 /** Tells what became of the process in a directory, and changes nothing. A keeper on another host counts as running. */
 export async function inspectProcess(directory: string): Promise<ProcessState> {
   let ledger = readLedger(directory);
-  if (ledger?.claim && !ledger.result) {
-    if (livenessOf(ledger.claim.keeper) !== "dead") return { state: "running" };
+  if (ledger?.header && !ledger.result) {
+    if (livenessOf(ledger.header.keeper) !== "dead") return { state: "running" };
     // The keeper may have written more before it died.
     ledger = readLedger(directory, ledger);
   }
   if (!ledger) return { state: "absent" };
-  const followingUp = ledger.awaitsFollowUp && ledger.claim && livenessOf(ledger.claim.keeper) === "alive";
+  const followingUp = ledger.awaitsFollowUp && ledger.header && livenessOf(ledger.header.keeper) === "alive";
   if (ledger.result) return { state: "finished", result: ledger.result, ...(followingUp && { followingUp }) };
   return { state: orphansOf(directory, ledger).look().length > 0 ? "running" : "dead" };
 }

@@ -4,27 +4,27 @@ import { closeSync, existsSync } from "node:fs";
 import { currentProcess, sleepUnlessAborted, systemClock } from "@dogged/system";
 import { endTree } from "./end-tree.js";
 import type { LedgerRecord } from "./ledger.js";
-import { appendRecord, type Claim, claimDirectory } from "./ledger-writer.js";
+import { appendRecord, createLedger, type NewLedger } from "./ledger-writer.js";
 import { outputPaths, stopPath } from "./paths.js";
-import type { Patrol } from "./patrol.js";
 import { forkCount } from "./pid-counter.js";
 import { type Origin, systemTable } from "./process-table.js";
 import { ProcessTree, send } from "./process-tree.js";
 import type { StartRequest } from "./protocol.js";
 import { spawnChild, startFailure } from "./spawn-child.js";
 import { syncContent, syncDescriptor } from "./sync.js";
+import type { TreeMonitor } from "./tree-monitor.js";
 import type { ProcessOutcome, ProcessResult } from "./types.js";
 
 type Ending = Pick<ProcessResult, "outcome" | "exitCode" | "signal" | "error">;
 
-interface Duty extends StartRequest {
-  readonly claim: Claim;
-  readonly patrol: Patrol;
+interface Job extends StartRequest {
+  readonly ledger: NewLedger;
+  readonly monitor: TreeMonitor;
 }
 
 /** Waits for whatever ends the child's time, then ends its tree; also if the ledger cannot be written. */
-async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<Ending> {
-  const { directory, launch, claim, patrol } = duty;
+async function watch(child: ChildProcess, origin: Origin, job: Job): Promise<Ending> {
+  const { directory, launch, ledger, monitor } = job;
   const failures: unknown[] = [];
   let decide: (outcome: ProcessOutcome) => void;
   const decided = new Promise<ProcessOutcome>((resolve) => {
@@ -36,7 +36,7 @@ async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<E
   };
   const record = (entry: LedgerRecord): void => {
     try {
-      appendRecord(claim.fd, entry);
+      appendRecord(ledger.fd, entry);
     } catch (error) {
       fail(error);
     }
@@ -53,10 +53,10 @@ async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<E
     tree.vouchForGroup(origin.root.pid);
     decide("exited");
   }, fail);
-  const dismiss = patrol.add({
+  const unwatch = monitor.add({
     tree,
     fail,
-    visit(entries) {
+    check(entries) {
       tree.look(entries);
       if (existsSync(stopPath(directory))) decide("stopped");
     },
@@ -68,7 +68,7 @@ async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<E
   }
 
   const outcome = await decided;
-  dismiss();
+  unwatch();
   timer.abort("decided");
   const error = await endTree(tree, { graceMs: launch.graceMs }).finally(() => {
     // Even if processes cannot be listed, the child must not keep the keeper from exiting.
@@ -79,8 +79,8 @@ async function watch(child: ChildProcess, origin: Origin, duty: Duty): Promise<E
   return { outcome, exitCode: child.exitCode, signal: child.signalCode, error };
 }
 
-async function startAndWatch(duty: Duty, beforeSpawn: () => void): Promise<Ending> {
-  const { directory, launch } = duty;
+async function startAndWatch(job: Job, beforeSpawn: () => void): Promise<Ending> {
+  const { directory, launch } = job;
   const forks = forkCount();
   let child: ChildProcess;
   try {
@@ -98,32 +98,32 @@ async function startAndWatch(duty: Duty, beforeSpawn: () => void): Promise<Endin
     send(-pid, "SIGKILL");
     throw error;
   }
-  return watch(child, { root: { pid, start: start ?? "" }, forks }, duty);
+  return watch(child, { root: { pid, start: start ?? "" }, forks }, job);
 }
 
-/** Claims a directory, runs its process and records the result. */
-export async function keep(request: StartRequest, patrol: Patrol): Promise<"finished" | "taken"> {
+/** Takes a directory, runs its process and records the result. */
+export async function keep(request: StartRequest, monitor: TreeMonitor): Promise<"finished" | "taken"> {
   const { directory, launch } = request;
   const startedAt = systemClock.now();
   const keeper = currentProcess();
-  const claim = claimDirectory(directory, { type: "claim", format: 1, keeper, graceMs: launch.graceMs, at: startedAt });
-  if (!claim) return "taken";
+  const ledger = createLedger(directory, { type: "claim", format: 1, keeper, graceMs: launch.graceMs, at: startedAt });
+  if (!ledger) return "taken";
   try {
     // The names go to disk while the process starts.
     let naming: Promise<PromiseSettledResult<void>[]> | undefined;
     const syncNames = (): Promise<PromiseSettledResult<void>[]> => {
-      naming ??= Promise.allSettled([claim.syncNames()]);
+      naming ??= Promise.allSettled([ledger.syncNames()]);
       return naming;
     };
-    const ending = await startAndWatch({ ...request, claim, patrol }, syncNames);
+    const ending = await startAndWatch({ ...request, ledger, monitor }, syncNames);
     const result = { ...ending, startedAt, endedAt: systemClock.now() };
     const [named] = await syncNames();
     if (named?.status === "rejected") throw named.reason;
     await Promise.all(Object.values(outputPaths(directory)).map(syncContent));
-    appendRecord(claim.fd, { type: "ended", result, ...(launch.followUp && { followUp: true }) });
-    await syncDescriptor(claim.fd);
+    appendRecord(ledger.fd, { type: "ended", result, ...(launch.followUp && { followUp: true }) });
+    await syncDescriptor(ledger.fd);
     return "finished";
   } finally {
-    closeSync(claim.fd);
+    closeSync(ledger.fd);
   }
 }

@@ -7,7 +7,7 @@ import type { FollowUpNews, KeeperMessage, Launch, Reply } from "./protocol.js";
 const KEEPER = new URL("../dist/keeper-main.js", import.meta.url);
 const KEPT_STDERR_CHARACTERS = 2000;
 
-/** `gone`: the keeper died, before or after it claimed the directory. */
+/** `gone`: the keeper died, before or after it took the directory. */
 export type Answer = Reply | { readonly type: "gone" };
 
 /** A caller's end of the pipes to one keeper. It never keeps the caller alive. */
@@ -82,7 +82,7 @@ export class KeeperLink {
       if (this.state === "starting") this.state = "ready";
       return;
     }
-    // A claim without a result can be settled by others only once its keeper is dead.
+    // A ledger without a result can be settled by others only once its keeper is dead.
     if (message.type === "failed") this.retire();
     this.#waiting.get(message.id)?.(message);
     this.#waiting.delete(message.id);

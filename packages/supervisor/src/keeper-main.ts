@@ -6,15 +6,15 @@ import { hasCode, messageOf } from "@dogged/errors";
 import { tryParseJson } from "@dogged/system";
 import { FollowUp } from "./follow-up.js";
 import { keep } from "./keep.js";
-import { Patrol } from "./patrol.js";
 import { send } from "./process-tree.js";
 import type { FollowUpNews, KeeperMessage, StartRequest } from "./protocol.js";
+import { TreeMonitor } from "./tree-monitor.js";
 
 // Each process that is gone costs an exception, and only messages leave the keeper.
 Error.stackTraceLimit = 0;
 
 const caller = Number(process.argv[2]);
-const patrol = new Patrol();
+const monitor = new TreeMonitor();
 const followUps = new Map<number, FollowUp>();
 
 function tell(message: KeeperMessage): void {
@@ -30,7 +30,7 @@ async function serve(request: StartRequest): Promise<void> {
   const followUp = launch.followUp && new FollowUp(request);
   if (followUp) followUps.set(id, followUp);
   try {
-    const type = await keep(request, patrol);
+    const type = await keep(request, monitor);
     tell({ id, type });
     if (type === "finished") await followUp?.complete();
   } catch (error) {
@@ -49,12 +49,12 @@ function accept(line: string): void {
   // The caller died in the middle of its last request.
   if (!request) return;
   if ("news" in request) followUps.get(request.id)?.hear(request.news);
-  // Nobody waits for a dead caller's request. The claim is what rules out a double start; this only saves work.
+  // Nobody waits for a dead caller's request. The ledger is what rules out a double start; this only saves work.
   else if (send(caller, 0) !== "gone") void serve(request);
 }
 
 process.stdout.on("error", expectHangUp);
 // Whoever asks for a stop sends this, which also wakes a keeper that was suspended.
-process.on("SIGCONT", () => patrol.visitAll());
+process.on("SIGCONT", () => monitor.checkAll());
 createInterface({ input: process.stdin }).on("line", accept).on("close", hangUp).on("error", expectHangUp);
 tell({ type: "ready" });

@@ -5,8 +5,8 @@ import { appendJsonLine, systemDisk } from "@dogged/system";
 import type { LedgerRecord } from "./ledger.js";
 import { ledgerPath } from "./paths.js";
 
-export interface Claim {
-  /** The ledger, open for appending. The claimant closes it. */
+export interface NewLedger {
+  /** The ledger, open for appending. Its creator closes it. */
   readonly fd: number;
   /** Makes the names of the directory and of the files in it durable. */
   syncNames(): Promise<void>;
@@ -18,13 +18,13 @@ export function openLedger(directory: string): number {
   return openSync(ledgerPath(directory), constants.O_WRONLY | constants.O_APPEND);
 }
 
-/** A name that no other claimant uses, for a file that is unlinked at once. */
+/** A name that no other process uses, for a file that is unlinked at once. */
 export function stagingPath(directory: string): string {
   return join(directory, `.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`);
 }
 
-/** Creates the ledger together with its first record. Of all who try, one gets a claim and the rest `undefined`. */
-export function claimDirectory(directory: string, first: LedgerRecord): Claim | undefined {
+/** Creates the ledger together with its first record. Of all who try, one gets it and the rest `undefined`. */
+export function createLedger(directory: string, first: LedgerRecord): NewLedger | undefined {
   const topmost = mkdirSync(directory, { recursive: true, mode: 0o700 });
   const changed = [directory];
   for (let path = directory; topmost && path.length >= topmost.length; path = dirname(path))

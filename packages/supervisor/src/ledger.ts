@@ -9,7 +9,7 @@ const FORMAT = 1;
 
 const pid = z.number().int().min(1);
 const processId = z.object({ pid, start: z.string() });
-const claim = z.object({
+const header = z.object({
   type: z.literal("claim"),
   format: z.number(),
   keeper: z.object({ host: z.string(), boot: z.string(), pid, start: z.string() }),
@@ -33,7 +33,7 @@ const ended = z.object({
   }),
 });
 const followed = z.object({ type: z.literal("followed") });
-const record = z.discriminatedUnion("type", [claim, started, seen, ended, followed]);
+const record = z.discriminatedUnion("type", [header, started, seen, ended, followed]);
 const stopRequest = z.object({ reason: z.string().optional() });
 
 export type LedgerRecord = z.infer<typeof record>;
@@ -41,7 +41,7 @@ export type LedgerRecord = z.infer<typeof record>;
 export interface Ledger {
   readonly bytes: number;
   /** Absent if the directory was voided, or if a power cut took the record. */
-  claim?: z.infer<typeof claim>;
+  header?: z.infer<typeof header>;
   started?: z.infer<typeof started>;
   readonly seen: z.infer<typeof processId>[];
   result?: ProcessResult;
@@ -54,7 +54,7 @@ function withStopReason(directory: string, result: ProcessResult): ProcessResult
   return stopReason === undefined ? result : { ...result, stopReason };
 }
 
-/** What is recorded in a directory, or `undefined` if it is unclaimed. `previous` is reused if nothing was added. */
+/** What is recorded in a directory, or `undefined` if it is unused. `previous` is reused if nothing was added. */
 export function readLedger(directory: string, previous?: Ledger): Ledger | undefined {
   const path = ledgerPath(directory);
   const stats = statSync(path, { throwIfNoEntry: false });
@@ -71,7 +71,7 @@ export function readLedger(directory: string, previous?: Ledger): Ledger | undef
         cause: error,
       });
     }
-    if (data.type === "claim") ledger.claim ??= data;
+    if (data.type === "claim") ledger.header ??= data;
     else if (data.type === "started") ledger.started ??= data;
     else if (data.type === "seen") ledger.seen.push(...data.processes);
     else if (data.type === "followed") ledger.awaitsFollowUp = false;

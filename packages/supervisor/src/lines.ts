@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { setImmediate } from "node:timers/promises";
 import { sleepUnlessAborted, systemClock } from "@dogged/system";
-import { POLL_MS } from "./bell.js";
+import { POLL_MS } from "./wakeup.js";
 
 /** A longer line is cut to this many bytes. */
 export const MAX_LINE_BYTES: number = 16 * 1024 * 1024;

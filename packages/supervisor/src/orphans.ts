@@ -7,8 +7,8 @@ import { ProcessTree } from "./process-tree.js";
 
 /** The tree that a dead keeper on this host left behind. */
 export function orphansOf(directory: string, ledger: Ledger, onSeen?: (processes: ProcessId[]) => void): ProcessTree {
-  const { claim, started, seen } = ledger;
-  if (claim?.keeper.boot !== currentProcess().boot) return new ProcessTree({ known: [] });
+  const { header, started, seen } = ledger;
+  if (header?.keeper.boot !== currentProcess().boot) return new ProcessTree({ known: [] });
   if (!started) {
     const writers = outputWriters(directory).map(({ pid, start }) => ({ pid, start }));
     if (writers.length > 0) onSeen?.(writers);

@@ -20,7 +20,7 @@ export interface FollowUpNews {
   readonly news: "busy" | "done";
 }
 
-/** `finished`: the result is durable. `taken`: someone else claimed the directory first. */
+/** `finished`: the result is durable. `taken`: someone else took the directory first. */
 export type Reply =
   | { readonly type: "finished" | "taken" }
   | { readonly type: "failed"; readonly message: string; readonly code?: string };

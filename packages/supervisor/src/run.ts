@@ -1,7 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { DoggedError } from "@dogged/errors";
 import { type Clock, livenessOf, type ProcessIdentity } from "@dogged/system";
-import { Bell, POLL_MS } from "./bell.js";
 import type { Answer, KeeperLink } from "./keeper-link.js";
 import { launchOf } from "./launch.js";
 import { type Ledger, readLedger } from "./ledger.js";
@@ -12,6 +11,7 @@ import { CALLER_SILENCE_MS, type FollowUpNews, type Launch } from "./protocol.js
 import { requestStop, settleOrphans, voidDirectory } from "./settle.js";
 import { syncContent } from "./sync.js";
 import type { ProcessResult, RunOptions, SpecSource } from "./types.js";
+import { POLL_MS, Wakeup } from "./wakeup.js";
 
 const MAX_KEEPERS = 3;
 // Without /proc, each look at a keeper starts `ps`.
@@ -30,7 +30,7 @@ export class Run {
   readonly #spec: SpecSource;
   readonly #options: RunOptions;
   readonly #context: RunContext;
-  readonly #bell: Bell;
+  readonly #wakeup: Wakeup;
   readonly #lines: LineReader | undefined;
   readonly #keepers: KeeperLink[] = [];
   #launch: Launch | undefined;
@@ -46,7 +46,7 @@ export class Run {
     this.#spec = spec;
     this.#options = options;
     this.#context = context;
-    this.#bell = new Bell([options.signal, options.detach, context.closed]);
+    this.#wakeup = new Wakeup([options.signal, options.detach, context.closed]);
     this.#lines = options.onStdoutLine && new LineReader(outputPaths(directory).stdout);
   }
 
@@ -59,11 +59,11 @@ export class Run {
         if (ledger?.result) await this.#follow(LIVENESS_POLL_MS);
         else if (this.#options.signal?.aborted && !this.#stopRequested) await this.#stop(ledger);
         else if (this.#answer?.type === "pending") await this.#follow(POLL_MS);
-        else if (ledger) await this.#attend(ledger);
+        else if (ledger) await this.#adoptOrSettle(ledger);
         else await this.#start();
       }
     } finally {
-      this.#bell.dispose();
+      this.#wakeup.dispose();
     }
   }
 
@@ -99,7 +99,7 @@ export class Run {
   async #start(): Promise<void> {
     const keeper = this.#keeper();
     this.#launch ??= launchOf(typeof this.#spec === "function" ? await this.#spec() : this.#spec);
-    if (keeper.state === "starting") return this.#bell.wait(POLL_MS);
+    if (keeper.state === "starting") return this.#wakeup.wait(POLL_MS);
     await this.#beforeAct();
     await this.#options.beforeStart?.();
     this.#checkAttached();
@@ -107,9 +107,9 @@ export class Run {
     this.#answer = { type: "pending" };
     this.#tellKeeper = keeper.start(this.#directory, this.#launch, (answer) => {
       this.#answer = answer;
-      this.#bell.ring();
+      this.#wakeup.wake();
     });
-    await this.#bell.wait(POLL_MS);
+    await this.#wakeup.wait(POLL_MS);
   }
 
   #keeper(): KeeperLink {
@@ -122,7 +122,7 @@ export class Run {
     const keeper = this.#context.keeper();
     if (keeper === last) return keeper;
     this.#keepers.push(keeper);
-    if (keeper.state === "starting") void keeper.started.then(this.#bell.ring);
+    if (keeper.state === "starting") void keeper.started.then(this.#wakeup.wake);
     return keeper;
   }
 
@@ -133,13 +133,13 @@ export class Run {
     if (!ledger) return voidDirectory(this.#directory, reason, this.#context.clock);
     await requestStop(this.#directory, reason);
     this.#stopRequested = true;
-    const keeper = ledger.claim?.keeper;
+    const keeper = ledger.header?.keeper;
     if (keeper && livenessOf(keeper) === "alive") send(keeper.pid, "SIGCONT");
   }
 
   /** Looks after a process whose keeper owes this call no answer. */
-  async #attend(ledger: Ledger): Promise<void> {
-    if (ledger.claim && this.#isAlive(ledger.claim.keeper)) {
+  async #adoptOrSettle(ledger: Ledger): Promise<void> {
+    if (ledger.header && this.#isAlive(ledger.header.keeper)) {
       if (!this.#adopted && this.#answer?.type !== "gone") this.#options.onAdopt?.();
       this.#adopted = true;
       return this.#follow(LIVENESS_POLL_MS);
@@ -166,7 +166,7 @@ export class Run {
   async #follow(idleMs: number): Promise<void> {
     const lines = this.#lines?.read();
     this.#deliver(lines ?? []);
-    await (lines ? setImmediate() : this.#bell.wait(idleMs));
+    await (lines ? setImmediate() : this.#wakeup.wait(idleMs));
   }
 
   #deliver(lines: readonly string[]): void {
@@ -177,14 +177,14 @@ export class Run {
   }
 
   /** Whether this call started the process. One that another call got in first with is known by its keeper. */
-  #isOwn({ claim }: Ledger): boolean {
+  #isOwn({ header }: Ledger): boolean {
     return (
-      this.#answer !== undefined && this.#answer.type !== "taken" && claim?.keeper.pid === this.#keepers.at(-1)?.pid
+      this.#answer !== undefined && this.#answer.type !== "taken" && header?.keeper.pid === this.#keepers.at(-1)?.pid
     );
   }
 
   #awaitsFollowUp(ledger: Ledger): boolean {
-    const keeper = ledger.awaitsFollowUp && !this.#isOwn(ledger) ? ledger.claim?.keeper : undefined;
+    const keeper = ledger.awaitsFollowUp && !this.#isOwn(ledger) ? ledger.header?.keeper : undefined;
     return keeper !== undefined && livenessOf(keeper) === "alive" && send(keeper.pid, "SIGCONT") !== "gone";
   }
 

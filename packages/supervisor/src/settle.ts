@@ -4,7 +4,7 @@ import { hasCode } from "@dogged/errors";
 import { type Clock, systemDisk, writeDurably } from "@dogged/system";
 import { endTree } from "./end-tree.js";
 import type { Ledger } from "./ledger.js";
-import { appendRecord, claimDirectory, openLedger } from "./ledger-writer.js";
+import { appendRecord, createLedger, openLedger } from "./ledger-writer.js";
 import { orphansOf } from "./orphans.js";
 import { outputPaths, stopPath } from "./paths.js";
 import { syncContent, syncDescriptor } from "./sync.js";
@@ -19,7 +19,7 @@ export async function requestStop(directory: string, reason: string | undefined)
   }
 }
 
-/** Claims an unclaimed directory with a result, so that nothing can start there. Does nothing to a claimed one. */
+/** Takes an unused directory with a result, so that nothing can start there. Does nothing to a used one. */
 export async function voidDirectory(directory: string, stopReason: string | undefined, clock: Clock): Promise<void> {
   const at = clock.now();
   const result: ProcessResult = {
@@ -30,13 +30,13 @@ export async function voidDirectory(directory: string, stopReason: string | unde
     startedAt: at,
     endedAt: at,
   };
-  const claim = claimDirectory(directory, { type: "ended", result });
-  if (!claim) return;
+  const created = createLedger(directory, { type: "ended", result });
+  if (!created) return;
   try {
-    await syncDescriptor(claim.fd);
-    await claim.syncNames();
+    await syncDescriptor(created.fd);
+    await created.syncNames();
   } finally {
-    closeSync(claim.fd);
+    closeSync(created.fd);
   }
 }
 
@@ -62,14 +62,14 @@ export async function settleOrphans(directory: string, ledger: Ledger, options: 
         failures.push(error);
       }
     });
-    const graceMs = ledger.claim?.graceMs ?? 0;
+    const graceMs = ledger.header?.graceMs ?? 0;
     const error = await endTree(tree, { graceMs, clock, beforeSignals: beforeAct, beforeWait: checkAttached });
     if (failures.length > 0) throw failures[0];
     const endedAt = clock.now();
     await Promise.all(Object.values(outputPaths(directory)).map(syncContent));
     await systemDisk.syncDirectory(directory);
     const outcome = existsSync(stopPath(directory)) ? "stopped" : "lost";
-    const startedAt = ledger.claim?.at ?? endedAt;
+    const startedAt = ledger.header?.at ?? endedAt;
     appendRecord(fd, { type: "ended", result: { outcome, exitCode: null, signal: null, error, startedAt, endedAt } });
   } finally {
     closeSync(fd);

@@ -66,7 +66,7 @@ export function rig() {
     /** The live process whose pid a script wrote to the file `name`. */
     processIn: async (name: string) => meet(Number(await until(() => read(name).endsWith("\n") && read(name)))),
     keeper: async () =>
-      meet((await until(() => readLedger(directory)?.started && readLedger(directory)?.claim)).keeper.pid),
+      meet((await until(() => readLedger(directory)?.started && readLedger(directory)?.header)).keeper.pid),
     seen: ({ pid }: ProcessIdentity) => until(() => readLedger(directory)?.seen.some((seen) => seen.pid === pid)),
     /** A caller in a process and group of its own. */
     caller(spec: ProcessSpec) {

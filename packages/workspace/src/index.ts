@@ -8,7 +8,6 @@ export type { Link } from "./links.js";
 export type { Conflict, MergeOptions, MergeResult } from "./merge.js";
 export type { ConflictingLines } from "./merge-file.js";
 export { noteGivenFiles } from "./only-copies.js";
-export { openParcel, type Parcel, type ParcelContent, packParcel, treeWithout } from "./parcels.js";
 export { type PruneOptions, pruneStore } from "./prune.js";
 export type { SkipReason } from "./read-file.js";
 export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
@@ -31,6 +30,17 @@ export {
   type Snapshots,
   type SnapshotsOptions,
 } from "./snapshots.js";
+export {
+  openTransferCommit,
+  openTransferCommit as openParcel,
+  packTransferCommit,
+  packTransferCommit as packParcel,
+  type TransferCommit,
+  type TransferCommit as Parcel,
+  type TransferContent,
+  type TransferContent as ParcelContent,
+  treeWithout,
+} from "./transfer-commit.js";
 export { type Change, changeSchema, EMPTY_TREE } from "./trees.js";
 export { untrackedFiles } from "./untracked.js";
 export {

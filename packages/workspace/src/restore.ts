@@ -1,9 +1,9 @@
 import { apply, planEdits } from "./apply.js";
 import type { Context } from "./context.js";
+import { unseenBy } from "./ignore-changes.js";
 import { UNSTORED } from "./modes.js";
 import { type RawPath, toText } from "./names.js";
 import { blocked } from "./root-writer.js";
-import { unseenBy } from "./sight.js";
 import { Survey } from "./survey.js";
 import { type Change, changeOf, diffTrees, type Edits, finderIn, sameEntry } from "./trees.js";
 

@@ -8,6 +8,7 @@ import { compose, edit, type FileSource, type TreePair } from "./compose.js";
 import type { Context, WriteListener } from "./context.js";
 import { coverageOf } from "./coverage.js";
 import { type Damage, examine, rescueFrom } from "./damage.js";
+import { takeWith, unseenBy } from "./ignore-changes.js";
 import { ignoreFilesOnDisk } from "./ignore-files.js";
 import { type Link, linkFinder } from "./links.js";
 import { type MergeOptions, type MergeResult, merge } from "./merge.js";
@@ -20,7 +21,6 @@ import { type RestoreResult, restore } from "./restore.js";
 import { blocked, RootWriter } from "./root-writer.js";
 import type { SnapshotRules } from "./rules.js";
 import { Scanner, type Snapshot } from "./scanner.js";
-import { takeWith, unseenBy } from "./sight.js";
 import { keyOf } from "./store.js";
 import { type Change, changeOf, diffTrees, EMPTY_TREE, finderIn } from "./trees.js";
 

@@ -7,7 +7,7 @@ import { readFile, type SkipReason } from "./read-file.js";
 import { type Edits, type Entry, editTree, finderIn } from "./trees.js";
 
 /** What is on disk where a file is to go. */
-export interface Site {
+export interface OnDisk {
   /** The file or link at the path itself. */
   readonly entry: Entry | undefined;
   /** What must go before a file can be written here: a file where a folder is needed, or the contents of a folder. */
@@ -36,7 +36,7 @@ export class Survey {
   }
 
   /** Only for a file that is to be written does it matter what is in the way. */
-  async inspect(path: RawPath, forWriting: boolean): Promise<Site> {
+  async inspect(path: RawPath, forWriting: boolean): Promise<OnDisk> {
     const covered = await this.#find(path);
     if (covered) return { entry: covered, inTheWay: [], blocker: undefined };
     const inTheWay: RawPath[] = [];
@@ -80,7 +80,7 @@ export class Survey {
     return siblings.find((sibling) => statOf(locate(root, sibling))?.ino === ino) ?? path;
   }
 
-  async #capture(path: RawPath, stats: Stats, files: RawPath[]): Promise<Site["blocker"]> {
+  async #capture(path: RawPath, stats: Stats, files: RawPath[]): Promise<OnDisk["blocker"]> {
     const { root, objects, coverage, rules } = this.#context;
     if (nameOf(path) === ".git" || coverage.isRepository(path)) return { path, reason: "nested-repository" };
     if (coverage.isOffLimits(path)) return { path, reason: "excluded" };

@@ -26,7 +26,7 @@ function withRegistry<T>(store: string, work: () => Promise<T>): Promise<T> {
 }
 
 /** Gives a checkout with no files the index of `commit`, and what tools keep in the git directory of `root`. */
-async function furnish(root: string, directory: string, commit: string): Promise<void> {
+async function prepareCheckout(root: string, directory: string, commit: string): Promise<void> {
   const [from, to] = [gitDirectoryOf(root)?.own, gitDirectoryOf(directory)?.own];
   if (!from || !to) return;
   for (const name of readdirSync(from)) {
@@ -47,7 +47,7 @@ export async function linkWorktree(root: string, directory: string, store: strin
   const commit = await headOf(root);
   if (!commit) return false;
   await withRegistry(store, () => userGit(root, ["worktree", "add", "--detach", "--no-checkout", directory, commit]));
-  await furnish(root, directory, commit);
+  await prepareCheckout(root, directory, commit);
   return true;
 }
 
@@ -66,7 +66,7 @@ export async function cloneRepository(root: string, directory: string): Promise<
     const [name = "", ...value] = setting.split("\n");
     await userGit(directory, ["config", "--", name, value.length > 0 ? value.join("\n") : "true"]);
   }
-  await furnish(root, directory, commit);
+  await prepareCheckout(root, directory, commit);
 }
 
 /** Gives `directory` a repository of its own, whose one commit holds its files. */

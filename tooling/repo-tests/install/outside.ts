@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { type ExecException, execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -23,7 +23,7 @@ export async function run(cwd: string, program: string, args: string[], more = {
   try {
     return (await promisify(execFile)(program, args, { cwd, env: { ...env, ...more }, maxBuffer: 2 ** 26 })).stdout;
   } catch (error) {
-    throw new Error(`${error}\n${Object(error).stdout}`, { cause: error });
+    throw new Error(`${error}\n${(error as ExecException).stdout}`, { cause: error });
   }
 }
 

@@ -10,7 +10,7 @@ const LONG_TEXT = `quince ${"word ".repeat(40_000)}medlar`;
 const SANDBOX_OFF = /dangerously|danger-full-access|bypassPermissions|--no-sandbox|--sandbox[= ]false/i;
 const mcpServers = { orchard: { command: "orchard-server", args: ["--pears"] } };
 
-interface Bench {
+interface Fixture {
   readonly home: string;
   readonly cwd: string;
   /** `all` is everything that the program is given: arguments, variables, stdin and the driver's files. */
@@ -24,17 +24,17 @@ async function filesIn(directory: string): Promise<Record<string, string>> {
   return Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await readFile(path, "utf8")])));
 }
 
-async function onBench(
+async function withFixture(
   { driver, homeFiles = {} }: ConformanceSubject,
-  check: (bench: Bench) => Promise<void>,
+  check: (fixture: Fixture) => Promise<void>,
 ): Promise<void> {
   const root = await mkdtemp(join(tmpdir(), "dogged-conformance-"));
-  const [home, cwd, directory] = [join(root, "home"), join(root, "project"), join(root, "site")];
-  const launch: Bench["launch"] = async (changes) => {
+  const [home, cwd, directory] = [join(root, "home"), join(root, "project"), join(root, "call")];
+  const launch: Fixture["launch"] = async (changes) => {
     await rm(directory, { recursive: true, force: true });
     await mkdir(directory);
-    const site = { directory, env: { HOME: home, PWD: root }, conversationId: CONVERSATION_ID };
-    const launched = await driver.launch(requestOf(driver, { cwd, ...changes }), site);
+    const context = { directory, env: { HOME: home, PWD: root }, conversationId: CONVERSATION_ID };
+    const launched = await driver.launch(requestOf(driver, { cwd, ...changes }), context);
     const contents = Object.values(await filesIn(directory));
     const given = [launched.program, ...launched.args, ...Object.values(launched.env ?? {}), launched.stdin];
     return { ...launched, all: [...given, ...contents].join("\n") };
@@ -57,8 +57,8 @@ export function launchingCases(subject: ConformanceSubject): ConformanceCase[] {
   const can = driver.capabilities;
   const agent = choiceOf(driver);
   const cases: ConformanceCase[] = [];
-  const rule = (name: string, check: (bench: Bench) => Promise<void>): void => {
-    cases.push({ name, run: () => onBench(subject, check) });
+  const rule = (name: string, check: (fixture: Fixture) => Promise<void>): void => {
+    cases.push({ name, run: () => withFixture(subject, check) });
   };
   const passesOn = (what: string, changes: Partial<AgentRequest>, trace: string): void =>
     rule(`passes on ${what}`, async ({ launch }) =>

@@ -1,6 +1,6 @@
 import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
-import { option, siteFile, systemPromptFile, usableServers } from "../launch/request.js";
+import { driverFile, option, systemPromptFile, usableServers } from "../launch/request.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { claudeReader } from "./claude-reader.js";
 
@@ -23,14 +23,14 @@ function accessFlags(request: AgentRequest): string[] {
   }
 }
 
-async function serverFile(request: AgentRequest, site: LaunchSite): Promise<string | undefined> {
+async function serverFile(request: AgentRequest, context: LaunchSite): Promise<string | undefined> {
   // Otherwise the model would have to search for the tools before it could call them.
   const servers = usableServers(request).map(([name, server]) => [name, { ...server, alwaysLoad: true }]);
   if (servers.length === 0) return undefined;
-  return await siteFile(site, "mcp-servers.json", JSON.stringify({ mcpServers: Object.fromEntries(servers) }));
+  return await driverFile(context, "mcp-servers.json", JSON.stringify({ mcpServers: Object.fromEntries(servers) }));
 }
 
-async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
   const { agent, conversation, extraDirectories = [] } = request;
   return {
     program: agent.command ?? "claude",
@@ -38,8 +38,8 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
       ...["--print", "--output-format", "stream-json", "--verbose", "--include-partial-messages"],
       ...option("--resume", conversation?.id),
       ...option("--model", agent.model),
-      ...option("--append-system-prompt-file", await systemPromptFile(request, site)),
-      ...option("--mcp-config", await serverFile(request, site)),
+      ...option("--append-system-prompt-file", await systemPromptFile(request, context)),
+      ...option("--mcp-config", await serverFile(request, context)),
       ...extraDirectories.flatMap((path) => ["--add-dir", path]),
       ...accessFlags(request),
     ],

@@ -17,8 +17,8 @@ const replySchema = z.object({
 
 export const repliesPath = ({ directory }: Pick<LaunchSite, "directory">): string => join(directory, "replies.jsonl");
 
-export async function geminiEpilogue(site: Pick<LaunchSite, "directory">): Promise<string[]> {
-  const file = await unlessMissing(open(repliesPath(site)));
+export async function geminiEpilogue(context: Pick<LaunchSite, "directory">): Promise<string[]> {
+  const file = await unlessMissing(open(repliesPath(context)));
   if (!file) return [];
   let last: z.infer<typeof replySchema> | undefined;
   try {

@@ -57,17 +57,19 @@ function signsInByKey(settings: readonly unknown[], env: Environment): boolean {
   return Boolean(env.GEMINI_API_KEY || env.GOOGLE_GEMINI_BASE_URL) || env.GOOGLE_GENAI_USE_VERTEXAI === "true";
 }
 
-export async function readGeminiSetUp(request: AgentRequest, site: LaunchSite): Promise<GeminiSetUp> {
-  const systemPath = site.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIRECTORY, "settings.json");
+export async function readGeminiSetUp(request: AgentRequest, context: LaunchSite): Promise<GeminiSetUp> {
+  const systemPath = context.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIRECTORY, "settings.json");
   const [env, system, defaults, user, workspace] = await Promise.all([
-    environmentIn(request.cwd, site.env),
+    environmentIn(request.cwd, context.env),
     settingsAt(systemPath),
-    settingsAt(site.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(systemPath), "system-defaults.json")),
-    settingsAt(join(userDirectory(site), "settings.json")),
+    settingsAt(context.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(systemPath), "system-defaults.json")),
+    settingsAt(join(userDirectory(context), "settings.json")),
     settingsAt(join(request.cwd, ".gemini", "settings.json")),
   ]);
   const sandboxed =
-    userPassed(request, "--sandbox", "-s") || turnsSandboxOn(site.env) || [system, user, workspace].some(isSandboxed);
+    userPassed(request, "--sandbox", "-s") ||
+    turnsSandboxOn(context.env) ||
+    [system, user, workspace].some(isSandboxed);
   const mayBeSandboxed = sandboxed || turnsSandboxOn(env) || isSandboxed(defaults);
   return {
     acpWorks: !sandboxed && [system, user].some((settings) => signInOf(settings).selectedType !== undefined),

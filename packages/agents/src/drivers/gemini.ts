@@ -3,9 +3,9 @@ import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite } from "@dogged
 import { bridged } from "../acp-bridge.js";
 import { needsProgram } from "../launch/programs.js";
 import {
+  driverFile,
   option,
   promptWithInstructions,
-  siteFile,
   usableServers,
   userPassed,
   withoutOption,
@@ -31,7 +31,7 @@ function policy(request: AgentRequest): string {
     .join("\n");
 }
 
-async function accessFlags(request: AgentRequest, site: LaunchSite): Promise<string[]> {
+async function accessFlags(request: AgentRequest, context: LaunchSite): Promise<string[]> {
   const { args = [] } = request.agent;
   if (request.access === "write") {
     // `yolo` approves tool calls. It leaves the sandbox, and the user's own rules, as they are.
@@ -39,21 +39,21 @@ async function accessFlags(request: AgentRequest, site: LaunchSite): Promise<str
   }
   return [
     ...withoutOption(args, "--approval-mode").filter((argument) => !YOLO.includes(argument)),
-    ...["--approval-mode", "default", "--policy", await siteFile(site, "policy.toml", policy(request))],
+    ...["--approval-mode", "default", "--policy", await driverFile(context, "policy.toml", policy(request))],
     // Any `--policy` replaces the user's folder of policies.
-    ...["--policy", join(userDirectory(site), "policies")],
+    ...["--policy", join(userDirectory(context), "policies")],
   ];
 }
 
-async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
   const { agent, conversation, extraDirectories = [] } = request;
   const program = agent.command ?? "gemini";
-  const { acpWorks, mayRecord } = await readGeminiSetUp(request, site);
+  const { acpWorks, mayRecord } = await readGeminiSetUp(request, context);
   const args = [
     ...option("--model", agent.model),
     ...extraDirectories.flatMap((path) => ["--include-directories", path]),
-    ...(await accessFlags(request, site)),
-    ...(mayRecord && !userPassed(request, RECORD) ? [RECORD, repliesPath(site)] : []),
+    ...(await accessFlags(request, context)),
+    ...(mayRecord && !userPassed(request, RECORD) ? [RECORD, repliesPath(context)] : []),
     // Without a terminal it does not start in a folder that the user has not yet trusted.
     "--skip-trust",
   ];

@@ -25,10 +25,10 @@ function inlineConfig(env: Environment): unknown {
   return parseSettings(env.OPENCODE_CONFIG_CONTENT || "{}");
 }
 
-async function configFor(request: AgentRequest, site: LaunchSite): Promise<object> {
+async function configFor(request: AgentRequest, context: LaunchSite): Promise<object> {
   const { access, extraDirectories = [] } = request;
-  const config = configSchema.parse(inlineConfig(site.env));
-  const instructions = await systemPromptFile(request, site);
+  const config = configSchema.parse(inlineConfig(context.env));
+  const instructions = await systemPromptFile(request, context);
   if (instructions) config.instructions.push(instructions);
   for (const [name, { command, args }] of usableServers(request)) {
     config.mcp[name] = { type: "local", command: [command, ...args], enabled: true };
@@ -44,7 +44,7 @@ async function configFor(request: AgentRequest, site: LaunchSite): Promise<objec
   return config;
 }
 
-async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
   const { agent, access, conversation, cwd } = request;
   return {
     program: agent.command ?? "opencode",
@@ -59,7 +59,7 @@ async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLau
         ? (agent.args ?? [])
         : [...withoutOption(agent.args, "--agent"), "--agent", `dogged-${access}`]),
     ],
-    env: { PWD: cwd, OPENCODE_CONFIG_CONTENT: JSON.stringify(await configFor(request, site)) },
+    env: { PWD: cwd, OPENCODE_CONFIG_CONTENT: JSON.stringify(await configFor(request, context)) },
     stdin: request.prompt,
   };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite, McpServer } from "@dogged/core";
 import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
-import { option, siteFile, systemPromptFile, usableServers } from "../launch/request.js";
+import { driverFile, option, systemPromptFile, usableServers } from "../launch/request.js";
 import { settingsAt } from "../launch/settings.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { piReader } from "./pi-reader.js";
@@ -44,18 +44,19 @@ function toolFlags(request: AgentRequest, servers: Servers): string[] {
   return ["--tools", ["read", "grep", "find", "ls", ...served].join(",")];
 }
 
-async function launch(request: AgentRequest, site: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
   const { agent, conversation } = request;
-  const servers = await serversFor(request, site);
-  const extension = servers.length > 0 ? await siteFile(site, "mcp-servers.js", serverExtension(servers)) : undefined;
+  const servers = await serversFor(request, context);
+  const extension =
+    servers.length > 0 ? await driverFile(context, "mcp-servers.js", serverExtension(servers)) : undefined;
   return {
     program: agent.command ?? "pi",
     args: [
       ...["--mode", "json"],
       // `--session-id` would replace a lost session by an empty one, and carry on.
-      ...(conversation ? ["--session", conversation.id] : ["--session-id", site.conversationId]),
+      ...(conversation ? ["--session", conversation.id] : ["--session-id", context.conversationId]),
       ...option("--model", agent.model),
-      ...option("--append-system-prompt", await systemPromptFile(request, site)),
+      ...option("--append-system-prompt", await systemPromptFile(request, context)),
       ...option("--extension", extension),
       ...toolFlags(request, servers),
       ...(agent.args ?? []),

@@ -41,17 +41,17 @@ export async function relay({ mailbox, ticket, timeoutMs }: RelayJob, options: R
   const { clock, startedAt, signal, print } = options;
   const path = ticketPath(mailbox, ticket.messageId);
   const over = new AbortController();
-  let attendant: ProcessIdentity | undefined;
+  let plugin: ProcessIdentity | undefined;
   let releasing = false;
-  const isAway = (): boolean => attendant === undefined || livenessOf(attendant) === "dead";
+  const isAway = (): boolean => plugin === undefined || livenessOf(plugin) === "dead";
   const sleep = (ms: number, cut: AbortSignal): Promise<void> => sleepUnlessAborted(clock, ms, { signal: cut });
 
   async function follow(): Promise<void> {
     for await (const line of followLines(recordsPath(ticket), { signal: over.signal })) {
       const record = line && recordSchema.safeParse(tryParseJson(line)).data;
       if (!record) continue;
-      if (record.type === "attended") attendant = record.by;
-      if (record.type === "away") attendant = undefined;
+      if (record.type === "attended") plugin = record.by;
+      if (record.type === "away") plugin = undefined;
       print(record);
       if (record.type === "ended") return;
     }

@@ -18,15 +18,18 @@ export function usableServers({ access, mcpServers = {} }: AgentRequest): [name:
 }
 
 /** Writes one of the driver's own files, and returns its path. A running agent never sees half of it. */
-export async function siteFile(site: LaunchSite, name: string, content: string): Promise<string> {
-  const path = join(site.directory, name);
+export async function driverFile(context: LaunchSite, name: string, content: string): Promise<string> {
+  const path = join(context.directory, name);
   await writeDurably(path, content);
   return path;
 }
 
 /** The system prompt as a file, because one argument holds only so much, and other users can read arguments. */
-export async function systemPromptFile({ systemPrompt }: AgentRequest, site: LaunchSite): Promise<string | undefined> {
-  return systemPrompt ? await siteFile(site, "system-prompt.md", systemPrompt) : undefined;
+export async function systemPromptFile(
+  { systemPrompt }: AgentRequest,
+  context: LaunchSite,
+): Promise<string | undefined> {
+  return systemPrompt ? await driverFile(context, "system-prompt.md", systemPrompt) : undefined;
 }
 
 /** Whether the user's own arguments hold one of `flags`, which the program would refuse to see twice. */

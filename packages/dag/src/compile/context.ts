@@ -3,6 +3,7 @@ import {
   type AgentNeeds,
   assertUsable,
   type FieldPath,
+  type FrozenFile,
   type Host,
   type Limits,
   type NodeKind,
@@ -14,7 +15,7 @@ import {
 } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import type { WorkflowSource } from "../file/source.js";
-import { type FrozenSpec, type GraphNode, hashOf } from "../graph.js";
+import { type FrozenSpec, type Graph, type GraphNode, hashOf } from "../graph.js";
 import { Problems, type Report } from "./problems.js";
 import { requirementsIn } from "./requirements.js";
 
@@ -43,10 +44,18 @@ export interface Place {
   readonly inherited: Pick<GraphNode, "writes" | "isolate" | "timeoutMs" | "specs">;
 }
 
+/** Compiles the workflow, or checks the script, that the node at `place` names. */
+export type IncludeFile = (
+  named: { readonly at: FieldPath; readonly file: string; readonly args: readonly string[] },
+  place: Place,
+  compilation: Compilation,
+) => Promise<{ graph?: Graph; script?: FrozenFile }>;
+
 /** What is shared while one workflow, and those it includes, are compiled. */
 export class Compilation {
   readonly host: Host;
   readonly options: CompileOptions;
+  readonly includeFile: IncludeFile;
   readonly root: string;
   readonly problems: Problems = new Problems();
   readonly warnings: Set<string> = new Set();
@@ -58,9 +67,10 @@ export class Compilation {
   private readonly looked = new Map<string, FrozenProfile>();
   private readonly specKeys = new Map<string, string>();
 
-  constructor(host: Host, options: CompileOptions) {
+  constructor(host: Host, options: CompileOptions, includeFile: IncludeFile) {
     this.host = host;
     this.options = options;
+    this.includeFile = includeFile;
     this.root = options.root ?? host.project.root;
     this.kinds = new Map(host.registry.nodeKinds.map((kind) => [kind.name, kind]));
   }

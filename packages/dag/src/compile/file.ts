@@ -1,4 +1,3 @@
-import type { FieldPath, FrozenFile } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import { type FileFields, fileFields, isMapping } from "../file/fields.js";
 import { MAX_NESTING } from "../file/limits.js";
@@ -6,7 +5,7 @@ import { advice, InvalidWorkflowError, quote } from "../file/problem.js";
 import { findWorkflow, isScriptFile, parseSource, readSource, type WorkflowSource } from "../file/source.js";
 import { type Graph, hashOf } from "../graph.js";
 import { checkEnv } from "./common.js";
-import type { Compilation, Place } from "./context.js";
+import type { Compilation, IncludeFile, Place } from "./context.js";
 import { compileGraph } from "./graph.js";
 import { reportIssues } from "./problems.js";
 import { References } from "./scope.js";
@@ -84,23 +83,12 @@ export async function compileFile(
   return { fields, args, graph: { ...graph, args: defaults, output: fields.output } };
 }
 
-export interface Inclusion {
-  readonly at: FieldPath;
-  readonly file: string;
-  readonly args: readonly string[];
-}
-
 /** Preparing a script parses it, and runs none of it. */
 async function checkScript(file: string, { host, root }: Compilation): Promise<void> {
   await host.registry.runKind("script").prepare({ file, args: {} }, { id: "", root, artifacts: "", limits: {} }, host);
 }
 
-/** `place` is that of the node that names the file. */
-export async function includeFile(
-  { at, file, args }: Inclusion,
-  place: Place,
-  compilation: Compilation,
-): Promise<{ graph?: Graph; script?: FrozenFile }> {
+export const includeFile: IncludeFile = async ({ at, file, args }, place, compilation) => {
   const report = compilation.reporter(place);
   const { root } = compilation.host.project;
   try {
@@ -126,4 +114,4 @@ export async function includeFile(
     else throw error;
   }
   return {};
-}
+};

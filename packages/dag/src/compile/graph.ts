@@ -2,17 +2,12 @@ import { CycleError } from "@dogged/scheduler";
 import { isMapping } from "../file/fields.js";
 import { MAX_NESTING, MAX_NODES, TOO_MANY_NODES } from "../file/limits.js";
 import { advice, InvalidWorkflowError, quote } from "../file/problem.js";
-import type { Graph, GraphNode } from "../graph.js";
+import type { GraphNode } from "../graph.js";
 import type { Compilation, Place } from "./context.js";
-import { compileNode, type NodeSlot } from "./node.js";
+import { type CompiledGraph, compileNode, type NodeSlot } from "./node.js";
 import { ancestry, rankNodes } from "./order.js";
 import type { Report } from "./problems.js";
-import type { Reader, Scope } from "./scope.js";
-
-export interface CompiledGraph {
-  readonly graph: Graph;
-  readonly scope: Scope;
-}
+import type { Scope } from "./scope.js";
 
 interface GraphOptions extends Pick<Scope, "args" | "variables" | "outer">, Pick<NodeSlot, "env"> {
   readonly single?: true;
@@ -26,7 +21,8 @@ function needsOf(nodes: Record<string, unknown>, compilation: Compilation, repor
     if (!/^\w[\w-]{0,99}$/.test(id) || id === "__proto__") {
       report([id], `${quote(id)} cannot name a node. Use up to 100 letters, digits, "_" and "-".`);
     }
-    const given: unknown = Object(nodes[id]).needs;
+    const node = nodes[id];
+    const given = isMapping(node) ? node.needs : undefined;
     const known: string[] = [];
     for (const [index, entry] of (Array.isArray(given) ? given : [given]).entries()) {
       if (entry === undefined || typeof entry === "object") continue;
@@ -71,7 +67,7 @@ export async function compileGraph(
   const nodes: GraphNode[] = [];
   for (const id of needs.keys()) {
     if (compilation.problems.full) break;
-    const slot = { id, rank: ranks.get(id) ?? 1, scope, env };
+    const slot = { id, rank: ranks.get(id) ?? 1, scope, env, compileBody };
     const node = await compileNode(raw[id], slot, { ...place, path: [...place.path, id] }, compilation);
     if (node) nodes.push(node);
   }
@@ -79,13 +75,7 @@ export async function compileGraph(
 }
 
 /** The body of a group: the mapping under `nodes`, or the one node under `do`. */
-export async function compileBody(
-  group: Record<string, unknown>,
-  variables: readonly string[],
-  outer: Reader,
-  place: Place,
-  compilation: Compilation,
-): Promise<CompiledGraph | undefined> {
+const compileBody: NodeSlot["compileBody"] = async (group, variables, outer, place, compilation) => {
   const report = compilation.reporter(place);
   const options = { args: outer.scope.args, variables, outer };
   if (place.depth > MAX_NESTING) return void report([], `Groups may be nested ${MAX_NESTING} deep at most.`);
@@ -96,4 +86,4 @@ export async function compileBody(
     return compileGraph(group.nodes, options, { ...place, path: [...place.path, "nodes"] }, compilation);
   }
   return void report([], "A group needs either `do`, with one node, or `nodes`, with several.");
-}
+};

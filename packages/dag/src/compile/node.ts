@@ -4,8 +4,6 @@ import { quote } from "../file/problem.js";
 import { type Graph, type GraphNode, hashOf, mostCalls } from "../graph.js";
 import { freezeCommon, freezeSpecs } from "./common.js";
 import type { Compilation, Place } from "./context.js";
-import { includeFile } from "./file.js";
-import { compileBody } from "./graph.js";
 import { type Report, reportIssues, unknownKey } from "./problems.js";
 import { type Reader, References, type Scope } from "./scope.js";
 
@@ -31,10 +29,15 @@ function kindOf(raw: Record<string, unknown>, { kinds }: Compilation, report: Re
 function checkKeys(raw: Record<string, unknown>, kind: NodeKind, { kinds }: Compilation, report: Report): void {
   for (const key of Object.keys(raw)) {
     if (Object.hasOwn(kind.fields.shape, key) || COMMON_KEYS.includes(key)) continue;
-    const owners = [...kinds.values()].filter(({ fields }) => Object.hasOwn(fields.shape, key)).map(({ name }) => name);
-    const misplaced = `${quote(key)} belongs to ${owners.join(" and ")} nodes, not to ${kind.name} nodes.`;
-    report([key], owners.length > 0 ? misplaced : unknownKey(key, [...Object.keys(kind.fields.shape), ...COMMON_KEYS]));
+    const takers = [...kinds.values()].filter(({ fields }) => Object.hasOwn(fields.shape, key)).map(({ name }) => name);
+    const misplaced = `${quote(key)} belongs to ${takers.join(" and ")} nodes, not to ${kind.name} nodes.`;
+    report([key], takers.length > 0 ? misplaced : unknownKey(key, [...Object.keys(kind.fields.shape), ...COMMON_KEYS]));
   }
+}
+
+export interface CompiledGraph {
+  readonly graph: Graph;
+  readonly scope: Scope;
 }
 
 export interface NodeSlot {
@@ -43,6 +46,14 @@ export interface NodeSlot {
   readonly scope: Scope;
   /** Of the file, for each of its top-level nodes. */
   readonly env?: Readonly<Record<string, string>> | undefined;
+  /** A group holds a graph, so whoever compiles graphs passes this in. */
+  compileBody(
+    group: Record<string, unknown>,
+    variables: readonly string[],
+    outer: Reader,
+    place: Place,
+    compilation: Compilation,
+  ): Promise<CompiledGraph | undefined>;
 }
 
 /** `undefined` if its problems leave nothing to go on with. */
@@ -52,7 +63,7 @@ export async function compileNode(
   place: Place,
   compilation: Compilation,
 ): Promise<GraphNode | undefined> {
-  const { id, rank, scope } = slot;
+  const { id, rank, scope, compileBody } = slot;
   const report = compilation.reporter(place);
   if (!isMapping(raw)) return void report([], `The node ${quote(id)} must be a mapping, such as { run: npm test }.`);
   const kind = kindOf(raw, compilation, report);
@@ -71,7 +82,7 @@ export async function compileNode(
   const inside: Place = { ...place, depth: place.depth + 1, inherited: { writes, isolate, timeoutMs, specs } };
   let body: Graph | undefined;
   let bodyScope: Scope | undefined;
-  const site: NodeSite = {
+  const context: NodeSite = {
     host: compilation.host,
     agent: place.agent,
     writes,
@@ -89,12 +100,12 @@ export async function compileNode(
       return body ? mostCalls(body) : 0;
     },
     async include(at, file, args): ReturnType<NodeSite["include"]> {
-      const { graph, script } = await includeFile({ at, file, args }, inside, compilation);
+      const { graph, script } = await compilation.includeFile({ at, file, args }, inside, compilation);
       body = graph;
       return script ? { calls: Infinity, script } : { calls: graph ? mostCalls(graph) : 0 };
     },
   };
-  const prepared = await kind.prepare(own.data, site);
+  const prepared = await kind.prepare(own.data, context);
 
   const inner = body && USES.find((use) => body?.nodes.some((node) => node.workspace === use));
   const declared = writes && (writes.length > 0 ? "exclusive" : "read");

@@ -29,9 +29,9 @@ export interface Reader {
 }
 
 function fieldProblem(path: readonly string[], depth: number, fields: readonly string[]): string | undefined {
-  const [owner, field] = [path.slice(0, depth).join("."), path[depth]];
-  if (field === undefined) return `\`${owner}\` needs a field: ${fields.join(", ")}.`;
-  return fields.includes(field) ? undefined : `\`${owner}\` has no ${quote(field)}.${advice(field, fields)}`;
+  const [parent, field] = [path.slice(0, depth).join("."), path[depth]];
+  if (field === undefined) return `\`${parent}\` needs a field: ${fields.join(", ")}.`;
+  return fields.includes(field) ? undefined : `\`${parent}\` has no ${quote(field)}.${advice(field, fields)}`;
 }
 
 /** Follows a reference outwards to the scope that defines it, and notes the use in each node on the way. */

@@ -3,7 +3,7 @@ import { findWorkflow, readSource } from "../file/source.js";
 import { hashOf, type Workflow } from "../graph.js";
 import { Compilation, type CompileOptions } from "./context.js";
 import { emptyReads } from "./empty-reads.js";
-import { type Argument, compileFile } from "./file.js";
+import { type Argument, compileFile, includeFile } from "./file.js";
 
 const DEFAULT_CONCURRENCY = 16;
 
@@ -21,7 +21,7 @@ export async function compileWorkflow(
 ): Promise<CompiledWorkflow> {
   const { root } = host.project;
   const source = await readSource(findWorkflow(fileOrName, root), root);
-  const compilation = new Compilation(host, options);
+  const compilation = new Compilation(host, options, includeFile);
   const around = { files: [], depth: 0, agent: options.agent ?? {}, inherited: {} };
   const compiled = await compileFile(source, around, compilation).finally(() => compilation.problems.throwIfAny());
   if (!compiled) throw new Error(`${source.shown} was not compiled, though it has no problem.`);

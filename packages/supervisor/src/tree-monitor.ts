@@ -6,41 +6,41 @@ const LONGEST_INTERVAL_MS = 500;
 /** Listing processes may take one part in this many of the keeper's time. */
 const TIME_SHARE = 50;
 
-export interface Ward {
+export interface WatchedTree {
   readonly tree: ProcessTree;
-  visit(entries: readonly ProcessEntry[]): void;
+  check(entries: readonly ProcessEntry[]): void;
   fail(error: unknown): void;
 }
 
-/** Visits all running trees of a keeper with one listing of processes. */
-export class Patrol {
-  readonly #wards = new Set<Ward>();
+/** Checks all running trees of a keeper with one listing of processes. */
+export class TreeMonitor {
+  readonly #watched = new Set<WatchedTree>();
   #timer: NodeJS.Timeout | undefined;
 
-  /** Returns a function that ends the visits. */
-  add(ward: Ward): () => void {
-    this.#wards.add(ward);
-    this.#timer ??= setTimeout(() => this.visitAll(), SHORTEST_INTERVAL_MS).unref();
-    return () => this.#wards.delete(ward);
+  /** Returns a function that ends the checks. */
+  add(watched: WatchedTree): () => void {
+    this.#watched.add(watched);
+    this.#timer ??= setTimeout(() => this.checkAll(), SHORTEST_INTERVAL_MS).unref();
+    return () => this.#watched.delete(watched);
   }
 
-  visitAll(): void {
+  checkAll(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const [oldest] = this.#wards;
+    const [oldest] = this.#watched;
     if (!oldest) return;
     const began = performance.now();
     let entries: ProcessEntry[] | undefined;
-    for (const ward of this.#wards) {
+    for (const each of this.#watched) {
       try {
         entries ??= systemTable.list(oldest.tree.origin);
-        ward.visit(entries);
+        each.check(entries);
       } catch (error) {
-        ward.fail(error);
+        each.fail(error);
       }
     }
     const fair = (performance.now() - began) * TIME_SHARE;
     const interval = Math.min(Math.max(fair, SHORTEST_INTERVAL_MS), LONGEST_INTERVAL_MS);
-    this.#timer = setTimeout(() => this.visitAll(), interval).unref();
+    this.#timer = setTimeout(() => this.checkAll(), interval).unref();
   }
 }

@@ -15,7 +15,7 @@ export interface Area {
   readers: Vertex[];
   writers: Vertex[];
   /** The last writer that succeeded. */
-  owner: Vertex | undefined;
+  lastWriter: Vertex | undefined;
 }
 
 /** One drifted path. */
@@ -26,13 +26,13 @@ export interface Edit {
   areas: readonly Area[];
   seenBy: ReadonlySet<Vertex>;
   /** The last node that succeeded and changed the path or lists it in `writes`. */
-  owner: Vertex | undefined;
+  lastWriter: Vertex | undefined;
 }
 
 /** What a node reads: what it declares, what its ancestors write, or any file. */
 export type Reading = "declared" | "inherited" | "everything";
 
-export interface Claims {
+export interface FileUse {
   readonly areas: readonly Area[];
   readonly edits: readonly Edit[];
   readingOf(vertex: Vertex): Reading;
@@ -50,14 +50,14 @@ function append(list: Vertex[], vertex: Vertex): Vertex[] {
 }
 
 function addArea(areas: Area[], patterns: readonly string[]): Area {
-  const area = { number: areas.length, patterns, readers: NONE, writers: NONE, owner: undefined };
+  const area = { number: areas.length, patterns, readers: NONE, writers: NONE, lastWriter: undefined };
   areas.push(area);
   return area;
 }
 
 function addWriter(area: Area, writer: Vertex): void {
   area.writers = append(area.writers, writer);
-  if (succeeded(writer)) area.owner = writer;
+  if (succeeded(writer)) area.lastWriter = writer;
 }
 
 function ensure<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
@@ -102,19 +102,20 @@ function editsByPath(graph: Graph, drift: readonly Drift[], accepted: PathSet): 
     if (earlier) {
       earlier.seenBy = new Set([...seenBy].filter((vertex) => earlier.seenBy.has(vertex)));
       earlier.missing ||= missing;
-    } else edits.set(path, { path, accepted: accepted.has(path), missing, areas: NONE, seenBy, owner: undefined });
+    } else edits.set(path, { path, accepted: accepted.has(path), missing, areas: NONE, seenBy, lastWriter: undefined });
   }
   return edits;
 }
 
-function lastOwnerOf(areas: readonly Area[]): Vertex | undefined {
+function lastWriterOf(areas: readonly Area[]): Vertex | undefined {
   let last: Vertex | undefined;
-  for (const { owner } of areas) if (owner && (!last || owner.position > last.position)) last = owner;
+  for (const { lastWriter } of areas)
+    if (lastWriter && (!last || lastWriter.position > last.position)) last = lastWriter;
   return last;
 }
 
 /** Matches the drift against what the nodes declare and changed. Throws `invalid-pattern`. */
-export function findClaims(graph: Graph, drift: readonly Drift[], acceptDrift: readonly string[]): Claims {
+export function findFileUse(graph: Graph, drift: readonly Drift[], acceptDrift: readonly string[]): FileUse {
   const edits = editsByPath(graph, drift, pathSet(acceptDrift));
   const areas: Area[] = [];
   declareAreas(graph, areas);
@@ -129,7 +130,7 @@ export function findClaims(graph: Graph, drift: readonly Drift[], acceptDrift: r
   }
   for (const edit of edits.values()) {
     edit.areas = index.matching(edit.path).concat(edit.areas);
-    edit.owner = lastOwnerOf(edit.areas);
+    edit.lastWriter = lastWriterOf(edit.areas);
   }
   const isOrFollowsWriter = withDescendants(graph, isWriter);
   return {

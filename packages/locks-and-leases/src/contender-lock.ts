@@ -3,19 +3,19 @@ import { systemClock, unlessMissing } from "@dogged/system";
 import { exists, pathOf } from "./baton.js";
 import { type Baton, newToken } from "./names.js";
 import type { Terms } from "./terms.js";
-import type { Site } from "./types.js";
+import type { KeyFolder } from "./types.js";
 
-/** What a gate's timer drives. Neither function may throw, though `beat` may reject. */
-export interface Pulse {
+/** What a lock's timer drives. Neither function may throw, though `beat` may reject. */
+export interface Heartbeat {
   beat(): Promise<void>;
-  /** The gate has given up its timer. That says nothing about who holds the baton. */
+  /** The lock has given up its timer. That says nothing about who holds the baton. */
   onCompromised(): void;
 }
 
 /** A proper-lockfile lock. It lets one contender at a time try for a baton, then times the winner's heartbeats. */
-export interface Gate {
-  drive(pulse: Pulse): void;
-  /** Stops the timer. The gate's file is swept by whoever takes the baton. */
+export interface ContenderLock {
+  drive(heartbeat: Heartbeat): void;
+  /** Stops the timer. The lock's file is swept by whoever takes the baton. */
   leave(): Promise<void>;
 }
 
@@ -27,10 +27,10 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 let library: Promise<typeof import("./lockfile.js")> | undefined;
 
-async function lockAt(site: Site, path: string, terms: Terms): Promise<Gate> {
+async function lockAt(folder: KeyFolder, path: string, terms: Terms): Promise<ContenderLock> {
   library ??= import("./lockfile.js");
   const { lock } = await library;
-  let pulse: Pulse | undefined;
+  let heartbeat: Heartbeat | undefined;
   let compromised = false;
   let mtime = new Date();
   const answer = (work: Promise<unknown>, done: Callback): void => void work.then(() => done(null), done);
@@ -38,12 +38,12 @@ async function lockAt(site: Site, path: string, terms: Terms): Promise<Gate> {
   const fs = {
     mkdir: (_: string, done: Callback): void =>
       answer(
-        site.disk.open(path, "create").then((file) => file.close()),
+        folder.disk.open(path, "create").then((file) => file.close()),
         done,
       ),
     stat: (_: string, done: Callback): void => done(null, { mtime }),
     utimes(_: string, __: Date, time: Date, done: Callback): void {
-      const beat = pulse?.beat() ?? Promise.resolve();
+      const beat = heartbeat?.beat() ?? Promise.resolve();
       answer(
         beat.then(() => {
           mtime = time;
@@ -61,12 +61,12 @@ async function lockAt(site: Site, path: string, terms: Terms): Promise<Gate> {
     update: Math.min(terms.heartbeatMs, LONGEST_TIMER_MS),
     onCompromised(): void {
       compromised = true;
-      pulse?.onCompromised();
+      heartbeat?.onCompromised();
     },
   });
   return {
-    drive(driven: Pulse): void {
-      pulse = driven;
+    drive(driven: Heartbeat): void {
+      heartbeat = driven;
     },
     async leave(): Promise<void> {
       if (!compromised) await unlock();
@@ -75,19 +75,19 @@ async function lockAt(site: Site, path: string, terms: Terms): Promise<Gate> {
 }
 
 /**
- * Enters the gate of a baton, or gives `undefined` once the baton has moved on. A contender that was killed or
- * suspended in the gate holds nobody up for long: the gate only saves wasted writes, and the swap decides.
+ * Takes the lock of a baton, or gives `undefined` once the baton has moved on. A contender that was killed or
+ * suspended with the lock holds nobody up for long: the lock only saves wasted writes, and the swap decides.
  */
-export async function enterGate(site: Site, baton: Baton, terms: Terms): Promise<Gate | undefined> {
-  const path = `${pathOf(site, baton)}/${baton.name}.gate`;
+export async function lockBaton(folder: KeyFolder, baton: Baton, terms: Terms): Promise<ContenderLock | undefined> {
+  const path = `${pathOf(folder, baton)}/${baton.name}.gate`;
   try {
-    return await unlessMissing(lockAt(site, path, terms));
+    return await unlessMissing(lockAt(folder, path, terms));
   } catch (error) {
     if (!hasCode(error, "ELOCKED")) throw error;
   }
   for (const pause of PATIENCE_MS) {
     await systemClock.sleep(pause);
-    if (!(await exists(site, baton))) return undefined;
+    if (!(await exists(folder, baton))) return undefined;
   }
-  return unlessMissing(lockAt(site, `${path}-${newToken()}`, terms));
+  return unlessMissing(lockAt(folder, `${path}-${newToken()}`, terms));
 }

@@ -6,18 +6,18 @@ import { explained, parseTree } from "./snapshots.js";
 import { prepareStore } from "./store.js";
 import { diffTrees, type Edits, EMPTY_TREE, editTree, finderIn, readTree } from "./trees.js";
 
-export interface ParcelContent {
+export interface TransferContent {
   /** Snapshots by a plain name. */
   readonly trees: Readonly<Record<string, string>>;
   /** By a path that begins with no snapshot's name. */
   readonly files?: Readonly<Record<string, string | Uint8Array>> | undefined;
-  /** An earlier parcel. Git does not send again what the other side has in that one. */
+  /** An earlier commit. Git does not send again what the other side has in that one. */
   readonly parent?: string | undefined;
 }
 
-export interface Parcel {
+export interface TransferCommit {
   readonly parent: string | undefined;
-  /** A name that the parcel lacks gives the empty snapshot. */
+  /** A name that the commit lacks gives the empty snapshot. */
   tree(name: string): string;
   read(path: string): Promise<Buffer | undefined>;
 }
@@ -49,7 +49,7 @@ export function treeWithout(store: string, tree: string, paths: readonly string[
 }
 
 /** Wraps snapshots and files in a commit, for git to push. The same content gives the same id. */
-export function packParcel(store: string, { trees, files = {}, parent }: ParcelContent): Promise<string> {
+export function packTransferCommit(store: string, { trees, files = {}, parent }: TransferContent): Promise<string> {
   return inStore(store, async (objects) => {
     const edits: Edits = new Map();
     for (const [name, id] of Object.entries(trees)) {
@@ -65,8 +65,8 @@ export function packParcel(store: string, { trees, files = {}, parent }: ParcelC
   });
 }
 
-/** Looks into a parcel that git has fetched into `store`. */
-export async function openParcel(store: string, commit: string): Promise<Parcel> {
+/** Looks into a commit that git has fetched into `store`. */
+export async function openTransferCommit(store: string, commit: string): Promise<TransferCommit> {
   const objects = new Objects(store);
   const text = (await objects.read("commit", parseTree(commit))).toString("latin1");
   const [, root, parent] = /^tree ([0-9a-f]{40})\n(?:parent ([0-9a-f]{40})\n)?/.exec(text) ?? [];
