@@ -1,2 +1,63 @@
 export type { Plugin } from "./contracts/plugin.js";
 export * from "./operations/index.js";
+
+// The contracts: what a plugin's parts are, and what they are given.
+
+export type {
+  AgentCapabilities,
+  AgentChoice,
+  AgentDriver,
+  AgentEvent,
+  AgentExit,
+  AgentLaunch,
+  AgentReader,
+  AgentReport,
+  AgentRequest,
+  DriverContext,
+  Environment,
+} from "./contracts/driver.js";
+export {
+  type Command,
+  isRunEvent,
+  type JournalEvent,
+  type KindEvent,
+  type Outcome,
+  type RunEvent,
+} from "./contracts/events.js";
+export type {
+  AgentCall,
+  AgentResult,
+  CallContext,
+  CommandCall,
+  CommandResult,
+  Executor,
+  ExecutorAbilities,
+  ExecutorKind,
+  ExecutorOptions,
+  ProcessLaunch,
+} from "./contracts/executor.js";
+export type { Host } from "./contracts/host.js";
+export type { LaunchDetails, LaunchWrapper } from "./contracts/launch-wrapper.js";
+export type { Limits } from "./contracts/limits.js";
+export type { NodeContext, NodeKind, NodeResult, PrepareContext, PreparedNode } from "./contracts/node-kind.js";
+export type { Observer } from "./contracts/observer.js";
+export { type Profile, type ProfileRequest, profileSchema } from "./contracts/profile.js";
+export type { ResumeRequest } from "./contracts/resume-request.js";
+export type { Decision, NewRun, Prepared, RunContext, RunKind } from "./contracts/run-kind.js";
+export type { RunState } from "./contracts/run-state.js";
+export type { RunView } from "./contracts/run-view.js";
+export type { Attempt, StepSummary, StepType } from "./contracts/step-type.js";
+export { addUsage, NO_USAGE, type Usage } from "./contracts/usage.js";
+
+// The work that the core does for a plugin.
+
+export { DoggedError } from "@dogged/errors";
+export { assertUsable } from "./agent/usable.js";
+export { createLocalExecutor } from "./executor/local-executor.js";
+export { timerStep } from "./step/timer.js";
+export {
+  childStep,
+  runAgentTask,
+  runCommandTask,
+  snapshotStep,
+} from "./task/index.js";

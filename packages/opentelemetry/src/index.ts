@@ -1,4 +1,4 @@
-import type { Plugin } from "@dogged/core";
+import type { Observer, Plugin } from "@dogged/core/plugin";
 import { ROOT_CONTEXT, SpanStatusCode, TraceFlags, trace } from "@opentelemetry/api";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
@@ -37,7 +37,7 @@ function spanWriter(exporter: SpanExporter): { write(span: SpanFacts): void; flu
 export function openTelemetry({ exporter }: OpenTelemetryOptions = {}): Plugin {
   const read = spanReader();
   let writer: ReturnType<typeof spanWriter> | undefined;
-  const onEvent: NonNullable<Plugin["observers"]>[number]["onEvent"] = async (event, run) => {
+  const onEvent: Observer["onEvent"] = async (event, run) => {
     const span = read(event, run);
     if (!span) return;
     writer ??= spanWriter(exporter ?? new OTLPTraceExporter());

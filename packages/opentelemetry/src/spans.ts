@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isRunEvent, type JournalEvent, type RunState, type StepRef, type Usage } from "@dogged/core";
+import { isRunEvent, type JournalEvent, type RunState, type Usage } from "@dogged/core/plugin";
 
 /** A finished span. Its ids come from the journal, so every runner of a run arrives at the same ones. */
 export interface SpanFacts {
@@ -21,7 +21,7 @@ interface Stretch extends Pick<SpanFacts, "traceId" | "spanId" | "parentId" | "s
 const idOf = (length: number, ...parts: unknown[]): string =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, length);
 
-const keyOf = ({ step, attempt }: StepRef): string => `${step}#${attempt}`;
+const keyOf = ({ step, attempt }: { step: string; attempt: number }): string => `${step}#${attempt}`;
 
 function usageAttributes(usage: Usage | undefined): SpanFacts["attributes"] {
   return {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
@@ -19,9 +19,13 @@ export const PACKAGES = ["packages", "apps"].flatMap((group) =>
     }),
 );
 
+export const TOOLING = readdirSync(join(ROOT, "tooling"))
+  .map((name) => `tooling/${name}`)
+  .filter((folder) => existsSync(join(ROOT, folder, "src")));
+
 /** What a package's source imports, statically or on demand. */
 export function importsOf(folder: string) {
-  return filesIn(join(ROOT, folder, "src"), /\.tsx?$/).flatMap((file) => {
+  return filesIn(join(ROOT, folder, "src"), /\.[cm]?[jt]sx?$/).flatMap((file) => {
     const found = readFileSync(file, "utf8").matchAll(
       /^(?:import|export|\})[^"`\n]*?(?: from )?"([^"\n]+)";$|\bimport\("([^"]+)"\)/gm,
     );
@@ -29,6 +33,21 @@ export function importsOf(folder: string) {
       .filter(([line]) => /from "|^import[ (]/.test(line))
       .map(([, plain, lazy]) => ({ file, specifier: plain ?? lazy ?? "" }));
   });
+}
+
+/** The files of its own that each source file of a package imports. Paths are relative to `src`. */
+export function importGraph(folder: string) {
+  const source = join(ROOT, folder, "src");
+  const graph = new Map<string, string[]>();
+  for (const { file, specifier } of importsOf(folder).sort((a, b) => a.file.localeCompare(b.file))) {
+    if (!specifier.startsWith(".")) continue;
+    const written = join(dirname(file), specifier);
+    const stem = written.replace(/\.js$/, "");
+    const target = [`${stem}.ts`, `${stem}.tsx`, written.replace(/js$/, "ts")].find(existsSync) ?? written;
+    const name = relative(source, file);
+    graph.set(name, [...(graph.get(name) ?? []), relative(source, target)]);
+  }
+  return graph;
 }
 
 export const DOGGED = join(ROOT, "apps/cli/dist/dogged.js");

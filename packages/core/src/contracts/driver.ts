@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Usage, usageSchema } from "./usage.js";
 
+/** Environment variables, like `process.env`. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-/** Which agent to run, and how. It is stored in the journal, so it holds no secret. */
 export const agentChoiceSchema = z.object({
   /** What the user calls it: a driver's name, or an entry of the config. */
   name: z.string(),
@@ -14,6 +14,7 @@ export const agentChoiceSchema = z.object({
   /** More arguments for the program. */
   args: z.array(z.string()).optional(),
 });
+/** Which agent to run, and how. It is stored in the journal, so it holds no secret. */
 export type AgentChoice = z.infer<typeof agentChoiceSchema>;
 
 export const conversationSchema = z.object({
@@ -26,7 +27,6 @@ export type Conversation = z.infer<typeof conversationSchema>;
 export const mcpServerSchema = z.object({ command: z.string(), args: z.array(z.string()) });
 export type McpServer = z.infer<typeof mcpServerSchema>;
 
-/** What one start of an agent program is asked to do. */
 export const agentRequestSchema = z.object({
   agent: agentChoiceSchema,
   prompt: z.string(),
@@ -40,6 +40,7 @@ export const agentRequestSchema = z.object({
   conversation: conversationSchema.optional(),
   mcpServers: z.record(z.string(), mcpServerSchema).optional(),
 });
+/** What one start of an agent program is asked to do. */
 export type AgentRequest = z.infer<typeof agentRequestSchema>;
 
 export const agentOutcomeSchema = z.enum([
@@ -61,7 +62,6 @@ export const agentOutcomeSchema = z.enum([
 ]);
 export type AgentOutcome = z.infer<typeof agentOutcomeSchema>;
 
-/** What a driver reads from one start of its program. */
 export const agentReportSchema = z.object({
   outcome: agentOutcomeSchema,
   /** The final message alone: nothing said earlier stands in for it. */
@@ -78,8 +78,10 @@ export const agentReportSchema = z.object({
   /** Trying again cannot help: the program did not start, or refused its arguments or its model. */
   permanent: z.boolean().optional(),
 });
+/** What a driver reads from one start of its program. */
 export type AgentReport = z.infer<typeof agentReportSchema>;
 
+/** What a reader makes of a line of output, while the agent works. */
 export type AgentEvent =
   /** A piece of what the agent says. */
   | { readonly type: "text"; readonly text: string }
@@ -92,6 +94,7 @@ export type AgentEvent =
   /** Worth showing, and not part of the answer: a retry, a compaction. */
   | { readonly type: "notice"; readonly text: string };
 
+/** What a driver's program can do. Work that depends on more is refused before it starts. */
 export interface AgentCapabilities {
   readonly model: boolean;
   /** The program itself enforces `access: "read-only"`. */
@@ -109,6 +112,7 @@ export interface AgentCapabilities {
   readonly modelTurns: boolean;
 }
 
+/** What a driver is given for one start of its program. */
 export interface DriverContext {
   /** A private, existing directory for the driver's own files. It outlives the process. */
   readonly directory: string;
@@ -117,6 +121,7 @@ export interface DriverContext {
   readonly conversationId: string;
 }
 
+/** How to start an agent's program. */
 export interface AgentLaunch {
   readonly program: string;
   readonly args: readonly string[];
@@ -126,6 +131,7 @@ export interface AgentLaunch {
   readonly stdin: string;
 }
 
+/** How an agent's process ended. */
 export interface AgentExit {
   /** Both are `null` where the exit status was lost. */
   readonly code: number | null;

@@ -11,7 +11,6 @@ export type Payload = z.infer<typeof payloadSchema>;
 
 export const errorDataSchema = z.object({ code: z.string(), message: z.string(), hint: z.string() });
 
-/** Where a run stands once no runner drives it. */
 export const outcomeSchema = z.object({
   status: z.enum([
     "succeeded",
@@ -29,10 +28,11 @@ export const outcomeSchema = z.object({
   /** What a person can do next. */
   hint: z.string().optional(),
 });
+/** Where a run stands once no runner drives it. */
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-/** A request from outside the runner. `pause`, `cancel` and `supersede` are the core's; the rest go to the run kind. */
 export const commandSchema = z.looseObject({ type: z.string() });
+/** A request from outside the runner. `pause`, `cancel` and `supersede` are the core's; the rest go to the run kind. */
 export type Command = z.infer<typeof commandSchema>;
 
 /** An event of a run kind. Its type must not begin with `run.`, `step.` or `command.`. */
@@ -112,7 +112,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
     rules: payloadSchema,
     /** Present if the whole run works in a worktree. A rerun takes over that of the earlier run. */
     isolation: z.object({ inherited: runWorktreeSchema.optional() }).optional(),
-    /** Present if the executor is remote. `withheld`: the untracked files that stay on this machine. */
+    /** Present if the executor copies the files or remembers anything. `withheld`: the untracked files that stay on this machine. */
     remote: z
       .object({
         withheld: payloadSchema,
@@ -175,6 +175,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
     error: errorDataSchema,
   }),
 ]);
+/** An event of the core: of a run, a step or a command. */
 export type RunEvent = z.infer<typeof runEventSchema>;
 export type RunEventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
@@ -197,6 +198,7 @@ export const journalEventSchema = z.custom<JournalEvent>(
   "expected an event with `type` and `at`",
 );
 
+/** Tells the core's events from a run kind's own. */
 export function isRunEvent(event: KindEvent): event is RunEvent {
   return /^(run|step|command)\./.test(event.type);
 }

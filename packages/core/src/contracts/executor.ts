@@ -25,9 +25,10 @@ export const agentCallSchema = agentRequestSchema.extend({
   allowance: z.object({ tokens: z.number().optional(), cost: z.number().optional() }).optional(),
   /** Run without taking one of the machine's worker slots. */
   outsideCap: z.boolean().optional(),
-  /** For a remote executor: the shell command that makes its checkout ready, in place of the usual one. */
+  /** For an executor that `setsUpWorktrees`: the shell command that makes its checkout ready, in place of the usual one. */
   setup: z.string().optional(),
 });
+/** A request to an agent, with the limits that its executor enforces. */
 export type AgentCall = z.infer<typeof agentCallSchema>;
 
 export const agentResultSchema = agentReportSchema.extend({
@@ -43,6 +44,7 @@ export const agentResultSchema = agentReportSchema.extend({
   /** No process of the call ran after this time. */
   endedAt: z.number(),
 });
+/** What came of an agent call, over all the starts of its program. */
 export type AgentResult = z.infer<typeof agentResultSchema>;
 
 /** Why a shell command is run: to judge work, to make a worktree ready, or as work of its own. */
@@ -57,6 +59,7 @@ export interface ProcessLaunch {
   readonly env: Environment;
 }
 
+/** A shell command for an executor. */
 export interface CommandCall {
   /** Run with `sh`, with an empty stdin. */
   readonly command: string;
@@ -82,6 +85,7 @@ export const commandResultSchema = z.object({
   startedAt: z.number(),
   endedAt: z.number(),
 });
+/** How a shell command ended. */
 export type CommandResult = z.infer<typeof commandResultSchema>;
 
 export type Activity =
@@ -124,6 +128,7 @@ export interface Witness {
   arrived(work: TreePair): void;
 }
 
+/** What an executor is given for one call. */
 export interface CallContext {
   /** Names this call for all time: a second call with the same directory adopts or collects the first. */
   readonly directory: string;
@@ -138,7 +143,7 @@ export interface CallContext {
   beforeStart?(): Promise<void>;
   /** Given to an executor that `witnesses`. */
   readonly witness?: Pick<Witness, "begin" | "renew" | "end"> | undefined;
-  /** Given to a remote executor. */
+  /** Given to an executor that `copiesFiles`. */
   readonly origin?: CallOrigin | undefined;
   /**
    * Given if launch wrappers apply to the run. Await it before each process starts, and start what it gives; if it
@@ -159,9 +164,10 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-/** What a run stores for its remote executor, so that any later process finds the same machines. Never a secret. */
+/** What a run stores for its executor, so that any later process finds the same machines. Never a secret. */
 export type Remembered = Readonly<Record<string, string>>;
 
+/** What an executor is created with, once for each owner of a run. */
 export interface ExecutorOptions {
   /** The user's state directory. */
   readonly home: string;

@@ -4,7 +4,6 @@ import { totalTokens, type Usage } from "./usage.js";
 
 const count = z.number().int().positive().optional();
 
-/** A limit that is absent takes its run kind's default; an absent budget is no limit. */
 export const limitsSchema = z.strictObject({
   maxTurns: count,
   maxRejections: count,
@@ -22,6 +21,7 @@ export const limitsSchema = z.strictObject({
   idleTimeoutMs: count,
   toolTimeoutMs: count,
 });
+/** A limit that is absent takes its run kind's default; an absent budget is no limit. */
 export type Limits = z.infer<typeof limitsSchema>;
 
 /** Throws `invalid-limit`. */

@@ -43,6 +43,7 @@ export interface FrozenFile {
   readonly hash: string;
 }
 
+/** What a node kind makes of a node's fields. */
 export interface PreparedNode<Spec> {
   /** Plain JSON: all that `run` needs. It is frozen, and is part of the node's definition hash. */
   readonly spec: Spec;
@@ -79,6 +80,7 @@ export interface NodeFailure extends NodeFacts {
   readonly passes?: readonly string[] | undefined;
 }
 
+/** What one try of a node came to. */
 export type NodeResult =
   | (NodeFacts & { readonly status: "succeeded" })
   | NodeFailure

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { agentChoiceSchema, agentRequestSchema } from "./driver.js";
 import type { Limits } from "./limits.js";
 
-/** Who should do a piece of work, in the user's words. What is absent comes from the role, then from the config. */
 export const profileRequestSchema = z.object({
   agent: z.string().min(1).optional(),
   /** A shell command that acts as the agent. */
@@ -12,9 +11,10 @@ export const profileRequestSchema = z.object({
   skills: z.array(z.string().min(1)).optional(),
   systemPrompt: z.string().optional(),
 });
+/** Who should do a piece of work, in the user's words. What is absent comes from the role, then from the config. */
 export type ProfileRequest = z.infer<typeof profileRequestSchema>;
 
-/** A request with everything looked up, fit to be fixed in a journal. It changes when its role or a skill does. */
+/** For a run kind whose input holds a `Profile`. */
 export const profileSchema = z.object({
   agent: agentChoiceSchema,
   /** Tried in order when the provider fails. */
@@ -28,6 +28,7 @@ export const profileSchema = z.object({
   /** For the user, such as a skill that was not found. */
   warnings: z.array(z.string()),
 });
+/** A request with everything looked up, fit to be fixed in a journal. It changes when its role or a skill does. */
 export type Profile = z.infer<typeof profileSchema>;
 
 /** What a piece of work depends on. */

@@ -1,6 +1,5 @@
 import { z } from "zod";
 
-/** The four counts do not overlap: `input` leaves out what was read from or written to a cache. */
 export const usageSchema = z.object({
   input: z.number(),
   output: z.number(),
@@ -9,10 +8,13 @@ export const usageSchema = z.object({
   /** US dollars; absent where the agent reports no cost. */
   cost: z.number().optional(),
 });
+/** The four counts do not overlap: `input` leaves out what was read from or written to a cache. */
 export type Usage = z.infer<typeof usageSchema>;
 
+/** No tokens, and no reported cost. */
 export const NO_USAGE: Usage = Object.freeze({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });
 
+/** The sum. It has a cost if either has one. */
 export function addUsage(a: Usage, b: Usage): Usage {
   return {
     input: a.input + b.input,

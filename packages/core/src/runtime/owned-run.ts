@@ -35,9 +35,9 @@ export interface NewRunRequest {
   /** Default: the project's. */
   readonly root?: string | undefined;
   readonly executor?: string | undefined;
-  /** Lets a remote executor send the files that git does not track: all of them, or these. */
+  /** Lets an executor that copies the files send the files that git does not track: all of them, or these. */
   readonly sendUntracked?: boolean | readonly string[] | undefined;
-  /** For a rerun: what the earlier run has stored for its remote executor. */
+  /** For a rerun: what the earlier run has stored for its executor. */
   readonly remembered?: Remembered | undefined;
   /** Work in a worktree, whose changes reach the workspace with `applyRun`. A rerun gives that of the earlier run. */
   readonly worktree?: boolean | RunWorktree | undefined;

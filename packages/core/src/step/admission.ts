@@ -3,7 +3,7 @@ import type { AgentCall, AgentResult } from "../contracts/executor.js";
 import type { Allowance } from "../contracts/limits.js";
 import { NO_USAGE } from "../contracts/usage.js";
 
-/** The line for calls that run on other machines, each of which has its own cap. */
+/** The line for the calls of an executor that limits its own workers. */
 export const UNCAPPED: Semaphore = createSemaphore(Number.MAX_SAFE_INTEGER);
 
 /** The result of a call for which no process was started. */

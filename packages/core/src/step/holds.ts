@@ -1,6 +1,6 @@
 // A usage limit holds back every call of that agent, in the outermost run and in all the runs inside it.
 import type { Release, Semaphore } from "@dogged/scheduler";
-import { recoveryFor } from "../agent/recovery.js";
+import { decideRetry } from "../agent/retry-policy.js";
 import type { AgentChoice } from "../contracts/driver.js";
 import type { AgentResult } from "../contracts/executor.js";
 import type { Attempt, CallOptions } from "../contracts/step-type.js";
@@ -13,9 +13,9 @@ export const heldUntil = (topJournal: Journal, agent: AgentChoice): number =>
 
 export function holdIfLimited(topJournal: Journal, agent: AgentChoice, result: AgentResult): void {
   if (result.outcome === "ok") return;
-  const recovery = recoveryFor(result, { failures: 0, maxFailures: 1, hasFallback: false, now: result.endedAt });
-  if (recovery.action === "wait" && recovery.until > heldUntil(topJournal, agent)) {
-    topJournal.record({ type: "run.held", agent: holdKey(agent), until: recovery.until });
+  const decision = decideRetry(result, { failures: 0, maxFailures: 1, hasFallback: false, now: result.endedAt });
+  if (decision.action === "wait" && decision.until > heldUntil(topJournal, agent)) {
+    topJournal.record({ type: "run.held", agent: holdKey(agent), until: decision.until });
   }
 }
 

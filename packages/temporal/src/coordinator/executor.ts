@@ -26,7 +26,7 @@ const WARN_EVERY_MS = 60_000;
 function originOf({ origin }: CallContext): CallOrigin {
   if (origin) return origin;
   throw new DoggedError("invalid-input", "A call for another machine has no origin.", {
-    hint: "Register the executor with `remote: true`, as temporalExecutor does.",
+    hint: "Register the executor with the ability `copiesFiles`, as temporalExecutor does.",
   });
 }
 
