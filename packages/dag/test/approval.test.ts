@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { fakeClock, until, writeFiles } from "@dogged/testkit";
 import { expect, test } from "vitest";
 import { project, statuses } from "./project.js";
@@ -64,10 +65,28 @@ test("cancelling a run that waits withdraws its request", async () => {
   expect([statuses(view), view.approvals]).toEqual([{ ok: "cancelled", ship: "skipped" }, undefined]);
 });
 
-test("an item that awaits approval keeps its place in the concurrency of its group", async () => {
-  const { run, resume, runtime } = await project();
-  const waiting = await run({ nodes: { fan: { each: ["a", "b"], concurrency: 1, do: { approval: "{{ item }}?" } } } });
-  expect(waiting).toMatchObject({ status: "awaiting-approval", approvals: [{ node: "fan/0" }] });
-  await runtime.command("r", { type: "approve" });
-  expect((await resume()).approvals).toMatchObject([{ node: "fan/1", message: "b?" }]);
+test("an item that awaits approval lets the next begin, while other nodes still work", async () => {
+  const slow = () => until(() => calls.includes("fan/2/ship")).then(() => undefined);
+  const { run, resume, runtime, calls } = await project({}, { work: { slow } });
+  const nodes = { ...GATED.nodes, ok: { approval: "{{ item }}?", if: "item != 'c'" } };
+  const waiting = await run({ nodes: { other: { call: "slow" }, fan: { each: [..."abc"], concurrency: 1, nodes } } });
+  expect(waiting).toMatchObject({ status: "awaiting-approval", approvals: [{ node: "fan/0/ok" }, { message: "b?" }] });
+  await runtime.command("r", { type: "approve", node: "fan/1/ok" });
+  expect((await resume()).approvals).toMatchObject([{ node: "fan/0/ok" }]);
+  expect(calls).toEqual(["other", "fan/2/ship", "fan/1/ship"]);
+});
+
+test("items that are approved together still work one at a time", async () => {
+  const log: string[] = [];
+  async function note({ id }) {
+    log.push(`+${id}`);
+    await setTimeout(5);
+    log.push(`-${id}`);
+  }
+  const { run, resume, runtime } = await project({}, { work: { note } });
+  const nodes = { ok: { approval: "Go?" }, a: { needs: "ok", call: "note" }, b: { needs: "a", call: "note" } };
+  const { approvals } = await run({ nodes: { fan: { each: [0, 1], concurrency: 1, nodes } } });
+  for (const { node } of approvals) await runtime.command("r", { type: "approve", node });
+  expect((await resume()).status).toBe("succeeded");
+  expect(log.join(" ").replaceAll("fan/", "")).toBe("+0/a -0/a +0/b -0/b +1/a -1/a +1/b -1/b");
 });

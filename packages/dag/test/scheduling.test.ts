@@ -2,7 +2,7 @@ import { timerStep } from "@dogged/core";
 import { fakeClock, until } from "@dogged/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Gate } from "../src/run/gate.js";
+import { Admission } from "../src/run/admission.js";
 import { project, statuses } from "./project.js";
 
 /** `call: hold` stays at work until it is let go, or its run or node is stopped. */
@@ -61,11 +61,11 @@ test("a writer has the workspace to itself, and the others share it", async () =
   expect((await done).status).toBe("succeeded");
 });
 
-test("the gate admits by rank, and in order of arrival within a rank", async () => {
+test("nodes are admitted by rank, and in order of arrival within a rank", async () => {
   const ranked = fc.asyncProperty(fc.array(fc.nat(5)), async (ranks) => {
-    const [gate, claim, order] = [new Gate(1), { use: "none", slot: true }, []];
+    const [admission, slot, order] = [new Admission(1), { use: "none", slot: true }, []];
     await Promise.all(
-      ranks.map((rank, index) => gate.enter(claim, rank).then(() => order.push(index) && gate.leave(claim))),
+      ranks.map((rank, index) => admission.enter(slot, rank).then(() => order.push(index) && admission.leave(slot))),
     );
     expect(order).toEqual([...ranks.keys()].sort((a, b) => ranks[b] - ranks[a]));
   });

@@ -50,7 +50,7 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   name: "script",
   input: inputSchema,
   event: eventSchema,
-  stateVersion: 2,
+  stateVersion: 3,
   ...{ prepare, initial, reduce, observe, view, describe, partOf: callOfStep },
   drive: async (run) => (await import("./run/drive.js")).drive(run),
   command: ({ id, data }, command, now) =>

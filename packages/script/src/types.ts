@@ -85,7 +85,8 @@ export interface RunResult extends CallFacts {
   readonly error?: string;
 }
 
-export interface GoalOptions extends Pick<AgentOptions, "agent" | "model" | "role" | "skills" | "description"> {
+export interface GoalOptions
+  extends Pick<AgentOptions, "agent" | "model" | "role" | "skills" | "worktree" | "description"> {
   readonly objective: string;
   readonly checks?: readonly string[] | undefined;
   readonly protect?: readonly string[] | undefined;
@@ -161,7 +162,10 @@ export interface Context {
   run(command: string, options?: RunOptions): Promise<RunResult>;
   /** Keeps an agent at work until the checks pass. */
   goal(options: GoalOptions): Promise<GoalResult>;
-  /** Waits for `dogged approve` or `dogged reject`. The runner exits if there is nothing else to do. */
+  /**
+   * Waits for `dogged approve` or `dogged reject`, and asks again if the files have changed since they were shown. The
+   * runner exits if there is nothing else to do.
+   */
   approval(message: string): Promise<ApprovalResult>;
   /** A resume waits only for what is left of the time. */
   sleep(duration: Duration): Promise<void>;

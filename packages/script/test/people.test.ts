@@ -24,11 +24,69 @@ describe("approval", () => {
     expect((await handle.done).result).toEqual({ approved: true });
   });
 
+  test("is asked for the files as a writer beside it left them", async () => {
+    const world = await createWorld();
+    world.answer = async () => {
+      await until(async () => (await world.runtime.status("r")).approvals.length === 1);
+      world.write({ made: "x" });
+    };
+    await world.run(`return (await Promise.all([ctx.approval("Ship?"), ctx.agent("a")]))[0];`);
+    await world.runtime.command("r", { type: "approve" });
+    expect((await world.resume()).result).toEqual({ approved: true });
+  });
+
   test("is withdrawn when an edit removes it", async () => {
     const world = await createWorld();
     await world.run(`await ctx.approval("Old?");`);
     world.edit(`await ctx.approval("New?");`);
-    expect((await world.resume()).approvals).toEqual([{ node: "approval-2", message: "New?" }]);
+    expect((await world.resume()).approvals).toMatchObject([{ node: "approval-2", message: "New?" }]);
+  });
+});
+
+describe("an item of a fan-out that waits for a person", () => {
+  const approve = (world, node) => world.runtime.command("r", { type: "approve", node });
+
+  test("lets the next begin, and works only while no other does", async () => {
+    const world = await createWorld();
+    const view = await world.run(`return ctx.fanOut(["a", "b", "c"], 1, async (item) => {
+      if (item !== "c") await ctx.approval(item);
+      await ctx.agent(item + 1);
+      return (await ctx.agent(item + 2)).text;
+    });`);
+    expect([view.approvals.map(({ message }) => message), world.launched]).toEqual([
+      ["a", "b"],
+      ["c1", "c2"],
+    ]);
+    for (const { node } of view.approvals) await approve(world, node);
+    expect((await world.resume()).result).toEqual(["a2!", "b2!", "c2!"]);
+    expect(world.launched).toEqual(["a1", "a2", "b1", "b2"]);
+  });
+
+  test("can share its answer with the items that began meanwhile", async () => {
+    const world = await createWorld();
+    await world.run(`let asked;
+      return ctx.fanOut(["a", "b", "c"], 1, async (item) => {
+        await (asked ??= ctx.approval("All of them?"));
+        return (await ctx.agent(item)).text;
+      });`);
+    await approve(world, "approval-1");
+    expect((await world.resume()).result).toEqual(["a!", "b!", "c!"]);
+  });
+
+  test("frees the fan-outs around it too, and its question is answered by its node", async () => {
+    const world = await createWorld();
+    const view = await world.run(`return ctx.fanOut([["ask", "a"], ["b", "c"]], 1, (inner) =>
+      ctx.fanOut(inner, 1, async (item) =>
+        item === "ask" ? (await ctx.gatherReplies([ctx.mail("user", "Well?")]))[0].text : (await ctx.agent(item)).text));`);
+    expect([view.questions, world.launched.toSorted()]).toEqual([
+      [{ id: "mail-1", node: "mail-1", body: "Well?" }],
+      [..."abc"],
+    ]);
+    await world.runtime.command("r", { type: "send", node: "mail-1", text: "mail-2: yes" });
+    expect((await world.resume()).result).toEqual([
+      ["mail-2: yes", "a!"],
+      ["b!", "c!"],
+    ]);
   });
 });
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Command } from "../contracts/events.js";
 import { mergeLimits } from "../contracts/limits.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { ChildRequest } from "../contracts/step-type.js";
@@ -22,21 +23,30 @@ function mirrorWaiting({ journal, state, host }: Runner, attempt: LiveAttempt): 
   journal.onRecord();
 }
 
+/** Applies what a person has told the child through its parent. Each command's place in the list is its request id. */
+function passOn(commands: readonly Command[], { inbox, journal, host, state }: Runner, step: string): void {
+  for (const [index, command] of commands.entries()) {
+    const requestId = `${step}:${index}`;
+    if (journal.answers.has(requestId)) continue;
+    inbox.apply(requestId, command);
+    const refusal = journal.answers.get(requestId)?.error;
+    if (refusal) host.warn(`Run ${state.id} has refused \`${command.type}\`: ${refusal.message}`);
+  }
+}
+
 /** Drives a run inside a step of its parent. It has its own journal and lease, and shares the rest. */
 export async function runChild(
   parent: Runner,
-  request: ChildRequest,
+  request: ChildRequest & { readonly commands?: readonly Command[] | undefined },
   attempt: LiveAttempt,
 ): Promise<RunView | undefined> {
   const { services, state } = parent;
   const id = childRunId(state.id, request.name);
   const exists = await runExists(services, id);
   if (!exists && attempt.signal.aborted) return undefined;
-  const { turnTimeoutMs, checkTimeoutMs, idleTimeoutMs, toolTimeoutMs, maxFailures } = state.limits;
-  const limits = mergeLimits(
-    { turnTimeoutMs, checkTimeoutMs, idleTimeoutMs, toolTimeoutMs, maxFailures },
-    request.limits,
-  );
+  // It has its parent's budgets too, or the config's would still hold it back once a resume has raised those.
+  const { maxTurns: _turns, maxRejections: _rejections, maxNoProgress: _noProgress, ...shared } = state.limits;
+  const limits = mergeLimits(shared, request.limits);
   const run = {
     ...request,
     id,
@@ -64,6 +74,7 @@ export async function runChild(
         .then(() => runner.command({ type: isFinal(parent.state.stopping) ? "cancel" : "pause" }))
         .catch((error: unknown) => runner.journal.fail(error));
     };
+    passOn(request.commands ?? [], runner, attempt.step);
     // A child that stopped during this attempt has given its answer; only the parent's record of it was lost.
     const answered = stops > start.stops;
     if (attempt.signal.aborted) {

@@ -1,7 +1,16 @@
+import { clip } from "@dogged/text";
 import { z } from "zod";
 import type { Approval } from "../contracts/approval.js";
 import type { Command } from "../contracts/events.js";
-import type { Decision } from "../contracts/run-kind.js";
+import type { Decision, RunContext } from "../contracts/run-kind.js";
+import { freshAttempt } from "./fresh-attempt.js";
+import { snapshotStep } from "./snapshot-step.js";
+
+export { pathsBetween } from "../guard/authors.js";
+export { budgetOutcome, budgetStop } from "./budget.js";
+export * from "./child-task.js";
+export { freshAttempt } from "./fresh-attempt.js";
+export { type ItemSlot, mapItems } from "./map-items.js";
 
 export const approvalEventSchema = z.discriminatedUnion("type", [
   z.object({
@@ -66,6 +75,59 @@ export function approvalStanding(
   if (status === "rejected" || status === "expired") return status;
   if (status === "pending" && now >= expiresAt) return "expired";
   return tree !== undefined && approval.tree !== undefined && tree !== approval.tree ? "ask" : status;
+}
+
+export interface ApprovalRequest {
+  /** The name by which a person answers it. */
+  readonly node: string;
+  /** Names the step that looks at the files. */
+  readonly step: string;
+  readonly message: string;
+  readonly expiresInMs?: number | undefined;
+  /** Fires when the answer is no longer wanted. */
+  readonly signal: AbortSignal;
+  /** The latest request that counts for this one, from the run's state. */
+  latest(): Approval | undefined;
+  /** Resolves with `true` at the run's next command, or with `false` once the run has nothing else to do. */
+  nextCommand(): Promise<boolean>;
+  /** Runs `look` when no writer is halfway through. Default: at once. */
+  whenStill?<Value>(look: () => Promise<Value>): Promise<Value>;
+}
+
+const LONGEST_MESSAGE = 20_000;
+
+/**
+ * Asks a person, and asks again whenever the files are no longer those that were shown. The approval that it gives is
+ * decided, or else `pending` if the run has nothing left to do but stop. `undefined` once `signal` has fired.
+ */
+export async function awaitApproval(
+  run: Pick<RunContext<unknown, unknown, ApprovalEvent>, "host" | "record" | "step" | "finishedAt">,
+  request: ApprovalRequest,
+): Promise<Approval | undefined> {
+  const { node, expiresInMs } = request;
+  const look = (): Promise<{ tree: string }> => run.step(freshAttempt(run, request.step), snapshotStep, {});
+  // One more look when the run has gone idle, so that it stops with a request for the files as they then are.
+  for (let idle = false; ; idle = !(await request.nextCommand())) {
+    const { tree } = await (request.whenStill?.(look) ?? look());
+    if (request.signal.aborted) return undefined;
+    const [earlier, now] = [request.latest(), run.host.clock.now()];
+    const standing = approvalStanding(earlier, { tree, now });
+    const wasPending = earlier?.status === "pending";
+    if (standing === "expired" && wasPending) run.record({ type: "approval.decided", node, decision: "expired" });
+    if (standing === "ask") {
+      const again = earlier?.status === "approved" ? "The files have changed since this was approved. " : "";
+      const message = clip(run.host.redact(again + request.message), LONGEST_MESSAGE);
+      const expiresAt = wasPending ? earlier.expiresAt : expiresInMs && now + expiresInMs;
+      run.record({ type: "approval.requested", node, message, tree, expiresAt });
+    }
+    if (idle || request.latest()?.status !== "pending") return request.latest();
+  }
+}
+
+/** Withdraws the pending requests of the chosen nodes, in place. */
+export function withdrawApprovals(approvals: Approvals, at: number, chosen: (node: string) => boolean): void {
+  for (const { node } of pendingApprovals(approvals))
+    if (chosen(node)) reduceApprovals(approvals, { type: "approval.decided", node, decision: "withdrawn" }, at);
 }
 
 const LONGEST_COMMENT = 10_000;

@@ -1,6 +1,6 @@
 import { isDoggedError } from "@dogged/errors";
 import { z } from "zod";
-import { fileReportSchema, outcomeSchema } from "../contracts/events.js";
+import { commandSchema, fileReportSchema, outcomeSchema } from "../contracts/events.js";
 import { allowanceOf, exhaustedBudget, type Limits, limitsSchema } from "../contracts/limits.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
@@ -17,10 +17,12 @@ const inputSchema = z.object({
   env: z.record(z.string(), z.string()).optional(),
   limits: limitsSchema.optional(),
   amendments: z.record(z.string(), z.unknown()).optional(),
+  /** All that a person has told it through its parent, such as `send` and `approve`, oldest first. Each applies once. */
+  commands: z.array(commandSchema).readonly().optional(),
   /** The parent will not wait for a person on its behalf, so a child that needs one has failed. */
   unattended: z.boolean().optional(),
 });
-type Input = z.infer<typeof inputSchema>;
+export type ChildInput = z.infer<typeof inputSchema>;
 
 const resultSchema = outcomeSchema.extend({
   /** Absent if it was never created: it was `paused` first, or `failed` as its request was refused. */
@@ -56,8 +58,8 @@ function isAtOwnBudget({ status, usage, view }: ChildResult, limits: Limits = {}
   return status === "budget-limited" && exhaustedBudget(allowanceOf(limits, spent)) !== undefined;
 }
 
-/** How a child stands for its parent. One that is `blocked` or `cancelled` by a pause can be driven again. */
-function statusOf(child: ChildResult, { limits, unattended }: Input): StepSummary["status"] {
+/** How a child stands for its parent. One that was paused counts as `cancelled`. */
+export function childStatus(child: ChildResult, { limits, unattended }: ChildInput): StepSummary["status"] {
   const { status } = child;
   if (status === "succeeded" || status === "failed") return status;
   if (status === "budget-limited") return isAtOwnBudget(child, limits) ? "failed" : "blocked";
@@ -66,7 +68,7 @@ function statusOf(child: ChildResult, { limits, unattended }: Input): StepSummar
 }
 
 /** Drives a run inside this one until it stops. When the parent is paused, the result is `paused` too. */
-export const childStep: StepType<Input, ChildResult> = {
+export const childStep: StepType<ChildInput, ChildResult> = {
   name: "child-run",
   input: inputSchema,
   result: resultSchema,
@@ -89,7 +91,7 @@ export const childStep: StepType<Input, ChildResult> = {
   },
   summarize(child, input): StepSummary {
     const { reason = child.status, message, changed } = child;
-    const status = statusOf(child, input);
+    const status = childStatus(child, input);
     return { status, category: status === "succeeded" ? undefined : reason, message, changed };
   },
 };

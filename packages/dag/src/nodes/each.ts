@@ -1,13 +1,12 @@
 import type { FieldPath, NodeContext, NodeFailure, NodeKind, NodeResult, Outcome, PreparedNode } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
-import { mapBounded } from "@dogged/scheduler";
 import { z } from "zod";
 import { linesOf } from "../expression/values.js";
 import { count, isMapping, text } from "../file/fields.js";
 import { MAX_NODES } from "../file/limits.js";
 import { quote } from "../file/problem.js";
+import type { DagNodeContext } from "../run/node-context.js";
 import { moreUrgent } from "../run/pass.js";
-import { PAUSED } from "../run/run-node.js";
 import { bodyFields } from "./group.js";
 
 const DEFAULT_MAX = 1000;
@@ -92,14 +91,14 @@ function combine(results: readonly NodeResult[]): NodeResult {
 export const eachKind: NodeKind<z.infer<typeof fields>, Spec> = {
   name: "each",
   fields,
-  async prepare({ each, as = "item", max, concurrency }, site): Promise<PreparedNode<Spec>> {
-    if (typeof each === "string") site.expression(["each"], each);
-    else mapTexts(each, ["each"], (text, at) => site.template(at, text));
+  async prepare({ each, as = "item", max, concurrency }, context): Promise<PreparedNode<Spec>> {
+    if (typeof each === "string") context.expression(["each"], each);
+    else mapTexts(each, ["each"], (text, at) => context.template(at, text));
     if (!/^[A-Za-z]\w*$/.test(as) || TAKEN_NAMES.includes(as))
-      site.problem(["as"], `${quote(as)} cannot name an item.`);
+      context.problem(["as"], `${quote(as)} cannot name an item.`);
     const most = typeof each === "string" ? (max ?? DEFAULT_MAX) : each.length;
-    if (most > MAX_NODES) site.problem(["each"], "A list may have 200,000 items at most.");
-    const calls = await site.body([as, "index"]);
+    if (most > MAX_NODES) context.problem(["each"], "A list may have 200,000 items at most.");
+    const calls = await context.body([as, "index"]);
     return {
       spec: { each, as, max: most, concurrency },
       workspace: "none",
@@ -107,20 +106,8 @@ export const eachKind: NodeKind<z.infer<typeof fields>, Spec> = {
       calls: most && most * calls,
     };
   },
-  async run(spec, node): Promise<NodeResult> {
-    const items = itemsOf(spec, node);
-    const results = items.map((): NodeResult => ({ status: "waiting", outcome: PAUSED }));
-    const lanes = Math.min(items.length, spec.concurrency ?? Infinity);
-    let next = 0;
-    // An item that waits for a person keeps its lane, so a resume meets the items in the same order.
-    await mapBounded(Array(lanes), Math.max(1, lanes), async () => {
-      while (next < items.length && !node.signal.aborted && !node.run.signal.aborted) {
-        const index = next++;
-        results[index] = (await node.runBody(String(index), { [spec.as]: items[index], index })).result;
-        if (results[index].status === "waiting") return;
-      }
-    });
-    const stopped = node.signal.aborted || node.run.signal.aborted;
-    return combine(stopped ? results : results.slice(0, next));
+  async run(spec, node: DagNodeContext): Promise<NodeResult> {
+    const items = itemsOf(spec, node).map((item, index) => ({ [spec.as]: item, index }));
+    return combine(await node.runItems(items, spec.concurrency ?? Infinity));
   },
 };

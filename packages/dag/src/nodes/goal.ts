@@ -10,8 +10,9 @@ import {
 import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { count, text, texts } from "../file/fields.js";
-import { runChild } from "./child.js";
+import type { DagNodeContext } from "../run/node-context.js";
 import { agentFields } from "./prompt.js";
+import { runChildNode } from "./task.js";
 
 const flag = z.boolean().optional();
 const LIMITS = ["maxTurns", "maxRejections", "maxNoProgress"] as const;
@@ -31,6 +32,12 @@ const fields = z.object({
   maxRejections: count.optional(),
   maxNoProgress: count.optional(),
   ...agentFields,
+});
+
+/** Where a goal's view has its last words. */
+const answerSchema = z.object({
+  lastClaim: z.object({ summary: z.string().optional() }).optional(),
+  lastAnswer: z.string().optional(),
 });
 
 interface Spec {
@@ -65,16 +72,16 @@ function checkContract(
 export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
   name: "goal",
   fields,
-  async prepare({ goal, check, maxTurns, maxRejections, maxNoProgress, ...own }, site): Promise<PreparedNode<Spec>> {
+  async prepare({ goal, check, maxTurns, maxRejections, maxNoProgress, ...own }, context): Promise<PreparedNode<Spec>> {
     const { role, agent, model, skills } = own;
     const checks = (check ?? own.checks) && [...(check ?? []), ...(own.checks ?? [])];
-    site.host.registry.runKind("goal");
-    site.template(["goal"], goal);
-    for (const command of checks ?? []) site.command([check?.includes(command) ? "check" : "checks"], command);
-    for (const key of ["protect", "allowEdit"] as const) checkPatterns(own[key] ?? [], [key], site.problem);
-    const frozen = await site.profile({ role, agent, model, skills });
-    checkContract({ ...own, checks }, frozen?.profile.access, site);
-    const chosen = agent ? { agent, model } : { ...site.agent, model: model ?? site.agent.model };
+    context.host.registry.runKind("goal");
+    context.template(["goal"], goal);
+    for (const command of checks ?? []) context.command([check?.includes(command) ? "check" : "checks"], command);
+    for (const key of ["protect", "allowEdit"] as const) checkPatterns(own[key] ?? [], [key], context.problem);
+    const frozen = await context.profile({ role, agent, model, skills });
+    checkContract({ ...own, checks }, frozen?.profile.access, context);
+    const chosen = agent ? { agent, model } : { ...context.agent, model: model ?? context.agent.model };
     const spec = {
       goal,
       request: { ...own, checks, ...chosen },
@@ -83,22 +90,16 @@ export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
     };
     return { spec, workspace: own.readOnly ? "read" : "exclusive", calls: Infinity };
   },
-  run({ goal, request, limits: own }, node): Promise<NodeResult> {
+  run({ goal, request, limits: own }, node: DagNodeContext): Promise<NodeResult> {
     const objective = [node.render(goal), node.guidance].filter(Boolean).join("\n\n");
     // The run's limit counts where it is the higher, so that `resume --max-turns` reaches the goal.
     const limits = Object.fromEntries(
       LIMITS.map((name) => [name, Math.max(own[name] ?? 0, node.run.state.limits[name] ?? 0) || undefined]),
     );
-    const output = (view: Record<string, unknown>): unknown => Object(view.lastClaim).summary || view.lastAnswer || "";
-    return runChild(
-      {
-        kind: "goal",
-        name: node.stepName(),
-        request: { ...request, objective, name: node.id.slice(-100) },
-        limits,
-        output,
-      },
-      node,
-    );
+    const child = { kind: "goal", request: { ...request, objective, name: node.id.slice(-100) }, limits };
+    return runChildNode(node, child, (view) => {
+      const { lastClaim, lastAnswer } = answerSchema.parse(view);
+      return lastClaim?.summary || lastAnswer || "";
+    });
   },
 };

@@ -100,15 +100,16 @@ async function checked(result: NodeResult, command: string, node: NodeContext): 
 export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
   name: "prompt",
   fields,
-  async prepare({ prompt, schema, review, check, protect, allowEdit, ...who }, site): Promise<PreparedNode<Spec>> {
-    site.template(["prompt"], prompt);
-    if (check) site.command(["check"], check);
+  async prepare({ prompt, schema, review, check, protect, allowEdit, ...who }, context): Promise<PreparedNode<Spec>> {
+    context.template(["prompt"], prompt);
+    if (check) context.command(["check"], check);
     for (const [key, patterns = []] of Object.entries({ protect, allowEdit }))
-      checkPatterns(patterns, [key], site.problem);
-    for (const { at, message } of schemaProblems(schema ?? {})) site.problem(["schema", ...at], message);
-    if (schema && review) site.problem(["schema"], "A review has a schema of its own. Leave out `schema` or `review`.");
-    const { key = "", profile } = (await site.profile(who)) ?? {};
-    const readOnly = site.writes?.length === 0 || (review !== undefined && !profile?.access && !site.writes);
+      checkPatterns(patterns, [key], context.problem);
+    for (const { at, message } of schemaProblems(schema ?? {})) context.problem(["schema", ...at], message);
+    if (schema && review)
+      context.problem(["schema"], "A review has a schema of its own. Leave out `schema` or `review`.");
+    const { key = "", profile } = (await context.profile(who)) ?? {};
+    const readOnly = context.writes?.length === 0 || (review !== undefined && !profile?.access && !context.writes);
     const access = readOnly && profile?.access !== "none" ? "read-only" : (profile?.access ?? "write");
     // Beside another writer, a change to a protected file could be that one's.
     const workspace = access !== "write" ? "read" : profile?.access || protect?.length ? "exclusive" : "shared";

@@ -20,9 +20,9 @@ function objection(pass: Pass, until: string | undefined): string {
 export const repeatKind: NodeKind<z.infer<typeof fields>, Spec> = {
   name: "repeat",
   fields,
-  async prepare({ repeat, until }, site): Promise<PreparedNode<Spec>> {
-    const calls = await site.body(["round", "previous"]);
-    if (until) site.expression(["until"], until, true);
+  async prepare({ repeat, until }, context): Promise<PreparedNode<Spec>> {
+    const calls = await context.body(["round", "previous"]);
+    if (until) context.expression(["until"], until, true);
     return { spec: { repeat, until }, workspace: "none", passive: true, calls: repeat * calls };
   },
   async run({ repeat, until }, node): Promise<NodeResult> {

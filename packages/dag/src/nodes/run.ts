@@ -14,8 +14,8 @@ const fields = z.object({ run: text.describe("A shell command. Values reach it t
 export const runKind: NodeKind<z.infer<typeof fields>, string> = {
   name: "run",
   fields,
-  prepare({ run }, site): PreparedNode<string> {
-    site.command(["run"], run);
+  prepare({ run }, context): PreparedNode<string> {
+    context.command(["run"], run);
     return { spec: run, workspace: "shared" };
   },
   async run(command, node): Promise<NodeResult> {

@@ -1,15 +1,23 @@
 import {
+  type Approval,
+  type ChildResult,
+  type ChildTask,
   type NodeContext,
   type NodeFacts,
   type NodeResult,
+  type Outcome,
+  requestsOf,
+  runChildTask,
   type StepOptions,
   type StepType,
+  stopFor,
   type Task,
   type TaskResult,
   type TaskRun,
   worktreeOpenStep,
 } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
+import type { DagNodeContext } from "../run/node-context.js";
 
 /** Linux refuses to start a program with a longer variable. */
 const LONGEST_VARIABLE = 128 * 1024 - 1;
@@ -85,16 +93,43 @@ function factsOf(task: TaskResult, node: NodeContext): NodeFacts {
   };
 }
 
+export function awaitingApproval({ run }: NodeContext, { node, message }: Approval): Outcome {
+  const hint = `dogged approve ${run.state.id} ${node}, or dogged reject ${run.state.id} ${node}`;
+  return { status: "awaiting-approval", reason: "approval", message: `${node}: ${message}`, hint };
+}
+
 export function nodeResultOf(task: TaskResult, node: NodeContext, output: unknown): NodeResult {
   const facts = factsOf(task, node);
   if (!task.failure) return { status: "succeeded", ...facts, output };
+  const stop = stopFor(node.run, task);
+  if (stop) return { status: "waiting", ...facts, outcome: { ...stop, message: `${node.id}: ${stop.message}` } };
   const { category: reason, message, hint } = task.failure;
-  if (reason === "budget" || reason === "merge-conflict") {
-    const status = reason === "budget" ? "budget-limited" : "blocked";
-    return { status: "waiting", ...facts, outcome: { status, reason, message: `${node.id}: ${message}`, hint } };
-  }
   // An outage has had its retries already.
   const permanent = PERMANENT.includes(reason) || OUTAGES.includes(reason);
   const kept = task.worktree ? `\nIts work is kept in ${task.worktree}` : "";
   return { status: "failed", ...facts, output, reason, message: message + kept, hint, permanent };
+}
+
+/** Runs a goal or a script as the work of a node. A person answers it through the workflow, by the node's id. */
+export async function runChildNode(
+  node: DagNodeContext,
+  child: Pick<ChildTask, "kind" | "name" | "request" | "limits">,
+  outputOf: (view: ChildResult["view"]) => unknown,
+): Promise<NodeResult> {
+  const { id, run, amendments, commands } = node;
+  const task = await runChildTask(taskRunOf(node), { ...taskOf(node), ...child, amendments, commands });
+  const { child: last, failure } = task;
+  const plain = nodeResultOf(task, node, last && outputOf(last.view));
+  const result = { ...plain, details: { ...plain.details, child: last?.id } };
+  if (last && result.status === "failed" && failure?.category === "crashed")
+    return { ...result, reason: last.reason ?? last.status };
+  if (result.status !== "waiting" || (last?.status !== "blocked" && last?.status !== "awaiting-approval"))
+    return result;
+  const requests = requestsOf(last);
+  const [approval] = requests.approvals;
+  const hint = last.hint?.startsWith("dogged send ") ? `dogged send ${run.state.id} "…" --node ${id}` : last.hint;
+  const outcome = approval
+    ? awaitingApproval(node, { ...approval, node: `${id}/${approval.node}` })
+    : { ...result.outcome, hint };
+  return { ...result, outcome, details: { ...result.details, requests } };
 }

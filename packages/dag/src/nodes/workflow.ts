@@ -1,7 +1,8 @@
 import type { FrozenFile, NodeKind, NodeResult, NodeSite, PreparedNode } from "@dogged/core";
 import { z } from "zod";
 import { text, textMap } from "../file/fields.js";
-import { runChild } from "./child.js";
+import type { DagNodeContext } from "../run/node-context.js";
+import { runChildNode } from "./task.js";
 
 const fields = z.object({
   workflow: text.describe("Another workflow or a script: a name, or a path from this file."),
@@ -17,18 +18,22 @@ interface Spec {
 export const workflowKind: NodeKind<z.infer<typeof fields>, Spec> = {
   name: "workflow",
   fields,
-  async prepare({ workflow, args = {} }, site): Promise<PreparedNode<Spec>> {
-    for (const [name, value] of Object.entries(args)) site.template(["args", name], value);
-    const { calls, script } = await site.include(["workflow"], workflow, Object.keys(args));
+  async prepare({ workflow, args = {} }, context): Promise<PreparedNode<Spec>> {
+    for (const [name, value] of Object.entries(args)) context.template(["args", name], value);
+    const { calls, script } = await context.include(["workflow"], workflow, Object.keys(args));
     if (script)
-      return { spec: { args, script, agent: site.agent }, workspace: site.writes ? "shared" : "exclusive", calls };
+      return {
+        spec: { args, script, agent: context.agent },
+        workspace: context.writes ? "shared" : "exclusive",
+        calls,
+      };
     return { spec: { args }, workspace: "none", passive: true, calls };
   },
-  async run({ args: templates, script, agent }, node): Promise<NodeResult> {
+  async run({ args: templates, script, agent }, node: DagNodeContext): Promise<NodeResult> {
     const args = Object.fromEntries(Object.entries(templates).map(([name, value]) => [name, node.render(value)]));
     if (!script) return (await node.runBody("", args)).result;
     // Named for the node and not for the try, so that a retry keeps the calls that the script has finished.
     const request = { file: script.path, args, ...agent };
-    return runChild({ kind: "script", name: node.id, request, output: (view) => view.result }, node);
+    return runChildNode(node, { kind: "script", name: node.id, request }, (view) => view.result);
   },
 };

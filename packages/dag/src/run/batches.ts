@@ -1,27 +1,21 @@
 import { setImmediate } from "node:timers/promises";
 import type { NodeResult } from "@dogged/core";
 import { coalesce } from "@dogged/scheduler";
-import type { Engine } from "./engine.js";
 import { NodeTry } from "./node-try.js";
 
 type Results = Map<NodeTry, NodeResult | undefined>;
 
 /** Gives nodes that are ready at the same moment, and have the same batch key, to their kind together. */
 export class Batches {
-  private readonly engine: Engine;
   private gathering:
     | { readonly nodes: NodeTry[]; readonly started: Promise<Map<NodeTry, Promise<Results>>> }
     | undefined;
 
-  constructor(engine: Engine) {
-    this.engine = engine;
-  }
-
   /** `undefined` if the node is to run alone. */
   async join(node: NodeTry): Promise<NodeResult | undefined> {
     const { batch, startedAt } = node.record;
-    if (!this.engine.run.input.coalesce || !node.node.batch || (startedAt !== undefined && !batch)) return undefined;
-    this.gathering ??= { nodes: [], started: this.engine.working(setImmediate).then(() => this.start()) };
+    if (!node.engine.run.input.coalesce || !node.node.batch || (startedAt !== undefined && !batch)) return undefined;
+    this.gathering ??= { nodes: [], started: node.engine.working(setImmediate).then(() => this.start()) };
     this.gathering.nodes.push(node);
     return (await (await this.gathering.started).get(node))?.get(node);
   }
@@ -47,20 +41,19 @@ export class Batches {
 
   /** After a crash the members are those that had no result yet, and the call keeps the name of the first it had. */
   private async run(members: readonly NodeTry[]): Promise<Results> {
-    const { engine } = this;
     const [first] = members;
     if (!first) return new Map();
+    const { engine, resources } = first;
     const batch = [...(first.record.batch ?? members.map(({ id }) => id))];
     const [leadId = first.id] = batch;
     const lead = new NodeTry(engine, first.node, first.frame, leadId, batch);
-    const { claim } = first;
     const rank = Math.max(...members.map((member) => member.rank));
     const work = async (): Promise<readonly (NodeResult | undefined)[]> => {
       for (const member of members) member.start(batch);
       const together = members.map((member) => ({ spec: member.node.spec, node: member }));
       return (await first.kind.runTogether?.(together, lead)) ?? [];
     };
-    const results = await engine.admitted(claim, rank, work, leadId).finally(() => engine.cancellable.delete(lead));
+    const results = await engine.admitted(resources, rank, work, leadId).finally(() => engine.cancellable.delete(lead));
     return new Map(members.map((member, index) => [member, results[index]]));
   }
 }

@@ -1,10 +1,20 @@
-import { clip, listed, type NodeResult, type Outcome, pendingApprovals, topRunId } from "@dogged/core";
+import {
+  budgetStop,
+  clip,
+  freshAttempt,
+  listed,
+  type NodeResult,
+  type Outcome,
+  snapshotStep,
+  topRunId,
+} from "@dogged/core";
 import { beginRerun } from "../rerun/hooks.js";
+import { approvalsIn } from "./answers.js";
+import { Batches } from "./batches.js";
 import { type DagRun, Engine } from "./engine.js";
 import type { Frame } from "./frame.js";
 import { runPass } from "./pass.js";
 import { warnOfDrift } from "./resume.js";
-import { freshTree } from "./snapshot.js";
 import type { DagInput } from "./state.js";
 import { headline } from "./view.js";
 
@@ -21,7 +31,8 @@ export function topFrame({ graph, args }: DagInput, run: { readonly id: string; 
   };
 }
 
-function outcomeOf(result: NodeResult, { state }: DagRun): Outcome {
+function outcomeOf(result: NodeResult, run: DagRun): Outcome {
+  const { state } = run;
   const id = topRunId(state.id);
   const counts = headline(state.data);
   if (result.status === "succeeded") return { status: "succeeded", message: `${counts}.` };
@@ -30,7 +41,9 @@ function outcomeOf(result: NodeResult, { state }: DagRun): Outcome {
     const message = `${counts}. ${clip(result.message.split("\n", 1)[0] ?? "", 500)}`;
     return { status: "failed", reason: "node-failed", message, hint };
   }
-  const waiting = pendingApprovals(state.data.approvals).map(({ node }) => node);
+  // By now the calls that were in flight have been counted too.
+  if (result.outcome.status === "budget-limited") return budgetStop(run) ?? result.outcome;
+  const waiting = approvalsIn(state.data).map(({ node }) => node);
   if (result.outcome.status !== "awaiting-approval" || waiting.length < 2) return result.outcome;
   return { ...result.outcome, message: `Awaiting approval: ${listed(waiting)}.` };
 }
@@ -39,13 +52,16 @@ export async function drive(run: DagRun): Promise<Outcome> {
   const { input, state, artifacts } = run;
   const touchesFiles = input.graph.nodes.some(({ workspace }) => workspace !== "none");
   const recordTree = async (which: "start" | "end"): Promise<void> => {
-    if (touchesFiles) run.record({ type: "tree.recorded", which, tree: await freshTree(run, `~${which}`) });
+    if (!touchesFiles) return;
+    const { tree } = await run.step(freshAttempt(run, `~${which}`), snapshotStep, {});
+    run.record({ type: "tree.recorded", which, tree });
   };
   const refusal = await (state.data.trees.start ? warnOfDrift(run).then(() => undefined) : beginRerun(run));
   if (refusal) return refusal;
   if (!state.data.trees.start) await recordTree("start");
-  const engine = new Engine(run);
-  const { result } = await engine.during(() => runPass(engine, topFrame(input, { id: state.id, artifacts })));
+  const batches = new Batches();
+  const engine: Engine = new Engine(run, (frame) => runPass(engine, batches, frame));
+  const { result } = await engine.during(() => engine.runPass(topFrame(input, { id: state.id, artifacts })));
   await recordTree("end");
   if (result.status === "succeeded" && result.output !== undefined)
     run.record({ type: "output.recorded", output: result.output });

@@ -1,4 +1,4 @@
-import { addUsage, NO_USAGE, type RunEvent, reduceApprovals } from "@dogged/core";
+import { addUsage, NO_USAGE, type RunEvent, reduceApprovals, withdrawApprovals } from "@dogged/core";
 import {
   type DagData,
   type DagEvent,
@@ -74,10 +74,7 @@ function cancel(data: DagData, chosen: (id: string) => boolean, at: number): voi
     };
     Object.assign(record, ending, started && { endedAt: at });
   }
-  for (const { node, status } of data.approvals) {
-    if (status !== "pending" || !chosen(node)) continue;
-    reduceApprovals(data.approvals, { type: "approval.decided", node, decision: "withdrawn" }, at);
-  }
+  withdrawApprovals(data.approvals, at, chosen);
 }
 
 export function reduce(data: DagData, event: DagEvent, at: number): DagData {
@@ -111,6 +108,12 @@ export function reduce(data: DagData, event: DagEvent, at: number): DagData {
         group.changed = [...new Set([...(group.changed ?? []), ...(event.record.changed ?? [])])];
       }
       break;
+    case "node.answered":
+      change(data, event.node, (record) => {
+        record.status = "pending";
+        record.commands = [...(record.commands ?? []), event.command];
+      });
+      break;
     case "node.cancelled":
       cancel(data, (id) => id === event.node || id.startsWith(`${event.node}/`), at);
       change(data, event.node, (record) => Object.assign(record, { status: "cancelled" }));
@@ -126,7 +129,7 @@ export function reduce(data: DagData, event: DagEvent, at: number): DagData {
       break;
     case "nodes.amended":
       for (const id of event.nodes)
-        change(data, id, (record) => Object.assign(record, { amendments: event.amendments }));
+        change(data, id, (record) => Object.assign(record, { status: "pending", amendments: event.amendments }));
       break;
     case "approval.requested":
       change(data, event.node, (record) => Object.assign(record, { status: "awaiting-approval", asked: true }));
@@ -141,6 +144,9 @@ export function reduce(data: DagData, event: DagEvent, at: number): DagData {
 }
 
 export function observe(data: DagData, event: RunEvent, at: number): DagData {
+  if (event.type === "command.applied" && event.wake) data.woken = true;
+  if (event.type === "run.stopped" || (event.type === "run.resumed" && Object.values(event.limits ?? {}).some(Boolean)))
+    delete data.woken;
   if (event.type === "step.called" && event.driver !== undefined) {
     for (const record of withGroups(data, nodeOfStep(event.step))) record.calls = (record.calls ?? 0) + 1;
   } else if (event.type === "step.finished" && event.usage) {

@@ -1,6 +1,6 @@
+import type { ItemSlot } from "@dogged/core";
 import { type Lookup, valueAt } from "../expression/evaluate.js";
-import type { Graph, GraphNode } from "../graph.js";
-import { hashOf } from "../graph.js";
+import { type Graph, type GraphNode, hashOf } from "../graph.js";
 import { type DagData, type NodeRecord, own } from "./state.js";
 
 /** One pass of a graph: the whole workflow, or a group's body for one item or round. */
@@ -16,6 +16,8 @@ export interface Frame {
   readonly writes: readonly string[] | undefined;
   readonly guidance: readonly string[];
   readonly rank: number;
+  /** Inside an `each` with a `concurrency`. */
+  readonly slot?: ItemSlot | undefined;
 }
 
 export function idIn({ id, graph }: Frame, node: string): string {

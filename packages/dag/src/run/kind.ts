@@ -1,6 +1,6 @@
-import { type Command, type Decision, decideApproval, type RunKind, type RunState } from "@dogged/core";
-import { advice, quote } from "../file/problem.js";
+import type { Command, Decision, RunKind, RunState } from "@dogged/core";
 import { assertChildless } from "../rerun/recovery-lease.js";
+import { decideApprovals, decideSend, unknownNode } from "./answers.js";
 import { drive } from "./drive.js";
 import { initialData, observe, reduce } from "./fold.js";
 import { prepare } from "./prepare.js";
@@ -17,25 +17,23 @@ import {
 } from "./state.js";
 import { describe, viewOf } from "./view.js";
 
-function cancelNode({ id, data }: Readonly<RunState<DagData>>, command: Command): Decision<DagEvent> {
+function cancelNode(state: Readonly<RunState<DagData>>, command: Command): Decision<DagEvent> {
+  const { id, data } = state;
   const node = String(command.node);
   const status = own(data.nodes, node)?.status;
   const hint = `dogged status ${id}`;
-  if (!status) {
-    const message = `Run ${id} has no node ${quote(node)}.${advice(node, Object.keys(data.nodes))}`;
-    return { refused: { code: "unknown-node", message, hint } };
-  }
+  if (!status) return unknownNode(state, node);
   if (status === "cancelled") return { events: [] };
   if (isSettled(status))
     return { refused: { code: "node-ended", message: `The node ${node} is over (${status}).`, hint } };
-  return { events: [{ type: "node.cancelled", node }], wake: status === "awaiting-approval" };
+  return { events: [{ type: "node.cancelled", node }], wake: status === "awaiting-approval" || status === "blocked" };
 }
 
 export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   name: "dag",
   input: dagInputSchema,
   event: dagEventSchema,
-  stateVersion: 1,
+  stateVersion: 2,
   prepare,
   initial: initialData,
   reduce,
@@ -46,7 +44,7 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   partOf: nodeOfStep,
   command(state, command, now): Decision<DagEvent> | undefined {
     if (command.type === "cancel-node") return cancelNode(state, command);
-    return decideApproval(state.data.approvals, command, { runId: state.id, now });
+    return command.type === "send" ? decideSend(state, command) : decideApprovals(state, command, now);
   },
   async resume(state, request, host, input): Promise<readonly DagEvent[]> {
     await assertChildless(host, state);

@@ -1,9 +1,12 @@
 import {
   type Approval,
   approvalOf,
+  type Command,
   clipTail,
-  type NodeContext,
+  type ItemSlot,
+  mapItems,
   type NodeKind,
+  type NodeResult,
   type Pass,
   type Profile,
   type RunContext,
@@ -13,16 +16,16 @@ import { specPrompt } from "../compile/requirements.js";
 import { evaluate, type Lookup } from "../expression/evaluate.js";
 import { parseBare, render } from "../expression/template.js";
 import { type FrozenSpec, type GraphNode, hashOf } from "../graph.js";
+import type { Resources } from "./admission.js";
 import type { Engine } from "./engine.js";
 import { type Frame, lookupIn } from "./frame.js";
-import type { Claim } from "./gate.js";
-import { runPass } from "./pass.js";
-import { type NodeRecord, own } from "./state.js";
+import type { DagNodeContext } from "./node-context.js";
+import { type NodeRecord, own, PAUSED } from "./state.js";
 
 const LONGEST_FAILURE = 6000;
 
 /** One try of one node. Everything is worked out on first use, as most nodes need little of it. */
-export class NodeTry implements NodeContext {
+export class NodeTry implements DagNodeContext {
   readonly engine: Engine;
   readonly node: GraphNode;
   readonly frame: Frame;
@@ -61,7 +64,7 @@ export class NodeTry implements NodeContext {
     return this.frame.rank + this.node.rank;
   }
 
-  get claim(): Claim {
+  get resources(): Resources {
     const { passive, isolate, workspace } = this.node;
     return { use: passive || isolate ? "none" : workspace, slot: !passive };
   }
@@ -115,15 +118,20 @@ export class NodeTry implements NodeContext {
     return this.record.amendments;
   }
 
+  get commands(): readonly Command[] | undefined {
+    return this.record.commands;
+  }
+
   abortIfCancelled(): void {
     const isCancelled = (id: string): boolean => this.engine.recordOf(id).status === "cancelled";
     if ((this.members ?? [this.id]).every(isCancelled)) this.controller?.abort("node-cancelled");
   }
 
   start(batch?: string[]): void {
-    const { use } = this.claim;
-    const { status, batch: earlier } = this.record;
-    if (status === "awaiting-approval" || (status === "running" && Boolean(earlier) === Boolean(batch))) return;
+    const { use } = this.resources;
+    const { status, asked, batch: earlier } = this.record;
+    if (asked && status === "awaiting-approval") return;
+    if (status === "running" && Boolean(earlier) === Boolean(batch)) return;
     this.engine.run.record({ type: "node.started", node: this.id, holds: use === "none" ? undefined : use, batch });
   }
 
@@ -161,25 +169,47 @@ export class NodeTry implements NodeContext {
     return profile;
   }
 
-  runBody(name: string, variables: Readonly<Record<string, unknown>>, feedback?: string): Promise<Pass> {
+  runBody(
+    name: string,
+    variables: Frame["variables"],
+    feedback = "",
+    slot: ItemSlot | undefined = this.frame.slot,
+  ): Promise<Pass> {
     const graph = this.node.body;
     if (!graph) throw new Error(`Node ${this.id} has no body.`);
     const file = graph.args && { run: this.lookup(["run"]), args: { ...graph.args, ...variables } };
     const { env, writes, guidance, rank } = this;
-    return runPass(this.engine, {
-      ...{ graph, env, writes, rank: rank - 1 },
+    return this.engine.runPass({
+      ...{ graph, env, writes, slot, rank: rank - 1 },
       id: name === "" ? this.id : `${this.id}/${name}`,
       outer: file ? undefined : this.frame,
       variables: file ?? variables,
-      guidance: [guidance, feedback ?? ""],
+      guidance: [guidance, feedback],
     });
   }
 
+  async runItems(items: readonly Frame["variables"][], limit: number): Promise<NodeResult[]> {
+    const { engine, id, signal, run } = this;
+    // Those that the last runner left at work go first, as the others may need what they hold.
+    const inside = engine.leftAtWork.filter((node) => node.startsWith(`${id}/`));
+    const order = new Set([...inside.map((node) => Number.parseInt(node.slice(id.length + 1), 10)), ...items.keys()]);
+    const results = items.map((): NodeResult => ({ status: "waiting", outcome: PAUSED }));
+    let halt: NodeResult | undefined;
+    await mapItems([...order], { limit, outer: this.frame.slot }, async (index, _position, slot) => {
+      if (signal.aborted || run.signal.aborted) return;
+      const result = halt ?? (await this.runBody(String(index), items[index] ?? {}, "", slot)).result;
+      if (result.status === "waiting" && result.outcome.status === "budget-limited") halt = result;
+      results[index] = result;
+    });
+    return results;
+  }
+
   withWorkspace<Value>(use: "read" | "exclusive", work: () => Promise<Value>): Promise<Value> {
-    return this.claim.use === "none" ? this.engine.admitted({ use, slot: false }, Infinity, work) : work();
+    return this.resources.use === "none" ? this.engine.admitted({ use, slot: false }, Infinity, work) : work();
   }
 
   nextCommand(): Promise<boolean> {
+    this.frame.slot?.stepAside();
     return this.engine.nextCommand();
   }
 }

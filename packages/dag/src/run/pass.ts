@@ -3,6 +3,7 @@ import { createReadyQueue } from "@dogged/scheduler";
 import { evaluate } from "../expression/evaluate.js";
 import { parseBare, render } from "../expression/template.js";
 import { type GraphNode, hashOf } from "../graph.js";
+import type { Batches } from "./batches.js";
 import type { Engine } from "./engine.js";
 import { type Frame, idIn, lookupIn, resultOf } from "./frame.js";
 import { failureFrom, runNode } from "./run-node.js";
@@ -26,7 +27,7 @@ function isMet({ status, reason, allowed }: NodeRecord): boolean {
 }
 
 /** Starts each node as its needs are met. Gives an outcome if some must wait for a resume. */
-function runNodes(engine: Engine, frame: Frame): Promise<Outcome | undefined> {
+function runNodes(engine: Engine, batches: Batches, frame: Frame): Promise<Outcome | undefined> {
   const queue = createReadyQueue(frame.graph.nodes);
   let waiting: Outcome | undefined;
   let running = 0;
@@ -47,7 +48,7 @@ function runNodes(engine: Engine, frame: Frame): Promise<Outcome | undefined> {
         const node = queue.take();
         if (!node) break;
         running++;
-        runNode(engine, node, frame).then(settle.bind(undefined, node)).catch(reject);
+        runNode(engine, batches, node, frame).then(settle.bind(undefined, node)).catch(reject);
       }
       if (running === 0) resolve(waiting);
     }
@@ -134,10 +135,10 @@ class FinishedPass implements Pass {
   }
 }
 
-export async function runPass(engine: Engine, frame: Frame): Promise<Pass> {
+export async function runPass(engine: Engine, batches: Batches, frame: Frame): Promise<Pass> {
   if (frame.id !== "") {
     const nodes = frame.graph.nodes.map(({ id }) => idIn(frame, id)).filter((id) => !own(engine.data.nodes, id));
     if (nodes.length > 0) engine.run.record({ type: "nodes.added", nodes });
   }
-  return new FinishedPass(engine, frame, await runNodes(engine, frame));
+  return new FinishedPass(engine, frame, await runNodes(engine, batches, frame));
 }

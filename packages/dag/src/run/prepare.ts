@@ -4,7 +4,8 @@ import { z } from "zod";
 import { argumentProblems } from "../compile/file.js";
 import { type CompiledWorkflow, compileWorkflow } from "../compile/workflow.js";
 import { allNodes } from "../graph.js";
-import type { DagInput, NodeRecord } from "./state.js";
+import { reusedRecordSchema } from "./node-record.js";
+import type { DagInput } from "./state.js";
 
 const name = z.string().min(1).optional();
 
@@ -17,12 +18,7 @@ export const dagRequestSchema = z.object({
   agentCmd: name,
   model: name,
   /** For a rerun: see `DagInput`. */
-  reused: z
-    .record(
-      z.string(),
-      z.custom<NodeRecord>((record) => typeof Object(record).status === "string"),
-    )
-    .optional(),
+  reused: z.record(z.string(), reusedRecordSchema).optional(),
   feedback: z.record(z.string(), z.string()).optional(),
   lineage: z.array(z.string()).optional(),
 });

@@ -1,10 +1,10 @@
-import { type Host, listed, type ResumeRequest, type RunState, snapshotStep } from "@dogged/core";
+import { freshAttempt, type Host, listed, type ResumeRequest, type RunState, snapshotStep } from "@dogged/core";
 import { DoggedError, isDoggedError } from "@dogged/errors";
 import { readSource } from "../file/source.js";
 import { hashOf } from "../graph.js";
+import { hasIdleChild } from "./answers.js";
 import type { DagRun } from "./engine.js";
 import { toReopen } from "./fold.js";
-import { freshAttempt } from "./snapshot.js";
 import type { DagData, DagEvent, DagInput } from "./state.js";
 
 /** What a goal inside the run may be told. */
@@ -29,9 +29,7 @@ export async function resume(
   const events: DagEvent[] = [];
   const asked = Object.keys(amendments);
   if (asked.length > 0) {
-    const nodes = Object.keys(data.nodes).filter(
-      (node) => data.nodes[node]?.status === "pending" && data.nodes[node].details?.child,
-    );
+    const nodes = Object.entries(data.nodes).flatMap(([node, record]) => (hasIdleChild(record) ? [node] : []));
     if (nodes.length === 0 || asked.some((name) => !GOAL_AMENDMENTS.includes(name))) {
       throw new DoggedError(
         "invalid-input",

@@ -5,16 +5,16 @@ import { lackingEvidence } from "../compile/requirements.js";
 import { isTrue } from "../expression/values.js";
 import type { GraphNode } from "../graph.js";
 import { reuseAfterAll } from "../rerun/hooks.js";
+import { awaitsAnswer } from "./answers.js";
+import type { Batches } from "./batches.js";
 import type { Engine } from "./engine.js";
 import { toReopen } from "./fold.js";
 import { type Frame, idIn, inputsOf } from "./frame.js";
 import { NodeTry } from "./node-try.js";
-import { type DagEventOf, isSettled } from "./state.js";
+import { type DagEventOf, isSettled, PAUSED } from "./state.js";
 
 /** In characters of JSON. A journal's record holds 16 MB. */
 const LARGEST_OUTPUT = 4 * 1024 * 1024;
-
-export const PAUSED: Outcome = { status: "paused", reason: "requested" };
 
 export function failureFrom(error: unknown): NodeFailure {
   const { code = "internal-error", hint } = isDoggedError(error) ? error : {};
@@ -44,7 +44,7 @@ function judgeReader(result: NodeResult, { engine, record, id }: NodeTry): NodeR
 
 /** A change outside `writes` stays in the workspace, where a further try would take it for given and pass. */
 function judgeChanges(given: NodeResult, attempt: NodeTry): NodeResult {
-  const { use } = attempt.claim;
+  const { use } = attempt.resources;
   if (!given.changed?.length || use === "none") return given;
   const result = use === "read" ? judgeReader(given, attempt) : given;
   if (result.status !== "failed") return result;
@@ -98,8 +98,8 @@ async function waitToRetry(attempt: NodeTry, delayMs: number): Promise<void> {
 }
 
 /** `undefined` if its condition is false, or it was cancelled before it began. */
-async function perform(attempt: NodeTry): Promise<NodeResult | undefined> {
-  const { engine, node, id } = attempt;
+async function perform(attempt: NodeTry, batches: Batches): Promise<NodeResult | undefined> {
+  const { engine, node, frame, id } = attempt;
   if (node.if && attempt.record.startedAt === undefined && !isTrue(attempt.evaluate(node.if))) return undefined;
   if (engine.run.input.rerun && (await reuseAfterAll(attempt))) return undefined;
   const work = async (): Promise<NodeResult | undefined> => {
@@ -108,8 +108,11 @@ async function perform(attempt: NodeTry): Promise<NodeResult | undefined> {
     return attempt.kind.run(node.spec, attempt);
   };
   if (node.passive) return work();
-  const shared = node.batch === undefined ? undefined : await engine.batches.join(attempt);
-  return shared ?? engine.admitted(attempt.claim, attempt.rank, work, id);
+  const admitted = async (): Promise<NodeResult | undefined> => {
+    const shared = node.batch === undefined ? undefined : await batches.join(attempt);
+    return shared ?? engine.admitted(attempt.resources, attempt.rank, work, id);
+  };
+  return frame.slot ? engine.inSlot(frame.slot, admitted) : admitted();
 }
 
 type Ending = Pick<
@@ -123,7 +126,9 @@ function endingOf({ engine, node, record }: NodeTry, result: NodeResult | undefi
   if (result.status === "waiting") {
     const { status, reason, message, hint } = result.outcome;
     if (status === "paused") return { status: "pending" };
-    return { status: status === "awaiting-approval" ? status : "pending", reason, message, hint };
+    // The run's own reason names the budget.
+    if (status === "budget-limited") return { status: "pending", reason: "budget", message, hint };
+    return { status: status === "awaiting-approval" ? status : "blocked", reason, message, hint };
   }
   const { reason, hint, permanent, details } = result;
   const isLast = permanent || (record.retries ?? 0) >= (node.retry?.times ?? 0);
@@ -149,12 +154,28 @@ function recordStop(attempt: NodeTry, result: NodeResult | undefined): void {
   engine.run.record(Object.assign(facts, known, endingOf(attempt, result)));
 }
 
+/** Holds nothing while the node's child waits for a person. Gives an outcome if the run has nothing else left to do. */
+async function waitForAnswer(attempt: NodeTry): Promise<Outcome | undefined> {
+  let commanded = true;
+  while (commanded && awaitsAnswer(attempt.record)) commanded = await attempt.nextCommand();
+  const { status, reason, message, hint } = attempt.record;
+  return status === "blocked" || status === "awaiting-approval" ? { status, reason, message, hint } : undefined;
+}
+
 /** Takes a node through its tries, from wherever it stands. Gives an outcome if it cannot be settled before a resume. */
-export async function runNode(engine: Engine, node: GraphNode, frame: Frame): Promise<Outcome | undefined> {
+export async function runNode(
+  engine: Engine,
+  batches: Batches,
+  node: GraphNode,
+  frame: Frame,
+): Promise<Outcome | undefined> {
   const { run } = engine;
   const id = idIn(frame, node.id);
-  for (;;) {
+  // A run that was set going by one answer leaves the other children waiting. A plain resume drives them all.
+  for (let mayWait = engine.data.woken; ; mayWait = true) {
     const attempt = new NodeTry(engine, node, frame, id);
+    const unanswered = mayWait && awaitsAnswer(attempt.record) && (await waitForAnswer(attempt));
+    if (unanswered) return unanswered;
     const { status, retries = 0, details, passes = [] } = attempt.record;
     const mayRetry = status === "failed" && !details?.permanent && retries < (node.retry?.times ?? 0);
     if (isSettled(status) && !mayRetry) return undefined;
@@ -168,7 +189,7 @@ export async function runNode(engine: Engine, node: GraphNode, frame: Frame): Pr
         run.record({ type: "nodes.reopened", nodes: [id, ...inside], retry: id });
         continue;
       }
-      const given = await perform(attempt);
+      const given = await perform(attempt, batches);
       result = given && judge(given, attempt);
     } catch (error) {
       if (run.signal.aborted && mayRetry) return PAUSED;
@@ -179,6 +200,6 @@ export async function runNode(engine: Engine, node: GraphNode, frame: Frame): Pr
     engine.giveUp(id);
     const cancelled = isSettled(attempt.record.status);
     if (result?.changed?.length || !cancelled) recordStop(attempt, result);
-    if (result?.status === "waiting" && !cancelled) return result.outcome;
+    if (result?.status === "waiting" && !cancelled && !awaitsAnswer(attempt.record)) return result.outcome;
   }
 }

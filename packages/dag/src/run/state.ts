@@ -1,66 +1,10 @@
-import { type Approvals, approvalEventSchema, type ProfileRequest, type Usage } from "@dogged/core";
+import { type Approvals, approvalEventSchema, type Outcome, type ProfileRequest } from "@dogged/core";
 import { z } from "zod";
 import type { Workflow } from "../graph.js";
 import type { Inheritance } from "../rerun/inheritance.js";
+import { type NodeRecord, type NodeStatus, reusedRecordSchema } from "./node-record.js";
 
-export type NodeStatus = "pending" | "running" | "succeeded" | "failed" | "skipped" | "cancelled" | "awaiting-approval";
-
-/** The workspace's snapshots around one stretch of a node's work. */
-export interface Span {
-  readonly before: string;
-  readonly after: string;
-  /** What the node changed between them. */
-  readonly changed: readonly string[];
-  readonly endedAt: number;
-}
-
-/** All that a run knows of one node. Times are milliseconds since the Unix epoch. */
-export interface NodeRecord {
-  status: NodeStatus;
-  /** A failure's category. For a skipped node: `condition`, `failure` or `cancelled`. */
-  reason?: string | undefined;
-  message?: string | undefined;
-  hint?: string | undefined;
-  /** It failed, and that was allowed. */
-  allowed?: true | undefined;
-  /** The hash of its definition, and of the values that its templates and condition read. */
-  definition?: string | undefined;
-  inputs?: string | undefined;
-  output?: unknown;
-  /** Over all its tries. A group has those of the nodes inside it too. */
-  changed?: string[] | undefined;
-  /** One for each try that took snapshots. */
-  spans?: Span[] | undefined;
-  usage?: Usage | undefined;
-  /** Agent calls. */
-  calls?: number | undefined;
-  startedAt?: number | undefined;
-  endedAt?: number | undefined;
-  /**
-   * What its kind adds: `review`, `files`, `child`, `attempts`, `stopReason`, `toolCalls`, `stderr`, `worktree`. The run
-   * adds `permanent`, and `strayed` for a change outside `writes` that stays in the workspace.
-   */
-  details?: Readonly<Record<string, unknown>> | undefined;
-  /** For a reused node, the run that did the work. */
-  origin?: string | undefined;
-  /** For a node that was reset and then reused after all: those of its changes that this run made again. */
-  restored?: readonly string[] | undefined;
-  /** How often it was set back to be tried again, and how many of those retries the latest resume has used. */
-  reopened?: number | undefined;
-  retries?: number | undefined;
-  /** Why the try before this one failed. */
-  lastFailure?: string | undefined;
-  /** The passes of its body whose failed nodes a retry runs again. */
-  passes?: readonly string[] | undefined;
-  /** How it holds the workspace while it runs. */
-  holds?: "read" | "shared" | "exclusive" | undefined;
-  /** What the latest resume passed on to its child run. */
-  amendments?: Readonly<Record<string, unknown>> | undefined;
-  /** This try has asked for approval. */
-  asked?: true | undefined;
-  /** The nodes that this try shares an agent call with; the first one's steps make the call. */
-  batch?: readonly string[] | undefined;
-}
+export type { NodeRecord, NodeStatus, Span } from "./node-record.js";
 
 export interface DagData {
   /** By id. A node inside a group has a path for its id, and appears once its pass has begun. */
@@ -71,6 +15,8 @@ export interface DagData {
   /** The runs that this one reruns, nearest first. */
   readonly lineage: readonly string[];
   output?: unknown;
+  /** Since it last stopped, a command has set it going, and no resume has raised a limit. */
+  woken?: boolean;
 }
 
 export interface DagInput extends Workflow {
@@ -85,9 +31,11 @@ export interface DagInput extends Workflow {
   readonly rerun?: Inheritance | undefined;
 }
 
+const outlineSchema = z.object({ graph: z.object({ nodes: z.instanceof(Array) }) });
+
 /** Only the outline is checked: `prepare` made it, and the store has a checksum of it. */
 export const dagInputSchema: z.ZodType<DagInput> = z.custom<DagInput>(
-  (input) => Array.isArray(Object(input).graph?.nodes),
+  (input) => outlineSchema.safeParse(input).success,
   "expected a frozen workflow",
 );
 
@@ -104,11 +52,11 @@ export const dagEventSchema = z.discriminatedUnion("type", [
     holds: z.enum(["read", "shared", "exclusive"]).optional(),
     batch: ids.optional(),
   }),
-  /** `pending` and `awaiting-approval` leave the try open. */
+  /** `pending`, `blocked` and `awaiting-approval` leave the try open. */
   z.object({
     type: z.literal("node.stopped"),
     node: z.string(),
-    status: z.enum(["succeeded", "failed", "skipped", "pending", "awaiting-approval"]),
+    status: z.enum(["succeeded", "failed", "skipped", "pending", "blocked", "awaiting-approval"]),
     reason: optionalText,
     message: optionalText,
     hint: optionalText,
@@ -122,6 +70,8 @@ export const dagEventSchema = z.discriminatedUnion("type", [
     details: z.record(z.string(), z.unknown()).optional(),
     passes: ids.optional(),
   }),
+  /** A person's command, for the node's child run. */
+  z.object({ type: z.literal("node.answered"), node: z.string(), command: z.looseObject({ type: z.string() }) }),
   z.object({ type: z.literal("node.cancelled"), node: z.string() }),
   z.object({ type: z.literal("nodes.skipped"), nodes: ids, because: z.string() }),
   /** `retry`: the node whose `retry` brought this about; absent for a resume. */
@@ -131,13 +81,15 @@ export const dagEventSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("node.reused"),
     node: z.string(),
-    record: z.custom<NodeRecord>((record) => Object(record).status === "succeeded"),
+    record: reusedRecordSchema,
     tree: z.string(),
   }),
   ...approvalEventSchema.options,
 ]);
 export type DagEvent = z.infer<typeof dagEventSchema>;
 export type DagEventOf<Type extends DagEvent["type"]> = Extract<DagEvent, { type: Type }>;
+
+export const PAUSED: Outcome = { status: "paused", reason: "requested" };
 
 /** Looks at own keys only, as a node may be called `constructor`. */
 export function own<Value>(values: Readonly<Record<string, Value>> | undefined, key: string): Value | undefined {

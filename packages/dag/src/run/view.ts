@@ -1,4 +1,5 @@
-import { clip, pendingApprovals, type RunState, totalTokens } from "@dogged/core";
+import { clip, type RunState, totalTokens } from "@dogged/core";
+import { approvalsIn, questionsIn } from "./answers.js";
 import type { DagData, DagEvent, NodeRecord, NodeStatus } from "./state.js";
 
 /** A node in `status`. */
@@ -23,6 +24,7 @@ const ORDER: readonly NodeStatus[] = [
   "failed",
   "cancelled",
   "skipped",
+  "blocked",
   "awaiting-approval",
   "running",
   "pending",
@@ -61,10 +63,11 @@ function nodeView(record: NodeRecord): NodeView {
 export function viewOf({ data }: Readonly<RunState<DagData>>): Record<string, unknown> {
   const nodes: Record<string, NodeView> = {};
   for (const id in data.nodes) nodes[id] = nodeView(data.nodes[id] as NodeRecord);
-  const approvals = pendingApprovals(data.approvals);
+  const [approvals, questions] = [approvalsIn(data), questionsIn(data)];
   return {
     nodes,
     ...(approvals.length > 0 && { approvals }),
+    ...(questions.length > 0 && { questions }),
     ...(data.lineage.length > 0 && { lineage: data.lineage }),
     ...(data.output !== undefined && { result: data.output }),
   };
@@ -85,6 +88,7 @@ export function describe(event: DagEvent, runId: string): string | undefined {
       if (event.status === "skipped") return `${event.node}: skipped, as its condition is false`;
       if (event.status === "failed")
         return `${event.node}: failed${event.allowed ? " (allowed)" : ""}: ${brief(event.message ?? "")}`;
+      if (event.details?.requests) return `${brief(event.message ?? "")}\n  ${event.hint}`;
       return event.status === "succeeded" ? `${event.node}: succeeded` : undefined;
     case "rerun.planned":
       return event.summary;

@@ -10,7 +10,7 @@ import {
 import { messageOf } from "@dogged/errors";
 import { estimateTokens } from "@dogged/scheduler";
 import type { Call, Outcome, Work } from "../replay/call.js";
-import type { Gate } from "../replay/gate.js";
+import type { CallLimiter } from "../replay/call-limiter.js";
 import { hashOf } from "../replay/keys.js";
 import type { ScriptInput } from "../run/events.js";
 import type { Pass } from "../run/pass.js";
@@ -19,7 +19,7 @@ import type { AgentResult } from "../types.js";
 import { withInputs } from "./agent-prompt.js";
 import { type AnswerSchema, answerSchemaOf, schemaIdentity } from "./answer-schema.js";
 import type { AgentRequest } from "./options.js";
-import { outcomeOfTask } from "./task.js";
+import { factsOf, outcomeOfTask } from "./task.js";
 
 /** A call that names an agent leaves the run's agent and model behind. */
 export function whoFor(input: ScriptInput, { agent, model }: Pick<ProfileRequest, "agent" | "model">): ProfileRequest {
@@ -35,15 +35,17 @@ export interface Variant {
   reject?(text: string): string | undefined;
 }
 
+const resultIn = ({ value }: Outcome): AgentResult => value as AgentResult;
+
 function failed(outcome: Outcome, error: string): Outcome {
-  return { ...outcome, error, value: { ...Object(outcome.value), ok: false, structured: undefined, error } };
+  return { ...outcome, error, value: { ...resultIn(outcome), ok: false, structured: undefined, error } };
 }
 
 /** Fails a successful outcome whose answer does not pass the schema. Otherwise it gives the parsed answer too. */
 async function checked(outcome: Outcome, schema: AnswerSchema | undefined): Promise<[Outcome, unknown?]> {
   if (!schema || outcome.error !== undefined) return [outcome];
   const parsed = await schema
-    .parse(Object(outcome.value).structured)
+    .parse(resultIn(outcome).structured)
     .catch((error: unknown) => ({ error: `invalid-output: ${messageOf(error)}` }));
   return "error" in parsed ? [failed(outcome, parsed.error)] : [outcome, parsed.value];
 }
@@ -51,13 +53,13 @@ async function checked(outcome: Outcome, schema: AnswerSchema | undefined): Prom
 /** Describes a script's agent calls. Each role is looked up once in a pass. */
 export class Agents {
   private readonly pass: Pass;
-  private readonly gate: Gate;
+  private readonly limiter: CallLimiter;
   private readonly profiles = new Map<string, Promise<Profile>>();
   private readonly usable = new Map<string, Promise<void>>();
 
-  constructor(pass: Pass, gate: Gate) {
+  constructor(pass: Pass, limiter: CallLimiter) {
     this.pass = pass;
-    this.gate = gate;
+    this.limiter = limiter;
   }
 
   call(request: AgentRequest, variant: Variant): Call<AgentResult> {
@@ -79,8 +81,9 @@ export class Agents {
       ...((request.role ?? request.skills) && { definition: { what: "role or a skill", hash } }),
       prepare: () => this.prepare(call, request, variant, schema),
       async read(recorded): Promise<AgentResult> {
-        const [{ value }, structured] = await checked(recorded, schema);
-        return structured === undefined ? Object(value) : { ...Object(value), structured };
+        const [outcome, structured] = await checked(recorded, schema);
+        const result = resultIn(outcome);
+        return result.ok && structured !== undefined ? { ...result, structured } : result;
       },
     };
     return call;
@@ -145,9 +148,17 @@ export class Agents {
         });
         const { failure, structured, text } = result;
         if (failure?.category === "auth") {
-          this.gate.refuse(agent, { status: "failed", reason: "auth", message: failure.message, hint: failure.hint });
+          this.limiter.refuse(agent, {
+            status: "failed",
+            reason: "auth",
+            message: failure.message,
+            hint: failure.hint,
+          });
         }
-        const outcome = outcomeOfTask(pass, result, { structured: result.ok ? structured : undefined });
+        const outcome = outcomeOfTask(pass, result, {
+          ...factsOf(result),
+          structured: result.ok ? structured : undefined,
+        });
         if ("halt" in outcome) return outcome;
         const objection = result.ok ? variant.reject?.(text) : undefined;
         return objection ? failed(outcome, objection) : (await checked(outcome, schema))[0];

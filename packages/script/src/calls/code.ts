@@ -36,8 +36,7 @@ export async function inProcess(
 }
 
 function thrownOutcome(error: unknown): Outcome {
-  const { name, stack, code } =
-    error instanceof Error ? Object(error) : { name: "Error", stack: undefined, code: undefined };
+  const { name = "Error", stack, code }: Partial<NodeJS.ErrnoException> = error instanceof Error ? error : {};
   return { error: messageOf(error), value: { name, stack, code: typeof code === "string" ? code : undefined } };
 }
 

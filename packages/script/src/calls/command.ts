@@ -5,7 +5,7 @@ import type { Pass } from "../run/pass.js";
 import { firstLine } from "../run/view.js";
 import type { RunResult } from "../types.js";
 import type { runSchema } from "./options.js";
-import { outcomeOfTask } from "./task.js";
+import { factsOf, outcomeOfTask } from "./task.js";
 
 export function commandCall(
   pass: Pass,
@@ -33,9 +33,9 @@ export function commandCall(
           snapshot: true,
         });
         const { exitCode = null, stdout = "", stderr = "", truncated = false } = result.command ?? {};
-        return outcomeOfTask(pass, result, { exitCode, stdout, stderr, truncated });
+        return outcomeOfTask(pass, result, { ...factsOf(result), exitCode, stdout, stderr, truncated });
       },
     }),
-    read: ({ value }) => Object(value),
+    read: ({ value }) => value as RunResult,
   };
 }

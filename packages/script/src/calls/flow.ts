@@ -1,6 +1,7 @@
+import { mapItems } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
-import { mapBounded } from "@dogged/scheduler";
-import { inScope, type Scope, type Trial } from "../script/scope.js";
+import { z } from "zod";
+import { inScope, type RetryAttempt, type Scope } from "../script/scope.js";
 import type { RetryOptions, Stage } from "../types.js";
 
 async function settle<Value>(scope: Scope, work: () => Value | Promise<Value>): Promise<PromiseSettledResult<Value>> {
@@ -27,8 +28,8 @@ export async function fanOut(
   limit: number,
   each: (item: unknown, index: number) => unknown,
 ): Promise<unknown[]> {
-  const settled = await mapBounded(items, Math.min(limit, items.length || 1), (item, index) =>
-    settle(branchOf(scope, index), () => each(item, index)),
+  const settled = await mapItems(items, { limit, outer: scope.slot }, (item, index, slot) =>
+    settle({ ...branchOf(scope, index), slot }, () => each(item, index)),
   );
   return settled.map(unwrap);
 }
@@ -55,6 +56,8 @@ export function pipeline(
   return Promise.all(items.map(through));
 }
 
+const failedSchema = z.object({ ok: z.literal(false) });
+
 function feedbackOn(last: PromiseSettledResult<unknown>, { feedback }: RetryOptions<unknown>): string | undefined {
   if (typeof feedback !== "function") return feedback;
   return messageOf(last.status === "fulfilled" ? feedback(last.value, undefined) : feedback(undefined, last.reason));
@@ -70,22 +73,22 @@ export async function retry(
   const failed: string[] = [];
   let feedback: string | undefined;
   for (let attempt = 1; ; attempt++) {
-    const trial: Trial = { failed: [], feedback };
-    const settled = await settle({ ...scope, trials: [...scope.trials, trial] }, () => call(attempt));
-    const isGood = settled.status === "fulfilled" && Object(settled.value).ok !== false;
+    const tried: RetryAttempt = { failed: [], feedback };
+    const settled = await settle({ ...scope, retries: [...scope.retries, tried] }, () => call(attempt));
+    const isGood = settled.status === "fulfilled" && !failedSchema.safeParse(settled.value).success;
     if (isGood && failed.length > 0) onOvercome(failed);
     if (isGood || attempt >= options.attempts) return unwrap(settled);
-    failed.push(...trial.failed);
+    failed.push(...tried.failed);
     feedback = inScope(scope, () => feedbackOn(settled, options));
   }
 }
 
 /** The prompt with the feedback of each `retry` around it that no agent has been given yet. */
-export function withFeedback(prompt: string, { trials }: Scope): string {
+export function withFeedback(prompt: string, { retries }: Scope): string {
   const parts = [prompt];
-  for (const trial of trials) {
-    if (trial.feedback) parts.push(`Feedback on an earlier attempt:\n${trial.feedback}`);
-    trial.feedback = undefined;
+  for (const tried of retries) {
+    if (tried.feedback) parts.push(`Feedback on an earlier attempt:\n${tried.feedback}`);
+    tried.feedback = undefined;
   }
   return parts.join("\n\n");
 }

@@ -10,11 +10,11 @@ import type { AgentResult, Reply } from "../types.js";
 import type { Agents } from "./agent.js";
 import { inProcess } from "./code.js";
 import { agentSchema, invalidCall } from "./options.js";
-import { LONGEST_QUESTION } from "./waits.js";
 
 const USER = "user";
+const LONGEST_QUESTION = 20_000;
 
-interface Letter {
+interface Message {
   readonly id: string;
   readonly to: string;
   readonly body: string;
@@ -25,11 +25,11 @@ interface Letter {
 }
 
 /** A script's mail. The user answers through the run's inbox; an agent is called, and its answer is the reply. */
-export class Post {
+export class Mail {
   private readonly pass: Pass;
   private readonly replayer: Replayer;
   private readonly agents: Agents;
-  private readonly letters = new Map<string, Letter>();
+  private readonly messages = new Map<string, Message>();
 
   constructor(pass: Pass, replayer: Replayer, agents: Agents) {
     this.pass = pass;
@@ -41,22 +41,22 @@ export class Post {
   send(to: string, text: string, scope: Scope, blame: (error: unknown) => unknown): string {
     const { run } = this.pass;
     const body = clip(run.host.redact(text), LONGEST_QUESTION);
-    const { call: id } = this.replayer.claim(
+    const { call: id } = this.replayer.match(
       { kind: "mail", label: firstLine(body, 60), fields: { to, body: text } },
       scope,
     );
-    const letter: Letter = { id, to, body };
-    this.letters.set(id, letter);
+    const message: Message = { id, to, body };
+    this.messages.set(id, message);
     if (to === USER) {
       this.pass.asked.add(id);
       if (!questionOf(run.state.data.mailbox, id)) run.record({ type: "mail.opened", id, body });
       return id;
     }
     const request = agentSchema.parse({ prompt: text, role: to === "agent" ? undefined : to });
-    letter.answer = this.replayer.request(this.agents.call(request, { kind: "reply", reads: true }), scope);
-    letter.answer.then(
+    message.answer = this.replayer.request(this.agents.call(request, { kind: "reply", reads: true }), scope);
+    message.answer.then(
       () => {
-        letter.isSettled = true;
+        message.isSettled = true;
       },
       (error: unknown) => scope.onUncaught(blame(error)),
     );
@@ -65,24 +65,24 @@ export class Post {
 
   /** The outcome holds only who had answered, so a reply whose failed call is made again is not left stale. */
   gather(ids: readonly string[], timeout: number | undefined): Call<Promise<Reply[]>[]> {
-    const letters = ids.map((id) => {
-      const letter = this.letters.get(id);
-      if (letter) return letter;
+    const messages = ids.map((id) => {
+      const message = this.messages.get(id);
+      if (message) return message;
       throw invalidCall("gatherReplies", `${JSON.stringify(id)} is not an id that ctx.mail returned.`);
     });
     const label = clip(`Replies to ${ids.join(", ")}`, 60);
     const perform = async (step: string, beganAt: number): Promise<Outcome> => {
-      this.setOpen(letters, true);
-      if (timeout === undefined) return this.awaitAll(letters, true).then(() => this.answered(letters));
+      this.setOpen(messages, true);
+      if (timeout === undefined) return this.awaitAll(messages, true).then(() => this.answered(messages));
       const wait = async (attempt: Attempt): Promise<Outcome | null> => {
-        if (!letters.every((letter) => this.isAnswered(letter))) {
+        if (!messages.every((message) => this.isAnswered(message))) {
           // Ending the attempt ends its timer, and the next one finds the replies.
-          const answered = this.awaitAll(letters, false).then(() => this.pass.run.abort(attempt, "answered"));
+          const answered = this.awaitAll(messages, false).then(() => this.pass.run.abort(attempt, "answered"));
           await Promise.race([answered, attempt.sleepUntil(beganAt + timeout)]);
           if (attempt.signal.aborted) return null;
         }
-        this.setOpen(letters, false);
-        return this.answered(letters);
+        this.setOpen(messages, false);
+        return this.answered(messages);
       };
       return inProcess(this.pass, step, label, wait);
     };
@@ -91,10 +91,11 @@ export class Post {
       label,
       fields: { ids, timeout },
       effort: "wait",
+      asksPerson: messages.some(({ to }) => to === USER),
       prepare: async () => ({ writes: false, perform: ({ step, beganAt }) => perform(step, beganAt) }),
       read: ({ value }) => {
         const answered = new Set(z.array(z.string()).parse(value));
-        return letters.filter(({ id }) => answered.has(id)).map((letter) => this.replyTo(letter));
+        return messages.filter(({ id }) => answered.has(id)).map((message) => this.replyTo(message));
       },
     };
   }
@@ -103,32 +104,32 @@ export class Post {
     return questionOf(this.pass.run.state.data.mailbox, id)?.reply;
   }
 
-  private isAnswered({ id, isSettled = false }: Letter): boolean {
+  private isAnswered({ id, isSettled = false }: Message): boolean {
     return isSettled || this.userReply(id) !== undefined;
   }
 
-  private async replyTo({ id, to: from, answer }: Letter): Promise<Reply[]> {
+  private async replyTo({ id, to: from, answer }: Message): Promise<Reply[]> {
     const result = await answer;
     const text = result ? result.ok && result.text : this.userReply(id);
     return typeof text === "string" ? [{ id, from, text }] : [];
   }
 
-  private async awaitAll(letters: readonly Letter[], parks: boolean): Promise<void> {
-    const questions = letters.filter(({ to }) => to === USER);
+  private async awaitAll(messages: readonly Message[], parks: boolean): Promise<void> {
+    const questions = messages.filter(({ to }) => to === USER);
     await this.pass.waitForPerson(() => questions.every(({ id }) => this.userReply(id) !== undefined), parks);
-    await Promise.allSettled(letters.map(({ answer }) => answer));
+    await Promise.allSettled(messages.map(({ answer }) => answer));
   }
 
-  private answered(letters: readonly Letter[]): Outcome {
+  private answered(messages: readonly Message[]): Outcome {
     return {
-      value: letters.filter((letter) => this.isAnswered(letter)).map(({ id }) => id),
+      value: messages.filter((message) => this.isAnswered(message)).map(({ id }) => id),
     };
   }
 
   /** A question whose time ran out must not take the answer that is meant for a later one. */
-  private setOpen(letters: readonly Letter[], open: boolean): void {
+  private setOpen(messages: readonly Message[], open: boolean): void {
     const { run } = this.pass;
-    for (const { id, body } of letters) {
+    for (const { id, body } of messages) {
       const question = questionOf(run.state.data.mailbox, id);
       if (!question || question.open === open || question.reply !== undefined) continue;
       run.record(open ? { type: "mail.opened", id, body } : { type: "mail.closed", id });

@@ -64,6 +64,7 @@ export const goalSchema = z.strictObject({
   ...{ checks: list.optional(), protect: list.optional(), allowEdit: list.optional() },
   ...{ readOnly: flag, judge: flag, fresh: flag, checkDir: name, name, compactEvery: count.optional() },
   limits: limitsSchema.optional(),
+  worktree: option,
 });
 
 export const retrySchema = z.strictObject({

@@ -1,11 +1,9 @@
-import { approvalOf, clip, formatDuration } from "@dogged/core";
-import type { Call, Outcome } from "../replay/call.js";
+import { type Approval, approvalOf, awaitApproval, formatDuration } from "@dogged/core";
+import type { Call, Outcome, WorkContext } from "../replay/call.js";
 import type { Pass } from "../run/pass.js";
 import { firstLine } from "../run/view.js";
 import type { ApprovalResult } from "../types.js";
 import { inProcess } from "./code.js";
-
-export const LONGEST_QUESTION = 20_000;
 
 export function sleepCall(pass: Pass, duration: number): Call<void> {
   const label = `Sleep for ${formatDuration(duration)}`;
@@ -23,29 +21,28 @@ export function sleepCall(pass: Pass, duration: number): Call<void> {
   };
 }
 
-export function approvalCall(pass: Pass, text: string): Call<ApprovalResult> {
-  const { run } = pass;
-  const { approvals } = run.state.data;
-  const message = clip(run.host.redact(text), LONGEST_QUESTION);
+export function approvalCall(pass: Pass, message: string): Call<ApprovalResult> {
+  const { run, signal } = pass;
+  const perform = async ({ step: node }: WorkContext): Promise<Outcome> => {
+    const latest = (): Approval | undefined => approvalOf(run.state.data.approvals, node);
+    const request = { node, step: `${node}~tree`, message, signal, latest, nextCommand: () => pass.commandOrIdle() };
+    pass.asked.add(node);
+    for (;;) {
+      const approval = await awaitApproval(run, request);
+      if (!approval) throw signal.reason;
+      const { status, comment } = approval;
+      if (status !== "pending") return { value: { approved: status === "approved", comment } };
+      await pass.waitForPerson(() => latest()?.status !== "pending", true);
+    }
+  };
   return {
     kind: "approval",
-    label: firstLine(message, 60),
-    fields: { message: text },
+    label: firstLine(run.host.redact(message), 60),
+    fields: { message },
     effort: "wait",
+    asksPerson: true,
     readsWorkspace: true,
-    prepare: async () => ({
-      writes: false,
-      async perform({ step: node }): Promise<Outcome> {
-        pass.asked.add(node);
-        const { status: earlier = "withdrawn" } = approvalOf(approvals, node) ?? {};
-        if (earlier === "withdrawn") run.record({ type: "approval.requested", node, message });
-        await pass.waitForPerson(() => approvalOf(approvals, node)?.status !== "pending", true);
-        // The end of the script withdraws its requests, and that is no answer.
-        pass.signal.throwIfAborted();
-        const { status, comment } = approvalOf(approvals, node) ?? {};
-        return { value: { approved: status === "approved", comment } };
-      },
-    }),
-    read: ({ value }) => Object(value),
+    prepare: async () => ({ writes: false, perform }),
+    read: ({ value }) => value as ApprovalResult,
   };
 }

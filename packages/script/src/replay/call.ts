@@ -29,7 +29,7 @@ export interface Halt {
   readonly halt: RunOutcome;
 }
 
-export interface Site {
+export interface WorkContext {
   readonly call: string;
   /** The id for the work's step. Any further step adds `~` and a name. */
   readonly step: string;
@@ -40,8 +40,8 @@ export interface Work {
   readonly writes: boolean;
   /** For an agent: who is asked, and a guess at the tokens of what it is sent. */
   readonly spends?: { readonly agent: string; readonly tokens: number };
-  /** After a crash or a pause it is called again with the same site, and must carry on from its recorded steps. */
-  perform(site: Site): Promise<Outcome | Halt>;
+  /** After a crash or a pause it is called again with the same context, and must carry on from its recorded steps. */
+  perform(context: WorkContext): Promise<Outcome | Halt>;
 }
 
 /** A call of the script, as replay sees it. */
@@ -52,6 +52,8 @@ export interface Call<Value> {
   readonly fields: Readonly<Record<string, unknown>>;
   /** `process`: it takes one of the run's places. `code`: it is the script's own. `wait`: it can be dropped at no cost. */
   readonly effort: "process" | "code" | "wait";
+  /** It waits for a person, so its item of a `fanOut` lets the next one begin. */
+  readonly asksPerson?: boolean;
   /** Absolute paths. */
   readonly inputs?: readonly string[];
   /** Its outcome speaks of the files as they were, so it does not outlast a writing call that is made anew before it. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { StepType } from "@dogged/core";
+import { pathsBetween, type StepType } from "@dogged/core";
 import { z } from "zod";
 import type { ScriptRun } from "../run/state.js";
 import { type Writers, writtenByCalls } from "./writers.js";
@@ -16,7 +16,7 @@ export const driftStep: StepType<z.infer<typeof leftSchema>, string[]> = {
     const { tree: now } = await snapshots.take();
     const drifted: string[][] = [];
     for (const [tree, paths] of Object.entries(left)) {
-      const differing = new Set((await snapshots.diff(tree, now)).map(({ path }) => path));
+      const differing = new Set(await pathsBetween(snapshots, tree, now));
       drifted.push(paths.filter((path) => differing.has(path)));
     }
     return drifted.flat().sort();

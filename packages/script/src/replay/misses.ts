@@ -6,7 +6,7 @@ import type { CallRecord, Execution, ScriptRun } from "../run/state.js";
 import { firstLine } from "../run/view.js";
 import type { Call, Outcome } from "./call.js";
 import { hashInputs } from "./inputs.js";
-import type { Ledger } from "./ledger.js";
+import type { RecordedCalls } from "./recorded-calls.js";
 import type { Writers } from "./writers.js";
 
 export type Miss = Pick<EventOf<"script.missed">, "reason" | "message" | "replaces">;
@@ -64,9 +64,9 @@ export async function whyStale(
 }
 
 /** Why a call has no record; `undefined` if the script has simply not been this far before. */
-export function whyUnknown(record: CallRecord, ledger: Ledger, hasDiverged: boolean): Miss | undefined {
-  const earlier = ledger.counterpart(record, hasDiverged);
-  if (!earlier) return hasDiverged && ledger.hasUnused(record) ? NEW_CALL : undefined;
+export function whyUnknown(record: CallRecord, recorded: RecordedCalls, hasDiverged: boolean): Miss | undefined {
+  const earlier = recorded.counterpart(record, hasDiverged);
+  if (!earlier) return hasDiverged && recorded.hasUnused(record) ? NEW_CALL : undefined;
   const names = Object.keys({ ...earlier.fields, ...record.fields });
   const changed = names.filter((name) => earlier.fields[name] !== record.fields[name]);
   if (changed.length === 0) return NEW_CALL;

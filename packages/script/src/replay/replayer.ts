@@ -3,11 +3,11 @@ import type { Pass } from "../run/pass.js";
 import { type CallRecord, callOfStep, type Execution, isOutcomeStep, outcomeStepOf, stepOf } from "../run/state.js";
 import type { Scope } from "../script/scope.js";
 import { type Call, type Outcome, outcomeStep, type Work } from "./call.js";
-import { Gate } from "./gate.js";
+import { CallLimiter } from "./call-limiter.js";
 import { hashInputs } from "./inputs.js";
 import { identify } from "./keys.js";
-import { Ledger } from "./ledger.js";
 import { type Miss, NEW_CALL, type Past, whyStale, whyUnknown } from "./misses.js";
+import { RecordedCalls } from "./recorded-calls.js";
 import type { Writers } from "./writers.js";
 
 const LONGEST_ERROR = 1000;
@@ -24,11 +24,11 @@ interface Pending {
 
 /** Serves a script's calls: from the journal where it can, and by doing the work where it cannot. */
 export class Replayer {
-  readonly gate: Gate;
+  readonly limiter: CallLimiter;
   /** What the run had spent as of the latest outcome that the script was given. */
   tokens = 0;
   private readonly pass: Pass;
-  private readonly ledger: Ledger;
+  private readonly recorded: RecordedCalls;
   private readonly beforeWork: () => void;
   private readonly writes = new Map<string, number>();
   private past: Past;
@@ -38,26 +38,26 @@ export class Replayer {
   constructor(pass: Pass, writers: Writers, beforeWork: () => void) {
     this.pass = pass;
     this.beforeWork = beforeWork;
-    this.gate = new Gate(pass);
-    this.ledger = new Ledger(Object.values(pass.run.state.data.calls));
+    this.limiter = new CallLimiter(pass);
+    this.recorded = new RecordedCalls(Object.values(pass.run.state.data.calls));
     this.past = { write: undefined, writes: this.writes, writers };
   }
 
   /** The record of a call, made now if there is none. `value` is the whole outcome of a call that needs no work. */
-  claim(
+  match(
     { kind, label, fields }: Pick<Call<unknown>, "kind" | "label" | "fields">,
     scope: Scope,
     value?: number,
   ): CallRecord {
     const { run } = this.pass;
     const place = { kind, ...identify(kind, fields), branch: scope.branch.path, after: scope.branch.last };
-    const found = this.ledger.claim(place);
+    const found = this.recorded.match(place);
     if (found) {
       const taken = run.state.data.misses[found.replacedBy ?? ""];
       if (taken) run.record({ type: "script.missed", call: taken.call, label: taken.label, ...NEW_CALL });
       return found;
     }
-    const record = { call: this.ledger.newId(kind), ...place, label, value };
+    const record = { call: this.recorded.newId(kind), ...place, label, value };
     run.record({ type: "script.called", ...record });
     return run.state.data.calls[record.call] ?? record;
   }
@@ -66,10 +66,12 @@ export class Replayer {
   request<Value>(call: Call<Value>, scope: Scope): Promise<Value> {
     return new Promise<Value>((resolve, reject) => {
       if (this.pass.signal.aborted) return;
-      const record = this.claim(call, scope);
+      const record = this.match(call, scope);
       const pending: Pending = { call, record, scope, past: this.past, resolve, reject };
+      // In replay too, so that the items begin in the same order.
+      if (call.asksPerson) scope.slot?.stepAside();
       const { execution } = record;
-      if (execution?.order) this.pass.sequencer.add(execution.order, () => this.replay(pending, execution));
+      if (execution?.order) this.pass.outcomes.add(execution.order, () => this.replay(pending, execution));
       else this.goLive(pending, undefined);
     });
   }
@@ -102,7 +104,7 @@ export class Replayer {
     if (writes && epoch > (this.past.write?.epoch ?? 0))
       this.past = { ...this.past, write: { call: record.call, epoch } };
     if (outcome.error !== undefined && !overcome) {
-      for (const trial of scope.trials) trial.failed.push(record.call);
+      for (const tried of scope.retries) tried.failed.push(record.call);
       this.noteFailure(record.call, call.label, outcome.error);
     }
     if (value.status === "fulfilled") resolve(value.value);
@@ -125,28 +127,32 @@ export class Replayer {
     });
     if (!this.hasMissed) this.orphansEnded = undefined;
     this.hasMissed = true;
-    this.pass.sequencer.relax();
+    this.pass.outcomes.relax();
   }
 
   private goLive(pending: Pending, miss: Miss | undefined): void {
     const { pass } = this;
-    void pass.track(pending.call.effort !== "wait", () =>
-      this.live(pending, miss !== undefined).catch((error: unknown) => {
+    const works = pending.call.effort !== "wait";
+    void pass.track(works, async () => {
+      const release = await (works ? pending.scope.slot?.acquire() : undefined);
+      await this.live(pending, miss !== undefined).catch((error: unknown) => {
         // A wait that the end of the script cut short is no trouble.
         if (error !== pass.signal.reason) pass.fail(error);
-      }),
-    );
+      });
+      // By then the item has had its outcome, and has made its next call.
+      if (release) void pass.outcomes.drained().then(release);
+    });
   }
 
   private async live(pending: Pending, hasMissed: boolean): Promise<void> {
     const { call, record, past } = pending;
-    const { run, sequencer } = this.pass;
+    const { run, outcomes } = this.pass;
     // Replay goes first, so that it is known which records and cut-off steps the script still wants.
-    await sequencer.drained();
+    await outcomes.drained();
     const unfinished = hasMissed ? undefined : record.execution;
     const { misses, epoch } = run.state.data;
     let miss = unfinished && (await whyStale(run, call, unfinished, undefined, past));
-    if (!record.execution && !misses[record.call]) miss = whyUnknown(record, this.ledger, epoch > 0);
+    if (!record.execution && !misses[record.call]) miss = whyUnknown(record, this.recorded, epoch > 0);
     if (miss) this.noteMiss(pending, miss);
     if (miss && unfinished) await this.endSteps((step) => callOfStep(step.step) === record.call);
     const work = await call.prepare().catch(pending.reject);
@@ -156,13 +162,13 @@ export class Replayer {
       this.orphansEnded ??= this.endSteps((step) => this.isOrphan(callOfStep(step.step)));
       await this.orphansEnded;
     }
-    const leave = await this.gate.admit(call.effort, work, carriesOn);
+    const leave = await this.limiter.admit(call.effort, work, carriesOn);
     if (leave) await this.perform(pending, work, carriesOn).finally(leave);
   }
 
   private async perform(pending: Pending, work: Work, carriesOn: boolean): Promise<void> {
     const { call, record } = pending;
-    const { run, sequencer, signal } = this.pass;
+    const { run, outcomes, signal } = this.pass;
     if (!signal.aborted) this.beforeWork();
     if (!carriesOn) {
       const inputs = call.inputs && (await hashInputs(call.inputs));
@@ -178,19 +184,19 @@ export class Replayer {
     const { execution } = record;
     if (!execution) return;
     const ref = { step: outcomeStepOf(record.call, execution), attempt: 1, label: call.label };
-    const site = { call: record.call, step: stepOf(record.call, execution), beganAt: execution.beganAt };
-    const perform = (): ReturnType<Work["perform"]> => work.perform(site);
+    const context = { call: record.call, step: stepOf(record.call, execution), beganAt: execution.beganAt };
+    const perform = (): ReturnType<Work["perform"]> => work.perform(context);
     const result = await (work.writes ? pending.past.writers.watching(record.call, perform) : perform());
     if ("halt" in result) return this.pass.stop(result.halt, "started");
     const outcome = await run.step(ref, outcomeStep, result);
     if (signal.aborted && outcome.error !== undefined) this.noteFailure(record.call, call.label, outcome.error);
-    sequencer.add(execution.order ?? 0, () => this.deliver(pending, execution, outcome));
+    outcomes.add(execution.order ?? 0, () => this.deliver(pending, execution, outcome));
   }
 
   /** Whether a call was begun on a path that the script has left. */
   private isOrphan(call: string): boolean {
     const { calls, epoch } = this.pass.run.state.data;
-    return !this.ledger.isClaimed(call) && (calls[call]?.execution?.epoch ?? epoch) < epoch;
+    return !this.recorded.isMatched(call) && (calls[call]?.execution?.epoch ?? epoch) < epoch;
   }
 
   /** Ends cut-off steps that are no longer wanted, so that none of their processes writes beside a new one. */

@@ -1,4 +1,4 @@
-import { pathWithin, readSnapshots } from "@dogged/core";
+import { pathsBetween, pathWithin, readSnapshots } from "@dogged/core";
 import { callOfStep, isOutcomeStep, outcomeStepOf, type ScriptRun } from "../run/state.js";
 import { outcomeStep } from "./call.js";
 import { hashInputs } from "./inputs.js";
@@ -79,7 +79,7 @@ export class Writers {
     const snapshots = await this.snapshots();
     const { tree: now } = await snapshots.take();
     const differing = async (from: string, to: string): Promise<Set<string>> =>
-      new Set((await snapshots.diff(from, to)).map(({ path }) => `${root}/${path}`));
+      new Set((await pathsBetween(snapshots, from, to)).map((path) => `${root}/${path}`));
     for (const { call, before, after } of data.changes) {
       const changed = [...(await differing(before, after))].filter((path) => writers.has(path));
       const since = changed.length > 0 ? await differing(after, now) : undefined;

@@ -6,7 +6,7 @@ import { stepCall } from "../calls/code.js";
 import { commandCall } from "../calls/command.js";
 import { fanOut, pipeline, retry, withFeedback } from "../calls/flow.js";
 import { goalCall } from "../calls/goal.js";
-import { Post } from "../calls/mail.js";
+import { Mail } from "../calls/mail.js";
 import * as schemas from "../calls/options.js";
 import { PLAN_NAMES, renderPlan } from "../calls/plans.js";
 import { reviewCall } from "../calls/review.js";
@@ -16,7 +16,7 @@ import type { Replayer } from "../replay/replayer.js";
 import { asRecorded } from "../script/json.js";
 import { currentScope, inScope, type Scope, signalInScope } from "../script/scope.js";
 import type { Context, Reply } from "../types.js";
-import type { Notebook } from "./notebook.js";
+import type { ScriptNotes } from "./notes.js";
 import type { Pass } from "./pass.js";
 
 const { argument, durationSchema, functionSchema, itemsSchema, textSchema } = schemas;
@@ -24,7 +24,7 @@ const { argument, durationSchema, functionSchema, itemsSchema, textSchema } = sc
 export interface ContextParts {
   readonly pass: Pass;
   readonly replayer: Replayer;
-  readonly notebook: Notebook;
+  readonly notes: ScriptNotes;
   /** For code that has lost its scope, such as a callback of a library with a queue of its own. */
   readonly root: Scope;
   saveVars(): void;
@@ -46,10 +46,10 @@ function blameHere(): (error: unknown) => unknown {
 const asOptions = (given: unknown): unknown => (typeof given === "string" ? { prompt: given } : given);
 
 export function createContext(parts: ContextParts): Context {
-  const { pass, replayer, notebook, root } = parts;
+  const { pass, replayer, notes, root } = parts;
   const { run } = pass;
-  const agents = new Agents(pass, replayer.gate);
-  const post = new Post(pass, replayer, agents);
+  const agents = new Agents(pass, replayer.limiter);
+  const mail = new Mail(pass, replayer, agents);
   const total = run.state.limits.maxTokens ?? Infinity;
 
   /** Leaves the script's scope for the length of `work`, which is the host's code. */
@@ -71,7 +71,7 @@ export function createContext(parts: ContextParts): Context {
   }
 
   function recorded(kind: "now" | "random", value: number): number {
-    return enter(kind, (scope) => replayer.claim({ kind, label: kind, fields: {} }, scope, value).value ?? value);
+    return enter(kind, (scope) => replayer.match({ kind, label: kind, fields: {} }, scope, value).value ?? value);
   }
 
   const agent = (options: unknown): Promise<never> =>
@@ -118,9 +118,9 @@ export function createContext(parts: ContextParts): Context {
       enter("pipeline", (scope) => {
         const list = [...argument("pipeline", itemsSchema, items, "items")];
         argument("pipeline", z.array(functionSchema), stages, "stage");
-        const { call } = replayer.claim({ kind: "pipeline", label: "pipeline", fields: {} }, scope);
+        const { call } = replayer.match({ kind: "pipeline", label: "pipeline", fields: {} }, scope);
         return pipeline(scope, list, stages, (index, stage, error) => {
-          for (const trial of scope.trials) trial.failed.push(`${call}[${index}]`);
+          for (const tried of scope.retries) tried.failed.push(`${call}[${index}]`);
           replayer.noteFailure(`${call}[${index}]`, `stage ${stage + 1}`, parts.explain(error));
         });
       }),
@@ -136,12 +136,12 @@ export function createContext(parts: ContextParts): Context {
     mail(to: unknown, body: unknown): string {
       const blame = blameHere();
       return enter("mail", (scope) =>
-        post.send(argument("mail", textSchema, to, "to"), argument("mail", textSchema, body, "body"), scope, blame),
+        mail.send(argument("mail", textSchema, to, "to"), argument("mail", textSchema, body, "body"), scope, blame),
       );
     },
     async gatherReplies(ids: unknown, timeout: unknown): Promise<Reply[]> {
       const replies = await request("gatherReplies", () =>
-        post.gather(
+        mail.gather(
           argument("gatherReplies", z.array(z.string()), ids, "ids"),
           argument("gatherReplies", durationSchema.optional(), timeout, "timeout"),
         ),
@@ -153,13 +153,13 @@ export function createContext(parts: ContextParts): Context {
         argument("renderTemplate", z.enum(PLAN_NAMES), name, "name"),
         argument("renderTemplate", z.object({ task: textSchema }), values).task,
       ),
-    phase: (name: unknown) => enter("phase", () => notebook.phase(argument("phase", textSchema, name))),
-    log: (...words: unknown[]) => enter("log", () => notebook.log(format(...words))),
+    phase: (name: unknown) => enter("phase", () => notes.phase(argument("phase", textSchema, name))),
+    log: (...words: unknown[]) => enter("log", () => notes.log(format(...words))),
     setResult: (result: unknown) => enter("setResult", () => parts.setResult(asRecorded("The result", result))),
   };
   return Object.freeze({
     ...(methods as Pick<Context, keyof typeof methods>),
-    vars: notebook.vars,
+    vars: notes.vars,
     args: Object.freeze({ ...run.input.args }),
     budget: Object.freeze({
       total,

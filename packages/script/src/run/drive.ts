@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@dogged/core";
+import { budgetStop, clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@dogged/core";
 import { hasCode, isDoggedError, messageOf } from "@dogged/errors";
 import { reportDrift } from "../replay/drift.js";
 import { Replayer } from "../replay/replayer.js";
@@ -13,7 +13,7 @@ import { recordVersion } from "../script/versions.js";
 import type { Script } from "../types.js";
 import { createContext } from "./context.js";
 import { openQuestions } from "./mailbox.js";
-import { Notebook } from "./notebook.js";
+import { ScriptNotes } from "./notes.js";
 import { Pass } from "./pass.js";
 import type { ScriptRun } from "./state.js";
 
@@ -74,7 +74,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
   const sources: Sources = new Map();
   const loading = new AbortController();
   let onUncaught = (error: unknown): void => loading.abort(error);
-  const root: Scope = { branch: { path: "", last: "" }, trials: [], onUncaught: (error) => onUncaught(error) };
+  const root: Scope = { branch: { path: "", last: "" }, retries: [], onUncaught: (error) => onUncaught(error) };
   containScripts();
   let script: Script;
   try {
@@ -88,7 +88,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
   await reportDrift(run, writers);
 
   const pass = new Pass(run);
-  const notebook = new Notebook(pass.run);
+  const notes = new ScriptNotes(pass.run);
   const failScript = (error: unknown): void => pass.stop(scriptFailure(run, sources, error), "asked");
   onUncaught = (error): void => {
     if (pass.signal.aborted) run.host.warn(`After its end, the script threw: ${explain(run, sources, error)}`);
@@ -97,7 +97,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
   if (loading.signal.aborted) failScript(loading.signal.reason);
   const saveVars = (): void => {
     try {
-      notebook.saveVars();
+      notes.saveVars();
     } catch (error) {
       if (hasCode(error, "not-json", "too-large")) failScript(error);
       else pass.fail(error);
@@ -113,7 +113,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
   const ctx = createContext({
     pass,
     replayer,
-    notebook,
+    notes,
     root,
     saveVars,
     setResult,
@@ -134,7 +134,8 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
 
   const ending = await pass.done;
   if ("error" in ending) throw ending.error;
-  const { outcome } = ending;
+  // By now the calls that were in flight have been counted too.
+  const outcome = (ending.outcome.status === "budget-limited" && budgetStop(run)) || ending.outcome;
   const waitsForPerson = outcome.status === "awaiting-approval" || outcome.reason === "awaiting-reply";
   if (waitsForPerson) withdraw(run, (id) => pass.asked.has(id));
   if (outcome.status === "succeeded") withdraw(run, () => false);

@@ -38,15 +38,15 @@ export function reduceMail(mailbox: Mailbox, event: Extract<ScriptEvent, { type:
   }
 }
 
-/** Answers `send`. Text that begins `mail-3:` is for that question. */
-export function decideSend(mailbox: Mailbox, { text }: Command, runId: string): Decision<ScriptEvent> {
+/** Answers `send`. It is for the question that `node` names, or that its text begins with, as in `mail-3:`. */
+export function decideSend(mailbox: Mailbox, { text, node }: Command, runId: string): Decision<ScriptEvent> {
   const refuse = (code: string, message: string): Decision<never> => ({
     refused: { code, message, hint: `dogged status ${runId}` },
   });
   if (typeof text !== "string" || text.trim() === "" || text.length > LONGEST_MESSAGE) {
     return refuse("invalid-command", `A message must be text of 1 to ${LONGEST_MESSAGE} characters.`);
   }
-  const [address = "", id] = /^(mail-\d+):\s*/.exec(text) ?? [];
+  const [address = "", id] = node === undefined ? (/^(mail-\d+):\s*/.exec(text) ?? []) : ["", String(node)];
   const question = id === undefined ? openQuestions(mailbox)[0] : questionOf(mailbox, id);
   if (id !== undefined && !question) return refuse("unknown-mail", `Run ${runId} has asked you no question ${id}.`);
   if (question?.reply !== undefined) return refuse("mail-answered", `The question ${id} is answered already.`);

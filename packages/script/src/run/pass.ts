@@ -1,13 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { type Outcome, pendingApprovals, type StepOptions, type StepType, topRunId } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
-import { Sequencer } from "../replay/sequencer.js";
+import { OutcomeQueue } from "../replay/outcome-queue.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptRun } from "./state.js";
 import { firstLine } from "./view.js";
 
 /** Which calls are seen through after the script has stopped: all it asked for, those under way, or none. */
-export type Wind = "asked" | "started" | "none";
+export type CallsToFinish = "asked" | "started" | "none";
 
 /** How a pass ends: with an outcome, or with an error of the host that the core reports. */
 type Ending = { readonly outcome: Outcome } | { readonly error: unknown };
@@ -16,15 +16,14 @@ type Ending = { readonly outcome: Outcome } | { readonly error: unknown };
 export class Pass {
   /** The run, for as long as this pass lasts. Afterwards it starts and records nothing. */
   readonly run: ScriptRun;
-  readonly sequencer: Sequencer;
+  readonly outcomes: OutcomeQueue;
   readonly done: Promise<Ending>;
-  /** The id that people use for the run. */
-  readonly topId: string;
   /** The approvals and questions that the script has asked for in this pass. */
   readonly asked = new Set<string>();
   private readonly stopper = new AbortController();
+  private readonly idleWaiters = new Set<() => void>();
   private ending: Ending | undefined;
-  private wind: Wind = "asked";
+  private toFinish: CallsToFinish = "asked";
   private finish: (ending: Ending) => void = () => undefined;
   private isOver = false;
   private live = 0;
@@ -33,14 +32,13 @@ export class Pass {
 
   constructor(run: ScriptRun) {
     const { data } = run.state;
-    this.topId = topRunId(run.state.id);
     this.run = this.guarded(run);
     this.done = new Promise((resolve) => {
       this.finish = resolve;
     });
     setMaxListeners(0, this.signal);
     const executions = Object.values(data.calls).flatMap(({ execution }) => execution ?? []);
-    this.sequencer = new Sequencer({
+    this.outcomes = new OutcomeQueue({
       recorded: data.outcomes,
       expected: executions.flatMap(({ epoch, order }) => (epoch === data.epoch && order) || []),
       clock: run.host.clock,
@@ -59,7 +57,7 @@ export class Pass {
 
   /** Whether a call that was asked for may still start. */
   get mayStart(): boolean {
-    return this.wind === "asked";
+    return this.toFinish === "asked";
   }
 
   /** The calls that have no outcome yet, apart from those that only wait. */
@@ -68,8 +66,8 @@ export class Pass {
   }
 
   /** The first ending stands. A later one can only shorten the wait for calls. */
-  stop(outcome: Outcome, wind: Wind): void {
-    this.end({ outcome }, wind);
+  stop(outcome: Outcome, toFinish: CallsToFinish): void {
+    this.end({ outcome }, toFinish);
   }
 
   fail(error: unknown): void {
@@ -83,14 +81,14 @@ export class Pass {
     await work();
     this.live--;
     this.working -= Number(works);
-    this.finishIfWoundUp();
-    void this.sequencer.drained();
+    this.finishIfReady();
+    void this.outcomes.drained();
   }
 
   /** Resolves once a command has made `isAnswered` true. With `parks`, the runner may exit meanwhile. */
   async waitForPerson(isAnswered: () => boolean, parks: boolean): Promise<void> {
     this.waitingForPeople += Number(parks);
-    void this.sequencer.drained();
+    void this.outcomes.drained();
     while (!isAnswered()) {
       this.signal.throwIfAborted();
       await this.run.nextCommand();
@@ -98,39 +96,58 @@ export class Pass {
     this.waitingForPeople -= Number(parks);
   }
 
+  /** Resolves with `true` at the next command, or with `false` once the script has only people to wait for. */
+  commandOrIdle(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const idle = (): void => resolve(false);
+      this.idleWaiters.add(idle);
+      void this.run.nextCommand().then(() => this.idleWaiters.delete(idle) && resolve(true));
+      void this.outcomes.drained();
+    });
+  }
+
   private parkIfIdle(): void {
-    if (this.live === 0 || this.live > this.waitingForPeople) return;
+    const { idleWaiters } = this;
+    if (this.live === 0 || this.live > this.waitingForPeople + idleWaiters.size) return;
+    if (idleWaiters.size > 0) {
+      for (const idle of idleWaiters) idle();
+      idleWaiters.clear();
+      return;
+    }
     const { approvals, mailbox } = this.run.state.data;
     const { id } = this.run.state;
     const approval = pendingApprovals(approvals).find(({ node }) => this.asked.has(node));
     const question = openQuestions(mailbox).find((open) => this.asked.has(open.id));
     if (approval) {
       const hint = `dogged approve ${id} ${approval.node}`;
-      this.stop({ status: "awaiting-approval", message: firstLine(approval.message, 500), hint }, "none");
+      this.stop(
+        { status: "awaiting-approval", reason: "approval", message: firstLine(approval.message, 500), hint },
+        "none",
+      );
     } else if (question) {
       const hint = `dogged send ${id} "${question.id}: TEXT"`;
       this.stop({ status: "blocked", reason: "awaiting-reply", message: firstLine(question.body, 500), hint }, "none");
     }
   }
 
-  private end(ending: Ending, wind: Wind): void {
+  private end(ending: Ending, toFinish: CallsToFinish): void {
     this.ending ??= ending;
-    if (this.wind !== "none" && wind !== "asked") this.wind = wind;
-    const hint = `dogged status ${this.topId}`;
+    if (this.toFinish !== "none" && toFinish !== "asked") this.toFinish = toFinish;
+    const hint = `dogged status ${topRunId(this.run.state.id)}`;
     this.stopper.abort(new DoggedError("script-stopped", "The script was stopped.", { hint }));
-    this.finishIfWoundUp();
+    this.finishIfReady();
   }
 
-  private finishIfWoundUp(): void {
-    if (!this.ending || (this.working > 0 && this.wind !== "none")) return;
+  private finishIfReady(): void {
+    if (!this.ending || (this.working > 0 && this.toFinish !== "none")) return;
     this.isOver = true;
     this.finish(this.ending);
   }
 
   private guarded(run: ScriptRun): ScriptRun {
-    const { input, state, host, artifacts, signal } = run;
+    const { input, state, host, artifacts, signal, keepsFiles = false } = run;
     return {
-      ...{ input, state, host, artifacts, signal },
+      ...{ input, state, host, artifacts, signal, keepsFiles },
       finishedAt: (ref) => run.finishedAt(ref),
       allowance: () => run.allowance(),
       nextCommand: () => run.nextCommand(),

@@ -1,4 +1,12 @@
-import { type Approvals, type RunContext, type RunEvent, reduceApprovals, totalTokens } from "@dogged/core";
+import {
+  type Approvals,
+  isFinal,
+  type RunContext,
+  type RunEvent,
+  reduceApprovals,
+  totalTokens,
+  withdrawApprovals,
+} from "@dogged/core";
 import { digest } from "../replay/keys.js";
 import type { EventOf, ScriptEvent, ScriptInput } from "./events.js";
 import { type Mailbox, reduceMail } from "./mailbox.js";
@@ -180,7 +188,11 @@ export function reduce(data: ScriptData, event: ScriptEvent, at: number): Script
 }
 
 export function observe(data: ScriptData, event: RunEvent, at: number): ScriptData {
-  if (event.type === "run.stopped" && ["succeeded", "cancelled"].includes(event.status)) closePhase(data, at);
+  if (event.type === "run.stopped" && isFinal(event.status)) {
+    closePhase(data, at);
+    withdrawApprovals(data.approvals, at, () => true);
+    for (const question of data.mailbox.questions) question.open = false;
+  }
   if (event.type !== "step.changed" && event.type !== "step.finished") return data;
   const { step } = event;
   const call = callOfStep(step);

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { clip, listed, pendingApprovals, type RunState, type RunView } from "@dogged/core";
+import { type Approval, clip, listed, pendingApprovals, type RunState, type RunView } from "@dogged/core";
 import type { ScriptEvent } from "./events.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptData } from "./state.js";
@@ -17,8 +17,9 @@ export interface ScriptFields {
   readonly drift: readonly string[];
   /** Each version of the script that ran. `copy` is a folder with its source. */
   readonly versions: readonly { at: string; changed: readonly string[]; copy: string }[];
-  readonly approvals: readonly { node: string; message: string }[];
-  readonly questions: readonly { id: string; body: string }[];
+  readonly approvals: readonly Approval[];
+  /** `node` is what `send` takes. */
+  readonly questions: readonly { id: string; node: string; body: string }[];
 }
 export type ScriptView = RunView & ScriptFields;
 
@@ -37,8 +38,8 @@ export function view({ data }: Readonly<RunState<ScriptData>>): ScriptFields & R
     misses: Object.values(data.misses).map(({ call, label, reason, message }) => ({ call, label, reason, message })),
     drift: data.drift,
     versions: data.versions.map(({ at, changed, copy }) => ({ at: iso(at), changed, copy })),
-    approvals: pendingApprovals(data.approvals).map(({ node, message }) => ({ node, message })),
-    questions: openQuestions(data.mailbox).map(({ id, body }) => ({ id, body })),
+    approvals: pendingApprovals(data.approvals),
+    questions: openQuestions(data.mailbox).map(({ id, body }) => ({ id, node: id, body })),
   };
 }
 

@@ -2,8 +2,8 @@ import { DoggedError, messageOf } from "@dogged/errors";
 
 /** `JSON.stringify` would turn these into `{}` or `null` without a word. */
 function refuseLossy(_key: string, value: unknown): unknown {
-  const isLossy = [Map, Set, Promise, RegExp].some((type) => value instanceof type);
-  if (isLossy) throw new TypeError(`it holds a ${Object(value).constructor.name}`);
+  const lossy = [Map, Set, Promise, RegExp].find((type) => value instanceof type);
+  if (lossy) throw new TypeError(`it holds a ${lossy.name}`);
   return value;
 }
 

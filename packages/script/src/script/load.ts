@@ -32,7 +32,7 @@ async function createLoader(file: string, sources: Sources): Promise<Jiti> {
     if (result.error) throw syntaxError(filename, result);
     return result;
   };
-  const { zod } = Object(own);
+  const { zod } = own as { zod: object };
   const virtualModules = { zod, "zod/v4": zod, "@dogged/script": {} };
   return createJiti(file, { ...options, transform, virtualModules });
 }
@@ -58,9 +58,9 @@ export async function loadScript(file: string, sources: Sources): Promise<Script
   const source = await readSource(file);
   const jiti = await createLoader(file, sources);
   const exported = await jiti.evalModule(source, { filename: file, async: true, forceTranspile: true });
-  const script = Object(exported).default ?? exported;
+  const script = (exported as { default?: unknown } | undefined)?.default ?? exported;
   if (typeof script !== "function") throw noDefaultExport(file);
-  return script;
+  return script as Script;
 }
 
 /** The innermost `file:line` of a stack that lies in one of `files`. */

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setMaxListeners } from "node:events";
+import type { ItemSlot } from "@dogged/core";
 
 /** The script itself, or one item of a fan-out or a pipeline. */
 export interface Branch {
@@ -10,7 +11,7 @@ export interface Branch {
 }
 
 /** One attempt of a `retry`. */
-export interface Trial {
+export interface RetryAttempt {
   readonly failed: string[];
   /** For its first agent call, which takes it away. */
   feedback?: string | undefined;
@@ -20,7 +21,9 @@ export interface Trial {
 export interface Scope {
   readonly branch: Branch;
   /** Outermost first. */
-  readonly trials: readonly Trial[];
+  readonly retries: readonly RetryAttempt[];
+  /** Inside a `fanOut` with a limit. */
+  readonly slot?: ItemSlot | undefined;
   /** The `step` that it is inside. */
   readonly step?: string;
   /** Takes an error that the script's code left unhandled. */

@@ -29,8 +29,8 @@ class Index {
 }
 
 /** Matches the calls that a script makes with those that it made before. Each record serves one call. */
-export class Ledger {
-  private readonly claimed = new Set<string>();
+export class RecordedCalls {
+  private readonly matched = new Set<string>();
   private readonly byKey: readonly Index[];
   private readonly byPlace: Index;
   private readonly byBranch: Index;
@@ -51,25 +51,25 @@ export class Ledger {
   }
 
   /** Of identical calls, the one that was made at this point of this branch is preferred, and then the earliest. */
-  claim(place: Place): CallRecord | undefined {
+  match(place: Place): CallRecord | undefined {
     for (const index of this.byKey) {
-      const record = index.first(place, ({ call }) => this.claimed.has(call));
+      const record = index.first(place, ({ call }) => this.matched.has(call));
       if (!record) continue;
-      this.claimed.add(record.call);
+      this.matched.add(record.call);
       return record;
     }
     return undefined;
   }
 
-  /** Claims an id for a call that has no record. */
+  /** Takes an id for a call that has no record. */
   newId(kind: string): string {
     const id = `${kind}-${this.count(kind)}`;
-    this.claimed.add(id);
+    this.matched.add(id);
     return id;
   }
 
-  isClaimed(call: string): boolean {
-    return this.claimed.has(call);
+  isMatched(call: string): boolean {
+    return this.matched.has(call);
   }
 
   /** The unused record that a new call most likely stands in for. `loosely`: also from another point of its branch. */
@@ -83,7 +83,7 @@ export class Ledger {
   }
 
   private readonly isUsed = ({ call, replacedBy }: CallRecord): boolean =>
-    this.claimed.has(call) || replacedBy !== undefined;
+    this.matched.has(call) || replacedBy !== undefined;
 
   private count(kind: string): number {
     const count = (this.counts.get(kind) ?? 0) + 1;

@@ -1,21 +1,12 @@
-import { type BudgetName, exhaustedBudget, type Outcome as RunOutcome } from "@dogged/core";
+import { budgetOutcome, budgetStop, type Outcome as RunOutcome } from "@dogged/core";
 import { createSemaphore, type Release, type Semaphore } from "@dogged/scheduler";
 import type { Pass } from "../run/pass.js";
 import type { Call, Work } from "./call.js";
 
 const SMALLEST_RESERVATION = 512;
 
-export function budgetOutcome(budget: BudgetName, runId: string): RunOutcome {
-  return {
-    status: "budget-limited",
-    reason: `max-${budget}`,
-    message: `The script was stopped at its limit, --max-${budget}.`,
-    hint: `dogged resume ${runId} --max-${budget} ${budget === "time" ? "DURATION" : "NUMBER"}`,
-  };
-}
-
 /** Lets calls start, in the order they were made, as far as the run's concurrency and budgets allow. */
-export class Gate {
+export class CallLimiter {
   private readonly pass: Pass;
   private readonly places: Semaphore;
   private readonly line = createSemaphore(1);
@@ -36,7 +27,7 @@ export class Gate {
   /** `undefined` if the call may not start, and then the pass is stopping. One that `hasBegun` is never held back. */
   async admit(effort: Call<unknown>["effort"], { spends }: Work, hasBegun: boolean): Promise<Release | undefined> {
     const { pass } = this;
-    if (!hasBegun && (pass.run.allowance().time ?? 1) <= 0) pass.stop(budgetOutcome("time", pass.topId), "started");
+    if (!hasBegun && (pass.run.allowance().time ?? 1) <= 0) pass.stop(budgetOutcome("time", pass.run.state), "started");
     if (effort !== "process") return hasBegun || pass.mayStart ? (): void => undefined : undefined;
     const leave = await this.places.acquire();
     const tokens = spends ? Math.max(SMALLEST_RESERVATION, spends.tokens) : 0;
@@ -60,10 +51,9 @@ export class Gate {
     const { pass } = this;
     if (!spends) return pass.mayStart;
     while (pass.mayStart) {
-      const left = pass.run.allowance();
-      const { tokens = Infinity } = left;
-      const budget = exhaustedBudget(left) ?? (spends.tokens > tokens ? "tokens" : undefined);
-      const refusal = this.refusals.get(spends.agent) ?? (budget && budgetOutcome(budget, pass.topId));
+      const { tokens = Infinity } = pass.run.allowance();
+      const tooLarge = spends.tokens > tokens && budgetOutcome("tokens", pass.run.state, spends.tokens);
+      const refusal = this.refusals.get(spends.agent) ?? budgetStop(pass.run) ?? tooLarge;
       if (refusal) pass.stop(refusal, "started");
       else if (this.reserved < tokens && this.reserved + spends.tokens <= tokens) return true;
       // What is reserved may not all be spent, so this call's turn may still come.

@@ -14,7 +14,7 @@ function increment(counts: Map<string, number>, key: string): number {
 }
 
 /** What a script notes down: phases, log lines and `vars`. The nth time it says something is recorded once. */
-export class Notebook {
+export class ScriptNotes {
   readonly vars: Record<string, unknown>;
   private readonly run: ScriptRun;
   private readonly lines = new Map<string, number>();

@@ -9,7 +9,7 @@ interface Entry {
   deliver(): Promise<void> | void;
 }
 
-export interface SequencerOptions {
+export interface OutcomeQueueOptions {
   /** How many outcomes the run has recorded. */
   readonly recorded: number;
   /** The orders of the outcomes that the script is sure to ask for again. */
@@ -24,8 +24,8 @@ export interface SequencerOptions {
  * Hands outcomes to the script in the order of the journal, one per turn of the event loop, live and in replay alike.
  * The script has then reacted to each before it sees the next, so its concurrent parts interleave the same way each time.
  */
-export class Sequencer {
-  private readonly options: SequencerOptions;
+export class OutcomeQueue {
+  private readonly options: OutcomeQueueOptions;
   /** Ascending from `head`. */
   private readonly queue: Entry[] = [];
   private head = 0;
@@ -38,7 +38,7 @@ export class Sequencer {
   private pumping: Promise<void> | undefined;
   private waiting: AbortController | undefined;
 
-  constructor(options: SequencerOptions) {
+  constructor(options: OutcomeQueueOptions) {
     this.options = options;
     this.expected = options.expected.toSorted((a, b) => b - a);
     this.lastLive = options.recorded;

@@ -1,12 +1,13 @@
 import type { WorkspaceUse } from "@dogged/core";
 
-export interface Claim {
+/** What a node holds while it works. */
+export interface Resources {
   readonly use: WorkspaceUse;
   /** Whether it counts towards the concurrency. */
   readonly slot: boolean;
 }
 
-interface Waiter extends Claim {
+interface Waiter extends Resources {
   readonly rank: number;
   readonly admit: (admitted: boolean) => void;
 }
@@ -57,7 +58,7 @@ class Line {
  * Admits nodes within the concurrency, a writer alone and the others side by side. Of those that could start, the one
  * with the highest rank does; one that cannot holds up nobody.
  */
-export class Gate {
+export class Admission {
   private readonly lines = new Map<string, Line>();
   private free: number;
   private sharers = 0;
@@ -69,8 +70,8 @@ export class Gate {
     this.free = concurrency;
   }
 
-  /** Resolves with `false` if the gate closes first. */
-  enter({ use, slot }: Claim, rank: number): Promise<boolean> {
+  /** Resolves with `false` if it is closed first. */
+  enter({ use, slot }: Resources, rank: number): Promise<boolean> {
     return new Promise((admit) => {
       const key = slot ? use : `${use} only`;
       const line = this.lines.get(key) ?? new Line();
@@ -81,12 +82,12 @@ export class Gate {
   }
 
   /** Takes a place without asking, for work that is under way already. */
-  occupy(claim: Claim): void {
-    this.count(claim, 1);
+  occupy(resources: Resources): void {
+    this.count(resources, 1);
   }
 
-  leave(claim: Claim): void {
-    this.count(claim, -1);
+  leave(resources: Resources): void {
+    this.count(resources, -1);
     this.schedule();
   }
 
@@ -95,13 +96,13 @@ export class Gate {
     this.schedule();
   }
 
-  private count({ use, slot }: Claim, step: number): void {
+  private count({ use, slot }: Resources, step: number): void {
     if (slot) this.free -= step;
     if (use === "exclusive") this.writers += step;
     else if (use !== "none") this.sharers += step;
   }
 
-  private fits({ use, slot }: Claim): boolean {
+  private fits({ use, slot }: Resources): boolean {
     if (slot && this.free <= 0) return false;
     return use === "none" || (this.writers === 0 && (use !== "exclusive" || this.sharers === 0));
   }
