@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { DoggedError } from "@dogged/errors";
-import type { RunWorktree } from "../contracts/events.js";
+import { isRunEvent, type RunWorktree } from "../contracts/events.js";
 import type { RunContext } from "../contracts/run-kind.js";
 import type { StepRef } from "../contracts/run-state.js";
 import { isFinal } from "../run/state.js";
@@ -43,9 +43,9 @@ async function baseOfConflicts(runtime: Runtime, id: string): Promise<string | u
   const payloads = openPayloads(runPaths(runtime.host.project, id));
   let base: string | undefined;
   for await (const { event } of runtime.events(id)) {
-    if (event.type !== "step.started" || event.stepType !== worktreeMergeStep.name) continue;
-    const { worktree, earlier } = worktreeMergeStep.input.parse(await payloads.load(Object(event.input)));
-    if (!earlier && String(event.step).startsWith("apply-")) base = worktree.base;
+    if (!isRunEvent(event) || event.type !== "step.started" || event.stepType !== worktreeMergeStep.name) continue;
+    const { worktree, earlier } = worktreeMergeStep.input.parse(await payloads.load(event.input));
+    if (!earlier && event.step.startsWith("apply-")) base = worktree.base;
   }
   return base;
 }

@@ -6,7 +6,6 @@ import type { Decision, RunContext } from "../contracts/run-kind.js";
 import { freshAttempt } from "./fresh-attempt.js";
 import { snapshotStep } from "./snapshot-step.js";
 
-export { pathsBetween } from "../guard/authors.js";
 export { budgetOutcome, budgetStop } from "./budget.js";
 export * from "./child-task.js";
 export { freshAttempt } from "./fresh-attempt.js";

@@ -5,7 +5,8 @@ import type { Defaults } from "../contracts/host.js";
 import type { RunContext } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
 import { describeLack, missingDependencies } from "./dependencies.js";
-import { type Worktree, worktreeOpenStep } from "./open-step.js";
+import { openWorktree } from "./life-cycle.js";
+import type { Worktree } from "./open-step.js";
 
 export function recordWorktree(run: Pick<RunContext, "record">, worktree: RunWorktree): void {
   const event: RunEvent = { type: "run.isolated", ...worktree };
@@ -18,16 +19,14 @@ export async function openRunWorktree(
   { step, name }: { readonly step: string; readonly name: string },
   options: Defaults["worktree"],
 ): Promise<{ worktree: Worktree } | { outcome: Outcome }> {
-  for (let attempt = 1; ; attempt++) {
-    const ref = { step, attempt, label: "worktree" };
-    const isNew = run.finishedAt(ref) === undefined;
+  const optionsFor = (attempt: number): Defaults["worktree"] => {
     const current = attempt > 1 ? run.host.defaults.worktree : undefined;
-    const input = { name, setup: current?.setup ?? options?.setup, copy: current?.copy ?? options?.copy };
-    const { status, worktree, message } = await run.step(ref, worktreeOpenStep, input);
-    if (status === "ready" && worktree) return { worktree };
-    if (status === "failed" && isNew)
-      return { outcome: { status: "blocked", reason: "setup-failed", message, hint: `dogged resume ${run.state.id}` } };
-  }
+    return { setup: current?.setup ?? options?.setup, copy: current?.copy ?? options?.copy };
+  };
+  const opening = { step, name, label: "worktree", optionsFor, retriesFailure: true };
+  const { status, worktree, message } = await openWorktree(run, opening);
+  if (status === "ready" && worktree) return { worktree };
+  return { outcome: { status: "blocked", reason: "setup-failed", message, hint: `dogged resume ${run.state.id}` } };
 }
 
 /** Moves a run that has asked for it into its worktree. It stops once if the project's dependencies are not there. */

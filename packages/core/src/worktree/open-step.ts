@@ -27,7 +27,7 @@ const openedSchema = z.object({
   worktree: worktreeSchema.optional(),
   message: z.string().optional(),
 });
-type Opened = z.infer<typeof openedSchema>;
+export type Opened = z.infer<typeof openedSchema>;
 
 function directoryFor({ host, runId, runCreatedAt }: Attempt, name: string): string {
   return join(projectPaths(host.project).worktrees, worktreePrefix(runId, runCreatedAt) + fileNameFor(name));
