@@ -24,9 +24,9 @@ async function connect(t, world, call) {
 /** The same tools, as a host that does not speak MCP has them. */
 async function inProcess(world, call, id = "g") {
   await world.reached(id === "g" ? String(call) : id);
-  const desk = world.request(call, id).mcpServers.dogged.args.at(-1);
-  const tools = workerTools(desk);
-  return (name, args = {}) => tools.find((tool) => tool.name === name).call(desk, args);
+  const directory = world.request(call, id).mcpServers.dogged.args.at(-1);
+  const tools = workerTools(directory);
+  return (name, args = {}) => tools.find((tool) => tool.name === name).call(directory, args);
 }
 
 describe.concurrent("the worker's tools", () => {
@@ -70,7 +70,7 @@ describe.concurrent("the worker's tools", () => {
     const other = await world.start("hold other; echo Done.", { id: "other", ...readOnly });
     expect((await inProcess(world, 1))("block_goal", { why: "Wrong field." })).toMatchObject({ ok: false });
     (await inProcess(world, 1, "other"))("complete_goal", { summary: "Mine.", evidence: "Here." });
-    for (const gate of ["1", "other"]) world.open(gate);
+    for (const name of ["1", "other"]) world.open(name);
     expect(await other.done).toMatchObject({ status: "succeeded" });
     expect(await goal.done).toMatchObject({ reason: "no-progress", message: expect.stringContaining("May I?") });
   });

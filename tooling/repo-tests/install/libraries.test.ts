@@ -1,12 +1,12 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeFiles } from "@dogged/testkit";
+import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { PACKAGES, ROOT } from "../test/workspace.js";
-import { pack, pnpm, run } from "./outside.js";
+import { npmInstall, pack, pnpm, run } from "./outside.js";
 
 const PUBLISHED = PACKAGES.filter(({ manifest }) => !manifest.private);
 const LIBRARIES = PUBLISHED.filter(({ folder }) => folder.startsWith("packages/"));
@@ -70,4 +70,22 @@ test.for(PUBLISHED)("publint finds nothing in $manifest.name", async ({ manifest
   const tarball = new Uint8Array(readFileSync(tarballs[manifest.name] ?? "")).buffer;
   const { messages, pkg } = await publint({ pack: { tarball }, level: "warning" });
   expect(messages.map((message) => formatMessage(message, pkg))).toEqual([]);
+});
+
+test("@dogged/goal-loop installs at most 40 packages, and has an entry for its machine", async () => {
+  const needed = new Set(["@dogged/goal-loop"]);
+  for (const name of needed) {
+    const { dependencies = {} } = PACKAGES.find(({ manifest }) => manifest.name === name)?.manifest ?? {};
+    for (const dependency of Object.keys(dependencies)) if (dependency in tarballs) needed.add(dependency);
+  }
+  // Outside `base`, whose workspace npm must not see.
+  const user = scratchDirectory(onTestFinished);
+  writeFiles(user, { "package.json": "{}" });
+  await npmInstall(user, ...[...needed].map((name) => tarballs[name] ?? name));
+  const { packages } = JSON.parse(readFileSync(join(user, "package-lock.json"), "utf8"));
+  const installed = Object.keys(packages).filter(Boolean);
+  expect(installed).toContain("node_modules/zod");
+  expect(installed.length, installed.join("\n")).toBeLessThanOrEqual(40);
+  const probe = 'import("@dogged/goal-loop/machine").then(({ transition }) => console.log(typeof transition))';
+  expect(await run(user, process.execPath, ["-e", probe])).toBe("function\n");
 });

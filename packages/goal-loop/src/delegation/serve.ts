@@ -10,27 +10,27 @@ import {
   plainText,
 } from "@dogged/core";
 import { createNestedSlots, type NestedSlots } from "@dogged/scheduler";
-import { systemClock } from "@dogged/system";
+import { sleepUnlessAborted, systemClock } from "@dogged/system";
 import type { ToolReply } from "../tools/worker-tools.js";
 import { workerToolsServer } from "../worker-tools-server.js";
 import {
-  closeTray,
-  deskFor,
-  hasTray,
+  acceptTasks,
+  delegateDirectory,
+  hasTasksFolder,
   leaveAnswer,
-  openTray,
   readAnswer,
   readTask,
+  refuseTasks,
   type Task,
   taskIds,
-} from "./tray.js";
+} from "./task-files.js";
 
 /** An agent that may delegate. */
 interface Parent {
   readonly attempt: Attempt;
   readonly call: AgentCall;
   readonly witness: CallOptions["witness"];
-  readonly desk: string;
+  readonly directory: string;
   /** 0 for a goal's worker. */
   readonly depth: number;
   /** Fires when the agent has ended. */
@@ -55,13 +55,13 @@ function slotsOf(host: Host): NestedSlots | undefined {
 
 const mayDelegate = ({ host }: Attempt, depth: number): boolean => depth < (host.defaults.nesting?.maxDepth ?? 0);
 
-function callFor({ task, readOnly }: Task, desk: string, { attempt, call, depth }: Parent): AgentCall {
+function callFor({ task, readOnly }: Task, directory: string, { attempt, call, depth }: Parent): AgentCall {
   return {
     ...call,
     prompt: `${PREAMBLE}\n\n${task}`,
     access: readOnly ? "read-only" : call.access,
     conversation: undefined,
-    mcpServers: mayDelegate(attempt, depth + 1) ? { dogged: workerToolsServer(desk, "delegate") } : undefined,
+    mcpServers: mayDelegate(attempt, depth + 1) ? { dogged: workerToolsServer(directory, "delegate") } : undefined,
     outsideCap: true,
   };
 }
@@ -86,49 +86,52 @@ function refusal(task: Task, slot: string, { attempt, call }: Parent): string | 
 /** A task that an earlier owner started is adopted or collected, also once it is answered: its usage counts. */
 async function serveTask(id: string, parent: Parent): Promise<AgentResult | undefined> {
   const { attempt, depth, ended } = parent;
-  const [name, desk] = [`delegate-${id}`, deskFor(parent.desk, id)];
-  const answered = readAnswer(parent.desk, id) !== undefined;
-  const task = readTask(parent.desk, id);
+  const [name, directory] = [`delegate-${id}`, delegateDirectory(parent.directory, id)];
+  const answered = readAnswer(parent.directory, id) !== undefined;
+  const task = readTask(parent.directory, id);
   const refuse = (text: string): Promise<undefined> =>
-    leaveAnswer(parent.desk, id, { ok: false, text }).then(() => undefined);
+    leaveAnswer(parent.directory, id, { ok: false, text }).then(() => undefined);
   if (!task) return refuse("The task cannot be read.");
   if (!attempt.hasCalled(name)) {
     if (answered || ended.aborted) return undefined;
-    const text = refusal(task, desk, parent);
+    const text = refusal(task, directory, parent);
     if (text !== undefined) return refuse(text);
-  } else if (!answered) slotsOf(attempt.host)?.take(desk);
+  } else if (!answered) slotsOf(attempt.host)?.take(directory);
   const options = { signal: ended, withinBudget: true, skipIfHeld: true, witness: parent.witness };
-  const result = await callWithDelegates(attempt, name, callFor(task, desk, parent), options, desk, depth + 1).finally(
-    () => slotsOf(attempt.host)?.release(desk),
-  );
-  if (!answered) await leaveAnswer(parent.desk, id, answerOf(result, attempt.host));
+  const result = await callWithDelegates(
+    attempt,
+    name,
+    callFor(task, directory, parent),
+    options,
+    directory,
+    depth + 1,
+  ).finally(() => slotsOf(attempt.host)?.release(directory));
+  if (!answered) await leaveAnswer(parent.directory, id, answerOf(result, attempt.host));
   return result;
 }
 
-async function serveTray(parent: Parent, fail: () => void): Promise<AgentResult[]> {
-  const { attempt, desk, ended } = parent;
+async function serveTasks(parent: Parent, fail: () => void): Promise<AgentResult[]> {
+  const { attempt, directory, ended } = parent;
   const served = new Map<string, Promise<AgentResult | undefined>>();
   for (let last = false; !last; ) {
     last = ended.aborted;
     // Those that run already get their slots back first.
     const isNew = (id: string): number => Number(!attempt.hasCalled(`delegate-${id}`));
-    for (const id of taskIds(desk).sort((a, b) => isNew(a) - isNew(b))) {
+    for (const id of taskIds(directory).sort((a, b) => isNew(a) - isNew(b))) {
       if (served.has(id)) continue;
       const work = serveTask(id, parent);
       work.catch(fail);
       served.set(id, work);
     }
     // Another process is watched in real time, whatever the injected clock does.
-    await systemClock.sleep(POLL_MS, { signal: ended }).catch((error: unknown) => {
-      if (!ended.aborted) throw error;
-    });
+    await sleepUnlessAborted(systemClock, POLL_MS, { signal: ended });
   }
   await Promise.allSettled(served.values());
   return (await Promise.all(served.values())).filter((result) => result !== undefined);
 }
 
 /**
- * Makes an agent call, and meanwhile does the tasks that the agent leaves on `desk`. No delegate outlives it, and the
+ * Makes an agent call, and meanwhile does the tasks that the agent leaves in `directory`. No delegate outlives it, and the
  * result's usage includes theirs. Safe to repeat after a crash.
  */
 export async function callWithDelegates(
@@ -136,23 +139,24 @@ export async function callWithDelegates(
   name: string,
   call: AgentCall,
   options: CallOptions,
-  desk: string | undefined,
+  directory: string | undefined,
   depth = 0,
 ): Promise<AgentResult> {
-  if (desk === undefined || !(mayDelegate(attempt, depth) || hasTray(desk))) return attempt.agent(name, call, options);
-  if (mayDelegate(attempt, depth)) openTray(desk);
+  if (directory === undefined || !(mayDelegate(attempt, depth) || hasTasksFolder(directory)))
+    return attempt.agent(name, call, options);
+  if (mayDelegate(attempt, depth)) acceptTasks(directory);
   const over = new AbortController();
   const end = (): void => over.abort("parent-ended");
   // If a task cannot be served, the agent is ended too: it would wait for an answer in vain.
   const signal = options.signal ? AbortSignal.any([options.signal, over.signal]) : over.signal;
   const own = attempt.agent(name, call, { ...options, signal }).finally(end);
-  const delegated = serveTray(
-    { attempt, call, witness: options.witness, desk, depth, ended: over.signal },
+  const delegated = serveTasks(
+    { attempt, call, witness: options.witness, directory, depth, ended: over.signal },
     end,
   ).finally(end);
   await Promise.allSettled([own, delegated]);
   const [result, others] = await Promise.all([own, delegated]);
-  closeTray(desk);
+  refuseTasks(directory);
   const usage = others.map((other) => other.usage).reduce(addUsage, result.usage);
   return { ...result, usage, endedAt: Math.max(result.endedAt, ...others.map(({ endedAt }) => endedAt)) };
 }

@@ -1,10 +1,11 @@
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { appendJsonLine, readJsonLines } from "@dogged/system";
 import { z } from "zod";
 import type { Signal } from "../machine/claims.js";
 import { claimSchema, type Report, reportSchema } from "../machine/events.js";
 
-// A desk is a directory of one attempt. The worker's tools read the goal from it and leave their calls on it.
+// The worker's tools read the goal from the directory of their attempt, and leave their calls there.
 const BRIEF = "goal.json";
 const CALLS = "tool-calls.jsonl";
 const CLOSED = "tool-calls.closed";
@@ -23,38 +24,27 @@ const toolCallSchema = z.discriminatedUnion("type", [
 ]);
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
-export function openDesk(desk: string, brief: Brief): void {
-  writeFileSync(join(desk, BRIEF), JSON.stringify(brief), { mode: 0o600 });
+export function openDesk(directory: string, brief: Brief): void {
+  writeFileSync(join(directory, BRIEF), JSON.stringify(brief), { mode: 0o600 });
 }
 
-export function readBrief(desk: string): Brief {
-  return briefSchema.parse(JSON.parse(readFileSync(join(desk, BRIEF), "utf8")));
+export function readBrief(directory: string): Brief {
+  return briefSchema.parse(JSON.parse(readFileSync(join(directory, BRIEF), "utf8")));
 }
 
-export function isDeskOpen(desk: string): boolean {
-  return existsSync(join(desk, BRIEF)) && !existsSync(join(desk, CLOSED));
+export function acceptsToolCalls(directory: string): boolean {
+  return existsSync(join(directory, BRIEF)) && !existsSync(join(directory, CLOSED));
 }
 
-export function leaveCall(desk: string, call: ToolCall): void {
-  // The leading newline keeps a line that a kill tore from spoiling this one.
-  appendFileSync(join(desk, CALLS), `\n${JSON.stringify(call)}\n`, { mode: 0o600, flush: true });
-}
-
-function parseCall(line: string): ToolCall[] {
-  try {
-    return [toolCallSchema.parse(JSON.parse(line))];
-  } catch (error) {
-    // A torn line was never acknowledged to the worker.
-    if (error instanceof SyntaxError || error instanceof z.ZodError) return [];
-    throw error;
-  }
+export function leaveCall(directory: string, call: ToolCall): void {
+  appendJsonLine(join(directory, CALLS), call, { flush: true });
 }
 
 /** Refuses all later calls, and reads those that were made. The last claim or block stands. */
-export function closeDesk(desk: string, clean: (text: string) => string): Signal & { reports: Report[] } {
-  writeFileSync(join(desk, CLOSED), "", { mode: 0o600 });
-  const text = existsSync(join(desk, CALLS)) ? readFileSync(join(desk, CALLS), "utf8") : "";
-  const calls = text.split("\n").filter(Boolean).flatMap(parseCall);
+export function closeDesk(directory: string, clean: (text: string) => string): Signal & { reports: Report[] } {
+  writeFileSync(join(directory, CLOSED), "", { mode: 0o600 });
+  // A torn line was never acknowledged to the worker.
+  const calls = readJsonLines(join(directory, CALLS)).flatMap((json) => toolCallSchema.safeParse(json).data ?? []);
   const reports = calls
     .filter((call) => call.type === "report")
     .slice(-5)

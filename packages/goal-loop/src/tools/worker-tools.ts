@@ -2,40 +2,44 @@ import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "
 import { dirname, join, sep } from "node:path";
 import { messageOf } from "@dogged/errors";
 import { z } from "zod";
-import { isDeskOpen, leaveCall, readBrief } from "./desk.js";
+import { acceptsToolCalls, leaveCall, readBrief } from "./desk.js";
 
 export interface ToolReply {
   readonly ok: boolean;
   readonly text: string;
 }
 
-/** A tool of a goal's worker. `desk` is the directory of the attempt that it was given to. */
+export const TURN_OVER: ToolReply = {
+  ok: false,
+  text: "The turn that this tool belongs to is over. Nothing was changed.",
+};
+
+/** A tool of a goal's worker. `directory` is that of the attempt that it was given to. */
 export interface WorkerTool {
   readonly name: string;
   readonly description: string;
   readonly input: z.ZodObject;
   /** Checks its arguments, and never throws. A call for an attempt that is over changes nothing. */
-  call(desk: string, args: unknown): ToolReply;
+  call(directory: string, args: unknown): ToolReply;
 }
 
 function tool<Shape extends z.ZodRawShape>(
   name: string,
   description: string,
   shape: Shape,
-  act: (desk: string, args: z.infer<z.ZodObject<Shape>>) => string | ToolReply,
+  act: (directory: string, args: z.infer<z.ZodObject<Shape>>) => string | ToolReply,
 ): WorkerTool {
   const input = z.object(shape);
   return {
     name,
     description,
     input,
-    call(desk: string, args: unknown): ToolReply {
+    call(directory: string, args: unknown): ToolReply {
       const parsed = input.safeParse(args ?? {});
       if (!parsed.success) return { ok: false, text: z.prettifyError(parsed.error) };
-      if (!isDeskOpen(desk))
-        return { ok: false, text: "The turn that this tool belongs to is over. Nothing was changed." };
+      if (!acceptsToolCalls(directory)) return TURN_OVER;
       try {
-        const reply = act(desk, parsed.data);
+        const reply = act(directory, parsed.data);
         return typeof reply === "string" ? { ok: true, text: reply } : reply;
       } catch (error) {
         return { ok: false, text: messageOf(error) };
@@ -59,12 +63,12 @@ const saveArtifact = tool(
     name: words(200, "A relative path, such as report.md").regex(/^(?!.*(^|\/)\.\.?(\/|$))[^/\0][^\0]*(?<!\/)$/s),
     content: z.string().max(4_000_000),
   },
-  (desk, { name, content }) => {
-    const { artifacts } = readBrief(desk);
+  (directory, { name, content }) => {
+    const { artifacts } = readBrief(directory);
     if (artifacts === undefined) return { ok: false, text: "Write to the artifact folder with your own tools." };
     const path = join(artifacts, name);
     if (leadsOut(artifacts, dirname(path))) return { ok: false, text: "That path leads out of the artifact folder." };
-    const staged = join(desk, `artifact-${process.pid}.tmp`);
+    const staged = join(directory, `artifact-${process.pid}.tmp`);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(staged, content, { flush: true });
     renameSync(staged, path);
@@ -73,15 +77,18 @@ const saveArtifact = tool(
 );
 
 const GOAL_TOOLS: readonly WorkerTool[] = [
-  tool("get_goal", "Read the goal: its contract, counters, last error and latest verification attempts.", {}, (desk) =>
-    JSON.stringify(readBrief(desk).goal, null, 1),
+  tool(
+    "get_goal",
+    "Read the goal: its contract, counters, last error and latest verification attempts.",
+    {},
+    (directory) => JSON.stringify(readBrief(directory).goal, null, 1),
   ),
   tool(
     "report_goal_progress",
     "Record what you have done and what comes next. Later turns are shown it.",
     { summary: words(4000, "What is done"), nextStep: words(2000, "What comes next").optional() },
-    (desk, report) => {
-      leaveCall(desk, { type: "report", ...report });
+    (directory, report) => {
+      leaveCall(directory, { type: "report", ...report });
       return "Recorded.";
     },
   ),
@@ -89,8 +96,8 @@ const GOAL_TOOLS: readonly WorkerTool[] = [
     "complete_goal",
     "Claim that the objective is met. The host runs its own checks when your turn ends, and only they can end the goal.",
     { summary: words(4000, "What you did"), evidence: words(8000, "For each requirement, what shows that it is met") },
-    (desk, claim) => {
-      leaveCall(desk, { type: "claim", ...claim });
+    (directory, claim) => {
+      leaveCall(directory, { type: "claim", ...claim });
       return "Your claim is recorded. End your turn now with a short answer; the checks run after it.";
     },
   ),
@@ -98,14 +105,16 @@ const GOAL_TOOLS: readonly WorkerTool[] = [
     "block_goal",
     "Stop the goal and ask for a person, when you cannot go on or the objective and the checks conflict.",
     { reason: words(2000, "What is in the way"), needed: words(2000, "What you need from the user").optional() },
-    (desk, { reason, needed }) => {
-      leaveCall(desk, { type: "block", reason: needed ? `${reason}\nNeeded: ${needed}` : reason });
+    (directory, { reason, needed }) => {
+      leaveCall(directory, { type: "block", reason: needed ? `${reason}\nNeeded: ${needed}` : reason });
       return "Recorded. End your turn now with a short answer; the user will be asked.";
     },
   ),
 ];
 
 /** A read-only goal's worker has no other way to write, so it gets `save_artifact` too. */
-export function workerTools(desk: string): readonly WorkerTool[] {
-  return isDeskOpen(desk) && readBrief(desk).artifacts !== undefined ? [...GOAL_TOOLS, saveArtifact] : GOAL_TOOLS;
+export function workerTools(directory: string): readonly WorkerTool[] {
+  return acceptsToolCalls(directory) && readBrief(directory).artifacts !== undefined
+    ? [...GOAL_TOOLS, saveArtifact]
+    : GOAL_TOOLS;
 }
