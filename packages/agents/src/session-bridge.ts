@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { type AgentLaunch, type AgentRequest, findProject, type LaunchSite } from "@dogged/core";
+import { type AgentLaunch, type AgentRequest, type DriverContext, findProject } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
 import { placeOf } from "./host-session/conversation.js";
@@ -8,7 +8,7 @@ import { mailboxOf, opencodeId } from "./host-session/ticket.js";
 import { turnTimeoutOf } from "./host-session/turn-timeout.js";
 
 /** Starts the bridge that leaves a request for the host's plugin. */
-export async function launchSessionBridge(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
+export async function launchSessionBridge(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { DOGGED_RUN_ID: run, DOGGED_STEP: step } = context.env;
   if (!run || !step) {
     throw new DoggedError("no-run", "A session of the host can work only for a step of a run.", {

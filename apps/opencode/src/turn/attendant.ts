@@ -6,7 +6,7 @@ import type { SessionEvent } from "../host/events.js";
 import type { Lineage } from "../host/lineage.js";
 import type { PermissionRequest } from "../host/shapes.js";
 import { look } from "./look.js";
-import { decide, type Effect, hear, type Sight, type Timing, type Tracking, UNTRACKED } from "./tracker.js";
+import { decide, type Effect, hear, type Observation, type Timing, type Tracking, UNTRACKED } from "./tracker.js";
 import { Transcript } from "./transcript.js";
 import { type Assignment, openWorkerSession, promptFor } from "./worker-session.js";
 
@@ -17,7 +17,7 @@ export interface Owner {
   asks(assignment: Assignment, request: PermissionRequest, session: string): void;
 }
 
-export interface Surroundings {
+export interface TurnContext {
   readonly host: Host;
   readonly lineage: Lineage;
   readonly clock: Clock;
@@ -36,7 +36,7 @@ const UNANSWERED =
 /** Sees one ticket through: it looks at the host, lets the tracker decide, and carries that out. */
 export class Attendant {
   readonly assignment: Assignment;
-  readonly #around: Surroundings;
+  readonly #context: TurnContext;
   readonly #transcript: Transcript;
   readonly #alarm: Alarm;
   /** The sessions below the worker's, as far as they have been heard of. */
@@ -46,11 +46,11 @@ export class Attendant {
   #withdrawn = false;
   #leaving = false;
 
-  constructor(assignment: Assignment, around: Surroundings) {
+  constructor(assignment: Assignment, context: TurnContext) {
     this.assignment = assignment;
-    this.#around = around;
+    this.#context = context;
     this.#transcript = new Transcript(assignment.ticket);
-    this.#alarm = new Alarm(around.clock);
+    this.#alarm = new Alarm(context.clock);
   }
 
   get session(): string | undefined {
@@ -63,17 +63,17 @@ export class Attendant {
 
   /** Resolves when the turn has ended, or after `leave`. */
   async attend(): Promise<void> {
-    const { host, lineage, clock, timing } = this.#around;
+    const { host, lineage, clock, timing } = this.#context;
     const transcript = this.#transcript;
     if (transcript.ended) return;
     transcript.add({ type: "attended", by: currentProcess() });
     try {
       while (!transcript.ended && !this.#leaving) {
         const now = clock.now();
-        const sight = await look({ ...this.assignment, host, lineage }, this.session);
+        const seen = await look({ ...this.assignment, host, lineage }, this.session);
         if (this.#leaving) break;
-        this.#record(sight);
-        const { tracking, effects, lookInMs } = decide(this.#tracking, sight, {
+        this.#record(seen);
+        const { tracking, effects, lookInMs } = decide(this.#tracking, seen, {
           now,
           timing,
           withdrawn: this.#withdrawn,
@@ -90,7 +90,7 @@ export class Attendant {
   }
 
   hear(event: SessionEvent): void {
-    const { clock, timing } = this.#around;
+    const { clock, timing } = this.#context;
     const inFamily = (id: string | undefined): boolean =>
       id !== undefined && (id === this.session || this.#below.has(id));
     if (event.type === "created" && inFamily(event.parent)) this.#below.add(event.session);
@@ -117,24 +117,23 @@ export class Attendant {
   }
 
   #heartbeat(): void {
-    const now = this.#around.clock.now();
+    const now = this.#context.clock.now();
     if (now - this.#aliveAt < HEARTBEAT_MS) return;
     this.#aliveAt = now;
     this.#transcript.add({ type: "alive" });
   }
 
-  #record(sight: Sight): void {
-    if (sight.type !== "failed") this.#around.owner.reachable(this.assignment);
-    if (sight.type !== "session") return;
-    for (const id of sight.busy) this.#below.add(id);
-    if (sight.thread) this.#transcript.follow(sight.thread);
-    if (sight.retrying)
-      this.#transcript.add({ type: "notice", id: sight.retrying, text: `Retrying: ${sight.retrying}` });
-    if (sight.retrying) this.#heartbeat();
+  #record(seen: Observation): void {
+    if (seen.type !== "failed") this.#context.owner.reachable(this.assignment);
+    if (seen.type !== "session") return;
+    for (const id of seen.busy) this.#below.add(id);
+    if (seen.thread) this.#transcript.follow(seen.thread);
+    if (seen.retrying) this.#transcript.add({ type: "notice", id: seen.retrying, text: `Retrying: ${seen.retrying}` });
+    if (seen.retrying) this.#heartbeat();
   }
 
   async #carryOut(effect: Effect): Promise<unknown> {
-    const { host, owner, pause } = this.#around;
+    const { host, owner, pause } = this.#context;
     const { assignment, session: sessionID = "" } = this;
     const { directory, ticket } = assignment;
     const transcript = this.#transcript;
@@ -174,6 +173,6 @@ export class Attendant {
     const message = messageOf(error);
     if (type === "send" || type === "open-session")
       this.#transcript.add({ type: "ended", ending: { how: "undelivered", message } });
-    else this.#around.warn(`Run ${this.assignment.ticket.run}: ${type} failed, and will be tried again. ${message}`);
+    else this.#context.warn(`Run ${this.assignment.ticket.run}: ${type} failed, and will be tried again. ${message}`);
   }
 }

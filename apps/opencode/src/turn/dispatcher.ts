@@ -7,7 +7,7 @@ import { openLeases } from "@dogged/locks-and-leases";
 import type { Dogged } from "@dogged/sdk";
 import { livenessOf } from "@dogged/system";
 import type { Seats } from "../chat/seats.js";
-import { Attendant, type Surroundings } from "./attendant.js";
+import { Attendant, type TurnContext } from "./attendant.js";
 import { assign } from "./worker-session.js";
 
 /**
@@ -23,22 +23,22 @@ const LIVENESS_MS = 1000;
 export class Dispatcher {
   readonly #dogged: Dogged;
   readonly #seats: Seats;
-  readonly #around: Surroundings;
+  readonly #context: TurnContext;
   readonly #mailbox: string;
   readonly #own = new Map<string, { attendant: Attendant; done: Promise<void> }>();
   /** When a ticket that could not be taken is due for another try. */
   readonly #retryAt = new Map<string, number>();
   #provenAt = 0;
 
-  constructor(dogged: Dogged, seats: Seats, around: Surroundings) {
+  constructor(dogged: Dogged, seats: Seats, context: TurnContext) {
     this.#dogged = dogged;
     this.#seats = seats;
-    this.#around = around;
+    this.#context = context;
     this.#mailbox = mailboxOf(dogged.runtime.host.project);
   }
 
   async sweep(): Promise<void> {
-    const { clock, timing, warn } = this.#around;
+    const { clock, timing, warn } = this.#context;
     const posted = listTickets(this.#mailbox);
     const prove = clock.now() - this.#provenAt >= LIVENESS_MS;
     if (prove) this.#provenAt = clock.now();
@@ -60,7 +60,7 @@ export class Dispatcher {
   }
 
   async #take(id: string): Promise<void> {
-    const { clock, timing, warn } = this.#around;
+    const { clock, timing, warn } = this.#context;
     const ticket = readTicket(this.#mailbox, id);
     if (!ticket) return;
     const discard = (): void => rmSync(ticketPath(this.#mailbox, id), { force: true });
@@ -74,9 +74,10 @@ export class Dispatcher {
     const assignment = assign(ticket, run);
     const isOurs = !assignment.chat || (await this.#seats.take(assignment.chat.sessionID));
     const leases = openLeases(join(ticket.directory, "attendance"));
-    const claim = isOurs ? await leases.tryAcquire("turn", { replace: "dead", durable: false }) : undefined;
-    if (!claim?.acquired) return void this.#retryAt.set(id, clock.now() + Math.min(LIVENESS_MS, timing.reconcileEvery));
-    const attendant = new Attendant(assignment, this.#around);
+    const attempt = isOurs ? await leases.tryAcquire("turn", { replace: "dead", durable: false }) : undefined;
+    if (!attempt?.acquired)
+      return void this.#retryAt.set(id, clock.now() + Math.min(LIVENESS_MS, timing.reconcileEvery));
+    const attendant = new Attendant(assignment, this.#context);
     if (isOrphan(ticket)) attendant.withdraw();
     attendants.add(attendant);
     const done = attendant
@@ -86,7 +87,7 @@ export class Dispatcher {
         attendants.delete(attendant);
         this.#own.delete(id);
         this.#retryAt.set(id, clock.now() + LIVENESS_MS);
-        return claim.lease.release();
+        return attempt.lease.release();
       })
       .catch((error: unknown) => warn(`Run ${run.id}: its turn was let go. ${messageOf(error)}`));
     this.#own.set(id, { attendant, done });

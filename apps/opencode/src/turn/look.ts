@@ -4,7 +4,7 @@ import type { Address, Host } from "../host/client.js";
 import type { Lineage } from "../host/lineage.js";
 import type { Message } from "../host/shapes.js";
 import { generationOf, isHostMade, threadOf } from "./thread.js";
-import type { Sight } from "./tracker.js";
+import type { Observation } from "./tracker.js";
 
 const FIRST_PAGE = 32;
 
@@ -25,7 +25,7 @@ function fingerprintOf(messages: readonly Message[]): string {
   return JSON.stringify([info?.id, info?.time, parts.map(({ text, state }) => [text?.length, state?.status])]);
 }
 
-export interface Lookout {
+export interface LookContext {
   readonly host: Host;
   readonly lineage: Lineage;
   readonly ticket: SessionTicket;
@@ -33,7 +33,10 @@ export interface Lookout {
 }
 
 /** Asks the host how a worker's session stands. It never rejects. */
-export async function look({ host, lineage, ticket, directory }: Lookout, session: string | undefined): Promise<Sight> {
+export async function look(
+  { host, lineage, ticket, directory }: LookContext,
+  session: string | undefined,
+): Promise<Observation> {
   const isBelow = async (sessionID: string): Promise<boolean> =>
     sessionID === session || (await lineage.of({ sessionID, directory })).some(({ id }) => id === session);
   async function ofFamily<Item>(items: readonly Item[], idOf: (item: Item) => string): Promise<Item[]> {

@@ -7,7 +7,7 @@ import { canResend, endingOf, failureOf, isAbort, type Thread } from "./thread.j
 
 export type Timing = Pick<Options, "settleTime" | "reconcileEvery" | "permissionTimeout">;
 
-export interface SessionSight {
+export interface SessionObservation {
   readonly type: "session";
   /** Those at work, of the session and the sessions below it. */
   readonly busy: readonly string[];
@@ -22,7 +22,8 @@ export interface SessionSight {
 }
 
 /** What one look at the host showed. */
-export type Sight = SessionSight | { readonly type: "no-session" } | { readonly type: "failed"; readonly why: string };
+export type Observation =
+  SessionObservation | { readonly type: "no-session" } | { readonly type: "failed"; readonly why: string };
 
 export interface Tracking {
   readonly sends: number;
@@ -97,8 +98,8 @@ function withoutSession(tracking: Tracking, { withdrawn, timing }: Moment): Deci
   return { tracking, effects: [{ type: "open-session" }], lookInMs: 0 };
 }
 
-function observe(before: Tracking, sight: SessionSight, now: number): Tracking {
-  const { busy, fingerprint, thread, permissions } = sight;
+function observe(before: Tracking, seen: SessionObservation, now: number): Tracking {
+  const { busy, fingerprint, thread, permissions } = seen;
   const still = before.idle?.fingerprint === fingerprint ? before.idle : { since: now, fingerprint };
   return {
     ...before,
@@ -118,7 +119,7 @@ function send(tracking: Tracking, { now, timing }: Moment): Decision {
   return { tracking: sent, effects: [{ type: "send" }], lookInMs: timing.settleTime };
 }
 
-function whileWithdrawn(tracking: Tracking, { thread, busy }: SessionSight, { now, timing }: Moment): Decision {
+function whileWithdrawn(tracking: Tracking, { thread, busy }: SessionObservation, { now, timing }: Moment): Decision {
   const answered = thread !== undefined && endingOf(thread) !== undefined;
   const notOurs = thread?.followedBy === "successor" || (answered && thread.followedBy === "user");
   const unsent = !thread && tracking.sends === 0;
@@ -130,18 +131,18 @@ function whileWithdrawn(tracking: Tracking, { thread, busy }: SessionSight, { no
   return { tracking, effects: mayStart ? [] : [STOPPED], lookInMs: STOPPING_MS };
 }
 
-function whileBusy(before: Tracking, tracking: Tracking, sight: SessionSight, { now, timing }: Moment): Decision {
-  if (sight.leftOver) return { tracking, effects: [{ type: "abort", busy: sight.busy }], lookInMs: STOPPING_MS };
+function whileBusy(before: Tracking, tracking: Tracking, seen: SessionObservation, { now, timing }: Moment): Decision {
+  if (seen.leftOver) return { tracking, effects: [{ type: "abort", busy: seen.busy }], lookInMs: STOPPING_MS };
   const left = ({ id }: PermissionRequest): number => (tracking.asked[id] ?? now) + timing.permissionTimeout - now;
-  const effects = sight.permissions.flatMap((request): Effect[] => {
+  const effects = seen.permissions.flatMap((request): Effect[] => {
     if (before.asked[request.id] === undefined) return [{ type: "surface", request }];
     return left(request) <= 0 ? [{ type: "refuse", request }] : [];
   });
-  const lookInMs = Math.min(timing.reconcileEvery, ...sight.permissions.map(left).filter((ms) => ms > 0));
+  const lookInMs = Math.min(timing.reconcileEvery, ...seen.permissions.map(left).filter((ms) => ms > 0));
   return { tracking, effects, lookInMs };
 }
 
-function whileIdle(tracking: Tracking, { thread }: SessionSight, moment: Moment): Decision {
+function whileIdle(tracking: Tracking, { thread }: SessionObservation, moment: Moment): Decision {
   const { settleTime, reconcileEvery } = moment.timing;
   const { sends, sawWork, error, inherited } = tracking;
   const quietMs = quietFor(tracking, moment.now);
@@ -170,16 +171,16 @@ function whileIdle(tracking: Tracking, { thread }: SessionSight, moment: Moment)
   return only({ type: "end", ending: ended });
 }
 
-function withSession(before: Tracking, sight: SessionSight, moment: Moment): Decision {
-  const tracking = observe(before, sight, moment.now);
-  if (moment.withdrawn || sight.thread?.followedBy === "successor") return whileWithdrawn(tracking, sight, moment);
-  return sight.busy.length > 0 ? whileBusy(before, tracking, sight, moment) : whileIdle(tracking, sight, moment);
+function withSession(before: Tracking, seen: SessionObservation, moment: Moment): Decision {
+  const tracking = observe(before, seen, moment.now);
+  if (moment.withdrawn || seen.thread?.followedBy === "successor") return whileWithdrawn(tracking, seen, moment);
+  return seen.busy.length > 0 ? whileBusy(before, tracking, seen, moment) : whileIdle(tracking, seen, moment);
 }
 
-export function decide(before: Tracking, sight: Sight, moment: Moment): Decision {
-  if (sight.type === "failed") return afterFailedLook(before, sight.why, moment);
+export function decide(before: Tracking, seen: Observation, moment: Moment): Decision {
+  if (seen.type === "failed") return afterFailedLook(before, seen.why, moment);
   const reached = { ...before, failedLooks: 0 };
-  const decision = sight.type === "session" ? withSession(reached, sight, moment) : withoutSession(reached, moment);
+  const decision = seen.type === "session" ? withSession(reached, seen, moment) : withoutSession(reached, moment);
   if (before.failedLooks < OUTAGE_LOOKS) return decision;
   return { ...decision, effects: [{ type: "reachable" }, ...decision.effects] };
 }

@@ -1,4 +1,4 @@
-import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite } from "@dogged/core";
+import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
 import { driverFile, option, systemPromptFile, usableServers } from "../launch/request.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
@@ -23,14 +23,14 @@ function accessFlags(request: AgentRequest): string[] {
   }
 }
 
-async function serverFile(request: AgentRequest, context: LaunchSite): Promise<string | undefined> {
+async function serverFile(request: AgentRequest, context: DriverContext): Promise<string | undefined> {
   // Otherwise the model would have to search for the tools before it could call them.
   const servers = usableServers(request).map(([name, server]) => [name, { ...server, alwaysLoad: true }]);
   if (servers.length === 0) return undefined;
   return await driverFile(context, "mcp-servers.json", JSON.stringify({ mcpServers: Object.fromEntries(servers) }));
 }
 
-async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { agent, conversation, extraDirectories = [] } = request;
   return {
     program: agent.command ?? "claude",

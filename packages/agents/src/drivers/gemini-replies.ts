@@ -1,7 +1,7 @@
 // Gemini CLI's output does not say why a reply ended. Its recording of the model's replies does.
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import type { LaunchSite } from "@dogged/core";
+import type { DriverContext } from "@dogged/core";
 import { unlessMissing } from "@dogged/system";
 import { z } from "zod";
 import { parseObject } from "../output/json-reader.js";
@@ -15,9 +15,10 @@ const replySchema = z.object({
   response: z.array(z.object({ candidates: z.array(z.object({ finishReason: z.string().optional() })).optional() })),
 });
 
-export const repliesPath = ({ directory }: Pick<LaunchSite, "directory">): string => join(directory, "replies.jsonl");
+export const repliesPath = ({ directory }: Pick<DriverContext, "directory">): string =>
+  join(directory, "replies.jsonl");
 
-export async function geminiEpilogue(context: Pick<LaunchSite, "directory">): Promise<string[]> {
+export async function geminiEpilogue(context: Pick<DriverContext, "directory">): Promise<string[]> {
   const file = await unlessMissing(open(repliesPath(context)));
   if (!file) return [];
   let last: z.infer<typeof replySchema> | undefined;

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
-import type { AgentRequest, Environment, LaunchSite } from "@dogged/core";
+import type { AgentRequest, DriverContext, Environment } from "@dogged/core";
 import { z } from "zod";
 import { userPassed } from "../launch/request.js";
 import { settingsAt, textAt } from "../launch/settings.js";
@@ -30,7 +30,7 @@ export interface GeminiSetUp {
 
 const homeOf = (env: Environment): string => env.GEMINI_CLI_HOME || env.HOME || homedir();
 
-export const userDirectory = ({ env }: LaunchSite): string => join(homeOf(env), ".gemini");
+export const userDirectory = ({ env }: DriverContext): string => join(homeOf(env), ".gemini");
 
 /** The environment, over the nearest `.env` file. */
 async function environmentIn(cwd: string, env: Environment): Promise<Environment> {
@@ -57,7 +57,7 @@ function signsInByKey(settings: readonly unknown[], env: Environment): boolean {
   return Boolean(env.GEMINI_API_KEY || env.GOOGLE_GEMINI_BASE_URL) || env.GOOGLE_GENAI_USE_VERTEXAI === "true";
 }
 
-export async function readGeminiSetUp(request: AgentRequest, context: LaunchSite): Promise<GeminiSetUp> {
+export async function readGeminiSetUp(request: AgentRequest, context: DriverContext): Promise<GeminiSetUp> {
   const systemPath = context.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIRECTORY, "settings.json");
   const [env, system, defaults, user, workspace] = await Promise.all([
     environmentIn(request.cwd, context.env),

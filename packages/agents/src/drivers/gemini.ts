@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite } from "@dogged/core";
+import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext } from "@dogged/core";
 import { bridged } from "../acp-bridge.js";
 import { needsProgram } from "../launch/programs.js";
 import {
@@ -31,7 +31,7 @@ function policy(request: AgentRequest): string {
     .join("\n");
 }
 
-async function accessFlags(request: AgentRequest, context: LaunchSite): Promise<string[]> {
+async function accessFlags(request: AgentRequest, context: DriverContext): Promise<string[]> {
   const { args = [] } = request.agent;
   if (request.access === "write") {
     // `yolo` approves tool calls. It leaves the sandbox, and the user's own rules, as they are.
@@ -45,7 +45,7 @@ async function accessFlags(request: AgentRequest, context: LaunchSite): Promise<
   ];
 }
 
-async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { agent, conversation, extraDirectories = [] } = request;
   const program = agent.command ?? "gemini";
   const { acpWorks, mayRecord } = await readGeminiSetUp(request, context);

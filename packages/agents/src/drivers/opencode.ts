@@ -1,4 +1,4 @@
-import type { AgentDriver, AgentLaunch, AgentRequest, Environment, LaunchSite } from "@dogged/core";
+import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext, Environment } from "@dogged/core";
 import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { option, systemPromptFile, usableServers, userPassed, withoutOption } from "../launch/request.js";
@@ -25,7 +25,7 @@ function inlineConfig(env: Environment): unknown {
   return parseSettings(env.OPENCODE_CONFIG_CONTENT || "{}");
 }
 
-async function configFor(request: AgentRequest, context: LaunchSite): Promise<object> {
+async function configFor(request: AgentRequest, context: DriverContext): Promise<object> {
   const { access, extraDirectories = [] } = request;
   const config = configSchema.parse(inlineConfig(context.env));
   const instructions = await systemPromptFile(request, context);
@@ -44,7 +44,7 @@ async function configFor(request: AgentRequest, context: LaunchSite): Promise<ob
   return config;
 }
 
-async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { agent, access, conversation, cwd } = request;
   return {
     program: agent.command ?? "opencode",

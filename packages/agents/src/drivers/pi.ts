@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { AgentDriver, AgentLaunch, AgentRequest, LaunchSite, McpServer } from "@dogged/core";
+import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext, McpServer } from "@dogged/core";
 import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { driverFile, option, systemPromptFile, usableServers } from "../launch/request.js";
@@ -16,7 +16,7 @@ const mcpFileSchema = z.object({ mcpServers: z.record(z.string(), z.unknown()) }
 const toolPrefix = (name: string): string => name.replace(/\W/g, "_");
 
 /** The call's servers, renamed where one of the user's own would hide them. */
-async function serversFor(request: AgentRequest, { env }: LaunchSite): Promise<Servers> {
+async function serversFor(request: AgentRequest, { env }: DriverContext): Promise<Servers> {
   const servers = usableServers(request);
   if (servers.length === 0) return [];
   const home = env.HOME || homedir();
@@ -44,7 +44,7 @@ function toolFlags(request: AgentRequest, servers: Servers): string[] {
   return ["--tools", ["read", "grep", "find", "ls", ...served].join(",")];
 }
 
-async function launch(request: AgentRequest, context: LaunchSite): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { agent, conversation } = request;
   const servers = await serversFor(request, context);
   const extension =

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AgentRequest, LaunchSite, McpServer } from "@dogged/core";
+import type { AgentRequest, DriverContext, McpServer } from "@dogged/core";
 import { writeDurably } from "@dogged/system";
 
 /** A flag with its value, or nothing where there is no value. */
@@ -18,7 +18,7 @@ export function usableServers({ access, mcpServers = {} }: AgentRequest): [name:
 }
 
 /** Writes one of the driver's own files, and returns its path. A running agent never sees half of it. */
-export async function driverFile(context: LaunchSite, name: string, content: string): Promise<string> {
+export async function driverFile(context: DriverContext, name: string, content: string): Promise<string> {
   const path = join(context.directory, name);
   await writeDurably(path, content);
   return path;
@@ -27,7 +27,7 @@ export async function driverFile(context: LaunchSite, name: string, content: str
 /** The system prompt as a file, because one argument holds only so much, and other users can read arguments. */
 export async function systemPromptFile(
   { systemPrompt }: AgentRequest,
-  context: LaunchSite,
+  context: DriverContext,
 ): Promise<string | undefined> {
   return systemPrompt ? await driverFile(context, "system-prompt.md", systemPrompt) : undefined;
 }

@@ -7,7 +7,7 @@ import {
   type Host,
   type Limits,
   type NodeKind,
-  type NodeSite,
+  type PrepareContext,
   type Profile,
   type ProfileRequest,
   pathWithin,
@@ -21,8 +21,8 @@ import { requirementsIn } from "./requirements.js";
 
 const LARGEST_SPEC = 256 * 1024;
 
-export type AgentSettings = NodeSite["agent"];
-type FrozenProfile = Awaited<ReturnType<NodeSite["profile"]>>;
+export type AgentSettings = PrepareContext["agent"];
+type FrozenProfile = Awaited<ReturnType<PrepareContext["profile"]>>;
 
 export interface CompileOptions {
   readonly agent?: AgentSettings | undefined;

@@ -1,4 +1,4 @@
-import { type NodeKind, type NodeSite, suggest, type WorkspaceUse } from "@dogged/core";
+import { type NodeKind, type PrepareContext, suggest, type WorkspaceUse } from "@dogged/core";
 import { commonFields, commonFieldsIn, isMapping } from "../file/fields.js";
 import { quote } from "../file/problem.js";
 import { type Graph, type GraphNode, hashOf, mostCalls } from "../graph.js";
@@ -82,7 +82,7 @@ export async function compileNode(
   const inside: Place = { ...place, depth: place.depth + 1, inherited: { writes, isolate, timeoutMs, specs } };
   let body: Graph | undefined;
   let bodyScope: Scope | undefined;
-  const context: NodeSite = {
+  const context: PrepareContext = {
     host: compilation.host,
     agent: place.agent,
     writes,
@@ -99,7 +99,7 @@ export async function compileNode(
       ({ graph: body, scope: bodyScope } = (await compileBody(raw, variables, reader, inside, compilation)) ?? {});
       return body ? mostCalls(body) : 0;
     },
-    async include(at, file, args): ReturnType<NodeSite["include"]> {
+    async include(at, file, args): ReturnType<PrepareContext["include"]> {
       const { graph, script } = await compilation.includeFile({ at, file, args }, inside, compilation);
       body = graph;
       return script ? { calls: Infinity, script } : { calls: graph ? mostCalls(graph) : 0 };
