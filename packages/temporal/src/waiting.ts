@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { type DoggedError, hasCode, isDoggedError } from "@dogged/errors";
 import { backoffDelay } from "@dogged/scheduler";
-import { systemClock } from "@dogged/system";
+import { sleepUnlessAborted, systemClock } from "@dogged/system";
 
 /** Calls `listener` once `signal` is aborted, until the returned function is called. */
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
@@ -36,11 +36,7 @@ export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal):
 }
 
 /** Sleeps in real time, as it is other machines that are waited for. Aborting only cuts it short. */
-export async function nap(ms: number, signal: AbortSignal): Promise<void> {
-  await systemClock.sleep(ms, { signal }).catch((error: unknown) => {
-    if (!signal.aborted) throw error;
-  });
-}
+export const nap = (ms: number, signal: AbortSignal): Promise<void> => sleepUnlessAborted(systemClock, ms, { signal });
 
 export interface Patience {
   readonly forMs: number;

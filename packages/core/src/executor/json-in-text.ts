@@ -1,5 +1,3 @@
-import { type Parsed, parseJson } from "../store/json-files.js";
-
 const MOST_CANDIDATES = 20;
 /** How many times over the text may be scanned. Unclosed brackets in prose would otherwise make it quadratic. */
 const MOST_PASSES = 20;
@@ -48,6 +46,17 @@ function fenced(text: string): string[] {
     }
   }
   return blocks;
+}
+
+export type Parsed = { readonly value: unknown } | { readonly syntaxError: string };
+
+function parseJson(text: string): Parsed {
+  try {
+    return { value: JSON.parse(text) };
+  } catch (error) {
+    if (error instanceof SyntaxError) return { syntaxError: error.message };
+    throw error;
+  }
 }
 
 /**

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { type Holder, type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
 import { createSemaphore } from "@dogged/scheduler";
-import { systemDisk, unlessMissing } from "@dogged/system";
+import { sleepUnlessAborted, systemClock, systemDisk, unlessMissing } from "@dogged/system";
 import { z } from "zod";
 import { isCallAlive, isCallFinished } from "./call-directory.js";
+import { onAbort } from "./signals.js";
 import { Ticket } from "./tickets.js";
 
 /** `left`: the holder has stopped watching the call, so only the call's processes keep the slot. */
@@ -40,7 +41,7 @@ export class Slots {
   readonly #untold = new Set<() => void>();
   #isFull = false;
   #freed = 0;
-  #wake: (() => void) | undefined;
+  #wake: AbortController | undefined;
 
   constructor(directory: string, cap: number) {
     this.#directory = directory;
@@ -103,18 +104,10 @@ export class Slots {
     return undefined;
   }
 
-  #nap(signal: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        signal.removeEventListener("abort", wake);
-        this.#wake = undefined;
-        resolve();
-      };
-      const timer = setTimeout(wake, POLL_MS);
-      signal.addEventListener("abort", wake);
-      this.#wake = wake;
-    });
+  async #nap(signal: AbortSignal): Promise<void> {
+    this.#wake = new AbortController();
+    const stopListening = onAbort(signal, () => this.#wake?.abort());
+    await sleepUnlessAborted(systemClock, POLL_MS, { signal: this.#wake.signal }).finally(stopListening);
   }
 
   async #try(
@@ -130,7 +123,7 @@ export class Slots {
       this.#held.delete(lease);
       await lease.release();
       this.#freed++;
-      this.#wake?.();
+      this.#wake?.abort();
     };
     const leave = async (): Promise<void> => {
       if (await lease.isHeld()) {

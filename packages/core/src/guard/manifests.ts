@@ -1,16 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
+import { tryParseJson } from "@dogged/system";
 
 const RUNNER_KEYS = ["jest", "vitest", "mocha", "ava", "tap", "c8", "nyc"];
 const RUNNER_SECTION = /^\s*\[+\s*(tool[.:]pytest|tool\.tox|tool\.coverage|coverage:)/;
 
 function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ""));
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  const value = tryParseJson(text.replace(/^\uFEFF/, ""));
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : undefined;
 }
 
 function repairPackage(before: string, after: string, withScripts: boolean): string {

@@ -1,6 +1,6 @@
 import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import { type Cursor, type Entry, markLog } from "@dogged/event-log";
-import { systemClock } from "@dogged/system";
+import { sleepUnlessAborted, systemClock } from "@dogged/system";
 import type { JournalEvent } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { StepRef } from "../contracts/run-state.js";
@@ -115,8 +115,6 @@ export async function waitForRun(host: Host, id: string, signal: AbortSignal | u
 
 /** Other processes are watched in real time, whatever the injected clock does. */
 async function pause(signal: AbortSignal | undefined): Promise<boolean> {
-  await systemClock.sleep(POLL_MS, { signal }).catch((error: unknown) => {
-    if (!signal?.aborted) throw error;
-  });
+  await sleepUnlessAborted(systemClock, POLL_MS, { signal });
   return !signal?.aborted;
 }

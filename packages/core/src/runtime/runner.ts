@@ -10,6 +10,7 @@ import { type OpenStep, type RunState, type StepRef, stepKey } from "../contract
 import type { RunView } from "../contracts/run-view.js";
 import type { ChildRequest, StepType } from "../contracts/step-type.js";
 import { addUsage } from "../contracts/usage.js";
+import { onAbort } from "../executor/signals.js";
 import type { Journal, JournalListener } from "../run/journal.js";
 import { isFinal, isWorking } from "../run/state.js";
 import { type AttemptRunner, LiveAttempt } from "../step/attempt.js";
@@ -320,12 +321,9 @@ export class Runner implements RunContext, AttemptRunner {
 
   private withdrawOn(signal: AbortSignal, ref: StepRef): () => void {
     // A signal that merely follows the run's own must not turn a pause into a withdrawal.
-    const withdraw = (): void => {
+    return onAbort(signal, () => {
       if (!this.signal.aborted) this.abort(ref, "withdrawn");
-    };
-    if (signal.aborted) withdraw();
-    else signal.addEventListener("abort", withdraw, { once: true });
-    return () => signal.removeEventListener("abort", withdraw);
+    });
   }
 
   private async run(open: OpenStep, type: StepType, resumed: boolean, signal?: AbortSignal): Promise<void> {

@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { messageOf } from "@dogged/errors";
+import { sleepUnlessAborted } from "@dogged/system";
 import { plainText } from "@dogged/text";
 import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
 import { z } from "zod";
@@ -214,9 +215,7 @@ export class LiveAttempt implements Attempt {
     if (clock.now() < at && !signal.aborted) this.showWaiting(at);
     while (clock.now() < at && !signal.aborted) {
       // In slices, as timers stand still while the machine sleeps.
-      await clock.sleep(Math.min(at - clock.now(), 60_000), { signal }).catch((error: unknown) => {
-        if (!signal.aborted) throw error;
-      });
+      await sleepUnlessAborted(clock, Math.min(at - clock.now(), 60_000), { signal });
     }
     journal.broken.throwIfAborted();
     return clock.now() >= at;

@@ -3,9 +3,10 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, createReadStream, existsSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { tryParseJson } from "@dogged/system";
 import type { WriteListener } from "@dogged/workspace";
 import { z } from "zod";
-import { parseRecord, processSchema } from "./json-files.js";
+import { processSchema } from "./json-files.js";
 
 /** Dogged itself turns the files of `before` into those of `after`. */
 const writeSchema = z.object({
@@ -72,7 +73,7 @@ export async function activityIn(
   let position = start;
   for await (const line of createInterface({ input: createReadStream(log, { start, end: to - 1 }) })) {
     // A line that a power cut tore is passed over.
-    const entry = parseRecord(line, entrySchema);
+    const entry = entrySchema.safeParse(tryParseJson(line)).data;
     const begun = entry && found.get(entry.id);
     if (entry?.type !== "end") {
       if (entry?.root === root) found.set(entry.id, { ...entry, from: position });

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hasCode, messageOf } from "@dogged/errors";
-import { systemDisk, unlessMissing, writeDurably } from "@dogged/system";
+import { ifPresent, systemDisk, unlessMissing, writeDurably } from "@dogged/system";
 import { z } from "zod";
 import { type Command, commandSchema, errorDataSchema } from "../contracts/events.js";
 import { replaceFile } from "./json-files.js";
@@ -33,14 +33,9 @@ export async function takeAnswer(inbox: string, name: string): Promise<Answer | 
 
 /** The names of waiting requests, oldest first. Synchronous, so that a dispatch can follow with nothing in between. */
 export function waitingRequests(inbox: string): string[] {
-  try {
-    const names = readdirSync(inbox).filter((name) => name.endsWith(REQUEST));
-    return names.sort().map((name) => name.slice(0, -REQUEST.length));
-  } catch (error) {
-    if (!hasCode(error, "ENOENT")) throw error;
-    mkdirSync(inbox, { mode: 0o700 });
-    return [];
-  }
+  const names = ifPresent(() => readdirSync(inbox));
+  if (!names) mkdirSync(inbox, { mode: 0o700 });
+  return (names ?? []).sort().flatMap((name) => (name.endsWith(REQUEST) ? name.slice(0, -REQUEST.length) : []));
 }
 
 /** `undefined` if it has gone; a `problem` if it is not a request. */

@@ -1,7 +1,7 @@
 // What an executor last said of an attempt. It is only shown, so it is neither synced nor an event.
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hasCode } from "@dogged/errors";
+import { ifPresent } from "@dogged/system";
 import { replaceFile } from "./json-files.js";
 
 const pathIn = (attempt: string): string => join(attempt, "whereabouts.txt");
@@ -12,10 +12,5 @@ export function writeWhereabouts(attempt: string, text: string): void {
 }
 
 export function readWhereabouts(attempt: string): string | undefined {
-  try {
-    return readFileSync(pathIn(attempt), "utf8");
-  } catch (error) {
-    if (hasCode(error, "ENOENT")) return undefined;
-    throw error;
-  }
+  return ifPresent(() => readFileSync(pathIn(attempt), "utf8"));
 }
