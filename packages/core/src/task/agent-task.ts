@@ -10,7 +10,6 @@ import { addUsage } from "../contracts/usage.js";
 import type { Policy } from "../guard/policy.js";
 import { protectionOf } from "../guard/protection.js";
 import { timerStep } from "../step/timer.js";
-import { topRunId } from "../store/run-ids.js";
 import { type AgentAttempt, agentStep } from "./agent-step.js";
 import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import type { Review } from "./review.js";
@@ -106,7 +105,7 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
       await waitBefore(progress, number, state.waitUntil ?? 0);
       run.signal.throwIfAborted();
       const budget = task.signal?.aborted ? undefined : exhaustedBudget(run.allowance());
-      if (budget) return budgetFailure(budget, topRunId(run.state.id));
+      if (budget) return budgetFailure(budget, run);
     }
     if (state.waitUntil !== undefined) state = afterWait(state);
     const call = callFor(task, state, progress);

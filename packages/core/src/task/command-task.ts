@@ -34,7 +34,7 @@ async function work(task: CommandTask, progress: Progress): Promise<TaskFailure 
   for (let number = 1; ; number++) {
     const ref = progress.ref(number);
     // A command spends no calls or tokens, so only time can hold it back.
-    if (!progress.hasBegun(ref) && (run.allowance().time ?? 1) <= 0) return budgetFailure("time", topRunId(id));
+    if (!progress.hasBegun(ref) && (run.allowance().time ?? 1) <= 0) return budgetFailure("time", run);
     const { result, text, next, footprint, files } = await progress.step(ref, commandStep, {
       ...{ command, env, timeoutMs, purpose: task.purpose, cwd: progress.cwd, setup: progress.setup },
       tracking: progress.tracking(),

@@ -4,6 +4,7 @@ import { type StepRef, stepKey } from "../contracts/run-state.js";
 import type { StepType } from "../contracts/step-type.js";
 import { NO_USAGE } from "../contracts/usage.js";
 import type { Policy } from "../guard/policy.js";
+import { budgetOutcome } from "./budget.js";
 import type { Footprint, Tracking } from "./footprint.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
 
@@ -19,9 +20,9 @@ export const WITHDRAWN: TaskFailure = {
   hint: "Start it anew if it is still wanted.",
 };
 
-export function budgetFailure(budget: BudgetName, runId: string): TaskFailure {
-  const message = `The budget of ${budget} is used up.`;
-  return { category: "budget", message, hint: `Raise it: dogged resume ${runId} --max-${budget} VALUE` };
+export function budgetFailure(budget: BudgetName, { state }: TaskRun): TaskFailure {
+  const { message = "", hint = "" } = budgetOutcome(budget, state);
+  return { category: "budget", message, hint };
 }
 
 /** A task's result as its steps build it up, live or in replay. */

@@ -85,7 +85,10 @@ describe("budgets", () => {
       { stages: [[{ ...HELD, access: "none" }]] },
       { limits: { maxTimeMs: 300, maxFailures: 1 } },
     );
-    expect(await done).toMatchObject({ status: "budget-limited", message: "The budget of time is used up." });
+    expect(await done).toMatchObject({
+      status: "budget-limited",
+      message: expect.stringMatching(/^The time budget is used up, at \d/),
+    });
     world.open("go");
     expect((await world.resume(world.runtime, { limits: { maxTimeMs: HOUR } })).status).toBe("succeeded");
   });

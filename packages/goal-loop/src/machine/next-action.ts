@@ -1,4 +1,4 @@
-import { type Allowance, allowanceOf, exhaustedBudget, formatDuration, type Outcome, totalTokens } from "@dogged/core";
+import { type Allowance, allowanceOf, budgetOutcome, exhaustedBudget, type Outcome } from "@dogged/core";
 import type { GoalEvent, GoalEventOf, Verification } from "./events.js";
 import type { GoalState, OpenClaim } from "./state.js";
 import { plural } from "./wording.js";
@@ -16,21 +16,7 @@ export type GoalAction =
 
 function budgetStop(state: GoalState, allowance: Allowance): Outcome | undefined {
   const name = exhaustedBudget(allowance);
-  if (!name) return undefined;
-  const { usage, calls, timeMs } = state.spent;
-  const { maxCalls = calls, maxTokens = 0, maxCost = 0, maxTimeMs = 0 } = state.limits;
-  const [spent, raised] = {
-    calls: [plural(calls, "agent call"), Math.max(calls, maxCalls, 1) * 2],
-    tokens: [plural(totalTokens(usage), "token"), Math.max(totalTokens(usage), maxTokens, 1) * 2],
-    cost: [`$${(usage.cost ?? 0).toFixed(2)}`, Math.ceil(Math.max(usage.cost ?? 0, maxCost) * 200) / 100],
-    time: [formatDuration(timeMs), `${Math.ceil(Math.max(timeMs, maxTimeMs, 1) / 30_000)}m`],
-  }[name];
-  return {
-    status: "budget-limited",
-    reason: `max-${name}`,
-    message: `The ${name} budget is used up, at ${spent}.`,
-    hint: `dogged resume ${state.rules.id} --max-${name} ${raised}`,
-  };
+  return name && budgetOutcome(name, { ...state.spent, id: state.rules.id, limits: state.limits });
 }
 
 /** Why no new turn may start. */
