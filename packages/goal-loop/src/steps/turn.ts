@@ -66,7 +66,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt>
   const clean = (text: string): string => attempt.host.redact(plainText(text));
   const guard = new GoalFiles(attempt, context, { couldWrite: !enforcesReadOnly });
   const progress = await readProgress(input.progressFile, attempt);
-  const desk = goal && attempt.directory();
+  const toolDirectory = goal && attempt.directory();
   const result = await callWithDelegates(
     attempt,
     AGENT_CALL,
@@ -79,19 +79,20 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt>
       maxTurns: input.maxTurns,
       conversation: input.conversation,
       extraDirectories: [attempt.artifacts],
-      mcpServers: desk ? { dogged: workerToolsServer(desk) } : undefined,
+      mcpServers: toolDirectory ? { dogged: workerToolsServer(toolDirectory) } : undefined,
     },
     {
       skipIfHeld: input.hasFallback,
       witness: guard.witness,
       async beforeStart(): Promise<void> {
-        if (desk) openDesk(desk, { goal, artifacts: context.readOnly ? attempt.artifacts : undefined });
+        if (toolDirectory)
+          openDesk(toolDirectory, { goal, artifacts: context.readOnly ? attempt.artifacts : undefined });
         await guard.open();
       },
     },
-    desk,
+    toolDirectory,
   );
-  const { reports, ...called } = desk ? closeDesk(desk, clean) : { reports: [] };
+  const { reports, ...called } = toolDirectory ? closeDesk(toolDirectory, clean) : { reports: [] };
   const answer = clipTail(clean(result.text), 8000);
   const written = signalIn(answer);
   // The answer has the last word; a tool call adds its summary and evidence.
