@@ -15,14 +15,14 @@ for (const driver of builtInDrivers) {
 
 describe("the suite fails a driver that", () => {
   const reading = (change: (reader: AgentReader) => Partial<AgentReader>): Partial<AgentDriver> => ({
-    reader(request, site) {
-      const reader = piDriver.reader(request, site);
+    reader(request, context) {
+      const reader = piDriver.reader(request, context);
       return { ...reader, ...change(reader) };
     },
   });
   const launching = (more: (prompt: string) => string): Partial<AgentDriver> => ({
-    async launch(request, site) {
-      const launch = await piDriver.launch(request, site);
+    async launch(request, context) {
+      const launch = await piDriver.launch(request, context);
       return { ...launch, args: [...launch.args, more(request.prompt)] };
     },
   });
