@@ -1,3 +1,4 @@
+import { expandPattern } from "@dogged/path-set";
 import type { Edit } from "./file-use.js";
 import { succeeded, type Vertex } from "./graph.js";
 
@@ -10,7 +11,7 @@ export function makersOf({ path, areas, missing, accepted, seenBy }: Edit): Vert
   const changers = areas.find(({ patterns }) => patterns.length === 0)?.writers;
   const declarers = (): Vertex[] =>
     areas.flatMap(({ patterns, writers }) =>
-      patterns.includes(path) ? writers : writers.filter(({ node }) => node.kind === "command"),
+      patterns.flatMap(expandPattern).includes(path) ? writers : writers.filter(({ node }) => node.kind === "command"),
     );
   return (changers ?? declarers()).filter((vertex) => succeeded(vertex) && !seenBy.has(vertex));
 }

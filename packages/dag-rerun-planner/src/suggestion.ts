@@ -1,3 +1,4 @@
+import { patternFor } from "@dogged/path-set";
 import type { FileUse } from "./file-use.js";
 import type { Graph, Vertex } from "./graph.js";
 import type { Suggestion } from "./plan.js";
@@ -5,12 +6,6 @@ import { type Selection, withoutConsent } from "./selection.js";
 import { judgeDrift, unclaimedPaths } from "./verdicts.js";
 
 type FullRequest = Suggestion["request"];
-
-/** Patterns have no escape character, so `?` stands in for what cannot be written. */
-function patternFor(path: string): string {
-  const pattern = path.replace(/[*\\]/g, "?");
-  return /^(?:!|[a-z]:\/|\s+$)/i.test(pattern) ? `./${pattern}` : pattern;
-}
 
 /** Adds the topmost nodes that have to run and that the request's `from` does not reach. */
 function widen(graph: Graph, { mustRun }: Selection, from: readonly string[]): string[] {

@@ -69,6 +69,7 @@ describe("drift", () => {
     expect(plan({}, untouched)).toMatchObject({ reused: ["plan", "implement"], drift: [{ verdict: "amends-output" }] });
     expect(plan({ implement: { kind: "command" } }, untouched).reused).toEqual(["plan"]);
     expect(plan({ implement: { writes: ["src/other.js"] } }, untouched).reused).toEqual(["plan"]);
+    expect(plan({ implement: { writes: ["src/{a,other}.js"] } }, untouched).reused).toEqual(["plan"]);
   });
 
   it("allows a change in the writes of a node that is reset", () => {
@@ -84,6 +85,12 @@ describe("drift", () => {
       blockers: [{ paths: ["README.md"], message: expect.stringContaining('"README.md"') }],
       suggestion: { action: "decide", request: { acceptDrift: ["README.md"] } },
     });
+  });
+
+  it("suggests accepting a name with braces, and not the names that they would list", () => {
+    const { acceptDrift } = plan(VERIFY_FAILED, ["{a,b}.md"]).suggestion.request;
+    const { drift } = plan(VERIFY_FAILED, ["{a,b}.md", "a.md"], { acceptDrift });
+    expect(drift.map(({ verdict }) => verdict)).toEqual(["accepted", "unclaimed"]);
   });
 
   it("accepts before anything else", () => {

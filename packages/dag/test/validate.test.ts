@@ -90,6 +90,8 @@ test.each([
   ["an unquoted template", a("prompt: {{ args.task }}"), /^3:13 .*must be in quotes/],
   ["an unquoted template with more text", a("prompt: {{ args.task }} now"), /^3:.*must be in quotes/],
   ["an unquoted glob", a("run: x\nreads: [*.md]"), /^4:13 .*must be in quotes/],
+  ["unquoted braces in a list", a("run: x\nreads: [src/*.{ts,tsx}]"), /^4:.*braces must be in quotes/],
+  ["unquoted braces at the start", a("run: x\nreads: {src,lib}/a"), /^4:.*braces must be in quotes/],
   ["an unquoted negation", a("run: x\nif: !args.x"), /^4:.*begins with ! must be in quotes/],
   ["tabs", "nodes:\n\ta: { run: x }", /^2:1 Tabs/],
   ["a tab before a quoted template", 'nodes:\n\ta: { prompt: "Do: {{ run.id }}" }', /^2:1 Tabs/],

@@ -1,3 +1,3 @@
-export { expandPattern, normalizePattern } from "./normalize.js";
+export { expandPattern, normalizePattern, patternFor } from "./normalize.js";
 export { type PathIndex, pathIndex } from "./path-index.js";
 export { type PathSet, pathSet } from "./path-set.js";

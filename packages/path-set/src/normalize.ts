@@ -92,6 +92,11 @@ export function normalizePattern(pattern: string): string {
 /** The patterns that `{a,b}` lists make of one, normalised. The spelling with the braces themselves is among them. */
 export const expandPattern = (pattern: string): string[] => alternativesOf(normalizePattern(pattern));
 
+/** A pattern for one path. There is no escape character, so `?` stands in for what would be read otherwise. */
+export function patternFor(path: string): string {
+  return signed("", path.replace(hasList(path) ? /[*\\{]/g : /[*\\]/g, "?"));
+}
+
 export function normalizeAll(patterns: readonly string[]): string[] {
   if (Array.isArray(patterns)) return patterns.map(normalizePattern);
   throw new DoggedError("invalid-pattern", "Path patterns must be given as a list.", { hint: 'Write ["src/**"].' });

@@ -2,7 +2,7 @@ import { runReadmeExample } from "@dogged/testkit";
 import fc from "fast-check";
 import picomatch from "picomatch";
 import { describe, expect, it } from "vitest";
-import { expandPattern, normalizePattern, pathIndex, pathSet } from "../src/index.js";
+import { expandPattern, normalizePattern, pathIndex, pathSet, patternFor } from "../src/index.js";
 
 describe("has", () => {
   it.each([
@@ -109,6 +109,10 @@ it("takes each choice in braces for a pattern of its own", () => {
   const { bases, mayContain } = pathSet(["{src,lib/x}/*.ts"]);
   expect(bases).toEqual(["src", "lib/x", "{src,lib/x}"]);
   expect(["src", "lib", "lib/x", "lib/y", "docs"].filter(mayContain)).toEqual(["src", "lib", "lib/x"]);
+});
+
+it.each(["!a", "c:/a", " ", "a\\b*", "{a,b}".repeat(20), "{..,a}", "{{x}}/[id]"])("gives a pattern for %j", (path) => {
+  expect([path, "a", "b/a"].filter(pathSet([patternFor(path)]).has)).toEqual([path]);
 });
 
 it("prunes folders that are excluded or out of reach", () => {

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { hasCode } from "@dogged/errors";
-import { pathSet } from "@dogged/path-set";
+import { pathSet, patternFor } from "@dogged/path-set";
 import { z } from "zod";
 import { ifReadable, listFolder } from "./files.js";
 import { realFolder } from "./find-workspace.js";
@@ -131,7 +131,7 @@ class RuleReader {
 function targetOf(root: string, link: string): string[] {
   try {
     const target = realpathSync.native(join(root, link));
-    return target !== root && isWithin(target, root) ? [`./${relative(root, target)}`] : [];
+    return target !== root && isWithin(target, root) ? [patternFor(relative(root, target))] : [];
   } catch (error) {
     if (hasCode(error, "ENOENT", "ENOTDIR", "ELOOP", "EACCES")) return [];
     throw error;
@@ -142,9 +142,7 @@ function targetOf(root: string, link: string): string[] {
 export async function freezeRules(directory: string, options: FreezeOptions = {}): Promise<SnapshotRules> {
   const { version = 1, followLink = (): boolean => false } = options;
   const root = realFolder(directory);
-  const normalised = (patterns: readonly string[]): string[] =>
-    patterns.length > 0 ? [...pathSet([...patterns]).patterns] : [];
-  const include = normalised(options.include ?? []);
+  const include = pathSet(options.include ?? []).patterns;
   const exclude = new Set(options.exclude?.map(parsePath));
   const git = gitDirectoryOf(root);
   const repository = git ? await readRepository(root, git) : NO_REPOSITORY;
@@ -157,7 +155,7 @@ export async function freezeRules(directory: string, options: FreezeOptions = {}
     ignoreCase: repository.ignoreCase,
     tracked: reader.hiddenFiles().map(toText),
     repositories: [...reader.repositories].sort().map(toText),
-    include: [...normalised(targets), ...include],
+    include: [...targets, ...include],
     exclude: [...exclude].map(toText),
     ...(version > 1 && { folders: [...reader.folders].map(toText), excludes: reader.excludes }),
   };

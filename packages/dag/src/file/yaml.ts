@@ -108,6 +108,8 @@ function syntaxMessage(code: string, message: string, line: string): string {
   if (/^\s*\u00a0|:\u00a0/.test(line)) return "This line has a no-break space where YAML needs an ordinary one.";
   if (code === "TAB_AS_INDENT") return `${message}.`;
   if (/^[^"']*:\s+\{\{/.test(line)) return "A value that begins with {{ must be in quotes, or YAML reads a mapping.";
+  if (/^[^"']*(?:[./]\{[^\s{}]*,\S*\}|\{[^\s{}]*,\S*\}[./])/.test(line))
+    return "A pattern with a list in braces must be in quotes, or YAML reads a mapping.";
   if (code === "BLOCK_AS_IMPLICIT_KEY") return `${message}. Check the indentation, and quote a value that holds ": ".`;
   return `${message}.`;
 }
