@@ -29,7 +29,7 @@ export interface LaunchWrapper {
   appliesTo?(run: WrappedRun, host: Host): boolean;
   /**
    * Awaited right before a process starts, and not when one is adopted. The new program must pass on stdin, stdout and
-   * the exit status. To refuse, throw a `DoggedError`: nothing starts, and the run fails with it and can be resumed.
+   * the exit status. To refuse, throw a `DoggedError`: nothing starts, the run or its node fails, and a resume asks again.
    */
   wrap(launch: ProcessLaunch, details: LaunchDetails, host: Host): ProcessLaunch | Promise<ProcessLaunch>;
 }
