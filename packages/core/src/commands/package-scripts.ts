@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { tryParseJson } from "@dogged/system";
 import { z } from "zod";
 import { optionValue } from "./programs.js";
 import type { ReadText } from "./text-reader.js";
@@ -7,12 +8,7 @@ const fieldsSchema = z.record(z.string(), z.unknown()).catch({});
 
 /** The fields of a `package.json`. One that is broken has none. */
 export function manifestIn(text: string = ""): Record<string, unknown> {
-  try {
-    return fieldsSchema.parse(JSON.parse(text.replace(/^\uFEFF/, "")));
-  } catch (error) {
-    if (error instanceof SyntaxError) return {};
-    throw error;
-  }
+  return fieldsSchema.parse(tryParseJson(text.replace(/^\uFEFF/, "")));
 }
 
 export function packageScriptsIn(text: string | undefined): Map<string, string> {

@@ -1,3 +1,4 @@
+import { tryParseJson } from "@dogged/system";
 import { z } from "zod";
 
 export const findingSchema = z.object({
@@ -45,12 +46,7 @@ function verdictOf(line: string): Review["verdict"] | undefined {
 
 function wholeJson(text: string): unknown {
   const body = text.replace(/^```(?:json)?\s/, "").replace(/```$/, "");
-  try {
-    return body.trimStart().startsWith("{") ? JSON.parse(body) : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return body.trimStart().startsWith("{") ? tryParseJson(body) : undefined;
 }
 
 const SEVERITIES = new Map<unknown, Finding["severity"]>([
