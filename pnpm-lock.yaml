@@ -479,6 +479,31 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
 
+  packages/cluster:
+    dependencies:
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../errors
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
   packages/core:
     dependencies:
       '@cfworker/json-schema':
@@ -881,6 +906,9 @@ importers:
       '@dogged/agents':
         specifier: workspace:*
         version: link:../agents
+      '@dogged/cluster':
+        specifier: workspace:*
+        version: link:../cluster
       '@dogged/core':
         specifier: workspace:*
         version: link:../core
@@ -908,6 +936,9 @@ importers:
       '@dogged/workspace':
         specifier: workspace:*
         version: link:../workspace
+      import-meta-resolve:
+        specifier: ^4.1.0
+        version: 4.2.0
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -1309,6 +1340,9 @@ importers:
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.25.0
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@8.1.1)(zod@4.6.7)
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
@@ -3068,6 +3102,9 @@ packages:
   ignore@5.3.2:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
     engines: {node: '>= 4'}
+
+  import-meta-resolve@4.2.0:
+    resolution: {integrity: sha512-Iqv2fzaTQN28s/FwZAoFq0ZSs/7hMAHJVX+w8PZl3cY19Pxk6jFFalxQoIfW2826i/fDLXv8IiEZRIT0lDuWcg==}
 
   inherits@2.0.4:
     resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
@@ -5533,6 +5570,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   ignore@5.3.2: {}
+
+  import-meta-resolve@4.2.0: {}
 
   inherits@2.0.4: {}
 

@@ -34,7 +34,7 @@ const declareType = (format) => ({
  * A file named `*-main` runs as a process of its own, and is looked for beside the code that starts it. It has no
  * top-level `await`, which CommonJS lacks.
  */
-export function bundle(entries, { format = "esm", plugins = [] } = {}) {
+export function bundle(entries, { format = "esm", plugins = [], constants = {} } = {}) {
   const { version, devDependencies } = manifestOf(".");
   const folders = ["src", ...[...libraries(".", Object.keys(devDependencies))].map((library) => join(library, "dist"))];
   return {
@@ -42,7 +42,7 @@ export function bundle(entries, { format = "esm", plugins = [] } = {}) {
     platform: "node",
     // Its main file is UMD, whose requires a bundler cannot follow.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
-    transform: { define: { DOGGED_VERSION: JSON.stringify(version) } },
+    transform: { define: { DOGGED_VERSION: JSON.stringify(version), ...constants } },
     plugins: [declareType(format), ...plugins],
     onLog: (level, log, show) => log.code === "INEFFECTIVE_DYNAMIC_IMPORT" || show(level, log),
     output: { dir: "dist", format, comments: { legal: true, annotation: false, jsdoc: false } },

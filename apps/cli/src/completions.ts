@@ -9,16 +9,18 @@ const flagsOf = (command: Command): string[] =>
     .concat("--help");
 
 const takesId = (command: Command): boolean => command.registeredArguments[0]?.name() === "id";
+/** A shell would split or expand any other. */
+const plainWords = (words: readonly string[] = []): string[] => words.filter((word) => /^[\w./:=+-]+$/.test(word));
 const choicesOf = (command: Command): string[] =>
-  command.registeredArguments.flatMap((argument) => argument.argChoices ?? []);
+  command.registeredArguments.flatMap((argument) => plainWords(argument.argChoices));
 
 /** After a flag that takes a value come its choices, or else the shell's own file names. */
 function valueCases(command: Command): string[] {
   return command.options
     .filter(({ required }) => required)
-    .map(({ long, short, argChoices = [] }) => {
+    .map(({ long, short, argChoices }) => {
       const names = [long, short].filter(Boolean).map((flag) => `${command.parent ? command.name() : "*"}:${flag}`);
-      return `    ${names.join("|")}) words="${argChoices.join(" ")}";;`;
+      return `    ${names.join("|")}) words="${plainWords(argChoices).join(" ")}";;`;
     });
 }
 
@@ -49,12 +51,12 @@ complete -o default -F _dogged dogged
 function fish(program: Command): string {
   const quoted = (text: string): string => `'${text.replace(/[\\']/g, "\\$&")}'`;
   const flag = ({ long, short, required, argChoices, description }: Option): string =>
-    `${long ? `-l ${long.slice(2)}` : `-s ${short?.slice(1)}`}${argChoices ? ` -x -a ${quoted(argChoices.join(" "))}` : required ? " -r" : ""} -d ${quoted(description)}`;
+    `${long ? `-l ${long.slice(2)}` : `-s ${short?.slice(1)}`}${argChoices ? ` -x -a ${quoted(plainWords(argChoices).join(" "))}` : required ? " -r" : ""} -d ${quoted(description)}`;
   const lines = program.commands.flatMap((command) => {
     const within = `-n '__fish_seen_subcommand_from ${command.name()}'`;
     const words = [...choicesOf(command), ...(takesId(command) ? [`last (${RUN_IDS})`] : [])].join(" ");
     return [
-      `-f -n __fish_use_subcommand -a ${command.name()} -d ${quoted(command.description())}`,
+      `-f -n __fish_use_subcommand -a ${command.name()} -d ${quoted(command.summary())}`,
       ...command.options.map((option) => `${within} ${flag(option)}`),
       ...(words ? [`-f ${within} -a ${quoted(words)}`] : []),
     ];
@@ -63,7 +65,7 @@ function fish(program: Command): string {
 }
 
 /** Made from the commands themselves, so that it cannot fall behind them. */
-export function completionScript(program: Command, shell: "bash" | "zsh" | "fish"): string {
+export function completionScript(program: Command, shell: string): string {
   if (shell === "fish") return fish(program);
   return `${shell === "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : ""}${bash(program)}`;
 }

@@ -1,6 +1,6 @@
 import { isDoggedError } from "@dogged/errors";
 import { createRedactor, glanceAtHeadlines, glanceAtRun, glanceAtRuns, redactJson } from "@dogged/sdk";
-import type { Globals } from "./action.js";
+import type { Globals } from "./invocation.js";
 import { write, writeJson } from "./output.js";
 import { renderList, renderRun } from "./render/run.js";
 
@@ -10,21 +10,21 @@ function leaveToFullCommand(error: unknown): undefined {
   throw error;
 }
 
-/** Shows `list` if saved views suffice, and says whether it did. */
-export async function showSavedList({ cwd, json }: Globals): Promise<boolean> {
+/** Shows `list` and gives its exit code, if saved views suffice. */
+export async function showSavedList({ cwd, json }: Globals): Promise<0 | undefined> {
   const saved = await (json ? glanceAtRuns : glanceAtHeadlines)({ cwd }).catch(leaveToFullCommand);
-  if (!saved) return false;
+  if (!saved) return undefined;
   const redact = createRedactor(process.env);
   if (json) await writeJson(redactJson(saved, redact));
   else await write(`${renderList(saved.map((run) => ({ ...run, id: redact(run.id), title: redact(run.title) })))}\n`);
-  return true;
+  return 0;
 }
 
-/** Shows `status` if a saved view suffices, and says whether it did. */
-export async function showSavedStatus(id: string, { cwd, json }: Globals): Promise<boolean> {
+/** Shows `status` and gives its exit code, if a saved view suffices. */
+export async function showSavedStatus(id: string, { cwd, json }: Globals): Promise<0 | undefined> {
   const saved = await glanceAtRun(id, { cwd }).catch(leaveToFullCommand);
-  if (!saved) return false;
+  if (!saved) return undefined;
   const view = redactJson(saved, createRedactor(process.env));
   await (json ? writeJson(view) : write(`${renderRun(view)}\n`));
-  return true;
+  return 0;
 }

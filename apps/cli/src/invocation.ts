@@ -1,6 +1,8 @@
 import { constants } from "node:os";
 import {
   type CallOptions,
+  type CommandSpec,
+  commandSpecs,
   createRedactor,
   type Dogged,
   errorData,
@@ -10,9 +12,15 @@ import {
   type RunView,
 } from "@dogged/sdk";
 import { exitCodeOf, exitCodeOfError } from "./exit-codes.js";
-import { inert, paint, write, writeError, writeJson } from "./output.js";
+import { inert, write, writeError, writeJson, writeWarning } from "./output.js";
 import { Progress } from "./render/progress.js";
-import { renderRun, renderStop } from "./render/run.js";
+import { renderStop } from "./render/run.js";
+
+/** The flags that every command takes. */
+export interface Globals {
+  readonly cwd: string | undefined;
+  readonly json: boolean;
+}
 
 /** One run of one command: the project, and the ways to show things. */
 export class Invocation {
@@ -20,7 +28,8 @@ export class Invocation {
   readonly json: boolean;
   readonly progress: Progress;
   private readonly stopper = new AbortController();
-  private stoppedBy: NodeJS.Signals | undefined;
+  /** The exit code that a signal calls for, if one came. */
+  signalCode: number | undefined;
 
   constructor(dogged: Dogged, json: boolean, progress: Progress) {
     this.dogged = dogged;
@@ -29,25 +38,16 @@ export class Invocation {
   }
 
   /** Fires on Ctrl-C or SIGTERM, which from now on no longer end the process. A second one does. */
-  interruption(): AbortSignal {
+  interruption(meaning: "abort" | "finish" = "abort"): AbortSignal {
     for (const name of ["SIGINT", "SIGTERM"] as const) {
       process.on(name, () => {
-        if (this.stoppedBy) process.exit(this.signalCode());
-        this.stoppedBy = name;
+        const code = 128 + constants.signals[name];
+        if (this.stopper.signal.aborted) process.exit(code);
+        if (meaning === "abort") this.signalCode = code;
         this.stopper.abort();
       });
     }
     return this.stopper.signal;
-  }
-
-  /** For a command to which a signal is the normal way to end. */
-  forgetSignal(): void {
-    this.stoppedBy = undefined;
-  }
-
-  /** The exit code that a signal calls for, if one came. */
-  signalCode(): number | undefined {
-    return this.stoppedBy && 128 + constants.signals[this.stoppedBy];
   }
 
   /** Prints `value` as JSON, or as `render` puts it. What `render` gives must have been through `paint` or `inert`. */
@@ -63,10 +63,6 @@ export class Invocation {
     const { host } = this.dogged.runtime;
     const hint = lostRunsHint(host.project);
     if (hint) host.warn(hint);
-  }
-
-  showRun(view: RunView): Promise<number> {
-    return this.show(view, renderRun);
   }
 
   /** Shows how a run stopped, and gives the exit code for that. */
@@ -89,16 +85,16 @@ export class Invocation {
 
 /** Opens the project, does the work, and turns any error into a message and an exit code. */
 export async function invoke(
-  { cwd, json }: { cwd: string | undefined; json: boolean },
+  { cwd, json }: Globals,
   work: (invocation: Invocation) => Promise<number>,
 ): Promise<number> {
   const progress = new Progress(json ? process.stderr : process.stdout);
   const onWarning = (message: string): void =>
-    progress.aside(() => process.stderr.write(`${paint("yellow", "warning:", process.stderr)} ${inert(message)}\n`));
+    progress.aside(() => writeWarning(message));
   try {
     const invocation = new Invocation(await openDogged({ cwd, onWarning }), json, progress);
     const code = await work(invocation);
-    return invocation.signalCode() ?? code;
+    return invocation.signalCode ?? code;
   } catch (thrown) {
     progress.close();
     if (process.env.DOGGED_DEBUG) console.error(thrown);
@@ -107,4 +103,11 @@ export async function invoke(
     writeError({ code, message: redact(message), hint: redact(hint) }, json);
     return exitCodeOfError(code);
   }
+}
+
+/** The commands that the project has. With `warns`, it says why a plugin's may be missing. */
+export async function projectCommands(cwd: string | undefined, warns: boolean): Promise<CommandSpec[]> {
+  const { operations, configError, runtime } = await openDogged({ cwd });
+  if (warns && configError?.code === "invalid-plugin") writeWarning(runtime.host.redact(configError.message));
+  return commandSpecs(operations);
 }

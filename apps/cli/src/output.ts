@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
 import type { ErrorData } from "@dogged/errors";
+import { type Rendering, renderedText, type Style } from "@dogged/sdk";
 
 type Stream = NodeJS.WriteStream;
 
 const COLOURS = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
-export type Style = keyof typeof COLOURS;
 
 export function isTerminal(stream: Stream): boolean {
   return stream.isTTY === true && process.env.TERM !== "dumb";
@@ -22,6 +22,8 @@ export function paint(style: Style | undefined, text: string, stream: Stream = p
   const [on, off] = style && isTerminal(stream) && !process.env.NO_COLOR ? COLOURS[style] : [];
   return on === undefined ? inert(text) : `\x1b[${on}m${inert(text)}\x1b[${off}m`;
 }
+
+export const painted = (rendering: Rendering): string => renderedText(rendering, paint);
 
 const closed = new AbortController();
 
@@ -57,6 +59,10 @@ export function writeError(error: ErrorData, json: boolean): void {
     `${paint("red", "error:", stderr)} ${inert(error.message)} ${paint("dim", `[${error.code}]`, stderr)}\n`,
   );
   stderr.write(`${paint("cyan", "hint:", stderr)} ${inert(error.hint)}\n`);
+}
+
+export function writeWarning(message: string): void {
+  process.stderr.write(`${paint("yellow", "warning:", process.stderr)} ${inert(message)}\n`);
 }
 
 /** Exits once all output is out, whatever timers a script or a plugin has left behind. */

@@ -1,57 +1,44 @@
+import { type CommandSpec, mayHavePlugins } from "@dogged/sdk";
 import { Command, CommanderError } from "commander";
-import { registerDemo } from "./commands/demo.js";
-import { registerFiles } from "./commands/files.js";
-import { registerGoal } from "./commands/goal.js";
-import { registerInit } from "./commands/init.js";
-import { registerInspect } from "./commands/inspect.js";
-import { registerMcp } from "./commands/mcp.js";
-import { registerRerun, registerSupersede } from "./commands/rerun.js";
-import { registerSteer } from "./commands/steer.js";
-import { registerUi } from "./commands/ui.js";
-import { registerUpkeep } from "./commands/upkeep.js";
-import { registerWorker } from "./commands/worker.js";
-import { registerDecisions, registerReport, registerRun } from "./commands/workflows.js";
+import { addCommand } from "./operation-command.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
+import { OWN_COMMANDS } from "./own-commands.js";
 
-declare const DOGGED_VERSION: string;
+const BUILT_IN = BUILT_IN_COMMANDS;
+const GROUPS = ["Start work", "Look at runs", "Steer a run", "Review the work", "Set up", "Keep house"];
 
-function buildProgram(): Command {
-  const program = new Command("dogged")
-    .description("Keep any coding agent working until your checks pass, and lose nothing to a crash.")
-    .version(DOGGED_VERSION)
+function withGlobalFlags(command: Command): Command {
+  return command
     .option("-C <dir>", "work as if started in this directory")
     .option("--json", "print one JSON value on stdout, and progress on stderr")
-    .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
-    .exitOverride()
-    .addHelpText("after", '\nID is a run\'s id, a unique prefix of it, or "last".\n\nNew here? Try: dogged demo');
-  for (const register of [
-    registerGoal,
-    registerRun,
-    registerRerun,
-    registerInspect,
-    registerReport,
-    registerUi,
-    registerSteer,
-    registerSupersede,
-    registerDecisions,
-    registerFiles,
-    registerDemo,
-    registerInit,
-    registerMcp,
-    registerWorker,
-    registerUpkeep,
-  ]) {
-    register(program);
-  }
-  return program;
+    .exitOverride();
 }
 
-/** Everything heavy is loaded only once a command runs, so that help and usage errors are quick. */
+/** The project's plugins are loaded only if they can make a difference to what is asked for. */
+async function commandsFor(args: readonly string[]): Promise<readonly CommandSpec[]> {
+  const globals = withGlobalFlags(new Command());
+  const [name] = globals.parseOptions([...args]).operands;
+  const isFixed = name !== "resume" && name !== "completions";
+  const isKnown = [...BUILT_IN, ...OWN_COMMANDS].some((spec) => spec.name === name);
+  const { C: cwd } = globals.opts<{ C?: string }>();
+  if ((isKnown && isFixed) || !(await mayHavePlugins({ cwd }))) return BUILT_IN;
+  return (await import("./invocation.js")).projectCommands(cwd, !isKnown);
+}
+
+function addCommands(program: Command, specs: readonly CommandSpec[]): void {
+  const placeOf = ({ group }: CommandSpec): number => (GROUPS.includes(group) ? GROUPS.indexOf(group) : GROUPS.length);
+  for (const spec of [...specs, ...OWN_COMMANDS].sort((a, b) => placeOf(a) - placeOf(b))) addCommand(program, spec);
+}
+
 export async function runCli(args: readonly string[]): Promise<void> {
   ignoreClosedPipes();
-  const program = buildProgram();
+  const program = withGlobalFlags(new Command("dogged").version(DOGGED_VERSION))
+    .description("Keep any coding agent working until your checks pass, and lose nothing to a crash.")
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText("after", '\nID is a run\'s id, a unique prefix of it, or "last".\n\nNew here? Try: dogged demo');
   try {
+    addCommands(program, await commandsFor(args));
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;

@@ -1,4 +1,4 @@
-import { type Dogged, type OwnerNotice, startOwnerNotifier } from "@dogged/sdk";
+import { type Dogged, type ChatNotice, startChatNotifier } from "@dogged/sdk";
 
 /** A server cannot speak to the model unasked, so notices wait here for their chat's next tool result. */
 export interface Mailbox {
@@ -8,11 +8,11 @@ export interface Mailbox {
 }
 
 /** `announce` is called once for a notice that has to wait. It does not count as telling. */
-export function openMailbox(dogged: Dogged, announce: (notice: OwnerNotice) => Promise<void>): Mailbox {
+export function openMailbox(dogged: Dogged, announce: (notice: ChatNotice) => Promise<void>): Mailbox {
   const chats = new Set<string>();
   const announced = new Set<string>();
   const collectors = new Set<{ chat: string; texts: string[] }>();
-  const notifier = startOwnerNotifier({
+  const notifier = startChatNotifier({
     dogged,
     serves: (chat) => chats.has(chat),
     async deliver(notice): Promise<boolean> {

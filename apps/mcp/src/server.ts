@@ -2,14 +2,15 @@ import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "@dogged/errors";
 import {
+  chatTools,
   type DoggedOptions,
   errorData,
   inputJsonSchema,
   isWorker,
-  type OwnerTool,
+  type ChatTool,
   openDogged,
-  ownerTools,
   preferAgent,
+  projectTools,
 } from "@dogged/sdk";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
@@ -42,7 +43,7 @@ const INSTRUCTIONS =
   "dogged_run, then call dogged_wait for the result; do not poll. News of your other runs comes with the next result " +
   "of any of these tools. Approve a step only when the user has said so.";
 
-function describe(tool: OwnerTool): Tool {
+function describe(tool: ChatTool): Tool {
   const { name, description, readOnly } = tool;
   return { name, description, inputSchema: inputJsonSchema(tool), annotations: { readOnlyHint: readOnly } };
 }
@@ -50,10 +51,10 @@ function describe(tool: OwnerTool): Tool {
 /** `close` releases the waits, and lets the other calls finish. */
 export function createOwnerServer(options: ServerOptions): { server: Server; close(): Promise<void> } {
   const { env = process.env, waitMs, onWarning } = options;
-  const tools = isWorker(env) ? [] : ownerTools;
+  const isOffered = !isWorker(env);
   const server = new Server(
     { name: "dogged", version: DOGGED_VERSION },
-    { capabilities: { tools: {}, logging: {} }, ...(tools.length > 0 && { instructions: INSTRUCTIONS }) },
+    { capabilities: { tools: {}, logging: {} }, ...(isOffered && { instructions: INSTRUCTIONS }) },
   );
   const connection = { id: randomUUID(), env, chat: options.chat };
   const closing = new AbortController();
@@ -70,13 +71,15 @@ export function createOwnerServer(options: ServerOptions): { server: Server; clo
     };
   }
 
-  async function call(tool: OwnerTool, { params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
+  async function call({ params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
     const { chat, requestScope, agent } = callerOf(
       { ...connection, client: server.getClientVersion()?.name },
       params._meta,
     );
-    // Opened for each call: the config may have changed, and a project that never uses Dogged loads no plugin.
-    const dogged = await openDogged(options);
+    // Opened for each call, as the config may have changed.
+    const dogged = isOffered ? await openDogged(options) : undefined;
+    const tool = dogged && chatTools(dogged).find(({ name }) => name === params.name);
+    if (!dogged || !tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     const signal = AbortSignal.any([extra.signal, closing.signal]);
     const prepareGoal = agent ? preferAgent(dogged, agent) : undefined;
     const context = { dogged, chat, requestScope, signal, waitMs, prepareGoal, onProgress: progressOf(extra) };
@@ -94,11 +97,12 @@ export function createOwnerServer(options: ServerOptions): { server: Server; clo
   }
 
   server.onerror = (error): void => onWarning(messageOf(error));
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describe) }));
+  server.setRequestHandler(ListToolsRequestSchema, async () => ({
+    tools: isOffered ? (await projectTools(options)).map(describe) : [],
+  }));
   server.setRequestHandler(CallToolRequestSchema, (request, extra) => {
-    const tool = tools.find(({ name }) => name === request.params.name);
-    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${request.params.name}.`);
-    const result = call(tool, request, extra).catch((thrown: unknown): CallToolResult => {
+    const result = call(request, extra).catch((thrown: unknown): CallToolResult => {
+      if (thrown instanceof McpError) throw thrown;
       const { code, message, hint } = errorData(thrown);
       return { content: [{ type: "text", text: `${code}: ${message}\n${hint}` }], isError: true };
     });
@@ -112,7 +116,7 @@ export function createOwnerServer(options: ServerOptions): { server: Server; clo
       closing.abort();
       // The SDK starts a handler, and sends its answer, a few ticks late.
       await setImmediate();
-      await Promise.all(calls);
+      await Promise.allSettled(calls);
       await setImmediate();
       await mailbox?.close();
       await server.close();

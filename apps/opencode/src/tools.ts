@@ -1,4 +1,4 @@
-import { errorData, type OwnerResult, type OwnerTool, ownerTools } from "@dogged/sdk";
+import { errorData, type ChatResult, type ChatTool } from "@dogged/sdk";
 import { z } from "zod";
 import { ownerContext } from "./chat/owner-context.js";
 import type { Service, Setting } from "./service.js";
@@ -21,7 +21,7 @@ export interface HostTool {
   execute(args: unknown, context: ToolContext): Promise<string>;
 }
 
-export type CallOwnerTool = (tool: OwnerTool, args: unknown, context: ToolContext) => Promise<OwnerResult>;
+export type CallOwnerTool = (tool: ChatTool, args: unknown, context: ToolContext) => Promise<ChatResult>;
 
 /** Calls owner tools for a session. Like them, it never rejects. */
 export function ownerCaller(setting: Setting, started: () => Promise<Service>): CallOwnerTool {
@@ -39,13 +39,14 @@ export function ownerCaller(setting: Setting, started: () => Promise<Service>): 
   };
 }
 
-const checksSchema = z.object({ checks: z.array(z.string()).min(1) });
+const argsSchema = z.record(z.string(), z.unknown()).catch({});
 
-/** OpenCode leaves it to a plugin's tool to ask. A check is a shell command, so the rules for `bash` hold for it. */
-async function askLeave({ name, readOnly }: OwnerTool, args: unknown, context: ToolContext): Promise<void> {
+/** OpenCode leaves it to a plugin's tool to ask. The rules for `bash` hold for each shell command among its arguments. */
+async function askLeave({ name, readOnly, shellFields = [] }: ChatTool, given: unknown, context: ToolContext): Promise<void> {
   if (readOnly) return;
-  await context.ask?.({ permission: name, patterns: ["*"], always: ["*"], metadata: Object(args) });
-  for (const command of checksSchema.safeParse(args).data?.checks ?? []) {
+  const args = argsSchema.parse(given);
+  await context.ask?.({ permission: name, patterns: ["*"], always: ["*"], metadata: args });
+  for (const command of shellFields.flatMap((field) => args[field]).filter((value) => typeof value === "string")) {
     await context.ask?.({ permission: "bash", patterns: [command], always: [command], metadata: { command } });
   }
 }
@@ -60,8 +61,8 @@ async function callWorkerTool(name: string, args: unknown, { sessionID }: ToolCo
 }
 
 /** OpenCode has one list of tools for all sessions. Permission rules hide each from those that it is not for. */
-export function hostTools(callOwner: CallOwnerTool): Record<string, HostTool> {
-  const forOwners = ownerTools.map((tool): [string, HostTool] => [
+export function hostTools(tools: readonly ChatTool[], callOwner: CallOwnerTool): Record<string, HostTool> {
+  const forOwners = tools.map((tool): [string, HostTool] => [
     tool.name,
     {
       description: tool.description,

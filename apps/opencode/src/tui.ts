@@ -1,5 +1,5 @@
 // The status view of OpenCode's terminal interface: `/dogged` lists the runs and steers them without a model call.
-import { isActive, isFinal, plainText, type RunView } from "@dogged/core";
+import { plainText, type RunView } from "@dogged/core";
 import { type Dogged, errorData, openDogged, runLine, runReport } from "@dogged/sdk";
 import { z } from "zod";
 import { chatOfRun } from "./chat/labels.js";
@@ -69,14 +69,14 @@ async function showRun(api: TuiApi, dogged: Dogged, id: string): Promise<void> {
     const message = plainText(runReport(await dogged.status({ id })));
     show(api, () => ui.DialogAlert({ title: id, message }));
   };
-  const [active, over] = [isActive(run.status), isFinal(run.status)];
+  const can = (action: string): boolean => run.overview.actions.includes(action);
   const actions: [title: string, offered: boolean, act: () => Promise<unknown>][] = [
     ["Details", true, details],
     ["Open the worker's session", worker !== undefined, open],
-    ["Pause", active, steer(() => dogged.pause({ id }))],
-    ["Nudge: end a stuck turn", active && run.kind === "goal", steer(() => dogged.nudge({ id }))],
-    ["Resume", !active && !over, steer(() => dogged.resume({ id, detach: true }))],
-    ["Cancel for good", !over, steer(() => dogged.cancel({ id }))],
+    ["Pause", can("pause"), steer(() => dogged.pause({ id }))],
+    ["Nudge: end a stuck turn", can("nudge"), steer(() => dogged.nudge({ id }))],
+    ["Resume", can("resume"), steer(() => dogged.resume({ id, detach: true }))],
+    ["Cancel for good", can("cancel"), steer(() => dogged.cancel({ id }))],
   ];
   const options = actions.flatMap(([title, offered, act]) =>
     offered ? { title, value: title, onSelect: reporting(api, act) } : [],

@@ -1,16 +1,16 @@
 import { messageOf } from "@dogged/errors";
 import {
+  chatTools,
   type Dogged,
   type DoggedOptions,
-  type OwnerNotifier,
-  type OwnerResult,
+  type ChatNotifier,
+  type ChatResult,
   openDogged,
-  ownerTools,
   plainText,
   preferAgent,
   type RunView,
   runLine,
-  startOwnerNotifier,
+  startChatNotifier,
 } from "@dogged/sdk";
 import { ApprovalDialogs } from "./approvals.js";
 import { noticeCourier } from "./notices.js";
@@ -28,7 +28,7 @@ function widgetLines(runs: readonly RunView[]): string[] {
   return runs.length > lines.length ? [...lines, `and ${runs.length - lines.length} more: /dogged list`] : lines;
 }
 
-/** One pi session as the owner of runs. Once it is closed it never touches pi again, which would throw. */
+/** One pi session, as the chat of its runs. Once it is closed it never touches pi again, which would throw. */
 export class Chat {
   private readonly pi: Pi;
   private readonly context: PiContext;
@@ -37,7 +37,7 @@ export class Chat {
   private readonly closing = new AbortController();
   private readonly dialogs: ApprovalDialogs | undefined;
   private release = new AbortController();
-  private notifier: OwnerNotifier | undefined;
+  private notifier: ChatNotifier | undefined;
   private widget = "";
   /** News from while the session was closed is added to it without starting a turn. */
   private caughtUp = false;
@@ -59,7 +59,7 @@ export class Chat {
       : undefined;
   }
 
-  /** A session that never used Dogged is left alone: no config is read, and no plugin of the project loaded. */
+  /** A session that never used Dogged watches no runs. */
   async start(): Promise<void> {
     if (this.hasUsedDogged()) await this.open();
     await this.check();
@@ -73,13 +73,13 @@ export class Chat {
     return dogged;
   }
 
-  async call(name: string, args: unknown, { signal, onProgress }: CallOptions = {}): Promise<OwnerResult> {
-    const tool = ownerTools.find((known) => known.name === name);
-    if (!tool) throw new Error(`There is no tool ${name}.`);
+  async call(name: string, args: unknown, { signal, onProgress }: CallOptions = {}): Promise<ChatResult> {
     const { model } = this.context;
     const releases = [signal, this.closing.signal, name === "dogged_wait" ? this.release.signal : undefined];
     const released = AbortSignal.any(releases.filter((each) => each !== undefined));
     const dogged = await this.open();
+    const tool = chatTools(dogged).find((known) => known.name === name);
+    if (!tool) throw dogged.configError ?? new Error(`There is no tool ${name}.`);
     const prepareGoal = preferAgent(dogged, "pi", model && `${model.provider}/${model.id}`);
     const result = await tool.call(args, { dogged, chat: this.id, signal: released, onProgress, prepareGoal });
     void this.check();
@@ -87,9 +87,9 @@ export class Chat {
   }
 
   /** Where there is a user to ask, the model approves only with their consent. */
-  async callForModel(name: string, args: unknown, options: CallOptions): Promise<OwnerResult> {
+  async callForModel(name: string, args: unknown, options: CallOptions): Promise<ChatResult> {
     if (name === "dogged_approve" && this.dialogs) {
-      const { id = "this session's run", node = "the waiting node" } = Object(args);
+      const { id = "this session's run", node = "the waiting node" } = (args ?? {}) as { id?: unknown; node?: unknown };
       if (!(await this.dialogs.permits(`${node} of ${id}`, options.signal ?? this.closing.signal))) {
         return { text: "The user did not allow that approval.", data: {}, isError: true };
       }
@@ -98,7 +98,7 @@ export class Chat {
   }
 
   /** Shows a result that the user asked for. The model reads it too, unless it is `forUserOnly`. */
-  say({ text, isError }: Pick<OwnerResult, "text" | "isError">, forUserOnly: boolean = isError === true): void {
+  say({ text, isError }: Pick<ChatResult, "text" | "isError">, forUserOnly: boolean = isError === true): void {
     if (this.closing.signal.aborted) return;
     const { hasUI, ui } = this.context;
     // A message shows only when the model's turn is over.
@@ -130,11 +130,11 @@ export class Chat {
     return this.context.sessionManager.getEntries().some(({ customType }) => customType === DOGGED);
   }
 
-  private watch(dogged: Dogged): OwnerNotifier {
+  private watch(dogged: Dogged): ChatNotifier {
     if (!this.hasUsedDogged()) this.pi.appendEntry(DOGGED);
     const { hasUI, ui } = this.context;
     const deliver = noticeCourier(this.pi, this.context, () => dogged.runtime.host.clock.now());
-    return startOwnerNotifier({
+    return startChatNotifier({
       dogged,
       serves: (chat) => chat === this.id,
       // An approval has its dialog, and pi without a UI exits after the turn that it was asked for.

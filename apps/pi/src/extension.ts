@@ -1,4 +1,4 @@
-import { type DoggedOptions, inputJsonSchema, isWorker, ownerTools } from "@dogged/sdk";
+import { builtInTools, type ChatTool, type DoggedOptions, inputJsonSchema, isWorker, projectTools } from "@dogged/sdk";
 import { Chat } from "./chat.js";
 import { registerCommands } from "./commands.js";
 import type { Pi, PiContext, PiToolResult } from "./pi.js";
@@ -19,6 +19,8 @@ export default function dogged(pi: Pi, options: DoggedOptions = {}): void {
   pi.on("session_start", async (_event, context) => {
     await chat?.close();
     chat = undefined;
+    // Listing a plugin's tools runs its code.
+    if (context.isProjectTrusted?.() ?? true) (await projectTools({ ...options, cwd: context.cwd })).forEach(offer);
     await chatOf(context).start();
   });
   pi.on("session_shutdown", () => chat?.close());
@@ -28,11 +30,16 @@ export default function dogged(pi: Pi, options: DoggedOptions = {}): void {
     if (streamingBehavior === "steer") chat?.releaseWaits();
   });
 
-  for (const tool of ownerTools) {
+  const offered = new Map<string, string>();
+  /** A plugin may also add to the options of a built-in tool, which is then registered again. */
+  function offer(tool: ChatTool): void {
     const { name, description, readOnly } = tool;
+    const parameters = inputJsonSchema(tool);
+    if (offered.get(name) === JSON.stringify(parameters)) return;
+    offered.set(name, JSON.stringify(parameters));
     pi.registerTool({
       ...{ name, description, label: `Dogged ${name.replace("dogged_", "")}` },
-      parameters: inputJsonSchema(tool),
+      parameters,
       annotations: { readOnlyHint: readOnly },
       async execute(_callId, args, signal, onUpdate, context): Promise<PiToolResult> {
         const onProgress = (line: string): void => onUpdate?.({ content: said(line), details: {} });
@@ -41,5 +48,6 @@ export default function dogged(pi: Pi, options: DoggedOptions = {}): void {
       },
     });
   }
+  for (const tool of builtInTools) offer(tool);
   registerCommands(pi, chatOf);
 }

@@ -1,4 +1,4 @@
-import type { OwnerNotice } from "@dogged/sdk";
+import type { ChatNotice } from "@dogged/sdk";
 import { DOGGED, type Pi, type PiContext } from "./pi.js";
 
 /** How long pi has to put a message that it accepted into the session. */
@@ -12,12 +12,12 @@ export function noticeCourier(
   pi: Pi,
   context: PiContext,
   now: () => number,
-): (notice: OwnerNotice, wake: boolean) => boolean {
+): (notice: ChatNotice, wake: boolean) => boolean {
   const sentAt = new Map<string, number>();
   const hasArrived = (key: string): boolean =>
     context.sessionManager
       .getEntries()
-      .some((entry) => entry.customType === DOGGED && Object(entry.details).key === key);
+      .some((entry) => entry.customType === DOGGED && entry.details?.key === key);
   return ({ key, text, run }, wake) => {
     if (hasArrived(key)) return true;
     const earlier = sentAt.get(key);

@@ -9,7 +9,7 @@ export interface PiUi {
 export interface PiEntry {
   readonly type: string;
   readonly customType?: string;
-  readonly details?: unknown;
+  readonly details?: { readonly key?: unknown } | null;
 }
 
 export interface PiContext {
@@ -19,6 +19,7 @@ export interface PiContext {
   readonly model: { readonly provider: string; readonly id: string } | undefined;
   readonly sessionManager: { getSessionId(): string; getEntries(): readonly PiEntry[] };
   isIdle(): boolean;
+  isProjectTrusted?(): boolean;
 }
 
 export interface PiToolResult {

@@ -1,6 +1,3 @@
-export type { Plugin } from "./contracts/plugin.js";
-export * from "./operations/index.js";
-
 // The contracts: what a plugin's parts are, and what they are given.
 
 export type {
@@ -45,9 +42,14 @@ export { type Profile, type ProfileRequest, profileSchema } from "./contracts/pr
 export type { ResumeRequest } from "./contracts/resume-request.js";
 export type { Decision, NewRun, Prepared, RunContext, RunKind } from "./contracts/run-kind.js";
 export type { RunState } from "./contracts/run-state.js";
-export type { RunView } from "./contracts/run-view.js";
+export type { Fact, PendingApproval, Question, RunOverview, RunView } from "./contracts/run-view.js";
 export type { Attempt, StepSummary, StepType } from "./contracts/step-type.js";
 export { addUsage, NO_USAGE, type Usage } from "./contracts/usage.js";
+
+export { agentShape, runIdSchema, steeringShape } from "./operations/inputs.js";
+export * from "./operations/operation.js";
+export type * from "./operations/plugin.js";
+export type { Line, Rendering, Style } from "./operations/rendering.js";
 
 // The work that the core does for a plugin.
 

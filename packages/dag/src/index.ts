@@ -4,6 +4,8 @@ export { workflowJsonSchema } from "./file/json-schema.js";
 export { InvalidWorkflowError, type Problem } from "./file/problem.js";
 export { findWorkflow, isScriptFile } from "./file/source.js";
 export { type Graph, type GraphNode, nodeFinder, type Workflow } from "./graph.js";
+export type { GraphEntry, NodeDetail } from "./operations/nodes.js";
+export type { Validation } from "./operations/workflows.js";
 export { type PlannedNode, planWorkflow, type WorkflowPlan } from "./plan.js";
 export { dagPlugin } from "./plugin.js";
 export * from "./rerun/index.js";

@@ -18,7 +18,8 @@ export { DEFAULT_GOAL_LIMITS, type GoalRules, type GoalState, initialGoal } from
 export { transition } from "./machine/transition.js";
 export { type GoalRequest, goalAmendmentsSchema, goalRequestSchema } from "./run/contract.js";
 export { diffGoal, type GoalDiff, goalChanges } from "./run/history.js";
-export { goalPlugin } from "./run/kind.js";
+export { goalPlugin } from "./plugin.js";
+export type { Turn } from "./run/turns.js";
 export {
   applyGoal,
   forceGoal,

@@ -18,6 +18,7 @@ import { outcomeStep } from "./replay/call.js";
 import { driftStep } from "./replay/drift.js";
 import { eventSchema, inputSchema, requestSchema, type ScriptEvent, type ScriptInput } from "./run/events.js";
 import { decideSend } from "./run/mailbox.js";
+import { overview } from "./run/overview.js";
 import { callOfStep, initial, observe, reduce, type ScriptData } from "./run/state.js";
 import { describe, view } from "./run/view.js";
 import { checkScript } from "./script/load.js";
@@ -51,13 +52,20 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   input: inputSchema,
   event: eventSchema,
   stateVersion: 3,
-  ...{ prepare, initial, reduce, observe, view, describe, partOf: callOfStep },
+  ...{ prepare, initial, reduce, observe, view, overview, describe, partOf: callOfStep },
+  // Its agents answer its mail this way.
+  takesMessagesFromSteps: true,
+  failedPart: (event) => (event.type === "script.failed" ? { part: event.call, message: event.error } : undefined),
   drive: async (run) => (await import("./run/drive.js")).drive(run),
   command: ({ id, data }, command, now) =>
     command.type === "send"
       ? decideSend(data.mailbox, command, id)
       : decideApproval(data.approvals, command, { runId: id, now }),
-  resume: async ({ outcome }) => (outcome?.status === "failed" ? [{ type: "script.retried" }] : []),
+  async resume({ outcome }, { amendments = {} }, host) {
+    const asked = Object.keys(amendments).join(" and ");
+    if (asked) host.warn(`A script is resumed as its code says, so the given ${asked} is not used.`);
+    return outcome?.status === "failed" ? [{ type: "script.retried" }] : [];
+  },
 };
 
 /** Brings the run kind "script". */

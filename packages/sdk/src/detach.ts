@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { DoggedError } from "@dogged/errors";
+import { type Command, type RunView, topRunId } from "@dogged/core";
+import { DoggedError, hasCode, isDoggedError } from "@dogged/errors";
 import { z } from "zod";
-import type { OperationContext } from "./operation.js";
+import type { Call } from "./call.js";
 
 export const jobSchema = z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()), cwd: z.string() });
 
@@ -17,7 +18,7 @@ export const replySchema = z.union([
 export type Reply = z.infer<typeof replySchema>;
 
 /** Warns the project's listener, and the call's own. */
-export function warnCaller({ runtime: { host }, onWarning }: OperationContext, message: string): void {
+function warnCaller({ runtime: { host }, onWarning }: Call, message: string): void {
   host.warn(message);
   onWarning?.(host.redact(message));
 }
@@ -26,7 +27,7 @@ export function warnCaller({ runtime: { host }, onWarning }: OperationContext, m
 export function runDetached(
   operation: string,
   input: Record<string, unknown>,
-  context: OperationContext,
+  context: Call,
 ): Promise<Started> {
   const { runtime, cwd, options } = context;
   const { node = process.execPath, entry = fileURLToPath(new URL("../dist/runner-main.js", import.meta.url)) } =
@@ -49,4 +50,25 @@ export function runDetached(
     if (child.connected) child.disconnect();
     child.unref();
   });
+}
+
+/** Applies a command, and sets the run going again in the background if it stood still for want of it. */
+export async function steer(call: Call, id: string, command: Command, requestId?: string): Promise<RunView> {
+  const { runtime, signal } = call;
+  const top = topRunId(id);
+  const { wake } = await runtime.command(id, command, { requestId, signal });
+  if (!wake) return runtime.status(id);
+  // Only a resume answers whether changed files are to be kept.
+  if ((await runtime.state(top)).unsettled.length > 0) {
+    warnCaller(call, `That is on record, but the run first needs your word on some files: dogged status ${top}`);
+  } else {
+    await runDetached("resume", { id: top }, call).catch((error: unknown) => {
+      // A runner that is at work already has the command.
+      if (hasCode(error, "run-busy")) return;
+      if (!isDoggedError(error)) throw error;
+      warnCaller(call, `That is on record, but the run was not resumed. ${error.message} ${error.hint}`);
+    });
+  }
+  // A run inside another still shows where it stopped until its parent gets to it.
+  return runtime.status(top);
 }

@@ -15,13 +15,21 @@ import {
   topRunId,
 } from "@dogged/core";
 import { recoveryFile } from "@dogged/dag";
+import { namesPlugins } from "./config/files.js";
 import type { DoggedOptions } from "./session.js";
 
 type Place = Pick<DoggedOptions, "cwd" | "env">;
 
 type Reader<Part> = (project: Project, ids: readonly string[]) => (Part | undefined)[];
 
-async function savedList<Part extends RunHeadline>(project: Project, read: Reader<Part>): Promise<Part[] | undefined> {
+/** A plugin may have changed what its runs' views hold, and only loading it would tell. */
+async function plainProject({ cwd = ".", env = process.env }: Place): Promise<Project | undefined> {
+  const project = await findProject(cwd, env);
+  return (await namesPlugins(project, env)) ? undefined : project;
+}
+
+async function savedList<Part extends RunHeadline>(project: Project | undefined, read: Reader<Part>): Promise<Part[] | undefined> {
+  if (!project) return undefined;
   const ids = (await runIds(project)).filter((id) => topRunId(id) === id);
   // The full command says where the runs may be.
   if (ids.length === 0 && lostRunsHint(project)) return undefined;
@@ -30,24 +38,19 @@ async function savedList<Part extends RunHeadline>(project: Project, read: Reade
 }
 
 /** What `list` gives, but not masked; `undefined` if a journal must be read for it, as that of a run at work. */
-export async function glanceAtRuns({ cwd = ".", env = process.env }: Place = {}): Promise<RunView[] | undefined> {
-  return savedList(await findProject(cwd, env), savedViews);
+export async function glanceAtRuns(place: Place = {}): Promise<RunView[] | undefined> {
+  return savedList(await plainProject(place), savedViews);
 }
 
 /** The same, with only what a table needs. */
-export async function glanceAtHeadlines({
-  cwd = ".",
-  env = process.env,
-}: Place = {}): Promise<RunHeadline[] | undefined> {
-  return savedList(await findProject(cwd, env), savedHeadlines);
+export async function glanceAtHeadlines(place: Place = {}): Promise<RunHeadline[] | undefined> {
+  return savedList(await plainProject(place), savedHeadlines);
 }
 
 /** What `status` gives, but not masked; `undefined` if a journal must be read for it. */
-export async function glanceAtRun(
-  text: string,
-  { cwd = ".", env = process.env }: Place = {},
-): Promise<RunView | undefined> {
-  const project = await findProject(cwd, env);
+export async function glanceAtRun(text: string, place: Place = {}): Promise<RunView | undefined> {
+  const project = await plainProject(place);
+  if (!project) return undefined;
   const id =
     text === "last"
       ? (await savedList(project, savedHeadlines))?.[0]?.id

@@ -1,40 +1,58 @@
+export type { WorkerEvent, WorkerOptions } from "@dogged/cluster";
 export {
+  type Artifact,
   clip,
+  counted,
   createRedactor,
+  dollars,
+  type Fact,
+  firstLines,
   formatDuration,
   isActive,
   type JournalEvent,
+  type LimitSettings,
+  type Line,
   listed,
   lostRunsHint,
+  type PendingApproval,
   type Plugin,
   parseDuration,
   plainText,
+  type Question,
+  type Rendering,
+  type ReportEntry,
   type RunHeadline,
+  type RunReport,
   type RunStatus,
   type RunUpdate,
   type RunView,
   redactJson,
+  renderedText,
+  type Style,
+  styled,
+  table,
   totalTokens,
 } from "@dogged/core";
-export type { NodeView, RerunPlan } from "@dogged/dag";
-export type { GoalView } from "@dogged/goal-loop";
+export type { GraphEntry, NodeDetail, NodeView, RerunPlan, Validation } from "@dogged/dag";
+export type { GoalView, Turn } from "@dogged/goal-loop";
 export type { ScriptView } from "@dogged/script";
-export type { WorkerEvent } from "./cluster.js";
+export type { CallOptions } from "./call.js";
+export * from "./chat/index.js";
+export { mayHavePlugins } from "./config/files.js";
 export type { Config } from "./config/schema.js";
 export { describeEvent } from "./describe.js";
-export { type Dogged, openDogged } from "./dogged.js";
+export { type Dogged, openDogged, operations } from "./dogged.js";
 export { errorData } from "./errors.js";
 export { glanceAtHeadlines, glanceAtRun, glanceAtRuns } from "./glance.js";
-export type { LimitSettings } from "./limits.js";
-export type { CallOptions, Operation } from "./operation.js";
-export { operations } from "./operations/index.js";
+export { type CommandSpec, commandSpecs, fieldsOf } from "./offer/command-spec.js";
+export { type FieldSpec, inputFrom, parseField } from "./offer/field-text.js";
+export { mayCall, pageFieldsOf } from "./offer/fields.js";
+export { chosenCall, isRunView, renderingOf } from "./offer/results.js";
+export type { Operation } from "./operation.js";
 export type { LogEntry } from "./operations/logs.js";
-export { serveWorker, type WorkerOptions } from "./operations/worker.js";
-export type { Validation } from "./operations/workflows.js";
-export * from "./owner/index.js";
 export { builtInPlugins } from "./plugins.js";
 export { reportMarkdown } from "./report/markdown.js";
-export type { Artifact, ReportEntry, RunReport } from "./report/report.js";
 export { serveDetached } from "./serve-detached.js";
+export { serveWorker } from "./serve-worker.js";
 export type { DoggedOptions, Session } from "./session.js";
 export type * from "./views/types.js";

@@ -1,130 +1,141 @@
-import type { Writable } from "node:stream";
-import { parseInput, type RunView, redactJson, topRunId, type Watcher } from "@dogged/core";
-import { type RerunHandle, withRecovery } from "@dogged/dag";
+import {
+  newRunId,
+  newRunShape,
+  type OperationDefinition,
+  type Plugin,
+  parseInput,
+  type RunHandle,
+  type RunView,
+  redactJson,
+  toLimits,
+  topRunId,
+} from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
-import { runDetached } from "./detach.js";
-import type { Session } from "./session.js";
+import type { Call, SessionContext } from "./call.js";
+import { runDetached, steer } from "./detach.js";
+import { kebab } from "./names.js";
+import { handlingOf } from "./overrides.js";
 
-export interface CallOptions {
-  /** Aborting pauses a run that the call drives, and ends a wait or a stream. */
-  readonly signal?: AbortSignal | undefined;
-  /** Sees a run that the call drives. Its text is not masked. */
-  readonly watch?: Watcher | undefined;
-  /** Takes the bytes of a raw diff, of any size, in place of its `patch`. It is not ended. */
-  readonly output?: Writable | undefined;
-  /** Called once a run is on disk and owned. `replay`: an earlier request with the same id started it. */
-  readonly onStarted?: ((id: string, replay?: true) => void) | undefined;
-  /** Also hears what a background runner warns of before it has the run, and why one could not be started. */
-  readonly onWarning?: ((message: string) => void) | undefined;
-}
-
-export type OperationContext = Session & CallOptions;
-
-/** Something that every app offers, defined once. */
+/** Something that every app offers, as it is called. */
 export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result = unknown> {
   readonly name: string;
   readonly description: string;
+  /** With the fields that every operation of its sort takes. */
   readonly input: Schema;
+  readonly definition: OperationDefinition;
+  readonly needsConfig: boolean;
   /** Checks `given`, and masks secrets in the result. */
-  call(given: z.input<Schema>, context: OperationContext): Result;
+  call(given: z.input<Schema>, context: Call): Result;
 }
 
-interface Definition<Schema extends z.ZodObject> {
-  readonly name: string;
-  readonly description: string;
-  readonly input: Schema;
-  /** It cannot do without the project's config. */
-  readonly needsConfig?: boolean;
-}
+const driveShape = {
+  detach: z.boolean().optional().describe("Return at once, and leave the run to a background process"),
+};
+export const startShape = {
+  ...newRunShape,
+  ...driveShape,
+  executor: z.string().min(1).optional().describe("Where steps run: local (default), temporal, or a plugin's"),
+  sendUntracked: z.boolean().optional().describe("Let other machines have the files that git does not track"),
+};
+type StartOptions = z.output<z.ZodObject<typeof startShape>>;
 
-export const runIdSchema = z.string().min(1).describe("A run's id, a unique prefix of it, or `last`");
+type With<Schema extends z.ZodObject, Shape extends z.ZodRawShape> =
+  Schema extends z.ZodObject<infer Own, infer Keys> ? z.ZodObject<Own & Shape, Keys> : never;
 
-function admit<Schema extends z.ZodObject>(
-  definition: Definition<Schema>,
-  given: unknown,
-  session: Session,
-): z.output<Schema> {
-  const { configError, runtime } = session;
-  const input = parseInput(definition.input, given, `dogged ${definition.name} --help`) as z.output<Schema>;
-  if (configError && definition.needsConfig) throw configError;
-  if (configError && !warned.has(configError)) runtime.host.warn(`The config is ignored. ${configError.message}`);
-  if (configError) warned.add(configError);
-  return input;
+/** The operation that a definition gives. */
+export type OperationFor<Defined> =
+  Defined extends OperationDefinition<string, infer Schema, infer Result, never>
+    ? Defined extends { readonly start: unknown }
+      ? Operation<With<Schema, typeof startShape>, Promise<RunView>>
+      : Defined extends { readonly drive: unknown }
+        ? Operation<With<Schema, typeof driveShape>, Promise<RunView>>
+        : Operation<Schema, Defined extends { readonly stream: unknown } ? AsyncGenerator<Result> : Promise<Result>>
+    : never;
+
+type Input = Record<string, unknown>;
+
+/** Refuses a run's own agents and commands what only a person may do to it, or, without `id`, do at all. */
+export function assertNotStep({ runtime }: Call, id: string | undefined, what: string): void {
+  const own = runtime.host.env.DOGGED_RUN_ID;
+  if (own === undefined || topRunId(own) !== topRunId(id ?? own)) return;
+  throw new DoggedError("not-for-workers", `A step of run ${id ?? own} may not use \`${what}\`${id ? " on it" : ""}.`, {
+    hint: "Ask for a person instead: end your answer with `GOAL: blocked <reason>`.",
+  });
 }
 
 const warned = new WeakSet<DoggedError>();
 
-function masked<Value>(value: Value, { runtime }: Session): Value {
-  return redactJson(value, runtime.host.redact) as Value;
+function checkConfig({ configError, runtime }: Call, isNeeded: boolean): void {
+  if (!configError) return;
+  if (isNeeded) throw configError;
+  if (!warned.has(configError)) runtime.host.warn(`The config is ignored. ${configError.message}`);
+  warned.add(configError);
 }
 
-export function defineOperation<Schema extends z.ZodObject, Result>(
-  definition: Definition<Schema> & {
-    /** Whether the caller has asked for a result in which nothing is masked. */
-    isExact?(input: z.output<Schema>): boolean;
-    run(input: z.output<Schema>, context: OperationContext): Promise<Result>;
-  },
-): Operation<Schema, Promise<Result>> {
-  const { name, description, input } = definition;
-  return {
-    name,
-    description,
-    input,
-    async call(given, context): Promise<Result> {
-      const admitted = admit(definition, given, context);
-      const result = await definition.run(admitted, context);
-      return definition.isExact?.(admitted) ? result : masked(result, context);
-    },
-  };
+async function startRun(definition: OperationDefinition, input: Input, context: SessionContext): Promise<RunHandle> {
+  const { id, limits, labels, executor, sendUntracked, ...own } = input as StartOptions;
+  if (!definition.start) return definition.drive?.(input, context) as Promise<RunHandle>;
+  const { name, ...run } = await definition.start(own, context);
+  const options = { id: id ?? newRunId(name ?? run.kind), limits: toLimits(limits), labels, executor, sendUntracked };
+  return context.runtime.start({ ...run, ...options }, context.watch);
 }
 
-export function defineStream<Schema extends z.ZodObject, Item>(
-  definition: Definition<Schema> & { run(input: z.output<Schema>, context: OperationContext): AsyncIterable<Item> },
-): Operation<Schema, AsyncGenerator<Item>> {
-  const { name, description, input } = definition;
-  return {
-    name,
-    description,
-    input,
-    async *call(given, context): AsyncGenerator<Item> {
-      for await (const item of definition.run(admit(definition, given, context), context)) yield masked(item, context);
-    },
-  };
+/** Drives a run, and those that take its place, until one ends or needs a person. */
+async function driveToStop(first: RunHandle & { replay?: true }, context: Call): Promise<RunView> {
+  const { signal, runtime } = context;
+  const { replay } = first;
+  const handle = replay ? first : (await handlingOf(context, first.id)).drive(runtime, first, context.watch);
+  context.onStarted?.(handle.id, replay);
+  if (signal?.aborted) handle.pause();
+  signal?.addEventListener("abort", handle.pause);
+  const view = await handle.done.finally(() => signal?.removeEventListener("abort", handle.pause));
+  return { ...view, ...(replay && { replay }) };
 }
 
-export const detachShape = {
-  detach: z.boolean().optional().describe("Return at once, and leave the run to a background process"),
-};
+/** Without `plugin`, it is one of the operations that apply to every run, and its `config` is the whole config. */
+export function operationOf(definition: OperationDefinition, plugin?: Plugin): Operation {
+  const { name, description, runField, callers, start, drive, stream } = definition;
+  const { needsConfig = Boolean(start ?? plugin?.config) } = definition;
+  const added = start ? startShape : drive ? driveShape : {};
+  const { shape, def } = definition.input;
+  const schema = z.strictObject({ ...shape, ...added }).check(...((def.checks ?? []) as z.core.$ZodCheck<Input>[]));
 
-/** An operation that drives a run until it ends or needs a person. Its input includes `detachShape`. */
-export function defineLaunch<Schema extends z.ZodObject<typeof detachShape>>(
-  definition: Definition<Schema> & { start(input: z.output<Schema>, context: OperationContext): Promise<RerunHandle> },
-): Operation<Schema, Promise<RunView>> {
-  return defineOperation({
-    ...definition,
-    async run(input, context): Promise<RunView> {
-      const { signal, runtime } = context;
-      if (input.detach) {
-        const { started, replay } = await runDetached(definition.name, { ...input, detach: false }, context);
-        return { ...(await runtime.status(started)), ...(replay && { replay }) };
-      }
-      const { replay, ...first } = await definition.start(input, context);
-      const handle = replay ? first : withRecovery(runtime, first, context.watch);
-      context.onStarted?.(handle.id, replay);
-      if (signal?.aborted) handle.pause();
-      signal?.addEventListener("abort", handle.pause);
-      const view = await handle.done.finally(() => signal?.removeEventListener("abort", handle.pause));
-      return { ...view, ...(replay && { replay }) };
-    },
-  });
-}
+  async function admit(given: Input, call: Call): Promise<[Input, SessionContext]> {
+    const input: Input = parseInput(schema, given, `dogged ${kebab(name)} --help`);
+    checkConfig(call, needsConfig);
+    const named = runField && input[runField];
+    const id = named ? await call.runtime.resolve(String(named)) : undefined;
+    if (callers && !callers.includes("step")) assertNotStep(call, id, kebab(name));
+    // When a request that started a run is repeated, `last` has come to mean that run.
+    const mayBeRepeat = drive !== undefined && input.requestId !== undefined;
+    const context = {
+      ...call,
+      config: plugin ? call.config[plugin.name] : call.config,
+      steer: (...args) => steer(call, ...args),
+      progress: (line) => call.onProgress?.(call.runtime.host.redact(line)),
+    } as SessionContext;
+    return [runField && id && !mayBeRepeat ? { ...input, [runField]: id } : input, context];
+  }
 
-/** Refuses a run's own agents and commands what only a person may do to it. */
-export function assertNotWorker({ runtime }: Session, id: string, what: string): void {
-  const own = runtime.host.env.DOGGED_RUN_ID;
-  if (own === undefined || topRunId(own) !== topRunId(id)) return;
-  throw new DoggedError("not-for-workers", `A step of run ${id} may not ${what} it.`, {
-    hint: "Ask for a person instead: end your answer with `GOAL: blocked <reason>`.",
-  });
+  async function perform(given: Input, call: Call): Promise<unknown> {
+    const [admitted, context] = await admit(given, call);
+    const masked = (value: unknown): unknown => redactJson(value, call.runtime.host.redact);
+    if (definition.run) {
+      const result = (await definition.run(admitted, context)) ?? null;
+      return definition.isExact?.(admitted) ? result : masked(result);
+    }
+    const { detach, ...input } = admitted;
+    if (!detach) return masked(await driveToStop(await startRun(definition, input, context), call));
+    const { started, replay } = await runDetached(name, { ...given, detach: false }, call);
+    return masked({ ...(await call.runtime.status(started)), ...(replay && { replay }) });
+  }
+
+  async function* items(given: Input, call: Call): AsyncGenerator<unknown> {
+    for await (const item of definition.stream?.(...(await admit(given, call))) ?? []) {
+      yield redactJson(item, call.runtime.host.redact);
+    }
+  }
+
+  return { name, description, input: schema, definition, needsConfig, call: stream ? items : perform };
 }

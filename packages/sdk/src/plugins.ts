@@ -1,12 +1,12 @@
 import { builtInDrivers, opencodeSessionDriver } from "@dogged/agents";
+import { clusterPlugin } from "@dogged/cluster";
 import type { Plugin } from "@dogged/core";
 import { dagPlugin } from "@dogged/dag";
 import { goalPlugin } from "@dogged/goal-loop";
 import { scriptPlugin } from "@dogged/script";
 
-export const builtInPlugins: readonly Plugin[] = [
-  { name: "agents", drivers: [...builtInDrivers, opencodeSessionDriver] },
-  goalPlugin,
-  dagPlugin,
-  scriptPlugin,
-];
+const agentsPlugin: Plugin = { name: "agents", drivers: [...builtInDrivers, opencodeSessionDriver] };
+const plugins = [agentsPlugin, goalPlugin, dagPlugin, scriptPlugin, clusterPlugin] as const;
+
+export type BuiltInPlugin = (typeof plugins)[number];
+export const builtInPlugins: readonly Plugin[] = plugins;

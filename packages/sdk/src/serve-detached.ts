@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
 import { runPaths } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
 import { jobSchema, type Reply } from "./detach.js";
+import { openDogged } from "./dogged.js";
 import { errorData } from "./errors.js";
-import type { Operation } from "./operation.js";
-import { operations } from "./operations/index.js";
-import { type DoggedOptions, openSession } from "./session.js";
+import type { DoggedOptions } from "./session.js";
 
 /** The whole of a detached runner: it takes one job from the process that started it, and drives that run. */
 export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}): Promise<void> {
@@ -22,10 +22,13 @@ export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}
   try {
     const job = jobSchema.parse(message);
     const onWarning = (warning: string): void => report(warning, { warning });
-    const session = await openSession({ ...options, cwd: job.cwd, onWarning });
-    const known: readonly Operation[] = Object.values(operations);
-    const operation = known.find(({ name }) => name === job.operation);
-    if (!operation) throw new Error(`There is no operation ${job.operation}.`);
+    const session = await openDogged({ ...options, cwd: job.cwd, onWarning });
+    const operation = session.operations.find(({ name }) => name === job.operation);
+    if (!operation) {
+      throw new DoggedError("runner-failed", `The background runner has no plugin that brings ${job.operation}.`, {
+        hint: "Name the plugin in the config, or give `runner.entry`, a file that calls serveDetached({ plugins }).",
+      });
+    }
     const onStarted = (id: string, replay?: true): void => {
       reply({ started: id, replay });
       log = runPaths(session.runtime.host.project, id).runnerLog;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { NodeKind, NodeResult, PreparedNode, StepType } from "@dogged/core";
+import type { NodeKind, NodeResult, PreparedNode, StepType } from "@dogged/core/plugin";
 import { z } from "zod";
 
 const searchSchema = z.object({ file: z.string(), text: z.string() });

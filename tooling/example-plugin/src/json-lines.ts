@@ -5,7 +5,7 @@ import {
   type AgentReport,
   addUsage,
   NO_USAGE,
-} from "@dogged/core";
+} from "@dogged/core/plugin";
 import { z } from "zod";
 
 const lineSchema = z.object({

@@ -1,5 +1,5 @@
 import { appendFile } from "node:fs/promises";
-import type { Observer } from "@dogged/core";
+import type { Observer } from "@dogged/core/plugin";
 
 /** Adds a line to the file that STOP_LOG names whenever a run ends or needs a person. */
 export const stopLog: Observer = {

@@ -10,7 +10,7 @@ const BLOCKS = [
 const LAYERS = [
   BLOCKS,
   ["core"],
-  ["agents", "goal-loop", "dag", "script", "temporal", "opentelemetry"],
+  ["agents", "goal-loop", "dag", "script", "cluster", "temporal", "opentelemetry"],
   ["sdk"],
   ["mcp", "dashboard", "opencode", "pi"],
   ["cli"],

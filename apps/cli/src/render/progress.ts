@@ -5,9 +5,10 @@ import {
   formatDuration,
   type JournalEvent,
   type RunUpdate,
+  type Style,
   totalTokens,
 } from "@dogged/sdk";
-import { isTerminal, paint, type Style } from "../output.js";
+import { inert, isTerminal, paint } from "../output.js";
 
 type Host = Dogged["runtime"]["host"];
 
@@ -80,6 +81,10 @@ export class Progress {
     for await (const { event } of dogged.runtime.events(id, { follow: true, signal })) {
       if (event.at >= since) this.event(dogged.runtime.host, run, event);
     }
+  }
+
+  say(line: string): void {
+    this.aside(() => this.out.write(`${inert(line)}\n`));
   }
 
   /** Lets `print` write without the live lines getting in its way. */

@@ -1,17 +1,22 @@
-import { clip, formatDuration, listed, type RunHeadline, type RunStatus, type RunView } from "@dogged/sdk";
-import { inert, paint, type Style } from "../output.js";
-import { dagFacts } from "./dag.js";
-import { goalFacts } from "./goal.js";
-import { scriptFacts } from "./script.js";
+import {
+  clip,
+  counted,
+  dollars,
+  type Fact,
+  formatDuration,
+  firstLines,
+  listed,
+  type RunHeadline,
+  type RunStatus,
+  type RunView,
+  type Style,
+  table,
+} from "@dogged/sdk";
+import { inert, paint, painted } from "../output.js";
 
-export type Fact = readonly [name: string, value: string | false | undefined];
+type Row = readonly [name: string, value: string | false | undefined];
 
-/** What each kind of run adds to `status`. */
-const KIND_FACTS: Readonly<Record<string, (view: RunView) => Fact[]>> = {
-  goal: goalFacts,
-  dag: dagFacts,
-  script: scriptFacts,
-};
+const rowsOf = (facts: readonly Fact[]): Row[] => facts.map(({ name, text }) => [name, text]);
 
 function styleOf(status: RunStatus): Style {
   if (status === "succeeded") return "green";
@@ -21,16 +26,16 @@ function styleOf(status: RunStatus): Style {
 
 function spent({ calls, tokens, usage, timeMs }: RunView): string {
   return [
-    `${calls} agent call${calls === 1 ? "" : "s"}`,
-    tokens > 0 && `${tokens.toLocaleString("en")} tokens`,
-    usage.cost !== undefined && usage.cost > 0 && `$${usage.cost.toFixed(usage.cost < 0.1 ? 4 : 2)}`,
+    counted(calls, "agent call"),
+    tokens > 0 && counted(tokens, "token"),
+    usage.cost && dollars(usage.cost),
     formatDuration(timeMs),
   ]
     .filter(Boolean)
     .join(", ");
 }
 
-function renderFacts(facts: readonly Fact[]): string[] {
+function renderFacts(facts: readonly Row[]): string[] {
   const given = facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
   const width = Math.max(...given.map(([name]) => name.length)) + 2;
   const indent = `\n${" ".repeat(width + 2)}`;
@@ -43,7 +48,7 @@ function headline({ id, status, reason, message }: RunView): string[] {
 }
 
 /** What became of the files, in any kind of run. Nothing that was undone is left unnamed. */
-function fileFacts({ undone, undonePatches, noticed = [], worktree }: RunView): Fact[] {
+function fileFacts({ undone, undonePatches, noticed = [], worktree }: RunView): Row[] {
   return [
     ["restored", undone?.join(undone.length > 10 ? ", " : "\n")],
     ["kept as", undonePatches?.join("\n")],
@@ -55,16 +60,13 @@ function fileFacts({ undone, undonePatches, noticed = [], worktree }: RunView): 
   ];
 }
 
-const STOP_FACTS = ["receipt", "answer", "unread", "result"];
-
 /** How a run stopped, after its progress has been shown. */
 export function renderStop(view: RunView): string {
-  const own = (KIND_FACTS[view.kind]?.(view) ?? []).filter(([name]) => STOP_FACTS.includes(name));
-  const artifacts: Fact = ["artifacts", view.readOnly === true && view.artifacts];
+  const own = rowsOf(view.overview.facts.filter(({ isResult }) => isResult));
   return [
     "",
     ...headline(view),
-    ...renderFacts([["spent", spent(view)], ...fileFacts(view), ...own, artifacts, ["next", view.hint]]),
+    ...renderFacts([["spent", spent(view)], ...fileFacts(view), ...own, ["next", view.hint]]),
   ].join("\n");
 }
 
@@ -74,9 +76,13 @@ export function renderRun(view: RunView): string {
     const since = `since ${formatDuration(now - Date.parse(startedAt))} ago`;
     return [label ?? step, since, whereabouts].filter(Boolean).join(", ");
   });
-  const facts: Fact[] = [
+  const { facts: own, progress, approvals, questions } = view.overview;
+  const facts: Row[] = [
     [view.kind, view.title],
-    ...(KIND_FACTS[view.kind]?.(view) ?? []),
+    ["progress", progress],
+    ...rowsOf(own),
+    ["to approve", firstLines(approvals.map(({ node, message }) => `${node}: ${message}`))],
+    ["to answer", firstLines(questions.flatMap(({ node, body }) => (node ? `${node}: ${body}` : [])))],
     ...fileFacts(view),
     ["at work", steps.join("\n")],
     ["runner", view.pid !== undefined && `process ${view.pid}`],
@@ -87,34 +93,17 @@ export function renderRun(view: RunView): string {
   return [...headline(view), ...renderFacts(facts)].join("\n");
 }
 
-function column(title: string, texts: readonly string[]): { head: string; cell(text: string): string } {
-  const width = texts.reduce((most, text) => Math.max(most, text.length), title.length) + 2;
-  return { head: title.padEnd(width), cell: (text) => text.padEnd(width) };
-}
-
 export function renderList(views: readonly RunHeadline[]): string {
   if (views.length === 0)
     return 'No runs here yet. Start one with: dogged goal "make the tests pass" --check "npm test"';
   const now = Date.now();
-  const ages = views.map(({ updatedAt }) => {
-    return `${formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000))} ago`;
+  const rows = views.map(({ id, kind, status, updatedAt, title }) => {
+    const age = formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000));
+    return [id, kind, status, `${age} ago`, clip(title, 60)];
   });
-  const ids = column(
-    "ID",
-    views.map(({ id }) => id),
+  return painted(
+    table([["ID", "KIND", "STATUS", "UPDATED", "TITLE"], ...rows], (cell, column, row) =>
+      row === 0 ? "dim" : column === 2 ? styleOf(cell as RunStatus) : undefined,
+    ),
   );
-  const kinds = column(
-    "KIND",
-    views.map(({ kind }) => kind),
-  );
-  const statuses = column(
-    "STATUS",
-    views.map(({ status }) => status),
-  );
-  const updates = column("UPDATED", ages);
-  const rows = views.map(({ id, kind, status, title }, at) => {
-    const rest = inert(updates.cell(ages[at] ?? "") + clip(title, 60));
-    return inert(ids.cell(id) + kinds.cell(kind)) + paint(styleOf(status), statuses.cell(status)) + rest;
-  });
-  return `${paint("dim", `${ids.head}${kinds.head}${statuses.head}${updates.head}TITLE`)}\n${rows.join("\n")}`;
 }

@@ -1,59 +1,100 @@
-import { DoggedError } from "@dogged/errors";
-import { type Dogged, openDogged } from "@dogged/sdk";
+import { DoggedError, messageOf } from "@dogged/errors";
+import {
+  type Dogged,
+  type FieldSpec,
+  fieldsOf,
+  inputFrom,
+  isRunView,
+  mayCall,
+  type Operation,
+  openDogged,
+  pageFieldsOf,
+  parseField,
+  renderedText,
+  renderingOf,
+} from "@dogged/sdk";
 
-/** The operations that the page may call, each with the fields that it may give. None of them names a command to run. */
-const CALLS = {
-  graph: ["id"],
-  node: ["id", "node"],
-  turns: ["id", "full"],
-  diff: ["id", "step"],
-  lineage: ["id"],
-  artifacts: ["id"],
-  artifact: ["id", "path"],
-  planRerun: ["parent", "from", "all", "rollback", "acceptDrift", "repeatEffects"],
-  pause: ["id", "requestId"],
-  cancel: ["id", "requestId"],
-  send: ["id", "requestId", "text"],
-  approve: ["id", "requestId", "node", "comment", "tree"],
-  reject: ["id", "requestId", "node", "comment", "tree"],
-  resume: ["id", "limits"],
-  rerun: ["parent", "requestId", "expect", "from", "all", "rollback", "acceptDrift", "repeatEffects"],
-} as const satisfies { readonly [Name in keyof Dogged]?: readonly string[] };
-
-/** These drive a run, which is left to a process of its own: closing the dashboard must stop nothing. */
-const LAUNCHES: ReadonlySet<string> = new Set(["resume", "rerun"]);
-
-/** These only read what is stored. The others depend on the config, which may have changed since the dashboard began. */
-const READS: ReadonlySet<string> = new Set(["graph", "node", "turns", "diff", "lineage", "artifacts", "artifact"]);
-
-export type CallName = keyof typeof CALLS;
+export type CallName = Exclude<keyof Dogged, "runtime" | "plugins" | "config" | "configError" | "cwd" | "options" | "operations">;
 export type CallInput<Name extends CallName> = Parameters<Dogged[Name]>[0];
 export type CallResult<Name extends CallName> = Awaited<ReturnType<Dogged[Name]>>;
 
-export function isCallName(name: string): name is CallName {
-  return Object.hasOwn(CALLS, name);
+/** An operation that the page offers as a button with a form. */
+export interface Form {
+  readonly name: string;
+  readonly description: string;
+  /** The field that the page fills with the run's id. A form without one is offered beside the list of runs. */
+  readonly runField?: string | undefined;
+  readonly fields: readonly FieldSpec[];
 }
 
-/** What an action warns of is added to `warnings`, also if it then fails. */
-export async function callOperation(
-  dogged: Dogged,
-  name: CallName,
-  input: object,
-  warnings: Set<string>,
-): Promise<unknown> {
-  const allowed: readonly string[] = CALLS[name];
+/** What came of a form: the run to look at, or else the result in words. */
+export interface FormResult {
+  readonly run?: string | undefined;
+  readonly text?: string | undefined;
+}
+
+export const notFound = (): DoggedError =>
+  new DoggedError("not-found", "The dashboard has no such page.", { hint: "Go back to its first page." });
+
+const forPage = ({ operations }: Dogged): Operation[] => operations.filter((operation) => mayCall(operation, "page"));
+
+function formOf(operation: Operation): Form {
+  const { name, description, runField } = operation.definition;
+  const allowed = pageFieldsOf(operation);
+  return { name, description, runField, fields: fieldsOf(operation).filter(({ path }) => allowed.includes(path[0] ?? "")) };
+}
+
+export const formsOf = (dogged: Dogged): Form[] => forPage(dogged).map(formOf);
+
+/** The config may have changed since the dashboard began. What an action warns of is added to `warnings`. */
+async function find(dogged: Dogged, name: string, warnings: Set<string>): Promise<[Operation, Dogged]> {
+  const named = (project: Dogged): Operation | undefined => forPage(project).find((known) => known.name === name);
+  const onWarning = (message: string): void => {
+    warnings.add(message);
+    dogged.runtime.host.warn(message);
+  };
+  const { definition, needsConfig } = named(dogged) ?? {};
+  const onlyReads = definition?.readOnly && !needsConfig;
+  const current = onlyReads ? dogged : await openDogged({ ...dogged.options, cwd: dogged.cwd, onWarning });
+  const operation = named(current);
+  if (!operation) throw notFound();
+  return [operation, current];
+}
+
+async function call(operation: Operation, dogged: Dogged, input: object): Promise<unknown> {
+  const { name, start, drive } = operation.definition;
+  const allowed = pageFieldsOf(operation);
   const stray = Object.keys(input).find((field) => !allowed.includes(field));
   if (stray !== undefined) {
     throw new DoggedError("invalid-input", `The dashboard's ${name} takes no ${JSON.stringify(stray.slice(0, 80))}.`, {
       hint: `It takes: ${allowed.join(", ")}.`,
     });
   }
-  const onWarning = (message: string): void => {
-    warnings.add(message);
-    dogged.runtime.host.warn(message);
-  };
-  const current = READS.has(name) ? dogged : await openDogged({ ...dogged.options, cwd: dogged.cwd, onWarning });
-  // The operation checks its own input.
-  const operation = current[name] as (input: object) => Promise<unknown>;
-  return operation(LAUNCHES.has(name) ? { ...input, detach: true } : input);
+  // A run is left to a process of its own: closing the dashboard must stop nothing.
+  return operation.call({ ...input, ...((start ?? drive) && { detach: true }) }, dogged);
+}
+
+export async function callOperation(dogged: Dogged, name: string, input: object, warnings: Set<string>): Promise<unknown> {
+  return call(...(await find(dogged, name, warnings)), input);
+}
+
+/** A field that takes many values has one on each line. */
+function valueOf(field: FieldSpec, text: unknown): unknown {
+  if (typeof text !== "string" || text === "") return undefined;
+  try {
+    const texts = field.many ? text.split(/\r?\n/).filter(Boolean) : [text];
+    return texts.reduce<unknown>((earlier, line) => parseField(field, line, earlier), undefined);
+  } catch (cause) {
+    const message = `${field.path.join(".")}: ${messageOf(cause)}`;
+    throw new DoggedError("invalid-input", message, { hint: "Correct that field.", cause });
+  }
+}
+
+/** `typed` holds each field's text, by its path. */
+export async function submitForm(dogged: Dogged, name: string, typed: object, warnings: Set<string>): Promise<FormResult> {
+  const [operation, current] = await find(dogged, name, warnings);
+  const texts = new Map(Object.entries(typed));
+  const input = inputFrom(formOf(operation).fields.map((field) => [field, valueOf(field, texts.get(field.path.join(".")))]));
+  const result = await call(operation, current, input);
+  return isRunView(result) ? { run: result.id } : { text: renderedText(renderingOf(operation, result, input, "page")) || "Done." };
 }

@@ -6,7 +6,7 @@ import { extname } from "node:path";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { type Dogged, errorData } from "@dogged/sdk";
 import page from "#page";
-import { callOperation, isCallName } from "./calls.js";
+import { callOperation, formsOf, notFound, submitForm } from "./calls.js";
 import { admit, SECURITY_HEADERS } from "./guard.js";
 import { isStreamName, sendStream } from "./streams.js";
 import { encode, readObject } from "./wire.js";
@@ -51,20 +51,25 @@ async function serve(
   warnings: Set<string>,
 ): Promise<void> {
   const { path, query } = admit(request, token);
-  const [, area, name = ""] = /^\/(?:(call|stream)\/)?([\w.]*)$/.exec(path) ?? ["", "none"];
+  const [, area, name = ""] = /^\/(?:(call|form|stream)\/)?([\w.-]*)$/.exec(path) ?? ["", "none"];
   const file = name || "index.html";
   const route = `${request.method} ${area ?? "page"}`;
+  const answer = (value: unknown): void =>
+    reply(response, 200, ".json", encode({ value, warnings: [...warnings] }, dogged.runtime.host.redact));
   if (path === "") {
     response.writeHead(307, { location: `/${token}/` }).end();
   } else if (route === "GET page" && Object.hasOwn(page, file)) {
     reply(response, 200, extname(file), page[file] ?? "");
   } else if (route === "GET stream" && isStreamName(name)) {
     await sendStream(dogged, name, { query, lastEventId: request.headers["last-event-id"]?.toString() }, response);
-  } else if (route === "POST call" && isCallName(name)) {
-    const value = await callOperation(dogged, name, await readObject(request), warnings);
-    reply(response, 200, ".json", encode({ value, warnings: [...warnings] }, dogged.runtime.host.redact));
+  } else if (route === "POST call") {
+    answer(await callOperation(dogged, name, await readObject(request), warnings));
+  } else if (route === "POST form") {
+    answer(await submitForm(dogged, name, await readObject(request), warnings));
+  } else if (route === "POST page" && name === "forms") {
+    answer(formsOf(dogged));
   } else {
-    throw new DoggedError("not-found", "The dashboard has no such page.", { hint: "Go back to its first page." });
+    throw notFound();
   }
 }
 

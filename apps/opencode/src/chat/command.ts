@@ -1,4 +1,4 @@
-import { ownerTools } from "@dogged/sdk";
+import { builtInTools } from "@dogged/sdk";
 import type { CallOwnerTool } from "../tools.js";
 
 export const GOAL_COMMAND = {
@@ -23,7 +23,7 @@ function startInstruction(objective: string): string {
 /** What `/goal` puts into the chat. Steering is done here, so it does not depend on the model. */
 export async function goalCommand(words: string, sessionID: string, callOwner: CallOwnerTool): Promise<string> {
   const [, verb, id] = STEERING.exec(words.trim() || "list") ?? [];
-  const tool = ownerTools.find(({ name }) => name === `dogged_${verb}`);
+  const tool = builtInTools.find(({ name }) => name === `dogged_${verb}`);
   if (!tool) return startInstruction(words.trim());
   const { text } = await callOwner(tool, id === undefined ? {} : { id }, { sessionID });
   return `/goal ${verb}\n\n${text}\n\nThat is Dogged's answer, and the user has read it. Call no tool; reply in one line.`;

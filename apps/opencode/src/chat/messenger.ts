@@ -1,7 +1,7 @@
 import { opencodeId } from "@dogged/agents";
 import { clip, formatDuration, plainText, type Redactor } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
-import { type OwnerNotice, runLine } from "@dogged/sdk";
+import { type ChatNotice, runLine } from "@dogged/sdk";
 import type { Clock } from "@dogged/system";
 import type { Host, Tone } from "../host/client.js";
 import { type PermissionRequest, voiceOf } from "../host/shapes.js";
@@ -43,7 +43,7 @@ export class Messenger implements Owner {
   }
 
   /** `false`: not yet. */
-  deliver({ key, text, run, approval }: OwnerNotice): Promise<boolean> {
+  deliver({ key, text, run, approval }: ChatNotice): Promise<boolean> {
     const chat = chatOfRun(run);
     const tone = run.status === "succeeded" ? "success" : run.status === "failed" ? "error" : "warning";
     const at = approval?.requestedAt ?? Date.parse(run.updatedAt);

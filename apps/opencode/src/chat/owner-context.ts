@@ -1,6 +1,6 @@
 import { loadRoles, opencodeSessionDriver, roleNamed } from "@dogged/agents";
 import { DoggedError } from "@dogged/errors";
-import type { Dogged, GoalInput, OwnerContext } from "@dogged/sdk";
+import type { Dogged, GoalInput, ChatContext } from "@dogged/sdk";
 import { type Voice, voiceOf } from "../host/shapes.js";
 import type { Service, Setting } from "../service.js";
 import { runOfWorker } from "../turn/worker-session.js";
@@ -31,7 +31,7 @@ export async function ownerContext(
   setting: Setting,
   service: Service,
   sessionID: string | undefined,
-): Promise<OwnerContext> {
+): Promise<ChatContext> {
   const { host, lineage, directory } = setting;
   const { options } = service;
   const session = sessionID ? await host.session({ sessionID, directory }) : undefined;

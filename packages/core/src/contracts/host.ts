@@ -13,6 +13,8 @@ export interface Defaults {
   readonly allowEdit?: readonly string[] | undefined;
   readonly progressFile?: string | undefined;
   readonly limits?: Limits | undefined;
+  /** The cap on agents at once, unchecked: `resolveMaxWorkers` reads it. */
+  readonly maxWorkers?: unknown;
   /** Present if workers may delegate. Without `maxSlots`, half of `maxWorkers` may run at once. */
   readonly nesting?:
     | { readonly maxSlots?: number | undefined; readonly maxDepth: number; readonly maxWorkers: number }

@@ -6,8 +6,8 @@ import type { Observer } from "./observer.js";
 import type { RunKind } from "./run-kind.js";
 import type { StepType } from "./step-type.js";
 
-/** A named set of parts. Built-in plugins use this same contract. */
-export interface Plugin {
+/** The parts of a plugin that a runtime works with. `Plugin` adds what reaches the user. */
+export interface RuntimePlugin {
   readonly name: string;
   readonly runKinds?: readonly RunKind[];
   /** Every step type that its run kinds use, so that any process can end a step that was cut off. */

@@ -6,6 +6,7 @@ import type { Allowance, Limits } from "./limits.js";
 import type { Protection } from "./protection.js";
 import type { ResumeRequest } from "./resume-request.js";
 import type { RunState, StepRef } from "./run-state.js";
+import type { RunOverview } from "./run-view.js";
 import type { StepType } from "./step-type.js";
 
 /** Names the attempt that `RunContext.step` is to run. */
@@ -87,7 +88,7 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   readonly name: string;
   readonly input: z.ZodType<Input>;
   readonly event: z.ZodType<Event>;
-  /** Raise it whenever `Data` or its fold changes: checkpoints of another version are ignored. */
+  /** Raise it whenever `Data`, its fold or its view changes: what was saved under another version is made again. */
   readonly stateVersion: number;
   /** Parses what the user asked for. It throws a coded error for bad input, before anything has started. */
   prepare(request: unknown, run: NewRun, host: Host): Promise<Prepared<Input>>;
@@ -105,6 +106,12 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   resume?(state: Readonly<RunState<Data>>, request: ResumeRequest, host: Host, input: Input): Promise<readonly Event[]>;
   /** The kind's own fields of the run's view. */
   view?(state: Readonly<RunState<Data>>): Readonly<Record<string, unknown>>;
+  /** Pure. Its progress, what it asks of a person, and what can be done with it. */
+  overview?(state: Readonly<RunState<Data>>): Partial<RunOverview>;
+  /** Its own agents and commands may `send` to it. Otherwise a message is the word of a person. */
+  readonly takesMessagesFromSteps?: boolean;
+  /** For an event that fails a part whose last step went well, as a review does that asks for changes. */
+  failedPart?(event: Event): { part: string; category?: string | undefined; message?: string | undefined } | undefined;
   /** The name by which people know the part of the run that a step belongs to, such as its node. Default: up to a `~`. */
   partOf?(step: string): string;
   /** A line or a few for people who watch the run; `undefined` to say nothing. */
@@ -114,5 +121,6 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
 declare module "./registry.js" {
   interface Registry {
     runKind(name: string): RunKind;
+    readonly runKinds: readonly RunKind[];
   }
 }

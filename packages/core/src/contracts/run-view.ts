@@ -1,9 +1,44 @@
+import type { Approval } from "./approval.js";
 import type { Outcome } from "./events.js";
 import type { Limits } from "./limits.js";
 import type { Usage } from "./usage.js";
 
 /** How a run stopped, or else what it is doing. `interrupted`: its runner died, and it can be resumed. */
 export type RunStatus = Outcome["status"] | "running" | "waiting" | "interrupted";
+
+/** An approval that a run waits for. */
+export type PendingApproval = Pick<Approval, "node" | "message" | "tree" | "expiresAt" | "requestedAt">;
+
+/** Something that a run has asked a person. `send` answers it, given the same `node`. */
+export interface Question {
+  readonly body: string;
+  readonly node?: string | undefined;
+}
+
+/** A named line, or a few, in a run's status. */
+export interface Fact {
+  readonly name: string;
+  /** A fact without text is left out. */
+  readonly text: string | undefined;
+  /** It is a part of what the run came to, so it is also shown when the run stops, and told to its chat. */
+  readonly isResult?: boolean | undefined;
+}
+
+/** What every kind of run says of itself, so that the apps can show and steer it without knowing the kind. */
+export interface RunOverview {
+  /** How far it is, in a few words. */
+  readonly progress?: string | undefined;
+  /** How many of its parts have each status, for a progress bar. */
+  readonly counts?: Readonly<Record<string, number>> | undefined;
+  readonly approvals: readonly PendingApproval[];
+  readonly questions: readonly Question[];
+  /** The names of the operations that are worth offering now. The core adds those that apply to every run. */
+  readonly actions: readonly string[];
+  /** Default: the fields that the kind's `view` gives. */
+  readonly facts: readonly Fact[];
+  /** The earlier runs that it repeats, nearest first. */
+  readonly lineage?: readonly string[] | undefined;
+}
 
 /** A run as users see it. Its kind adds fields: `turns` for a goal, `nodes` for a graph. */
 export interface RunView {
@@ -46,5 +81,6 @@ export interface RunView {
     /** For a step on another machine: where it is, and what it is doing. */
     whereabouts?: string | undefined;
   }[];
+  readonly overview: RunOverview;
   readonly [field: string]: unknown;
 }

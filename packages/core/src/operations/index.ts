@@ -1,1 +1,5 @@
-export {};
+export * from "./inputs.js";
+export * from "./operation.js";
+export type * from "./plugin.js";
+export * from "./rendering.js";
+export * from "./report.js";

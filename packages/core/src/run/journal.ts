@@ -219,7 +219,7 @@ export class Journal {
       // A successor's records would be in the mark, but not in this state.
       await this.lease.assertHeld();
       const facts = { pid: undefined, now: host.clock.now(), artifacts: this.paths.artifacts };
-      saveView(host.project, mark, viewOf(this.state, this.kind, facts));
+      saveView(host.project, mark, viewOf(this.state, this.kind, facts), this.kind.stateVersion);
     } catch (error) {
       host.warn(`The view of run ${this.state.id} was not saved, which loses nothing: ${messageOf(error)}`);
     }

@@ -3,6 +3,7 @@ import type { RunState, StepRef } from "../contracts/run-state.js";
 import type { RunStatus, RunView } from "../contracts/run-view.js";
 import { totalTokens } from "../contracts/usage.js";
 import { topRunId } from "../store/run-ids.js";
+import { approvalsIn, overviewOf } from "./overview.js";
 import { wakeTime } from "./state.js";
 
 export interface ViewFacts {
@@ -42,13 +43,8 @@ function resumedFromTop(given: Standing, id: string): Standing {
 }
 
 export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
-  const view = wholeView(state, kind, facts);
-  const isApplied = view.hint === `dogged apply ${state.id}` && view.worktree === undefined;
-  return isApplied ? { ...view, hint: undefined } : view;
-}
-
-function wholeView(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
-  return {
+  const own = kind.view?.(state) ?? {};
+  const view = {
     id: state.id,
     kind: state.kind,
     title: state.title,
@@ -56,7 +52,7 @@ function wholeView(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
     ...(state.worktree && !state.worktree.removed && { worktree: state.worktree.directory }),
     ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
     ...(state.noticed.length > 0 && { noticed: state.noticed }),
-    ...kind.view?.(state),
+    ...own,
     createdAt: iso(state.createdAt),
     updatedAt: iso(state.updatedAt),
     workspace: state.workspace,
@@ -78,9 +74,9 @@ function wholeView(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
       ...(state.remote && { whereabouts: facts.whereabouts?.({ step, attempt }) }),
     })),
   };
+  const isApplied = view.hint === `dogged apply ${state.id}` && view.worktree === undefined;
+  const overview = overviewOf(view, kind.overview?.(state) ?? { approvals: approvalsIn(own) }, own);
+  return { ...view, ...(isApplied && { hint: undefined }), overview };
 }
 
-/** Whether a runner is at work on it, or waiting to be. */
-export function isActive(status: RunStatus): boolean {
-  return status === "running" || status === "waiting";
-}
+export { isActive } from "./overview.js";

@@ -4,7 +4,7 @@ import { createRedactor, type Redactor } from "@dogged/text";
 import type { Environment } from "../contracts/driver.js";
 import type { ExecutorKind } from "../contracts/executor.js";
 import type { Defaults, Host } from "../contracts/host.js";
-import type { Plugin } from "../contracts/plugin.js";
+import type { RuntimePlugin } from "../contracts/plugin.js";
 import type { Profile, ProfileRequest } from "../contracts/profile.js";
 import type { Project } from "../contracts/project.js";
 import type { Registry } from "../contracts/registry.js";
@@ -17,7 +17,7 @@ import { taskStepTypes } from "./step-types.js";
 export interface RuntimeOptions {
   /** From `findProject`. */
   readonly project: Project;
-  readonly plugins: readonly Plugin[];
+  readonly plugins: readonly RuntimePlugin[];
   /** What agents and commands inherit. Default: this process's. */
   readonly env?: Environment | undefined;
   readonly clock?: Clock | undefined;
@@ -32,7 +32,7 @@ export interface RuntimeOptions {
 
 const local: ExecutorKind = { name: "local", abilities: { wrapsLaunches: true }, create: createLocalExecutor };
 
-const corePlugin: Plugin = {
+const corePlugin: RuntimePlugin = {
   name: "core",
   stepTypes: [timerStep, ...taskStepTypes],
   executors: [local],

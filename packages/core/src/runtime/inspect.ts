@@ -50,7 +50,7 @@ async function viewAnew(host: Host, id: string): Promise<RunView> {
   try {
     const mark = markLog(runPaths(host.project, id).journal);
     const marked = await inspectRun(host, id, fold);
-    if (marked.fold.state.outcome) saveView(host.project, mark, marked.view);
+    if (marked.fold.state.outcome) saveView(host.project, mark, marked.view, host.registry.runKind(view.kind).stateVersion);
     return marked.view;
   } catch (error) {
     if (hasCode(error, "ENOENT")) return view;
@@ -61,7 +61,7 @@ async function viewAnew(host: Host, id: string): Promise<RunView> {
 export async function listRuns(host: Host): Promise<RunList> {
   const list: RunList = { runs: [], unreadable: [] };
   const ids = (await runIds(host.project)).filter((id) => topRunId(id) === id);
-  const saved = savedViews(host.project, ids);
+  const saved = savedViews(host.project, ids, host.registry.runKinds);
   for (const [at, id] of ids.entries()) {
     try {
       list.runs.push(saved[at] ?? (await viewAnew(host, id)));

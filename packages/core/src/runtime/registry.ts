@@ -1,12 +1,22 @@
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
-import type { Plugin } from "../contracts/plugin.js";
+import type { RuntimePlugin } from "../contracts/plugin.js";
 import type { Registry } from "../contracts/registry.js";
 
 const name = z.string().regex(/^[\w@][\w@./-]*$/, "expected a plain name");
 const method = z.custom((value) => typeof value === "function", "expected a function");
 const schema = z.custom((value) => z.object({ parse: method }).safeParse(value).success, "expected a zod schema");
 const list = (shape: z.ZodRawShape): z.ZodType => z.array(z.object({ name, ...shape })).optional();
+
+const operation = z
+  .object({
+    name: z.string().regex(/^[a-z][a-zA-Z\d]*(-[a-z\d]+)*$/, "expected a name such as greet or cancelNode"),
+    description: z.string().min(1),
+    input: z.custom((value) => value instanceof z.ZodObject, "expected an object schema of zod 4"),
+    callers: z.array(z.enum(["person", "step", "chat", "page"])).optional(),
+    ...{ run: method.optional(), stream: method.optional(), start: method.optional(), drive: method.optional() },
+  })
+  .refine(({ run, stream, start, drive }) => [run, stream, start, drive].filter(Boolean).length === 1, "expected one of run, stream, start and drive");
 
 const pluginSchema = z.strictObject({
   name,
@@ -31,9 +41,13 @@ const pluginSchema = z.strictObject({
   executors: list({ create: method }),
   observers: list({ onEvent: method }),
   launchWrappers: list({ wrap: method, appliesTo: method.optional() }),
+  config: schema.optional(),
+  configure: method.optional(),
+  operations: z.array(operation).optional(),
+  overrides: z.array(z.object({ kind: name })).optional(),
 });
 
-function check(plugin: Plugin): void {
+function check(plugin: RuntimePlugin): void {
   const { error } = pluginSchema.safeParse(plugin);
   if (!error) return;
   const problems = error.issues.map((issue) => `${issue.path.join(".") || "the plugin"}: ${issue.message}`);
@@ -47,8 +61,8 @@ function check(plugin: Plugin): void {
 /** Indexes one kind of part by name, and refuses a name that two plugins bring. */
 function index<Part extends { readonly name: string }>(
   what: string,
-  plugins: readonly Plugin[],
-  partsOf: (plugin: Plugin) => readonly Part[] | undefined,
+  plugins: readonly RuntimePlugin[],
+  partsOf: (plugin: RuntimePlugin) => readonly Part[] | undefined,
 ): (name: string) => Part {
   const parts = new Map<string, { part: Part; plugin: string }>();
   for (const plugin of plugins) {
@@ -71,10 +85,11 @@ function index<Part extends { readonly name: string }>(
 }
 
 /** Checks the plugins and indexes their parts. Throws `invalid-plugin`. */
-export function createRegistry(plugins: readonly Plugin[]): Registry {
+export function createRegistry(plugins: readonly RuntimePlugin[]): Registry {
   for (const plugin of plugins) check(plugin);
   return {
     runKind: index("run kind", plugins, (plugin) => plugin.runKinds),
+    runKinds: plugins.flatMap((plugin) => plugin.runKinds ?? []),
     stepType: index("step type", plugins, (plugin) => plugin.stepTypes),
     nodeKind: index("node kind", plugins, (plugin) => plugin.nodeKinds),
     nodeKinds: plugins.flatMap((plugin) => plugin.nodeKinds ?? []),

@@ -3,16 +3,19 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { hasCode } from "@dogged/errors";
 import { isAtMark, type LogMark } from "@dogged/event-log";
 import type { Project } from "../contracts/project.js";
+import type { RunKind } from "../contracts/run-kind.js";
 import type { RunView } from "../contracts/run-view.js";
 import { projectPaths } from "./paths.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
-const VIEW_VERSION = 2;
+const VIEW_VERSION = 3;
 /** When so many views had to be read one by one, a copy of them all is kept in one file. */
 const FEWEST_TO_GATHER = 50;
 
 interface Saved<Part = RunView> {
   readonly version: number;
+  /** The `stateVersion` of the run's kind. */
+  readonly kindVersion: number;
   /** A view holds absolute paths, so it does not survive a move. */
   readonly root: string;
   readonly directory: string;
@@ -70,9 +73,9 @@ const readOwn = (project: Project, directory: string): Saved | undefined =>
   ifCurrent(readCache(`${directory}/view.json`), project, directory);
 
 /** Keeps the view of a run that has stopped, as of `mark`. */
-export function saveView(project: Project, mark: LogMark, view: RunView): void {
+export function saveView(project: Project, mark: LogMark, view: RunView, kindVersion: number): void {
   const directory = `${projectPaths(project).runs}/${view.id}`;
-  const saved: Saved = { version: VIEW_VERSION, root: project.mainRoot, directory, mark, view };
+  const saved: Saved = { version: VIEW_VERSION, kindVersion, root: project.mainRoot, directory, mark, view };
   writeCache(`${directory}/view.json`, saved);
 }
 
@@ -81,7 +84,8 @@ export function savedView(project: Project, id: string): RunView | undefined {
   return readOwn(project, `${projectPaths(project).runs}/${id}`)?.view;
 }
 
-function gather<Part>(project: Project, ids: readonly string[], { file, part }: Gathering<Part>): (Part | undefined)[] {
+function gather<Part>(project: Project, ids: readonly string[], gathering: Gathering<Part>): (Saved<Part> | undefined)[] {
+  const { file, part } = gathering;
   const { runs } = projectPaths(project);
   const path = `${project.directory}/${file}`;
   const cached = readCache(path);
@@ -95,16 +99,18 @@ function gather<Part>(project: Project, ids: readonly string[], { file, part }: 
     return own ? { ...own, view: part(own.view) } : copy;
   });
   if (readAlone >= FEWEST_TO_GATHER) writeCache(path, found.filter(Boolean));
-  return found.map((saved) => saved?.view);
+  return found;
 }
 
-/** `savedView` for each of all the project's `ids`, and quicker. */
-export function savedViews(project: Project, ids: readonly string[]): (RunView | undefined)[] {
-  return gather(project, ids, VIEWS);
+/** `savedView` for each of all the project's `ids`, and quicker. A view from another version of one of `kinds` is not given. */
+export function savedViews(project: Project, ids: readonly string[], kinds: readonly RunKind[] = []): (RunView | undefined)[] {
+  const isStale = ({ view, kindVersion }: Saved): boolean =>
+    kinds.some(({ name, stateVersion }) => name === view.kind && stateVersion !== kindVersion);
+  return gather(project, ids, VIEWS).map((saved) => (saved && !isStale(saved) ? saved.view : undefined));
 }
 
 export function savedHeadlines(project: Project, ids: readonly string[]): (RunHeadline | undefined)[] {
-  return gather(project, ids, HEADLINES);
+  return gather(project, ids, HEADLINES).map((saved) => saved?.view);
 }
 
 /** Call it when a run is removed, so that no copy of its view stays. */

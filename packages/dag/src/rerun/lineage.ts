@@ -1,5 +1,6 @@
 import { type Host, reviewSchema } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
+import { z } from "zod";
 import { type GraphNode, hashOf, nodeFinder } from "../graph.js";
 import { type DagInput, type NodeRecord, own, parentOf } from "../run/state.js";
 import { isWritingAgent, loadDagRun, type StoredRun } from "./dag-run.js";
@@ -62,10 +63,15 @@ function remarksOf({ state, input }: StoredRun): Remark[] {
   });
 }
 
+const wordsSchema = z
+  .object({ prompt: z.unknown().optional(), goal: z.unknown().optional() })
+  .catch({})
+  .transform(({ prompt, goal }) => prompt ?? goal);
+
 /** What the agents are asked to do: the arguments, the requirements, and the words of the prompts. */
 function taskOf({ args, specs, graph }: DagInput): string {
   const wordsOf = ({ spec, body }: GraphNode): unknown[] =>
-    body ? body.nodes.flatMap(wordsOf) : [Object(spec).prompt ?? Object(spec).goal].filter(Boolean);
+    body ? body.nodes.flatMap(wordsOf) : [wordsSchema.parse(spec)].filter(Boolean);
   return hashOf([canonical(args), Object.keys(specs).sort(), graph.nodes.flatMap(wordsOf).sort()]);
 }
 

@@ -21,9 +21,9 @@ export function canonical(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value === false ? undefined : value;
   const entries = Array.isArray(value)
     ? [...new Set(value)].sort()
-    : Object.keys(value)
-        .sort()
-        .map((key) => [key, canonical(Object(value)[key])])
+    : Object.entries(value)
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([key, inner]) => [key, canonical(inner)])
         .filter(([, inner]) => inner !== undefined);
   return entries.length > 0 ? entries : undefined;
 }

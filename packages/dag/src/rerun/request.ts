@@ -1,9 +1,9 @@
+import { agentShape } from "@dogged/core";
 import { z } from "zod";
 
 const LONGEST_PROMPT = 4000;
 
 const names = z.array(z.string().min(1));
-const name = z.string().min(1).optional();
 
 /** What a rerun is to do. Equal options give the same plan for the same facts. */
 export const rerunOptionsSchema = z.strictObject({
@@ -15,11 +15,9 @@ export const rerunOptionsSchema = z.strictObject({
   prompts: z
     .record(z.string(), z.string().trim().min(1).max(LONGEST_PROMPT))
     .optional()
-    .describe("Guidance for reset agent nodes, by node"),
+    .describe("Guidance for a reset agent node, up to 4,000 characters"),
   args: z.record(z.string(), z.string()).optional().describe("New values for the workflow's arguments"),
-  agent: name,
-  agentCmd: name,
-  model: name,
+  ...agentShape,
 });
 export type RerunOptions = z.infer<typeof rerunOptionsSchema>;
 

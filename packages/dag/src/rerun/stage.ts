@@ -126,7 +126,8 @@ async function stageChild(
     host.warn(`This continues the rerun ${child}, which was cut off.`);
   if (record) await claimRequest(host, record);
   await recovery.bind(lease, { child, requestId: record?.requestId, started: false });
-  const { workspace: root, isolation, worktree, executor, labels, remote, data } = parent.state;
+  const { workspace: root, isolation, worktree, executor, remote, data } = parent.state;
+  const { rerunReason: _parentsOwn, ...labels } = parent.state.labels;
   // What the parent's nodes wrote is the run's own work, although git may not track it.
   const sendUntracked = remote?.sendsUntracked || Object.values(data.nodes).flatMap(({ changed = [] }) => changed);
   const run = {

@@ -3,6 +3,7 @@ import { assertChildless } from "../rerun/recovery-lease.js";
 import { decideApprovals, decideSend, unknownNode } from "./answers.js";
 import { drive } from "./drive.js";
 import { initialData, observe, reduce } from "./fold.js";
+import { failedPart, overview } from "./overview.js";
 import { prepare } from "./prepare.js";
 import { resume } from "./resume.js";
 import {
@@ -40,6 +41,8 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   observe,
   drive,
   view: viewOf,
+  overview,
+  failedPart,
   describe,
   partOf: nodeOfStep,
   command(state, command, now): Decision<DagEvent> | undefined {

@@ -32,14 +32,19 @@ const ORDER: readonly NodeStatus[] = [
 const LONGEST_OUTPUT = 2000;
 const MOST_LINES = 12;
 
-const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?? "", 300);
+export const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?? "", 300);
 
-/** Counts the top-level nodes: `3 succeeded, 1 failed, 2 skipped`. */
-export function headline({ nodes }: Pick<DagData, "nodes">): string {
-  const counts = new Map<NodeStatus | undefined, number>();
-  for (const id in nodes)
-    if (!id.includes("/")) counts.set(nodes[id]?.status, (counts.get(nodes[id]?.status) ?? 0) + 1);
-  return ORDER.flatMap((status) => (counts.has(status) ? `${counts.get(status)} ${status}` : [])).join(", ");
+/** How many top-level nodes have each status. */
+export function countNodes({ nodes }: Pick<DagData, "nodes">): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const [id, { status }] of Object.entries(nodes)) if (!id.includes("/")) counts[status] = (counts[status] ?? 0) + 1;
+  return counts;
+}
+
+/** Such as `3 succeeded, 1 failed, 2 skipped`. */
+export function headline(data: Pick<DagData, "nodes">): string {
+  const counts = countNodes(data);
+  return ORDER.flatMap((status) => (counts[status] ? `${counts[status]} ${status}` : [])).join(", ");
 }
 
 function nodeView(record: NodeRecord): NodeView {

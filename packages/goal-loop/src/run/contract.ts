@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { limitsSchema, pathWithin, profileRequestSchema, profileSchema, protectionSchema } from "@dogged/core";
+import { agentShape, limitsSchema, pathWithin, profileRequestSchema, profileSchema, protectionSchema } from "@dogged/core";
 import { z } from "zod";
 import type { GoalState } from "../machine/state.js";
 
@@ -7,34 +7,42 @@ const LONGEST_OBJECTIVE = 32_000;
 
 const checksSchema = z.array(z.string().trim().min(1, "A check must not be empty").max(8000)).max(50);
 
+const globs = z.array(z.string()).optional();
+const flag = z.boolean().optional();
+const path = z.string().min(1).optional();
+const { shape: profile } = profileRequestSchema;
+
 /** What a user asks for. What is absent comes from the project's config. */
 export const goalRequestSchema = z.strictObject({
   objective: z
     .string()
     .trim()
     .min(1, "The objective must not be empty")
-    .max(LONGEST_OBJECTIVE, "The objective is over 32,000 characters; put the detail in a file and name that"),
-  name: z.string().trim().min(1).max(100).optional(),
-  /** Shell commands. Given any, those of the config do not apply. */
-  checks: checksSchema.optional(),
-  /** Relative to the project's root. */
-  checkDir: z.string().min(1).optional(),
-  protect: z.array(z.string()).optional(),
-  allowEdit: z.array(z.string()).optional(),
-  readOnly: z.boolean().optional(),
-  worktree: z.boolean().optional(),
-  judge: z.boolean().optional(),
-  fresh: z.boolean().optional(),
-  compactEvery: z.number().int().positive().optional(),
-  ...profileRequestSchema.shape,
+    .max(LONGEST_OBJECTIVE, "The objective is over 32,000 characters; put the detail in a file and name that")
+    .describe("What is to be done, in words"),
+  checks: checksSchema.optional().describe("A shell command that exits 0 only when the work is done (default: the config's)"),
+  protect: globs.describe("Undo the agent's changes here, as for existing tests"),
+  allowEdit: globs.describe("Lift the protection here, as for tests that it may change"),
+  readOnly: flag.describe("Write only to the goal's artifact folder; needs no check"),
+  worktree: flag.describe("Work in a worktree, which `apply` merges, so that other work can go on"),
+  judge: flag.describe("Get a second opinion once the checks pass"),
+  name: z.string().trim().min(1).max(100).optional().describe("A short name to show"),
+  checkDir: path.describe("Where checks run, relative to the project's root"),
+  progressFile: path.describe("Where the agent keeps its notes, relative to the project's root"),
+  fresh: flag.describe("Start each turn in a new conversation"),
+  compactEvery: z.number().int().positive().optional().describe("Restart the conversation after this many turns"),
+  ...agentShape,
+  role: profile.role.describe("A role for the agent, such as implementer"),
+  skills: profile.skills.describe("A SKILL.md folder to point the agent to"),
+  systemPrompt: profile.systemPrompt.describe("Added to the agent's system prompt"),
 });
 export type GoalRequest = z.input<typeof goalRequestSchema>;
 
 /** What `resume` can change, besides the limits. */
 export const goalAmendmentsSchema = z.strictObject({
   checks: checksSchema.min(1).optional(),
-  allowEdit: z.array(z.string()).optional(),
-  ...profileRequestSchema.pick({ agent: true, agentCmd: true, model: true }).shape,
+  allowEdit: globs,
+  ...agentShape,
 });
 
 /** Fixed in the journal when the goal starts. */
@@ -47,6 +55,7 @@ export const contractSchema = z.object({
   checkDirectory: z.string(),
   cwd: z.string(),
   progressFile: z.string(),
+  progressFileGiven: z.boolean().optional(),
   readOnly: z.boolean(),
   /** Present if the goal works in a worktree of its own, to which the paths above then move. */
   worktree: z.object({ setup: z.string().optional(), copy: z.array(z.string()).optional() }).optional(),
@@ -74,7 +83,7 @@ export function contractInForce(contract: Contract, { amended, limits, worktree 
     ...terms,
     cwd: worktree.directory,
     checkDirectory: moved(contract.checkDirectory),
-    progressFile: contract.defaultsApplied.includes("progressFile")
+    progressFile: contract.progressFileGiven || contract.defaultsApplied.includes("progressFile")
       ? moved(contract.progressFile)
       : contract.progressFile,
   };

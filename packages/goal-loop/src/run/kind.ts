@@ -1,18 +1,14 @@
-import { type Outcome, openRunWorktree, type Plugin, type RunKind } from "@dogged/core";
+import { type Outcome, openRunWorktree, type RunKind } from "@dogged/core";
 import { driveGoal } from "../machine/drive.js";
 import { type GoalEvent, goalEventSchema } from "../machine/events.js";
 import { type GoalState, initialGoal } from "../machine/state.js";
 import { transition } from "../machine/transition.js";
 import { describeProtection } from "../protection/protection.js";
-import { checksStep } from "../steps/checks.js";
-import { judgeStep } from "../steps/judge.js";
-import { receiptStep } from "../steps/receipt.js";
-import { rewindStep } from "../steps/rewind.js";
-import { turnStep } from "../steps/turn.js";
 import { goalCommand } from "./commands.js";
 import { type Contract, contractSchema } from "./contract.js";
 import { describeGoalEvent } from "./describe.js";
 import { durableHost, type GoalRun } from "./host.js";
+import { goalOverview } from "./overview.js";
 import { prepareGoal, resumeGoal } from "./prepare.js";
 import { type GoalData, goalView } from "./view.js";
 
@@ -35,7 +31,7 @@ async function openWorktree(run: GoalRun, options: NonNullable<Contract["worktre
   return undefined;
 }
 
-const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
+export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   name: "goal",
   input: contractSchema,
   event: goalEventSchema,
@@ -59,12 +55,6 @@ const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   command: goalCommand,
   resume: resumeGoal,
   view: goalView,
+  overview: goalOverview,
   describe: describeGoalEvent,
-};
-
-/** Brings the run kind `goal`. Its request is a `GoalRequest`. */
-export const goalPlugin: Plugin = {
-  name: "goal-loop",
-  runKinds: [goalKind],
-  stepTypes: [turnStep, checksStep, judgeStep, receiptStep, rewindStep],
 };

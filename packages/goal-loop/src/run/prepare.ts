@@ -44,8 +44,8 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
   const request = parseInput(goalRequestSchema, given, USAGE);
   const { objective, name, readOnly = false, judge = false, fresh = false, compactEvery } = request;
   const { defaults } = host;
-  if (readOnly && (request.worktree || request.checkDir)) {
-    const flag = request.worktree ? "--worktree" : "--check-dir";
+  if (readOnly && (request.worktree || request.checkDir || request.progressFile)) {
+    const flag = request.worktree ? "--worktree" : request.checkDir ? "--check-dir" : "--progress-file";
     refuse(
       "invalid-input",
       `A read-only goal works in its artifact folder, so ${flag} does not apply.`,
@@ -71,14 +71,14 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
   }
   await assertUsable(profile, { limits: run.limits }, host);
   const cwd = run.root;
-  const progressFile = readOnly ? undefined : defaults.progressFile;
+  const progressFile = readOnly ? undefined : (request.progressFile ?? defaults.progressFile);
   const applied = {
     checks: !request.checks?.length && checks.length > 0,
     agent: !request.agent && !request.agentCmd,
     model: !request.model && profile.agent.model !== undefined,
     protect: Boolean(defaults.protect?.length),
     allowEdit: Boolean(defaults.allowEdit?.length),
-    progressFile: progressFile !== undefined,
+    progressFile: progressFile !== undefined && request.progressFile === undefined,
     limits: Object.entries(defaults.limits ?? {}).some(
       ([key, value]) => value !== undefined && limitOf(run.limits, key) === value,
     ),
@@ -88,6 +88,7 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     ...{ id: run.id, name, objective, checks, cwd, readOnly, judge, fresh, compactEvery, profile, protection, limits },
     checkDirectory: readOnly ? run.artifacts : join(cwd, checkDirectory),
     progressFile: progressFile ? resolve(cwd, progressFile) : join(run.artifacts, "progress.md"),
+    ...(request.progressFile && { progressFileGiven: true }),
     worktree: request.worktree
       ? { setup: defaults.worktree?.setup, copy: defaults.worktree?.copy?.slice() }
       : undefined,

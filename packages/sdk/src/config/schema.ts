@@ -1,6 +1,6 @@
-import { outcomeSchema, parseDuration } from "@dogged/core";
+import type { ClusterSettings } from "@dogged/cluster";
+import { limitSettingsSchema, outcomeSchema } from "@dogged/core";
 import { z } from "zod";
-import { limitSettingsSchema } from "../limits.js";
 
 const text = z.string().trim().min(1);
 
@@ -39,15 +39,6 @@ const notifySchema = z.strictObject({
   on: listOf(outcomeSchema.shape.status),
 });
 
-const seconds = text.refine((given) => (parseDuration(given) ?? 0) >= 1000, 'expected a duration of "1s" or more');
-
-const temporalSchema = z.strictObject({
-  /** A URL, a path, or the name of one of the project's git remotes. */
-  remote: text.optional(),
-  taskQueue: text.optional(),
-  lostAfter: seconds.optional(),
-});
-
 export const configSchema = z.strictObject({
   agent: text.optional(),
   model: text.optional(),
@@ -63,14 +54,13 @@ export const configSchema = z.strictObject({
   /** Checked where it is used: an invalid cap warns, and the default applies. */
   maxWorkers: z.unknown().optional(),
   nesting: nestingSchema.optional(),
-  temporal: temporalSchema.optional(),
   notify: listOf(
     notifySchema.refine(({ command, webhook }) => !command !== !webhook, "expected a command or a webhook"),
   ),
   /** Modules whose default export is a plugin: package names, or paths relative to the config file. */
   plugins: listOf(text),
 });
-export type Config = z.infer<typeof configSchema>;
+export type Config = z.infer<typeof configSchema> & { temporal?: ClusterSettings; [plugin: string]: unknown };
 
 /** Every key that a config can have, at any depth, to suggest one for a misspelling. */
 export const CONFIG_KEYS: readonly string[] = [
@@ -78,7 +68,6 @@ export const CONFIG_KEYS: readonly string[] = [
   agentSchema,
   worktreeSchema,
   nestingSchema,
-  temporalSchema,
   notifySchema,
   limitSettingsSchema,
 ].flatMap((schema) => Object.keys(schema.shape));

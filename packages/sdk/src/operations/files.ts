@@ -1,22 +1,37 @@
-import { applyRun, readSnapshots, rewindRun, runChanges, shownPatch } from "@dogged/core";
-import { applyGoal, type GoalDiff, goalChanges, rewindGoal } from "@dogged/goal-loop";
+import {
+  type Application,
+  changeLines,
+  defineOperation,
+  type Line,
+  readSnapshots,
+  runIdSchema,
+  type Style,
+  shownPatch,
+  styled,
+} from "@dogged/core";
+import type { Change } from "@dogged/workspace";
 import { z } from "zod";
-import { defineOperation, type OperationContext, runIdSchema } from "../operation.js";
+import type { SessionContext } from "../call.js";
+import { handlingOf } from "../overrides.js";
 
+const group = "Review the work";
 const stepSchema = z
   .string()
   .min(1)
-  .describe("A goal's turn by its number, a node or a script's call, `start`, or an earlier rewind such as `rewind-1`");
+  .describe("A turn's number, a node or a call, `start`, or an earlier rewind such as rewind-1");
 
-/** A goal keeps its turns and its worktree in a record of its own. */
-async function resolve(text: string, { runtime }: OperationContext): Promise<{ id: string; isGoal: boolean }> {
-  const id = await runtime.resolve(text);
-  return { id, isGoal: (await runtime.state(id)).kind === "goal" };
-}
-
-export interface Diff extends GoalDiff {
+export interface Diff {
+  readonly from: string | undefined;
+  readonly to: string | undefined;
+  readonly changes: Change[];
+  readonly patch: string;
   /** Secrets are masked in the patch, or files are left out of it. It says so, and cannot be applied. */
   readonly masked: boolean;
+}
+
+function styleOfPatchLine(line: string): Style | undefined {
+  if (/^(diff |index |--- |\+\+\+ )/.test(line)) return "bold";
+  return ({ "+": "green", "-": "red", "@": "cyan" } as const)[line.charAt(0)];
 }
 
 export const diff = defineOperation({
@@ -25,19 +40,24 @@ export const diff = defineOperation({
   input: z.strictObject({
     id: runIdSchema,
     step: stepSchema.optional(),
-    raw: z.boolean().optional().describe("The exact patch, with nothing masked"),
+    stat: z.boolean().optional().describe("Only name the files"),
+    raw: z.boolean().optional().describe("The exact bytes, with no secret masked, for git apply"),
   }),
-  isExact: ({ raw }) => raw === true,
-  async run({ id: text, step, raw }, context): Promise<Diff> {
+  runField: "id",
+  readOnly: true,
+  callers: ["person", "step", "page"],
+  pageFields: ["id", "step"],
+  command: { group, args: ["id", "step"], examples: ["diff last", "diff last 3 --stat", "diff last --raw | git apply"] },
+  isExact: ({ raw, stat }) => raw === true && !stat,
+  async run({ id, step, raw, stat }, context: SessionContext): Promise<Diff> {
     const { runtime, output } = context;
     const { host } = runtime;
-    const { id, isGoal } = await resolve(text, context);
-    const pair = await (isGoal ? goalChanges(runtime, id, step) : runChanges(host, id, step));
+    const pair = await (await handlingOf(context, id)).changes(runtime, id, step);
     if (!pair) return { from: undefined, to: undefined, changes: [], patch: "", masked: false };
     const { before: from, after: to } = pair;
     const snapshots = await readSnapshots(host, id);
     const changes = await snapshots.diff(from, to);
-    if (!raw) return { from, to, changes, ...(await shownPatch(snapshots, pair, host.redact)) };
+    if (!raw || stat) return { from, to, changes, ...(await shownPatch(snapshots, pair, host.redact)) };
     const paths = changes.map(({ path }) => path);
     const large = new Set([...(await snapshots.unstored(from, paths)), ...(await snapshots.unstored(to, paths))]);
     if (large.size > 0)
@@ -45,27 +65,51 @@ export const diff = defineOperation({
     if (output) await snapshots.writePatch(from, to, output);
     return { from, to, changes, patch: output ? "" : await snapshots.patch(from, to), masked: false };
   },
+  render: ({ changes, patch }, { stat }) =>
+    stat || !patch ? changeLines(changes) : patch.split("\n").map((line) => [styled(styleOfPatchLine(line), line)]),
 });
 
 export const rewind = defineOperation({
   name: "rewind",
-  description: "Put the files back as they were after one step of a run. It can be undone.",
+  description: "Put the files back as they were after a step. It can be undone.",
   input: z.strictObject({ id: runIdSchema, step: stepSchema }),
-  async run({ id: text, step }, context) {
-    const { id, isGoal } = await resolve(text, context);
-    return { id, ...(await (isGoal ? rewindGoal : rewindRun)(context.runtime, id, step, { signal: context.signal })) };
+  runField: "id",
+  callers: ["person", "step"],
+  command: { group, args: ["id", "step"], examples: ["rewind last 2", "rewind last start"] },
+  async run({ id, step }, context: SessionContext) {
+    const { runtime, signal } = context;
+    return { id, ...(await (await handlingOf(context, id)).rewind(runtime, id, step, { signal })) };
   },
+  render: ({ id, changes, undo }) => [...changeLines(changes), `To undo this: dogged rewind ${id} ${undo}`],
 });
+
+function applicationLines({ id, applied, conflicts, worktree }: Application & { id: string }): Line[] {
+  if (conflicts.length === 0) return [...changeLines(applied), ...(worktree ? [`The worktree stays at ${worktree}`] : [])];
+  return [
+    ...changeLines(applied),
+    ...conflicts.map(({ path, theirsAt }) => [
+      styled("red", "conflict"),
+      ` ${path}: the run ${theirsAt ? `has ${theirsAt}` : "deleted it"}`,
+    ]),
+    `Your side of each conflict is untouched. Merge each file by hand, then: dogged apply ${id}`,
+    `To keep yours as they are: dogged apply ${id} --keep`,
+  ];
+}
 
 export const apply = defineOperation({
   name: "apply",
   description: "Merge a run's worktree into the workspace. A conflict keeps both sides.",
   input: z.strictObject({
     id: runIdSchema,
-    keep: z.boolean().optional().describe("Settle the conflicts of the last apply: the files are right as they are"),
+    keep: z.boolean().optional().describe("Settle the conflicts of the last apply: your files stay as they are"),
   }),
-  async run({ id: text, keep }, context) {
-    const { id, isGoal } = await resolve(text, context);
-    return { id, ...(await (isGoal ? applyGoal : applyRun)(context.runtime, id, { keep, signal: context.signal })) };
+  runField: "id",
+  callers: ["person", "step"],
+  command: { group, examples: ["apply last"] },
+  async run({ id, keep }, context: SessionContext) {
+    const { runtime, signal } = context;
+    return { id, ...(await (await handlingOf(context, id)).apply(runtime, id, { keep, signal })) };
   },
+  render: applicationLines,
+  exitCode: ({ conflicts }) => (conflicts.length > 0 ? 3 : 0),
 });

@@ -3,50 +3,21 @@ import { exportRun } from "../upkeep/export.js";
 import { gc } from "../upkeep/gc.js";
 import { importRun } from "../upkeep/import.js";
 import { init } from "../upkeep/init.js";
-import { viewOperations } from "../views/index.js";
+import { artifact, artifacts } from "../views/artifacts.js";
+import { lineage } from "../views/lineage.js";
+import { watchRun } from "../views/watch-run.js";
+import { watchRuns } from "../views/watch-runs.js";
 import { apply, diff, rewind } from "./files.js";
 import { initHost } from "./init-host.js";
-import { events, list, status, wait } from "./inspect.js";
+import { events, list, report, status, wait } from "./inspect.js";
 import { logs } from "./logs.js";
-import { report } from "./report.js";
-import { planRerun, rerun, supersede } from "./rerun.js";
-import { goal, resume } from "./start.js";
-import { cancel, clear, nudge, pause, send } from "./steer.js";
-import { force, verify } from "./verdicts.js";
-import { approve, cancelNode, reject, run, validate } from "./workflows.js";
+import { approve, cancel, clear, pause, reject, send, supersede } from "./steer.js";
 
-export const operations = {
-  goal,
-  run,
-  validate,
-  approve,
-  reject,
-  cancelNode,
-  report,
-  resume,
-  rerun,
-  planRerun,
-  supersede,
-  list,
-  status,
-  wait,
-  events,
-  logs,
-  pause,
-  cancel,
-  send,
-  nudge,
-  clear,
-  diff,
-  rewind,
-  verify,
-  apply,
-  force,
-  init,
-  initHost,
-  doctor,
-  gc,
-  export: exportRun,
-  import: importRun,
-  ...viewOperations,
-};
+/** The operations that apply to every run, or to the project, apart from `resume`. */
+export const commonOperations = [
+  ...([list, status, logs, events, wait, report] as const),
+  ...([pause, cancel, send, approve, reject, supersede, clear] as const),
+  ...([diff, rewind, apply] as const),
+  ...([init, initHost, doctor, gc, exportRun, importRun] as const),
+  ...([watchRuns, watchRun, lineage, artifacts, artifact] as const),
+] as const;

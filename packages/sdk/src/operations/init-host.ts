@@ -1,5 +1,5 @@
+import {defineOperation} from "@dogged/core";
 import { z } from "zod";
-import { defineOperation } from "../operation.js";
 
 export const initHost = defineOperation({
   name: "initHost",
@@ -11,8 +11,16 @@ export const initHost = defineOperation({
     command: z.array(z.string().min(1)).min(1).optional().describe('What starts Dogged. Default: ["dogged"]'),
     from: z.string().min(1).optional().describe("The plugin's or extension's absolute folder, in place of npm"),
   }),
+  callers: ["person", "step"],
+  command: false,
   async run(request, { runtime: { host } }) {
     const { setUpHost } = await import("../set-up/hosts.js");
     return setUpHost(request, host.project.root, host.env);
   },
+  render: ({ status, file, snippet, next }) =>
+    ({
+      printed: `Add this to ${file}, or run this command again with --write:\n\n${snippet}\n${next}`,
+      written: `Added Dogged to ${file}.\n${next}`,
+      present: `${file} has an entry for Dogged already, and is left as it is.`,
+    })[status],
 });

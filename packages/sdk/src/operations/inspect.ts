@@ -1,14 +1,30 @@
-import { type JournalEvent, parseDuration, type RunView } from "@dogged/core";
-import { waitThroughRecoveries } from "@dogged/dag";
+import {
+  defineOperation,
+  durationSchema,
+  type JournalEvent,
+  parseDuration,
+  type RunReport,
+  type RunView,
+  runIdSchema,
+} from "@dogged/core";
 import { z } from "zod";
-import { limitSettingsSchema } from "../limits.js";
-import { defineOperation, defineStream, runIdSchema } from "../operation.js";
-import { withChild } from "./rerun.js";
+import type { SessionContext } from "../call.js";
+import { handlingFor, handlingOf, withSuccessor } from "../overrides.js";
+import { reportMarkdown } from "../report/markdown.js";
+
+const group = "Look at runs";
+const input = z.strictObject({ id: runIdSchema });
+/** A chat has tools of its own for these, which know its runs and spare its context. */
+const callers = ["person", "step"] as const;
+
+export const followField = z.boolean().optional().describe("Go on until the run ends or needs a person");
 
 export const list = defineOperation({
   name: "list",
   description: "The project's runs, newest first.",
   input: z.strictObject({}),
+  callers,
+  command: { group, examples: ["list --json | jq -r '.[].id'"] },
   async run(_input, { runtime }): Promise<RunView[]> {
     const { runs, unreadable } = await runtime.list();
     for (const { id, error } of unreadable) runtime.host.warn(`Run ${id} is left out. ${error.message} ${error.hint}`);
@@ -19,32 +35,53 @@ export const list = defineOperation({
 export const status = defineOperation({
   name: "status",
   description: "Where a run stands, and what to do next.",
-  input: z.strictObject({ id: runIdSchema }),
-  run: async ({ id }, context) => withChild(context, await context.runtime.status(await context.runtime.resolve(id))),
+  toolNote: "To wait for it, use dogged_wait.",
+  ...{ input, runField: "id", readOnly: true, command: { group, examples: ["status last"] } },
+  run: async ({ id }, context: SessionContext) => withSuccessor(context, await context.runtime.status(id)),
 });
 
 export const wait = defineOperation({
   name: "wait",
-  description: "Wait until a run ends or needs a person. After the timeout it gives the run as it stands.",
-  input: z.strictObject({ id: runIdSchema, timeout: limitSettingsSchema.shape.maxTime }),
-  async run({ id: text, timeout }, { runtime, signal }): Promise<RunView> {
-    const id = await runtime.resolve(text);
+  description: "Wait until a run ends or needs a person. The command exits as the run would.",
+  input: input.extend({ timeout: durationSchema.describe("Give up after this long, with exit code 124") }),
+  runField: "id",
+  callers,
+  fields: { timeout: { flag: "--timeout <duration>" } },
+  command: { group, examples: ["wait last && git commit -am 'Fix the tests'"] },
+  async run({ id, timeout }, context: SessionContext): Promise<RunView> {
+    const { runtime, signal } = context;
+    const handling = await handlingOf(context, id);
     const over = new AbortController();
     const end = (): void => over.abort();
     if (timeout) runtime.host.clock.sleep(parseDuration(timeout) ?? 0, { signal: over.signal }).then(end, end);
-    return waitThroughRecoveries(runtime, id, signal ? AbortSignal.any([signal, over.signal]) : over.signal).finally(
-      end,
-    );
+    return handling.wait(runtime, id, signal ? AbortSignal.any([signal, over.signal]) : over.signal).finally(end);
   },
 });
 
-export const events = defineStream({
+export const events = defineOperation({
   name: "events",
-  description: "A run's journal. Following ends when its runner stops.",
-  input: z.strictObject({ id: runIdSchema, follow: z.boolean().optional(), after: z.number().int().min(0).optional() }),
-  async *run({ id, follow, after = 0 }, { runtime, signal }): AsyncGenerator<JournalEvent & { seq: number }> {
-    for await (const { seq, event } of runtime.events(await runtime.resolve(id), { follow, signal })) {
+  description: "The run's journal, as JSON Lines.",
+  input: input.extend({
+    follow: followField,
+    after: z.number().int().min(0).optional().describe("Only the events after this `seq`"),
+  }),
+  runField: "id",
+  fields: { follow: { flag: "-f, --follow" } },
+  command: { group, examples: ["events last | jq -r .type"] },
+  async *stream({ id, follow, after = 0 }, { runtime, signal }): AsyncGenerator<JournalEvent & { seq: number }> {
+    for await (const { seq, event } of runtime.events(id, { follow, signal })) {
       if (seq > after) yield Object.assign({ seq, at: event.at }, event);
     }
   },
+});
+
+export const report = defineOperation({
+  name: "report",
+  description: "Print all about a run, as Markdown. Each node or step has its outcome, cost, files, prompt and answer.",
+  ...{ input, runField: "id", callers, command: { group, examples: ["report last > report.md"] } },
+  async run({ id }, context: SessionContext): Promise<RunReport> {
+    const view = await context.runtime.status(id);
+    return { ...view, ...(await handlingFor(context, view.kind).report(context.runtime, view)) };
+  },
+  render: reportMarkdown,
 });

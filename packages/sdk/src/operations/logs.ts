@@ -1,7 +1,9 @@
+import { followField } from "./inspect.js";
 import { join } from "node:path";
-import {
+import {defineOperation, runIdSchema, 
   clipTail,
   isRunEvent,
+  type OperationContext,
   plainText,
   type RunEventOf,
   type Runtime,
@@ -12,7 +14,6 @@ import {
 } from "@dogged/core";
 import { z } from "zod";
 import { describeEvent } from "../describe.js";
-import { defineStream, runIdSchema } from "../operation.js";
 import { LARGEST_LINE, LOGS_FILE } from "../upkeep/archive.js";
 import { type RunWarning, readWarnings } from "../views/warnings.js";
 
@@ -106,17 +107,25 @@ async function importedLogs({ host }: Runtime, id: string): Promise<LogEntry[]> 
     .map((line) => entrySchema.parse(JSON.parse(line)));
 }
 
-export const logs = defineStream({
+export const logs = defineOperation({
   name: "logs",
-  description: "What a run's agents said and did, and what its commands printed.",
+  description: "What the agents said and did, and what commands printed.",
   input: z.strictObject({
     id: runIdSchema,
-    follow: z.boolean().optional(),
+    follow: followField,
     step: z.string().optional().describe("Only this step, such as turn-2"),
     prompts: z.boolean().optional().describe("Include the prompts"),
   }),
-  async *run({ id: text, follow, step, prompts }, { runtime, signal }): AsyncGenerator<LogEntry> {
-    const id = await runtime.resolve(text);
+  runField: "id",
+  fields: { follow: { flag: "-f, --follow" }, step: { flag: "--step <step>" } },
+  command: { group: "Look at runs", examples: ["logs last --follow", "logs last --step turn-2 --prompts"] },
+  stream: (input, context) => readLogs(input, context),
+});
+
+export async function* readLogs(
+  { id, follow, step, prompts }: { id: string; follow?: boolean | undefined; step?: string | undefined; prompts?: boolean | undefined },
+  { runtime, signal }: Pick<OperationContext, "runtime" | "signal">,
+): AsyncGenerator<LogEntry> {
     if ((await runtime.state(id)).imported) {
       const wanted = (entry: LogEntry): boolean =>
         (prompts || entry.type !== "prompt") && (!step || entry.step === step);
@@ -134,5 +143,4 @@ export const logs = defineStream({
       // Whatever made the wait fail has failed the reading too.
       await watching;
     }
-  },
-});
+}

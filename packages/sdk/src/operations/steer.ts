@@ -1,81 +1,109 @@
-import { type Command, type RunView, topRunId } from "@dogged/core";
-import { hasCode, isDoggedError } from "@dogged/errors";
+import { defineOperation, isActive, runIdSchema, steeredText, steeringShape } from "@dogged/core";
+import { DoggedError, isDoggedError } from "@dogged/errors";
 import { z } from "zod";
-import { runDetached, warnCaller } from "../detach.js";
-import { assertNotWorker, defineOperation, type Operation, type OperationContext, runIdSchema } from "../operation.js";
+import type { SessionContext } from "../call.js";
+import { assertNotStep } from "../operation.js";
 
-export const commandShape = {
-  id: runIdSchema,
-  requestId: z.string().min(1).max(200).optional().describe("The same key again changes nothing"),
-};
-const commandInput = z.strictObject(commandShape);
+const group = "Steer a run";
+const input = z.strictObject(steeringShape);
+const callers = ["person", "step", "chat", "page"] as const;
 
-/** Applies a command, and sets the run going again in the background if it stood still for want of it. */
-export async function steer(
-  input: z.output<typeof commandInput>,
-  command: Command,
-  context: OperationContext,
-): Promise<RunView> {
-  const { runtime, signal } = context;
-  const id = await runtime.resolve(input.id);
-  const { wake } = await runtime.command(id, command, { requestId: input.requestId, signal });
-  // Only a resume answers whether changed files are to be kept.
-  const asks = wake && (await runtime.state(topRunId(id))).unsettled.length > 0;
-  if (asks)
-    warnCaller(
-      context,
-      `That is on record, but the run first needs your word on some files: dogged status ${topRunId(id)}`,
-    );
-  else if (wake) {
-    await runDetached("resume", { id: topRunId(id) }, context).catch((error: unknown) => {
-      // A runner that is at work already has the command.
-      if (hasCode(error, "run-busy")) return;
-      if (!isDoggedError(error)) throw error;
-      warnCaller(context, `That is on record, but the run was not resumed. ${error.message} ${error.hint}`);
+export const pause = defineOperation({
+  name: "pause",
+  description: "End the running steps and free the workspace. The run can be resumed.",
+  ...{ input, runField: "id", callers, command: { group, examples: ["pause last"] } },
+  run: ({ id, requestId }, { steer }) => steer(id, { type: "pause" }, requestId),
+  // A run may end by itself just as it is paused.
+  render: ({ id, status }) => `${id} is ${status}.${status === "paused" ? ` Carry on with \`dogged resume ${id}\`.` : ""}`,
+});
+
+export const cancel = defineOperation({
+  name: "cancel",
+  description: "End a run for good, leaving the files as they are.",
+  ...{ input, runField: "id", callers, command: { group, examples: ["cancel last"] } },
+  run: ({ id, requestId }, { steer }) => steer(id, { type: "cancel" }, requestId),
+  render: ({ id }) => `${id} is cancelled.`,
+});
+
+export const supersede = defineOperation({
+  name: "supersede",
+  description: "Close a run that you give up on. It can still be rerun, but never resumed.",
+  ...{ input, runField: "id", callers: ["person", "step"], command: { group, examples: ["supersede fix-1"] } },
+  async run({ id, requestId }, { runtime, steer }) {
+    const { status } = await runtime.status(id);
+    if (!isActive(status)) return steer(id, { type: "supersede" }, requestId);
+    throw new DoggedError("run-busy", `Run ${id} is still ${status}.`, {
+      hint: `Stop it first with \`dogged pause ${id}\`, or end it with \`dogged cancel ${id}\`.`,
     });
-  }
-  // A run inside another still shows where it stopped until its parent gets to it.
-  return runtime.status(wake ? topRunId(id) : id);
-}
-
-function plainCommand(name: string, description: string): Operation<typeof commandInput, Promise<RunView>> {
-  return defineOperation({
-    name,
-    description,
-    input: commandInput,
-    run: (input, context) => steer(input, { type: name }, context),
-  });
-}
-
-export const pause = plainCommand("pause", "End the running steps and free the workspace. The run can be resumed.");
-export const cancel = plainCommand("cancel", "End a run for good. Its files stay as they are.");
-export const nudge = plainCommand("nudge", "End a goal's stuck turn, and prompt again.");
+  },
+  render: ({ id }) => `${id} is superseded.`,
+});
 
 export const send = defineOperation({
   name: "send",
-  description: "Give a run a message for its next turn. It interrupts nothing, and it answers a blocked goal.",
-  input: commandInput.extend({ text: z.string() }),
-  async run(input, context): Promise<RunView> {
-    const id = await context.runtime.resolve(input.id);
-    // A script's agents answer its mail this way. To a goal's worker, a message is the user's word.
-    if ((await context.runtime.state(id)).kind === "goal") assertNotWorker(context, id, "write to");
-    return steer({ ...input, id }, { type: "send", text: input.text }, context);
+  description: "Answer a run's question, or leave a message for its next turn. It interrupts nothing.",
+  input: input.extend({
+    text: z.string(),
+    node: z.string().min(1).optional().describe("The node whose question it answers, if several ask"),
+  }),
+  runField: "id",
+  callers,
+  fields: { node: { flag: "--node <node>" } },
+  command: { group, args: ["id", "text"], examples: ['send last "Use the staging database"'] },
+  async run({ id, text, node, requestId }, context: SessionContext) {
+    const { runtime } = context;
+    const { takesMessagesFromSteps } = runtime.host.registry.runKind((await runtime.state(id)).kind);
+    if (!takesMessagesFromSteps || node !== undefined) assertNotStep(context, id, "send");
+    return context.steer(id, { type: "send", text, node }, requestId);
   },
+  render: ({ id, status }) =>
+    `Sent. ${id} is ${status}${isActive(status) ? ", and gets it with its next turn" : `; \`dogged status ${id}\` says what comes next`}.`,
+});
+
+const decision = {
+  input: input.extend({
+    node: z.string().min(1).optional().describe("Needed if several nodes await approval"),
+    comment: z.string().optional().describe("Kept with the decision, and the node's output"),
+    tree: z.string().optional().describe("The snapshot that was shown; refused if the request is now for another"),
+  }),
+  runField: "id",
+  callers: ["person", "chat", "page"],
+  fields: { comment: { flag: "-m, --comment <text>" }, tree: { flag: "--tree <id>" } },
+} as const;
+
+export const approve = defineOperation({
+  name: "approve",
+  description: "Give the approval that a run waits for.",
+  toolNote: "Only if the user says so.",
+  ...decision,
+  command: { group, args: ["id", "node"], examples: ["approve last"] },
+  run: ({ id, requestId, ...given }, { steer }) => steer(id, { type: "approve", ...given }, requestId),
+  render: (view) => steeredText("Approved", view),
+});
+
+export const reject = defineOperation({
+  name: "reject",
+  description: "Refuse the approval that a run waits for. The node that asked fails.",
+  ...decision,
+  command: { group, args: ["id", "node"], examples: ["reject last"] },
+  run: ({ id, requestId, ...given }, { steer }) => steer(id, { type: "reject", ...given }, requestId),
+  render: (view) => steeredText("Rejected", view),
 });
 
 export const clear = defineOperation({
   name: "clear",
-  description: "End a run and remove its record. The workspace's files stay as they are.",
+  description: "End a run and remove its record for good. The workspace's files stay as they are.",
   input: z.strictObject({ id: runIdSchema }),
-  async run(input, { runtime }): Promise<{ id: string; cleared: true }> {
-    const id = await runtime.resolve(input.id);
+  runField: "id",
+  command: { group, examples: ["clear fix-1"] },
+  async run({ id }, { runtime }): Promise<{ id: string; cleared: true }> {
     const view = await runtime.status(id).catch((error: unknown) => {
       // A run that cannot be read can still be removed.
       if (!isDoggedError(error)) throw error;
     });
     await runtime.remove(id);
-    if (typeof view?.worktree === "string")
-      runtime.host.warn(`Its worktree was not applied, so it stays: ${view.worktree}`);
+    if (view?.worktree) runtime.host.warn(`Its worktree was not applied, so it stays: ${view.worktree}`);
     return { id, cleared: true };
   },
+  render: ({ id }) => `${id} is removed.`,
 });

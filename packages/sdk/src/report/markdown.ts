@@ -1,5 +1,4 @@
-import { clip, formatDuration, plainText } from "@dogged/core";
-import type { Artifact, ReportEntry, RunReport } from "./report.js";
+import { type Artifact, clip, dollars, formatDuration, plainText, type ReportEntry, type RunReport } from "@dogged/core";
 
 const LONGEST_BLOCK = 20_000;
 
@@ -21,8 +20,6 @@ function valueBlock(value: unknown): string {
   return typeof value === "string" ? block(value) : block(JSON.stringify(value, null, 2), "json");
 }
 
-const dollars = (cost: number | undefined): string => (cost ? `$${cost.toFixed(cost < 0.1 ? 4 : 2)}` : "");
-
 function list(facts: readonly (readonly [string, unknown])[]): string {
   return facts.flatMap(([name, value]) => (value ? [`- ${name}: ${inline(String(value))}`] : [])).join("\n");
 }
@@ -37,7 +34,7 @@ function table(heading: string, entries: readonly [string, ReportEntry][]): stri
       attempts,
       attempts ? formatDuration(timeMs) : "",
       tokens || "",
-      dollars(cost),
+      cost ? dollars(cost) : "",
       changed.length || "",
     ].map((cell) => inline(String(cell))),
   );
@@ -106,7 +103,7 @@ export function reportMarkdown(report: RunReport): string {
       ["Time", formatDuration(timeMs)],
       ["Agent calls", calls],
       ["Tokens", tokens],
-      ["Cost", dollars(usage.cost)],
+      ["Cost", usage.cost && dollars(usage.cost)],
       ["Undone", report.undone?.join(", ")],
       ["Changed during a step that may not change them", report.noticed?.join(", ")],
       ["Next", hint],

@@ -1,5 +1,6 @@
 import { parse, stringify } from "smol-toml";
-import type { Edit } from "./hosts.js";
+import { z } from "zod";
+import type { Edit } from "./settings-file.js";
 
 /** Codex gives a server almost none of its environment. With these, it finds the user's runs and its workers can sign in. */
 const PASSED_ON = [
@@ -8,16 +9,18 @@ const PASSED_ON = [
   ...["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"],
 ];
 
+const tableSchema = z.record(z.string(), z.unknown()).catch({});
+
 /** The variables that hold the keys of a config's model providers. */
 export function providerKeys(text: string): string[] {
-  const providers: unknown[] = Object.values(Object(parse(text).model_providers));
-  return providers.map((provider) => Object(provider).env_key).filter((name) => typeof name === "string");
+  const providers = Object.values(tableSchema.parse(parse(text).model_providers));
+  return providers.map((provider) => tableSchema.parse(provider).env_key).filter((name) => typeof name === "string");
 }
 
 /** Appends Dogged's table, unless it is there. */
 export function withCodexServer(server: { command: string; args: string[] }, keys: readonly string[]): Edit {
   return (text) => {
-    if (Object(parse(text).mcp_servers).dogged !== undefined) return text;
+    if (tableSchema.parse(parse(text).mcp_servers).dogged !== undefined) return text;
     const passedOn = [...new Set([...PASSED_ON, ...keys, ...providerKeys(text)])];
     const dogged = { ...server, env_vars: passedOn, startup_timeout_sec: 60, tool_timeout_sec: 86_400 };
     const gap = text === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n";

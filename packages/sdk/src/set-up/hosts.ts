@@ -6,10 +6,7 @@ import type { Environment } from "@dogged/core";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { providerKeys, withCodexServer } from "./codex-file.js";
 import { withEntry, withItem } from "./json-file.js";
-import { readSettings, writeSettings } from "./settings-file.js";
-
-/** A file's text with Dogged in it. It throws, saying why, if the text cannot take that. */
-export type Edit = (text: string) => string;
+import { type Edit, readSettings, writeSettings } from "./settings-file.js";
 
 export interface HostRequest {
   readonly host: "opencode" | "pi" | "claude" | "codex";

@@ -7,7 +7,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import type { Edit } from "./hosts.js";
+import type { Edit } from "./settings-file.js";
 
 /** The value at `path`. Throws if the text is not JSON with comments, or has something other than an object on the way. */
 function valueAt(text: string, path: readonly string[]): unknown {
@@ -46,7 +46,7 @@ export function withItem(key: string, item: string, name: string): Edit {
     if (list === undefined) return insert(text, [key], [item]);
     if (!Array.isArray(list)) throw new Error(`${key} is not a list`);
     // An item may be a source, a source with options, or an object with a `source`.
-    const sources = list.map((entry) => String(Array.isArray(entry) ? entry[0] : (Object(entry).source ?? entry)));
+    const sources = list.map((entry) => String(Array.isArray(entry) ? entry[0] : (entry?.source ?? entry)));
     const isOurs = (source: string): boolean =>
       source === item || source.replace(/^npm:|(?<=[^:])@[^/]*$/g, "") === name;
     return sources.some(isOurs) ? text : insert(text, [key, 0], item);

@@ -39,3 +39,6 @@ export async function writeSettings({ path, text, byteOrderMark, mode }: Setting
   await writeDurably(path, byteOrderMark + text);
   await chmod(path, mode);
 }
+
+/** A file's text with Dogged in it. It throws, saying why, if the text cannot take that. */
+export type Edit = (text: string) => string;

@@ -1,8 +1,9 @@
+import type { SessionContext } from "../call.js";
 import { execFile } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { promisify } from "node:util";
 import { loadRoles } from "@dogged/agents";
-import {
+import {defineOperation, styled, 
   assertUsable,
   examineRuns,
   examineSnapshots,
@@ -17,7 +18,6 @@ import {
 } from "@dogged/core";
 import { isDoggedError, messageOf } from "@dogged/errors";
 import { z } from "zod";
-import { defineOperation } from "../operation.js";
 import { installedAgents } from "../profiles.js";
 import type { Session } from "../session.js";
 
@@ -147,12 +147,15 @@ async function worktrees({ runtime }: Session): Promise<Found[]> {
   return found;
 }
 
+const STYLES = { ok: "green", note: "yellow", problem: "red" } as const;
+
 export const doctor = defineOperation({
   name: "doctor",
-  description:
-    "Check agents, git, the config, journals, snapshots, leases, processes and worktrees. Each finding has its fix.",
+  description: "Check agents, config and stored runs, and say what to fix.",
   input: z.strictObject({}),
-  async run(_input, session): Promise<{ ok: boolean; findings: Finding[] }> {
+  callers: ["person", "step"],
+  command: { group: "Keep house", examples: ["doctor"] },
+  async run(_input, session: SessionContext): Promise<{ ok: boolean; findings: Finding[] }> {
     const runs = await examineRuns(session.runtime.host);
     const checks: [Finding["area"], () => Found[] | Promise<Found[]>][] = [
       ["git", () => git(session)],
@@ -176,4 +179,10 @@ export const doctor = defineOperation({
     }
     return { ok: findings.every(({ level }) => level !== "problem"), findings };
   },
+  render: ({ findings }) =>
+    findings.flatMap(({ area, level, message, fix }) => [
+      [styled(STYLES[level], level.padEnd(9)), area.padEnd(11), message],
+      ...(fix ? [[" ".repeat(20), styled("cyan", "fix: "), fix]] : []),
+    ]),
+  exitCode: (result) => (result.ok ? 0 : 1),
 });

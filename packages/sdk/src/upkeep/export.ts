@@ -1,10 +1,12 @@
+import type { SessionContext } from "../call.js";
+import { handlingFor } from "../overrides.js";
 import { isUtf8 } from "node:buffer";
 import { constants, createWriteStream, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { copyFile, link, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import {
+import {defineOperation, runIdSchema, 
   isActive,
   projectPaths,
   type Runtime,
@@ -17,10 +19,8 @@ import {
   wholeEvents,
 } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
-import { goalChanges } from "@dogged/goal-loop";
 import { z } from "zod";
-import { defineOperation, type OperationContext, runIdSchema } from "../operation.js";
-import { logs } from "../operations/logs.js";
+import { readLogs } from "../operations/logs.js";
 import { ARCHIVE_FORMAT, type ArchiveLine, LARGEST_ARCHIVE, LOGS_FILE, RUNS_FOLDER, replacePath } from "./archive.js";
 
 const LARGEST_FILE = 8 * 1024 * 1024;
@@ -39,21 +39,28 @@ function textOf(path: string): string | undefined {
   return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
 }
 
-async function logsOf(run: string, context: OperationContext): Promise<string> {
+async function logsOf(run: string, context: SessionContext): Promise<string> {
   let text = "";
-  for await (const entry of logs.call({ id: run, prompts: true }, context)) {
+  for await (const entry of readLogs({ id: run, prompts: true }, context)) {
     if (text.length > LARGEST_FILE)
       return `${text}${JSON.stringify({ run, type: "host", text: "The rest was not exported." })}\n`;
-    text += `${JSON.stringify(entry)}\n`;
+    text += `${JSON.stringify(redactJson(entry, context.runtime.host.redact))}\n`;
   }
   return text;
 }
 
-/** Snapshots hold raw source and do not travel, so a goal's work goes as a patch. */
-async function patchOf(runtime: Runtime, run: string): Promise<string> {
+/** Snapshots hold raw source and do not travel, so a run's work goes as a patch. */
+async function patchOf(context: SessionContext, run: string): Promise<string> {
+  const { runtime } = context;
   const { host } = runtime;
   const { kind, imported } = await runtime.state(run);
-  const pair = kind === "goal" && !imported ? await goalChanges(runtime, run) : undefined;
+  if (imported) return "";
+  const pair = await handlingFor(context, kind)
+    .changes(runtime, run)
+    .catch((error: unknown) => {
+      // A run of an earlier Dogged may have kept no record of its changes.
+      if (!hasCode(error, "unsupported-command")) throw error;
+    });
   return pair ? (await shownPatch(await readSnapshots(host, run), pair, host.redact)).patch : "";
 }
 
@@ -69,7 +76,7 @@ async function undonePatch(runtime: Runtime, run: string, file: string): Promise
     : text;
 }
 
-async function* linesOf(id: string, context: OperationContext, leftOut: string[]): AsyncGenerator<ArchiveLine> {
+async function* linesOf(id: string, context: SessionContext, leftOut: string[]): AsyncGenerator<ArchiveLine> {
   const { runtime } = context;
   const { host } = runtime;
   yield { archive: "dogged-run", format: ARCHIVE_FORMAT, id };
@@ -86,7 +93,7 @@ async function* linesOf(id: string, context: OperationContext, leftOut: string[]
       else yield { run, file, text };
     }
     yield { run, file: LOGS_FILE, text: await logsOf(run, context) };
-    const patch = await patchOf(runtime, run);
+    const patch = await patchOf(context, run);
     if (patch.length > LARGEST_FILE || patch.includes("\nGIT binary patch\n"))
       leftOut.push(`${run}/artifacts/changes.patch`);
     else if (patch) yield { run, file: "artifacts/changes.patch", text: patch };
@@ -98,10 +105,14 @@ export const exportRun = defineOperation({
   name: "export",
   description: "Write a run to one archive, with secrets masked.",
   input: z.strictObject({ id: runIdSchema, output: z.string().min(1).optional().describe("Default: ID.dogged.gz") }),
-  async run({ id: text, output }, context): Promise<{ id: string; file: string; leftOut: string[] }> {
+  runField: "id",
+  callers: ["person", "step"],
+  fields: { output: { flag: "-o, --output <file>" } },
+  command: { group: "Keep house", examples: ["export last"] },
+  async run({ id: named, output }, context: SessionContext): Promise<{ id: string; file: string; leftOut: string[] }> {
     const { runtime, cwd } = context;
     const { host } = runtime;
-    const id = topRunId(await runtime.resolve(text));
+    const id = topRunId(named);
     if (isActive((await runtime.status(id)).status)) {
       throw new DoggedError("run-busy", `Run ${id} is still at work.`, { hint: `dogged wait ${id}` });
     }
@@ -144,4 +155,8 @@ export const exportRun = defineOperation({
     }
     return { id, file, leftOut };
   },
+  render: ({ file, leftOut }) => [
+    `Wrote ${file}`,
+    ...leftOut.map((path) => `Left out, as it is not text or is over 8 MiB: ${path}`),
+  ],
 });

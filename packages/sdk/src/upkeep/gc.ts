@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import {
+import {defineOperation, durationSchema, 
+  type Host,
   isFinal,
   type KeptWorktree,
   listWorktrees,
@@ -14,9 +15,6 @@ import {
 import { hasCode } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import { z } from "zod";
-import { limitSettingsSchema } from "../limits.js";
-import { defineOperation } from "../operation.js";
-import type { Session } from "../session.js";
 
 export interface Collection {
   readonly dryRun: boolean;
@@ -30,7 +28,7 @@ export interface Collection {
 
 const DAY_MS = 86_400_000;
 
-const ancestorsOf = ({ lineage }: RunView): string[] => z.array(z.string()).catch([]).parse(lineage);
+const ancestorsOf = ({ overview }: RunView): readonly string[] => overview.lineage ?? [];
 
 function standing({ status, imported }: RunView, unfinished: boolean): string | undefined {
   if (status === "running" || status === "waiting" || status === "interrupted") return `it is ${status}`;
@@ -40,7 +38,7 @@ function standing({ status, imported }: RunView, unfinished: boolean): string | 
 }
 
 /** What a crash in the middle of a removal or an import left behind. */
-async function sweep({ runtime: { host } }: Session): Promise<void> {
+async function sweep(host: Host): Promise<void> {
   const { runs } = projectPaths(host.project);
   for (const name of (await unlessMissing(systemDisk.list(runs))) ?? []) {
     const changedAt = statSync(join(runs, name), { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
@@ -48,16 +46,30 @@ async function sweep({ runtime: { host } }: Session): Promise<void> {
   }
 }
 
+function collectionLines({ dryRun, removed, removedWorktrees, kept, snapshotsPruned }: Collection): string[] {
+  const lines = [
+    ...[...removed, ...removedWorktrees].map((name) => `${dryRun ? "Would remove" : "Removed"} ${name}`),
+    ...kept.map(({ id, reason }) => `Kept ${id}: ${reason}`),
+  ];
+  if (lines.length === 0) lines.push("No run is old enough to remove.");
+  if (!dryRun && !snapshotsPruned && removed.length > 0)
+    lines.push("Their snapshots go with the next gc at which no run is at work.");
+  return lines;
+}
+
 export const gc = defineOperation({
   name: "gc",
-  description: "Remove old runs with their blobs, worktrees and snapshots.",
+  description: "Remove old runs with their worktrees and snapshots.",
   input: z.strictObject({
-    olderThan: limitSettingsSchema.shape.maxTime.describe("How long a run must have been still. Default: 30d"),
-    unfinished: z.boolean().optional().describe("Also those that are paused or need a person"),
-    dryRun: z.boolean().optional(),
+    olderThan: durationSchema.describe("How long a run must have been still (default: 30d)"),
+    unfinished: z.boolean().optional().describe("Also runs that are paused or need a person"),
+    dryRun: z.boolean().optional().describe("Only say what would be removed"),
   }),
-  async run({ olderThan = "30d", unfinished = false, dryRun = false }, session): Promise<Collection> {
-    const { runtime } = session;
+  callers: ["person", "step"],
+  fields: { olderThan: { flag: "--older-than <duration>" } },
+  command: { group: "Keep house", examples: ["gc --dry-run", "gc --older-than 7d"] },
+  render: collectionLines,
+  async run({ olderThan = "30d", unfinished = false, dryRun = false }, { runtime }): Promise<Collection> {
     const { host } = runtime;
     const cutoff = host.clock.now() - (parseDuration(olderThan) ?? 0);
     const { runs, unreadable } = await runtime.list();
@@ -113,7 +125,7 @@ export const gc = defineOperation({
     }
     if (dryRun || (await systemDisk.stat(host.project.directory)) === undefined)
       return { ...result, snapshotsPruned: false };
-    await sweep(session);
+    await sweep(host);
     return { ...result, snapshotsPruned: await pruneSnapshots(host, cutoff) };
   },
 });

@@ -2,10 +2,9 @@ import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { projectPaths, RunImport, type RunView } from "@dogged/core";
+import {defineOperation,  projectPaths, RunImport, type RunView } from "@dogged/core";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { z } from "zod";
-import { defineOperation } from "../operation.js";
 import {
   ARCHIVE_FORMAT,
   archiveLineSchema,
@@ -75,8 +74,10 @@ function parseLine<Value>(file: string, schema: z.ZodType<Value>, line: string):
 
 export const importRun = defineOperation({
   name: "import",
-  description: "Add an exported run to this project, to be read. It can never be run.",
+  description: "Add an exported run, to be read. It can never be run.",
   input: z.strictObject({ file: z.string().min(1) }),
+  callers: ["person", "step"],
+  command: { group: "Keep house", args: ["file"], examples: ["import fix-1.dogged.gz"] },
   async run({ file: given }, { runtime, cwd }): Promise<RunView> {
     const file = resolve(cwd, given);
     // Its size is checked in full before anything is written.

@@ -1,11 +1,11 @@
+import type { SessionContext } from "../call.js";
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { readTextFile, setupCommandFor } from "@dogged/core";
+import {defineOperation,  readTextFile, setupCommandFor } from "@dogged/core";
 import { copyShippedWorkflows } from "@dogged/dag";
 import { z } from "zod";
-import { projectConfigFile } from "../config/load.js";
-import { defineOperation } from "../operation.js";
+import { projectConfigFile } from "../config/files.js";
 import { installedAgents } from "../profiles.js";
 
 const LOCKFILES = {
@@ -79,9 +79,11 @@ ${setup ? `worktree:\n  setup: ${setup}` : "# worktree:\n#   setup: npm ci"}
 
 export const init = defineOperation({
   name: "init",
-  description: "Write a short config, and copy the shipped workflows to be edited. Files that are there already stay.",
+  description: "Write a config and copy the shipped workflows, or set Dogged up inside your agent. Files that are there stay.",
   input: z.strictObject({}),
-  async run(_input, { runtime: { host }, config }) {
+  callers: ["person", "step"],
+  command: { group: "Set up", examples: ["init", "init --host claude", "init --host pi --global --write"] },
+  async run(_input, { runtime: { host }, config }: SessionContext) {
     const { root } = host.project;
     const agents = await installedAgents({ config, registry: host.registry, root, env: host.env });
     const check = await findTestCommand(root);
@@ -95,4 +97,12 @@ export const init = defineOperation({
     const created = [...(isNew ? [file] : []), ...(await copyShippedWorkflows(root))];
     return { agents, check, setup, wroteConfig: isNew, created };
   },
+  render: ({ agents, check, setup, wroteConfig, created }) => [
+    `Agents: ${agents.join(", ") || "none found"}`,
+    `Test command: ${check ?? "none found"}`,
+    `Worktree set-up: ${setup ?? "none found"}${setup && !wroteConfig ? " (not written, as there is a config already)" : ""}`,
+    ...created.map((file) => `Created ${file.slice(file.lastIndexOf("/.dogged/") + 1)}`),
+    ...(created.length > 0 ? [] : ["The config and the shipped workflows are in .dogged already."]),
+    `Try: dogged goal "make the tests pass"${check ? "" : ' --check "COMMAND"'}`,
+  ],
 });

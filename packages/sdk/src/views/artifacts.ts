@@ -1,11 +1,9 @@
 import { lstat, readdir, realpath } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { pathWithin, readTextFile, runPaths } from "@dogged/core";
+import {defineOperation, runIdSchema, type Runtime,  pathWithin, readTextFile, runPaths } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
 import { unlessMissing } from "@dogged/system";
 import { z } from "zod";
-import { defineOperation, runIdSchema } from "../operation.js";
-import type { Session } from "../session.js";
 
 export interface ArtifactFile {
   /** From the run's artifacts folder, with `/`. */
@@ -13,11 +11,12 @@ export interface ArtifactFile {
   readonly bytes: number;
 }
 
+const FOR_PAGE = { runField: "id", readOnly: true, callers: ["person", "step", "page"], command: false } as const;
 const MOST_LISTED = 50_000;
 const LARGEST_READ = 2 * 1024 * 1024;
 
 /** Agents write there, so the folder itself may have been swapped for a link: its own name is not resolved. */
-async function folderOf({ runtime }: Session, id: string): Promise<string> {
+async function folderOf(runtime: Runtime, id: string): Promise<string> {
   const { directory, artifacts } = runPaths(runtime.host.project, id);
   return join(await realpath(directory), basename(artifacts));
 }
@@ -34,9 +33,10 @@ export const artifacts = defineOperation({
   name: "artifacts",
   description: "The files in a run's artifacts folder. Links are left out.",
   input: z.strictObject({ id: runIdSchema }),
-  async run({ id }, context): Promise<{ files: ArtifactFile[]; truncated: boolean }> {
+  ...FOR_PAGE,
+  async run({ id }, { runtime }): Promise<{ files: ArtifactFile[]; truncated: boolean }> {
     const files: ArtifactFile[] = [];
-    for await (const file of filesIn(await folderOf(context, await context.runtime.resolve(id)), "")) {
+    for await (const file of filesIn(await folderOf(runtime, id), "")) {
       if (files.length === MOST_LISTED) return { files, truncated: true };
       files.push(file);
     }
@@ -54,9 +54,9 @@ export const artifact = defineOperation({
       .min(1)
       .refine((path) => !path.includes("\0"), "expected a path"),
   }),
-  async run({ id: text, path }, context): Promise<{ text: string }> {
-    const id = await context.runtime.resolve(text);
-    const folder = await folderOf(context, id);
+  ...FOR_PAGE,
+  async run({ id, path }, { runtime }): Promise<{ text: string }> {
+    const folder = await folderOf(runtime, id);
     // One answer for a file outside and for none, so that it tells nothing about the rest of the disk.
     const locate = async (): Promise<string> => {
       const real = await realpath(join(folder, path)).catch((error: unknown) => {

@@ -1,7 +1,7 @@
-import { isActive } from "@dogged/core";
-import { childOf } from "@dogged/dag";
+import type { SessionContext } from "../call.js";
+import { handlingFor } from "../overrides.js";
+import {defineOperation, runIdSchema,  isActive } from "@dogged/core";
 import { z } from "zod";
-import { defineOperation, runIdSchema } from "../operation.js";
 import type { Session } from "../session.js";
 import { storedRunIds } from "./polling.js";
 import { type RunSummary, readSummary, summarize } from "./summary.js";
@@ -33,10 +33,8 @@ async function chainOf(session: Session, own: RunSummary): Promise<RunSummary[]>
     return [run, ...(await walk(run, next))];
   };
   const earlier = await walk(own, async ({ rerunOf }) => rerunOf);
-  const later = await walk(own, async ({ id, kind, status, createdAt }) =>
-    kind === "dag" && !isActive(status)
-      ? childOf(session.runtime.host, { id, createdAt: Date.parse(createdAt) })
-      : undefined,
+  const later = await walk(own, async (run) =>
+    isActive(run.status) ? undefined : handlingFor(session, run.kind).successor(session.runtime, run),
   );
   return [...earlier.reverse(), own, ...later];
 }
@@ -45,12 +43,16 @@ export const lineage = defineOperation({
   name: "lineage",
   description: "The runs that a run reruns and is rerun by, and those around and inside it.",
   input: z.strictObject({ id: runIdSchema }),
-  async run({ id: text }, context): Promise<Lineage> {
+  runField: "id",
+  readOnly: true,
+  callers: ["person", "step", "page"],
+  command: false,
+  async run({ id }, context: SessionContext): Promise<Lineage> {
     const { runtime } = context;
-    const view = await runtime.status(await runtime.resolve(text));
+    const view = await runtime.status(id);
     const children: RunSummary[] = [];
-    for (const id of storedRunIds(runtime.host.project).filter((id) => id.startsWith(`${view.id}+`))) {
-      const child = await readable(context, id);
+    for (const inner of storedRunIds(runtime.host.project).filter((name) => name.startsWith(`${id}+`))) {
+      const child = await readable(context, inner);
       if (child) children.push(child);
     }
     children.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));

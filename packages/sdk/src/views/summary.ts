@@ -1,5 +1,4 @@
-import { type Approval, clip, type RunStatus, type RunView } from "@dogged/core";
-import type { NodeView } from "@dogged/dag";
+import { clip, type RunStatus, type RunView } from "@dogged/core";
 import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import type { Session } from "../session.js";
 
@@ -12,8 +11,9 @@ export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "cre
   readonly tokens: number;
   readonly cost?: number | undefined;
   readonly timeMs: number;
+  readonly progress?: string | undefined;
   readonly turns?: number | undefined;
-  /** How many top-level nodes have each status. */
+  /** How many of its parts have each status. */
   readonly nodeCounts?: Readonly<Record<string, number>> | undefined;
   readonly rerunOf?: string | undefined;
 }
@@ -23,32 +23,17 @@ export interface UnreadableRun {
   readonly error: ErrorData;
 }
 
-interface KindFields {
-  readonly turns?: number;
-  readonly nodes?: Readonly<Record<string, NodeView>>;
-  readonly lineage?: readonly string[];
-  readonly approvals?: readonly Pick<Approval, "message">[];
-  readonly questions?: readonly { readonly body: string }[];
-}
-
-function countNodes(nodes: Readonly<Record<string, NodeView>>): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const [id, { status }] of Object.entries(nodes)) {
-    if (!id.includes("/")) counts[status] = (counts[status] ?? 0) + 1;
-  }
-  return counts;
-}
-
 export function summarize(view: RunView, { runtime }: Session): RunSummary {
   const { id, kind, title, status, message, createdAt, updatedAt, imported, tokens, usage, timeMs } = view;
-  const { turns, nodes, lineage, approvals, questions } = view as KindFields;
+  const { progress, counts, lineage, approvals, questions } = view.overview;
   // Masked first: a cut could split a secret.
   const brief = (text: string | undefined): string | undefined => text && clip(runtime.host.redact(text), 300);
   return {
-    ...{ id, kind, title, status, createdAt, updatedAt, imported, tokens, cost: usage.cost, timeMs, turns },
-    asks: brief(approvals?.[0]?.message ?? questions?.[0]?.body),
+    ...{ id, kind, title, status, createdAt, updatedAt, imported, tokens, cost: usage.cost, timeMs, progress },
+    turns: typeof view.turns === "number" ? view.turns : undefined,
+    asks: brief(approvals[0]?.message ?? questions[0]?.body),
     message: brief(message),
-    nodeCounts: nodes && countNodes(nodes),
+    nodeCounts: counts,
     rerunOf: lineage?.[0],
   };
 }

@@ -1,10 +1,10 @@
-import { type EventOptions, isActive, openPayloads, type RunView, runPaths } from "@dogged/core";
+import type { SessionContext } from "../call.js";
+import { endingReader, type Summary } from "../step-endings.js";
+import {defineOperation, runIdSchema, type Usage,  type EventOptions, isActive, isRunEvent, type RunView } from "@dogged/core";
 import type { NodeStatus, NodeView } from "@dogged/dag";
 import { z } from "zod";
-import { defineStream, runIdSchema } from "../operation.js";
-import { withChild } from "../operations/rerun.js";
+import { withSuccessor } from "../overrides.js";
 import { journalStamp, ticks } from "./polling.js";
-import { markOf, type StepMark } from "./step-marks.js";
 import { type RunWarning, readWarnings } from "./warnings.js";
 
 /** A node in a graph. `node` gives the rest. */
@@ -12,6 +12,12 @@ export interface NodeState extends Pick<NodeView, "reason" | "tries" | "timeMs" 
   readonly id: string;
   readonly status: NodeStatus;
 }
+
+/** The start or the end of one attempt of a step. An end comes again if the run later says that the step failed. */
+export type StepMark = { readonly seq: number; readonly at: number; readonly step: string; readonly attempt: number } & (
+  | { readonly type: "started"; readonly label?: string | undefined }
+  | { readonly type: "finished"; readonly status: Summary["status"]; readonly usage?: Usage | undefined }
+);
 
 export interface RunChange {
   /** The last journal event that this change covers. Give it as `after` to go on from here. */
@@ -46,15 +52,16 @@ function viewDiffer(): (view: RunView) => Pick<RunChange, "view" | "nodes"> {
   });
 }
 
-export const watchRun = defineStream({
+export const watchRun = defineOperation({
   name: "watchRun",
   description: "A run, its nodes and its steps, and then what changes, across stops and resumes, until aborted.",
   input: z.strictObject({ id: runIdSchema, after: z.number().int().min(0).optional() }),
-  async *run({ id: text, after = 0 }, context): AsyncGenerator<RunChange> {
+  runField: "id",
+  command: false,
+  async *stream({ id, after = 0 }, context: SessionContext): AsyncGenerator<RunChange> {
     const { runtime, signal } = context;
     const { project } = runtime.host;
-    const id = await runtime.resolve(text);
-    const payloads = openPayloads(runPaths(project, id));
+    const endingsIn = endingReader(runtime.host, await runtime.state(id));
     const differ = viewDiffer();
     let seen: { stamp: string; at: number; view: RunView } | undefined;
     let from: EventOptions["from"];
@@ -67,7 +74,7 @@ export const watchRun = defineStream({
       if (seen && !grew && now - seen.at < RECHECK_MS) continue;
       const view = !seen || grew || isActive(seen.view.status) ? await runtime.status(id) : seen.view;
       seen = { stamp, at: now, view };
-      const fresh = differ(await withChild(context, view));
+      const fresh = differ(await withSuccessor(context, view));
       if (fresh.view || fresh.nodes.length > 0) yield { seq, ...fresh, marks: [] };
       const warnings = await readWarnings(project, id);
       if (JSON.stringify(warnings) !== warned) yield { seq, nodes: [], marks: [], warnings };
@@ -75,16 +82,23 @@ export const watchRun = defineStream({
       if (!grew) continue;
       const before = seq;
       let marks: StepMark[] = [];
-      for await (const entry of runtime.events(id, { from, signal })) {
+      for await (const { event, ...entry } of runtime.events(id, { from, signal })) {
         from = entry.cursor;
+        const endings = endingsIn(event);
         if (entry.seq <= after) continue;
-        if (marks.length === MOST_MARKS) {
+        if (marks.length >= MOST_MARKS) {
           yield { seq, nodes: [], marks };
           marks = [];
         }
         seq = entry.seq;
-        const mark = await markOf(seq, entry.event, payloads);
-        if (mark) marks.push(mark);
+        if (isRunEvent(event) && event.type === "step.started") {
+          marks.push({ type: "started", seq, at: event.at, step: event.step, attempt: event.attempt, label: event.label });
+        }
+        for (const { finished, isCorrection, summary } of endings) {
+          const { at, step, attempt, usage } = finished;
+          const { status } = await summary();
+          marks.push({ type: "finished", seq, at, step, attempt, status, usage: isCorrection ? undefined : usage });
+        }
       }
       if (seq > before) yield { seq, nodes: [], marks };
     }

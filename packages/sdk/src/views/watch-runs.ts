@@ -1,6 +1,6 @@
-import { isActive, topRunId } from "@dogged/core";
+import type { SessionContext } from "../call.js";
+import {defineOperation,  isActive, topRunId } from "@dogged/core";
 import { z } from "zod";
-import { defineStream } from "../operation.js";
 import { journalStamp, storedRunIds, ticks } from "./polling.js";
 import { type RunSummary, readSummary, type UnreadableRun } from "./summary.js";
 
@@ -13,11 +13,12 @@ export interface RunsChange {
 
 const POLL_MS = 500;
 
-export const watchRuns = defineStream({
+export const watchRuns = defineOperation({
   name: "watchRuns",
   description: "Every run in brief, and then each one that changes, until the call is aborted.",
   input: z.strictObject({}),
-  async *run(_input, context): AsyncGenerator<RunsChange> {
+  command: false,
+  async *stream(_input, context: SessionContext): AsyncGenerator<RunsChange> {
     const { project } = context.runtime.host;
     const known = new Map<string, { stamp: string; shown: string; active: boolean }>();
     let root: string | undefined = project.root;

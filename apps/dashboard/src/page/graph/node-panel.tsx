@@ -3,9 +3,8 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useCall } from "../live/call.js";
 import { go, hrefOf } from "../live/route.js";
-import { abilitiesOf } from "../model/abilities.js";
 import { asText, compact, dollars, dotted, duration, words } from "../model/format.js";
-import { isChore, nodeOfStep, type Run } from "../model/run.js";
+import { isChore, nodeOfStep, offers, type Run } from "../model/run.js";
 import { Badge, Fold, Mark, Pending, Section, Some, Text } from "../parts/basics.js";
 import { Icon } from "../parts/icon.js";
 import { Artifact } from "../views/files-tab.js";
@@ -123,7 +122,7 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
           )}
         </p>
       </header>
-      {entry && abilitiesOf(view, Date.now()).rerun && (
+      {entry && offers(view, "rerun") && (
         <button type="button" onClick={() => setAsking(true)}>
           <Icon name="again" /> Rerun from {entry.id}
         </button>

@@ -8,23 +8,23 @@ export interface Answer<Value> {
   readonly error?: ErrorData | undefined;
 }
 
-/** Never rejects. */
-export async function call<Name extends CallName>(
-  name: Name,
-  input: CallInput<Name>,
-): Promise<Answer<CallResult<Name>>> {
+/** Never rejects. Warnings are kept for the run `id`, or else for the one that has started, which is shown next. */
+export async function post<Value>(path: string, input: object, id?: string, parent?: string): Promise<Answer<Value>> {
   try {
     const headers = { "content-type": "application/json" };
-    const response = await fetch(`call/${name}`, { method: "POST", headers, body: JSON.stringify(input) });
+    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(input) });
     const { value, error, warnings } = await response.json();
-    const { id, parent } = input as { id?: string; parent?: string };
-    // A rerun that has started is shown next, so its warnings go with it.
-    keepWarnings(id ?? value?.id ?? parent, warnings);
+    keepWarnings(id ?? value?.id ?? value?.run ?? parent, warnings);
     return { value, error };
   } catch (cause) {
     const message = `The dashboard does not answer (${cause}).`;
     return { error: { code: "unreachable", message, hint: "Check that `dogged ui` is still running." } };
   }
+}
+
+export function call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Answer<CallResult<Name>>> {
+  const { id, parent } = input as { id?: string; parent?: string };
+  return post(`call/${name}`, input, id, parent);
 }
 
 /**

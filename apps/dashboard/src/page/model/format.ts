@@ -10,6 +10,7 @@ export const dollars = (value: number): string => `$${value.toFixed(value > 0 &&
 export const clockTime = (at: number | string): string => CLOCK.format(new Date(at));
 export const dateTime = (at: number | string): string => DATE.format(new Date(at));
 export const words = (code: string): string => code.replaceAll("-", " ");
+export const capitalized = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`;
 export const dotted = (...parts: unknown[]): string => parts.filter(Boolean).join(" · ");
 export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));

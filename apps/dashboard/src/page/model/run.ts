@@ -1,20 +1,7 @@
-import type { GoalView, NodeState, RunChange, RunView, RunWarning, ScriptView } from "@dogged/sdk";
+import type { GoalView, NodeState, RunChange, RunView, RunWarning } from "@dogged/sdk";
 
-export interface Request {
-  readonly node: string;
-  readonly message: string;
-  readonly tree?: string | undefined;
-  readonly expiresAt?: number | undefined;
-}
-
-/** A run of any kind. */
-export type View = RunView &
-  Partial<GoalView & Pick<ScriptView, "phases" | "failedCalls" | "questions">> & {
-    readonly approvals?: readonly Request[];
-    /** Its rerun. */
-    readonly child?: string;
-    readonly lineage?: readonly string[];
-  };
+/** A run of any kind. `child` is its rerun. */
+export type View = RunView & Partial<Pick<GoalView, "turns" | "unreadMessages">> & { readonly child?: string };
 
 /** One attempt of a step. */
 export interface Step {
@@ -79,6 +66,14 @@ export const isChore = (step: string): boolean => /~(?!check$|batch$)/.test(step
 /** The node that a DAG's step works for. */
 export const nodeOfStep = (step: string): string => step.replace(/[@~].*/, "");
 
-export function stepName({ step, label }: Pick<Step, "step" | "label">, kind: string): string {
-  return kind === "script" && label ? `${label} (${step})` : step;
+/** With its label, where that says more than its id. */
+export function stepName({ step, label }: Pick<Step, "step" | "label">): string {
+  return !label || step.startsWith(label.replaceAll(" ", "-")) ? step : `${label} (${step})`;
+}
+
+/** Whether the run's kind, or the core, offers this operation. An approval that is still open needs no `resume`. */
+export function offers({ status, overview }: View, action: string, now: number = Date.now()): boolean {
+  const { approvals, actions } = overview;
+  const onlyAsks = status === "awaiting-approval" && approvals.every(({ expiresAt = Infinity }) => expiresAt > now);
+  return actions.includes(action) && !(action === "resume" && onlyAsks && approvals.length > 0);
 }

@@ -21,6 +21,7 @@ export const isFinal = (status: RunStatus): boolean => ["succeeded", "cancelled"
 export const NODE_STATUSES = [
   "succeeded",
   "failed",
+  "blocked",
   "awaiting-approval",
   "running",
   "cancelled",

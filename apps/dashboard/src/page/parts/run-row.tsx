@@ -6,7 +6,7 @@ import { isActive, isFinal } from "../model/status.js";
 import { Badge, Progress } from "./basics.js";
 
 export function RunRow({ run, now, current }: { run: RunSummary; now: number; current?: boolean }): VNode {
-  const { id, kind, status, title, nodeCounts, turns, tokens, cost, timeMs, updatedAt } = run;
+  const { id, kind, status, title, nodeCounts, turns, progress, tokens, cost, timeMs, updatedAt } = run;
   const note = !isFinal(status) && (run.asks ?? run.message);
   return (
     <a class="run-row" href={hrefOf({ run: id })} aria-current={current}>
@@ -18,7 +18,7 @@ export function RunRow({ run, now, current }: { run: RunSummary; now: number; cu
         </span>
       </span>
       <span class="run-work muted">
-        {nodeCounts ? <Progress counts={nodeCounts} /> : turns !== undefined && counted(turns, "turn")}
+        {nodeCounts ? <Progress counts={nodeCounts} /> : turns === undefined ? progress : counted(turns, "turn")}
       </span>
       <span class="run-spent muted">
         {dotted(

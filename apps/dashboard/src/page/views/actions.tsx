@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call, useAction } from "../live/call.js";
-import { abilitiesOf } from "../model/abilities.js";
 import { duration } from "../model/format.js";
-import type { View } from "../model/run.js";
+import { offers, type View } from "../model/run.js";
 import { Problem, Text } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
 import { Icon } from "../parts/icon.js";
+import { FormButtons } from "./forms.js";
 import { RerunDialog } from "./rerun-dialog.js";
 
 interface Props {
@@ -14,16 +14,12 @@ interface Props {
   onClose(): void;
 }
 
-function SendDialog({ view: { id, kind }, onClose }: Props): VNode {
+function SendDialog({ view: { id }, onClose }: Props): VNode {
   const action = useAction();
   const send = ({ text = "" }): void => action.perform((requestId) => call("send", { id, requestId, text }), onClose);
   return (
     <Dialog title="Send a message" confirm="Send" action={action} onSubmit={send} onClose={onClose}>
-      <p class="muted">
-        {kind === "goal"
-          ? "The agent gets it with its next turn. It interrupts nothing, and it sets a blocked goal going again."
-          : "It answers the oldest open question, or is kept for the next."}
-      </p>
+      <p class="muted">It answers what the run has asked, or is kept for its next turn. It interrupts nothing.</p>
       <textarea name="text" aria-label="Message" rows={5} required />
     </Dialog>
   );
@@ -77,11 +73,15 @@ function LimitsDialog({ view: { id, limits, message }, onClose }: Props): VNode 
 
 const DIALOGS = { send: SendDialog, cancel: CancelDialog, limits: LimitsDialog, rerun: RerunDialog };
 
+/** These have buttons and dialogs of their own. */
+const BUILT_IN = ["pause", "resume", "send", "rerun", "cancel", "approve", "reject"];
+
 export function Actions({ view }: { view: View }): VNode {
   const [open, setOpen] = useState<keyof typeof DIALOGS | undefined>(undefined);
   const action = useAction();
   const { id, status, reason } = view;
-  const can = abilitiesOf(view, Date.now());
+  const can = Object.fromEntries(BUILT_IN.map((name) => [name, offers(view, name)]));
+  const others = view.overview.actions.filter((name) => !BUILT_IN.includes(name));
   const atLimit = status === "budget-limited" || (status === "blocked" && reason?.startsWith("max-"));
   const toggle = (): void => {
     if (can.pause) action.perform((requestId) => call("pause", { id, requestId }));
@@ -107,6 +107,7 @@ export function Actions({ view }: { view: View }): VNode {
             <Icon name="again" /> Rerun
           </button>
         )}
+        {others.length > 0 && <FormButtons id={id} names={others} />}
         {can.cancel && (
           <button type="button" onClick={() => setOpen("cancel")}>
             <Icon name="stop" /> Cancel

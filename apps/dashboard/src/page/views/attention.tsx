@@ -1,14 +1,14 @@
+import type { PendingApproval, Question } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call, useAction } from "../live/call.js";
 import { hrefOf } from "../live/route.js";
-import { abilitiesOf } from "../model/abilities.js";
 import { counted, dateTime, dotted } from "../model/format.js";
-import type { Request, View } from "../model/run.js";
+import type { View } from "../model/run.js";
 import { isFinal, toneOf } from "../model/status.js";
 import { Problem, Some, Text } from "../parts/basics.js";
 
-function Approval({ id, request }: { id: string; request: Request }): VNode {
+function Approval({ id, request }: { id: string; request: PendingApproval }): VNode {
   const { node, message, tree, expiresAt } = request;
   const [comment, setComment] = useState("");
   const action = useAction();
@@ -38,15 +38,15 @@ function Approval({ id, request }: { id: string; request: Request }): VNode {
   );
 }
 
-function Question({ id, name, body }: { id: string; name: string; body: string }): VNode {
+function Asked({ id, question: { node, body } }: { id: string; question: Question }): VNode {
   const [answer, setAnswer] = useState("");
   const action = useAction();
   const send = (event: Event): void => {
     event.preventDefault();
-    action.perform((requestId) => call("send", { id, requestId, text: `${name}: ${answer}` }));
+    action.perform((requestId) => call("send", { id, requestId, node, text: answer }));
   };
   return (
-    <form class="notice warn ask" aria-label={`Question ${name}`} onSubmit={send}>
+    <form class="notice warn ask" aria-label={`Question ${node ?? ""}`.trim()} onSubmit={send}>
       <div>
         <h2>A question for you</h2>
         <Text text={body} />
@@ -65,7 +65,7 @@ function Question({ id, name, body }: { id: string; name: string; body: string }
 /** Why a run stands still, and what it asks of a person. */
 export function Attention({ view }: { view: View }): VNode {
   const { id, status, message, hint, child, unreadMessages } = view;
-  const { approvals = [], questions = [] } = abilitiesOf(view, Date.now()).decide ? view : {};
+  const { approvals, questions } = view.overview;
   const isExplained = approvals.length + questions.length > 0 && /^(awaiting-approval|blocked)$/.test(status);
   return (
     <>
@@ -89,7 +89,7 @@ export function Attention({ view }: { view: View }): VNode {
         {(request) => <Approval key={`${request.node} ${request.tree}`} id={id} request={request} />}
       </Some>
       <Some items={questions} first={3}>
-        {(question) => <Question key={question.id} id={id} name={question.id} body={question.body} />}
+        {(question) => <Asked key={question.node} id={id} question={question} />}
       </Some>
     </>
   );

@@ -1,22 +1,18 @@
 import type { VNode } from "preact";
 import { useCall } from "../live/call.js";
-import { asText, dateTime, dotted, words } from "../model/format.js";
+import { capitalized, dateTime, dotted, words } from "../model/format.js";
 import type { Run, View } from "../model/run.js";
 import { Pending, Section, Text } from "../parts/basics.js";
 import { Diff } from "../parts/diff.js";
 
 function factsOf(view: View): [string, unknown][] {
-  const lines = <Item,>(items: readonly Item[] = [], line: (item: Item) => string = String): string =>
+  const lines = <Item,>(items: readonly Item[], line: (item: Item) => string): string =>
     items.map(line).join("\n");
   return [
-    ["Objective", view.objective],
     ["Status", dotted(words(view.status), view.reason && words(view.reason))],
     ["Message", view.message],
-    ["Result", view.result !== undefined && asText(view.result)],
-    ["Agent", dotted(view.agent, view.model)],
-    ["Checks", lines(view.checks)],
-    ["Phases", view.phases?.map(({ name }) => name).join(" → ")],
-    ["Failed calls", lines(view.failedCalls, ({ label, error }) => `${label}: ${error}`)],
+    ["Progress", view.overview.progress],
+    ...view.overview.facts.map(({ name, text }): [string, unknown] => [capitalized(name), text]),
     ["At work", lines(view.openSteps.slice(0, 50), ({ step, whereabouts }) => dotted(step, whereabouts))],
     ["Started", dateTime(view.createdAt)],
     ["Last event", dateTime(view.updatedAt)],
@@ -25,7 +21,6 @@ function factsOf(view: View): [string, unknown][] {
     ["Workspace", view.workspace],
     ["Worktree", view.worktree],
     ["Artifacts", view.artifacts],
-    ["Receipt", view.receipt],
     ["Next", view.hint],
   ];
 }
@@ -49,7 +44,7 @@ export function DetailsTab({ run: { view } }: { run: Run }): VNode {
           </div>
         ))}
       </dl>
-      {view.kind === "goal" && !view.imported && <AllChanges view={view} />}
+      {!view.imported && <AllChanges view={view} />}
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { GraphTab } from "../graph/graph-tab.js";
 import { hrefOf, type Route, useTitle } from "../live/route.js";
 import { useFolded } from "../live/stream.js";
-import { compact, counted, dateTime, dollars, dotted, duration, words } from "../model/format.js";
+import { capitalized, compact, counted, dateTime, dollars, dotted, duration, words } from "../model/format.js";
 import { foldRun, NO_RUN, type Run } from "../model/run.js";
 import { isActive } from "../model/status.js";
 import { Badge, Pending, Problem } from "../parts/basics.js";
@@ -52,7 +52,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
   }
   const run = { ...state, view };
   const { kind, parent, calls, tokens, usage, timeMs } = view;
-  const rerunOf = view.lineage?.[0];
+  const rerunOf = view.overview.lineage?.[0];
   const tabs = TABS.filter((tab) => (tab.kind ?? kind) === kind);
   const tab = tabs.find(({ name }) => name === route.tab) ?? tabs[0];
   return (
@@ -94,7 +94,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
       <nav class="tabs" aria-label="Views">
         {tabs.map(({ name }) => (
           <a key={name} href={hrefOf({ run: id, tab: name })} aria-current={name === tab?.name ? "page" : undefined}>
-            {name.replace(/^./, (first) => first.toUpperCase())}
+            {capitalized(name)}
           </a>
         ))}
       </nav>

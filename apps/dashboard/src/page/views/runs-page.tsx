@@ -8,6 +8,7 @@ import { whole } from "../model/format.js";
 import { foldRuns, groupRuns, NO_RUNS } from "../model/runs.js";
 import { Empty, Pending, Problem, Some } from "../parts/basics.js";
 import { RunRow } from "../parts/run-row.js";
+import { FormButtons } from "./forms.js";
 
 function Group({
   title,
@@ -53,12 +54,13 @@ export function RunsPage(): VNode {
             {runs.root.split("/").at(-1)}
           </p>
         </div>
-        <input
-          type="search"
-          aria-label="Filter runs"
-          placeholder="Filter by title, id, kind or status"
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
+<FormButtons />
+          <input
+            type="search"
+            aria-label="Filter runs"
+            placeholder="Filter by title, id, kind or status"
+            onInput={(event) => setSearch(event.currentTarget.value)}
+/>
       </header>
       <Problem error={error} />
       <Group title="Needs you" runs={groups.needy} urgent />

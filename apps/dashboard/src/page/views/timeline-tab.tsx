@@ -12,7 +12,7 @@ const ROW = 32;
 const SPARE = 8;
 
 export function TimelineTab({ run }: { run: Run }): VNode {
-  const { id, kind, status, updatedAt } = run.view;
+  const { id, status, updatedAt } = run.view;
   const [chores, setChores] = useState(false);
   const [search, setSearch] = useState("");
   const ref = useRef<HTMLDivElement>(null);
@@ -22,7 +22,7 @@ export function TimelineTab({ run }: { run: Run }): VNode {
   const steps = useMemo(
     () =>
       [...run.steps.values()].filter(
-        (step) => (chores || !isChore(step.step)) && stepName(step, kind).toLowerCase().includes(search),
+        (step) => (chores || !isChore(step.step)) && stepName(step).toLowerCase().includes(search),
       ),
     [run.steps, chores, search],
   );
@@ -67,7 +67,7 @@ export function TimelineTab({ run }: { run: Run }): VNode {
                 title={`${step.step}: ${clockTime(startedAt)} to ${clockTime(endedAt)}`}
               >
                 <span class="step-name">
-                  <Mark status={ending} /> {dotted(stepName(step, kind), attempt > 1 && `attempt ${attempt}`)}
+                  <Mark status={ending} /> {dotted(stepName(step), attempt > 1 && `attempt ${attempt}`)}
                 </span>
                 <span class="track">
                   <span class={toneOf(ending)} style={bar} />

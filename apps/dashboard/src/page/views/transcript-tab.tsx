@@ -19,10 +19,10 @@ export function StepLog({ run, step }: { run: Run; step: string | undefined }): 
 }
 
 export function TranscriptTab({ run, route: { step } }: { run: Run; route: Route }): VNode {
-  const { id, kind } = run.view;
+  const { id } = run.view;
   const offered = useMemo(() => {
     const latest = [...run.steps.values()].filter((each) => !isChore(each.step)).slice(-MOST_OFFERED);
-    const names = new Map(latest.map((each) => [each.step, stepName(each, kind)]));
+    const names = new Map(latest.map((each) => [each.step, stepName(each)]));
     return [...(step === undefined || names.has(step) ? names : names.set(step, step))];
   }, [run.steps, step]);
   return (

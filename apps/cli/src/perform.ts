@@ -1,0 +1,105 @@
+import { once } from "node:events";
+import { Writable } from "node:stream";
+import { DoggedError } from "@dogged/errors";
+import { type CommandSpec, chosenCall, isRunView, type Operation, type RunView, renderingOf } from "@dogged/sdk";
+import { hostSettings } from "./host-settings.js";
+import { type Globals, type Invocation, invoke } from "./invocation.js";
+import { isTerminal, paint, painted, stdoutClosed, write } from "./output.js";
+import { jsonArrayPieces, logPieces } from "./render/logs.js";
+import { renderList, renderRun } from "./render/run.js";
+
+/** The operation that gets an input checks it. */
+type Handler = (invocation: Invocation, input: never, usual: () => Promise<number>) => Promise<number>;
+
+async function writeAll(pieces: AsyncIterable<string>): Promise<number> {
+  for await (const piece of pieces) await write(piece);
+  return 0;
+}
+
+function operationNamed({ dogged }: Invocation, name: string): Operation {
+  const found = dogged.operations.find((operation) => operation.name === name);
+  if (found) return found;
+  throw new DoggedError("usage", `There is no operation ${name}.`, { hint: "dogged --help" });
+}
+
+/** What any operation's command does: call it, and show what it gives. */
+async function callOperation(invocation: Invocation, spec: Pick<CommandSpec, "operation" | "onInterrupt">, given: Record<string, unknown>): Promise<number> {
+  const { dogged, json, progress } = invocation;
+  const [operation, input] = chosenCall(dogged.operations, operationNamed(invocation, spec.operation), given);
+  const { start, drive, stream, render, exitCode } = operation.definition;
+  const rendered = (result: unknown): string =>
+    !render && isRunView(result) ? renderRun(result) : painted(renderingOf(operation, result, input, "person"));
+  if (start ?? drive) {
+    const launch = (options: object): Promise<RunView> => operation.call(input, { ...dogged, ...options }) as Promise<RunView>;
+    return invocation.drive(input.detach === true, launch);
+  }
+  const signal = spec.onInterrupt ? invocation.interruption(spec.onInterrupt) : stream && stdoutClosed;
+  const result = await operation.call(input, { ...dogged, signal, onProgress: (line) => progress.say(line) });
+  if (!stream) return (await invocation.show(result, rendered)) || (exitCode?.(result) ?? 0);
+  const items = result as AsyncIterable<unknown>;
+  if (json) return writeAll(jsonArrayPieces(items));
+  for await (const item of items) await write(`${rendered(item)}\n`);
+  return 0;
+}
+
+/** The commands that need more of a terminal than a rendering can say. */
+const HANDLERS: Readonly<Record<string, Handler>> = {
+  async list(invocation) {
+    const runs = await invocation.dogged.list({});
+    if (runs.length === 0) invocation.warnOfLostRuns();
+    return invocation.show(runs, renderList);
+  },
+  logs({ dogged, json }, input) {
+    const entries = dogged.logs(input, { signal: stdoutClosed });
+    return writeAll(json ? jsonArrayPieces(entries) : logPieces(entries));
+  },
+  async events({ dogged }, input) {
+    for await (const event of dogged.events(input, { signal: stdoutClosed })) await write(`${JSON.stringify(event)}\n`);
+    return 0;
+  },
+  async wait(invocation, { id: text, timeout }: { id: string; timeout?: string }) {
+    const { dogged, progress } = invocation;
+    const { id } = await dogged.status({ id: text });
+    const over = new AbortController();
+    const [view] = await Promise.all([
+      dogged.wait({ id, timeout }).finally(() => timeout && over.abort()),
+      progress.follow(dogged, id, over.signal),
+    ]);
+    return invocation.showStop(view);
+  },
+  /** Piped, a patch must stay exact for `git apply`. */
+  async diff({ dogged, json }, input: { id: string; stat?: boolean; raw?: boolean }, usual) {
+    if (json || input.stat || isTerminal(process.stdout)) return usual();
+    const output = new Writable({ write: (chunk, _encoding, done) => void write(chunk).then(() => done(), done) });
+    const { patch, masked } = await dogged.diff(input, { output });
+    if (masked) dogged.runtime.host.warn("This diff is masked, and cannot be applied. Add --raw for the exact one.");
+    await write(patch);
+    return 0;
+  },
+  init(invocation, input: { host?: string }, usual) {
+    if (input.host) return callOperation(invocation, { operation: "initHost" }, { ...input, ...hostSettings(input.host) });
+    const [flag] = Object.keys(input);
+    if (!flag) return usual();
+    throw new DoggedError("usage", `--${flag} goes with --host.`, { hint: `dogged init --host pi --${flag}` });
+  },
+  demo: async (invocation, { keep = false }: { keep?: boolean }) => (await import("./demo.js")).runDemo(invocation, keep),
+  async ui(invocation, input) {
+    const { startDashboard } = await import("@dogged/dashboard/source");
+    const { url, port, close } = await startDashboard(invocation.dogged, input);
+    const stopped = once(invocation.interruption(), "abort");
+    const note = "Whoever has this address can steer your runs. Ctrl-C closes the dashboard, and stops no run.";
+    await invocation.show({ url, port }, () => `${paint("cyan", url)}\n${paint("dim", note)}`);
+    await stopped;
+    await close();
+    return 0;
+  },
+};
+
+/** Opens the project, does a command's work, and gives its exit code. */
+export function perform(spec: CommandSpec, input: Record<string, unknown>, globals: Globals): Promise<number> {
+  return invoke(globals, (invocation) => {
+    const usual = (): Promise<number> => callOperation(invocation, spec, input);
+    const handler = Object.hasOwn(HANDLERS, spec.name) ? HANDLERS[spec.name] : undefined;
+    return handler ? handler(invocation, input as never, usual) : usual();
+  });
+}

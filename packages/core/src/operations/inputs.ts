@@ -1,0 +1,66 @@
+// Fields that many operations share.
+import { z } from "zod";
+import { type Limits, limitsSchema } from "../contracts/limits.js";
+import { parseDuration } from "@dogged/text";
+
+/** For an operation's `runField`. */
+export const runIdSchema = z.string().min(1).describe("A run's id, a unique prefix of it, or `last`");
+
+/** For an operation that steers a run: the run, and the key that `context.steer` takes. */
+export const steeringShape = {
+  id: runIdSchema,
+  requestId: z.string().min(1).max(200).optional().describe("Repeating the call with this key changes nothing"),
+};
+
+/** For an operation that lets its caller choose the agent. `host.profile` takes these. */
+export const agentShape = {
+  agent: z.string().min(1).optional().describe("pi, opencode, codex, claude, gemini, or one from the config"),
+  model: z.string().min(1).optional().describe("The model, in the agent's own spelling"),
+  agentCmd: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe("Any shell command as the agent: prompt on stdin, answer on stdout"),
+};
+
+const DURATION = 'expected a duration such as "90s", "5m" or "2h"';
+
+export const durationSchema = z
+  .string({ error: DURATION })
+  .refine((text) => (parseDuration(text) ?? 0) >= 1, DURATION)
+  .optional();
+
+const { shape } = limitsSchema;
+
+/** Limits as people write them, in flags, tool calls and the config. */
+export const limitSettingsSchema = z.strictObject({
+  maxTurns: shape.maxTurns.describe("A goal's turns (default: 50)"),
+  maxRejections: shape.maxRejections.describe("A goal's rejected claims (default: 3)"),
+  maxNoProgress: shape.maxNoProgress.describe("A goal's turns in a row without progress (default: 3)"),
+  maxFailures: shape.maxFailures.describe("Failed attempts in a row (default: 5)"),
+  maxCalls: shape.maxCalls.describe("Agent calls"),
+  maxTokens: shape.maxTokens.describe("Tokens, cached ones included"),
+  maxCost: shape.maxCost.describe("US dollars, as the agent reports them"),
+  maxTime: durationSchema.describe("Time spent working, such as 90s, 5m or 2h"),
+  turnTimeout: durationSchema.describe("One agent call (default: 30m)"),
+  checkTimeout: durationSchema.describe("One check or command (default: 10m)"),
+  idleTimeout: durationSchema.describe("An agent's silence outside a tool call (default: 10m)"),
+  toolTimeout: durationSchema.describe("One tool call (default: none of its own)"),
+});
+export type LimitSettings = z.infer<typeof limitSettingsSchema>;
+
+export function toLimits(settings: LimitSettings = {}): Limits {
+  const entries = Object.entries(settings).flatMap(([name, value]) => {
+    if (value === undefined) return [];
+    return [typeof value === "string" ? [`${name}Ms`, Math.round(parseDuration(value) ?? 0)] : [name, value]];
+  });
+  return limitsSchema.parse(Object.fromEntries(entries));
+}
+
+/** What every operation that makes a run takes. */
+export const newRunShape = {
+  id: z.string().optional().describe("The new run's id"),
+  limits: limitSettingsSchema.optional(),
+  labels: z.record(z.string(), z.string()).optional(),
+};

@@ -1,0 +1,121 @@
+import type { z } from "zod";
+import type { Command } from "../contracts/events.js";
+import type { RunView } from "../contracts/run-view.js";
+import type { RunHandle, Runtime, StartRequest } from "../runtime/runtime.js";
+import type { Watcher } from "../step/services.js";
+import type { Rendering } from "./rendering.js";
+
+/**
+ * A `person` uses the CLI or the SDK, and may call every operation. A `step` is an agent or a command of the run that
+ * the call is about, or of any run if it is about none. A `chat` calls tools in a host, and the `page` is the dashboard.
+ */
+export type Caller = "person" | "step" | "chat" | "page";
+
+/** What an operation is called with. */
+export interface OperationContext<Settings = unknown> {
+  readonly runtime: Runtime;
+  /** The folder that the caller is in. */
+  readonly cwd: string;
+  /** The plugin's own settings, parsed by its `config`. */
+  readonly config: Settings;
+  readonly signal?: AbortSignal | undefined;
+  /** Pass it to the runtime, so that the caller sees a run that the operation drives. */
+  readonly watch?: Watcher | undefined;
+  /** Applies a command once for each `requestId`. A run that stood still for want of it goes on in the background. */
+  steer(id: string, command: Command, requestId?: string): Promise<RunView>;
+  /** Shows a line to a person who watches. */
+  progress(line: string): void;
+}
+
+/** How one field of an input is offered, where its name and its schema do not say enough. */
+export interface FieldOptions {
+  /** Such as `--check <cmd>` or `-m, --comment <text>`. With `false`, only the SDK and the page can give it. */
+  readonly flag?: string | false;
+  /** The heading that the flag has in the command's help. */
+  readonly group?: string;
+  /** A field that cannot be given with it. */
+  readonly conflicts?: string;
+  /** For `KEY=VALUE` flags: what joins the values of a repeated key. Without it, the last one counts. */
+  readonly join?: string;
+  /** Its name in the hosts' tool. */
+  readonly toolName?: string;
+  /** It holds shell commands. The page can never give it, and a host asks for it as it does for any command. */
+  readonly shell?: boolean;
+}
+
+/** How an operation is offered as a command. */
+export interface CommandOptions {
+  /** Its heading in the list of commands. */
+  readonly group?: string;
+  /** The fields that are given by position. Default: the `runField`. */
+  readonly args?: readonly string[];
+  /** Each without the program's name. */
+  readonly examples?: readonly string[];
+  /** Ctrl-C fires `signal` and does not end the process. With `finish`, that is the command's normal end. */
+  readonly onInterrupt?: "abort" | "finish";
+}
+
+/** A new run, as far as its operation decides it. The id is made from `name`, unless the caller gives one. */
+export type NewRunSpec = Pick<StartRequest, "kind" | "request" | "worktree"> & { readonly name?: string };
+
+/** Something that users can do. It has exactly one of `run`, `stream`, `start` and `drive`. */
+export interface OperationDefinition<
+  Name extends string = string,
+  Schema extends z.ZodObject = z.ZodObject,
+  Result = unknown,
+  Context = OperationContext,
+> {
+  /** `cancelNode` gives the command `cancel-node`, the method `cancelNode` and the tool `dogged_cancel_node`. */
+  readonly name: Name;
+  /** Its first sentence stands in lists. */
+  readonly description: string;
+  /** Each field is a flag, and its description is the flag's help. */
+  readonly input: Schema;
+  /** Default: a person, a step and a chat. */
+  readonly callers?: readonly Caller[];
+  /** The field that names the run it is about. The operation gets the whole id, though callers may give a prefix or `last`. */
+  readonly runField?: string;
+  /** It changes nothing, so a host need not ask before it is called. */
+  readonly readOnly?: boolean;
+  /** It is refused while the config is broken. Default: if it has `start`, or its plugin has a `config`. */
+  readonly needsConfig?: boolean;
+  /** By name. A field of a nested object is named `outer.inner`. */
+  readonly fields?: Readonly<Record<string, FieldOptions>>;
+  /** With `false`, it has no command. */
+  readonly command?: CommandOptions | false;
+  /** What a model should know beyond the description. */
+  readonly toolNote?: string;
+  /** The only fields that the page may give. Default: all that hold no shell command. */
+  readonly pageFields?: readonly string[];
+  /** A flag that calls another operation instead, with the fields that it takes, to show what this one would do. */
+  readonly preview?: { readonly flag: string; readonly description: string; readonly operation: string };
+  /** Fields that `resume` takes too. The run kind's `resume` gets those that were given, as `amendments`. */
+  readonly amendable?: readonly string[];
+  /** Gives JSON. Throw a `DoggedError` to refuse. */
+  run?(input: z.output<Schema>, context: Context): Result | Promise<Result>;
+  /** Gives results as they come, to a person or a program. */
+  stream?(input: z.output<Schema>, context: Context): AsyncIterable<Result>;
+  /** Says which run to start. The operation also takes `id`, `limits`, `labels`, `executor` and `detach`. */
+  start?(input: z.output<Schema>, context: Context): NewRunSpec | Promise<NewRunSpec>;
+  /** Starts or resumes a run through the runtime. The operation also takes `detach`. */
+  drive?(input: z.output<Schema>, context: Context): Promise<RunHandle>;
+  /** The result for people. Default: its `text`, the status of a run, or else its JSON. */
+  render?(result: Result, input: z.input<Schema>, reader: Caller): Rendering;
+  /** Whether the caller has asked for a result in which no secret is masked. */
+  isExact?(input: z.output<Schema>): boolean;
+  /** Default: 0. */
+  exitCode?(result: Result): number;
+}
+
+/** Returns its argument, with the types of the input and the result worked out. */
+export function defineOperation<
+  const Name extends string,
+  Schema extends z.ZodObject,
+  Result = RunView,
+  Context = OperationContext,
+  const Has extends keyof OperationDefinition = never,
+>(
+  definition: OperationDefinition<Name, Schema, Result, Context> & { readonly [Key in Has]: unknown },
+): OperationDefinition<Name, Schema, Result, Context> & { readonly [Key in Has]: unknown } {
+  return definition;
+}

@@ -1,0 +1,41 @@
+import { clip } from "@dogged/text";
+import type { Fact, PendingApproval, RunOverview, RunStatus, RunView } from "../contracts/run-view.js";
+import { isFinal } from "./state.js";
+
+type Fields = Readonly<Record<string, unknown>>;
+type Standing = Pick<RunView, "status" | "parent" | "imported" | "worktree">;
+
+/** Whether a runner is at work on it, or waiting to be. */
+export function isActive(status: RunStatus): boolean {
+  return status === "running" || status === "waiting";
+}
+
+/** A kind without an `overview` may list the approvals that it waits for in its view. */
+export function approvalsIn({ approvals }: Fields): PendingApproval[] {
+  return Array.isArray(approvals) ? approvals.filter((item) => item?.node && item.message && item.requestedAt) : [];
+}
+
+function factsIn(fields: Fields): Fact[] {
+  return Object.entries(fields).map(([name, value]) => ({
+    name,
+    text: clip(typeof value === "string" ? value : (JSON.stringify(value) ?? ""), 4000),
+    isResult: name === "result",
+  }));
+}
+
+/** A run inside another is driven through that one. */
+function commonActions({ status, parent, worktree }: Standing, own: Partial<RunOverview>): string[] {
+  return [
+    ...(parent || isFinal(status) ? [] : [isActive(status) ? "pause" : "resume", "cancel"]),
+    ...(own.approvals?.length && !isFinal(status) ? ["approve", "reject"] : []),
+    ...(own.questions?.length && !isFinal(status) ? ["send"] : []),
+    ...(worktree && !parent && !isActive(status) ? ["apply"] : []),
+  ];
+}
+
+/** Completes what a kind says of its run. One that is over, or only to be read, asks nothing of anyone. */
+export function overviewOf(run: Standing, own: Partial<RunOverview>, fields: Fields): RunOverview {
+  const { approvals = [], questions = [] } = run.imported || isFinal(run.status) ? {} : own;
+  const actions = run.imported ? [] : [...new Set([...commonActions(run, own), ...(own.actions ?? [])])];
+  return { ...own, approvals, questions, actions, facts: (own.facts ?? factsIn(fields)).filter(({ text }) => text) };
+}

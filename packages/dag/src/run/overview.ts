@@ -1,0 +1,60 @@
+import { clip, counted, firstLines, formatDuration, type RunOverview, type RunState, renderedText, table } from "@dogged/core";
+import { approvalsIn, questionsIn } from "./answers.js";
+import type { DagData, DagEvent, NodeRecord } from "./state.js";
+import { countNodes, firstLine } from "./view.js";
+
+const MOST_NODES = 40;
+const ORDINARY = ["succeeded", "pending", "skipped"];
+
+function rowOf([id, record]: [string, NodeRecord]): string[] {
+  const { status, reason, message, allowed, changed, reopened, origin, startedAt, endedAt } = record;
+  const remarks = [
+    origin && `reused from ${origin}`,
+    reopened && `try ${reopened + 1}`,
+    changed && `${counted(changed.length, "file")} changed`,
+    allowed && "allowed",
+    status === "skipped" && reason === "condition" && "its condition is false",
+    message && clip(firstLine(message), 100),
+  ];
+  const time = startedAt === undefined || endedAt === undefined ? "" : formatDuration(endedAt - startedAt);
+  return [id, status, time, remarks.filter(Boolean).join("; ")];
+}
+
+/** Of a large graph, only the nodes that need attention. */
+function nodesText(all: readonly [string, NodeRecord][]): string {
+  const notable = all.length <= MOST_NODES ? all : all.filter(([, { status }]) => !ORDINARY.includes(status));
+  const shown = (notable.length > 0 ? notable : all).slice(0, MOST_NODES);
+  const placeOf = (id: string): number => all.findIndex(([other]) => other === id.split("/", 1)[0]);
+  const places = new Map(shown.map(([id]) => [id, placeOf(id)]));
+  const rows = shown.sort(([a], [b]) => (places.get(a) ?? 0) - (places.get(b) ?? 0)).map(rowOf);
+  const rest = all.length - shown.length;
+  return renderedText([...table(rows), ...(rest > 0 ? [`and ${rest} more: see --json`] : [])]);
+}
+
+export function overview({ data, outcome, parent, labels }: Readonly<RunState<DagData>>): Partial<RunOverview> {
+  const all = Object.entries(data.nodes);
+  const done = all.filter(([, { status }]) => status === "succeeded" || status === "skipped");
+  const failed = all.flatMap(([id, { status, message = "" }]) =>
+    status === "failed" ? `Node ${id} failed: ${firstLine(message)}` : [],
+  );
+  const { output } = data;
+  return {
+    progress: `nodes: ${done.length}/${all.length}`,
+    counts: countNodes(data),
+    approvals: approvalsIn(data),
+    questions: questionsIn(data),
+    actions: outcome && !parent ? ["rerun"] : [],
+    lineage: data.lineage,
+    facts: [
+      { name: "why rerun", text: labels.rerunReason },
+      { name: "nodes", text: nodesText(all) },
+      { name: "failures", text: firstLines(failed), isResult: true },
+      { name: "result", text: clip(typeof output === "string" ? output : (JSON.stringify(output) ?? ""), 10_000), isResult: true },
+    ],
+  };
+}
+
+export function failedPart(event: DagEvent): { part: string; category?: string | undefined; message?: string | undefined } | undefined {
+  const hasFailed = event.type === "node.stopped" && event.status === "failed";
+  return hasFailed ? { part: event.node, category: event.reason, message: event.message } : undefined;
+}

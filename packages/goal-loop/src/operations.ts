@@ -1,0 +1,118 @@
+import {
+  changeLines,
+  defineOperation,
+  type KindOverrides,
+  type Line,
+  runIdSchema,
+  steeringShape,
+  styled,
+} from "@dogged/core";
+import { z } from "zod";
+import { goalRequestSchema } from "./run/contract.js";
+import { goalChanges } from "./run/history.js";
+import { applyGoal, forceGoal, type Reverification, rewindGoal, verifyGoal } from "./run/operations.js";
+import { readTurns } from "./run/turns.js";
+
+const goal = defineOperation({
+  name: "goal",
+  description: "Keep an agent working until the checks pass. Dogged runs them itself, and rejects false claims.",
+  toolNote: "The worker cannot see this chat, so put all that it needs to know in the objective.",
+  input: goalRequestSchema,
+  amendable: ["checks", "allowEdit", "agent", "model", "agentCmd"],
+  fields: {
+    checks: { flag: "--check <cmd>", shell: true },
+    protect: { flag: "--protect <glob>" },
+    allowEdit: { flag: "--allow-edit <glob>" },
+    checkDir: { flag: "--check-dir <dir>" },
+    progressFile: { flag: "--progress-file <file>" },
+    role: { flag: "--role <name>", group: "Agent" },
+    skills: { flag: "--skill <name>", group: "Agent" },
+    systemPrompt: { group: "Agent" },
+  },
+  command: {
+    args: ["objective"],
+    examples: [
+      'goal "make the tests pass" --check "npm test"',
+      'goal "port src/ to ESM" --check "npm test" --agent codex --max-time 2h --worktree --detach',
+      'goal "explain how login works" --read-only',
+    ],
+  },
+  start: (request) => ({ kind: "goal", name: request.name, request }),
+});
+
+const nudge = defineOperation({
+  name: "nudge",
+  description: "End a goal's stuck turn, and prompt again.",
+  input: z.strictObject(steeringShape),
+  runField: "id",
+  command: { group: "Steer a run", examples: ["nudge last"] },
+  run: ({ id, requestId }, { steer }) => steer(id, { type: "nudge" }, requestId),
+  render: ({ id }) => `${id} was nudged.`,
+});
+
+function verificationLines({ ok, treeMatches, changes, checks, voidedBy }: Reverification): Line[] {
+  const results = checks.flatMap(({ passed, command, stdout, stderr }): Line[] => [
+    [passed ? styled("green", "passed") : styled("red", "failed"), ` ${command}`],
+    ...(passed ? [] : [stdout, stderr].filter((text) => text.trim()).map((text) => [styled("dim", text.trimEnd())])),
+  ]);
+  return [
+    ...(treeMatches
+      ? ["The files are those of the receipt."]
+      : ["The files differ from the receipt:", ...changeLines(changes)]),
+    ...results,
+    ...(voidedBy.length > 0 ? [`The checks changed protected files, now put back: ${voidedBy.join(", ")}`] : []),
+    [ok ? styled("green", "Verified.") : styled("red", "Not verified.")],
+  ];
+}
+
+const verify = defineOperation({
+  name: "verify",
+  description: "Compare the files with a goal's receipt, and run its checks again.",
+  input: z.strictObject({ id: runIdSchema }),
+  runField: "id",
+  callers: ["person", "step"],
+  command: { group: "Review the work", examples: ["verify last && git push"], onInterrupt: "abort" },
+  run: async ({ id }, { runtime, signal }) => ({ id, ...(await verifyGoal(runtime, id, { signal })) }),
+  render: verificationLines,
+  exitCode: ({ ok }) => (ok ? 0 : 1),
+});
+
+const force = defineOperation({
+  name: "force",
+  description: "Complete or block a goal by your own decision. The record says that it was forced.",
+  input: z.strictObject({
+    id: runIdSchema,
+    to: z.enum(["complete", "block"]),
+    reason: z.string().trim().min(1).max(2000).default("No reason was given.").describe("Why, for the record"),
+  }),
+  runField: "id",
+  callers: ["person"],
+  command: {
+    group: "Review the work",
+    args: ["id", "to"],
+    examples: ['force last complete --reason "The failing test is a known flake"'],
+  },
+  async run({ id, to, reason }, { runtime }) {
+    await forceGoal(runtime, id, to === "complete" ? "succeeded" : "blocked", reason);
+    return runtime.status(id);
+  },
+});
+
+const turns = defineOperation({
+  name: "turns",
+  description: "A goal turn by turn. A run of another kind has none.",
+  input: z.strictObject({
+    id: runIdSchema,
+    full: z.number().int().min(0).optional().describe("The turn whose answer and checks to include"),
+  }),
+  runField: "id",
+  readOnly: true,
+  callers: ["person", "step", "page"],
+  command: false,
+  run: ({ id, full }, { runtime }) => readTurns(runtime, id, full),
+});
+
+export const goalOperations = [goal, nudge, verify, force, turns] as const;
+
+/** A goal keeps its turns and its worktree in a record of its own. */
+export const goalOverrides: KindOverrides = { kind: "goal", changes: goalChanges, rewind: rewindGoal, apply: applyGoal };

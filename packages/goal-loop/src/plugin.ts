@@ -1,0 +1,17 @@
+import type { Plugin } from "@dogged/core";
+import { goalOperations, goalOverrides } from "./operations.js";
+import { goalKind } from "./run/kind.js";
+import { checksStep } from "./steps/checks.js";
+import { judgeStep } from "./steps/judge.js";
+import { receiptStep } from "./steps/receipt.js";
+import { rewindStep } from "./steps/rewind.js";
+import { turnStep } from "./steps/turn.js";
+
+/** Brings the run kind `goal`, whose request is a `GoalRequest`, and the operations on it. */
+export const goalPlugin: Plugin & { readonly operations: typeof goalOperations } = {
+  name: "goal-loop",
+  runKinds: [goalKind],
+  stepTypes: [turnStep, checksStep, judgeStep, receiptStep, rewindStep],
+  operations: goalOperations,
+  overrides: [goalOverrides],
+};

@@ -1,0 +1,81 @@
+import { kindEventsOf, type Runtime, totalTokens } from "@dogged/core";
+import { type CheckResult, type GoalEvent, hasPassed } from "../machine/events.js";
+import { describeGoalEvent } from "./describe.js";
+
+/** One turn of a goal. Turn 0 is the run of the checks before any work. */
+export interface Turn {
+  readonly turn: number;
+  /** `open`: it has no result yet. `claimed`: its claim is not judged yet. `returned`: its claim was not checked. */
+  outcome: "open" | "ended" | "stopped" | "failed" | "blocked" | "claimed" | "returned" | "rejected" | "accepted";
+  timeMs: number;
+  tokens: number;
+  cost?: number | undefined;
+  changedFiles: boolean;
+  /** What the host said of it, as `dogged logs` does. */
+  readonly account: string[];
+  /** The end of the answer, and the latest checks. Only for the turn that was asked for. */
+  answer?: string | undefined;
+  checks?: (CheckResult & { readonly passed: boolean })[] | undefined;
+}
+
+type TurnEvent = Extract<GoalEvent, { turn: number }>;
+
+function outcomeAfter(event: TurnEvent, before: Turn["outcome"]): Turn["outcome"] {
+  switch (event.type) {
+    case "goal.turn-started":
+      return "open";
+    case "goal.turn-finished": {
+      const { outcome, block, claim } = event.result;
+      if (outcome !== "ok") return outcome === "cancelled" ? "stopped" : "failed";
+      return block !== undefined ? "blocked" : claim ? "claimed" : "ended";
+    }
+    case "goal.checks-finished": {
+      const { checks, cutOff, files } = event.verification;
+      if (cutOff) return before;
+      if (event.turn === 0) return "ended";
+      return checks.every(hasPassed) && !files.undone?.length && !files.notUndone ? "claimed" : "rejected";
+    }
+    case "goal.judge-finished":
+      return event.judgement.verdict?.approved === false ? "rejected" : before;
+    case "goal.claim-returned":
+      return "returned";
+    case "goal.accepted":
+      return "accepted";
+    default:
+      return before;
+  }
+}
+
+function apply(turn: Turn, event: TurnEvent, inFull: boolean): void {
+  turn.outcome = outcomeAfter(event, turn.outcome);
+  if (event.type === "goal.turn-finished") {
+    const { durationMs, usage, files, answer } = event.result;
+    turn.timeMs += durationMs;
+    turn.tokens += totalTokens(usage);
+    if (usage.cost !== undefined) turn.cost = (turn.cost ?? 0) + usage.cost;
+    turn.changedFiles ||= files.changed;
+    if (inFull) turn.answer = answer;
+  } else if (event.type === "goal.checks-finished" && inFull) {
+    turn.checks = event.verification.checks.map((check) => ({ ...check, passed: hasPassed(check) }));
+  }
+}
+
+async function* goalEvents(runtime: Runtime, id: string): AsyncGenerator<GoalEvent> {
+  for await (const { event } of runtime.events(id)) {
+    yield* kindEventsOf(event).filter((own): own is GoalEvent => own.type.startsWith("goal."));
+  }
+}
+
+/** `full` is the turn whose answer and checks to include. */
+export async function readTurns(runtime: Runtime, id: string, full: number | undefined): Promise<Turn[]> {
+  const found = new Map<number, Turn>();
+  for await (const event of goalEvents(runtime, id)) {
+    if (!("turn" in event)) continue;
+    const blank: Turn = { turn: event.turn, outcome: "open", timeMs: 0, tokens: 0, changedFiles: false, account: [] };
+    const turn = found.get(event.turn) ?? blank;
+    found.set(event.turn, turn);
+    apply(turn, event, event.turn === full);
+    turn.account.push(...(describeGoalEvent(event)?.split("\n") ?? []));
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,82 @@
+import { type Environment, type Plugin, suggest } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
+import { z } from "zod";
+import type { Layer } from "./layers.js";
+import { CONFIG_KEYS, type Config, configSchema } from "./schema.js";
+
+const mapSchema = z.record(z.string(), z.unknown());
+const mapOf = (value: unknown): Record<string, unknown> | undefined => mapSchema.safeParse(value).data;
+
+/** Throws unless the plugin's name is free as a key of the config. */
+export function assertSettingsKey({ name, config }: Plugin, others: readonly Plugin[]): void {
+  if (!config || !(name in configSchema.shape || others.some((other) => other.config && other.name === name))) return;
+  throw new DoggedError("invalid-plugin", `Plugin "${name}" cannot have settings, as that key of the config is taken.`, {
+    hint: "Rename the plugin.",
+  });
+}
+
+/** The first problem, with its line. `under` is the path of what was parsed. */
+function explain(error: z.ZodError, under: string[], layer: Layer | undefined, keys: readonly string[]): DoggedError {
+  const [issue] = error.issues;
+  const [stray] = issue?.code === "unrecognized_keys" ? issue.keys : [];
+  const path = [...under, ...(issue?.path ?? [])];
+  const close = stray && suggest(stray, keys);
+  const problem = stray
+    ? `"${stray}" is not a setting here.${close && close !== stray ? ` Did you mean "${close}"?` : ""}`
+    : `${path.join(".") || "the file"}: ${issue?.message}`;
+  const hint = "Set it in .dogged/config.yaml.";
+  return layer?.invalid([...path, stray ?? []].flat(), problem, error) ?? new DoggedError("invalid-config", problem, { hint });
+}
+
+/** A model or an agent belongs to the layer that names it: a model never carries over to another layer's agent. */
+function overlay(base: Config, over: Config): Config {
+  return {
+    ...base,
+    ...(over.agent !== undefined && over.agent !== base.agent && { model: undefined }),
+    ...over,
+    agents: { ...base.agents, ...over.agents },
+    limits: { ...base.limits, ...over.limits },
+    ...(base.nesting && { nesting: { ...base.nesting, ...over.nesting } }),
+    plugins: [...new Set([...(base.plugins ?? []), ...(over.plugins ?? [])])],
+  };
+}
+
+/** A misspelt setting is an error, also where the plugin's schema would drop it. */
+function strict(schema: z.ZodType): z.ZodType {
+  return schema instanceof z.ZodObject && !schema.def.catchall ? schema.strict() : schema;
+}
+
+/**
+ * The environment overrides the project's file, which overrides the user's. After an error, the general settings are
+ * empty, and a plugin whose own are at fault has its defaults, if it has any.
+ */
+export function parseConfig(
+  layers: readonly Layer[],
+  plugins: readonly Plugin[],
+  { DOGGED_AGENT: agent, DOGGED_MODEL: model }: Environment,
+): { config: Config; error: DoggedError | undefined } {
+  const schemas = plugins.flatMap(({ name, config }) => (config ? [[name, strict(config)] as const] : []));
+  const keys = schemas.flatMap(([name, own]) => [name, ...Object.keys(own instanceof z.ZodObject ? own.shape : {})]);
+  const general = configSchema.extend(Object.fromEntries(schemas.map(([name]) => [name, z.unknown().optional()])));
+  const errors: DoggedError[] = [];
+  const parsed = layers.map((layer): Config => {
+    const { data, error } = general.safeParse(layer.value);
+    if (error) errors.push(explain(error, [], layer, [...CONFIG_KEYS, ...keys]));
+    return { ...data, plugins: [...layer.plugins] };
+  });
+  const isWhole = errors.length === 0 && layers.every(({ error }) => !error);
+  const config = isWhole ? [...parsed, { ...(agent && { agent }), ...(model && { model }) }].reduce(overlay, {}) : {};
+  for (const [name, schema] of schemas) {
+    const giving = layers.filter(({ value }) => mapOf(value)?.[name] !== undefined);
+    const values = giving.map(({ value }) => mapOf(value)?.[name]);
+    const merged = values.every(mapOf) ? Object.assign({}, ...values) : values.at(-1);
+    const absent = [undefined, {}].map((value) => schema.safeParse(value)).find(({ success }) => success);
+    const { data, error } = (giving.length === 0 && absent) || schema.safeParse(merged);
+    const [field = ""] = error?.issues.flatMap((issue) => ("keys" in issue ? issue.keys : issue.path)) ?? [];
+    const atFault = giving.findLast((_layer, at) => field in (mapOf(values[at]) ?? {})) ?? giving.at(-1);
+    if (error) errors.push(explain(error, [name], atFault, keys));
+    if (error && !absent) delete config[name];
+    else config[name] = error ? absent?.data : data;
+  }
+  return { config, error: errors[0] };
+}

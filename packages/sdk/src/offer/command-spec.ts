@@ -1,0 +1,73 @@
+import type { CommandOptions } from "@dogged/core";
+import type { z } from "zod";
+import { kebab } from "../names.js";
+import type { Operation } from "../operation.js";
+import type { FieldSpec } from "./field-text.js";
+import { jsonSchemaOf, optionsOf } from "./fields.js";
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** An operation as a command, in plain data. */
+export interface CommandSpec extends Pick<CommandOptions, "onInterrupt"> {
+  readonly name: string;
+  readonly operation: string;
+  readonly description: string;
+  readonly group: string;
+  readonly examples: readonly string[];
+  readonly args: readonly (FieldSpec & { readonly isRun: boolean })[];
+  readonly flags: readonly FieldSpec[];
+}
+
+/** Of several choices, the first that is not `null` decides how text is read. */
+function plain(given: Schema | boolean | readonly unknown[] | undefined): Schema {
+  const schema = typeof given === "object" && !Array.isArray(given) ? (given as Schema) : {};
+  const first = schema.anyOf?.find((choice) => choice.type !== "null");
+  return first ? { ...plain(first), ...schema } : schema;
+}
+
+function fieldOf({ definition }: Operation, path: string[], schema: Schema, required: boolean): FieldSpec[] {
+  const { flag, group, conflicts, join } = optionsOf(definition, path.join("."));
+  const isMap = schema.type === "object" && !schema.properties && schema.additionalProperties;
+  const many = schema.type === "array" ? "list" : isMap ? "pairs" : undefined;
+  const one = many ? plain(many === "list" ? schema.items : schema.additionalProperties) : schema;
+  const type = (["boolean", "string", "number", "integer"] as const).find((name) => name === one.type) ?? "json";
+  const { exclusiveMinimum: above, minimum, maximum } = one;
+  const isLimit = path.length > 1 && path[0] === "limits";
+  const text = isLimit ? "duration" : one.enum ? "choice" : "text";
+  const value = many === "pairs" ? "key=value" : { string: text, json: "json" }[type as string];
+  const usual = `--${kebab((isLimit ? path.slice(1) : path).join("-"))}${type === "boolean" && !many ? "" : ` <${value ?? "n"}>`}`;
+  const least = typeof above === "number" ? above + (type === "integer" ? 1 : Number.MIN_VALUE) : minimum;
+  const { description = "", default: fallback } = schema;
+  const choices = type === "string" ? one.enum?.map(String) : undefined;
+  const field = { path, description, required, type, many, choices, minimum: least, maximum, default: fallback } as const;
+  return flag === false ? [] : [{ ...field, flag: flag ?? usual, group, conflicts, join }];
+}
+
+/** Each field that can be typed. Those of a nested object stand by themselves. */
+export function fieldsOf(operation: Operation): FieldSpec[] {
+  const walk = ({ properties = {}, required = [] }: Schema, outer: string[], isRequired: boolean): FieldSpec[] =>
+    Object.entries(properties).flatMap(([name, given]) => {
+      const [schema, path, needed] = [plain(given), [...outer, name], isRequired && required.includes(name)];
+      return schema.properties && outer.length === 0 ? walk(schema, path, needed) : fieldOf(operation, path, schema, needed);
+    });
+  return walk(jsonSchemaOf(operation.input), [], true);
+}
+
+/** The commands that these operations give. */
+export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
+  return operations.flatMap((operation) => {
+    const { name, description, command = {}, runField, preview, start, drive } = operation.definition;
+    if (command === false) return [];
+    const { group = (start ?? drive) ? "Start work" : "From plugins", examples = [], onInterrupt } = command;
+    const { args: positions = runField ? [runField] : [] } = command;
+    const fields = fieldsOf(operation);
+    const args = positions.flatMap((position) =>
+      fields.flatMap((field) => (field.path.join(".") === position ? { ...field, isRun: position === runField } : [])),
+    );
+    const flags = [
+      ...fields.filter(({ path }) => !positions.includes(path.join("."))),
+      ...(preview ? fieldOf(operation, [preview.flag], { type: "boolean", description: preview.description }, false) : []),
+    ];
+    return { name: kebab(name), operation: name, description, group, examples, onInterrupt, args, flags };
+  });
+}

@@ -1,0 +1,50 @@
+import type { Caller, FieldOptions, OperationDefinition } from "@dogged/core";
+import { z } from "zod";
+import type { Operation } from "../operation.js";
+
+/** These mean the same in every operation. */
+const SHARED: Readonly<Record<string, FieldOptions>> = {
+  agent: { flag: "--agent <name>", group: "Agent", conflicts: "agentCmd" },
+  model: { flag: "--model <model>", group: "Agent" },
+  agentCmd: { flag: "--agent-cmd <cmd>", group: "Agent", shell: true },
+  requestId: { flag: "--request-id <key>" },
+  "limits.maxCost": { flag: "--max-cost <dollars>" },
+};
+const OF_NEW_RUNS: Readonly<Record<string, FieldOptions>> = {
+  id: { flag: "--id <id>" },
+  labels: { flag: false },
+  executor: { flag: "--executor <name>", group: "Many machines" },
+  sendUntracked: { group: "Many machines" },
+};
+
+/** `path` is a field's name, or `outer.inner`. */
+export function optionsOf({ fields, start, drive }: OperationDefinition, path: string): FieldOptions {
+  const group = path.startsWith("limits.") ? { group: "Limits" } : {};
+  return { ...group, ...SHARED[path], ...((start ?? drive) && OF_NEW_RUNS[path]), ...fields?.[path] };
+}
+
+export function mayCall({ definition }: Operation, caller: Caller): boolean {
+  const { callers = ["step", "chat"], stream } = definition;
+  return callers.includes(caller) && !stream;
+}
+
+/** The fields that the page may give. None of them names a command to run. */
+export function pageFieldsOf({ definition, input }: Operation): string[] {
+  const usual = [...Object.keys(definition.input.shape), ...(definition.start ? ["limits"] : [])];
+  const shell = Object.keys(definition.fields ?? {}).filter((path) => optionsOf(definition, path).shell);
+  return (definition.pageFields ?? usual).filter(
+    (name) => name in input.shape && !optionsOf(definition, name).shell && !shell.some((path) => path.startsWith(`${name}.`)),
+  );
+}
+
+export function jsonSchemaOf(input: z.ZodObject): z.core.JSONSchema.ObjectSchema {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(input, {
+    io: "input",
+    unrepresentable: "any",
+    override({ jsonSchema }): void {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  });
+  return { ...schema, type: "object" };
+}

@@ -1,0 +1,81 @@
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import {
+  createRuntime,
+  type Defaults,
+  type Environment,
+  findProject,
+  type Plugin,
+  type Runtime,
+  resolveMaxWorkers,
+  toLimits,
+} from "@dogged/core";
+import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
+import { assertOperationsFit } from "./catalog.js";
+import { readLayers } from "./config/layers.js";
+import { assertSettingsKey, parseConfig } from "./config/parse.js";
+import { loadPlugin } from "./config/plugins.js";
+import type { Config } from "./config/schema.js";
+import { notifier } from "./notify.js";
+import { builtInPlugins } from "./plugins.js";
+import { resolveProfile } from "./profiles.js";
+import type { DoggedOptions, Session } from "./session.js";
+
+function nestingOf({ nesting, maxWorkers: configured }: Config, env: Environment): Defaults["nesting"] {
+  if (!nesting?.enabled) return undefined;
+  const { maxWorkers } = resolveMaxWorkers({ env, configured, cores: availableParallelism() });
+  return { maxSlots: nesting.maxSlots, maxDepth: nesting.maxDepth ?? 1, maxWorkers };
+}
+
+/** A fault in the config, or in one of its plugins, unloads no other plugin: their runs must still be stoppable. */
+export async function openSession(options: DoggedOptions = {}): Promise<Session> {
+  const { env = process.env, clock, onWarning } = options;
+  const cwd = resolve(options.cwd ?? ".");
+  const project = await findProject(cwd, env);
+  const layers = await readLayers(project, env);
+  const errors: DoggedError[] = layers.flatMap(({ error }) => error ?? []);
+  const plugins: Plugin[] = [...builtInPlugins, ...(options.plugins ?? [])];
+  for (const name of new Set(layers.flatMap((layer) => layer.plugins))) {
+    try {
+      const plugin = await loadPlugin(name, project.root);
+      createRuntime({ project, plugins: [...plugins, plugin] });
+      assertOperationsFit(plugin, plugins);
+      assertSettingsKey(plugin, plugins);
+      plugins.push(plugin);
+    } catch (error) {
+      if (!isDoggedError(error)) throw error;
+      errors.push(error);
+    }
+  }
+  const { config, error } = parseConfig(layers, plugins, env);
+  if (error) errors.push(error);
+  const configured = [...plugins];
+  for (const { name, config: schema, configure } of plugins) {
+    if (!configure || (schema && !(name in config))) continue;
+    try {
+      const parts = { ...configure(config[name], { project, env }), name };
+      createRuntime({ project, plugins: [...configured, parts] });
+      configured.push(parts);
+    } catch (cause) {
+      const message = `The plugin ${name} cannot be set up: ${messageOf(cause)}`;
+      errors.push(new DoggedError("invalid-plugin", message, { hint: "Check its settings in the config.", cause }));
+    }
+  }
+  const [configError] = errors;
+  const { checks, protect, allowEdit, progressFile, worktree, maxWorkers, notify } = config;
+  const notifying = notify ? [{ name: "notify", observers: [notifier(notify, () => runtime.host)] }] : [];
+  const runtime: Runtime = createRuntime({
+    ...{ project, env, clock, onWarning, maxWorkers },
+    plugins: [...notifying, ...configured],
+    defaults: {
+      ...{ checks, protect, allowEdit, progressFile, worktree, maxWorkers },
+      limits: toLimits(config.limits),
+      nesting: nestingOf(config, env),
+    },
+    profile: async (request, registry) => {
+      if (configError) throw configError;
+      return resolveProfile(request, { config, registry, root: project.root, env });
+    },
+  });
+  return { runtime, plugins, config, configError, cwd, options };
+}

@@ -1,0 +1,37 @@
+import { symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { writeFiles } from "@dogged/testkit";
+
+/** Lets the plugins of a scratch project import zod. */
+export function installZod(root: string) {
+  writeFiles(root, { "node_modules/.keep": "" });
+  symlinkSync(dirname(createRequire(import.meta.url).resolve("zod/package.json")), join(root, "node_modules/zod"));
+}
+
+/** A plugin's module, with `z` in scope. */
+export const pluginText = (body: string) => `import { z } from "zod";\nexport default ${body};\n`;
+
+export const GREET = pluginText(`{
+  name: "greet",
+  config: z.object({ word: z.string().default("hello"), loud: z.boolean().optional() }),
+  operations: [{
+    name: "greet",
+    description: "Say hello",
+    input: z.object({ firstName: z.string().describe("Whom") }),
+    run: async (input, context) => ({ text: context.config.word + " " + input.firstName }),
+  }],
+}`);
+
+/** The kind `ask`, whose runs are blocked at once. */
+export const askPlugin = (stateVersion = 1, view = "{ mood: 'old' }") =>
+  pluginText(`{
+  name: "ask",
+  runKinds: [{
+    name: "ask", input: z.object({}), event: z.object({ type: z.literal("ask.none") }), stateVersion: ${stateVersion},
+    prepare: async () => ({ input: {}, title: "Ask", writes: false }),
+    initial: () => ({}), reduce: (data) => data, view: () => (${view}),
+    drive: async () => ({ status: "blocked", message: "Why?" }),
+  }],
+  operations: [{ name: "ask", description: "Ask.", input: z.object({}), start: () => ({ kind: "ask", request: {} }) }],
+}`);

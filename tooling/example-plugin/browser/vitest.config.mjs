@@ -1,0 +1,9 @@
+// Tests wait on conditions, never on time, so these limits only catch a hang on a slow machine.
+export default {
+  test: {
+    include: ["browser/*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+  },
+};
