@@ -114,7 +114,9 @@ test("approving a script inside a workflow answers with the workflow's run, whic
     "flow.yaml": "nodes:\n  s: { workflow: s.mjs }",
     "s.mjs": "export default async (ctx) => (await ctx.approval('Go?')).approved;",
   });
-  expect((await dogged.run({ file: "flow.yaml", id: "r" })).hint).toBe("dogged approve r+s approval-1");
+  expect((await dogged.run({ file: "flow.yaml", id: "r" })).hint).toBe(
+    "dogged approve r s/approval-1, or dogged reject r s/approval-1",
+  );
   expect((await dogged.approve({ id: "r+s" })).id).toBe("r");
   expect((await dogged.wait({ id: "r" })).nodes.s.output).toBe(true);
 });

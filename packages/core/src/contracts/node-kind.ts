@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Approval } from "./approval.js";
-import type { Outcome } from "./events.js";
+import type { Command, Outcome } from "./events.js";
 import type { Host } from "./host.js";
 import type { AgentNeeds, Profile, ProfileRequest } from "./profile.js";
 import type { RunContext } from "./run-kind.js";
@@ -120,6 +120,8 @@ export interface NodeContext {
   readonly guidance: string;
   /** What the resume that took this try up again asks of its child run. */
   readonly amendments: Readonly<Record<string, unknown>> | undefined;
+  /** What a person has told this try's child run, oldest first. */
+  readonly commands: readonly Command[] | undefined;
   /** Names a step so that it belongs to this node and this try. */
   stepName(name?: string): string;
   step<In, Result>(type: StepType<In, Result>, input: In, name?: string): Promise<Result>;
@@ -128,6 +130,8 @@ export interface NodeContext {
   profile(key: string): Profile;
   /** Runs one pass of the body. The same `name` again takes that pass up where it was. */
   runBody(name: string, variables: Readonly<Record<string, unknown>>, feedback?: string): Promise<Pass>;
+  /** Runs one pass for each set of variables, with at most `limit` at work. One that waits for a person does not count. */
+  runItems(items: readonly Readonly<Record<string, unknown>>[], limit: number): Promise<NodeResult[]>;
   /** Gives an isolated or passive node the workspace for the length of `work`. Any other node holds it already. */
   withWorkspace<Value>(use: "read" | "exclusive", work: () => Promise<Value>): Promise<Value>;
   /** Resolves with `true` at the run's next command, or with `false` once the run has nothing else to do. */

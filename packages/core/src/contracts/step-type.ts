@@ -1,6 +1,6 @@
 import type { Snapshots } from "@dogged/workspace";
 import type { z } from "zod";
-import type { FileReport, RunEventOf, Unsettled } from "./events.js";
+import type { Command, FileReport, RunEventOf, Unsettled } from "./events.js";
 import type { AgentCall, AgentResult, CommandCall, CommandResult, Witness } from "./executor.js";
 import type { Host } from "./host.js";
 import type { Limits } from "./limits.js";
@@ -35,6 +35,8 @@ export interface ChildRequest extends ResumeRequest {
   readonly root?: string | undefined;
   /** Added to the environment of its agents and commands. */
   readonly env?: Readonly<Record<string, string>> | undefined;
+  /** All that a person has told it through its parent, oldest first. Each applies once. */
+  readonly commands?: readonly Command[] | undefined;
 }
 
 /** One attempt of a step. After a crash the step runs again from the top, and these give what they gave before. */

@@ -37,7 +37,7 @@ function passOn(commands: readonly Command[], { inbox, journal, host, state }: R
 /** Drives a run inside a step of its parent. It has its own journal and lease, and shares the rest. */
 export async function runChild(
   parent: Runner,
-  request: ChildRequest & { readonly commands?: readonly Command[] | undefined },
+  request: ChildRequest,
   attempt: LiveAttempt,
 ): Promise<RunView | undefined> {
   const { services, state } = parent;

@@ -6,11 +6,6 @@ import type { Decision, RunContext } from "../contracts/run-kind.js";
 import { freshAttempt } from "./fresh-attempt.js";
 import { snapshotStep } from "./snapshot-step.js";
 
-export { budgetOutcome, budgetStop } from "./budget.js";
-export * from "./child-task.js";
-export { freshAttempt } from "./fresh-attempt.js";
-export { type ItemSlot, mapItems } from "./map-items.js";
-
 export const approvalEventSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("approval.requested"),

@@ -88,9 +88,8 @@ export async function runChildTask(run: TaskRun, task: ChildTask): Promise<Child
       if (!canGoOn) return { category: "crashed", message, hint };
       if (task.signal?.aborted) return WITHDRAWN;
       if (isReplay) continue;
-      const isOwnLimit = child.status === "budget-limited" && !budgetStop(run);
-      // `budget` is the category that leaves a task, and its worktree, ready to carry on.
-      return { category: unattended && isOwnLimit ? "crashed" : "budget", message, hint };
+      if (child.status !== "budget-limited") return { category: "child-waits", message, hint };
+      return { category: unattended && !budgetStop(run) ? "crashed" : "budget", message, hint };
     }
   });
   return { ...result, child };
@@ -98,10 +97,10 @@ export async function runChildTask(run: TaskRun, task: ChildTask): Promise<Child
 
 /** The outcome with which to stop for a task that can carry on after a resume; `undefined` if the task is over. */
 export function stopFor(run: TaskRun, { failure, child }: ChildTaskResult): Outcome | undefined {
-  if (failure?.category !== "budget" && failure?.category !== "merge-conflict") return undefined;
+  if (!failure) return undefined;
   const { category: reason, message, hint } = failure;
-  if (reason === "merge-conflict") return { status: "blocked", reason, message, hint };
   const childStop = child && { ...outcomeSchema.parse(child), message, hint };
-  if (childStop && childStop.status !== "budget-limited") return childStop;
-  return budgetStop(run) ?? childStop ?? budgetOutcome("tokens", run.state);
+  if (reason === "merge-conflict") return { status: "blocked", reason, message, hint };
+  if (reason === "budget") return budgetStop(run) ?? childStop ?? budgetOutcome("tokens", run.state);
+  return reason === "child-waits" ? childStop : undefined;
 }

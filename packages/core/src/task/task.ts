@@ -4,6 +4,7 @@ import { agentChoiceSchema, agentOutcomeSchema } from "../contracts/driver.js";
 import { commandResultSchema } from "../contracts/executor.js";
 import type { Defaults } from "../contracts/host.js";
 import { usageSchema } from "../contracts/usage.js";
+import type { WorkspaceLock } from "../worktree/life-cycle.js";
 import { conflictSchema } from "../worktree/merge-step.js";
 
 /** Runs `merge` when no other work is in its way. */
@@ -26,6 +27,9 @@ export interface Task {
   readonly snapshot?: boolean | undefined;
   /** Work in a worktree made from the workspace as it is now, and merge the changes back. Fields override the defaults. */
   readonly isolate?: boolean | Defaults["worktree"];
+  /** Keeps other work out of the way while the worktree is made, and while it is merged. */
+  readonly workspaceLock?: WorkspaceLock | undefined;
+  /** The same, for the merge alone. */
   readonly mergeLock?: MergeLock | undefined;
   /** The same as `mergeLock`. */
   readonly mergeGate?: MergeLock | undefined;
@@ -36,7 +40,7 @@ export interface Task {
 }
 
 export const taskFailureSchema = z.object({
-  /** After `budget` and `merge-conflict` the same task can carry on. Every other failure is final. */
+  /** After `budget`, `merge-conflict` and `child-waits` the same task can carry on. Every other failure is final. */
   category: z.enum([
     ...agentOutcomeSchema.exclude(["ok"]).options,
     "command-failed",
@@ -44,6 +48,7 @@ export const taskFailureSchema = z.object({
     "setup-failed",
     "merge-conflict",
     "budget",
+    "child-waits",
   ]),
   /** Without secrets. Its first line stands alone. */
   message: z.string(),

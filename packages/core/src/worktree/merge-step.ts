@@ -28,7 +28,7 @@ type Conflict = z.infer<typeof conflictSchema>;
 
 const MOST_NAMED = 10;
 
-function describeConflicts(conflicts: readonly Conflict[]): string {
+export function describeConflicts(conflicts: readonly Conflict[]): string {
   const sides = conflicts
     .slice(0, MOST_NAMED)
     .map(({ path, reason, theirsAt }) => `${path} (${reason})${theirsAt ? `: its version is ${theirsAt}` : ""}`);

@@ -5,7 +5,6 @@ import { linesOf } from "../expression/values.js";
 import { count, isMapping, text } from "../file/fields.js";
 import { MAX_NODES } from "../file/limits.js";
 import { quote } from "../file/problem.js";
-import type { DagNodeContext } from "../run/node-context.js";
 import { moreUrgent } from "../run/pass.js";
 import { bodyFields } from "./group.js";
 
@@ -106,7 +105,7 @@ export const eachKind: NodeKind<z.infer<typeof fields>, Spec> = {
       calls: most && most * calls,
     };
   },
-  async run(spec, node: DagNodeContext): Promise<NodeResult> {
+  async run(spec, node): Promise<NodeResult> {
     const items = itemsOf(spec, node).map((item, index) => ({ [spec.as]: item, index }));
     return combine(await node.runItems(items, spec.concurrency ?? Infinity));
   },

@@ -10,7 +10,6 @@ import {
 import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { count, text, texts } from "../file/fields.js";
-import type { DagNodeContext } from "../run/node-context.js";
 import { agentFields } from "./prompt.js";
 import { runChildNode } from "./task.js";
 
@@ -90,7 +89,7 @@ export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
     };
     return { spec, workspace: own.readOnly ? "read" : "exclusive", calls: Infinity };
   },
-  run({ goal, request, limits: own }, node: DagNodeContext): Promise<NodeResult> {
+  run({ goal, request, limits: own }, node): Promise<NodeResult> {
     const objective = [node.render(goal), node.guidance].filter(Boolean).join("\n\n");
     // The run's limit counts where it is the higher, so that `resume --max-turns` reaches the goal.
     const limits = Object.fromEntries(

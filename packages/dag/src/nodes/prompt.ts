@@ -15,7 +15,7 @@ import { checkPatterns } from "../compile/common.js";
 import { text, texts } from "../file/fields.js";
 import { answersIn, combinedPrompt } from "./combined-prompt.js";
 import { asReview, reviewInstructions } from "./review.js";
-import { nodeResultOf, taskOf, taskRunOf } from "./task.js";
+import { nodeResultOf, taskOf } from "./task.js";
 
 export const agentFields = {
   role: text.optional(),
@@ -61,7 +61,7 @@ function ask(
   node: NodeContext,
 ): Promise<TaskResult> {
   const task = { ...taskOf(node), profile: node.profile(key), prompt, access, schema, protect, allowEdit };
-  return runAgentTask(taskRunOf(node), { ...task, ...(access !== "write" && { writes: [] }), outagesOnly: true });
+  return runAgentTask(node.run, { ...task, ...(access !== "write" && { writes: [] }), outagesOnly: true });
 }
 
 function conclude(

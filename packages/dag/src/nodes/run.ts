@@ -7,7 +7,7 @@ import {
 } from "@dogged/core";
 import { z } from "zod";
 import { text } from "../file/fields.js";
-import { nodeResultOf, taskOf, taskRunOf } from "./task.js";
+import { nodeResultOf, taskOf } from "./task.js";
 
 const fields = z.object({ run: text.describe("A shell command. Values reach it through `env`.") });
 
@@ -19,7 +19,7 @@ export const runKind: NodeKind<z.infer<typeof fields>, string> = {
     return { spec: run, workspace: "shared" };
   },
   async run(command, node): Promise<NodeResult> {
-    const task = await runCommandTask(taskRunOf(node), { ...taskOf(node), command });
+    const task = await runCommandTask(node.run, { ...taskOf(node), command });
     const result = nodeResultOf(task, node, task.text);
     const { exitCode, truncated } = task.command ?? {};
     if (truncated)

@@ -8,16 +8,11 @@ import {
   type Outcome,
   requestsOf,
   runChildTask,
-  type StepOptions,
-  type StepType,
   stopFor,
   type Task,
   type TaskResult,
-  type TaskRun,
-  worktreeOpenStep,
 } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
-import type { DagNodeContext } from "../run/node-context.js";
 
 /** Linux refuses to start a program with a longer variable. */
 const LONGEST_VARIABLE = 128 * 1024 - 1;
@@ -44,30 +39,7 @@ export function taskOf(node: NodeContext): Task {
   return {
     ...{ step: node.stepName(), label: node.id, env: envOf(node), timeoutMs, signal, isolate, snapshot: true },
     writes,
-    mergeGate: (merge) => node.withWorkspace("exclusive", merge),
-  };
-}
-
-/** Has the worktree of an isolated node made while no writer is halfway through. */
-export function taskRunOf(node: NodeContext): TaskRun {
-  const { run, isolate } = node;
-  if (!isolate) return run;
-  return {
-    ...{
-      state: run.state,
-      host: run.host,
-      artifacts: run.artifacts,
-      signal: run.signal,
-      keepsFiles: run.keepsFiles ?? false,
-    },
-    finishedAt: (ref) => run.finishedAt(ref),
-    allowance: () => run.allowance(),
-    step<In, Result>(options: StepOptions, type: StepType<In, Result>, input: In): Promise<Result> {
-      const step = (): Promise<Result> => run.step(options, type, input);
-      return type.name === worktreeOpenStep.name && run.finishedAt(options) === undefined
-        ? node.withWorkspace("read", step)
-        : step();
-    },
+    workspaceLock: (use, work) => node.withWorkspace(use, work),
   };
 }
 
@@ -112,12 +84,12 @@ export function nodeResultOf(task: TaskResult, node: NodeContext, output: unknow
 
 /** Runs a goal or a script as the work of a node. A person answers it through the workflow, by the node's id. */
 export async function runChildNode(
-  node: DagNodeContext,
+  node: NodeContext,
   child: Pick<ChildTask, "kind" | "name" | "request" | "limits">,
   outputOf: (view: ChildResult["view"]) => unknown,
 ): Promise<NodeResult> {
   const { id, run, amendments, commands } = node;
-  const task = await runChildTask(taskRunOf(node), { ...taskOf(node), ...child, amendments, commands });
+  const task = await runChildTask(run, { ...taskOf(node), ...child, amendments, commands });
   const { child: last, failure } = task;
   const plain = nodeResultOf(task, node, last && outputOf(last.view));
   const result = { ...plain, details: { ...plain.details, child: last?.id } };

@@ -1,7 +1,6 @@
 import type { FrozenFile, NodeKind, NodeResult, NodeSite, PreparedNode } from "@dogged/core";
 import { z } from "zod";
 import { text, textMap } from "../file/fields.js";
-import type { DagNodeContext } from "../run/node-context.js";
 import { runChildNode } from "./task.js";
 
 const fields = z.object({
@@ -29,7 +28,7 @@ export const workflowKind: NodeKind<z.infer<typeof fields>, Spec> = {
       };
     return { spec: { args }, workspace: "none", passive: true, calls };
   },
-  async run({ args: templates, script, agent }, node: DagNodeContext): Promise<NodeResult> {
+  async run({ args: templates, script, agent }, node): Promise<NodeResult> {
     const args = Object.fromEntries(Object.entries(templates).map(([name, value]) => [name, node.render(value)]));
     if (!script) return (await node.runBody("", args)).result;
     // Named for the node and not for the try, so that a retry keeps the calls that the script has finished.

@@ -1,4 +1,4 @@
-import type { NodeRecord } from "../run/state.js";
+import type { NodeRecord } from "../run/node-record.js";
 
 /** One change to some files. */
 export interface Edit {

@@ -43,8 +43,8 @@ function remarkOf(id: string, record: NodeRecord, node: GraphNode): Remark | und
   const { status, reason, message = "", details = {}, changed = [] } = record;
   const review = reviewSchema.safeParse(details.review).data;
   if (review) return { type: "review", node: id, review };
-  // A node that waits, as for a larger budget, is pending and has a reason.
-  if (node.body || !reason || (status !== "failed" && status !== "pending")) return undefined;
+  // A node that waits, as for a larger budget, is pending or blocked, and has a reason.
+  if (node.body || !reason || !["failed", "pending", "blocked"].includes(status)) return undefined;
   if (node.kind === "run" || reason === "check-failed") {
     return status === "failed" ? { type: "check", node: id, output: message } : undefined;
   }

@@ -5,6 +5,7 @@ import {
   clipTail,
   type ItemSlot,
   mapItems,
+  type NodeContext,
   type NodeKind,
   type NodeResult,
   type Pass,
@@ -19,13 +20,12 @@ import { type FrozenSpec, type GraphNode, hashOf } from "../graph.js";
 import type { Resources } from "./admission.js";
 import type { Engine } from "./engine.js";
 import { type Frame, lookupIn } from "./frame.js";
-import type { DagNodeContext } from "./node-context.js";
 import { type NodeRecord, own, PAUSED } from "./state.js";
 
 const LONGEST_FAILURE = 6000;
 
 /** One try of one node. Everything is worked out on first use, as most nodes need little of it. */
-export class NodeTry implements DagNodeContext {
+export class NodeTry implements NodeContext {
   readonly engine: Engine;
   readonly node: GraphNode;
   readonly frame: Frame;
