@@ -77,9 +77,12 @@ describe.each(PACKAGES)("$folder", ({ name, folder }) => {
   });
 });
 
-test.each(["packages/core", ...TOOLING])("%s has no circle of imports, not even of types", (folder) => {
-  expect(circlesIn(importGraph(folder))).toEqual([]);
-});
+test.each([...PACKAGES.map(({ folder }) => folder), ...TOOLING])(
+  "%s has no circle of imports, not even of types",
+  (folder) => {
+    expect(circlesIn(importGraph(folder))).toEqual([]);
+  },
+);
 
 test("no import points upward inside core", () => {
   expect(upwardImports(importGraph("packages/core"), CORE_ORDER)).toEqual([]);
