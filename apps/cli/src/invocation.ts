@@ -89,8 +89,7 @@ export async function invoke(
   work: (invocation: Invocation) => Promise<number>,
 ): Promise<number> {
   const progress = new Progress(json ? process.stderr : process.stdout);
-  const onWarning = (message: string): void =>
-    progress.aside(() => writeWarning(message));
+  const onWarning = (message: string): void => progress.aside(() => writeWarning(message));
   try {
     const invocation = new Invocation(await openDogged({ cwd, onWarning }), json, progress);
     const code = await work(invocation);

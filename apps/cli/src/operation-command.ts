@@ -55,9 +55,12 @@ export function addCommand(program: Command, spec: CommandSpec): void {
   command.action(async () => {
     const { C: cwd, json = false } = program.opts<{ C?: string; json?: boolean }>();
     // A switch that must be given is off when it is not.
-    const unset = ({ required, type }: FieldSpec): false | undefined => (required && type === "boolean" ? false : undefined);
+    const unset = ({ required, type }: FieldSpec): false | undefined =>
+      required && type === "boolean" ? false : undefined;
     const input = inputFrom([
-      ...args.map((field, at) => [field, command.args[at] === undefined ? undefined : command.processedArgs[at]] as const),
+      ...args.map(
+        (field, at) => [field, command.args[at] === undefined ? undefined : command.processedArgs[at]] as const,
+      ),
       ...flags.map(({ field, key }) => [field, command.getOptionValue(key) ?? unset(field)] as const),
     ]);
     process.exitCode =

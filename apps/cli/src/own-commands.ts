@@ -26,7 +26,13 @@ const shell = field("shell", "", { type: "string", required: true, choices: ["ba
 
 export const OWN_COMMANDS: readonly CommandSpec[] = [
   command("ui", "Look at runs", "Serve a local page to watch and steer the project's runs.", {
-    flags: [field("--port <n>", "The port on 127.0.0.1 (default: a free one)", { type: "integer", minimum: 0, maximum: 65_535 })],
+    flags: [
+      field("--port <n>", "The port on 127.0.0.1 (default: a free one)", {
+        type: "integer",
+        minimum: 0,
+        maximum: 65_535,
+      }),
+    ],
     examples: ["ui", "ui --port 4747    # from elsewhere: ssh -L 4747:127.0.0.1:4747 HOST"],
   }),
   command("demo", "Set up", "Watch a goal survive lies and kill -9; needs no model or key.", {

@@ -23,14 +23,19 @@ function operationNamed({ dogged }: Invocation, name: string): Operation {
 }
 
 /** What any operation's command does: call it, and show what it gives. */
-async function callOperation(invocation: Invocation, spec: Pick<CommandSpec, "operation" | "onInterrupt">, given: Record<string, unknown>): Promise<number> {
+async function callOperation(
+  invocation: Invocation,
+  spec: Pick<CommandSpec, "operation" | "onInterrupt">,
+  given: Record<string, unknown>,
+): Promise<number> {
   const { dogged, json, progress } = invocation;
   const [operation, input] = chosenCall(dogged.operations, operationNamed(invocation, spec.operation), given);
   const { start, drive, stream, render, exitCode } = operation.definition;
   const rendered = (result: unknown): string =>
     !render && isRunView(result) ? renderRun(result) : painted(renderingOf(operation, result, input, "person"));
   if (start ?? drive) {
-    const launch = (options: object): Promise<RunView> => operation.call(input, { ...dogged, ...options }) as Promise<RunView>;
+    const launch = (options: object): Promise<RunView> =>
+      operation.call(input, { ...dogged, ...options }) as Promise<RunView>;
     return invocation.drive(input.detach === true, launch);
   }
   const signal = spec.onInterrupt ? invocation.interruption(spec.onInterrupt) : stream && stdoutClosed;
@@ -44,20 +49,20 @@ async function callOperation(invocation: Invocation, spec: Pick<CommandSpec, "op
 
 /** The commands that need more of a terminal than a rendering can say. */
 const HANDLERS: Readonly<Record<string, Handler>> = {
-  async list(invocation) {
+  async list(invocation): Promise<number> {
     const runs = await invocation.dogged.list({});
     if (runs.length === 0) invocation.warnOfLostRuns();
     return invocation.show(runs, renderList);
   },
-  logs({ dogged, json }, input) {
+  logs({ dogged, json }, input): Promise<number> {
     const entries = dogged.logs(input, { signal: stdoutClosed });
     return writeAll(json ? jsonArrayPieces(entries) : logPieces(entries));
   },
-  async events({ dogged }, input) {
+  async events({ dogged }, input): Promise<number> {
     for await (const event of dogged.events(input, { signal: stdoutClosed })) await write(`${JSON.stringify(event)}\n`);
     return 0;
   },
-  async wait(invocation, { id: text, timeout }: { id: string; timeout?: string }) {
+  async wait(invocation, { id: text, timeout }: { id: string; timeout?: string }): Promise<number> {
     const { dogged, progress } = invocation;
     const { id } = await dogged.status({ id: text });
     const over = new AbortController();
@@ -68,7 +73,7 @@ const HANDLERS: Readonly<Record<string, Handler>> = {
     return invocation.showStop(view);
   },
   /** Piped, a patch must stay exact for `git apply`. */
-  async diff({ dogged, json }, input: { id: string; stat?: boolean; raw?: boolean }, usual) {
+  async diff({ dogged, json }, input: { id: string; stat?: boolean; raw?: boolean }, usual): Promise<number> {
     if (json || input.stat || isTerminal(process.stdout)) return usual();
     const output = new Writable({ write: (chunk, _encoding, done) => void write(chunk).then(() => done(), done) });
     const { patch, masked } = await dogged.diff(input, { output });
@@ -76,14 +81,16 @@ const HANDLERS: Readonly<Record<string, Handler>> = {
     await write(patch);
     return 0;
   },
-  init(invocation, input: { host?: string }, usual) {
-    if (input.host) return callOperation(invocation, { operation: "initHost" }, { ...input, ...hostSettings(input.host) });
+  init(invocation, input: { host?: string }, usual): Promise<number> {
+    if (input.host)
+      return callOperation(invocation, { operation: "initHost" }, { ...input, ...hostSettings(input.host) });
     const [flag] = Object.keys(input);
     if (!flag) return usual();
     throw new DoggedError("usage", `--${flag} goes with --host.`, { hint: `dogged init --host pi --${flag}` });
   },
-  demo: async (invocation, { keep = false }: { keep?: boolean }) => (await import("./demo.js")).runDemo(invocation, keep),
-  async ui(invocation, input) {
+  demo: async (invocation, { keep = false }: { keep?: boolean }) =>
+    (await import("./demo.js")).runDemo(invocation, keep),
+  async ui(invocation, input): Promise<number> {
     const { startDashboard } = await import("@dogged/dashboard/source");
     const { url, port, close } = await startDashboard(invocation.dogged, input);
     const stopped = once(invocation.interruption(), "abort");

@@ -39,7 +39,8 @@ describe.concurrent("a plugin's operation", () => {
 
   test("gets each sort of field in its own type, and says how it is shown", async ({ onTestFinished }) => {
     const it = withPlugin(onTestFinished, ECHO);
-    const flags = "--count 0 --ratio -1.5 --mode fast --no-colour --tags a --tags b --sizes x=1 --sizes y=2 --db-host-name h";
+    const flags =
+      "--count 0 --ratio -1.5 --mode fast --no-colour --tags a --tags b --sizes x=1 --sizes y=2 --db-host-name h";
     expect(await it.json("echo-all", "one", "two", ...flags.split(" "), "--pairs", '{"a":1}')).toEqual({
       ...{ words: ["one", "two"], count: 0, ratio: -1.5, mode: "fast", colour: false, must: false, tags: ["a", "b"] },
       ...{ sizes: { x: 1, y: 2 }, db: { hostName: "h" }, pairs: [{ a: 1 }] },
@@ -61,6 +62,9 @@ describe.concurrent("a plugin's operation", () => {
     expect((await it.run(["wait", "a"])).code).toBe(3);
     expect((await it.run(["status", "a"])).stdout).toMatch(/mood +old/);
     it.write({ ".dogged/p.mjs": askPlugin(2, "{ mood: 'new' }") });
-    expect([await it.json("status", "a"), ...(await it.json("list"))]).toMatchObject([{ mood: "new" }, { mood: "new" }]);
+    expect([await it.json("status", "a"), ...(await it.json("list"))]).toMatchObject([
+      { mood: "new" },
+      { mood: "new" },
+    ]);
   });
 });

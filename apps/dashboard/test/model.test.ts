@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { abilitiesOf } from "../src/page/model/abilities.js";
 import { nameInPatch } from "../src/page/model/format.js";
 import { edgesInSight, neighbour } from "../src/page/model/geometry.js";
 import { layOut } from "../src/page/model/layout.js";
+import { offers } from "../src/page/model/run.js";
 import { foldRuns, groupRuns, NO_RUNS } from "../src/page/model/runs.js";
 import { joinEntries } from "../src/page/model/transcript.js";
 
@@ -69,17 +69,11 @@ test("a run that was removed while the page was cut off leaves the list", () => 
 });
 
 test.each([
-  [{ kind: "goal", status: "running" }, "pause cancel send decide"],
-  [{ kind: "goal", status: "succeeded" }, ""],
-  [{ kind: "goal", status: "blocked", parent: "p" }, "send decide"],
-  [{ kind: "dag", status: "failed" }, "resume cancel decide rerun"],
-  [{ kind: "dag", status: "failed", child: "c" }, ""],
-  [{ kind: "dag", status: "paused", imported: true }, ""],
-  [{ kind: "dag", status: "awaiting-approval", approvals: [{}] }, "cancel decide rerun"],
-  [{ kind: "dag", status: "awaiting-approval", approvals: [{ expiresAt: 1 }] }, "resume cancel decide rerun"],
-])("the run %j offers: %s", (view, offered) => {
-  const can = abilitiesOf(view, 2);
-  expect(Object.keys(can).filter((name) => can[name])).toEqual(offered.split(" ").filter(Boolean));
+  ["awaiting-approval", [{}], false],
+  ["awaiting-approval", [{ expiresAt: 1 }], true],
+  ["paused", [{}], true],
+])("a run that is %s with the approvals %j is offered a resume: %s", (status, approvals, offered) => {
+  expect(offers({ status, overview: { approvals, actions: ["resume"] } }, "resume", 2)).toBe(offered);
 });
 
 test("an agent's pieces are joined, but not with another step's", () => {

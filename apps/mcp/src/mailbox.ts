@@ -1,4 +1,4 @@
-import { type Dogged, type ChatNotice, startChatNotifier } from "@dogged/sdk";
+import { type ChatNotice, type Dogged, startChatNotifier } from "@dogged/sdk";
 
 /** A server cannot speak to the model unasked, so notices wait here for their chat's next tool result. */
 export interface Mailbox {

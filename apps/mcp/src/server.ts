@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "@dogged/errors";
 import {
+  type ChatTool,
   chatTools,
   type DoggedOptions,
   errorData,
   inputJsonSchema,
   isWorker,
-  type ChatTool,
   openDogged,
   preferAgent,
   projectTools,

@@ -1,4 +1,4 @@
-import { errorData, type ChatResult, type ChatTool } from "@dogged/sdk";
+import { type ChatResult, type ChatTool, errorData } from "@dogged/sdk";
 import { z } from "zod";
 import { ownerContext } from "./chat/owner-context.js";
 import type { Service, Setting } from "./service.js";
@@ -42,7 +42,11 @@ export function ownerCaller(setting: Setting, started: () => Promise<Service>): 
 const argsSchema = z.record(z.string(), z.unknown()).catch({});
 
 /** OpenCode leaves it to a plugin's tool to ask. The rules for `bash` hold for each shell command among its arguments. */
-async function askLeave({ name, readOnly, shellFields = [] }: ChatTool, given: unknown, context: ToolContext): Promise<void> {
+async function askLeave(
+  { name, readOnly, shellFields = [] }: ChatTool,
+  given: unknown,
+  context: ToolContext,
+): Promise<void> {
   if (readOnly) return;
   const args = argsSchema.parse(given);
   await context.ask?.({ permission: name, patterns: ["*"], always: ["*"], metadata: args });

@@ -1,10 +1,10 @@
 import { messageOf } from "@dogged/errors";
 import {
+  type ChatNotifier,
+  type ChatResult,
   chatTools,
   type Dogged,
   type DoggedOptions,
-  type ChatNotifier,
-  type ChatResult,
   openDogged,
   plainText,
   preferAgent,

@@ -26,12 +26,18 @@ export function parseGoal(line: string): Record<string, unknown> {
   const args = wordsOf(at < 0 ? "" : line.slice(at), GOAL_USAGE);
   try {
     const options = Object.fromEntries(
-      [...flags].map(([name, { type }]) => [name, { type: type === "boolean" ? type : "string", multiple: true } as const]),
+      [...flags].map(([name, { type }]) => [
+        name,
+        { type: type === "boolean" ? type : "string", multiple: true } as const,
+      ]),
     );
     const { values } = parseArgs({ args, options });
     const given = [...flags].map(([name, field]) => {
       const texts = (values[name] ?? []) as (string | boolean)[];
-      return [field, texts.reduce<unknown>((earlier, text) => parseField(field, String(text), earlier), undefined)] as const;
+      return [
+        field,
+        texts.reduce<unknown>((earlier, text) => parseField(field, String(text), earlier), undefined),
+      ] as const;
     });
     return { objective, ...inputFrom(given) };
   } catch (cause) {

@@ -15,9 +15,7 @@ export function noticeCourier(
 ): (notice: ChatNotice, wake: boolean) => boolean {
   const sentAt = new Map<string, number>();
   const hasArrived = (key: string): boolean =>
-    context.sessionManager
-      .getEntries()
-      .some((entry) => entry.customType === DOGGED && entry.details?.key === key);
+    context.sessionManager.getEntries().some((entry) => entry.customType === DOGGED && entry.details?.key === key);
   return ({ key, text, run }, wake) => {
     if (hasArrived(key)) return true;
     const earlier = sentAt.get(key);

@@ -17,7 +17,9 @@ const settingsSchema = z.strictObject({
   /** A URL, a path, or the name of one of the project's git remotes. */
   remote: text.optional(),
   taskQueue: text.optional(),
-  lostAfter: text.refine((given) => (parseDuration(given) ?? 0) >= 1000, 'expected a duration of "1s" or more').optional(),
+  lostAfter: text
+    .refine((given) => (parseDuration(given) ?? 0) >= 1000, 'expected a duration of "1s" or more')
+    .optional(),
 });
 export type ClusterSettings = z.infer<typeof settingsSchema>;
 
@@ -68,7 +70,7 @@ export const clusterPlugin: Plugin<ClusterSettings> & { readonly operations: rea
   name: "temporal",
   config: settingsSchema,
   operations: [worker],
-  configure(config, { project: { root }, env }) {
+  configure(config, { project: { root }, env }): Pick<Plugin, "executors"> {
     const load = async (): Promise<ExecutorKind> =>
       (await loadTemporal(root)).temporalPlugin({ root, env, config }).executors[0];
     const executor: ExecutorKind = {

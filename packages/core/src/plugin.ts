@@ -54,12 +54,23 @@ export type { Line, Rendering, Style } from "./operations/rendering.js";
 // The work that the core does for a plugin.
 
 export { DoggedError } from "@dogged/errors";
+export { parseInput } from "@dogged/text";
 export { assertUsable } from "./agent/usable.js";
 export { createLocalExecutor } from "./executor/local-executor.js";
 export { timerStep } from "./step/timer.js";
 export {
+  type Approvals,
+  approvalEventSchema,
+  awaitApproval,
+  budgetStop,
   childStep,
+  decideApproval,
+  pendingApprovals,
+  reduceApprovals,
+  requestsOf,
   runAgentTask,
+  runChildTask,
   runCommandTask,
   snapshotStep,
+  stopFor,
 } from "./task/index.js";

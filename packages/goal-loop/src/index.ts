@@ -16,10 +16,9 @@ export {
 export { type GoalAction, nextAction } from "./machine/next-action.js";
 export { DEFAULT_GOAL_LIMITS, type GoalRules, type GoalState, initialGoal } from "./machine/state.js";
 export { transition } from "./machine/transition.js";
+export { goalPlugin } from "./plugin.js";
 export { type GoalRequest, goalAmendmentsSchema, goalRequestSchema } from "./run/contract.js";
 export { diffGoal, type GoalDiff, goalChanges } from "./run/history.js";
-export { goalPlugin } from "./plugin.js";
-export type { Turn } from "./run/turns.js";
 export {
   applyGoal,
   forceGoal,
@@ -27,6 +26,7 @@ export {
   rewindGoal,
   verifyGoal,
 } from "./run/operations.js";
+export type { Turn } from "./run/turns.js";
 export type { GoalView } from "./run/view.js";
 export { type RunGoalOptions, runGoal, type WorkerRequest } from "./run-goal.js";
 export { type Receipt, receiptSchema } from "./steps/receipt.js";

@@ -115,4 +115,9 @@ const turns = defineOperation({
 export const goalOperations = [goal, nudge, verify, force, turns] as const;
 
 /** A goal keeps its turns and its worktree in a record of its own. */
-export const goalOverrides: KindOverrides = { kind: "goal", changes: goalChanges, rewind: rewindGoal, apply: applyGoal };
+export const goalOverrides: KindOverrides = {
+  kind: "goal",
+  changes: goalChanges,
+  rewind: rewindGoal,
+  apply: applyGoal,
+};

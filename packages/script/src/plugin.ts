@@ -61,7 +61,7 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
     command.type === "send"
       ? decideSend(data.mailbox, command, id)
       : decideApproval(data.approvals, command, { runId: id, now }),
-  async resume({ outcome }, { amendments = {} }, host) {
+  async resume({ outcome }, { amendments = {} }, host): Promise<ScriptEvent[]> {
     const asked = Object.keys(amendments).join(" and ");
     if (asked) host.warn(`A script is resumed as its code says, so the given ${asked} is not used.`);
     return outcome?.status === "failed" ? [{ type: "script.retried" }] : [];

@@ -15,7 +15,7 @@ function problemWith(definition: OperationDefinition, taken: ReadonlySet<string>
   const fields = Object.keys(input.shape);
   const reserved = fields.find((field) => start && field in startShape);
   if (reserved) return `it has --${kebab(reserved)} already, so its input cannot have "${reserved}"`;
-  const named = [runField ?? [], (command && command.args) || [], amendable, pageFields].flat();
+  const named = [runField ?? [], command ? (command.args ?? []) : [], amendable, pageFields].flat();
   const unknown = named.find((field) => !fields.includes(field) && !(start && field in startShape));
   return unknown && `its input has no field "${unknown}"`;
 }
@@ -48,6 +48,7 @@ export function assertOperationsFit(plugin: Plugin, others: readonly Plugin[]): 
     const flags = fieldsOf(operation).flatMap(({ flag }) => flag.match(/(?<![\w<-])--?[\w-]+/g) ?? []);
     const global = flags.find((flag) => ["--json", "--help", "--version", "-C", "-h", "-V"].includes(flag));
     const twice = flags.find((flag, at) => flags.indexOf(flag) < at);
-    if (global ?? twice) throw refusal(plugin, operation.name, global ? `it has ${global} already` : `it has two flags ${twice}`);
+    if (global ?? twice)
+      throw refusal(plugin, operation.name, global ? `it has ${global} already` : `it has two flags ${twice}`);
   }
 }

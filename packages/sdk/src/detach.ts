@@ -24,11 +24,7 @@ function warnCaller({ runtime: { host }, onWarning }: Call, message: string): vo
 }
 
 /** Has a background process do a driving operation. Resolves with the run's id once that process owns the run. */
-export function runDetached(
-  operation: string,
-  input: Record<string, unknown>,
-  context: Call,
-): Promise<Started> {
+export function runDetached(operation: string, input: Record<string, unknown>, context: Call): Promise<Started> {
   const { runtime, cwd, options } = context;
   const { node = process.execPath, entry = fileURLToPath(new URL("../dist/runner-main.js", import.meta.url)) } =
     options.runner ?? {};

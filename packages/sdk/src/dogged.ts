@@ -12,7 +12,11 @@ import type { DoggedOptions, Session } from "./session.js";
 
 type DefinitionsOf<Brought> = Brought extends { readonly operations: readonly (infer Defined)[] } ? Defined : never;
 type BuiltIn = (typeof commonOperations)[number] | ReturnType<typeof resumeWith> | DefinitionsOf<BuiltInPlugin>;
-type NameOf<Defined> = Defined extends { name: infer Name extends string } ? (string extends Name ? never : Name) : never;
+type NameOf<Defined> = Defined extends { name: infer Name extends string }
+  ? string extends Name
+    ? never
+    : Name
+  : never;
 type ByName<Definitions> = { readonly [Defined in Definitions as NameOf<Defined>]: OperationFor<Defined> };
 
 type Methods<Operations> = {

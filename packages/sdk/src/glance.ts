@@ -28,7 +28,10 @@ async function plainProject({ cwd = ".", env = process.env }: Place): Promise<Pr
   return (await namesPlugins(project, env)) ? undefined : project;
 }
 
-async function savedList<Part extends RunHeadline>(project: Project | undefined, read: Reader<Part>): Promise<Part[] | undefined> {
+async function savedList<Part extends RunHeadline>(
+  project: Project | undefined,
+  read: Reader<Part>,
+): Promise<Part[] | undefined> {
   if (!project) return undefined;
   const ids = (await runIds(project)).filter((id) => topRunId(id) === id);
   // The full command says where the runs may be.

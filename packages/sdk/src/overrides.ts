@@ -25,7 +25,9 @@ export async function handlingOf(session: Session, id: string): Promise<Handling
 
 /** A run's own view knows nothing of its rerun, as its journal is never touched for one. */
 export async function withSuccessor(session: Session, view: RunView): Promise<RunView> {
-  const child = isActive(view.status) ? undefined : await handlingFor(session, view.kind).successor(session.runtime, view);
+  const child = isActive(view.status)
+    ? undefined
+    : await handlingFor(session, view.kind).successor(session.runtime, view);
   if (child === undefined) return view;
   const overview = { ...view.overview, approvals: [], questions: [], actions: [] };
   return { ...view, child, hint: `It was rerun: dogged status ${child}`, overview };

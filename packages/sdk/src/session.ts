@@ -27,4 +27,3 @@ export interface Session {
   readonly cwd: string;
   readonly options: DoggedOptions;
 }
-

@@ -24,12 +24,16 @@ export interface Ending {
   readonly finished: Timed<"step.finished">;
   /** It was given before, and its run has since said that it failed. */
   readonly isCorrection?: true;
-  summary(): Promise<Summary>;
+  /** `undefined` for a correction that changes nothing. */
+  summary(): Promise<Summary | undefined>;
 }
 
 async function summaryOf(host: Host, id: string, { started, finished }: Omit<Ending, "summary">): Promise<Summary> {
   const payloads = openPayloads(runPaths(host.project, id));
-  const [input, result] = [await orDamage(payloads.load(started.input)), await orDamage(payloads.load(finished.result))];
+  const [input, result] = [
+    await orDamage(payloads.load(started.input)),
+    await orDamage(payloads.load(finished.result)),
+  ];
   const damaged = Object.entries({ prompt: input, answer: result }).flatMap(([name, { damaged }]) =>
     damaged ? { name, damaged } : [],
   );
@@ -49,9 +53,9 @@ export function endingReader(host: Host, run: { id: string; kind: string }): (ev
       const { part = "", ...why } = kind.failedPart?.(own) ?? {};
       const last = lastOfPart.get(part);
       if (!last) return [];
-      const summary = async (): Promise<Summary> => {
+      const summary = async (): Promise<Summary | undefined> => {
         const own = await last.summary();
-        return own.status === "succeeded" ? { ...own, ...why, status: "failed" } : own;
+        return own?.status === "succeeded" ? { ...own, ...why, status: "failed" } : undefined;
       };
       return [{ ...last, isCorrection: true, summary }];
     });

@@ -13,7 +13,10 @@ function project(onFinished: OnFinished, files: Record<string, string>) {
   return { base, cwd, open: (more = {}) => openDogged({ cwd, env: { ...env, ...more }, onWarning: () => undefined }) };
 }
 
-const greeting = (config: string) => ({ ".dogged/greet.mjs": GREET, ".dogged/config.yaml": `plugins: ./greet.mjs\n${config}` });
+const greeting = (config: string) => ({
+  ".dogged/greet.mjs": GREET,
+  ".dogged/config.yaml": `plugins: ./greet.mjs\n${config}`,
+});
 
 describe.concurrent("a plugin's settings", () => {
   test("have their defaults, and the project's override the user's one by one", async ({ onTestFinished }) => {
@@ -30,7 +33,10 @@ describe.concurrent("a plugin's settings", () => {
     ["gret: {}\n", /config\.yaml:2:7: "gret" is not a setting here\. Did you mean "greet"\?/],
   ] as const)("are refused with their line: %j", async ([config, message], { onTestFinished }) => {
     const dogged = await project(onTestFinished, greeting(config)).open();
-    await expect(dogged.greet({ firstName: "Ada" })).rejects.toMatchObject({ code: "invalid-config", message: expect.stringMatching(message) });
+    await expect(dogged.greet({ firstName: "Ada" })).rejects.toMatchObject({
+      code: "invalid-config",
+      message: expect.stringMatching(message),
+    });
   });
 });
 
@@ -59,7 +65,10 @@ describe.concurrent("a plugin's run", () => {
   });
 
   test("refuses an amendment that its kind does not take", async ({ onTestFinished }) => {
-    const dogged = await project(onTestFinished, { ".dogged/config.yaml": LOADS, ".dogged/ask.mjs": askPlugin() }).open();
+    const dogged = await project(onTestFinished, {
+      ".dogged/config.yaml": LOADS,
+      ".dogged/ask.mjs": askPlugin(),
+    }).open();
     await dogged.ask({ id: "a" });
     await expect(dogged.resume({ id: "a", checks: ["true"] })).rejects.toMatchObject({ code: "invalid-input" });
   });
@@ -76,7 +85,8 @@ describe.concurrent("a plugin", () => {
     expect((await (await open()).greet({ firstName: "Ada" })).text).toBe("hello Ada");
   });
 
-  const operation = (more: string) => `{ name: "p", operations: [{ name: "own", description: "d", input: z.object({}), run() {}, ${more} }] }`;
+  const operation = (more: string) =>
+    `{ name: "p", operations: [{ name: "own", description: "d", input: z.object({}), run() {}, ${more} }] }`;
   test.for([
     [operation('name: "status"'), "that name is taken"],
     [operation('name: "cancel-node"'), "that name is taken"],
@@ -85,7 +95,10 @@ describe.concurrent("a plugin", () => {
     [operation("input: z.string()"), "expected an object schema"],
     [operation('runField: "id"'), 'no field "id"'],
     [operation("start() {}"), "expected one of run"],
-    [operation('input: z.object({ a: z.string(), b: z.string() }), fields: { b: { flag: "--a <x>" } }'), "two flags --a"],
+    [
+      operation('input: z.object({ a: z.string(), b: z.string() }), fields: { b: { flag: "--a <x>" } }'),
+      "two flags --a",
+    ],
     ['{ name: "limits", config: z.object({}) }', "that key of the config is taken"],
   ])("is refused for %s", async ([body, message], { onTestFinished }) => {
     const files = { ".dogged/config.yaml": "plugins: ./p.mjs\n", ".dogged/p.mjs": pluginText(body) };
@@ -93,13 +106,19 @@ describe.concurrent("a plugin", () => {
     expect(configError).toMatchObject({ code: "invalid-plugin", message: expect.stringContaining(message) });
   });
 
-  test("has its results masked, its input checked as a whole, and its tool named after it", async ({ onTestFinished }) => {
-    const input = 'z.object({ low: z.number(), high: z.number() }).refine((it) => it.low < it.high, "low must be lower")';
+  test("has its results masked, its input checked as a whole, and its tool named after it", async ({
+    onTestFinished,
+  }) => {
+    const input =
+      'z.object({ low: z.number(), high: z.number() }).refine((it) => it.low < it.high, "low must be lower")';
     const body = operation(`name: "pickOne", input: ${input}, run: (_input, { runtime }) => runtime.host.env.MY_TOKEN`);
     const files = { ".dogged/config.yaml": "plugins: ./p.mjs\n", ".dogged/p.mjs": pluginText(body) };
     const dogged = await project(onTestFinished, files).open({ MY_TOKEN: "hunter2hunter2" });
     const tool = chatTools(dogged).find(({ name }) => name === "dogged_pick_one");
-    expect(await tool.call({ low: 1, high: 2 }, { dogged })).toEqual({ text: "[redacted]", data: { value: "[redacted]" } });
+    expect(await tool.call({ low: 1, high: 2 }, { dogged })).toEqual({
+      text: "[redacted]",
+      data: { value: "[redacted]" },
+    });
     await expect(dogged.pickOne({ low: 2, high: 1 })).rejects.toThrow("low must be lower");
     await expect(dogged.pickOne({ low: 1, high: 2, mid: 0 })).rejects.toThrow("mid");
   });
@@ -109,7 +128,9 @@ test("each tool takes every option of its command", () => {
   const missing = commandSpecs(Object.values(operations)).flatMap(({ operation, args, flags }) => {
     const tool = builtInTools.find(({ name }) => name === `dogged_${operation}`);
     const { fields = {} } = operations[operation].definition;
-    const names = [...args, ...flags].map(({ path: [name] }) => fields[name]?.toolName ?? name.replace("requestId", "requestKey"));
+    const names = [...args, ...flags].map(
+      ({ path: [name] }) => fields[name]?.toolName ?? name.replace("requestId", "requestKey"),
+    );
     return names.filter((name) => tool && !(name in tool.input.shape)).map((name) => `${operation} ${name}`);
   });
   // A tool always leaves a run to the background, and returns rather than follows.

@@ -16,7 +16,9 @@ test("the plugin is written against the plugin entry alone", () => {
 
 describe.concurrent("the example's run kind", () => {
   test("is started, amended and steered from the CLI, and every command on runs knows it", async (context) => {
-    const it = soakProject(context.onTestFinished, { notify: { command: 'echo "$DOGGED_NOTIFY_STATUS" >> "$STAGE/told"' } });
+    const it = soakProject(context.onTestFinished, {
+      notify: { command: 'echo "$DOGGED_NOTIFY_STATUS" >> "$STAGE/told"' },
+    });
     const started = await it.run(["soak", "--rounds", "3", "--id", "s"]);
     expect([started.code, started.stdout]).toEqual([3, expect.stringMatching(/a round failed.*s blocked/s)]);
     expect((await it.run(["status", "s"])).stdout).toMatch(/progress +rounds: 2\/3/);
@@ -66,10 +68,15 @@ describe.concurrent("the example's run kind", () => {
       return (await fetch(JSON.parse(ui.output.stdout).url + path, request)).json();
     };
 
-    expect((await post("form/soak", { rounds: "many" })).error.message).toBe("rounds: Expected a whole number, 1 or more.");
+    expect((await post("form/soak", { rounds: "many" })).error.message).toBe(
+      "rounds: Expected a whole number, 1 or more.",
+    );
     const { run: id } = (await post("form/soak", { rounds: "2", "limits.maxTime": "1h" })).value;
     const blocked = await dogged.wait({ id });
-    expect(blocked).toMatchObject({ limits: { maxTimeMs: 3_600_000 }, overview: { actions: ["resume", "cancel", "excuse"] } });
+    expect(blocked).toMatchObject({
+      limits: { maxTimeMs: 3_600_000 },
+      overview: { actions: ["resume", "cancel", "excuse"] },
+    });
     await dogged.excuse({ id, reason: "flaky" });
     expect((await dogged.wait({ id })).status).toBe("succeeded");
   });

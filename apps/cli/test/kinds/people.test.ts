@@ -1,4 +1,3 @@
-import { openDogged } from "@dogged/sdk";
 import { describe, expect, test } from "vitest";
 import { hold, type Project } from "../harness.js";
 import { committed, crash } from "./runs.js";
@@ -28,8 +27,7 @@ async function answer(p: Project, ...args: string[]) {
 }
 
 async function send(p: Project, node: string, text: string) {
-  const { runtime } = await openDogged({ cwd: p.root, env: p.env });
-  return runtime.command("r", { type: "send", node, text });
+  return p.json("send", "r", text, "--node", node);
 }
 
 describe.concurrent.each([
@@ -89,11 +87,10 @@ describe.concurrent("an item that waits for a person", () => {
       questions: [{ node: "fan/1", body: expect.stringContaining("Which colour?") }, { node: "fan/2" }],
     });
     expect((await p.json("send", "r", "blue")).error.code).toBe("ambiguous-node");
-    await expect(send(p, "fan/0", "blue")).rejects.toMatchObject({ code: "node-not-waiting" });
-    await expect(send(p, "fan/9", "blue")).rejects.toMatchObject({ code: "unknown-node" });
+    expect((await send(p, "fan/0", "blue")).error.code).toBe("node-not-waiting");
+    expect((await send(p, "fan/9", "blue")).error.code).toBe("unknown-node");
 
-    expect(await send(p, "fan/2", "blue")).toEqual({ wake: true });
-    expect((await p.json("resume", "r")).questions).toMatchObject([{ node: "fan/1" }]);
+    expect((await answer(p, "send", "r", "blue", "--node", "fan/2")).questions).toMatchObject([{ node: "fan/1" }]);
     expect(await answer(p, "send", "r", "blue")).toMatchObject({ status: "succeeded" });
     expect(p.lines("turns")).toEqual(["a", "ask1", "ask2", "b", "ask2", "ask1"]);
   });

@@ -14,7 +14,10 @@ import {
   renderingOf,
 } from "@dogged/sdk";
 
-export type CallName = Exclude<keyof Dogged, "runtime" | "plugins" | "config" | "configError" | "cwd" | "options" | "operations">;
+export type CallName = Exclude<
+  keyof Dogged,
+  "runtime" | "plugins" | "config" | "configError" | "cwd" | "options" | "operations"
+>;
 export type CallInput<Name extends CallName> = Parameters<Dogged[Name]>[0];
 export type CallResult<Name extends CallName> = Awaited<ReturnType<Dogged[Name]>>;
 
@@ -41,7 +44,12 @@ const forPage = ({ operations }: Dogged): Operation[] => operations.filter((oper
 function formOf(operation: Operation): Form {
   const { name, description, runField } = operation.definition;
   const allowed = pageFieldsOf(operation);
-  return { name, description, runField, fields: fieldsOf(operation).filter(({ path }) => allowed.includes(path[0] ?? "")) };
+  return {
+    name,
+    description,
+    runField,
+    fields: fieldsOf(operation).filter(({ path }) => allowed.includes(path[0] ?? "")),
+  };
 }
 
 export const formsOf = (dogged: Dogged): Form[] => forPage(dogged).map(formOf);
@@ -74,12 +82,17 @@ async function call(operation: Operation, dogged: Dogged, input: object): Promis
   return operation.call({ ...input, ...((start ?? drive) && { detach: true }) }, dogged);
 }
 
-export async function callOperation(dogged: Dogged, name: string, input: object, warnings: Set<string>): Promise<unknown> {
+export async function callOperation(
+  dogged: Dogged,
+  name: string,
+  input: object,
+  warnings: Set<string>,
+): Promise<unknown> {
   return call(...(await find(dogged, name, warnings)), input);
 }
 
 /** A field that takes many values has one on each line. */
-function valueOf(field: FieldSpec, text: unknown): unknown {
+function typedValue(field: FieldSpec, text: unknown): unknown {
   if (typeof text !== "string" || text === "") return undefined;
   try {
     const texts = field.many ? text.split(/\r?\n/).filter(Boolean) : [text];
@@ -91,10 +104,19 @@ function valueOf(field: FieldSpec, text: unknown): unknown {
 }
 
 /** `typed` holds each field's text, by its path. */
-export async function submitForm(dogged: Dogged, name: string, typed: object, warnings: Set<string>): Promise<FormResult> {
+export async function submitForm(
+  dogged: Dogged,
+  name: string,
+  typed: object,
+  warnings: Set<string>,
+): Promise<FormResult> {
   const [operation, current] = await find(dogged, name, warnings);
   const texts = new Map(Object.entries(typed));
-  const input = inputFrom(formOf(operation).fields.map((field) => [field, valueOf(field, texts.get(field.path.join(".")))]));
+  const input = inputFrom(
+    formOf(operation).fields.map((field) => [field, typedValue(field, texts.get(field.path.join(".")))]),
+  );
   const result = await call(operation, current, input);
-  return isRunView(result) ? { run: result.id } : { text: renderedText(renderingOf(operation, result, input, "page")) || "Done." };
+  return isRunView(result)
+    ? { run: result.id }
+    : { text: renderedText(renderingOf(operation, result, input, "page")) || "Done." };
 }

@@ -1,6 +1,6 @@
 import { loadRoles, opencodeSessionDriver, roleNamed } from "@dogged/agents";
 import { DoggedError } from "@dogged/errors";
-import type { Dogged, GoalInput, ChatContext } from "@dogged/sdk";
+import type { ChatContext, Dogged, GoalInput } from "@dogged/sdk";
 import { type Voice, voiceOf } from "../host/shapes.js";
 import type { Service, Setting } from "../service.js";
 import { runOfWorker } from "../turn/worker-session.js";

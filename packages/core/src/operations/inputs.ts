@@ -1,7 +1,8 @@
 // Fields that many operations share.
+
+import { parseDuration } from "@dogged/text";
 import { z } from "zod";
 import { type Limits, limitsSchema } from "../contracts/limits.js";
-import { parseDuration } from "@dogged/text";
 
 /** For an operation's `runField`. */
 export const runIdSchema = z.string().min(1).describe("A run's id, a unique prefix of it, or `last`");

@@ -1,13 +1,13 @@
 import type { TreePair } from "@dogged/workspace";
 import type { z } from "zod";
+import type { Application, ApplyOptions } from "../actions/apply.js";
+import type { Rewind } from "../actions/rewind.js";
 import type { Environment } from "../contracts/driver.js";
 import type { RuntimePlugin } from "../contracts/plugin.js";
 import type { Project } from "../contracts/project.js";
 import type { RunView } from "../contracts/run-view.js";
-import type { Rewind } from "../actions/rewind.js";
 import type { OperateOptions, RunHandle, Runtime } from "../runtime/runtime.js";
 import type { Watcher } from "../step/services.js";
-import type { Application, ApplyOptions } from "../actions/apply.js";
 import type { OperationDefinition } from "./operation.js";
 import type { ReportDetails } from "./report.js";
 

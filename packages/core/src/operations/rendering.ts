@@ -50,7 +50,10 @@ export function steeredText(done: string, { id, status }: RunView): string {
 
 /** The first ten, and how many more there are. */
 export function firstLines(lines: readonly string[], most: number = 10): string {
-  return [...lines.slice(0, most), ...(lines.length > most ? [`and ${lines.length - most} more: see --json`] : [])].join("\n");
+  return [
+    ...lines.slice(0, most),
+    ...(lines.length > most ? [`and ${lines.length - most} more: see --json`] : []),
+  ].join("\n");
 }
 
 export const counted = (count: number, noun: string): string =>

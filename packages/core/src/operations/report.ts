@@ -1,9 +1,9 @@
 import { isDoggedError } from "@dogged/errors";
+import { readTextFile } from "@dogged/text";
 import type { Approval } from "../contracts/approval.js";
 import type { RunView } from "../contracts/run-view.js";
 import { pathWithin } from "../store/project.js";
 import type { Review } from "../task/index.js";
-import { readTextFile } from "@dogged/text";
 
 /** Something that a node or a step left behind. */
 export interface Artifact {

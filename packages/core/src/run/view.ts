@@ -1,6 +1,6 @@
 import type { RunKind } from "../contracts/run-kind.js";
 import type { RunState, StepRef } from "../contracts/run-state.js";
-import type { RunStatus, RunView } from "../contracts/run-view.js";
+import type { RunView } from "../contracts/run-view.js";
 import { totalTokens } from "../contracts/usage.js";
 import { topRunId } from "../store/run-ids.js";
 import { approvalsIn, overviewOf } from "./overview.js";

@@ -50,7 +50,8 @@ async function viewAnew(host: Host, id: string): Promise<RunView> {
   try {
     const mark = markLog(runPaths(host.project, id).journal);
     const marked = await inspectRun(host, id, fold);
-    if (marked.fold.state.outcome) saveView(host.project, mark, marked.view, host.registry.runKind(view.kind).stateVersion);
+    if (marked.fold.state.outcome)
+      saveView(host.project, mark, marked.view, host.registry.runKind(view.kind).stateVersion);
     return marked.view;
   } catch (error) {
     if (hasCode(error, "ENOENT")) return view;

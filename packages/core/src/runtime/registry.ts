@@ -16,7 +16,10 @@ const operation = z
     callers: z.array(z.enum(["person", "step", "chat", "page"])).optional(),
     ...{ run: method.optional(), stream: method.optional(), start: method.optional(), drive: method.optional() },
   })
-  .refine(({ run, stream, start, drive }) => [run, stream, start, drive].filter(Boolean).length === 1, "expected one of run, stream, start and drive");
+  .refine(
+    ({ run, stream, start, drive }) => [run, stream, start, drive].filter(Boolean).length === 1,
+    "expected one of run, stream, start and drive",
+  );
 
 const pluginSchema = z.strictObject({
   name,

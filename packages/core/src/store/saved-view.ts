@@ -84,7 +84,11 @@ export function savedView(project: Project, id: string): RunView | undefined {
   return readOwn(project, `${projectPaths(project).runs}/${id}`)?.view;
 }
 
-function gather<Part>(project: Project, ids: readonly string[], gathering: Gathering<Part>): (Saved<Part> | undefined)[] {
+function gather<Part>(
+  project: Project,
+  ids: readonly string[],
+  gathering: Gathering<Part>,
+): (Saved<Part> | undefined)[] {
   const { file, part } = gathering;
   const { runs } = projectPaths(project);
   const path = `${project.directory}/${file}`;
@@ -103,7 +107,11 @@ function gather<Part>(project: Project, ids: readonly string[], gathering: Gathe
 }
 
 /** `savedView` for each of all the project's `ids`, and quicker. A view from another version of one of `kinds` is not given. */
-export function savedViews(project: Project, ids: readonly string[], kinds: readonly RunKind[] = []): (RunView | undefined)[] {
+export function savedViews(
+  project: Project,
+  ids: readonly string[],
+  kinds: readonly RunKind[] = [],
+): (RunView | undefined)[] {
   const isStale = ({ view, kindVersion }: Saved): boolean =>
     kinds.some(({ name, stateVersion }) => name === view.kind && stateVersion !== kindVersion);
   return gather(project, ids, VIEWS).map((saved) => (saved && !isStale(saved) ? saved.view : undefined));

@@ -6,6 +6,7 @@ import type { Decision, RunContext } from "../contracts/run-kind.js";
 import { freshAttempt } from "./fresh-attempt.js";
 import { snapshotStep } from "./snapshot-step.js";
 
+/** Add it to the events of a run kind that asks for approvals. */
 export const approvalEventSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("approval.requested"),
@@ -36,6 +37,7 @@ export function approvalOf(approvals: readonly Approval[], node: string): Approv
   return approvals.findLast((approval) => approval.node === node);
 }
 
+/** For the `approvals` of the kind's `overview`. */
 export function pendingApprovals(approvals: readonly Approval[]): Approval[] {
   return approvals.filter(({ status }) => status === "pending");
 }

@@ -35,6 +35,7 @@ const requestsSchema = z.object({
   questions: z.array(z.object({ id: z.string().optional(), body: z.string() })).default([]),
 });
 
+/** The approvals and the questions that a child has stopped for. */
 export function requestsOf({ view, reason, message = "" }: ChildResult): ChildRequests {
   const { approvals, questions } = requestsSchema.parse(view);
   return {

@@ -3,7 +3,7 @@ import {
   type Limits,
   type NodeKind,
   type NodeResult,
-  type NodeSite,
+  type PrepareContext,
   type PreparedNode,
   pathWithin,
 } from "@dogged/core";
@@ -51,7 +51,7 @@ interface Spec {
 function checkContract(
   { checks, readOnly, checkDir }: Pick<z.infer<typeof fields>, "checks" | "readOnly" | "checkDir">,
   access: string | undefined,
-  { host, problem }: NodeSite,
+  { host, problem }: PrepareContext,
 ): void {
   if (readOnly) {
     if (checkDir) problem(["checkDir"], "A read-only goal works in its artifact folder, so `checkDir` does not apply.");

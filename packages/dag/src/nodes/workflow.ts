@@ -1,4 +1,4 @@
-import type { FrozenFile, NodeKind, NodeResult, NodeSite, PreparedNode } from "@dogged/core";
+import type { FrozenFile, NodeKind, NodeResult, PrepareContext, PreparedNode } from "@dogged/core";
 import { z } from "zod";
 import { text, textMap } from "../file/fields.js";
 import { runChildNode } from "./task.js";
@@ -11,7 +11,7 @@ const fields = z.object({
 interface Spec {
   readonly args: Readonly<Record<string, string>>;
   readonly script?: FrozenFile;
-  readonly agent?: NodeSite["agent"];
+  readonly agent?: PrepareContext["agent"];
 }
 
 export const workflowKind: NodeKind<z.infer<typeof fields>, Spec> = {

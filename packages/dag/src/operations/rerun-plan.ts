@@ -25,7 +25,11 @@ function driftRow({ path, verdict, node, atRiskFrom }: RerunPlan["drift"][number
 
 function verdictLines({ ok, reset, reused, saved, risk, blockers, commands, fingerprint }: RerunPlan): Line[] {
   if (!ok) {
-    const why = blockers.map(({ code, message }) => [styled("red", "blocked:"), ` ${message} `, styled("dim", `[${code}]`)]);
+    const why = blockers.map(({ code, message }) => [
+      styled("red", "blocked:"),
+      ` ${message} `,
+      styled("dim", `[${code}]`),
+    ]);
     return [...why, "What would work:", ...commands.map((command) => `  ${command}`)];
   }
   const saving = `${counted(saved.calls, "agent call")}${saved.cost > 0 ? ` and ${dollars(saved.cost)}` : ""}`;
@@ -47,9 +51,17 @@ export function planLines(plan: RerunPlan): Line[] {
 }
 
 export function briefPlan({ parent, ok, reset, reused, reasons, drift, commands, fingerprint }: RerunPlan): string[] {
-  const lists = { "Runs again": reset, Reused: reused, Reasons: reasons, "Changed since": drift.map(({ path }) => path) };
+  const lists = {
+    "Runs again": reset,
+    Reused: reused,
+    Reasons: reasons,
+    "Changed since": drift.map(({ path }) => path),
+  };
   const lines = Object.entries({ ...lists, "Would work": ok ? [] : commands }).flatMap(([name, items]) =>
     items.length > 0 ? `${name}: ${clip(items.join(", "), 1000)}` : [],
   );
-  return [`A rerun of ${parent} ${ok ? `can start. Its fingerprint, for \`expect\`, is ${fingerprint}` : "is blocked"}.`, ...lines];
+  return [
+    `A rerun of ${parent} ${ok ? `can start. Its fingerprint, for \`expect\`, is ${fingerprint}` : "is blocked"}.`,
+    ...lines,
+  ];
 }

@@ -10,7 +10,8 @@ const REFUSED = 4;
 
 export const planRerun = defineOperation({
   name: "planRerun",
-  description: "Show which nodes of a DAG's run a rerun would reset and reuse, and why. A blocked plan has `ok: false`.",
+  description:
+    "Show which nodes of a DAG's run a rerun would reset and reuse, and why. A blocked plan has `ok: false`.",
   input: planInput,
   runField: "parent",
   readOnly: true,
@@ -18,7 +19,8 @@ export const planRerun = defineOperation({
   callers: ["person", "step", "page"],
   pageFields: PAGE_FIELDS,
   command: false,
-  run: ({ parent, limits, ...options }, { runtime }) => previewRerun(runtime, { parent, options, limits: toLimits(limits) }),
+  run: ({ parent, limits, ...options }, { runtime }) =>
+    previewRerun(runtime, { parent, options, limits: toLimits(limits) }),
   render: (plan, _input, reader) => (reader === "chat" ? briefPlan(plan) : planLines(plan)),
   exitCode: ({ ok }) => (ok ? 0 : REFUSED),
 });

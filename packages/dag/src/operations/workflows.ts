@@ -38,8 +38,15 @@ export const run = defineOperation({
     worktree: z.boolean().optional().describe("Work in a worktree, which `apply` merges"),
   }),
   fields,
-  preview: { flag: "dryRun", description: "Check it, and show the order and the most agent calls", operation: "validate" },
-  command: { args: ["file"], examples: ['run feature --arg task="Add a --verbose flag"', "run release.yaml --dry-run"] },
+  preview: {
+    flag: "dryRun",
+    description: "Check it, and show the order and the most agent calls",
+    operation: "validate",
+  },
+  command: {
+    args: ["file"],
+    examples: ['run feature --arg task="Add a --verbose flag"', "run release.yaml --dry-run"],
+  },
   start({ worktree, args = {}, ...asked }, { runtime, cwd }) {
     const file = findWorkflow(asked.file, runtime.host.project.root, cwd);
     const kind = isScriptFile(file) ? "script" : "dag";
@@ -66,7 +73,12 @@ function orderLines({ nodes }: Validation): Line[] {
       condition && `if ${condition}`,
       calls !== null && calls > 1 && `up to ${calls} calls`,
     ];
-    return [`${"  ".repeat(depth)}${stage}. ${id}`, kind, WORKSPACE[workspace] ?? "", remarks.filter(Boolean).join("; ")];
+    return [
+      `${"  ".repeat(depth)}${stage}. ${id}`,
+      kind,
+      WORKSPACE[workspace] ?? "",
+      remarks.filter(Boolean).join("; "),
+    ];
   });
   return [...table(rows), ""];
 }

@@ -1,4 +1,12 @@
-import { allowanceOf, exhaustedBudget, type RunHandle, type Runtime, type RunView, reviewSchema, type Watcher } from "@dogged/core";
+import {
+  allowanceOf,
+  exhaustedBudget,
+  type RunHandle,
+  type Runtime,
+  type RunView,
+  reviewSchema,
+  type Watcher,
+} from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import type { GraphNode } from "../graph.js";
 import { type NodeRecord, own } from "../run/state.js";
@@ -13,7 +21,10 @@ const DECISIONS: readonly (string | undefined)[] = ["rejected", "expired", "canc
 function authorsOf(failed: GraphNode, record: NodeRecord, byId: ReadonlyMap<string, GraphNode>): string[] {
   const isReview = record.reason === "changes-requested";
   if (!isReview && (failed.kind !== "run" || record.reason !== "command-failed")) return [];
-  const isAuthor = isReview && reviewSchema.safeParse(record.details?.review).data?.subject === "design" ? callsAgents : isWritingAgent;
+  const isAuthor =
+    isReview && reviewSchema.safeParse(record.details?.review).data?.subject === "design"
+      ? callsAgents
+      : isWritingAgent;
   const authors: string[] = [];
   const ancestors = new Set(failed.needs);
   for (const id of ancestors) {

@@ -1,4 +1,13 @@
-import { clip, counted, firstLines, formatDuration, type RunOverview, type RunState, renderedText, table } from "@dogged/core";
+import {
+  clip,
+  counted,
+  firstLines,
+  formatDuration,
+  type RunOverview,
+  type RunState,
+  renderedText,
+  table,
+} from "@dogged/core";
 import { approvalsIn, questionsIn } from "./answers.js";
 import type { DagData, DagEvent, NodeRecord } from "./state.js";
 import { countNodes, firstLine } from "./view.js";
@@ -49,12 +58,18 @@ export function overview({ data, outcome, parent, labels }: Readonly<RunState<Da
       { name: "why rerun", text: labels.rerunReason },
       { name: "nodes", text: nodesText(all) },
       { name: "failures", text: firstLines(failed), isResult: true },
-      { name: "result", text: clip(typeof output === "string" ? output : (JSON.stringify(output) ?? ""), 10_000), isResult: true },
+      {
+        name: "result",
+        text: clip(typeof output === "string" ? output : (JSON.stringify(output) ?? ""), 10_000),
+        isResult: true,
+      },
     ],
   };
 }
 
-export function failedPart(event: DagEvent): { part: string; category?: string | undefined; message?: string | undefined } | undefined {
+export function failedPart(
+  event: DagEvent,
+): { part: string; category?: string | undefined; message?: string | undefined } | undefined {
   const hasFailed = event.type === "node.stopped" && event.status === "failed";
   return hasFailed ? { part: event.node, category: event.reason, message: event.message } : undefined;
 }

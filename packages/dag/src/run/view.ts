@@ -37,7 +37,8 @@ export const firstLine = (text: string): string => clip(text.trim().split("\n", 
 /** How many top-level nodes have each status. */
 export function countNodes({ nodes }: Pick<DagData, "nodes">): Record<string, number> {
   const counts: Record<string, number> = {};
-  for (const [id, { status }] of Object.entries(nodes)) if (!id.includes("/")) counts[status] = (counts[status] ?? 0) + 1;
+  for (const [id, { status }] of Object.entries(nodes))
+    if (!id.includes("/")) counts[status] = (counts[status] ?? 0) + 1;
   return counts;
 }
 

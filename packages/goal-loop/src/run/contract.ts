@@ -1,5 +1,12 @@
 import { join } from "node:path";
-import { agentShape, limitsSchema, pathWithin, profileRequestSchema, profileSchema, protectionSchema } from "@dogged/core";
+import {
+  agentShape,
+  limitsSchema,
+  pathWithin,
+  profileRequestSchema,
+  profileSchema,
+  protectionSchema,
+} from "@dogged/core";
 import { z } from "zod";
 import type { GoalState } from "../machine/state.js";
 
@@ -20,7 +27,9 @@ export const goalRequestSchema = z.strictObject({
     .min(1, "The objective must not be empty")
     .max(LONGEST_OBJECTIVE, "The objective is over 32,000 characters; put the detail in a file and name that")
     .describe("What is to be done, in words"),
-  checks: checksSchema.optional().describe("A shell command that exits 0 only when the work is done (default: the config's)"),
+  checks: checksSchema
+    .optional()
+    .describe("A shell command that exits 0 only when the work is done (default: the config's)"),
   protect: globs.describe("Undo the agent's changes here, as for existing tests"),
   allowEdit: globs.describe("Lift the protection here, as for tests that it may change"),
   readOnly: flag.describe("Write only to the goal's artifact folder; needs no check"),
@@ -83,8 +92,9 @@ export function contractInForce(contract: Contract, { amended, limits, worktree 
     ...terms,
     cwd: worktree.directory,
     checkDirectory: moved(contract.checkDirectory),
-    progressFile: contract.progressFileGiven || contract.defaultsApplied.includes("progressFile")
-      ? moved(contract.progressFile)
-      : contract.progressFile,
+    progressFile:
+      contract.progressFileGiven || contract.defaultsApplied.includes("progressFile")
+        ? moved(contract.progressFile)
+        : contract.progressFile,
   };
 }

@@ -23,7 +23,10 @@ export function overview(run: Readonly<RunState<ScriptData>>): Partial<RunOvervi
     facts: [
       { name: "phases", text: (names.length > MOST_PHASES ? ["…", ...names.slice(-MOST_PHASES)] : names).join(" → ") },
       { name: "edited", text: latest && `version ${versions.length}, kept in ${latest.copy}` },
-      { name: "not reused", text: firstLines(misses.map(({ call, label, message }) => `${call} (${label}): ${message}`)) },
+      {
+        name: "not reused",
+        text: firstLines(misses.map(({ call, label, message }) => `${call} (${label}): ${message}`)),
+      },
       { name: "failed", text: firstLines(failed) },
       { name: "changed since", text: firstLines(drift) },
       { name: "result", text: resultText(result), isResult: true },

@@ -7,14 +7,7 @@ import { systemDisk, unlessMissing, writeDurably } from "@dogged/system";
 import type { Dogged } from "../dogged.js";
 import { chatOf, isFromChat } from "./chat-runs.js";
 import type { ChatContext, ChatResult } from "./tool.js";
-import {
-  ASK_THE_USER,
-  approvalLine,
-  approvalsOf,
-  runData,
-  runLine,
-  runReport,
-} from "./wording.js";
+import { ASK_THE_USER, approvalLine, approvalsOf, runData, runLine, runReport } from "./wording.js";
 
 /** Something that a run's chat is told once. */
 export interface ChatNotice {

@@ -5,7 +5,7 @@ import { openLeases } from "@dogged/locks-and-leases";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import type { Dogged } from "../dogged.js";
 import { chatOf, isUnfinished } from "./chat-runs.js";
-import { isAttended, markTold, type ChatNotice, readNews, wasTold } from "./notices.js";
+import { type ChatNotice, isAttended, markTold, readNews, wasTold } from "./notices.js";
 
 export interface ChatNotifierOptions {
   readonly dogged: Dogged;

@@ -36,7 +36,9 @@ export function operationTool(operation: Operation): ChatTool {
   const names = namesOf(operation);
   const unnamed: DefaultRun = makesRun ? "newest" : readOnly || drive ? "unfinished-or-newest" : "unfinished";
   const input = z.strictObject({
-    ...Object.fromEntries(names.map(([field, name]) => [name, field === runField ? ownRunSchema[unnamed] : shape[field]])),
+    ...Object.fromEntries(
+      names.map(([field, name]) => [name, field === runField ? ownRunSchema[unnamed] : shape[field]]),
+    ),
     ...(preview && { [preview.flag]: z.boolean().optional().describe(preview.description) }),
     ...((makesRun || "requestId" in shape) && { requestKey: requestKeySchema }),
   });
@@ -54,7 +56,10 @@ export function operationTool(operation: Operation): ChatTool {
         const request = { ...fields, ...(await target()), ...launch };
         const prepared = operation.name === "goal" ? await context.prepareGoal?.(request as GoalInput) : undefined;
         const labels = { ...prepared?.labels, ...launch.labels };
-        return operation.call({ ...(prepared ?? request), ...launch, labels }, { ...dogged, onWarning }) as Promise<RunView>;
+        return operation.call(
+          { ...(prepared ?? request), ...launch, labels },
+          { ...dogged, onWarning },
+        ) as Promise<RunView>;
       });
     }
     const request = {

@@ -1,8 +1,8 @@
 import { durationSchema, isActive, parseDuration } from "@dogged/core";
 import { z } from "zod";
 import { chooseRun, isFromChat, ownRunSchema } from "./chat-runs.js";
-import { attending, reportRun, readNews } from "./notices.js";
-import { defineChatTool, type ChatContext } from "./tool.js";
+import { attending, readNews, reportRun } from "./notices.js";
+import { type ChatContext, defineChatTool } from "./tool.js";
 import { runLine } from "./wording.js";
 
 const LONGEST_WAIT_MS = 24 * 60 * 60_000;

@@ -1,4 +1,13 @@
-import { clip, dollars, formatDuration, isActive, listed, type PendingApproval, plainText, type RunView } from "@dogged/core";
+import {
+  clip,
+  dollars,
+  formatDuration,
+  isActive,
+  listed,
+  type PendingApproval,
+  plainText,
+  type RunView,
+} from "@dogged/core";
 
 const MOST_LISTED = 10;
 

@@ -10,9 +10,13 @@ const mapOf = (value: unknown): Record<string, unknown> | undefined => mapSchema
 /** Throws unless the plugin's name is free as a key of the config. */
 export function assertSettingsKey({ name, config }: Plugin, others: readonly Plugin[]): void {
   if (!config || !(name in configSchema.shape || others.some((other) => other.config && other.name === name))) return;
-  throw new DoggedError("invalid-plugin", `Plugin "${name}" cannot have settings, as that key of the config is taken.`, {
-    hint: "Rename the plugin.",
-  });
+  throw new DoggedError(
+    "invalid-plugin",
+    `Plugin "${name}" cannot have settings, as that key of the config is taken.`,
+    {
+      hint: "Rename the plugin.",
+    },
+  );
 }
 
 /** The first problem, with its line. `under` is the path of what was parsed. */
@@ -25,7 +29,10 @@ function explain(error: z.ZodError, under: string[], layer: Layer | undefined, k
     ? `"${stray}" is not a setting here.${close && close !== stray ? ` Did you mean "${close}"?` : ""}`
     : `${path.join(".") || "the file"}: ${issue?.message}`;
   const hint = "Set it in .dogged/config.yaml.";
-  return layer?.invalid([...path, stray ?? []].flat(), problem, error) ?? new DoggedError("invalid-config", problem, { hint });
+  return (
+    layer?.invalid([...path, stray ?? []].flat(), problem, error) ??
+    new DoggedError("invalid-config", problem, { hint })
+  );
 }
 
 /** A model or an agent belongs to the layer that names it: a model never carries over to another layer's agent. */

@@ -39,7 +39,17 @@ function fieldOf({ definition }: Operation, path: string[], schema: Schema, requ
   const least = typeof above === "number" ? above + (type === "integer" ? 1 : Number.MIN_VALUE) : minimum;
   const { description = "", default: fallback } = schema;
   const choices = type === "string" ? one.enum?.map(String) : undefined;
-  const field = { path, description, required, type, many, choices, minimum: least, maximum, default: fallback } as const;
+  const field = {
+    path,
+    description,
+    required,
+    type,
+    many,
+    choices,
+    minimum: least,
+    maximum,
+    default: fallback,
+  } as const;
   return flag === false ? [] : [{ ...field, flag: flag ?? usual, group, conflicts, join }];
 }
 
@@ -48,7 +58,9 @@ export function fieldsOf(operation: Operation): FieldSpec[] {
   const walk = ({ properties = {}, required = [] }: Schema, outer: string[], isRequired: boolean): FieldSpec[] =>
     Object.entries(properties).flatMap(([name, given]) => {
       const [schema, path, needed] = [plain(given), [...outer, name], isRequired && required.includes(name)];
-      return schema.properties && outer.length === 0 ? walk(schema, path, needed) : fieldOf(operation, path, schema, needed);
+      return schema.properties && outer.length === 0
+        ? walk(schema, path, needed)
+        : fieldOf(operation, path, schema, needed);
     });
   return walk(jsonSchemaOf(operation.input), [], true);
 }
@@ -66,7 +78,9 @@ export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
     );
     const flags = [
       ...fields.filter(({ path }) => !positions.includes(path.join("."))),
-      ...(preview ? fieldOf(operation, [preview.flag], { type: "boolean", description: preview.description }, false) : []),
+      ...(preview
+        ? fieldOf(operation, [preview.flag], { type: "boolean", description: preview.description }, false)
+        : []),
     ];
     return { name: kebab(name), operation: name, description, group, examples, onInterrupt, args, flags };
   });

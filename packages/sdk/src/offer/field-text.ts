@@ -31,14 +31,19 @@ function numberIn(text: string, { type, flag, minimum, maximum }: FieldSpec): nu
   if (isValid && value >= (minimum ?? -Infinity) && value <= (maximum ?? Infinity)) return value;
   if (isMoney) throw new Error("Expected US dollars above 0, such as 2.50.");
   const least = minimum === Number.MIN_VALUE ? "above 0" : minimum !== undefined && `${minimum} or more`;
-  const expected = [type === "integer" ? "a whole number" : "a number", least, maximum !== undefined && `up to ${maximum}`];
+  const expected = [
+    type === "integer" ? "a whole number" : "a number",
+    least,
+    maximum !== undefined && `up to ${maximum}`,
+  ];
   throw new Error(`Expected ${expected.filter(Boolean).join(", ")}.`);
 }
 
 function valueIn(text: string, field: FieldSpec): unknown {
   const { type, choices, flag } = field;
   if (choices && !choices.includes(text)) throw new Error(`Allowed choices are ${choices.join(", ")}.`);
-  if (flag.endsWith("<duration>") && !DURATION.test(text)) throw new Error("Expected a duration such as 90s, 5m or 2h.");
+  if (flag.endsWith("<duration>") && !DURATION.test(text))
+    throw new Error("Expected a duration such as 90s, 5m or 2h.");
   if (type === "number" || type === "integer") return numberIn(text, field);
   return type === "string" ? text : JSON.parse(text);
 }

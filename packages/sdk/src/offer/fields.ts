@@ -33,7 +33,8 @@ export function pageFieldsOf({ definition, input }: Operation): string[] {
   const usual = [...Object.keys(definition.input.shape), ...(definition.start ? ["limits"] : [])];
   const shell = Object.keys(definition.fields ?? {}).filter((path) => optionsOf(definition, path).shell);
   return (definition.pageFields ?? usual).filter(
-    (name) => name in input.shape && !optionsOf(definition, name).shell && !shell.some((path) => path.startsWith(`${name}.`)),
+    (name) =>
+      name in input.shape && !optionsOf(definition, name).shell && !shell.some((path) => path.startsWith(`${name}.`)),
   );
 }
 

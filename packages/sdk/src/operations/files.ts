@@ -47,7 +47,11 @@ export const diff = defineOperation({
   readOnly: true,
   callers: ["person", "step", "page"],
   pageFields: ["id", "step"],
-  command: { group, args: ["id", "step"], examples: ["diff last", "diff last 3 --stat", "diff last --raw | git apply"] },
+  command: {
+    group,
+    args: ["id", "step"],
+    examples: ["diff last", "diff last 3 --stat", "diff last --raw | git apply"],
+  },
   isExact: ({ raw, stat }) => raw === true && !stat,
   async run({ id, step, raw, stat }, context: SessionContext): Promise<Diff> {
     const { runtime, output } = context;
@@ -84,7 +88,8 @@ export const rewind = defineOperation({
 });
 
 function applicationLines({ id, applied, conflicts, worktree }: Application & { id: string }): Line[] {
-  if (conflicts.length === 0) return [...changeLines(applied), ...(worktree ? [`The worktree stays at ${worktree}`] : [])];
+  if (conflicts.length === 0)
+    return [...changeLines(applied), ...(worktree ? [`The worktree stays at ${worktree}`] : [])];
   return [
     ...changeLines(applied),
     ...conflicts.map(({ path, theirsAt }) => [

@@ -1,4 +1,4 @@
-import {defineOperation} from "@dogged/core";
+import { defineOperation } from "@dogged/core";
 import { z } from "zod";
 
 export const initHost = defineOperation({

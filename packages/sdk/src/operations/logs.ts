@@ -1,7 +1,7 @@
-import { followField } from "./inspect.js";
 import { join } from "node:path";
-import {defineOperation, runIdSchema, 
+import {
   clipTail,
+  defineOperation,
   isRunEvent,
   type OperationContext,
   plainText,
@@ -10,12 +10,14 @@ import {defineOperation, runIdSchema,
   readCommandOutput,
   readTextFile,
   readTranscript,
+  runIdSchema,
   runPaths,
 } from "@dogged/core";
 import { z } from "zod";
 import { describeEvent } from "../describe.js";
 import { LARGEST_LINE, LOGS_FILE } from "../upkeep/archive.js";
 import { type RunWarning, readWarnings } from "../views/warnings.js";
+import { followField } from "./inspect.js";
 
 export interface LogEntry {
   readonly run: string;
@@ -123,24 +125,28 @@ export const logs = defineOperation({
 });
 
 export async function* readLogs(
-  { id, follow, step, prompts }: { id: string; follow?: boolean | undefined; step?: string | undefined; prompts?: boolean | undefined },
+  {
+    id,
+    follow,
+    step,
+    prompts,
+  }: { id: string; follow?: boolean | undefined; step?: string | undefined; prompts?: boolean | undefined },
   { runtime, signal }: Pick<OperationContext, "runtime" | "signal">,
 ): AsyncGenerator<LogEntry> {
-    if ((await runtime.state(id)).imported) {
-      const wanted = (entry: LogEntry): boolean =>
-        (prompts || entry.type !== "prompt") && (!step || entry.step === step);
-      return yield* (await importedLogs(runtime, id)).filter(wanted);
+  if ((await runtime.state(id)).imported) {
+    const wanted = (entry: LogEntry): boolean => (prompts || entry.type !== "prompt") && (!step || entry.step === step);
+    return yield* (await importedLogs(runtime, id)).filter(wanted);
+  }
+  const over = new AbortController();
+  const ending = signal ? AbortSignal.any([signal, over.signal]) : over.signal;
+  const watching = Promise.allSettled([follow && runtime.wait(id, ending).finally(() => over.abort())]);
+  try {
+    for await (const entry of entriesOf(id, { runtime, follow, step, signal: ending }, signal)) {
+      if (prompts || entry.type !== "prompt") yield entry;
     }
-    const over = new AbortController();
-    const ending = signal ? AbortSignal.any([signal, over.signal]) : over.signal;
-    const watching = Promise.allSettled([follow && runtime.wait(id, ending).finally(() => over.abort())]);
-    try {
-      for await (const entry of entriesOf(id, { runtime, follow, step, signal: ending }, signal)) {
-        if (prompts || entry.type !== "prompt") yield entry;
-      }
-    } finally {
-      over.abort();
-      // Whatever made the wait fail has failed the reading too.
-      await watching;
-    }
+  } finally {
+    over.abort();
+    // Whatever made the wait fail has failed the reading too.
+    await watching;
+  }
 }

@@ -14,7 +14,8 @@ export const pause = defineOperation({
   ...{ input, runField: "id", callers, command: { group, examples: ["pause last"] } },
   run: ({ id, requestId }, { steer }) => steer(id, { type: "pause" }, requestId),
   // A run may end by itself just as it is paused.
-  render: ({ id, status }) => `${id} is ${status}.${status === "paused" ? ` Carry on with \`dogged resume ${id}\`.` : ""}`,
+  render: ({ id, status }) =>
+    `${id} is ${status}.${status === "paused" ? ` Carry on with \`dogged resume ${id}\`.` : ""}`,
 });
 
 export const cancel = defineOperation({

@@ -1,4 +1,12 @@
-import { type Artifact, clip, dollars, formatDuration, plainText, type ReportEntry, type RunReport } from "@dogged/core";
+import {
+  type Artifact,
+  clip,
+  dollars,
+  formatDuration,
+  plainText,
+  type ReportEntry,
+  type RunReport,
+} from "@dogged/core";
 
 const LONGEST_BLOCK = 20_000;
 

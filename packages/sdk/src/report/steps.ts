@@ -18,7 +18,9 @@ const NOTHING: ReportEntry = { status: "running", attempts: 0, timeMs: 0, tokens
 const isShown = ({ step, label }: Ending["started"]): boolean => label !== undefined && !step.includes("~");
 
 async function withEnding(entry: ReportEntry, ending: Ending, runs: string): Promise<ReportEntry> {
-  const { status, category, message, changed = [], texts = [], files = {}, damaged = [] } = await ending.summary();
+  const summary = await ending.summary();
+  if (!summary) return entry;
+  const { status, category, message, changed = [], texts = [], files = {}, damaged = [] } = summary;
   if (ending.isCorrection) return { ...entry, status, category, message };
   const { usage, at } = ending.finished;
   return {
@@ -38,7 +40,8 @@ export async function reportSteps(runtime: Runtime, view: RunView): Promise<Repo
   const endingsIn = endingReader(host, view);
   const read = async (): Promise<void> => {
     for await (const { event } of runtime.events(view.id)) {
-      for (const text of describeEvent(host, view, event)) timeline.push({ at: new Date(event.at).toISOString(), text });
+      for (const text of describeEvent(host, view, event))
+        timeline.push({ at: new Date(event.at).toISOString(), text });
       if (isRunEvent(event) && event.type === "step.started" && isShown(event)) {
         const entry = steps.get(event.step) ?? NOTHING;
         steps.set(event.step, { ...entry, kind: event.label, status: "running", attempts: entry.attempts + 1 });

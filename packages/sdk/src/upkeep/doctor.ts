@@ -1,10 +1,10 @@
-import type { SessionContext } from "../call.js";
 import { execFile } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { promisify } from "node:util";
 import { loadRoles } from "@dogged/agents";
-import {defineOperation, styled, 
+import {
   assertUsable,
+  defineOperation,
   examineRuns,
   examineSnapshots,
   isFinal,
@@ -14,10 +14,12 @@ import {defineOperation, styled,
   type RunView,
   removeSpentWorktree,
   resolveMaxWorkers,
+  styled,
   topRunId,
 } from "@dogged/core";
 import { isDoggedError, messageOf } from "@dogged/errors";
 import { z } from "zod";
+import type { SessionContext } from "../call.js";
 import { installedAgents } from "../profiles.js";
 import type { Session } from "../session.js";
 

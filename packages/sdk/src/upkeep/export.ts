@@ -1,18 +1,18 @@
-import type { SessionContext } from "../call.js";
-import { handlingFor } from "../overrides.js";
 import { isUtf8 } from "node:buffer";
 import { constants, createWriteStream, existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { copyFile, link, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import {defineOperation, runIdSchema, 
+import {
+  defineOperation,
   isActive,
   projectPaths,
   type Runtime,
   readChanges,
   readSnapshots,
   redactJson,
+  runIdSchema,
   runPaths,
   shownPatch,
   topRunId,
@@ -20,7 +20,9 @@ import {defineOperation, runIdSchema,
 } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
 import { z } from "zod";
+import type { SessionContext } from "../call.js";
 import { readLogs } from "../operations/logs.js";
+import { handlingFor } from "../overrides.js";
 import { ARCHIVE_FORMAT, type ArchiveLine, LARGEST_ARCHIVE, LOGS_FILE, RUNS_FOLDER, replacePath } from "./archive.js";
 
 const LARGEST_FILE = 8 * 1024 * 1024;

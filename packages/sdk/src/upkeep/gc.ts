@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import {defineOperation, durationSchema, 
+import {
+  defineOperation,
+  durationSchema,
   type Host,
   isFinal,
   type KeptWorktree,

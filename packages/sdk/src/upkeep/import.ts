@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import {defineOperation,  projectPaths, RunImport, type RunView } from "@dogged/core";
+import { defineOperation, projectPaths, RunImport, type RunView } from "@dogged/core";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { z } from "zod";
 import {

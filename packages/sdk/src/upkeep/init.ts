@@ -1,10 +1,10 @@
-import type { SessionContext } from "../call.js";
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import {defineOperation,  readTextFile, setupCommandFor } from "@dogged/core";
+import { defineOperation, readTextFile, setupCommandFor } from "@dogged/core";
 import { copyShippedWorkflows } from "@dogged/dag";
 import { z } from "zod";
+import type { SessionContext } from "../call.js";
 import { projectConfigFile } from "../config/files.js";
 import { installedAgents } from "../profiles.js";
 
@@ -79,7 +79,8 @@ ${setup ? `worktree:\n  setup: ${setup}` : "# worktree:\n#   setup: npm ci"}
 
 export const init = defineOperation({
   name: "init",
-  description: "Write a config and copy the shipped workflows, or set Dogged up inside your agent. Files that are there stay.",
+  description:
+    "Write a config and copy the shipped workflows, or set Dogged up inside your agent. Files that are there stay.",
   input: z.strictObject({}),
   callers: ["person", "step"],
   command: { group: "Set up", examples: ["init", "init --host claude", "init --host pi --global --write"] },

@@ -1,6 +1,6 @@
 import { lstat, readdir, realpath } from "node:fs/promises";
 import { basename, join } from "node:path";
-import {defineOperation, runIdSchema, type Runtime,  pathWithin, readTextFile, runPaths } from "@dogged/core";
+import { defineOperation, pathWithin, type Runtime, readTextFile, runIdSchema, runPaths } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
 import { unlessMissing } from "@dogged/system";
 import { z } from "zod";

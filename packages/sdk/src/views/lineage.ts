@@ -1,7 +1,7 @@
+import { defineOperation, isActive, runIdSchema } from "@dogged/core";
+import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { handlingFor } from "../overrides.js";
-import {defineOperation, runIdSchema,  isActive } from "@dogged/core";
-import { z } from "zod";
 import type { Session } from "../session.js";
 import { storedRunIds } from "./polling.js";
 import { type RunSummary, readSummary, summarize } from "./summary.js";

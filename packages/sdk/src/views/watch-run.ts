@@ -1,9 +1,17 @@
-import type { SessionContext } from "../call.js";
-import { endingReader, type Summary } from "../step-endings.js";
-import {defineOperation, runIdSchema, type Usage,  type EventOptions, isActive, isRunEvent, type RunView } from "@dogged/core";
+import {
+  defineOperation,
+  type EventOptions,
+  isActive,
+  isRunEvent,
+  type RunView,
+  runIdSchema,
+  type Usage,
+} from "@dogged/core";
 import type { NodeStatus, NodeView } from "@dogged/dag";
 import { z } from "zod";
+import type { SessionContext } from "../call.js";
 import { withSuccessor } from "../overrides.js";
+import { endingReader, type Summary } from "../step-endings.js";
 import { journalStamp, ticks } from "./polling.js";
 import { type RunWarning, readWarnings } from "./warnings.js";
 
@@ -14,7 +22,12 @@ export interface NodeState extends Pick<NodeView, "reason" | "tries" | "timeMs" 
 }
 
 /** The start or the end of one attempt of a step. An end comes again if the run later says that the step failed. */
-export type StepMark = { readonly seq: number; readonly at: number; readonly step: string; readonly attempt: number } & (
+export type StepMark = {
+  readonly seq: number;
+  readonly at: number;
+  readonly step: string;
+  readonly attempt: number;
+} & (
   | { readonly type: "started"; readonly label?: string | undefined }
   | { readonly type: "finished"; readonly status: Summary["status"]; readonly usage?: Usage | undefined }
 );
@@ -92,12 +105,20 @@ export const watchRun = defineOperation({
         }
         seq = entry.seq;
         if (isRunEvent(event) && event.type === "step.started") {
-          marks.push({ type: "started", seq, at: event.at, step: event.step, attempt: event.attempt, label: event.label });
+          marks.push({
+            type: "started",
+            seq,
+            at: event.at,
+            step: event.step,
+            attempt: event.attempt,
+            label: event.label,
+          });
         }
         for (const { finished, isCorrection, summary } of endings) {
           const { at, step, attempt, usage } = finished;
-          const { status } = await summary();
-          marks.push({ type: "finished", seq, at, step, attempt, status, usage: isCorrection ? undefined : usage });
+          const { status } = (await summary()) ?? {};
+          if (status)
+            marks.push({ type: "finished", seq, at, step, attempt, status, usage: isCorrection ? undefined : usage });
         }
       }
       if (seq > before) yield { seq, nodes: [], marks };

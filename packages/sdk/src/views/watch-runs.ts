@@ -1,6 +1,6 @@
-import type { SessionContext } from "../call.js";
-import {defineOperation,  isActive, topRunId } from "@dogged/core";
+import { defineOperation, isActive, topRunId } from "@dogged/core";
 import { z } from "zod";
+import type { SessionContext } from "../call.js";
 import { journalStamp, storedRunIds, ticks } from "./polling.js";
 import { type RunSummary, readSummary, type UnreadableRun } from "./summary.js";
 

@@ -6,8 +6,7 @@ import { Pending, Section, Text } from "../parts/basics.js";
 import { Diff } from "../parts/diff.js";
 
 function factsOf(view: View): [string, unknown][] {
-  const lines = <Item,>(items: readonly Item[], line: (item: Item) => string): string =>
-    items.map(line).join("\n");
+  const lines = <Item,>(items: readonly Item[], line: (item: Item) => string): string => items.map(line).join("\n");
   return [
     ["Status", dotted(words(view.status), view.reason && words(view.reason))],
     ["Message", view.message],

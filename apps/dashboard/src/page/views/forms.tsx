@@ -14,20 +14,24 @@ const titleOf = (name: string): string => capitalized(name.replace(/-|(?=[A-Z])/
 function Field({ field }: { field: FieldSpec }): VNode {
   const { path, description, required, type, many, choices } = field;
   const [name, usual] = [path.join("."), field.default];
-  const given = { name, required, placeholder: usual === undefined ? "" : String(usual) };
+  const given = { id: name, name, required, placeholder: usual === undefined ? "" : String(usual) };
   const options = type === "boolean" && !many ? ["true", "false"] : !many && choices;
   return (
-    <label>
+    <label for={name}>
       {titleOf(path.at(-1) ?? "")}
       {options ? (
-        <select name={name} required={required}>
+        <select id={name} name={name} required={required}>
           <option value="">{given.placeholder && `Default: ${given.placeholder}`}</option>
           {options.map((option) => (
             <option key={option}>{option}</option>
           ))}
         </select>
       ) : many ? (
-        <textarea {...given} rows={3} placeholder={many === "pairs" ? "One KEY=VALUE on each line" : "One on each line"} />
+        <textarea
+          {...given}
+          rows={3}
+          placeholder={many === "pairs" ? "One KEY=VALUE on each line" : "One on each line"}
+        />
       ) : (
         <input {...given} />
       )}
@@ -52,7 +56,9 @@ function FormDialog({ form, id, onClose }: { form: Form; id: string | undefined;
   const shown = fields.filter(({ path }) => path[0] !== runField && path[0] !== "requestId");
   const [limits, own] = [true, false].map((isLimit) => (
     <div key={isLimit} class="fields">
-      {shown.flatMap((field) => ((field.group === "Limits") === isLimit ? <Field key={field.flag} field={field} /> : []))}
+      {shown.flatMap((field) =>
+        (field.group === "Limits") === isLimit ? <Field key={field.flag} field={field} /> : [],
+      )}
     </div>
   ));
   return (

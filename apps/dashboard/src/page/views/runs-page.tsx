@@ -54,13 +54,13 @@ export function RunsPage(): VNode {
             {runs.root.split("/").at(-1)}
           </p>
         </div>
-<FormButtons />
-          <input
-            type="search"
-            aria-label="Filter runs"
-            placeholder="Filter by title, id, kind or status"
-            onInput={(event) => setSearch(event.currentTarget.value)}
-/>
+        <FormButtons />
+        <input
+          type="search"
+          aria-label="Filter runs"
+          placeholder="Filter by title, id, kind or status"
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
       </header>
       <Problem error={error} />
       <Group title="Needs you" runs={groups.needy} urgent />
