@@ -13,7 +13,7 @@ export { freshAttempt } from "./fresh-attempt.js";
 export { type ItemSlot, mapItems } from "./map-items.js";
 export type { Progress, TaskRun } from "./progress.js";
 export * from "./review.js";
-export { type ReviewRequest, reviewInstructions, reviewPrompt } from "./review-prompt.js";
+export { type ReviewRequest, reviewPrompt } from "./review-prompt.js";
 export { runTask } from "./run-task.js";
 export * from "./schema-problems.js";
 export { snapshotStep } from "./snapshot-step.js";

@@ -14,7 +14,7 @@ import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { text, texts } from "../file/fields.js";
 import { answersIn, combinedPrompt } from "./combined-prompt.js";
-import { asReview, reviewInstructions } from "./review.js";
+import { asReview, reviewOf } from "./review.js";
 import { nodeResultOf, taskOf } from "./task.js";
 
 export const agentFields = {
@@ -51,16 +51,17 @@ interface Spec {
   readonly allowEdit?: string[] | undefined;
 }
 
-function promptOf({ prompt, review }: Spec, node: NodeContext): string {
-  return [node.render(prompt), node.guidance, review && reviewInstructions(review)].filter(Boolean).join("\n\n");
+function promptOf({ prompt }: Spec, node: NodeContext): string {
+  return [node.render(prompt), node.guidance].filter(Boolean).join("\n\n");
 }
 
 function ask(
-  { profile: key, access, schema, protect, allowEdit }: Spec,
+  { profile: key, access, schema, protect, allowEdit, review: subject }: Spec,
   prompt: string,
   node: NodeContext,
 ): Promise<TaskResult> {
-  const task = { ...taskOf(node), profile: node.profile(key), prompt, access, schema, protect, allowEdit };
+  const review = subject && reviewOf(subject, node);
+  const task = { ...taskOf(node), profile: node.profile(key), prompt, access, schema, protect, allowEdit, review };
   return runAgentTask(node.run, { ...task, ...(access !== "write" && { writes: [] }), outagesOnly: true });
 }
 

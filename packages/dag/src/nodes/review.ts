@@ -1,6 +1,12 @@
-import { findReview, type NodeResult, objectionIn, type Review } from "@dogged/core";
+import { type AgentTask, findReview, type NodeContext, type NodeResult, objectionIn, type Review } from "@dogged/core";
+import type { DagInput } from "../run/state.js";
 
-export { describeReview, reviewInstructions } from "@dogged/core";
+export { describeReview } from "@dogged/core";
+
+/** In a rerun, the work under review began with the earlier runs. */
+export function reviewOf(subject: Review["subject"], { run }: NodeContext): AgentTask["review"] {
+  return { subject, since: (run.input as DagInput).rerun?.history[0]?.before };
+}
 
 /** A review that asks for changes fails its node, and so does an answer that holds no verdict. */
 export function asReview(result: NodeResult, answer: string, subject: Review["subject"]): NodeResult {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import {
   type AgentNeeds,
+  type AgentTask,
   assertUsable,
   type Profile,
   type ProfileRequest,
@@ -31,6 +32,7 @@ export interface Variant {
   readonly kind: "agent" | "review" | "reply";
   /** It is asked not to write, even if its program cannot be held to that. */
   readonly reads?: boolean;
+  readonly review?: AgentTask["review"];
   /** Why an answer will not do. */
   reject?(text: string): string | undefined;
 }
@@ -144,6 +146,7 @@ export class Agents {
           // The inputs may have changed, or gone, while the call waited for its turn.
           prompt: await promptNow().catch(() => first),
           ...(access !== "write" && { writes: [] }),
+          review: variant.review,
           outagesOnly: state.limits.maxFailures === undefined,
         });
         const { failure, structured, text } = result;
