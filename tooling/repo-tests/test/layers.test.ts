@@ -19,7 +19,19 @@ const LAYERS = [
 /** The folders of core and the files beside them, lowest first. Each imports only from those before it. */
 const CORE_ORDER = [
   ...["contracts", "store", "run", "agent", "executor", "commands", "closing-script.ts", "guard", "closing-main.ts"],
-  ...["step", "history", "worktree", "task", "upkeep", "runtime", "actions", "operations", "plugin.ts", "index.ts"],
+  ...[
+    "step",
+    "history",
+    "worktree",
+    "task",
+    "upkeep",
+    "runtime",
+    "actions",
+    "operations",
+    "pure.ts",
+    "plugin.ts",
+    "index.ts",
+  ],
 ];
 
 type Graph = ReadonlyMap<string, readonly string[]>;

@@ -2,11 +2,11 @@ import { randomBytes } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import type { Project } from "../contracts/project.js";
+import { CHILD_MARK, topRunId } from "../contracts/run-id.js";
 import { lostRunsHint } from "./lost-runs.js";
 import { fileNameFor, projectPaths } from "./paths.js";
 
-/** No user's id has this character, so a child's id never collides with one. */
-const CHILD_MARK = "+";
+export { topRunId };
 
 export function assertPlainId(id: string): void {
   if (/^[A-Za-z0-9][\w.-]{0,63}$/.test(id) && id !== "last") return;
@@ -27,11 +27,6 @@ export function newRunId(name: string): string {
 export function childRunId(parent: string, name: string): string {
   const id = `${parent}${CHILD_MARK}${fileNameFor(name)}`;
   return id.length <= 200 ? id : `${topRunId(parent)}${CHILD_MARK}${fileNameFor(id)}`;
-}
-
-/** The run that a user started, of which `id` is a part. */
-export function topRunId(id: string): string {
-  return id.split(CHILD_MARK, 1)[0] ?? id;
 }
 
 /** Every run folder of the project, including any whose creation was cut off. */

@@ -1,9 +1,9 @@
-import { formatDuration } from "@dogged/text";
+import { formatDuration } from "@dogged/text/pure";
 import type { Outcome } from "../contracts/events.js";
 import { type BudgetName, exhaustedBudget, type Limits, type Spending } from "../contracts/limits.js";
+import { topRunId } from "../contracts/run-id.js";
 import type { RunContext } from "../contracts/run-kind.js";
 import { totalTokens } from "../contracts/usage.js";
-import { topRunId } from "../store/run-ids.js";
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,4 +1,4 @@
-import { clip, clipTail } from "@dogged/core";
+import { clip, clipTail } from "@dogged/core/pure";
 import type { TurnResult } from "./events.js";
 
 export type Signal = Pick<TurnResult, "claim" | "block">;

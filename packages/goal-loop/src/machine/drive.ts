@@ -1,4 +1,4 @@
-import type { Allowance, Outcome, StepRef } from "@dogged/core";
+import type { Allowance, Outcome, StepRef } from "@dogged/core/pure";
 import type { GoalEvent, Judgement, TurnResult, Verification } from "./events.js";
 import { nextAction } from "./next-action.js";
 import type { GoalState, OpenClaim } from "./state.js";

@@ -1,4 +1,4 @@
-import { addUsage, afterFailure, clip, decideRetry, type Outcome, shellWord, situationOf } from "@dogged/core";
+import { addUsage, afterFailure, clip, decideRetry, type Outcome, shellWord, situationOf } from "@dogged/core/pure";
 import type { Call, Files } from "./events.js";
 import type { ClaimRecord, GoalState } from "./state.js";
 import { listPaths, plural } from "./wording.js";

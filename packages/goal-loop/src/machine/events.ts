@@ -6,7 +6,7 @@ import {
   profileSchema,
   protectionSchema,
   usageSchema,
-} from "@dogged/core";
+} from "@dogged/core/pure";
 import { z } from "zod";
 
 /** What a step did to the files, and what the host did about it. A `tree` is any string that stands for content. */

@@ -1,4 +1,4 @@
-import { type Allowance, allowanceOf, budgetOutcome, exhaustedBudget, type Outcome } from "@dogged/core";
+import { type Allowance, allowanceOf, budgetOutcome, exhaustedBudget, type Outcome } from "@dogged/core/pure";
 import type { GoalEvent, GoalEventOf, Verification } from "./events.js";
 import type { GoalState, OpenClaim } from "./state.js";
 import { plural } from "./wording.js";

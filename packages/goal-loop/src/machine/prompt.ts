@@ -1,4 +1,4 @@
-import { clip, clipTail, quoted, section } from "@dogged/core";
+import { clip, clipTail, quoted, section } from "@dogged/core/pure";
 import { type CheckResult, hasPassed } from "./events.js";
 import { type ClaimRecord, checksOf, type GoalState } from "./state.js";
 import { howItEnded } from "./wording.js";

@@ -6,7 +6,7 @@ import {
   type Outcome,
   type RetryState,
   type Spending,
-} from "@dogged/core";
+} from "@dogged/core/pure";
 import type { Amendment, CheckResult, Claim, Report, Verification } from "./events.js";
 
 export const DEFAULT_GOAL_LIMITS = Object.freeze({

@@ -1,4 +1,4 @@
-import { afterWait, clipTail, mergeLimits, wasCutShort, withAgent } from "@dogged/core";
+import { afterWait, clipTail, mergeLimits, wasCutShort, withAgent } from "@dogged/core/pure";
 import {
   block,
   failCall,

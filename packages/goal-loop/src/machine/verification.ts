@@ -1,4 +1,4 @@
-import { clipTail, wasCutShort } from "@dogged/core";
+import { clipTail, wasCutShort } from "@dogged/core/pure";
 import { allowEditHint, block, failCall, fileClaim, reject, spend, trackFiles } from "./effects.js";
 import { type CheckResult, hasPassed, isVoid, type Judgement, type Verification } from "./events.js";
 import { checksOf, type GoalState } from "./state.js";

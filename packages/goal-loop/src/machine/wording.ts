@@ -1,4 +1,4 @@
-import { clip, listed } from "@dogged/core";
+import { clip, listed } from "@dogged/core/pure";
 import type { CheckResult } from "./events.js";
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
