@@ -55,3 +55,15 @@ type Issue = { readonly path: readonly PropertyKey[]; readonly message: string }
 export function firstIssue({ issues: [issue] }: { readonly issues: readonly Issue[] }): string {
   return issue?.path.length ? `${issue.path.map(String).join(".")}: ${issue.message}` : `${issue?.message}`;
 }
+
+/** Awaits an `import()` of the program's own code, and throws `install-missing` if that is no longer there. */
+export async function installed<Module>(loading: Promise<Module>): Promise<Module> {
+  try {
+    return await loading;
+  } catch (cause) {
+    if (!hasCode(cause, "ERR_MODULE_NOT_FOUND", "MODULE_NOT_FOUND", "ENOENT")) throw cause;
+    const message = `A part of this program is gone from its installation: ${messageOf(cause).split("\n", 1)[0]}`;
+    const hint = "If it was removed or updated while it ran, install it and go on with a new process.";
+    throw new DoggedError("install-missing", message, { hint, cause });
+  }
+}

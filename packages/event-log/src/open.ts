@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DoggedError, isDoggedError } from "@dogged/errors";
+import { DoggedError, installed, isDoggedError } from "@dogged/errors";
 import { type Clock, type Disk, makeDirectory, syncName } from "@dogged/system";
 import type { ZodType } from "zod";
 import type { Cursor, Entry } from "./cursor.js";
@@ -93,7 +93,7 @@ async function openFenced<E>(place: Place, fence: Fence, options: OpenOptions<E>
 async function openLeased<E>(place: Place, options: OpenOptions<E>): Promise<Log<E>> {
   const { clock, signal, waitMs } = options;
   // On demand: readers, and writers with a fence, need none of it.
-  const { openLeases } = await import("@dogged/locks-and-leases");
+  const { openLeases } = await installed(import("@dogged/locks-and-leases"));
   const leases = openLeases(join(place.directory, "lease"), { disk: place.disk, clock });
   const lease = await leases.acquire("writer", { waitMs, signal });
   try {

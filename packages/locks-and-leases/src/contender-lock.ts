@@ -1,4 +1,4 @@
-import { hasCode } from "@dogged/errors";
+import { hasCode, installed } from "@dogged/errors";
 import { systemClock, unlessMissing } from "@dogged/system";
 import { exists, pathOf } from "./baton.js";
 import { type Baton, newToken } from "./names.js";
@@ -28,7 +28,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 let library: Promise<typeof import("./lockfile.js")> | undefined;
 
 async function lockAt(folder: KeyFolder, path: string, terms: Terms): Promise<ContenderLock> {
-  library ??= import("./lockfile.js");
+  library ??= installed(import("./lockfile.js"));
   const { lock } = await library;
   let heartbeat: Heartbeat | undefined;
   let compromised = false;

@@ -13,6 +13,7 @@ import {
   type RunKind,
   resolveMaxWorkers,
 } from "@dogged/core";
+import { installed } from "@dogged/errors";
 import { inProcessStep } from "./calls/code.js";
 import { outcomeStep } from "./replay/call.js";
 import { driftStep } from "./replay/drift.js";
@@ -56,7 +57,7 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   // Its agents answer its mail this way.
   takesMessagesFromSteps: true,
   failedPart: (event) => (event.type === "script.failed" ? { part: event.call, message: event.error } : undefined),
-  drive: async (run) => (await import("./run/drive.js")).drive(run),
+  drive: async (run) => (await installed(import("./run/drive.js"))).drive(run),
   command: ({ id, data }, command, now) =>
     command.type === "send"
       ? decideSend(data.mailbox, command, id)

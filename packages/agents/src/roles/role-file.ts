@@ -1,5 +1,5 @@
 import { clip, suggest } from "@dogged/core";
-import { DoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, installed, messageOf } from "@dogged/errors";
 import { z } from "zod";
 import { splitFrontMatter } from "./front-matter.js";
 import { type RoleDefinition, roleSchema } from "./role.js";
@@ -33,7 +33,7 @@ function invalid(file: string, problem: string, hint: string, cause?: unknown): 
 }
 
 async function parseSettings(file: string, frontMatter: string): Promise<Settings> {
-  const { parse } = await import("yaml");
+  const { parse } = await installed(import("yaml"));
   let data: unknown;
   try {
     data = parse(frontMatter, { logLevel: "error" }) ?? {};

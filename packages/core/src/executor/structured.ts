@@ -1,4 +1,4 @@
-import { messageOf } from "@dogged/errors";
+import { hasCode, installed, messageOf } from "@dogged/errors";
 import { clip } from "@dogged/text";
 import { jsonIn } from "./json-in-text.js";
 
@@ -27,7 +27,7 @@ function withoutPrototypes(value: unknown): unknown {
 }
 
 async function problemsOf(value: unknown, schema: JsonSchema): Promise<string[]> {
-  const { Validator } = await import("@cfworker/json-schema");
+  const { Validator } = await installed(import("@cfworker/json-schema"));
   // A copy, because the validator annotates the schema.
   const { errors } = new Validator(structuredClone(schema), draftOf(schema), false).validate(withoutPrototypes(value));
   const summaries = ["properties", "items", "prefixItems", "$ref", "allOf", "false"];
@@ -47,6 +47,7 @@ export async function checkAnswer(answer: string, schema: JsonSchema): Promise<C
     if (problems.length === 0) return { ok: true, value: parsed.value };
     return { ok: false, problem: `The answer does not match the schema:\n- ${problems.join("\n- ")}` };
   } catch (error) {
+    if (hasCode(error, "install-missing")) throw error;
     if (error instanceof RangeError) return { ok: false, problem: "The answer is nested too deeply." };
     const problem = `The schema cannot be used: ${clip(messageOf(error).split("\n", 1)[0] ?? "", 300)}`;
     return { ok: false, problem, permanent: true };

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, installed, messageOf } from "@dogged/errors";
 import { makeDirectory } from "@dogged/system";
 import { findWorkspace } from "@dogged/workspace";
 import type { Environment } from "../contracts/driver.js";
@@ -99,7 +99,7 @@ export async function findProject(cwd: string, env: Environment): Promise<Projec
   if (!record) return project;
   const isIdentified = record.directory !== undefined && (!isRootKnown || record.rootId === identityOf(record.root));
   if (isIdentified && !hasMoved(project, record)) return project;
-  const { followMove } = await import("./follow-move.js");
+  const { followMove } = await installed(import("./follow-move.js"));
   try {
     if (await followMove(project, record, isRootKnown)) return project;
   } catch (cause) {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { hasCode } from "@dogged/errors";
+import { hasCode, installed } from "@dogged/errors";
 import { type PathSet, pathSet } from "@dogged/path-set";
 import { allNodes, type Graph } from "../graph.js";
 
@@ -25,7 +25,7 @@ function searcher(root: string): (pattern: PathSet, base: string) => Promise<boo
     const cwd = join(root, base);
     const kind = kindAt(cwd);
     if (kind !== "folder" || entries > MOST_ENTRIES || (base !== "" && pattern.has(base))) return kind !== undefined;
-    const { default: glob } = await import("fast-glob");
+    const { default: glob } = await installed(import("fast-glob"));
     const options = { cwd, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true };
     // It only lists. What a pattern means is for path-set to say.
     for await (const entry of glob.stream("**", { ...options, ignore: ["**/.git/**"] })) {

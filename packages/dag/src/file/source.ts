@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { pathWithin, readTextFile } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, installed } from "@dogged/errors";
 import { ifPresent, tryParseJson } from "@dogged/system";
 import { SHIPPED_WORKFLOWS } from "../workflows/shipped.js";
 import { MAX_DEPTH, MAX_FILE_BYTES, MAX_NODES, TOO_MANY_NODES } from "./limits.js";
@@ -94,7 +94,7 @@ function parseJson(text: string): unknown {
 }
 
 export async function parseAsYaml({ text, shown }: WorkflowSource): Promise<YamlFile> {
-  return (await import("./yaml.js")).parseYaml(text, shown);
+  return (await installed(import("./yaml.js"))).parseYaml(text, shown);
 }
 
 /** Keeps no positions: a file with a problem is parsed again for them. */

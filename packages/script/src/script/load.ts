@@ -1,6 +1,6 @@
 import { basename, sep } from "node:path";
 import { readTextFile } from "@dogged/core";
-import { DoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, installed, messageOf } from "@dogged/errors";
 import type { Jiti, TransformOptions, TransformResult } from "jiti";
 import type { Script } from "../types.js";
 
@@ -21,7 +21,10 @@ function syntaxError(file: string, { error }: TransformResult): DoggedError {
 
 async function createLoader(file: string, sources: Sources): Promise<Jiti> {
   // The static entry names its transformer in an import, so a bundler finds it.
-  const [{ createJiti }, { default: own }] = await Promise.all([import("jiti/static"), import("./own-zod.cjs")]);
+  const [{ createJiti }, { default: own }] = await Promise.all([
+    installed(import("jiti/static")),
+    installed(import("./own-zod.cjs")),
+  ]);
   // No cache on disk: the default one is in a folder that other users can write to.
   const options = { fsCache: false, moduleCache: false, tryNative: false, sourceMaps: false, debug: false };
   const compile = createJiti(file, options).options.transform;
