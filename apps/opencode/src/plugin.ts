@@ -1,5 +1,5 @@
 import type { Environment } from "@dogged/core";
-import { errorData, isWorker } from "@dogged/sdk";
+import { builtInTools, type ChatTool, errorData, isWorker } from "@dogged/sdk";
 import type { Clock } from "@dogged/system";
 import { GOAL_COMMAND, goalCommand } from "./chat/command.js";
 import { connect, type PluginClient } from "./host/client.js";
@@ -43,7 +43,7 @@ const KEEP_THE_GOAL =
 export function loadPlugin(
   { client, directory }: PluginInput,
   options: unknown,
-  { env, clock }: { readonly env: Environment; readonly clock: Clock },
+  { env, clock, tools = builtInTools }: { env: Environment; clock: Clock; tools?: readonly ChatTool[] },
 ): Hooks | undefined {
   if (isWorker(env)) return undefined;
   const host = connect(client, clock);
@@ -70,7 +70,7 @@ export function loadPlugin(
   let ownsCommand = false;
 
   return {
-    tool: hostTools(callOwner),
+    tool: hostTools(tools, callOwner),
     async config(config): Promise<void> {
       const { command = {}, permission = {} } = config;
       ownsCommand = command.goal === undefined || command.goal === GOAL_COMMAND;

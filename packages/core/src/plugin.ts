@@ -65,6 +65,7 @@ export {
   budgetStop,
   childStep,
   decideApproval,
+  findReview,
   pendingApprovals,
   reduceApprovals,
   requestsOf,

@@ -51,14 +51,14 @@ describe.concurrent("a run offers", () => {
 
 describe.concurrent("a step is shown as failed", () => {
   test("in the report of a script whose goal failed", async ({ onTestFinished }) => {
-    const script = "export default async (ctx) => (await ctx.goal('x', { checks: ['false'] })).ok;";
+    const script = "export default async (ctx) => (await ctx.goal({ objective: 'x', checks: ['false'] })).ok;";
     const dogged = await open(onTestFinished, { "s.mjs": script });
     await dogged.run({ file: "s.mjs", id: "s", agentCmd: "echo 'GOAL: blocked why'" });
     expect(Object.values((await dogged.report({ id: "s" })).steps)).toMatchObject([{ status: "failed" }]);
   });
 
   test.for([
-    ["by a review", { prompt: "Look", review: true }, "echo 'VERDICT: request-changes'"],
+    ["by a review", { prompt: "Look", review: "code" }, "echo 'VERDICT: request-changes'"],
     ["by its `writes`", { prompt: "Write", writes: ["a.txt"] }, "echo x > b.txt; echo done"],
   ] as const)("in the timeline of a node that failed %s", async ([, node, agentCmd], { onTestFinished }) => {
     const dogged = await open(onTestFinished, { "w.json": { nodes: { a: node } } });

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { type OnFinished, scratchDirectory, writeFiles } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
 import { blocksIn, DOCUMENTS } from "./documents.js";
-import { DOGGED } from "./workspace.js";
+import { DOGGED, ROOT } from "./workspace.js";
 
 const AGENT = `#!/bin/sh
 case $(cat) in
@@ -64,6 +64,15 @@ describe.concurrent("the manual's examples run as they are written", () => {
   test("a script", async ({ onTestFinished }) => {
     const { sh } = project(onTestFinished, { "flow.ts": block("docs/scripts.md", "ts", "// flow.ts") });
     expect(await sh(block("docs/scripts.md", "sh", "flow.ts"))).toContain("Approved in round 1");
+  });
+
+  test("a plugin with a setting and an operation", async ({ onTestFinished }) => {
+    const { sh } = project(onTestFinished, {
+      ".dogged/greet.mjs": block("docs/plugins.md", "js", "// .dogged/greet.mjs"),
+      ".dogged/config.yaml": block("docs/plugins.md", "yaml", "greet.mjs"),
+    });
+    await sh(`mkdir node_modules; ln -s '${join(ROOT, "packages/sdk/node_modules/zod")}' node_modules/zod`);
+    expect(await sh(block("docs/plugins.md", "sh", "dogged greet"))).toBe("ahoy Ada\n");
   });
 
   test("a CI job", async ({ onTestFinished }) => {

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { Environment, Project } from "@dogged/core";
-import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, installed, isDoggedError, messageOf } from "@dogged/errors";
 import { configFiles, readConfigFile } from "./files.js";
 
 /** One config file, read but not yet checked. */
@@ -15,7 +15,7 @@ export interface Layer {
 }
 
 async function readLayer(file: string): Promise<Layer> {
-  const { LineCounter, isNode, isScalar, isSeq, parseDocument } = await import("yaml");
+  const { LineCounter, isNode, isScalar, isSeq, parseDocument } = await installed(import("yaml"));
   const text = await readConfigFile(file).catch((error: unknown) => {
     if (!isDoggedError(error)) throw error;
     return error;

@@ -1,4 +1,5 @@
 import { defineOperation } from "@dogged/core";
+import { installed } from "@dogged/errors";
 import { z } from "zod";
 
 export const initHost = defineOperation({
@@ -14,7 +15,7 @@ export const initHost = defineOperation({
   callers: ["person", "step"],
   command: false,
   async run(request, { runtime: { host } }) {
-    const { setUpHost } = await import("../set-up/hosts.js");
+    const { setUpHost } = await installed(import("../set-up/hosts.js"));
     return setUpHost(request, host.project.root, host.env);
   },
   render: ({ status, file, snippet, next }) =>

@@ -1,5 +1,5 @@
 import type { Executor, ExecutorKind } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, installed } from "@dogged/errors";
 import { listRefs, locateRemote } from "../git-remote.js";
 import { DEFAULT_TASK_QUEUE, type ExecutorSettings } from "../settings.js";
 
@@ -17,11 +17,11 @@ export function temporalExecutor(settings: ExecutorSettings): ExecutorKind {
     remote: true,
     async check(): Promise<void> {
       await listRefs(await remoteOf(settings), settings.root, settings.env);
-      const { checkServer } = await import("../server.js");
+      const { checkServer } = await installed(import("../server.js"));
       await checkServer(settings.env, settings.taskQueue ?? DEFAULT_TASK_QUEUE);
     },
     async create(options): Promise<Executor> {
-      const { createExecutor } = await import("./executor.js");
+      const { createExecutor } = await installed(import("./executor.js"));
       return createExecutor(settings, await remoteOf(settings), options);
     },
   };
