@@ -192,9 +192,6 @@ catalogs:
     fast-check:
       specifier: 4.11.1
       version: 4.11.1
-    fast-glob:
-      specifier: ^3.3.3
-      version: 3.3.3
     picomatch:
       specifier: ^4.0.3
       version: 4.0.7
@@ -585,9 +582,6 @@ importers:
       '@dogged/workspace':
         specifier: workspace:*
         version: link:../workspace
-      fast-glob:
-        specifier: 'catalog:'
-        version: 3.3.3
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

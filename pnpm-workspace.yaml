@@ -15,7 +15,6 @@ catalog:
   "@types/node": ^20.19.0
   commander: ^14.0.3
   fast-check: 4.11.1
-  fast-glob: ^3.3.3
   picomatch: ^4.0.3
   proper-lockfile: ^4.1.2
   rolldown: 1.5.1

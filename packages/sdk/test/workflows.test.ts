@@ -109,6 +109,38 @@ test("a `reads` pattern that matches nothing is a warning, also in a folder that
   );
 });
 
+test("`validate` warns of `protect` too, and not of what a node says that it writes", async () => {
+  const nodes = {
+    make: { run: "true", writes: ["out/{{ run.id }}.md", "{gen,lib}/a"] },
+    use: { needs: "make", prompt: "x", reads: ["out/*.md", "gen/**", "{a,b}.txt"], protect: ["gen/a", "dcos"] },
+    goal: { goal: "x", checks: "true", protect: "sepc.md" },
+  };
+  const { dogged } = await project({
+    ".dogged/config.yaml": "protect: [nope]",
+    "flow.json": JSON.stringify({ nodes }),
+  });
+  expect((await dogged.validate({ file: "flow.json", agentCmd: "cat" })).warnings).toEqual(
+    ["use reads {a,b}.txt", "use protects dcos", "goal protects sepc.md", "`protect` has nope"].map(
+      (use) => `${use}, which matches no file.`,
+    ),
+  );
+});
+
+test("a script is warned of a pattern once, however many of its calls have it", async () => {
+  const warnings: string[] = [];
+  const cwd = scratchDirectory(onTestFinished);
+  const env = { PATH: process.env.PATH, DOGGED_HOME: scratchDirectory(onTestFinished) };
+  writeFiles(cwd, {
+    "s.mjs": `export default async (ctx) => {
+      for (const prompt of ["a", "b"]) await ctx.agent({ prompt, protect: ["one"] });
+      await ctx.goal({ objective: "x", checks: ["true"], protect: ["one", "two"] });
+    };`,
+  });
+  const dogged = await openDogged({ cwd, env, onWarning: (warning) => warnings.push(warning) });
+  await dogged.run({ file: "s.mjs", agentCmd: "echo GOAL: complete" });
+  expect(warnings).toEqual(["one", "two"].map((name) => `\`protect\` has ${name}, which matches no file.`));
+});
+
 test("approving a script inside a workflow answers with the workflow's run, which goes on", async () => {
   const { dogged } = await project({
     "flow.yaml": "nodes:\n  s: { workflow: s.mjs }",

@@ -4,3 +4,4 @@ export { repairManifest } from "./manifests.js";
 export type { Policy } from "./policy.js";
 export { protectionOf } from "./protection.js";
 export { describeFileReport, UNDO_STEP } from "./reports.js";
+export { unmatchedProtect, unmatchedWarnings, warnOfUnmatchedProtect } from "./unmatched.js";

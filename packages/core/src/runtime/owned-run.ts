@@ -8,6 +8,7 @@ import { type Limits, mergeLimits, parseLimits } from "../contracts/limits.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
 import type { RunView } from "../contracts/run-view.js";
 import { protectsLink } from "../guard/protection.js";
+import { unmatchedProtect } from "../guard/unmatched.js";
 import { loadInput } from "../run/fold.js";
 import { Journal } from "../run/journal.js";
 import { findRun } from "../run/read.js";
@@ -115,6 +116,9 @@ export class OwnedRun {
     try {
       if (await runExists(services, id)) throw runExistsError(id);
       if (!parent) await warnOfUnsettled(host, root);
+      // A run inside another was given its patterns by that one, which has looked at them.
+      for (const warning of parent ? [] : unmatchedProtect(root, protection?.asked ?? host.defaults.protect))
+        host.warn(warning);
       if (writes && !parent) workspaceLease = await takeWorkspace(services, root, id, lease);
       const ownState = pathWithin(root, host.project.home);
       const rules = await freezeRules(isolation?.inherited?.directory ?? root, {

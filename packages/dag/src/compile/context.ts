@@ -63,6 +63,8 @@ export class Compilation {
   readonly profiles: Record<string, Profile> = {};
   readonly specs: Record<string, FrozenSpec> = {};
   readonly included: Set<string> = new Set();
+  /** The patterns in the `protect` field of any kind, each with a node that has it. */
+  readonly protects: Map<string, string> = new Map();
   nodes = 0;
   private readonly looked = new Map<string, FrozenProfile>();
   private readonly specKeys = new Map<string, string>();

@@ -1,5 +1,5 @@
 import { type NodeKind, type PrepareContext, suggest, type WorkspaceUse } from "@dogged/core";
-import { commonFields, commonFieldsIn, isMapping } from "../file/fields.js";
+import { commonFields, commonFieldsIn, isMapping, texts } from "../file/fields.js";
 import { quote } from "../file/problem.js";
 import { type Graph, type GraphNode, hashOf, mostCalls } from "../graph.js";
 import { freezeCommon, freezeSpecs } from "./common.js";
@@ -106,6 +106,8 @@ export async function compileNode(
     },
   };
   const prepared = await kind.prepare(own.data, context);
+  for (const pattern of (raw.protect !== undefined && texts.safeParse(raw.protect).data) || [])
+    compilation.protects.set(pattern, id);
 
   const inner = body && USES.find((use) => body?.nodes.some((node) => node.workspace === use));
   const declared = writes && (writes.length > 0 ? "exclusive" : "read");

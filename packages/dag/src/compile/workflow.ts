@@ -2,8 +2,8 @@ import type { Host } from "@dogged/core";
 import { findWorkflow, readSource } from "../file/source.js";
 import { hashOf, type Workflow } from "../graph.js";
 import { Compilation, type CompileOptions } from "./context.js";
-import { emptyReads } from "./empty-reads.js";
 import { type Argument, compileFile, includeFile } from "./file.js";
+import { unmatchedIn } from "./unmatched.js";
 
 const DEFAULT_CONCURRENCY = 16;
 
@@ -47,5 +47,5 @@ export async function compileWorkflow(
     profiles,
     specs,
   };
-  return { workflow, args, warnings: [...warnings, ...(await emptyReads(graph, compilation.root))] };
+  return { workflow, args, warnings: [...warnings, ...unmatchedIn(graph, compilation)] };
 }

@@ -10,6 +10,7 @@ import {
   limitSettingsSchema,
   table,
   toLimits,
+  unmatchedProtect,
 } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
@@ -106,7 +107,8 @@ export const validate = defineOperation({
     const options = { agent, anyAgent: true, limits: { ...host.defaults.limits, ...toLimits(limits) } };
     const compiled = await compileWorkflow(file, host, options);
     if (dryRun || args) bindArguments(compiled, args);
-    return { ok: true, ...planWorkflow(compiled.workflow), warnings: compiled.warnings };
+    const warnings = [...compiled.warnings, ...unmatchedProtect(host.project.root, host.defaults.protect)];
+    return { ok: true, ...planWorkflow(compiled.workflow), warnings };
   },
   render: (plan, { dryRun }) => [
     ...(dryRun ? orderLines(plan) : []),

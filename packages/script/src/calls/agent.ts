@@ -7,6 +7,7 @@ import {
   type ProfileRequest,
   protectionOf,
   runAgentTask,
+  warnOfUnmatchedProtect,
 } from "@dogged/core";
 import { messageOf } from "@dogged/errors";
 import { estimateTokens } from "@dogged/scheduler";
@@ -112,6 +113,7 @@ export class Agents {
     const { maxTurns, graceTurns, protect, allowEdit, worktree: isolate } = request;
     // A bad pattern is the script's mistake, and is thrown there.
     protectionOf(protect ?? [], allowEdit ?? []);
+    warnOfUnmatchedProtect(pass.run, protect);
     const profile = await this.profileOf(request);
     const demanded: AgentNeeds["access"] = request.disableTools ? "none" : request.readOnly && "read-only";
     const needs = {

@@ -1,6 +1,6 @@
-import { runChildTask } from "@dogged/core";
+import { runChildTask, warnOfUnmatchedProtect } from "@dogged/core";
 import type { z } from "zod";
-import type { Call, Halt, Outcome, WorkContext } from "../replay/call.js";
+import type { Call, Halt, Outcome, Work, WorkContext } from "../replay/call.js";
 import type { Pass } from "../run/pass.js";
 import { firstLine } from "../run/view.js";
 import type { GoalResult } from "../types.js";
@@ -33,7 +33,10 @@ export function goalCall(pass: Pass, { description, ...fields }: z.output<typeof
     fields,
     effort: "process",
     readsWorkspace: true,
-    prepare: async () => ({ writes: !goal.readOnly, perform }),
+    async prepare(): Promise<Work> {
+      warnOfUnmatchedProtect(run, goal.protect);
+      return { writes: !goal.readOnly, perform };
+    },
     read: ({ value }) => value as GoalResult,
   };
 }
