@@ -126,6 +126,22 @@ test("`validate` warns of `protect` too, and not of what a node says that it wri
   );
 });
 
+test("`writes` and `reads` follow braces, and only a choice that names a place reaches ignored files", async () => {
+  const nodes = {
+    make: { run: "for f in out/a b.md built.log; do echo x > $f; done", writes: ["{out,*.md,*.log}"] },
+    use: { needs: "make", run: "true", reads: ["in/*.{ts,tsx}"] },
+    other: { needs: "make", run: "true", reads: ["in/*.js"] },
+  };
+  const { dogged } = await project({
+    ...{ "flow.json": JSON.stringify({ nodes }), ".gitignore": "out\n*.log\n" },
+    ...{ "out/keep": "", "in/a.tsx": "", "in/a.js": "" },
+  });
+  const view = await dogged.run({ file: "flow.json", id: "r" });
+  expect([view.status, view.nodes.make.changed]).toEqual(["succeeded", ["b.md", "out/a"]]);
+  writeFileSync(join(dogged.runtime.host.project.root, "in/a.tsx"), "edited");
+  expect((await dogged.planRerun({ parent: "r" })).reset).toEqual(["use"]);
+});
+
 test("a script is warned of a pattern once, however many of its calls have it", async () => {
   const warnings: string[] = [];
   const cwd = scratchDirectory(onTestFinished);

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type PathSet, pathSet } from "@dogged/path-set";
+import { expandPattern, type PathSet, pathSet } from "@dogged/path-set";
 import type { Link } from "@dogged/workspace";
 import type { Protection } from "../contracts/protection.js";
 
@@ -41,7 +41,9 @@ function compile(protection: Protection): NonNullable<typeof compiled> {
 /** Whether a link is protected, itself or as the way to a folder of protected files. */
 export function protectsLink(protection: Protection, link: string): boolean {
   const { guarding } = compile(protection);
-  const isNamedBelow = [...protection.asked, ...protection.scripts].some((pattern) => pattern.startsWith(`${link}/`));
+  const isNamedBelow = [...protection.asked, ...protection.scripts]
+    .flatMap(expandPattern)
+    .some((pattern) => pattern.startsWith(`${link}/`));
   return isNamedBelow || [link, `${link}/-`].some((path) => ["whole", "existing"].includes(guarding(path) ?? ""));
 }
 

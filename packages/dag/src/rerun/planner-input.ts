@@ -24,7 +24,7 @@ function rendered(pattern: string, lookup: Lookup | undefined): string | undefin
 /** A template without a value stands for anything in its folder: reading too much only makes a node run again. */
 function readPatterns(patterns: readonly string[], lookup?: Lookup): string[] {
   const widened = (pattern: string): string[] =>
-    pattern.startsWith("!") ? [] : [`${pattern.slice(0, pattern.lastIndexOf("/", pattern.indexOf("{{")) + 1)}**`];
+    pattern.startsWith("!") ? [] : [`${pattern.slice(0, pattern.lastIndexOf("/", pattern.indexOf("{")) + 1)}**`];
   return patterns.flatMap((pattern) => rendered(pattern, lookup) ?? widened(pattern));
 }
 

@@ -1,5 +1,6 @@
 import type { Host, NewRun, Prepared } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
+import { expandPattern } from "@dogged/path-set";
 import { z } from "zod";
 import { argumentProblems } from "../compile/file.js";
 import { type CompiledWorkflow, compileWorkflow } from "../compile/workflow.js";
@@ -50,6 +51,15 @@ function configuredCheck({ args }: CompiledWorkflow, { defaults: { checks = [] }
   return { check: checks.length === 1 ? checks.join() : checks.map((check) => `(${check}\n)`).join(" && ") };
 }
 
+/** Only a pattern that names a place reaches ignored files: `**` does not ask for every build product. */
+function placesIn(pattern: string): string[] {
+  if (pattern.includes("{{")) return [];
+  const choices = expandPattern(pattern);
+  const places = choices.filter((choice) => !/^[!*]/.test(choice));
+  // The spelling with braces would bring back the choices that were left out.
+  return places.length === choices.length ? [pattern] : places.filter((place) => !place.includes("{"));
+}
+
 /** What the core needs to know of a run with this input. */
 function preparedFrom(input: DagInput): Prepared<DagInput> {
   const include = new Set<string>();
@@ -58,10 +68,7 @@ function preparedFrom(input: DagInput): Prepared<DagInput> {
     const isAgent = node.calls !== undefined && !node.body;
     writes ||=
       node.workspace === "exclusive" || (node.workspace === "shared" && (isAgent || node.isolate !== undefined));
-    for (const pattern of [...(node.reads ?? []), ...(node.writes ?? [])]) {
-      // Only a pattern that names a place reaches ignored files: `**` does not ask for every build product.
-      if (!/^(?:[!*]|\.$)|\{\{/.test(pattern)) include.add(pattern);
-    }
+    for (const pattern of [...(node.reads ?? []), ...(node.writes ?? [])].flatMap(placesIn)) include.add(pattern);
   }
   return { input, title: input.name, writes, include: [...include] };
 }
