@@ -7,7 +7,7 @@ import { sessionEventOf } from "./host/events.js";
 import { Lineage } from "./host/lineage.js";
 import { type Service, type Setting, startService } from "./service.js";
 import { type HostTool, hostTools, ownerCaller } from "./tools.js";
-import { attendants } from "./turn/dispatcher.js";
+import { runningTurns } from "./turn/dispatcher.js";
 import { runOfWorker } from "./turn/worker-session.js";
 import { WORKER_TOOLS } from "./turn/worker-tools.js";
 
@@ -81,8 +81,8 @@ export function loadPlugin(
       config.permission = { ...(!("dogged_approve" in own) && { dogged_approve: "ask" }), ...own, ...hidden };
     },
     async event({ event }): Promise<void> {
-      const heard = attendants.size > 0 && sessionEventOf(event);
-      if (heard) for (const attendant of attendants) attendant.hear(heard);
+      const heard = runningTurns.size > 0 && sessionEventOf(event);
+      if (heard) for (const runner of runningTurns) runner.hear(heard);
     },
     async "command.execute.before"({ command, sessionID, arguments: words }, { parts }): Promise<void> {
       if (command !== "goal" || !ownsCommand) return;
@@ -95,11 +95,11 @@ export function loadPlugin(
       if (run) output.env.DOGGED_RUN_ID = run;
     },
     async "experimental.session.compacting"({ sessionID }, { context }): Promise<void> {
-      if ([...attendants].some(({ session }) => session === sessionID)) context.push(KEEP_THE_GOAL);
+      if ([...runningTurns].some(({ session }) => session === sessionID)) context.push(KEEP_THE_GOAL);
     },
     async dispose(): Promise<void> {
       // The instance is about to abort its sessions, which is not the user's interrupt.
-      for (const attendant of attendants) if (attendant.assignment.directory === directory) attendant.leave();
+      for (const runner of runningTurns) if (runner.assignment.directory === directory) runner.leave();
       const [started] = await Promise.allSettled([service]);
       if (started.status === "fulfilled") await started.value.close();
     },

@@ -35,7 +35,7 @@ const NOTICES_MS = 1000;
 /** A runner that keeps dying is left to the user. */
 const MOST_REVIVALS = 3;
 
-/** Starts what goes on in the background: attending turns, telling owners, and resuming runs that lost their runner. */
+/** Starts what goes on in the background: running turns, telling chats, and resuming runs that lost their runner. */
 export async function startService(setting: Setting, givenOptions: unknown): Promise<Service> {
   const { host, lineage, directory: cwd, env, clock, warn } = setting;
   const options = parseOptions(givenOptions);
@@ -44,9 +44,17 @@ export async function startService(setting: Setting, givenOptions: unknown): Pro
   const dogged = await open();
   const { project, redact } = dogged.runtime.host;
   const seats = new Seats(project);
-  const owner = new Messenger({ host, clock, timing: options, redact, warn });
+  const messenger = new Messenger({ host, clock, timing: options, redact, warn });
   const pause = (id: string): Promise<unknown> => dogged.pause({ id });
-  const dispatcher = new Dispatcher(dogged, seats, { host, lineage, clock, timing: options, owner, pause, warn });
+  const dispatcher = new Dispatcher(dogged, seats, {
+    host,
+    lineage,
+    clock,
+    timing: options,
+    chat: messenger,
+    pause,
+    warn,
+  });
   const revivals = new Map<string, number>();
 
   /** Whether a run that was interrupted has a runner again. */
@@ -67,7 +75,7 @@ export async function startService(setting: Setting, givenOptions: unknown): Pro
     async deliver(notice): Promise<boolean> {
       const chat = chatOfRun(notice.run);
       if (!chat || !(await seats.take(chat.sessionID))) return false;
-      return !(await revive(notice.run)) && owner.deliver(notice);
+      return !(await revive(notice.run)) && messenger.deliver(notice);
     },
   });
 
@@ -84,7 +92,7 @@ export async function startService(setting: Setting, givenOptions: unknown): Pro
   }
   const loops = [
     every(SWEEP_MS, () => dispatcher.sweep()),
-    every(NOTICES_MS, () => owner.flush().then(() => notifier.check())),
+    every(NOTICES_MS, () => messenger.flush().then(() => notifier.check())),
   ];
 
   return {

@@ -2,8 +2,8 @@ import { type ChatResult, type ChatTool, errorData } from "@dogged/sdk";
 import { z } from "zod";
 import { ownerContext } from "./chat/owner-context.js";
 import type { Service, Setting } from "./service.js";
-import { attendants } from "./turn/dispatcher.js";
-import { deskTools, WORKER_TOOLS } from "./turn/worker-tools.js";
+import { runningTurns } from "./turn/dispatcher.js";
+import { toolsOfTicket, WORKER_TOOLS } from "./turn/worker-tools.js";
 
 /** As much of OpenCode's tool context as is used. */
 export interface ToolContext {
@@ -56,8 +56,8 @@ async function askLeave(
 }
 
 async function callWorkerTool(name: string, args: unknown, { sessionID }: ToolContext): Promise<string> {
-  const turn = [...attendants].find(({ session, withdrawn }) => sessionID && session === sessionID && !withdrawn);
-  const tool = turn && deskTools(turn.assignment.ticket).find((offered) => offered.name === name);
+  const turn = [...runningTurns].find(({ session, withdrawn }) => sessionID && session === sessionID && !withdrawn);
+  const tool = turn && toolsOfTicket(turn.assignment.ticket).find((offered) => offered.name === name);
   if (!tool) throw new Error(`${name} is only for a goal's worker, during its turn. Nothing was changed.`);
   const { ok, text } = await tool.call(args);
   if (!ok) throw new Error(text);

@@ -15,4 +15,5 @@ export type { Turn } from "./run/turns.js";
 export type { GoalView } from "./run/view.js";
 export { type RunGoalOptions, runGoal, type WorkerRequest } from "./run-goal.js";
 export { type Receipt, receiptSchema } from "./steps/receipt.js";
+export { ALL_WORKER_TOOLS, toolsFor } from "./tools/tools-for.js";
 export { type ToolReply, type WorkerTool, workerTools } from "./tools/worker-tools.js";

@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { openDogged } from "../src/index.js";
 import { ownerProject } from "./owner-project.js";
 
-/** An agent that writes its pid and its desk to `~/NAME.started`, and waits for `~/NAME.answer`. A task is its name. */
+/** An agent that writes its pid and its directory to `~/NAME.started`, and waits for `~/NAME.answer`. A task is its name. */
 const PLUGIN = `
 const usage = { input: 100, output: 0, cacheRead: 0, cacheWrite: 0 };
 const script = 'echo "$$ $2" >> ~/$1.started; while [ -d ~ ] && [ ! -s ~/$1.answer ]; do sleep 0.05; done; cat ~/$1.answer';
@@ -35,11 +35,11 @@ async function goal(onFinished: OnFinished, nesting: string, request = {}) {
   const { dogged, home, read } = project;
   const done = dogged.goal({ objective: "Split it", checks: ["test -s ~/worker.answer"], id: "g", ...request });
   async function agent(name: string) {
-    const [pid, desk = ""] = (await until(() => read(`${name}.started`).trim())).split(" ");
-    const tools = delegationTools(desk);
+    const [pid, directory = ""] = (await until(() => read(`${name}.started`).trim())).split(" ");
+    const tools = delegationTools(directory);
     return {
-      ...{ desk, tools, pid: Number(pid) },
-      delegate: (task: unknown, clock?) => tools[0]?.call(desk, { task }, clock),
+      ...{ directory, tools, pid: Number(pid) },
+      delegate: (task: unknown, clock?) => tools[0]?.call(directory, { task }, clock),
       answer: (text: string) => writeFileSync(join(home, `${name}.answer`), text),
       isAlive: () => identifyProcess(Number(pid)) !== undefined,
     };
@@ -119,9 +119,9 @@ describe.concurrent("delegation", () => {
     expect((await worker.delegate("three"))?.text).toContain("1 of 1 nested slots");
     two.answer("Two is done.");
 
-    expect(await worker.tools[1]?.call(worker.desk, { id })).toEqual({ ok: true, text: "Two is done." });
-    writeFileSync(join(worker.desk, "delegates", "00000000.task"), "{ torn");
-    await until(() => readdirSync(join(worker.desk, "delegates")).includes("00000000.answer"));
+    expect(await worker.tools[1]?.call(worker.directory, { id })).toEqual({ ok: true, text: "Two is done." });
+    writeFileSync(join(worker.directory, "delegates", "00000000.task"), "{ torn");
+    await until(() => readdirSync(join(worker.directory, "delegates")).includes("00000000.answer"));
     worker.answer("GOAL: complete");
     expect(await resumed).toMatchObject({ status: "succeeded", turns: 1, calls: 3, tokens: 300 });
     expect(["worker", "one", "two"].map((name) => read(`${name}.started`).trim().split("\n").length)).toEqual([

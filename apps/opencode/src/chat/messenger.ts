@@ -5,8 +5,8 @@ import { type ChatNotice, runLine } from "@dogged/sdk";
 import type { Clock } from "@dogged/system";
 import type { Host, Tone } from "../host/client.js";
 import { type PermissionRequest, voiceOf } from "../host/shapes.js";
-import type { Owner } from "../turn/attendant.js";
 import type { Timing } from "../turn/tracker.js";
+import type { ChatNotices } from "../turn/turn-runner.js";
 import type { Assignment } from "../turn/worker-session.js";
 import { type Chat, chatOfRun } from "./labels.js";
 
@@ -31,7 +31,7 @@ export interface MessengerOptions {
 }
 
 /** Puts notices into the chat that owns a run, each once. */
-export class Messenger implements Owner {
+export class Messenger implements ChatNotices {
   readonly #options: MessengerOptions;
   /** Alerts about a turn, until they are in their chat. */
   readonly #outbox = new Set<Letter>();

@@ -7,25 +7,25 @@ import { openLeases } from "@dogged/locks-and-leases";
 import type { Dogged } from "@dogged/sdk";
 import { livenessOf } from "@dogged/system";
 import type { Seats } from "../chat/seats.js";
-import { Attendant, type TurnContext } from "./attendant.js";
+import { type TurnContext, TurnRunner } from "./turn-runner.js";
 import { assign } from "./worker-session.js";
 
 /**
- * Every turn that this process attends. OpenCode loads the plugin once for each folder, and a worker's events and
- * tool calls go to the copy for the worker's folder, which need not be the one that attends it.
+ * Every turn that this process runs. OpenCode loads the plugin once for each folder, and a worker's events and
+ * tool calls go to the copy for the worker's folder, which need not be the one that runs it.
  */
-export const attendants: Set<Attendant> = new Set();
+export const runningTurns: Set<TurnRunner> = new Set();
 
 /** Proving a process alive can cost a `ps`. */
 const LIVENESS_MS = 1000;
 
-/** Gives each ticket in a project's mailbox to an attendant, in exactly one process. */
+/** Gives each ticket in a project's mailbox to a turn runner, in exactly one process. */
 export class Dispatcher {
   readonly #dogged: Dogged;
   readonly #seats: Seats;
   readonly #context: TurnContext;
   readonly #mailbox: string;
-  readonly #own = new Map<string, { attendant: Attendant; done: Promise<void> }>();
+  readonly #own = new Map<string, { runner: TurnRunner; done: Promise<void> }>();
   /** When a ticket that could not be taken is due for another try. */
   readonly #retryAt = new Map<string, number>();
   #provenAt = 0;
@@ -42,8 +42,8 @@ export class Dispatcher {
     const posted = listTickets(this.#mailbox);
     const prove = clock.now() - this.#provenAt >= LIVENESS_MS;
     if (prove) this.#provenAt = clock.now();
-    for (const [id, { attendant }] of this.#own) {
-      if (!posted.includes(id) || (prove && isOrphan(attendant.assignment.ticket))) attendant.withdraw();
+    for (const [id, { runner }] of this.#own) {
+      if (!posted.includes(id) || (prove && isOrphan(runner.assignment.ticket))) runner.withdraw();
     }
     for (const [id, at] of this.#retryAt) if (at <= clock.now()) this.#retryAt.delete(id);
     for (const id of posted.filter((id) => !this.#own.has(id) && !this.#retryAt.has(id))) {
@@ -55,7 +55,7 @@ export class Dispatcher {
   }
 
   async close(): Promise<void> {
-    for (const { attendant } of this.#own.values()) attendant.leave();
+    for (const { runner } of this.#own.values()) runner.leave();
     await Promise.all([...this.#own.values()].map(({ done }) => done));
   }
 
@@ -66,7 +66,7 @@ export class Dispatcher {
     const discard = (): void => rmSync(ticketPath(this.#mailbox, id), { force: true });
     if (!existsSync(ticket.directory)) return discard();
     // A session that is being stopped may still write.
-    if ([...attendants].some((other) => other.withdrawn && other.assignment.ticket.run === ticket.run)) return;
+    if ([...runningTurns].some((other) => other.withdrawn && other.assignment.ticket.run === ticket.run)) return;
     const run = await this.#dogged.runtime.status(topRunId(ticket.run)).catch((error: unknown) => {
       if (!hasCode(error, "unknown-run")) throw error;
     });
@@ -77,20 +77,20 @@ export class Dispatcher {
     const attempt = isOurs ? await leases.tryAcquire("turn", { replace: "dead", durable: false }) : undefined;
     if (!attempt?.acquired)
       return void this.#retryAt.set(id, clock.now() + Math.min(LIVENESS_MS, timing.reconcileEvery));
-    const attendant = new Attendant(assignment, this.#context);
-    if (isOrphan(ticket)) attendant.withdraw();
-    attendants.add(attendant);
-    const done = attendant
-      .attend()
+    const runner = new TurnRunner(assignment, this.#context);
+    if (isOrphan(ticket)) runner.withdraw();
+    runningTurns.add(runner);
+    const done = runner
+      .run()
       .then(() => (isOrphan(ticket) ? discard() : undefined))
       .finally(() => {
-        attendants.delete(attendant);
+        runningTurns.delete(runner);
         this.#own.delete(id);
         this.#retryAt.set(id, clock.now() + LIVENESS_MS);
         return attempt.lease.release();
       })
       .catch((error: unknown) => warn(`Run ${run.id}: its turn was let go. ${messageOf(error)}`));
-    this.#own.set(id, { attendant, done });
+    this.#own.set(id, { runner, done });
   }
 }
 

@@ -6,7 +6,7 @@ import { type Chat, chatOfRun } from "../chat/labels.js";
 import type { Host, Prompt } from "../host/client.js";
 import type { Rule, Session } from "../host/shapes.js";
 import { promptMark } from "./thread.js";
-import { deskTools } from "./worker-tools.js";
+import { toolsOfTicket } from "./worker-tools.js";
 
 /** A ticket, with what its run says about where and as whom the work is done. */
 export interface Assignment {
@@ -46,7 +46,7 @@ function rulesFor({ ticket }: Assignment, parent: Session | undefined): Rule[] {
     ...rules("deny", access === "read-only" ? ["edit", "bash", "task"] : []),
     ...rules(
       "allow",
-      deskTools(ticket).map(({ name }) => name),
+      toolsOfTicket(ticket).map(({ name }) => name),
     ),
     ...extraDirectories.map(
       (path): Rule => ({ permission: "external_directory", pattern: `${path}/*`, action: "allow" }),

@@ -37,7 +37,7 @@ function tool<Schema extends z.ZodObject>(
   };
 }
 
-const TOOLS: readonly DelegationTool[] = [
+export const DELEGATION_TOOLS: readonly DelegationTool[] = [
   tool(
     "delegate",
     "Have another agent do one self-contained task in this workspace, with a fresh context, and get its answer. " +
@@ -58,5 +58,5 @@ const TOOLS: readonly DelegationTool[] = [
 
 /** None, unless the agent in this directory may delegate. */
 export function delegationTools(directory: string): readonly DelegationTool[] {
-  return acceptsTasks(directory) ? TOOLS : [];
+  return acceptsTasks(directory) ? DELEGATION_TOOLS : [];
 }

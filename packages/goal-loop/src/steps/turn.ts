@@ -16,7 +16,7 @@ import { callWithDelegates } from "../delegation/serve.js";
 import { signalIn } from "../machine/claims.js";
 import { turnResultSchema } from "../machine/events.js";
 import { joinPrompt } from "../machine/prompt.js";
-import { closeDesk, openDesk } from "../tools/desk.js";
+import { acceptToolCalls, collectToolCalls } from "../tools/tool-calls.js";
 import { workerToolsServer } from "../worker-tools-server.js";
 import { AGENT_CALL, boundsOf, callInputSchema, callOf, summarizeCall } from "./agent-call.js";
 import { goalContextSchema } from "./context.js";
@@ -86,13 +86,13 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt>
       witness: guard.witness,
       async beforeStart(): Promise<void> {
         if (toolDirectory)
-          openDesk(toolDirectory, { goal, artifacts: context.readOnly ? attempt.artifacts : undefined });
+          acceptToolCalls(toolDirectory, { goal, artifacts: context.readOnly ? attempt.artifacts : undefined });
         await guard.open();
       },
     },
     toolDirectory,
   );
-  const { reports, ...called } = toolDirectory ? closeDesk(toolDirectory, clean) : { reports: [] };
+  const { reports, ...called } = toolDirectory ? collectToolCalls(toolDirectory, clean) : { reports: [] };
   const answer = clipTail(clean(result.text), 8000);
   const written = signalIn(answer);
   // The answer has the last word; a tool call adds its summary and evidence.

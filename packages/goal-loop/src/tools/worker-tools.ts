@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "
 import { dirname, join, sep } from "node:path";
 import { messageOf } from "@dogged/errors";
 import { z } from "zod";
-import { acceptsToolCalls, leaveCall, readBrief } from "./desk.js";
+import { acceptsToolCalls, leaveCall, readBrief } from "./tool-calls.js";
 
 export interface ToolReply {
   readonly ok: boolean;
@@ -112,9 +112,9 @@ const GOAL_TOOLS: readonly WorkerTool[] = [
   ),
 ];
 
+export const ALL_GOAL_TOOLS: readonly WorkerTool[] = [...GOAL_TOOLS, saveArtifact];
+
 /** A read-only goal's worker has no other way to write, so it gets `save_artifact` too. */
 export function workerTools(directory: string): readonly WorkerTool[] {
-  return acceptsToolCalls(directory) && readBrief(directory).artifacts !== undefined
-    ? [...GOAL_TOOLS, saveArtifact]
-    : GOAL_TOOLS;
+  return acceptsToolCalls(directory) && readBrief(directory).artifacts !== undefined ? ALL_GOAL_TOOLS : GOAL_TOOLS;
 }

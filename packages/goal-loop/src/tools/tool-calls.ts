@@ -24,7 +24,7 @@ const toolCallSchema = z.discriminatedUnion("type", [
 ]);
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
-export function openDesk(directory: string, brief: Brief): void {
+export function acceptToolCalls(directory: string, brief: Brief): void {
   writeFileSync(join(directory, BRIEF), JSON.stringify(brief), { mode: 0o600 });
 }
 
@@ -41,7 +41,7 @@ export function leaveCall(directory: string, call: ToolCall): void {
 }
 
 /** Refuses all later calls, and reads those that were made. The last claim or block stands. */
-export function closeDesk(directory: string, clean: (text: string) => string): Signal & { reports: Report[] } {
+export function collectToolCalls(directory: string, clean: (text: string) => string): Signal & { reports: Report[] } {
   writeFileSync(join(directory, CLOSED), "", { mode: 0o600 });
   // A torn line was never acknowledged to the worker.
   const calls = readJsonLines(join(directory, CALLS)).flatMap((json) => toolCallSchema.safeParse(json).data ?? []);

@@ -9,8 +9,8 @@ import { connect } from "../src/host/client.js";
 import { sessionEventOf } from "../src/host/events.js";
 import { Lineage } from "../src/host/lineage.js";
 import { parseOptions } from "../src/options.js";
-import { Attendant } from "../src/turn/attendant.js";
 import { promptMark } from "../src/turn/thread.js";
+import { TurnRunner } from "../src/turn/turn-runner.js";
 import { assign } from "../src/turn/worker-session.js";
 import { MockHost } from "./mock-host.js";
 
@@ -36,33 +36,34 @@ async function turn(prepare: (mock: MockHost, directory: string) => Partial<Sess
   const assignment = assign(ticket, { id: "fix", title: "Fix it", labels } as unknown as RunView);
   const [pauses, warnings]: [string[], string[]] = [[], []];
   const warn = (message: string) => warnings.push(message);
-  const owner = new Messenger({ host, clock, timing, redact: (text) => text, warn });
+  const messenger = new Messenger({ host, clock, timing, redact: (text) => text, warn });
   const pause = async (run: string) => {
     pauses.push(run);
-    attendant.withdraw();
+    runner.withdraw();
   };
-  const load = () => new Attendant(assignment, { host, lineage: new Lineage(host), clock, timing, owner, pause, warn });
-  let attendant = load();
+  const load = () =>
+    new TurnRunner(assignment, { host, lineage: new Lineage(host), clock, timing, chat: messenger, pause, warn });
+  let runner = load();
   const listen = (event: unknown) => {
     const heard = sessionEventOf(event);
-    if (heard) attendant.hear(heard);
+    if (heard) runner.hear(heard);
   };
   mock.listeners.add(listen);
-  let attending = attendant.attend();
-  onTestFinished(() => attendant.leave());
+  let attending = runner.run();
+  onTestFinished(() => runner.leave());
   await clock.advance(0);
   const records = () => readRecords(ticket);
   return {
-    ...{ mock, chat, owner, pauses, warnings, records, pass: clock.advance, worker: String(attendant.session) },
+    ...{ mock, chat, messenger, pauses, warnings, records, pass: clock.advance, worker: String(runner.session) },
     ending: () => records().find((record) => record.type === "ended")?.ending,
-    withdraw: () => attendant.withdraw(),
+    withdraw: () => runner.withdraw(),
     loseEvents: () => mock.listeners.delete(listen),
     async reload(meanwhile: () => void = () => undefined) {
-      attendant.leave();
+      runner.leave();
       await attending;
       meanwhile();
-      attendant = load();
-      attending = attendant.attend();
+      runner = load();
+      attending = runner.run();
       await clock.advance(0);
     },
   };
@@ -386,12 +387,12 @@ describe("stopping", () => {
   });
 });
 
-describe("the owner", () => {
+describe("the chat", () => {
   test("hears once for each outage, from the third failed check, and the turn recovers", async () => {
-    const { mock, chat, worker, pass, ending, owner, records } = await turn();
+    const { mock, chat, worker, pass, ending, messenger, records } = await turn();
     const told = async () => {
-      await owner.flush();
-      await owner.flush();
+      await messenger.flush();
+      await messenger.flush();
       return mock.sent(chat).length;
     };
     mock.failing = /status/;
@@ -419,23 +420,23 @@ describe("the owner", () => {
   });
 
   test("is told of an outage later, if the whole host was down", async () => {
-    const { mock, chat, pass, owner } = await turn();
+    const { mock, chat, pass, messenger } = await turn();
     mock.failing = /./;
     await pass(LONG);
-    await owner.flush();
+    await messenger.flush();
     mock.failing = undefined;
-    await owner.flush();
+    await messenger.flush();
     expect(mock.sent(chat)).toHaveLength(1);
   });
 
   test("is shown a request for permission, which is refused when its time is up, even if its event was lost", async () => {
-    const { mock, chat, worker, pass, owner, loseEvents } = await turn();
+    const { mock, chat, worker, pass, messenger, loseEvents } = await turn();
     loseEvents();
     const helper = mock.open({ directory: "/", parentID: worker });
     mock.permissions.push({ id: "per_1", sessionID: helper, permission: "bash", patterns: ["rm -r build"] });
     mock.permissions.push({ id: "per_2", sessionID: chat, permission: "bash", patterns: ["the chat's own"] });
     await pass(5 * 60_000 - 1);
-    await owner.flush();
+    await messenger.flush();
     expect(mock.sent(chat).map(({ parts }) => parts[0]?.text)).toEqual([expect.stringContaining("bash rm -r build")]);
     expect(mock.answers).toEqual([]);
     await pass(LONG);

@@ -10,8 +10,8 @@ import { decide, type Effect, hear, type Observation, type Timing, type Tracking
 import { Transcript } from "./transcript.js";
 import { type Assignment, openWorkerSession, promptFor } from "./worker-session.js";
 
-/** What a turn has to tell the run's owner. */
-export interface Owner {
+/** What a turn has to tell the chat that started the run. */
+export interface ChatNotices {
   unreachable(assignment: Assignment, why: string): void;
   reachable(assignment: Assignment): void;
   asks(assignment: Assignment, request: PermissionRequest, session: string): void;
@@ -22,7 +22,7 @@ export interface TurnContext {
   readonly lineage: Lineage;
   readonly clock: Clock;
   readonly timing: Timing;
-  readonly owner: Owner;
+  readonly chat: ChatNotices;
   pause(run: string): Promise<unknown>;
   warn(message: string): void;
 }
@@ -34,7 +34,7 @@ const UNANSWERED =
   "Nobody was there to grant this. Go on without it, or if you cannot, say that you are blocked and what you need.";
 
 /** Sees one ticket through: it looks at the host, lets the tracker decide, and carries that out. */
-export class Attendant {
+export class TurnRunner {
   readonly assignment: Assignment;
   readonly #context: TurnContext;
   readonly #transcript: Transcript;
@@ -62,7 +62,7 @@ export class Attendant {
   }
 
   /** Resolves when the turn has ended, or after `leave`. */
-  async attend(): Promise<void> {
+  async run(): Promise<void> {
     const { host, lineage, clock, timing } = this.#context;
     const transcript = this.#transcript;
     if (transcript.ended) return;
@@ -124,7 +124,7 @@ export class Attendant {
   }
 
   #record(seen: Observation): void {
-    if (seen.type !== "failed") this.#context.owner.reachable(this.assignment);
+    if (seen.type !== "failed") this.#context.chat.reachable(this.assignment);
     if (seen.type !== "session") return;
     for (const id of seen.busy) this.#below.add(id);
     if (seen.thread) this.#transcript.follow(seen.thread);
@@ -133,7 +133,7 @@ export class Attendant {
   }
 
   async #carryOut(effect: Effect): Promise<unknown> {
-    const { host, owner, pause } = this.#context;
+    const { host, chat, pause } = this.#context;
     const { assignment, session: sessionID = "" } = this;
     const { directory, ticket } = assignment;
     const transcript = this.#transcript;
@@ -153,7 +153,7 @@ export class Attendant {
       case "surface": {
         const { id, permission, patterns } = effect.request;
         transcript.add({ type: "notice", id, text: `Waiting for permission: ${permission} ${patterns.join(", ")}` });
-        return owner.asks(assignment, effect.request, sessionID);
+        return chat.asks(assignment, effect.request, sessionID);
       }
       case "refuse":
         await host.refuse(directory, effect.request.id, UNANSWERED);
@@ -161,7 +161,7 @@ export class Attendant {
       case "unreachable":
         transcript.add({ type: "notice", text: `The worker is unreachable. ${effect.why}` });
         transcript.add({ type: "away" });
-        return owner.unreachable(assignment, effect.why);
+        return chat.unreachable(assignment, effect.why);
       case "reachable":
         return transcript.add({ type: "attended", by: currentProcess() });
       case "end":
