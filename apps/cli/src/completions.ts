@@ -1,7 +1,8 @@
+import { PROGRAM } from "@dogged/errors";
 import type { Command, Option } from "commander";
 
 // Run ids are plain names, so the first column of `list` is safe to split into words.
-const RUN_IDS = `dogged list 2>/dev/null | sed -n '2,$s/ .*//p'`;
+const RUN_IDS = `${PROGRAM} list 2>/dev/null | sed -n '2,$s/ .*//p'`;
 
 const flagsOf = (command: Command): string[] =>
   [...command.options, ...(command.parent?.options ?? [])]
@@ -29,7 +30,7 @@ function bash(program: Command): string {
     const words = [...choicesOf(command), ...(takesId(command) ? [`last $(${RUN_IDS})`] : [])].join(" ");
     return `    ${command.name()}) case "$word" in -*) words="${flagsOf(command).join(" ")}";; *) words="${words}";; esac;;`;
   });
-  return `_dogged() {
+  return `_${PROGRAM}() {
   local word="\${COMP_WORDS[COMP_CWORD]}" command="" words="" at=1
   while [ "$at" -lt "$COMP_CWORD" ] && [ -z "$command" ]; do
     case "\${COMP_WORDS[at]}" in -C) at=$((at + 1));; -*) ;; *) command="\${COMP_WORDS[at]}";; esac
@@ -44,7 +45,7 @@ ${[program, ...program.commands].flatMap(valueCases).join("\n")}
   esac
   COMPREPLY=($(compgen -W "$words" -- "$word"))
 }
-complete -o default -F _dogged dogged
+complete -o default -F _${PROGRAM} ${PROGRAM}
 `;
 }
 
@@ -61,7 +62,7 @@ function fish(program: Command): string {
       ...(words ? [`-f ${within} -a ${quoted(words)}`] : []),
     ];
   });
-  return [...program.options.map(flag), ...lines].map((line) => `complete -c dogged ${line}\n`).join("");
+  return [...program.options.map(flag), ...lines].map((line) => `complete -c ${PROGRAM} ${line}\n`).join("");
 }
 
 /** Made from the commands themselves, so that it cannot fall behind them. */

@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { type Dogged, openDogged } from "@dogged/sdk";
 import type { Invocation } from "./invocation.js";
 import { inert, paint } from "./output.js";
@@ -54,7 +54,7 @@ class Demo {
 
   /** Runs the real binary, and shows what it prints. */
   start(shown: string, args: readonly string[]): { child: ChildProcess; ended: Promise<unknown> } {
-    this.out.write(`${paint("cyan", `$ dogged ${shown}`, this.out)}\n`);
+    this.out.write(`${paint("cyan", `$ ${PROGRAM} ${shown}`, this.out)}\n`);
     const child = spawn(process.execPath, [sibling("dogged.js"), ...args], {
       cwd: this.repository,
       env: this.env,
@@ -73,7 +73,9 @@ class Demo {
 async function until(what: string, child: ChildProcess, happened: () => boolean | Promise<boolean>): Promise<void> {
   while (!(await happened())) {
     if (child.exitCode !== null || child.signalCode !== null) {
-      throw new DoggedError("runner-failed", `The demo's runner ended before ${what}.`, { hint: "dogged demo --keep" });
+      throw new DoggedError("runner-failed", `The demo's runner ended before ${what}.`, {
+        hint: `${PROGRAM} demo --keep`,
+      });
     }
     await setTimeout(20);
   }
@@ -115,9 +117,9 @@ export async function runDemo(invocation: Invocation, keep: boolean): Promise<nu
     demo.say(`${view.rejections} false claims were rejected, and the test is ${testIntact ? "as it was" : "CHANGED"}.`);
     const closing = [
       `The agent was started ${starts} times for ${view.turns} turns, crash included.`,
-      keep && `The run is kept: DOGGED_HOME=${demo.env.DOGGED_HOME} dogged -C ${demo.repository} logs demo`,
+      keep && `The run is kept: DOGGED_HOME=${demo.env.DOGGED_HOME} ${PROGRAM} -C ${demo.repository} logs demo`,
       "\nNow try it in your own project, with a real agent (pi, opencode, codex, claude or gemini):\n",
-      '  dogged goal "make the tests pass" --check "npm test"',
+      `  ${PROGRAM} goal "make the tests pass" --check "npm test"`,
     ];
     await invocation.show(view, () => inert(closing.filter(Boolean).join("\n")));
     return view.status === "succeeded" && testIntact && starts === view.turns ? 0 : 1;

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { PROGRAM } from "@dogged/errors";
 import {
   type CallOptions,
   type CommandSpec,
@@ -78,7 +79,7 @@ export class Invocation {
       return this.showStop(await launch({ signal: this.interruption(), watch }));
     }
     const view = await launch({});
-    const started = `${view.id} runs in the background.\nFollow it with \`dogged logs ${view.id} --follow\` or \`dogged wait ${view.id}\`.`;
+    const started = `${view.id} runs in the background.\nFollow it with \`${PROGRAM} logs ${view.id} --follow\` or \`${PROGRAM} wait ${view.id}\`.`;
     return this.show(view, () => (isActive(view.status) ? inert(started) : renderStop(view)));
   }
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "@dogged/errors";
+import { messageOf, PROGRAM } from "@dogged/errors";
 import { type CommandSpec, type FieldSpec, inputFrom, parseField } from "@dogged/sdk";
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { inert } from "./output.js";
@@ -50,7 +50,7 @@ export function addCommand(program: Command, spec: CommandSpec): void {
     return { field, key: options[0]?.attributeName() ?? "" };
   });
   if (examples.length > 0) {
-    command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  dogged ${inert(line)}`).join("\n")}`);
+    command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  ${PROGRAM} ${inert(line)}`).join("\n")}`);
   }
   command.action(async () => {
     const { C: cwd, json = false } = program.opts<{ C?: string; json?: boolean }>();

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Writable } from "node:stream";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { type CommandSpec, chosenCall, isRunView, type Operation, type RunView, renderingOf } from "@dogged/sdk";
 import { hostSettings } from "./host-settings.js";
 import { type Globals, type Invocation, invoke } from "./invocation.js";
@@ -19,7 +19,7 @@ async function writeAll(pieces: AsyncIterable<string>): Promise<number> {
 function operationNamed({ dogged }: Invocation, name: string): Operation {
   const found = dogged.operations.find((operation) => operation.name === name);
   if (found) return found;
-  throw new DoggedError("usage", `There is no operation ${name}.`, { hint: "dogged --help" });
+  throw new DoggedError("usage", `There is no operation ${name}.`, { hint: `${PROGRAM} --help` });
 }
 
 /** What any operation's command does: call it, and show what it gives. */
@@ -86,7 +86,7 @@ const HANDLERS: Readonly<Record<string, Handler>> = {
       return callOperation(invocation, { operation: "initHost" }, { ...input, ...hostSettings(input.host) });
     const [flag] = Object.keys(input);
     if (!flag) return usual();
-    throw new DoggedError("usage", `--${flag} goes with --host.`, { hint: `dogged init --host pi --${flag}` });
+    throw new DoggedError("usage", `--${flag} goes with --host.`, { hint: `${PROGRAM} init --host pi --${flag}` });
   },
   demo: async (invocation, { keep = false }: { keep?: boolean }) =>
     (await import("./demo.js")).runDemo(invocation, keep),

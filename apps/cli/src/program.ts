@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import { type CommandSpec, mayHavePlugins } from "@dogged/sdk";
 import { Command, CommanderError } from "commander";
 import { addCommand } from "./operation-command.js";
@@ -33,10 +34,10 @@ function addCommands(program: Command, specs: readonly CommandSpec[]): void {
 
 export async function runCli(args: readonly string[]): Promise<void> {
   ignoreClosedPipes();
-  const program = withGlobalFlags(new Command("dogged").version(DOGGED_VERSION))
+  const program = withGlobalFlags(new Command(PROGRAM).version(DOGGED_VERSION))
     .description("Keep any coding agent working until your checks pass, and lose nothing to a crash.")
     .configureHelp({ showGlobalOptions: true })
-    .addHelpText("after", '\nID is a run\'s id, a unique prefix of it, or "last".\n\nNew here? Try: dogged demo');
+    .addHelpText("after", `\nID is a run's id, a unique prefix of it, or "last".\n\nNew here? Try: ${PROGRAM} demo`);
   try {
     addCommands(program, await commandsFor(args));
     await program.parseAsync(args, { from: "user" });
@@ -48,7 +49,7 @@ export async function runCli(args: readonly string[]): Promise<void> {
       const command = program.commands.find((known) => known.name() === program.args[0]);
       const text = error.code === "commander.help" ? "no command was given" : error.message.replace(/^error: /, "");
       const message = text.replace(/\n\((.*)\)/, ". $1").replace(/^./, (first) => first.toUpperCase());
-      writeError({ code: "usage", message, hint: `dogged ${command ? `${command.name()} ` : ""}--help` }, json);
+      writeError({ code: "usage", message, hint: `${PROGRAM} ${command ? `${command.name()} ` : ""}--help` }, json);
     }
   }
   await flushAndExit();

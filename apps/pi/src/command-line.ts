@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
-import { DoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { fieldsOf, inputFrom, operations, parseField } from "@dogged/sdk";
 
-const GOAL_USAGE = '/goal OBJECTIVE [--check "COMMAND"]... and any other flag of `dogged goal`';
+const GOAL_USAGE = `/goal OBJECTIVE [--check "COMMAND"]... and any other flag of \`${PROGRAM} goal\``;
 
 export function usageError(message: string, usage: string, cause?: unknown): DoggedError {
   return new DoggedError("usage", message, { hint: `Usage: ${usage}`, cause });

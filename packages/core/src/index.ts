@@ -1,3 +1,4 @@
+export { PROGRAM } from "@dogged/errors";
 export {
   clip,
   clipTail,

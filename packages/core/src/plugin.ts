@@ -53,7 +53,7 @@ export type { Line, Rendering, Style } from "./operations/rendering.js";
 
 // The work that the core does for a plugin.
 
-export { DoggedError } from "@dogged/errors";
+export { DoggedError, PROGRAM } from "@dogged/errors";
 export { parseInput } from "@dogged/text";
 export { assertUsable } from "./agent/usable.js";
 export { createLocalExecutor } from "./executor/local-executor.js";

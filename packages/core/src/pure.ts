@@ -1,4 +1,5 @@
 // What a pure state machine needs of the core. It loads no module of Node's.
+export { PROGRAM } from "@dogged/errors";
 export * from "@dogged/text/pure";
 export * from "./agent/prompt-text.js";
 export {

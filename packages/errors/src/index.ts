@@ -1,3 +1,6 @@
+/** The command that users type, as help and hints give it. A fork changes it here, and in its `bin`. */
+export const PROGRAM: string = "dogged";
+
 /** An error as plain data, for a journal, a pipe or `--json`. */
 export interface ErrorData {
   readonly code: string;

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { type Command, type RunView, topRunId } from "@dogged/core";
-import { DoggedError, hasCode, isDoggedError } from "@dogged/errors";
+import { DoggedError, hasCode, isDoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { Call } from "./call.js";
 
@@ -56,7 +56,7 @@ export async function steer(call: Call, id: string, command: Command, requestId?
   if (!wake) return runtime.status(id);
   // Only a resume answers whether changed files are to be kept.
   if ((await runtime.state(top)).unsettled.length > 0) {
-    warnCaller(call, `That is on record, but the run first needs your word on some files: dogged status ${top}`);
+    warnCaller(call, `That is on record, but the run first needs your word on some files: ${PROGRAM} status ${top}`);
   } else {
     await runDetached("resume", { id: top }, call).catch((error: unknown) => {
       // A runner that is at work already has the command.

@@ -10,7 +10,7 @@ import {
   plainText,
   type RunState,
 } from "@dogged/core";
-import { messageOf } from "@dogged/errors";
+import { messageOf, PROGRAM } from "@dogged/errors";
 import { retry } from "@dogged/scheduler";
 import type { Config } from "./config/schema.js";
 
@@ -41,7 +41,7 @@ function newsOf(event: JournalEvent, { id, outcome, stops }: Readonly<RunState>)
   const { data: approval } = event.type === "approval.requested" ? approvalEventSchema.safeParse(event) : {};
   if (approval?.type === "approval.requested") {
     const { node, message } = approval;
-    const hint = `dogged approve ${id} ${node}, or dogged reject ${id} ${node}`;
+    const hint = `${PROGRAM} approve ${id} ${node}, or ${PROGRAM} reject ${id} ${node}`;
     return {
       status: "awaiting-approval",
       reason: "approval",

@@ -10,7 +10,7 @@ import {
   toLimits,
   topRunId,
 } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { Call, SessionContext } from "./call.js";
 import { runDetached, steer } from "./detach.js";
@@ -102,7 +102,7 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
   const schema = z.strictObject({ ...shape, ...added }).check(...((def.checks ?? []) as z.core.$ZodCheck<Input>[]));
 
   async function admit(given: Input, call: Call): Promise<[Input, SessionContext]> {
-    const input: Input = parseInput(schema, given, `dogged ${kebab(name)} --help`);
+    const input: Input = parseInput(schema, given, `${PROGRAM} ${kebab(name)} --help`);
     checkConfig(call, needsConfig);
     const named = runField && input[runField];
     const id = named ? await call.runtime.resolve(String(named)) : undefined;

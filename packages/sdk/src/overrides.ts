@@ -1,4 +1,4 @@
-import { applyRun, isActive, type KindOverrides, type RunView, rewindRun, runChanges } from "@dogged/core";
+import { applyRun, isActive, type KindOverrides, PROGRAM, type RunView, rewindRun, runChanges } from "@dogged/core";
 import { reportSteps } from "./report/steps.js";
 import type { Session } from "./session.js";
 
@@ -30,5 +30,5 @@ export async function withSuccessor(session: Session, view: RunView): Promise<Ru
     : await handlingFor(session, view.kind).successor(session.runtime, view);
   if (child === undefined) return view;
   const overview = { ...view.overview, approvals: [], questions: [], actions: [] };
-  return { ...view, child, hint: `It was rerun: dogged status ${child}`, overview };
+  return { ...view, child, hint: `It was rerun: ${PROGRAM} status ${child}`, overview };
 }

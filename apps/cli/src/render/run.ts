@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import {
   clip,
   counted,
@@ -95,7 +96,7 @@ export function renderRun(view: RunView): string {
 
 export function renderList(views: readonly RunHeadline[]): string {
   if (views.length === 0)
-    return 'No runs here yet. Start one with: dogged goal "make the tests pass" --check "npm test"';
+    return `No runs here yet. Start one with: ${PROGRAM} goal "make the tests pass" --check "npm test"`;
   const now = Date.now();
   const rows = views.map(({ id, kind, status, updatedAt, title }) => {
     const age = formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000));

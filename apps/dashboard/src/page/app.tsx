@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "./live/route.js";
@@ -41,7 +42,7 @@ export function App(): VNode {
       </header>
       {link !== "live" && (
         <p class={`banner ${LINK_TONES[link]}`}>
-          What you see may be out of date. If <code>dogged ui</code> was started again, open the new address that it
+          What you see may be out of date. If <code>{PROGRAM} ui</code> was started again, open the new address that it
           printed.
         </p>
       )}

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 
 export const SECURITY_HEADERS = {
   "content-security-policy": [
@@ -25,7 +25,7 @@ const digest = (text: string): Buffer => createHash("sha256").update(text).diges
 /** Throws unless the request may be served. Gives its path after the token, and its query. */
 export function admit(request: IncomingMessage, token: string): { path: string; query: URLSearchParams } {
   const { host = "", origin } = request.headers;
-  const hint = "Open the address that `dogged ui` printed. It changes at each start.";
+  const hint = `Open the address that \`${PROGRAM} ui\` printed. It changes at each start.`;
   if (!LOOPBACK.test(host)) throw new DoggedError("wrong-host", "The dashboard answers only on loopback.", { hint });
   if (origin !== undefined && origin !== `http://${host}`) {
     throw new DoggedError("wrong-origin", "The dashboard answers only its own page.", { hint });

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { isRunEvent, type RunWorktree } from "../contracts/events.js";
 import type { RunContext } from "../contracts/run-kind.js";
 import type { StepRef } from "../contracts/run-state.js";
@@ -34,7 +34,7 @@ export function freshStep(run: Pick<RunContext, "finishedAt">, name: string): St
 export function assertWorktreeKept(id: string, worktree: RunWorktree | undefined): void {
   if (!worktree || worktree.removed || existsSync(worktree.directory)) return;
   throw new DoggedError("no-worktree", `The worktree of ${id} is gone: ${worktree.directory}`, {
-    hint: `dogged diff ${id}`,
+    hint: `${PROGRAM} diff ${id}`,
   });
 }
 
@@ -96,7 +96,7 @@ export async function assertLatestIn(runtime: Runtime, id: string, verb: string)
     const isLater = view.id !== id && Date.parse(view.createdAt) >= createdAt && view.parent === undefined;
     if (!isLater || (await runtime.state(view.id)).worktree?.directory !== worktree.directory) continue;
     throw new DoggedError("worktree-taken-over", `The rerun ${view.id} has taken over the worktree of ${id}.`, {
-      hint: `dogged ${verb} ${view.id}`,
+      hint: `${PROGRAM} ${verb} ${view.id}`,
     });
   }
 }
@@ -109,7 +109,7 @@ export async function applyRun(
 ): Promise<Application> {
   await assertLatestIn(runtime, id, "apply");
   const none = new DoggedError("no-worktree", `Run ${id} has no worktree: its work is in the workspace already.`, {
-    hint: `dogged diff ${id}`,
+    hint: `${PROGRAM} diff ${id}`,
   });
   if (!(await runtime.state(id)).worktree) throw none;
   return runtime.operate(id, { ...options, writes: true }, async (run) => {

@@ -1,4 +1,4 @@
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
 import { assertPart, assertReports, type Entry, historyOf, isPartOf } from "../history/changes.js";
 import { rewindStep } from "../history/rewind.js";
@@ -38,7 +38,7 @@ export async function rewindRun(
     const tree = treeAt(history, part, state.worktree?.start);
     if (tree === undefined) {
       throw new DoggedError("nothing-to-rewind", `No step of run ${id} has changed a file.`, {
-        hint: `dogged status ${id}`,
+        hint: `${PROGRAM} status ${id}`,
       });
     }
     const ref = freshStep(run, "rewind");

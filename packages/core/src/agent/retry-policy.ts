@@ -1,4 +1,5 @@
 // What follows a failed agent call, in every kind of run. All of it is pure.
+import { PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { AgentChoice, AgentOutcome, Conversation } from "../contracts/driver.js";
 import type { AgentResult } from "../contracts/executor.js";
@@ -66,7 +67,7 @@ const PROVIDER_FAILURES: readonly AgentOutcome[] = ["rate-limit", "usage-limit",
 const PERMANENT_FAILURES: readonly AgentOutcome[] = ["auth", "permission-denied"];
 
 const HINTS: Record<AgentOutcome, string> = {
-  ok: "Read what the agent did with `dogged logs`.",
+  ok: `Read what the agent did with \`${PROGRAM} logs\`.`,
   "rate-limit": "The provider keeps limiting requests. Run fewer agents at once, or configure a fallback.",
   "usage-limit": "Add credit or raise the quota with the provider, or configure a fallback.",
   auth: "Sign in to the agent program, or set its API key, and then resume.",
@@ -78,8 +79,8 @@ const HINTS: Record<AgentOutcome, string> = {
   "invalid-output": "Simplify the schema of the answer, or choose a stronger model.",
   "permission-denied": "Allow the tool in the agent's own settings, or give the step the access it needs.",
   timeout: "Raise --turn-timeout, or split the task.",
-  stalled: "The agent stops responding. See where with `dogged logs`.",
-  crashed: "The agent program keeps failing. Read its output with `dogged logs`.",
+  stalled: `The agent stops responding. See where with \`${PROGRAM} logs\`.`,
+  crashed: `The agent program keeps failing. Read its output with \`${PROGRAM} logs\`.`,
   cancelled: "Something outside Dogged keeps interrupting the agent.",
 };
 
@@ -92,7 +93,7 @@ const LIMIT_HINTS: Partial<Record<NonNullable<Failure["endedBy"]>, string>> = {
 
 function hintFor({ outcome, permanent, endedBy }: Failure): string {
   if (permanent && (outcome === "unavailable" || outcome === "crashed")) {
-    return "Check that the agent program is installed and accepts its model and arguments; `dogged doctor` helps.";
+    return `Check that the agent program is installed and accepts its model and arguments; \`${PROGRAM} doctor\` helps.`;
   }
   return (endedBy && LIMIT_HINTS[endedBy]) ?? HINTS[outcome];
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Snapshots, TreePair } from "@dogged/workspace";
 import { isRunEvent, type RunEventOf } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
@@ -62,7 +62,7 @@ export function assertPart(id: string, name: string, history: readonly Entry[]):
 export function assertReports({ rules }: Snapshots, id: string): void {
   if (rules.version > 1) return;
   throw new DoggedError("unsupported-command", `Run ${id} is from an earlier Dogged, which kept no such record.`, {
-    hint: `Each step's patch is named in: dogged report ${id}`,
+    hint: `Each step's patch is named in: ${PROGRAM} report ${id}`,
   });
 }
 

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { PROGRAM } from "@dogged/errors";
 import { listed, MASK, type Redactor } from "@dogged/text";
 import type { Snapshots, TreePair } from "@dogged/workspace";
 import { pathsBetween } from "../guard/authors.js";
@@ -38,7 +39,10 @@ function maskLines(patch: string, secret: ReadonlySet<string>, redact: Redactor)
 }
 
 function unappliable(patch: string, notes: readonly string[]): string {
-  const head = ["This diff is masked, and cannot be applied. `dogged diff ID --raw` gives the exact one.", ...notes];
+  const head = [
+    `This diff is masked, and cannot be applied. \`${PROGRAM} diff ID --raw\` gives the exact one.`,
+    ...notes,
+  ];
   const body = patch.replace(/^diff --git /gm, "diff --masked ").replace(/^@@ -/gm, "@@ masked -");
   return head.map((line) => `# ${line.replaceAll("\n", " ")}\n`).join("") + body;
 }

@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
 import type { RunView } from "../contracts/run-view.js";
 import { isActive } from "../run/overview.js";
@@ -45,7 +46,7 @@ export function changeLines(changes: readonly Change[]): Line[] {
 
 /** What a command did to a run, and where that leaves it. */
 export function steeredText(done: string, { id, status }: RunView): string {
-  return `${done}. ${id} ${isActive(status) ? `goes on in the background: \`dogged wait ${id}\`` : `is now ${status}`}.`;
+  return `${done}. ${id} ${isActive(status) ? `goes on in the background: \`${PROGRAM} wait ${id}\`` : `is now ${status}`}.`;
 }
 
 /** The first ten, and how many more there are. */

@@ -1,4 +1,4 @@
-import { type ErrorData, isDoggedError, messageOf } from "@dogged/errors";
+import { type ErrorData, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import type { Command, RunEventOf } from "../contracts/events.js";
 import type { Decision, RunKind } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
@@ -11,10 +11,10 @@ function refusal(state: RunState, command: Command): ErrorData | undefined {
   if (status !== undefined && status === STOP_REQUESTS.get(command.type)) return undefined;
   if (isFinal(status)) {
     const message = `Run ${state.id} is over (${status}), so \`${command.type}\` does not apply.`;
-    return { code: "run-ended", message, hint: `dogged status ${state.id}` };
+    return { code: "run-ended", message, hint: `${PROGRAM} status ${state.id}` };
   }
   if (command.type === "supersede" && !state.outcome && state.stopping) {
-    return { code: "run-busy", message: `Run ${state.id} is still stopping.`, hint: `dogged wait ${state.id}` };
+    return { code: "run-busy", message: `Run ${state.id} is still stopping.`, hint: `${PROGRAM} wait ${state.id}` };
   }
   return undefined;
 }
@@ -28,7 +28,7 @@ function askKind(state: RunState, command: Command, kind: RunKind, now: number):
   } catch (error) {
     if (isDoggedError(error)) return { refused: error.toJSON() };
     const message = `\`${command.type}\` could not be applied: ${messageOf(error)}`;
-    return { refused: { code: "invalid-command", message, hint: `dogged status ${state.id}` } };
+    return { refused: { code: "invalid-command", message, hint: `${PROGRAM} status ${state.id}` } };
   }
 }
 
@@ -37,7 +37,7 @@ function decide(state: RunState, command: Command, kind: RunKind, now: number): 
   if (refused) return { refused };
   if (STOP_REQUESTS.has(command.type)) return { events: [] };
   const message = `\`${command.type}\` does not apply to a ${state.kind} run.`;
-  const hint = `dogged status ${state.id}`;
+  const hint = `${PROGRAM} status ${state.id}`;
   return askKind(state, command, kind, now) ?? { refused: { code: "unsupported-command", message, hint } };
 }
 

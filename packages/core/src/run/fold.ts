@@ -1,4 +1,4 @@
-import { DoggedError, hasCode, isDoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { type Cursor, readLogBatches } from "@dogged/event-log";
 import {
   isRunEvent,
@@ -49,7 +49,7 @@ export function parseCreated(event: JournalEvent, id: string): RunEventOf<"run.c
 function missingJournal(host: Host, id: string, cause: unknown, hadOne: boolean): DoggedError {
   if (!hadOne) return unknownRun(id, host.project, cause);
   return new DoggedError("journal-missing", `The journal of run ${id} is gone.`, {
-    hint: `Restore ${runPaths(host.project, id).journal} from a backup, or remove the run: dogged clear ${id}`,
+    hint: `Restore ${runPaths(host.project, id).journal} from a backup, or remove the run: ${PROGRAM} clear ${id}`,
     cause,
   });
 }
@@ -95,7 +95,7 @@ export async function foldJournal(host: Host, id: string, { from, hadJournal, vi
     if (hasCode(cause, "log-missing")) throw missingJournal(host, id, cause, hadJournal());
     if (isDoggedError(cause)) throw cause;
     throw new DoggedError("journal-unreadable", `Event ${seq} of run ${id} cannot be read: ${messageOf(cause)}`, {
-      hint: `It may be from a newer Dogged. To give the run up: dogged clear ${id}`,
+      hint: `It may be from a newer Dogged. To give the run up: ${PROGRAM} clear ${id}`,
       cause,
     });
   }

@@ -1,4 +1,4 @@
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import { type Cursor, type Entry, type Log, markLog, openLog } from "@dogged/event-log";
 import type { Lease } from "@dogged/locks-and-leases";
 import {
@@ -191,11 +191,11 @@ export class Journal {
     const { id } = this.state;
     const error = hasCode(cause, "lease-lost", "log-taken-over")
       ? new DoggedError("run-taken-over", `Another process has taken over run ${id}.`, {
-          hint: `dogged wait ${id}`,
+          hint: `${PROGRAM} wait ${id}`,
           cause,
         })
       : new DoggedError("journal-failed", `Run ${id} stopped, as it cannot be recorded: ${messageOf(cause)}`, {
-          hint: `Mend the cause, then: dogged resume ${id}`,
+          hint: `Mend the cause, then: ${PROGRAM} resume ${id}`,
           cause,
         });
     this.breaker.abort(error);

@@ -1,4 +1,4 @@
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import {
   type Holder,
   type Lease,
@@ -54,7 +54,7 @@ export async function takeRunLease(host: Host, id: string, use: LeaseUse, topEpo
     const atWork = isRunner(attempt.holder) && (waited > CLOSING_WAIT_MS || !(await hasStopped(host, id)));
     if (atWork || waited > BRIEF_WAIT_MS) {
       throw new DoggedError("run-busy", `Run ${id} is held by process ${attempt.holder.owner.pid}.`, {
-        hint: `Follow it with \`dogged wait ${id}\`, or stop it with \`dogged pause ${id}\`.`,
+        hint: `Follow it with \`${PROGRAM} wait ${id}\`, or stop it with \`${PROGRAM} pause ${id}\`.`,
       });
     }
     await systemClock.sleep(POLL_MS);

@@ -1,4 +1,4 @@
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import {
   isRunEvent,
   type KindEvent,
@@ -74,7 +74,7 @@ function openStep(state: RunState, ref: StepRef): OpenStep {
     "journal-inconsistent",
     `Run ${state.id} has an event for ${stepKey(ref)}, which is not open.`,
     {
-      hint: "Restore the run's journal from a backup, or remove the run with `dogged clear`.",
+      hint: `Restore the run's journal from a backup, or remove the run with \`${PROGRAM} clear\`.`,
     },
   );
 }

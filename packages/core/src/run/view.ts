@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import type { RunKind } from "../contracts/run-kind.js";
 import type { RunState, StepRef } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
@@ -27,7 +28,7 @@ function standing(state: RunState, { pid, now }: ViewFacts): Standing {
       status: "interrupted",
       reason: "runner-died",
       message: "Its runner is gone. Finished work is kept, and a step that still runs will be adopted.",
-      hint: `dogged resume ${state.id}`,
+      hint: `${PROGRAM} resume ${state.id}`,
       ...(waits && { wakeAt: iso(wakeAt) }),
     };
   }
@@ -38,7 +39,7 @@ function standing(state: RunState, { pid, now }: ViewFacts): Standing {
 
 /** A run inside another is resumed only through the run that a user started. */
 function resumedFromTop(given: Standing, id: string): Standing {
-  const hint = given.hint?.replaceAll(`dogged resume ${id}`, `dogged resume ${topRunId(id)}`);
+  const hint = given.hint?.replaceAll(`${PROGRAM} resume ${id}`, `${PROGRAM} resume ${topRunId(id)}`);
   return hint === undefined ? given : { ...given, hint };
 }
 
@@ -59,7 +60,7 @@ export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunVie
     artifacts: facts.artifacts,
     parent: state.parent,
     labels: state.labels,
-    ...(state.imported && { imported: true, hint: `dogged logs ${state.id}` }),
+    ...(state.imported && { imported: true, hint: `${PROGRAM} logs ${state.id}` }),
     pid: state.outcome ? undefined : facts.pid,
     usage: state.usage,
     tokens: totalTokens(state.usage),
@@ -74,7 +75,7 @@ export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunVie
       ...(state.remote && { whereabouts: facts.whereabouts?.({ step, attempt }) }),
     })),
   };
-  const isApplied = view.hint === `dogged apply ${state.id}` && view.worktree === undefined;
+  const isApplied = view.hint === `${PROGRAM} apply ${state.id}` && view.worktree === undefined;
   const overview = overviewOf(view, kind.overview?.(state) ?? { approvals: approvalsIn(own) }, own);
   return { ...view, ...(isApplied && { hint: undefined }), overview };
 }

@@ -1,4 +1,4 @@
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Host } from "../contracts/host.js";
 import { takeRunLease } from "../run/run-lease.js";
 import { hasLiveCalls } from "./workspace-lease.js";
@@ -11,6 +11,6 @@ export async function assertIdle(host: Host, id: string): Promise<void> {
   await (await takeRunLease(host, id, "brief")).release();
   if (!(await hasLiveCalls(host, id))) return;
   throw new DoggedError("run-busy", `Run ${id} lost its runner, and its agent or command is still at work.`, {
-    hint: `Take it up with \`dogged resume ${id}\`, or end it with \`dogged pause ${id}\`.`,
+    hint: `Take it up with \`${PROGRAM} resume ${id}\`, or end it with \`${PROGRAM} pause ${id}\`.`,
   });
 }

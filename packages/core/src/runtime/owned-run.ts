@@ -1,4 +1,4 @@
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
 import { makeDirectory, systemDisk } from "@dogged/system";
 import { freezeRules, type SnapshotRules, snapshotRulesSchema } from "@dogged/workspace";
@@ -50,7 +50,7 @@ export const runExists = async ({ host }: Services, id: string): Promise<boolean
 
 function runExistsError(id: string, cause?: unknown): DoggedError {
   return new DoggedError("run-exists", `There is already a run ${id}.`, {
-    hint: `Choose another --id, or go on with that one: dogged resume ${id}`,
+    hint: `Choose another --id, or go on with that one: ${PROGRAM} resume ${id}`,
     cause,
   });
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import type { SnapshotRules, Snapshots } from "@dogged/workspace";
 import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
@@ -40,12 +40,12 @@ export interface RunnerParts {
 }
 
 function failure(error: unknown, id: string, host: Host): Outcome {
-  const { code = "internal-error", hint = `dogged resume ${id}` } = isDoggedError(error) ? error : {};
+  const { code = "internal-error", hint = `${PROGRAM} resume ${id}` } = isDoggedError(error) ? error : {};
   return { status: "failed", reason: code, message: host.redact(messageOf(error)), hint };
 }
 
 function stoppingError(id: string): DoggedError {
-  return new DoggedError("run-stopping", `Run ${id} is being stopped.`, { hint: `dogged status ${id}` });
+  return new DoggedError("run-stopping", `Run ${id} is being stopped.`, { hint: `${PROGRAM} status ${id}` });
 }
 
 /** Runs the steps of one run for the holder of its lease. */
@@ -234,7 +234,7 @@ export class Runner implements RunContext, AttemptRunner {
     const asked: Outcome =
       stopping && isFinal(stopping)
         ? { status: stopping, reason: "requested" }
-        : { status: "paused", reason: "requested", hint: `dogged resume ${id}` };
+        : { status: "paused", reason: "requested", hint: `${PROGRAM} resume ${id}` };
     const yields = isFinal(stopping) || (stopping && outcome?.status !== "succeeded");
     const question = isFinal(stopping) ? undefined : unsettledOutcome(this.state);
     this.journal.record({ type: "run.stopped", ...(question ?? (yields ? asked : (trouble ?? outcome)) ?? asked) });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { DoggedError, hasCode, isDoggedError } from "@dogged/errors";
+import { DoggedError, hasCode, isDoggedError, PROGRAM } from "@dogged/errors";
 import type { Entry } from "@dogged/event-log";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import type { Command, JournalEvent, Outcome } from "../contracts/events.js";
@@ -109,7 +109,7 @@ export class Runtime {
       await owned.attend();
       if (runner.state.openSteps > 0) {
         throw new DoggedError("run-busy", `Run ${id} was interrupted in the middle of a step.`, {
-          hint: `Settle it first: dogged pause ${id}`,
+          hint: `Settle it first: ${PROGRAM} pause ${id}`,
         });
       }
       if (options.writes) await owned.takeWorkspace();
@@ -185,7 +185,7 @@ export class Runtime {
   private assertTopRun(id: string, verb: string): void {
     if (topRunId(id) === id) return;
     throw new DoggedError("child-run", `Run ${id} is a part of run ${topRunId(id)}.`, {
-      hint: `dogged ${verb} ${topRunId(id)}`,
+      hint: `${PROGRAM} ${verb} ${topRunId(id)}`,
     });
   }
 

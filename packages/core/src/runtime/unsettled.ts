@@ -1,7 +1,7 @@
 // Changes that matter to a run, and that only a person can say whether to keep.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import type { Outcome, Unsettled } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
@@ -18,12 +18,12 @@ const REASON = "unsettled-changes";
 export function unsettledOutcome({ id, unsettled }: RunState): Outcome | undefined {
   if (unsettled.length === 0) return undefined;
   const canUndo = unsettled.some(({ found, restored }) => found !== restored);
-  const keep = `Keep the files as they are now with \`dogged resume ${id}\``;
+  const keep = `Keep the files as they are now with \`${PROGRAM} resume ${id}\``;
   return {
     status: "blocked",
     reason: REASON,
     message: unsettled.map(({ message }) => message).join("\n"),
-    hint: canUndo ? `${keep}, or put them back with \`dogged resume ${id} --undo\`.` : `${keep}.`,
+    hint: canUndo ? `${keep}, or put them back with \`${PROGRAM} resume ${id} --undo\`.` : `${keep}.`,
   };
 }
 
@@ -53,7 +53,7 @@ export async function settle(runner: AttemptRunner, undo: boolean): Promise<void
   if (state.outcome?.reason !== REASON) {
     if (!undo) return;
     throw new DoggedError("nothing-to-undo", `Run ${state.id} has not asked whether to keep or undo any change.`, {
-      hint: `dogged resume ${state.id}`,
+      hint: `${PROGRAM} resume ${state.id}`,
     });
   }
   const kept = new Set<string>();

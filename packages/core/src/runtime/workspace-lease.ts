@@ -1,4 +1,4 @@
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Holder, Lease } from "@dogged/locks-and-leases";
 import { systemClock } from "@dogged/system";
 import { z } from "zod";
@@ -30,8 +30,8 @@ function busyError(holder: Holder, root: string): DoggedError {
     ? `Run ${other} lost its runner, and its agent or command is still at work in ${root}.`
     : `Run ${other} is at work in ${root}, and only one run may write there.`;
   const hint = isOrphaned(holder)
-    ? `Take it up with \`dogged resume ${other}\`, or end it with \`dogged pause ${other}\`.`
-    : `Wait with \`dogged wait ${other}\`, or free the workspace with \`dogged pause ${other}\`.`;
+    ? `Take it up with \`${PROGRAM} resume ${other}\`, or end it with \`${PROGRAM} pause ${other}\`.`
+    : `Wait with \`${PROGRAM} wait ${other}\`, or free the workspace with \`${PROGRAM} pause ${other}\`.`;
   return new DoggedError("workspace-busy", message, { hint });
 }
 

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { AgentCall, CallContext, CommandCall, ProcessLaunch } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
@@ -60,7 +60,7 @@ async function wrapWith(
     if (isDoggedError(cause)) throw cause;
     const why = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
     throw new DoggedError("launch-wrapper-failed", `The launch wrapper "${wrapper.name}" failed: ${why}`, {
-      hint: `Mend it, then: dogged resume ${details.run.id}`,
+      hint: `Mend it, then: ${PROGRAM} resume ${details.run.id}`,
       cause,
     });
   }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import type { Project } from "../contracts/project.js";
 import { CHILD_MARK, topRunId } from "../contracts/run-id.js";
@@ -35,7 +35,7 @@ export async function runIds(project: Project): Promise<string[]> {
   return names.filter((name) => !name.startsWith("."));
 }
 
-export function unknownRun(id: string, project: Project, cause?: unknown, hint = "dogged list"): DoggedError {
+export function unknownRun(id: string, project: Project, cause?: unknown, hint = `${PROGRAM} list`): DoggedError {
   return new DoggedError("unknown-run", `There is no run ${JSON.stringify(id.slice(0, 80))} in ${project.root}.`, {
     hint,
     cause,

@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import { clip } from "@dogged/text";
 import { z } from "zod";
 import type { Approval } from "../contracts/approval.js";
@@ -142,7 +143,7 @@ export function decideApproval(
   { runId, now }: { readonly runId: string; readonly now: number },
 ): Decision<ApprovalEvent> | undefined {
   if (command.type !== "approve" && command.type !== "reject") return undefined;
-  const refuse = (code: string, message: string, hint: string = `dogged status ${runId}`): Decision<never> => ({
+  const refuse = (code: string, message: string, hint: string = `${PROGRAM} status ${runId}`): Decision<never> => ({
     refused: { code, message, hint },
   });
   const parsed = commandSchema.safeParse(command);
@@ -159,11 +160,11 @@ export function decideApproval(
     );
   }
   if (rival) {
-    const hint = `dogged ${command.type} ${runId} ${chosen.node}`;
+    const hint = `${PROGRAM} ${command.type} ${runId} ${chosen.node}`;
     return refuse("ambiguous-approval", `Several nodes await approval: ${names}.`, hint);
   }
   if (now >= (chosen.expiresAt ?? Infinity)) {
-    return refuse("approval-expired", `The approval of ${chosen.node} has expired.`, `dogged resume ${runId}`);
+    return refuse("approval-expired", `The approval of ${chosen.node} has expired.`, `${PROGRAM} resume ${runId}`);
   }
   if (tree !== undefined && chosen.tree !== undefined && tree !== chosen.tree) {
     return refuse("approval-stale", `The approval of ${chosen.node} is now asked for other files than were shown.`);

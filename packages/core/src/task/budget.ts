@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import { formatDuration } from "@dogged/text/pure";
 import type { Outcome } from "../contracts/events.js";
 import { type BudgetName, exhaustedBudget, type Limits, type Spending } from "../contracts/limits.js";
@@ -30,7 +31,7 @@ export function budgetOutcome(
     status: "budget-limited",
     reason: `max-${name}`,
     message: `The ${name} budget is used up, at ${spent}.${needs}`,
-    hint: `dogged resume ${topRunId(run.id)} --max-${name} ${raised}`,
+    hint: `${PROGRAM} resume ${topRunId(run.id)} --max-${name} ${raised}`,
   };
 }
 

@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import type { Change } from "@dogged/workspace";
 import { z } from "zod";
@@ -82,7 +83,8 @@ export async function runChildTask(run: TaskRun, task: ChildTask): Promise<Child
       child = await attemptChild(progress, attempt, input, seen);
       const status = childStatus(child, input);
       if (status === "succeeded") return undefined;
-      const { message = `The ${kind} is ${child.status}.`, hint = `dogged resume ${topRunId(run.state.id)}` } = child;
+      const { message = `The ${kind} is ${child.status}.`, hint = `${PROGRAM} resume ${topRunId(run.state.id)}` } =
+        child;
       if (status === "failed" && child.reason === "max-time" && timeoutMs !== undefined)
         return { category: "timeout", message: "It ran out of time.", hint: "Raise its timeout." };
       const canGoOn = status === "blocked" || child.status === "paused";

@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import type { CommandResult } from "../contracts/executor.js";
 import { DEFAULT_LIMITS } from "../contracts/limits.js";
 import { describeCommand } from "../step/describe-command.js";
@@ -19,9 +20,9 @@ function failureOf(result: CommandResult, runId: string): TaskFailure | undefine
   if (outcome === "exited" && exitCode === 0) return undefined;
   const failure = { message: `The command ${describeCommand(result)}`, stderr };
   if (outcome === "timeout") return { ...failure, category: "timeout", hint: "Raise its timeout, or --check-timeout." };
-  if (outcome !== "lost") return { ...failure, category: "command-failed", hint: `dogged logs ${runId}` };
+  if (outcome !== "lost") return { ...failure, category: "command-failed", hint: `${PROGRAM} logs ${runId}` };
   const hint = result.loss
-    ? `Mend the cause, then: dogged resume ${topRunId(runId)}`
+    ? `Mend the cause, then: ${PROGRAM} resume ${topRunId(runId)}`
     : "Something keeps ending Dogged's processes.";
   return { ...failure, category: "crashed", hint, deadLetter: true };
 }

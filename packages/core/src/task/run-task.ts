@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { topRunId } from "../store/run-ids.js";
 import { inWorktree, type WorkspaceLock } from "../worktree/life-cycle.js";
@@ -35,7 +36,7 @@ async function inWorkspace(progress: Progress, work: Work): Promise<TaskFailure 
 }
 
 function conflictFailure({ conflicts }: WorktreeMerge, runId: string): TaskFailure {
-  const resume = `dogged resume ${topRunId(runId)}`;
+  const resume = `${PROGRAM} resume ${topRunId(runId)}`;
   const hint = `Merge each of these files by hand, then \`${resume}\`. To keep yours as they are: ${resume} --keep`;
   return { category: "merge-conflict", message: describeConflicts(conflicts), hint };
 }

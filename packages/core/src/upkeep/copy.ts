@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { type Log, openLog } from "@dogged/event-log";
 import { makeDirectory, systemDisk, writeDurably } from "@dogged/system";
 import { isRunEvent, type JournalEvent, journalEventSchema, payloadsOf, runEventSchema } from "../contracts/events.js";
@@ -117,7 +117,7 @@ export class RunImport {
   private assertFree(): void {
     if (!existsSync(runPaths(this.host.project, this.id).directory)) return;
     throw new DoggedError("run-exists", `There is already a run ${this.id}.`, {
-      hint: `Import it in another project, or remove that one first: dogged clear ${this.id}`,
+      hint: `Import it in another project, or remove that one first: ${PROGRAM} clear ${this.id}`,
     });
   }
 }

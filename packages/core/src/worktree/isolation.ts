@@ -1,5 +1,6 @@
 // Runs that do all their work in one worktree.
 
+import { PROGRAM } from "@dogged/errors";
 import type { Outcome, RunEvent, RunWorktree } from "../contracts/events.js";
 import type { Defaults } from "../contracts/host.js";
 import type { RunContext } from "../contracts/run-kind.js";
@@ -26,7 +27,7 @@ export async function openRunWorktree(
   const opening = { step, name, label: "worktree", optionsFor, retriesFailure: true };
   const { status, worktree, message } = await openWorktree(run, opening);
   if (status === "ready" && worktree) return { worktree };
-  return { outcome: { status: "blocked", reason: "setup-failed", message, hint: `dogged resume ${run.state.id}` } };
+  return { outcome: { status: "blocked", reason: "setup-failed", message, hint: `${PROGRAM} resume ${run.state.id}` } };
 }
 
 /** Moves a run that has asked for it into its worktree. It stops once if the project's dependencies are not there. */
@@ -42,13 +43,13 @@ export async function isolate(run: RunContext): Promise<Outcome | undefined> {
     usual?.setup || run.host.executorAbilities.setsUpWorktrees ? [] : missingDependencies(workspace, directory);
   if (missing.length === 0) return undefined;
   const { message, advice } = describeLack(workspace, directory, missing);
-  const hint = `${advice} Then, or to go on without them: dogged resume ${id}`;
+  const hint = `${advice} Then, or to go on without them: ${PROGRAM} resume ${id}`;
   return { status: "blocked", reason: "dependencies-missing", message: `${message} Nothing was started.`, hint };
 }
 
 export function withApplyHint(outcome: Outcome, { id, worktree }: RunState): Outcome {
   if (!worktree) return outcome;
-  if (outcome.status === "succeeded") return { ...outcome, hint: `dogged apply ${id}` };
+  if (outcome.status === "succeeded") return { ...outcome, hint: `${PROGRAM} apply ${id}` };
   return outcome.status === "failed"
     ? {
         ...outcome,

@@ -1,5 +1,5 @@
 import { clip, plainText, suggest } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 
 /** Something wrong in a workflow file. Lines and columns count from 1. */
 export interface Problem {
@@ -20,7 +20,7 @@ export class InvalidWorkflowError extends DoggedError<"invalid-workflow"> {
 
   constructor(problems: readonly Problem[]) {
     super("invalid-workflow", problems.map(formatProblem).join("\n"), {
-      hint: "Correct the file. `dogged validate FILE` checks it without running anything.",
+      hint: `Correct the file. \`${PROGRAM} validate FILE\` checks it without running anything.`,
     });
     this.problems = problems;
   }

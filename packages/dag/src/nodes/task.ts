@@ -12,7 +12,7 @@ import {
   type Task,
   type TaskResult,
 } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 
 /** Linux refuses to start a program with a longer variable. */
 const LONGEST_VARIABLE = 128 * 1024 - 1;
@@ -66,7 +66,7 @@ function factsOf(task: TaskResult, node: NodeContext): NodeFacts {
 }
 
 export function awaitingApproval({ run }: NodeContext, { node, message }: Approval): Outcome {
-  const hint = `dogged approve ${run.state.id} ${node}, or dogged reject ${run.state.id} ${node}`;
+  const hint = `${PROGRAM} approve ${run.state.id} ${node}, or ${PROGRAM} reject ${run.state.id} ${node}`;
   return { status: "awaiting-approval", reason: "approval", message: `${node}: ${message}`, hint };
 }
 
@@ -99,7 +99,9 @@ export async function runChildNode(
     return result;
   const requests = requestsOf(last);
   const [approval] = requests.approvals;
-  const hint = last.hint?.startsWith("dogged send ") ? `dogged send ${run.state.id} "…" --node ${id}` : last.hint;
+  const hint = last.hint?.startsWith(`${PROGRAM} send `)
+    ? `${PROGRAM} send ${run.state.id} "…" --node ${id}`
+    : last.hint;
   const outcome = approval
     ? awaitingApproval(node, { ...approval, node: `${id}/${approval.node}` })
     : { ...result.outcome, hint };

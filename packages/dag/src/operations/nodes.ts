@@ -9,7 +9,7 @@ import {
   steeringShape,
   totalTokens,
 } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { DagData, DagInput, NodeRecord } from "../run/state.js";
 import { detailsOf } from "./report.js";
@@ -36,7 +36,9 @@ const READ = { runField: "id", readOnly: true, callers: ["person", "step", "page
 
 function assertWorkflow({ id, kind }: { id: string; kind: string }): void {
   if (kind === "dag") return;
-  throw new DoggedError("not-a-workflow", `Run ${id} is a ${kind}, and has no nodes.`, { hint: `dogged report ${id}` });
+  throw new DoggedError("not-a-workflow", `Run ${id} is a ${kind}, and has no nodes.`, {
+    hint: `${PROGRAM} report ${id}`,
+  });
 }
 
 export const graph = defineOperation({
@@ -63,7 +65,7 @@ export const node = defineOperation({
     const record = Object.hasOwn(nodes, name) ? nodes[name] : undefined;
     if (!record) {
       throw new DoggedError("unknown-node", `Run ${state.id} has no node ${JSON.stringify(name.slice(0, 200))}.`, {
-        hint: `dogged status ${state.id}`,
+        hint: `${PROGRAM} status ${state.id}`,
       });
     }
     const { status, reason, message, hint, output, changed, origin, usage } = record;

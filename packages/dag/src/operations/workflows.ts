@@ -12,7 +12,7 @@ import {
   toLimits,
   unmatchedProtect,
 } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import { compileWorkflow } from "../compile/workflow.js";
 import { findWorkflow, isScriptFile } from "../file/source.js";
@@ -101,7 +101,7 @@ export const validate = defineOperation({
     const file = findWorkflow(asked, host.project.root, cwd);
     if (isScriptFile(file) && existsSync(file)) {
       throw new DoggedError("invalid-input", `${asked} is a script, whose steps are known only as it runs.`, {
-        hint: `Bound what it may spend instead: dogged run ${asked} --max-calls 5`,
+        hint: `Bound what it may spend instead: ${PROGRAM} run ${asked} --max-calls 5`,
       });
     }
     const options = { agent, anyAgent: true, limits: { ...host.defaults.limits, ...toLimits(limits) } };

@@ -1,5 +1,5 @@
 import { type Host, loadRun, type RunState, topRunId } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { type Graph, type GraphNode, nodeFinder } from "../graph.js";
 import { type DagData, type DagInput, parentOf } from "../run/state.js";
 
@@ -13,17 +13,17 @@ export interface StoredRun {
 export async function loadDagRun(host: Host, id: string): Promise<StoredRun> {
   const top = topRunId(id);
   if (top !== id) {
-    throw new DoggedError("child-run", `Run ${id} is a part of run ${top}.`, { hint: `dogged rerun ${top}` });
+    throw new DoggedError("child-run", `Run ${id} is a part of run ${top}.`, { hint: `${PROGRAM} rerun ${top}` });
   }
   const run = await loadRun(host, id);
   const { kind } = run.state;
   if (kind === "dag") return run as StoredRun;
   const hints: Record<string, string> = {
-    goal: `Carry on with \`dogged resume ${id}\`, run its checks again with \`dogged verify ${id}\`, or start a new goal.`,
-    script: `\`dogged resume ${id}\` runs the script again and keeps the calls that still match; \`dogged run\` starts anew.`,
+    goal: `Carry on with \`${PROGRAM} resume ${id}\`, run its checks again with \`${PROGRAM} verify ${id}\`, or start a new goal.`,
+    script: `\`${PROGRAM} resume ${id}\` runs the script again and keeps the calls that still match; \`${PROGRAM} run\` starts anew.`,
   };
   throw new DoggedError("not-a-workflow", `Run ${id} is a ${kind}, and only a workflow's run has nodes to rerun.`, {
-    hint: hints[kind] ?? `dogged resume ${id}`,
+    hint: hints[kind] ?? `${PROGRAM} resume ${id}`,
   });
 }
 

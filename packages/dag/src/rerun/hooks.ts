@@ -1,4 +1,4 @@
-import { listed, type Outcome } from "@dogged/core";
+import { listed, type Outcome, PROGRAM } from "@dogged/core";
 import { pathSet } from "@dogged/path-set";
 import type { DagRun } from "../run/engine.js";
 import { inputsOf } from "../run/frame.js";
@@ -25,7 +25,7 @@ export async function beginRerun(run: DagRun): Promise<Outcome | undefined> {
     if (start) return void run.record({ type: "tree.recorded", which: "start", tree: start });
     if (isReplay) continue;
     const message = `Files changed after this rerun was planned, so nothing was run: ${listed(changed)}.`;
-    return { status: "failed", reason: "plan-changed", message, hint: `Plan again: dogged rerun ${id}` };
+    return { status: "failed", reason: "plan-changed", message, hint: `Plan again: ${PROGRAM} rerun ${id}` };
   }
 }
 

@@ -1,6 +1,6 @@
 import { type Limits, mergeLimits, type Runtime, runPaths } from "@dogged/core";
 import { type Plan, type PlanInput, planRerun } from "@dogged/dag-rerun-planner";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { advice, quote } from "../file/problem.js";
 import { type GraphNode, hashOf } from "../graph.js";
 import { topFrame } from "../run/drive.js";
@@ -45,7 +45,7 @@ function checkOptions(
   nodes: readonly GraphNode[],
   parent: string,
 ): void {
-  const hint = `dogged rerun ${parent} --plan`;
+  const hint = `${PROGRAM} rerun ${parent} --plan`;
   if (all && from.length > 0) throw new DoggedError("invalid-input", "Pass either --all or --from.", { hint });
   const byId = new Map(nodes.map((node) => [node.id, node]));
   for (const id of [...from, ...repeatEffects, ...Object.keys(prompts)]) {

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { type Host, loadRun, projectPaths, type RunState } from "@dogged/core";
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import { type Attempt, type Holder, type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
 import { unlessMissing } from "@dogged/system";
 import { z } from "zod";
@@ -80,7 +80,7 @@ export class RecoveryLease {
         "lease-corrupt",
         `The record of the rerun of ${this.parent} is damaged: ${messageOf(cause)}`,
         {
-          hint: `Look for its rerun in \`dogged list\`. If there is none, delete ${this.file}.`,
+          hint: `Look for its rerun in \`${PROGRAM} list\`. If there is none, delete ${this.file}.`,
           cause,
         },
       );
@@ -100,7 +100,12 @@ export function heldError(parent: string, child: string | undefined, pid: number
 }
 
 export function holderError(parent: string, { identity, owner }: Holder): DoggedError {
-  return heldError(parent, identity, owner.pid, identity ? `Follow it: dogged wait ${identity}` : "dogged list");
+  return heldError(
+    parent,
+    identity,
+    owner.pid,
+    identity ? `Follow it: ${PROGRAM} wait ${identity}` : `${PROGRAM} list`,
+  );
 }
 
 /** The id of a run's rerun, if it has one. */
@@ -123,7 +128,7 @@ export async function assertChildless(host: Host, parent: Parent): Promise<void>
       parent.id,
       child,
       pid,
-      `Go on from there: \`dogged resume ${child}\` or \`dogged rerun ${child}\`.`,
+      `Go on from there: \`${PROGRAM} resume ${child}\` or \`${PROGRAM} rerun ${child}\`.`,
     );
   }
   if (holder) throw holderError(parent.id, holder);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Host } from "@dogged/core";
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import { makeDirectory, systemDisk, writeDurably } from "@dogged/system";
 import { z } from "zod";
 
@@ -30,7 +30,7 @@ export function canonical(value: unknown): unknown {
 
 export function conflictError(requestId: string, why: string, cause?: unknown): DoggedError {
   return new DoggedError("request-id-conflict", `The request id ${JSON.stringify(requestId)} ${why}.`, {
-    hint: "See `dogged list` for what it started, and give a new request an id of its own.",
+    hint: `See \`${PROGRAM} list\` for what it started, and give a new request an id of its own.`,
     cause,
   });
 }

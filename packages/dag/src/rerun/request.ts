@@ -1,4 +1,4 @@
-import { agentShape } from "@dogged/core";
+import { agentShape, PROGRAM, shellWord } from "@dogged/core";
 import { z } from "zod";
 
 const LONGEST_PROMPT = 4000;
@@ -21,17 +21,13 @@ export const rerunOptionsSchema = z.strictObject({
 });
 export type RerunOptions = z.infer<typeof rerunOptionsSchema>;
 
-function word(text: string): string {
-  return /^[\w./:=@+,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 /** The shell command for these options. */
 export function commandFor(parent: string, options: RerunOptions): string {
   const flags = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
-    values.flatMap((value) => (value === undefined ? [] : [flag, word(value)]));
+    values.flatMap((value) => (value === undefined ? [] : [flag, shellWord(value)]));
   const pairs = (values: Record<string, string> = {}): string[] => Object.entries(values).map((pair) => pair.join("="));
   return [
-    ...["dogged", "rerun", parent],
+    ...[PROGRAM, "rerun", parent],
     ...(options.all ? ["--all"] : flags("--from", options.from)),
     ...(options.rollback ? ["--rollback"] : []),
     ...flags("--accept-drift", options.acceptDrift),

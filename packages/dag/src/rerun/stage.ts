@@ -9,7 +9,7 @@ import {
   type RunView,
   type Watcher,
 } from "@dogged/core";
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
 import { systemClock } from "@dogged/system";
 import { hashOf } from "../graph.js";
@@ -59,13 +59,13 @@ const STAGING_WAIT_MS = 15_000;
 const POLL_MS = 50;
 
 function followError(parent: string, { child, pid }: Recovery, view: RunView | undefined): DoggedError {
-  if (!view) return heldError(parent, child, pid, `${child} was removed. Start anew with \`dogged run\`.`);
-  if (isActive(view.status)) return heldError(parent, child, view.pid ?? pid, `Follow it: dogged wait ${child}`);
+  if (!view) return heldError(parent, child, pid, `${child} was removed. Start anew with \`${PROGRAM} run\`.`);
+  if (isActive(view.status)) return heldError(parent, child, view.pid ?? pid, `Follow it: ${PROGRAM} wait ${child}`);
   return heldError(
     parent,
     child,
     pid,
-    `${child} is ${view.status}. Later reruns start from there: dogged rerun ${child}`,
+    `${child} is ${view.status}. Later reruns start from there: ${PROGRAM} rerun ${child}`,
   );
 }
 
@@ -96,7 +96,7 @@ async function collectSteps(runtime: Runtime, id: string): Promise<void> {
   // Other changes count as drift, of which the plan tells.
   if (outcome?.reason !== "unsettled-changes" || unsettled.every(({ unprotected }) => unprotected)) return;
   throw new DoggedError("workspace-drift", outcome.message ?? "", {
-    hint: `To keep them, give this command again. To put them back and go on: dogged resume ${id} --undo`,
+    hint: `To keep them, give this command again. To put them back and go on: ${PROGRAM} resume ${id} --undo`,
   });
 }
 
@@ -115,7 +115,7 @@ async function stageChild(
   const draft = await draftRerun(runtime, parent, staging);
   if (expect !== undefined && expect !== draft.plan.fingerprint) {
     throw new DoggedError("plan-changed", "The files, the workflow or the run have changed since that plan was made.", {
-      hint: `dogged rerun ${parentId} --plan`,
+      hint: `${PROGRAM} rerun ${parentId} --plan`,
     });
   }
   if (!draft.plan.ok) throw blockedError(draft.plan);
@@ -208,7 +208,7 @@ export async function stageRerun(runtime: Runtime, parent: StoredRun["state"], s
 function assertNotActive({ id, status }: RunView): void {
   if (!isActive(status)) return;
   throw new DoggedError("run-busy", `Run ${id} is still ${status}.`, {
-    hint: `Wait with \`dogged wait ${id}\`, or stop it with \`dogged pause ${id}\`.`,
+    hint: `Wait with \`${PROGRAM} wait ${id}\`, or stop it with \`${PROGRAM} pause ${id}\`.`,
   });
 }
 

@@ -5,6 +5,7 @@ import {
   type Command,
   type Decision,
   decideApproval,
+  PROGRAM,
   pendingApprovals,
   type RunState,
 } from "@dogged/core";
@@ -75,7 +76,7 @@ const refusal = (code: string, message: string, hint: string): Decision<never> =
 
 export function unknownNode({ id, data }: State, node: string): Decision<never> {
   const message = `Run ${id} has no node ${quote(node)}.${advice(node, Object.keys(data.nodes))}`;
-  return refusal("unknown-node", message, `dogged status ${id}`);
+  return refusal("unknown-node", message, `${PROGRAM} status ${id}`);
 }
 
 function passOn(node: string, command: Command): Decision<DagEvent> {
@@ -88,7 +89,7 @@ export function decideSend(state: State, { node: given, text }: Command): Decisi
   const waiting = childRequests(data, awaitsAnswer).map(([node]) => node);
   if (given === undefined && waiting.length === 0) return undefined;
   if (given === undefined && waiting.length > 1) {
-    const hint = `dogged send ${id} "…" --node ${waiting[0]}`;
+    const hint = `${PROGRAM} send ${id} "…" --node ${waiting[0]}`;
     return refusal("ambiguous-node", `Several nodes wait for an answer: ${waiting.join(", ")}.`, hint);
   }
   if (typeof text !== "string" || text.trim() === "" || text.length > LONGEST_MESSAGE) {
@@ -100,7 +101,7 @@ export function decideSend(state: State, { node: given, text }: Command): Decisi
   if (record && hasIdleChild(record)) return passOn(address, { type: "send", text });
   if (record) {
     const message = `The node ${address} is ${record.status}, and has no goal or script that waits for a message.`;
-    return refusal("node-not-waiting", message, `dogged status ${id}`);
+    return refusal("node-not-waiting", message, `${PROGRAM} status ${id}`);
   }
   for (const [node, { questions }] of childRequests(data, hasIdleChild)) {
     const question = questions.find((asked) => `${node}/${asked.id}` === address);

@@ -5,6 +5,7 @@ import {
   listed,
   type NodeResult,
   type Outcome,
+  PROGRAM,
   snapshotStep,
   topRunId,
 } from "@dogged/core";
@@ -37,7 +38,7 @@ function outcomeOf(result: NodeResult, run: DagRun): Outcome {
   const counts = headline(state.data);
   if (result.status === "succeeded") return { status: "succeeded", message: `${counts}.` };
   if (result.status === "failed") {
-    const hint = `See why: dogged report ${id}. After a fix by hand: dogged rerun ${id}. To try the failed nodes again: dogged resume ${id}`;
+    const hint = `See why: ${PROGRAM} report ${id}. After a fix by hand: ${PROGRAM} rerun ${id}. To try the failed nodes again: ${PROGRAM} resume ${id}`;
     const message = `${counts}. ${clip(result.message.split("\n", 1)[0] ?? "", 500)}`;
     return { status: "failed", reason: "node-failed", message, hint };
   }

@@ -1,4 +1,4 @@
-import type { Command, Decision, RunKind, RunState } from "@dogged/core";
+import { type Command, type Decision, PROGRAM, type RunKind, type RunState } from "@dogged/core";
 import { assertChildless } from "../rerun/recovery-lease.js";
 import { decideApprovals, decideSend, unknownNode } from "./answers.js";
 import { drive } from "./drive.js";
@@ -22,7 +22,7 @@ function cancelNode(state: Readonly<RunState<DagData>>, command: Command): Decis
   const { id, data } = state;
   const node = String(command.node);
   const status = own(data.nodes, node)?.status;
-  const hint = `dogged status ${id}`;
+  const hint = `${PROGRAM} status ${id}`;
   if (!status) return unknownNode(state, node);
   if (status === "cancelled") return { events: [] };
   if (isSettled(status))

@@ -1,5 +1,5 @@
 import type { Host, NewRun, Prepared } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { expandPattern } from "@dogged/path-set";
 import { z } from "zod";
 import { argumentProblems } from "../compile/file.js";
@@ -28,7 +28,7 @@ export type DagRequest = z.infer<typeof dagRequestSchema>;
 function parseRequest(request: unknown): DagRequest {
   const { data, error } = dagRequestSchema.safeParse(request);
   if (data) return data;
-  throw new DoggedError("invalid-request", z.prettifyError(error), { hint: "dogged run --help", cause: error });
+  throw new DoggedError("invalid-request", z.prettifyError(error), { hint: `${PROGRAM} run --help`, cause: error });
 }
 
 /** The values of all the arguments. Throws `invalid-args`. */
@@ -40,7 +40,7 @@ export function bindArguments(
   if (problems.length === 0) return { ...workflow.graph.args, ...given };
   const usage = args.map(({ name, required }) => (required ? `--arg ${name}=VALUE` : `[--arg ${name}=VALUE]`));
   throw new DoggedError("invalid-args", problems.join("\n"), {
-    hint: ["dogged run", workflow.file, ...usage].join(" "),
+    hint: [`${PROGRAM} run`, workflow.file, ...usage].join(" "),
   });
 }
 

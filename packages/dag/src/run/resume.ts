@@ -1,5 +1,5 @@
 import { freshAttempt, type Host, listed, type ResumeRequest, type RunState, snapshotStep } from "@dogged/core";
-import { DoggedError, isDoggedError } from "@dogged/errors";
+import { DoggedError, isDoggedError, PROGRAM } from "@dogged/errors";
 import { readSource } from "../file/source.js";
 import { hashOf } from "../graph.js";
 import { hasIdleChild } from "./answers.js";
@@ -35,14 +35,14 @@ export async function resume(
         "invalid-input",
         `A DAG is resumed as it was frozen, so ${asked.join(" and ")} cannot change.`,
         {
-          hint: `Edit the workflow, then: dogged rerun ${id}`,
+          hint: `Edit the workflow, then: ${PROGRAM} rerun ${id}`,
         },
       );
     }
     events.push({ type: "nodes.amended", nodes, amendments });
   }
   if (await hasChanged(input, host)) {
-    host.warn(`${input.file} has changed, and a resume runs it as it was. To use the edit: dogged rerun ${id}`);
+    host.warn(`${input.file} has changed, and a resume runs it as it was. To use the edit: ${PROGRAM} rerun ${id}`);
   }
   const nodes = outcome?.status === "failed" ? toReopen(data, [""], "resume") : [];
   return nodes.length > 0 ? [...events, { type: "nodes.reopened", nodes }] : events;
@@ -59,6 +59,6 @@ export async function warnOfDrift(run: DagRun): Promise<void> {
   const outputs = new Set(reused.flatMap(({ changed = [] }) => changed));
   const paths = changes.map(({ path }) => path).filter((path) => !cutOff || outputs.has(path));
   if (paths.length === 0 || reused.length === 0) return;
-  const advice = `Finished nodes are reused all the same; \`dogged rerun ${id}\` runs the stale ones again.`;
+  const advice = `Finished nodes are reused all the same; \`${PROGRAM} rerun ${id}\` runs the stale ones again.`;
   run.host.warn(`Changed since the last node finished: ${listed(paths)}. ${advice}`);
 }

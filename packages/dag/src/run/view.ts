@@ -1,4 +1,4 @@
-import { clip, type RunState, totalTokens } from "@dogged/core";
+import { clip, PROGRAM, type RunState, totalTokens } from "@dogged/core";
 import { approvalsIn, questionsIn } from "./answers.js";
 import type { DagData, DagEvent, NodeRecord, NodeStatus } from "./state.js";
 
@@ -105,7 +105,7 @@ export function describe(event: DagEvent, runId: string): string | undefined {
     case "nodes.skipped":
       return `${clip(event.nodes.slice(0, 100).join(", "), 300)}: skipped, as ${event.because} did not succeed`;
     case "approval.requested":
-      return `${event.node}: ${event.message}\n  dogged approve ${runId} ${event.node}`;
+      return `${event.node}: ${event.message}\n  ${PROGRAM} approve ${runId} ${event.node}`;
     case "approval.decided":
       return `${event.node}: ${event.decision}`;
     default:

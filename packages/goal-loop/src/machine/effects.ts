@@ -1,4 +1,13 @@
-import { addUsage, afterFailure, clip, decideRetry, type Outcome, shellWord, situationOf } from "@dogged/core/pure";
+import {
+  addUsage,
+  afterFailure,
+  clip,
+  decideRetry,
+  type Outcome,
+  PROGRAM,
+  shellWord,
+  situationOf,
+} from "@dogged/core/pure";
 import type { Call, Files } from "./events.js";
 import type { ClaimRecord, GoalState } from "./state.js";
 import { listPaths, plural } from "./wording.js";
@@ -8,7 +17,7 @@ const KEPT_CLAIMS = 10;
 
 /** The first reason to stop stands. */
 export function block(state: GoalState, reason: string, message: string, hint?: string): GoalState {
-  const outcome: Outcome = { status: "blocked", reason, message, hint: hint ?? `dogged resume ${state.rules.id}` };
+  const outcome: Outcome = { status: "blocked", reason, message, hint: hint ?? `${PROGRAM} resume ${state.rules.id}` };
   return { ...state, outcome: state.outcome ?? outcome };
 }
 
@@ -24,7 +33,7 @@ export function stopWaiting(state: GoalState): GoalState {
 
 export function allowEditHint({ rules }: GoalState, paths: readonly string[]): string {
   const flags = rules.readOnly ? [] : paths.slice(0, 20).map((path) => ` --allow-edit ${shellWord(path)}`);
-  return `dogged resume ${rules.id}${flags.join("")}`;
+  return `${PROGRAM} resume ${rules.id}${flags.join("")}`;
 }
 
 export function spend(state: GoalState, call: Call): GoalState {
@@ -47,7 +56,7 @@ export function trackFiles(state: GoalState, files: Files): GoalState {
   const next = { ...state, tree: files.after, made: kept };
   if (!notUndone) return next;
   const reason = notUndone.reason === "checkout" ? "protected-files-replaced" : "protected-files-stuck";
-  const hint = `Put those files as you want them, since they become the new baseline. Then: dogged resume ${state.rules.id}`;
+  const hint = `Put those files as you want them, since they become the new baseline. Then: ${PROGRAM} resume ${state.rules.id}`;
   return block(next, reason, notUndone.message, hint);
 }
 
@@ -76,7 +85,7 @@ export function failCall(state: GoalState, call: Call, step: string): GoalState 
   const next = afterFailure({ ...state, lastFailure: failure }, decision, call);
   if (decision.action !== "give-up") return next;
   if (decision.reason === "usage-limit") return block(next, "usage-limit", `The limit never lifts: ${failure}`);
-  const hint = `${decision.hint} Then: dogged resume ${state.rules.id}`;
+  const hint = `${decision.hint} Then: ${PROGRAM} resume ${state.rules.id}`;
   if (decision.reason === "permanent") return block(next, "agent-error", `The agent cannot work: ${failure}`, hint);
   const deadLetters = [...state.deadLetters.filter((letter) => letter.step !== step), { step, failure }];
   const message = `${plural(next.failures, "attempt")} in a row failed. The last: ${failure}`;
@@ -106,6 +115,6 @@ export function reject(
   const next = { ...fileClaim(state, record), rejections, freeTurn: true, failures: 0 };
   if (rejections - state.pardons < state.limits.maxRejections) return next;
   const { id } = state.rules;
-  const hint = `Give it a pointer with \`dogged send ${id} "…"\`, or allow another claim with \`dogged resume ${id}\`.`;
+  const hint = `Give it a pointer with \`${PROGRAM} send ${id} "…"\`, or allow another claim with \`${PROGRAM} resume ${id}\`.`;
   return block(next, "max-rejections", `${plural(rejections, "claim")} of completion rejected. ${why}`, hint);
 }

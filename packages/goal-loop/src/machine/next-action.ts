@@ -1,4 +1,4 @@
-import { type Allowance, allowanceOf, budgetOutcome, exhaustedBudget, type Outcome } from "@dogged/core/pure";
+import { type Allowance, allowanceOf, budgetOutcome, exhaustedBudget, type Outcome, PROGRAM } from "@dogged/core/pure";
 import type { GoalEvent, GoalEventOf, Verification } from "./events.js";
 import type { GoalState, OpenClaim } from "./state.js";
 import { plural } from "./wording.js";
@@ -26,14 +26,14 @@ function turnStop(state: GoalState): Outcome | undefined {
   if (state.turn) return undefined;
   if (state.wrappedUp && state.inbox.length === 0) {
     const message = `${plural(state.limits.maxNoProgress, "turn")} in a row made no progress.${said}`;
-    return { status: "blocked", reason: "no-progress", message, hint: `dogged send ${id} "…"` };
+    return { status: "blocked", reason: "no-progress", message, hint: `${PROGRAM} send ${id} "…"` };
   }
   if (state.freeTurn || state.chargedTurns < state.limits.maxTurns) return undefined;
   return {
     status: "blocked",
     reason: "max-turns",
     message: `The limit of ${plural(state.limits.maxTurns, "turn")} is used up.${said}`,
-    hint: `dogged resume ${id} --max-turns ${state.chargedTurns * 2}`,
+    hint: `${PROGRAM} resume ${id} --max-turns ${state.chargedTurns * 2}`,
   };
 }
 

@@ -1,4 +1,4 @@
-import { afterWait, clipTail, mergeLimits, wasCutShort, withAgent } from "@dogged/core/pure";
+import { afterWait, clipTail, mergeLimits, PROGRAM, wasCutShort, withAgent } from "@dogged/core/pure";
 import {
   block,
   failCall,
@@ -76,7 +76,7 @@ function applyEvent(state: GoalState, event: GoalEvent): GoalState {
     case "goal.forced": {
       const done = event.to === "succeeded";
       const message = `A person ${done ? "forced completion, without the checks" : "blocked it"}: ${event.reason}`;
-      const hint = done ? undefined : `dogged resume ${state.rules.id}`;
+      const hint = done ? undefined : `${PROGRAM} resume ${state.rules.id}`;
       return { ...state, forced: done, outcome: { status: event.to, reason: "forced", message, hint } };
     }
   }
@@ -153,7 +153,7 @@ function finishTurn(before: GoalState, turn: Turn, result: TurnResult): GoalStat
       ? next
       : { ...next, answer: clipTail(`${result.answer}\n${result.block}`, 2000) };
   }
-  return block(next, "agent-blocked", `The agent needs you: ${result.block}`, `dogged send ${state.rules.id} "…"`);
+  return block(next, "agent-blocked", `The agent needs you: ${result.block}`, `${PROGRAM} send ${state.rules.id} "…"`);
 }
 
 function amend(state: GoalState, amendment: Amendment): GoalState {

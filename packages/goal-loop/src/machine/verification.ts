@@ -1,4 +1,4 @@
-import { clipTail, wasCutShort } from "@dogged/core/pure";
+import { clipTail, PROGRAM, wasCutShort } from "@dogged/core/pure";
 import { allowEditHint, block, failCall, fileClaim, reject, spend, trackFiles } from "./effects.js";
 import { type CheckResult, hasPassed, isVoid, type Judgement, type Verification } from "./events.js";
 import { checksOf, type GoalState } from "./state.js";
@@ -50,16 +50,16 @@ function loseChecks(state: GoalState, { loss }: Verification): GoalState {
   if (!loss) return repeatChecks(state);
   const next = { ...state, failures: state.failures + 1 };
   if (!loss.permanent && next.failures < state.limits.maxFailures) return next;
-  const hint = `Mend the cause, then: dogged resume ${state.rules.id}`;
+  const hint = `Mend the cause, then: ${PROGRAM} resume ${state.rules.id}`;
   return block(next, "checks-disturbed", `A check has no result: ${loss.reason}`, hint);
 }
 
 /** Checks that no work could satisfy are reported before anything is spent. */
 function finishBaseline(state: GoalState, { checks, files, lack }: Verification): GoalState {
   const { id } = state.rules;
-  const goOn = `or go on as it is with \`dogged resume ${id}\`.`;
+  const goOn = `or go on as it is with \`${PROGRAM} resume ${id}\`.`;
   const lacking = state.excused ? undefined : describeUninstalled(checks, lack);
-  if (lack && lacking) return block(state, "check-cannot-run", lacking, `${lack.advice} Then: dogged resume ${id}`);
+  if (lack && lacking) return block(state, "check-cannot-run", lacking, `${lack.advice} Then: ${PROGRAM} resume ${id}`);
   const broken = checks.find(cannotRun);
   if (broken && !state.excused) {
     const said = broken.stderr.trim() || broken.stdout.trim();
@@ -69,7 +69,7 @@ function finishBaseline(state: GoalState, { checks, files, lack }: Verification)
       state,
       "check-cannot-run",
       message.trim(),
-      `Replace it with \`dogged resume ${id} --check CMD\`, ${goOn}`,
+      `Replace it with \`${PROGRAM} resume ${id} --check CMD\`, ${goOn}`,
     );
   }
   if (files.undone?.length && !state.excused) {

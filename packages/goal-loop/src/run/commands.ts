@@ -1,4 +1,4 @@
-import type { Command, Decision, RunState } from "@dogged/core";
+import { type Command, type Decision, PROGRAM, type RunState } from "@dogged/core";
 import type { GoalEvent } from "../machine/events.js";
 import type { GoalState } from "../machine/state.js";
 
@@ -15,7 +15,7 @@ function send(run: Readonly<RunState<GoalState>>, text: unknown): Decision<GoalE
     return refuse("invalid-input", message, "Put anything longer in a file, and send its path.");
   }
   if (run.data.inbox.length >= MOST_UNREAD) {
-    return refuse("inbox-full", `Goal ${run.id} has ${MOST_UNREAD} unread messages.`, `dogged resume ${run.id}`);
+    return refuse("inbox-full", `Goal ${run.id} has ${MOST_UNREAD} unread messages.`, `${PROGRAM} resume ${run.id}`);
   }
   const blocked = run.outcome ? run.outcome.status === "blocked" : run.data.outcome !== undefined;
   return { events: [{ type: "goal.message", text }], wake: blocked };
@@ -26,14 +26,14 @@ function nudge(run: Readonly<RunState<GoalState>>): Decision<GoalEvent> {
   if (!run.outcome && steps.length > 0)
     return { events: [{ type: "goal.nudged" }], abort: steps.map(({ step }) => step) };
   const why = run.outcome ? `is ${run.outcome.status}` : "is not in a turn";
-  const hint = `dogged ${run.outcome ? "resume" : "status"} ${run.id}`;
+  const hint = `${PROGRAM} ${run.outcome ? "resume" : "status"} ${run.id}`;
   return refuse("nothing-to-nudge", `Goal ${run.id} ${why}, so there is nothing to end.`, hint);
 }
 
 export function goalCommand(run: Readonly<RunState<GoalState>>, command: Command): Decision<GoalEvent> | undefined {
   if (command.type !== "send" && command.type !== "nudge") return undefined;
   if (run.data.outcome?.status === "succeeded") {
-    return refuse("run-ended", `Goal ${run.id} has just succeeded.`, `dogged status ${run.id}`);
+    return refuse("run-ended", `Goal ${run.id} has just succeeded.`, `${PROGRAM} status ${run.id}`);
   }
   return command.type === "send" ? send(run, command.text) : nudge(run);
 }

@@ -7,7 +7,7 @@ import {
   type StepChange,
   UNDO_STEP,
 } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Change, TreePair } from "@dogged/workspace";
 import type { GoalState } from "../machine/state.js";
 
@@ -15,7 +15,7 @@ export async function goalState(runtime: Runtime, id: string, verb: string): Pro
   const state = await runtime.state(id);
   if (state.kind === "goal") return state as RunState<GoalState>;
   throw new DoggedError("unsupported-command", `\`${verb}\` applies to goals, and ${id} is a ${state.kind} run.`, {
-    hint: `dogged report ${id}`,
+    hint: `${PROGRAM} report ${id}`,
   });
 }
 
@@ -30,7 +30,7 @@ export function historyEntry(run: RunState<GoalState>, step: string): GoalState[
   if (entry) return entry;
   const known = [...(start === undefined ? [] : ["start"]), ...history.slice(-8).map((candidate) => candidate.step)];
   throw new DoggedError("unknown-step", `Goal ${run.id} has no finished step ${JSON.stringify(step)}.`, {
-    hint: known.length > 0 ? `Choose one such as: ${known.join(", ")}` : `dogged status ${run.id}`,
+    hint: known.length > 0 ? `Choose one such as: ${known.join(", ")}` : `${PROGRAM} status ${run.id}`,
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Outcome, openRunWorktree, type RunKind } from "@dogged/core";
+import { type Outcome, openRunWorktree, PROGRAM, type RunKind } from "@dogged/core";
 import { driveGoal } from "../machine/drive.js";
 import { type GoalEvent, goalEventSchema } from "../machine/events.js";
 import { type GoalState, initialGoal } from "../machine/state.js";
@@ -50,7 +50,9 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
     if (!run.state.data.introduced) run.record({ type: "goal.introduced", lines: introduction(run.input) });
     const trouble = worktree && !run.state.data.worktree ? await openWorktree(run, worktree) : undefined;
     const outcome = trouble ?? (await driveGoal(durableHost(run)));
-    return worktree && outcome.status === "succeeded" ? { ...outcome, hint: `dogged apply ${run.state.id}` } : outcome;
+    return worktree && outcome.status === "succeeded"
+      ? { ...outcome, hint: `${PROGRAM} apply ${run.state.id}` }
+      : outcome;
   },
   command: goalCommand,
   resume: resumeGoal,

@@ -11,7 +11,7 @@ import {
   type Runtime,
   readSnapshots,
 } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
 import { type CheckResult, hasPassed, isVoid } from "../machine/events.js";
 import { checksStep } from "../steps/checks.js";
@@ -62,7 +62,9 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
   const state = await goalState(runtime, id, "verify");
   if (state.outcome?.status !== "succeeded" || state.data.forced) {
     const why = state.data.forced ? "was forced to complete" : "has not succeeded";
-    throw new DoggedError("no-receipt", `Goal ${id} ${why}, so it has no receipt.`, { hint: `dogged status ${id}` });
+    throw new DoggedError("no-receipt", `Goal ${id} ${why}, so it has no receipt.`, {
+      hint: `${PROGRAM} status ${id}`,
+    });
   }
   const writes = state.writes || Boolean(state.data.worktree?.removed);
   return operate(runtime, id, { ...options, writes }, async (run) => {
@@ -92,7 +94,7 @@ export async function applyGoal(
   { keep, ...options }: ApplyOptions = {},
 ): Promise<Application> {
   const none = new DoggedError("no-worktree", `Goal ${id} has no worktree: its work is in the workspace already.`, {
-    hint: `dogged diff ${id}`,
+    hint: `${PROGRAM} diff ${id}`,
   });
   if (!(await goalState(runtime, id, "apply")).data.worktree) throw none;
   return operate(runtime, id, { ...options, writes: true }, async (run) => {
@@ -117,7 +119,7 @@ export async function forceGoal(
   await runtime.command(id, { type: "pause" });
   await operate(runtime, id, {}, async (run, conclude) => {
     if (isFinal(run.state.outcome?.status)) {
-      throw new DoggedError("run-ended", `Goal ${id} is over already.`, { hint: `dogged status ${id}` });
+      throw new DoggedError("run-ended", `Goal ${id} is over already.`, { hint: `${PROGRAM} status ${id}` });
     }
     run.record({ type: "goal.forced", to, reason });
     if (run.state.data.outcome) conclude(run.state.data.outcome);

@@ -13,13 +13,13 @@ import {
   type ResumeRequest,
   type RunState,
 } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Amendment, GoalEvent } from "../machine/events.js";
 import { DEFAULT_GOAL_LIMITS, type GoalState } from "../machine/state.js";
 import { planProtection } from "../protection/plan.js";
 import { type Contract, contractInForce, goalAmendmentsSchema, goalRequestSchema } from "./contract.js";
 
-const USAGE = 'dogged goal "make the tests pass" --check "npm test"';
+const USAGE = `${PROGRAM} goal "make the tests pass" --check "npm test"`;
 
 function refuse(code: string, message: string, hint: string): never {
   throw new DoggedError(code, message, { hint });
@@ -105,7 +105,7 @@ export async function resumeGoal(
   host: Host,
   original: Contract,
 ): Promise<GoalEvent[]> {
-  const asked = parseInput(goalAmendmentsSchema, request.amendments ?? {}, `dogged resume ${run.id} --help`);
+  const asked = parseInput(goalAmendmentsSchema, request.amendments ?? {}, `${PROGRAM} resume ${run.id} --help`);
   const contract = contractInForce(original, run.data);
   const changedLimits = Object.entries(request.limits ?? {}).filter(
     ([key, value]) => value !== undefined && value !== limitOf(contract.limits, key),

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { budgetStop, clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@dogged/core";
-import { hasCode, isDoggedError, messageOf } from "@dogged/errors";
+import { hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { reportDrift } from "../replay/drift.js";
 import { Replayer } from "../replay/replayer.js";
 import { Writers } from "../replay/writers.js";
@@ -27,7 +27,7 @@ function explain(run: ScriptRun, sources: Sources, error: unknown): string {
 }
 
 function scriptFailure(run: ScriptRun, sources: Sources, error: unknown): Outcome {
-  const resume = `dogged resume ${topRunId(run.state.id)}`;
+  const resume = `${PROGRAM} resume ${topRunId(run.state.id)}`;
   return {
     status: "failed",
     reason: isDoggedError(error) ? error.code : "script-error",

@@ -1,4 +1,4 @@
-import type { Command, Decision } from "@dogged/core";
+import { type Command, type Decision, PROGRAM } from "@dogged/core";
 import type { ScriptEvent } from "./events.js";
 
 export interface Question {
@@ -41,7 +41,7 @@ export function reduceMail(mailbox: Mailbox, event: Extract<ScriptEvent, { type:
 /** Answers `send`. It is for the question that `node` names, or that its text begins with, as in `mail-3:`. */
 export function decideSend(mailbox: Mailbox, { text, node }: Command, runId: string): Decision<ScriptEvent> {
   const refuse = (code: string, message: string): Decision<never> => ({
-    refused: { code, message, hint: `dogged status ${runId}` },
+    refused: { code, message, hint: `${PROGRAM} status ${runId}` },
   });
   if (typeof text !== "string" || text.trim() === "" || text.length > LONGEST_MESSAGE) {
     return refuse("invalid-command", `A message must be text of 1 to ${LONGEST_MESSAGE} characters.`);

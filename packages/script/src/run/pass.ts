@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { type Outcome, pendingApprovals, type StepOptions, type StepType, topRunId } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { OutcomeQueue } from "../replay/outcome-queue.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptRun } from "./state.js";
@@ -119,13 +119,13 @@ export class Pass {
     const approval = pendingApprovals(approvals).find(({ node }) => this.asked.has(node));
     const question = openQuestions(mailbox).find((open) => this.asked.has(open.id));
     if (approval) {
-      const hint = `dogged approve ${id} ${approval.node}`;
+      const hint = `${PROGRAM} approve ${id} ${approval.node}`;
       this.stop(
         { status: "awaiting-approval", reason: "approval", message: firstLine(approval.message, 500), hint },
         "none",
       );
     } else if (question) {
-      const hint = `dogged send ${id} "${question.id}: TEXT"`;
+      const hint = `${PROGRAM} send ${id} "${question.id}: TEXT"`;
       this.stop({ status: "blocked", reason: "awaiting-reply", message: firstLine(question.body, 500), hint }, "none");
     }
   }
@@ -133,7 +133,7 @@ export class Pass {
   private end(ending: Ending, toFinish: CallsToFinish): void {
     this.ending ??= ending;
     if (this.toFinish !== "none" && toFinish !== "asked") this.toFinish = toFinish;
-    const hint = `dogged status ${topRunId(this.run.state.id)}`;
+    const hint = `${PROGRAM} status ${topRunId(this.run.state.id)}`;
     this.stopper.abort(new DoggedError("script-stopped", "The script was stopped.", { hint }));
     this.finishIfReady();
   }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Approval, clip, listed, pendingApprovals, type RunState, type RunView } from "@dogged/core";
+import { type Approval, clip, listed, PROGRAM, pendingApprovals, type RunState, type RunView } from "@dogged/core";
 import type { ScriptEvent } from "./events.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptData } from "./state.js";
@@ -66,9 +66,9 @@ export function describe(event: ScriptEvent, runId: string): string | undefined 
     case "script.log":
       return event.text;
     case "mail.opened":
-      return `Question: ${event.body}\nAnswer with: dogged send ${runId} "${event.id}: TEXT"`;
+      return `Question: ${event.body}\nAnswer with: ${PROGRAM} send ${runId} "${event.id}: TEXT"`;
     case "approval.requested":
-      return `Approval wanted: ${event.message}\nGive it with: dogged approve ${runId} ${event.node}`;
+      return `Approval wanted: ${event.message}\nGive it with: ${PROGRAM} approve ${runId} ${event.node}`;
     default:
       return undefined;
   }

@@ -5,6 +5,7 @@ import {
   isActive,
   listed,
   type PendingApproval,
+  PROGRAM,
   plainText,
   type RunView,
 } from "@dogged/core";
@@ -31,7 +32,7 @@ function fileLines({ id, worktree, undone = [], noticed = [] }: RunView): string
     noticed.length > 0
       ? `Changed during a step that may not change them, and left as they are: ${listed(noticed, MOST_LISTED)}`
       : "",
-    worktree ? `The work is in ${worktree}. Merge it with \`dogged apply ${id}\`.` : "",
+    worktree ? `The work is in ${worktree}. Merge it with \`${PROGRAM} apply ${id}\`.` : "",
   ];
 }
 

@@ -3,6 +3,7 @@ import {
   changeLines,
   defineOperation,
   type Line,
+  PROGRAM,
   readSnapshots,
   runIdSchema,
   type Style,
@@ -84,7 +85,7 @@ export const rewind = defineOperation({
     const { runtime, signal } = context;
     return { id, ...(await (await handlingOf(context, id)).rewind(runtime, id, step, { signal })) };
   },
-  render: ({ id, changes, undo }) => [...changeLines(changes), `To undo this: dogged rewind ${id} ${undo}`],
+  render: ({ id, changes, undo }) => [...changeLines(changes), `To undo this: ${PROGRAM} rewind ${id} ${undo}`],
 });
 
 function applicationLines({ id, applied, conflicts, worktree }: Application & { id: string }): Line[] {
@@ -96,8 +97,8 @@ function applicationLines({ id, applied, conflicts, worktree }: Application & { 
       styled("red", "conflict"),
       ` ${path}: the run ${theirsAt ? `has ${theirsAt}` : "deleted it"}`,
     ]),
-    `Your side of each conflict is untouched. Merge each file by hand, then: dogged apply ${id}`,
-    `To keep yours as they are: dogged apply ${id} --keep`,
+    `Your side of each conflict is untouched. Merge each file by hand, then: ${PROGRAM} apply ${id}`,
+    `To keep yours as they are: ${PROGRAM} apply ${id} --keep`,
   ];
 }
 

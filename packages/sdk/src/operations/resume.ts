@@ -1,5 +1,5 @@
 import { defineOperation, limitSettingsSchema, type OperationDefinition, runIdSchema, toLimits } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 
 const ownShape = {
@@ -40,7 +40,7 @@ export function resumeWith(definitions: readonly OperationDefinition[]): Resume 
       const kind = first && runtime.host.registry.runKind((await runtime.state(id)).kind);
       if (kind && !kind.resume) {
         const message = `A ${kind.name} run is resumed as it was started, so ${first} cannot change.`;
-        throw new DoggedError("invalid-input", message, { hint: `dogged resume ${id}` });
+        throw new DoggedError("invalid-input", message, { hint: `${PROGRAM} resume ${id}` });
       }
       return runtime.resume(id, { limits: toLimits(limits), amendments: given, keep, undo }, watch);
     },

@@ -1,5 +1,5 @@
 import { defineOperation, isActive, runIdSchema, steeredText, steeringShape } from "@dogged/core";
-import { DoggedError, isDoggedError } from "@dogged/errors";
+import { DoggedError, isDoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { assertNotStep } from "../operation.js";
@@ -15,7 +15,7 @@ export const pause = defineOperation({
   run: ({ id, requestId }, { steer }) => steer(id, { type: "pause" }, requestId),
   // A run may end by itself just as it is paused.
   render: ({ id, status }) =>
-    `${id} is ${status}.${status === "paused" ? ` Carry on with \`dogged resume ${id}\`.` : ""}`,
+    `${id} is ${status}.${status === "paused" ? ` Carry on with \`${PROGRAM} resume ${id}\`.` : ""}`,
 });
 
 export const cancel = defineOperation({
@@ -34,7 +34,7 @@ export const supersede = defineOperation({
     const { status } = await runtime.status(id);
     if (!isActive(status)) return steer(id, { type: "supersede" }, requestId);
     throw new DoggedError("run-busy", `Run ${id} is still ${status}.`, {
-      hint: `Stop it first with \`dogged pause ${id}\`, or end it with \`dogged cancel ${id}\`.`,
+      hint: `Stop it first with \`${PROGRAM} pause ${id}\`, or end it with \`${PROGRAM} cancel ${id}\`.`,
     });
   },
   render: ({ id }) => `${id} is superseded.`,
@@ -58,7 +58,7 @@ export const send = defineOperation({
     return context.steer(id, { type: "send", text, node }, requestId);
   },
   render: ({ id, status }) =>
-    `Sent. ${id} is ${status}${isActive(status) ? ", and gets it with its next turn" : `; \`dogged status ${id}\` says what comes next`}.`,
+    `Sent. ${id} is ${status}${isActive(status) ? ", and gets it with its next turn" : `; \`${PROGRAM} status ${id}\` says what comes next`}.`,
 });
 
 const decision = {

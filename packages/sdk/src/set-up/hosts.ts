@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Environment } from "@dogged/core";
-import { DoggedError, messageOf } from "@dogged/errors";
+import { DoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { providerKeys, withCodexServer } from "./codex-file.js";
 import { withEntry, withItem } from "./json-file.js";
 import { type Edit, readSettings, writeSettings } from "./settings-file.js";
@@ -35,13 +35,13 @@ interface Plan {
 
 function unusable(file: string, host: string, cause: unknown): DoggedError {
   return new DoggedError("invalid-config", `${file} is left as it is: ${messageOf(cause).split("\n")[0]}.`, {
-    hint: `Correct the file, or add by hand what \`dogged init --host ${host}\` prints.`,
+    hint: `Correct the file, or add by hand what \`${PROGRAM} init --host ${host}\` prints.`,
     cause,
   });
 }
 
 async function planFor(request: HostRequest, root: string, env: Environment): Promise<Plan> {
-  const { host, global, from, command: [command = "dogged", ...args] = [] } = request;
+  const { host, global, from, command: [command = PROGRAM, ...args] = [] } = request;
   const home = env.HOME || homedir();
   const server = { command, args: [...args, "mcp"] };
   const trust = (name: string): string =>

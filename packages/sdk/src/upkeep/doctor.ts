@@ -17,7 +17,7 @@ import {
   styled,
   topRunId,
 } from "@dogged/core";
-import { isDoggedError, messageOf } from "@dogged/errors";
+import { isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { installedAgents } from "../profiles.js";
@@ -77,9 +77,9 @@ async function agents({ runtime: { host }, config, configError }: Session): Prom
 
 function journals(runs: readonly RunHealth[]): Found[] {
   const damaged = runs.flatMap(({ id, damage }) => {
-    const fix = damage?.hint.includes("dogged ")
+    const fix = damage?.hint.includes(`${PROGRAM} `)
       ? damage.hint
-      : `${damage?.hint} To give it up: dogged clear ${topRunId(id)}`;
+      : `${damage?.hint} To give it up: ${PROGRAM} clear ${topRunId(id)}`;
     return damage ? [problem(`Run ${id}: ${damage.message}`, fix)] : [];
   });
   return damaged.length > 0 ? damaged : [ok(`${runs.length} read in full`)];
@@ -94,8 +94,7 @@ async function snapshots({ runtime: { host } }: Session): Promise<Found[]> {
         .map(({ id, path }) => `${path || "a snapshot"} (${id.slice(0, 8)})`),
     );
   const [mended, lost] = [named(true), named(false)];
-  const fix =
-    "If you have such a version of a file, put it anywhere in the project and run `dogged doctor` again. A diff or a rewind that needs what is lost is refused.";
+  const fix = `If you have such a version of a file, put it anywhere in the project and run \`${PROGRAM} doctor\` again. A diff or a rewind that needs what is lost is refused.`;
   const found = [
     ...(mended
       ? [note(`Damaged content was mended from an intact copy: ${mended}.`, "Check the health of the disk.")]
@@ -110,8 +109,8 @@ function leases(runs: readonly RunHealth[]): Found[] {
     .filter(({ id }) => id === topRunId(id))
     .flatMap(({ id, silentOwner, interrupted }) => {
       if (silentOwner)
-        return [note(`Process ${silentOwner} holds run ${id}, and has gone silent.`, `dogged resume ${id}`)];
-      return interrupted ? [note(`The runner of ${id} died.`, `dogged resume ${id}`)] : [];
+        return [note(`Process ${silentOwner} holds run ${id}, and has gone silent.`, `${PROGRAM} resume ${id}`)];
+      return interrupted ? [note(`The runner of ${id} died.`, `${PROGRAM} resume ${id}`)] : [];
     });
 }
 
@@ -121,7 +120,7 @@ function processes(runs: readonly RunHealth[]): Found[] {
       const top = topRunId(id);
       return note(
         `${step} of ${id} still runs, with no runner.`,
-        `Adopt it with \`dogged resume ${top}\`, or end it with \`dogged pause ${top}\`.`,
+        `Adopt it with \`${PROGRAM} resume ${top}\`, or end it with \`${PROGRAM} pause ${top}\`.`,
       );
     }),
   );
@@ -129,8 +128,8 @@ function processes(runs: readonly RunHealth[]): Found[] {
 
 /** `gc` leaves the worktree of a run that it keeps, as the run's record still names it. */
 function removalOf(run: RunView | undefined): string {
-  if (!run) return "dogged gc";
-  return run.worktree ? `dogged apply ${run.id}` : `dogged clear ${run.id} && dogged gc`;
+  if (!run) return `${PROGRAM} gc`;
+  return run.worktree ? `${PROGRAM} apply ${run.id}` : `${PROGRAM} clear ${run.id} && ${PROGRAM} gc`;
 }
 
 async function worktrees({ runtime }: Session): Promise<Found[]> {
@@ -143,7 +142,7 @@ async function worktrees({ runtime }: Session): Promise<Found[]> {
       found.push(note(`${directory} is left over, and holds no work.`, removalOf(view)));
     } else {
       const byHand = `Copy out what you need, then delete it and run \`git worktree prune\`.`;
-      found.push(note(`${directory} holds unmerged work.`, view?.worktree ? `dogged apply ${view.id}` : byHand));
+      found.push(note(`${directory} holds unmerged work.`, view?.worktree ? `${PROGRAM} apply ${view.id}` : byHand));
     }
   }
   return found;

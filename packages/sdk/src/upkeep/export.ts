@@ -18,7 +18,7 @@ import {
   topRunId,
   wholeEvents,
 } from "@dogged/core";
-import { DoggedError, hasCode } from "@dogged/errors";
+import { DoggedError, hasCode, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { readLogs } from "../operations/logs.js";
@@ -116,7 +116,7 @@ export const exportRun = defineOperation({
     const { host } = runtime;
     const id = topRunId(named);
     if (isActive((await runtime.status(id)).status)) {
-      throw new DoggedError("run-busy", `Run ${id} is still at work.`, { hint: `dogged wait ${id}` });
+      throw new DoggedError("run-busy", `Run ${id} is still at work.`, { hint: `${PROGRAM} wait ${id}` });
     }
     const file = resolve(cwd, output ?? `${id}.dogged.gz`);
     if (existsSync(file))
@@ -138,7 +138,7 @@ export const exportRun = defineOperation({
         size += Buffer.byteLength(json) + 1;
         if (size > LARGEST_ARCHIVE) {
           throw new DoggedError("archive-too-large", `Run ${id} takes more than 256 MiB.`, {
-            hint: `dogged report ${id}`,
+            hint: `${PROGRAM} report ${id}`,
           });
         }
         yield `${json}\n`;

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { defineOperation, projectPaths, RunImport, type RunView } from "@dogged/core";
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import {
   ARCHIVE_FORMAT,
@@ -18,7 +18,7 @@ import {
 
 function invalid(file: string, problem: string, cause?: unknown): DoggedError {
   return new DoggedError("invalid-archive", `${file} ${problem}`, {
-    hint: "Give a file that `dogged export` wrote.",
+    hint: `Give a file that \`${PROGRAM} export\` wrote.`,
     cause,
   });
 }
@@ -44,7 +44,7 @@ async function* chunksOf(file: string): AsyncGenerator<Buffer> {
 
 function tooLarge(file: string, what: string): DoggedError {
   return new DoggedError("archive-too-large", `${file} ${what}.`, {
-    hint: "Ask for a `dogged report` of the run instead.",
+    hint: `Ask for a \`${PROGRAM} report\` of the run instead.`,
   });
 }
 

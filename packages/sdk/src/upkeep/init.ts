@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { defineOperation, readTextFile, setupCommandFor } from "@dogged/core";
+import { defineOperation, PROGRAM, readTextFile, setupCommandFor } from "@dogged/core";
 import { copyShippedWorkflows } from "@dogged/dag";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
@@ -104,6 +104,6 @@ export const init = defineOperation({
     `Worktree set-up: ${setup ?? "none found"}${setup && !wroteConfig ? " (not written, as there is a config already)" : ""}`,
     ...created.map((file) => `Created ${file.slice(file.lastIndexOf("/.dogged/") + 1)}`),
     ...(created.length > 0 ? [] : ["The config and the shipped workflows are in .dogged already."]),
-    `Try: dogged goal "make the tests pass"${check ? "" : ' --check "COMMAND"'}`,
+    `Try: ${PROGRAM} goal "make the tests pass"${check ? "" : ' --check "COMMAND"'}`,
   ],
 });

@@ -6,7 +6,7 @@ import {
   type Executor,
   type ExecutorOptions,
 } from "@dogged/core";
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import { createSemaphore } from "@dogged/scheduler";
 import { systemClock } from "@dogged/system";
 import { destinationOf } from "../connection.js";
@@ -65,7 +65,7 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
     hasLookedForWorkers = true;
     try {
       if (await server.hasWorkers(taskQueue)) return;
-      warn(`No worker serves the task queue ${taskQueue}, so steps will wait. Start one with \`dogged worker\`.`);
+      warn(`No worker serves the task queue ${taskQueue}, so steps will wait. Start one with \`${PROGRAM} worker\`.`);
     } catch (error) {
       // The call itself reports an outage.
       if (!hasCode(error, "temporal-unreachable")) warn(messageOf(error));

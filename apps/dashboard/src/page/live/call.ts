@@ -1,4 +1,4 @@
-import type { ErrorData } from "@dogged/errors";
+import { type ErrorData, PROGRAM } from "@dogged/errors";
 import { useEffect, useState } from "preact/hooks";
 import type { CallInput, CallName, CallResult } from "../../server/calls.js";
 import { keepWarnings } from "./warnings.js";
@@ -18,7 +18,7 @@ export async function post<Value>(path: string, input: object, id?: string, pare
     return { value, error };
   } catch (cause) {
     const message = `The dashboard does not answer (${cause}).`;
-    return { error: { code: "unreachable", message, hint: "Check that `dogged ui` is still running." } };
+    return { error: { code: "unreachable", message, hint: `Check that \`${PROGRAM} ui\` is still running.` } };
   }
 }
 

@@ -1,3 +1,4 @@
+import { PROGRAM } from "@dogged/errors";
 import type { RunSummary } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
@@ -72,7 +73,7 @@ export function RunsPage(): VNode {
       {runs.byId.size === 0 ? (
         <Empty>
           No runs here yet. Start one, and it shows up by itself:
-          <code class="command">dogged goal "make the tests pass" --check "npm test"</code>
+          <code class="command">{PROGRAM} goal "make the tests pass" --check "npm test"</code>
         </Empty>
       ) : (
         Object.values(groups).every((group) => group.length === 0) && <Empty>No run matches.</Empty>
