@@ -81,6 +81,18 @@ export function hashOf(value: unknown): string {
   return hash("sha256", JSON.stringify(value)).slice(0, 20);
 }
 
+/** The same for values that differ only in the order of keys and lists, or in spelling out a default. */
+export function canonical(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value === false ? undefined : value;
+  const entries = Array.isArray(value)
+    ? [...new Set(value)].sort()
+    : Object.entries(value)
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([key, inner]) => [key, canonical(inner)])
+        .filter(([, inner]) => inner !== undefined);
+  return entries.length > 0 ? entries : undefined;
+}
+
 /** Every node, those inside groups included. */
 export function* allNodes(graph: Graph): Generator<GraphNode> {
   for (const node of graph.nodes) {

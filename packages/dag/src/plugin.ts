@@ -1,4 +1,4 @@
-import type { Plugin } from "@dogged/core";
+import type { KindOverrides, Plugin } from "@dogged/core";
 import { approvalKind } from "./nodes/approval.js";
 import { eachKind } from "./nodes/each.js";
 import { goalKind } from "./nodes/goal.js";
@@ -6,9 +6,25 @@ import { promptKind } from "./nodes/prompt.js";
 import { repeatKind } from "./nodes/repeat.js";
 import { runKind } from "./nodes/run.js";
 import { workflowKind } from "./nodes/workflow.js";
-import { dagOperations, dagOverrides } from "./operations/index.js";
+import { cancelNode, graph, node } from "./operations/nodes.js";
+import { reportNodes } from "./operations/report.js";
+import { planRerun, rerun } from "./operations/reruns.js";
+import { run, validate } from "./operations/workflows.js";
+import { waitThroughRecoveries } from "./rerun/follow.js";
+import { withRecovery } from "./rerun/recover.js";
+import { childOf } from "./rerun/rerun-lease.js";
 import { beginStep, reuseStep } from "./rerun/steps.js";
 import { dagKind } from "./run/kind.js";
+
+const dagOperations = [run, validate, rerun, planRerun, cancelNode, graph, node] as const;
+
+const dagOverrides: KindOverrides = {
+  kind: "dag",
+  report: reportNodes,
+  successor: ({ host }, { id, createdAt }) => childOf(host, { id, createdAt: Date.parse(createdAt) }),
+  drive: withRecovery,
+  wait: waitThroughRecoveries,
+};
 
 export const dagPlugin: Plugin & { readonly operations: typeof dagOperations } = {
   name: "dag",

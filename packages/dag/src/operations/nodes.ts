@@ -11,7 +11,7 @@ import {
 } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
-import type { DagData, DagInput, NodeRecord } from "../run/state.js";
+import { type DagData, type DagInput, type NodeRecord, own } from "../run/state.js";
 import { detailsOf } from "./report.js";
 
 export interface GraphEntry {
@@ -61,8 +61,7 @@ export const node = defineOperation({
   async run({ id, node: name }, { runtime }): Promise<NodeDetail> {
     const state = await runtime.state(id);
     assertWorkflow(state);
-    const { nodes } = state.data as DagData;
-    const record = Object.hasOwn(nodes, name) ? nodes[name] : undefined;
+    const record = own((state.data as DagData).nodes, name);
     if (!record) {
       throw new DoggedError("unknown-node", `Run ${state.id} has no node ${JSON.stringify(name.slice(0, 200))}.`, {
         hint: `${PROGRAM} status ${state.id}`,

@@ -1,5 +1,4 @@
 import {
-  type Approval,
   loadRun,
   orDamage,
   projectPaths,
@@ -12,7 +11,7 @@ import {
 } from "@dogged/core";
 import { z } from "zod";
 import { type Graph, nodeFinder } from "../graph.js";
-import type { DagData, DagInput, NodeRecord } from "../run/state.js";
+import { type DagData, type DagInput, type NodeRecord, topNodeOf } from "../run/state.js";
 
 /** A larger graph is of no use as a picture, and Mermaid refuses to draw it. */
 const MOST_DRAWN = 200;
@@ -45,38 +44,25 @@ function mermaidOf({ nodes }: Graph, data: DagData): string | undefined {
   return ["flowchart TD", ...boxes, ...arrows, ...styles].join("\n  ");
 }
 
-async function entryOf(
-  record: NodeRecord,
-  kind: string | undefined,
-  approvals: Approval[] | undefined,
-  runs: string,
-): Promise<ReportEntry> {
-  const { status, reason: category, message, output, origin, usage, changed = [] } = record;
-  const { startedAt, endedAt = startedAt, reopened = 0 } = record;
-  const { attempts = startedAt === undefined ? 0 : 1, files, ...facts } = detailsOf(record);
-  return {
-    ...{ status, kind, category, message, attempts: reopened + attempts, timeMs: (endedAt ?? 0) - (startedAt ?? 0) },
-    ...{ tokens: usage ? totalTokens(usage) : 0, cost: usage?.cost, changed, ...facts, output, approvals, origin },
-    artifacts: await readArtifacts(files, runs),
-  };
-}
-
 export async function reportNodes(runtime: Runtime, { id }: { id: string }): Promise<ReportDetails> {
   const data = (await runtime.state(id)).data as DagData;
   const { value: loaded, damaged } = await orDamage(loadRun(runtime.host, id));
   const input = loaded?.input as DagInput | undefined;
   const find = input && nodeFinder(input.graph);
   const places = new Map(input?.graph.nodes.map((node, index) => [node.id, index]));
-  const placeOf = (node: string): number => places.get(node.split("/", 1)[0] ?? "") ?? 0;
+  const placeOf = (node: string): number => places.get(topNodeOf(node)) ?? 0;
   const nodes: Record<string, ReportEntry> = {};
   for (const [node, record] of Object.entries(data.nodes).sort(([a], [b]) => placeOf(a) - placeOf(b))) {
-    const approvals = data.approvals.filter((approval) => approval.node === node);
-    nodes[node] = await entryOf(
-      record,
-      find?.(node)?.kind,
-      approvals.length > 0 ? approvals : undefined,
-      projectPaths(runtime.host.project).runs,
-    );
+    const { status, reason: category, message, output, origin, usage, changed = [] } = record;
+    const { startedAt, endedAt = startedAt, reopened = 0 } = record;
+    const { attempts = startedAt === undefined ? 0 : 1, files, ...facts } = detailsOf(record);
+    const asked = data.approvals.filter((approval) => approval.node === node);
+    const [kind, approvals] = [find?.(node)?.kind, asked.length > 0 ? asked : undefined];
+    nodes[node] = {
+      ...{ status, kind, category, message, attempts: reopened + attempts, timeMs: (endedAt ?? 0) - (startedAt ?? 0) },
+      ...{ tokens: usage ? totalTokens(usage) : 0, cost: usage?.cost, changed, ...facts, output, approvals, origin },
+      artifacts: await readArtifacts(files, projectPaths(runtime.host.project).runs),
+    };
   }
   return { nodes, mermaid: input && mermaidOf(input.graph, data), ...(damaged && { damaged: [damaged] }) };
 }

@@ -2,13 +2,10 @@ import { type Host, listed } from "@dogged/core";
 import type { NodePlan } from "@dogged/dag-rerun-planner";
 import { pathSet } from "@dogged/path-set";
 import type { GraphNode } from "../graph.js";
-import type { DagInput, NodeRecord } from "../run/state.js";
-import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
-import { topNodeOf } from "./inheritance.js";
+import { type DagInput, type NodeRecord, topNodeOf } from "../run/state.js";
+import { chainFinder, isWritingAgent } from "./dag-run.js";
 import { feedbackFor } from "./lineage.js";
 import type { Draft, RerunPlan } from "./plan.js";
-import type { RerunOptions } from "./request.js";
-import type { Survey } from "./survey.js";
 
 function summaryOf({ parent, reset, reused, drift, rollback }: RerunPlan): string {
   const atRisk = drift.filter(({ atRiskFrom }) => atRiskFrom).map(({ path }) => path);
@@ -37,13 +34,9 @@ function mayKeepInside(nodes: readonly GraphNode[], { reason }: NodePlan, reset:
 }
 
 /** Tells whether keeping a result inside a group could leave a deleted file missing. */
-function lossFinder(
-  { drift }: Survey,
-  plan: RerunPlan,
-  records: Readonly<Record<string, NodeRecord>>,
-  acceptDrift: readonly string[],
-): (id: string) => boolean {
-  const accepted = pathSet(acceptDrift);
+function lossFinder({ survey: { drift }, plan, parent, options }: Draft): (id: string) => boolean {
+  const records = parent.state.data.nodes;
+  const accepted = pathSet(options.acceptDrift ?? []);
   const missing = new Set(drift?.flatMap(({ path, missing }) => (missing && !accepted.has(path) ? path : [])));
   const changed = new Set(Object.values(records).flatMap((record) => record.changed ?? []));
   // Nobody can tell which node of a group wrote a file as it already was.
@@ -53,20 +46,15 @@ function lossFinder(
 }
 
 /** The frozen input of the run that carries a plan out. */
-export async function childInput(
-  host: Host,
-  parent: StoredRun,
-  { plan, input, survey, isRedefined }: Draft,
-  options: RerunOptions,
-  recoveries: number,
-): Promise<DagInput> {
+export async function childInput(host: Host, draft: Draft, recoveries: number): Promise<DagInput> {
+  const { parent, options, plan, input, survey, isRedefined } = draft;
   const { id: parentId, data } = parent.state;
   const { prompts = {}, acceptDrift = [], from = [], all } = options;
   const feedback = await feedbackFor(host, parent, input);
   const [find, findOld] = [chainFinder(input.graph), chainFinder(parent.input.graph)];
   const planned = new Map(plan.nodes.map((node) => [node.id, node]));
   const reset = new Set(plan.reset);
-  const hasLostOutput = lossFinder(survey, plan, data.nodes, acceptDrift);
+  const hasLostOutput = lossFinder(draft);
   const reused: [string, NodeRecord][] = [];
   const candidates: [string, NodeRecord][] = [];
   for (const [id, { restored: _restored, ...stored }] of Object.entries(data.nodes)) {

@@ -1,12 +1,17 @@
 import { type Host, loadRun, type RunState, topRunId } from "@dogged/core";
-import { DoggedError, PROGRAM } from "@dogged/errors";
+import { DoggedError, hasCode, PROGRAM } from "@dogged/errors";
 import { type Graph, type GraphNode, nodeFinder } from "../graph.js";
-import { type DagData, type DagInput, parentOf } from "../run/state.js";
+import { type DagData, type DagInput, withParents } from "../run/state.js";
 
 /** A workflow's run, as anyone can read it. */
 export interface StoredRun {
   readonly state: RunState<DagData>;
   readonly input: DagInput;
+}
+
+/** `undefined` if there is no such run. */
+export function unlessUnknown<Value>(lookup: Promise<Value>): Promise<Value | undefined> {
+  return lookup.catch((error: unknown) => (hasCode(error, "unknown-run") ? undefined : Promise.reject(error)));
 }
 
 /** Throws `child-run` for a run inside another, and `not-a-workflow` for a run of another kind. */
@@ -30,14 +35,7 @@ export async function loadDagRun(host: Host, id: string): Promise<StoredRun> {
 /** Finds a record's node and the groups around it, outermost first. None if the graph has no such node. */
 export function chainFinder(graph: Graph): (id: string) => GraphNode[] {
   const find = nodeFinder(graph);
-  return (id) => {
-    const chain: GraphNode[] = [];
-    for (let at = find(id) ? id : ""; at !== ""; at = parentOf(at)) {
-      const node = find(at);
-      if (node) chain.unshift(node);
-    }
-    return chain;
-  };
+  return (id) => (find(id) ? withParents(id).flatMap((at) => find(at) ?? []) : []).reverse();
 }
 
 export const callsAgents = ({ calls }: GraphNode): boolean => calls !== undefined;

@@ -1,9 +1,9 @@
 import type { Runtime, RunView } from "@dogged/core";
 import { systemClock } from "@dogged/system";
 import { loadDagRun, type StoredRun } from "./dag-run.js";
-import { RecoveryLease } from "./recovery-lease.js";
+import { RerunLease } from "./rerun-lease.js";
 
-/** A run shows as failed a moment before its runner takes the recovery lease. */
+/** A run shows as failed a moment before its runner takes the rerun lease. */
 const HANDOVER_MS = 3000;
 const POLL_MS = 50;
 
@@ -17,12 +17,12 @@ async function automaticChild(runtime: Runtime, view: RunView, signal?: AbortSig
   const { host } = runtime;
   const parent = await loadDagRun(host, view.id);
   if (recoveriesOf(parent) >= parent.input.recover) return undefined;
-  const lease = new RecoveryLease(host, parent.state);
+  const lease = new RerunLease(host, parent.state);
   // Other processes are watched in real time, whatever the injected clock does.
   const until = systemClock.now() + Math.min(HANDOVER_MS, parent.state.updatedAt + HANDOVER_MS - host.clock.now());
   for (; !signal?.aborted; await systemClock.sleep(POLL_MS)) {
     const isStaging = (await lease.holder())?.state === "live";
-    const { child } = (await lease.recovery()) ?? {};
+    const { child } = (await lease.record()) ?? {};
     if (child)
       return (await lease.isChild(child)) && recoveriesOf(await loadDagRun(host, child)) > 0 ? child : undefined;
     if (!isStaging && systemClock.now() > until) break;

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { parentOf, withParents } from "../run/state.js";
 import type { Edit } from "./inheritance.js";
 import type { Stretch } from "./stretches.js";
 
@@ -89,10 +89,6 @@ export async function editsOf(
   return edits;
 }
 
-function* foldersOf(path: string): Generator<string> {
-  for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) yield folder;
-}
-
 /**
  * Marks what a rollback undoes: for each path, the changes of reset nodes back to the last change that must stay.
  * `kept` has the paths where such a change leaves some work of a reset node in place.
@@ -103,8 +99,7 @@ export function markRollback(
 ): { history: Edit[]; kept: string[] } {
   const [fixed, fixedFolders, kept] = [new Set<string>(), new Set<string>(), new Set<string>()];
   // Bringing back a file would remove a folder of the same name, and the other way round.
-  const isFree = (path: string): boolean =>
-    !fixed.has(path) && !fixedFolders.has(path) && ![...foldersOf(path)].some((folder) => fixed.has(folder));
+  const isFree = (path: string): boolean => !fixedFolders.has(path) && !withParents(path).some((at) => fixed.has(at));
   const marked = history.toReversed().map((edit): Edit => {
     const owners = edit.nodes.filter((node) => reset.has(node));
     const isTheirs = owners.length > 0 && owners.length === edit.nodes.length && !edit.undeclared;
@@ -113,7 +108,7 @@ export function markRollback(
     for (const path of edit.paths.filter((each) => !undone.has(each))) {
       if (owners.length > 0) kept.add(path);
       fixed.add(path);
-      for (const folder of foldersOf(path)) fixedFolders.add(folder);
+      for (const folder of withParents(parentOf(path))) fixedFolders.add(folder);
     }
     return undo.length > 0 ? { ...edit, undo } : edit;
   });

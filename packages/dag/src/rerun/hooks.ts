@@ -5,9 +5,8 @@ import { inputsOf } from "../run/frame.js";
 import type { NodeTry } from "../run/node-try.js";
 import { own } from "../run/state.js";
 import { rollbackTargets } from "./history.js";
-import { BEGIN_STEP, REUSE_STEP } from "./inheritance.js";
 import { scriptFinder } from "./scripts.js";
-import { beginStep, reuseStep } from "./steps.js";
+import { BEGIN_STEP, beginStep, REUSE_STEP, reuseStep } from "./steps.js";
 
 /** What a rerun does before its first node. Gives an outcome if it must not begin. */
 export async function beginRerun(run: DagRun): Promise<Outcome | undefined> {

@@ -1,4 +1,5 @@
 import type { NodeRecord } from "../run/node-record.js";
+import type { PlannedFiles } from "./steps.js";
 
 /** One change to some files. */
 export interface Edit {
@@ -11,13 +12,6 @@ export interface Edit {
   readonly undeclared?: true | undefined;
   /** Those of the paths that the rerun rolls back. */
   readonly undo?: readonly string[] | undefined;
-}
-
-/** The files that a plan was made for. */
-export interface PlannedFiles {
-  readonly tree: string;
-  /** The run whose ignore rules the snapshot was taken under. */
-  readonly rulesOf: string;
 }
 
 /** What a rerun gets from its parent, beside the results that it reuses. It is frozen in the run's input. */
@@ -37,9 +31,3 @@ export interface Inheritance {
   /** How many reruns in a row `recover` has brought about, this one included. */
   readonly recoveries: number;
 }
-
-/** The names of a rerun's own steps. */
-export const BEGIN_STEP = "~rerun";
-export const REUSE_STEP = "reuse";
-
-export const topNodeOf = (id: string): string => id.split("/", 1)[0] ?? id;

@@ -1,11 +1,10 @@
 import { type Host, reviewSchema } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import { z } from "zod";
-import { type GraphNode, hashOf, nodeFinder } from "../graph.js";
-import { type DagInput, type NodeRecord, own, parentOf } from "../run/state.js";
+import { canonical, type GraphNode, hashOf, nodeFinder } from "../graph.js";
+import { type DagInput, type NodeRecord, own, parentOf, withParents } from "../run/state.js";
 import { isWritingAgent, loadDagRun, type StoredRun } from "./dag-run.js";
 import { feedbackFrom, type Remark } from "./feedback.js";
-import { canonical } from "./request-ids.js";
 import { withoutMachinePaths } from "./scrub.js";
 
 const MOST_ANCESTORS = 5;
@@ -31,12 +30,10 @@ export async function walkLineage<Run>(
 
 /** Whether a later round of a `repeat` has taken the record's place. */
 function isOutdated(id: string, records: Readonly<Record<string, NodeRecord>>): boolean {
-  for (let pass = id; pass.includes("/"); pass = parentOf(pass)) {
-    const group = parentOf(pass);
-    const { rounds } = own(records, group)?.details ?? {};
-    if (rounds !== undefined && pass !== `${group}/${rounds}`) return true;
-  }
-  return false;
+  return withParents(id).some((pass) => {
+    const { rounds } = own(records, parentOf(pass))?.details ?? {};
+    return rounds !== undefined && pass !== `${parentOf(pass)}/${rounds}`;
+  });
 }
 
 function remarkOf(id: string, record: NodeRecord, node: GraphNode): Remark | undefined {

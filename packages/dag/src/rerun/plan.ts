@@ -1,16 +1,14 @@
-import { type Limits, mergeLimits, type Runtime, runPaths } from "@dogged/core";
+import { type Runtime, runPaths } from "@dogged/core";
 import { type Plan, type PlanInput, planRerun } from "@dogged/dag-rerun-planner";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { advice, quote } from "../file/problem.js";
-import { type GraphNode, hashOf } from "../graph.js";
-import { topFrame } from "../run/drive.js";
-import { lookupIn } from "../run/frame.js";
+import { canonical, type GraphNode, hashOf } from "../graph.js";
+import { lookupIn, topFrame } from "../run/frame.js";
 import { callsAgents, type StoredRun } from "./dag-run.js";
 import { markRollback, rollbackTargets } from "./history.js";
-import { planNodeOf, planRecordsOf, withoutDefinitions } from "./planner-input.js";
+import { driftFilter, planNodeOf, planRecordsOf } from "./planner-input.js";
 import { type Redefinition, redefine } from "./redefine.js";
-import { commandFor, type RerunOptions } from "./request.js";
-import { canonical } from "./request-ids.js";
+import { commandFor, type DraftRequest, type RerunOptions } from "./request.js";
 import { scriptFinder } from "./scripts.js";
 import { hasTrees, type Survey, surveyFiles } from "./survey.js";
 
@@ -27,24 +25,14 @@ export interface RerunPlan extends Plan {
 
 /** A plan, with what it takes to stage it. */
 export interface Draft extends Redefinition {
+  readonly parent: StoredRun;
+  readonly options: RerunOptions;
   readonly plan: RerunPlan;
-  readonly limits: Limits;
   readonly survey: Survey;
 }
 
-export interface DraftRequest {
-  readonly options: RerunOptions;
-  /** They override the parent's. */
-  readonly limits?: Limits | undefined;
-  /** Nodes to reset on top of whatever a plain rerun does. */
-  readonly alsoReset?: readonly string[] | undefined;
-}
-
-function checkOptions(
-  { all, from = [], repeatEffects = [], prompts = {} }: RerunOptions,
-  nodes: readonly GraphNode[],
-  parent: string,
-): void {
+function checkOptions(options: RerunOptions, nodes: readonly GraphNode[], parent: string): void {
+  const { all, from = [], repeatEffects = [], prompts = {} } = options;
   const hint = `${PROGRAM} rerun ${parent} --plan`;
   if (all && from.length > 0) throw new DoggedError("invalid-input", "Pass either --all or --from.", { hint });
   const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -101,9 +89,8 @@ export async function draftRerun(runtime: Runtime, parent: StoredRun, request: D
   const { options, alsoReset = [] } = request;
   const { from, all, acceptDrift, repeatEffects: consent, rollback } = options;
   const { id, root, data, updatedAt } = parent.state;
-  const limits = mergeLimits(parent.state.limits, request.limits);
-  const redefinition = await redefine(host, parent, options, limits);
-  const { input, isRedefined } = redefinition;
+  const redefinition = await redefine(host, parent, request);
+  const { input } = redefinition;
   checkOptions(options, input.graph.nodes, id);
   const survey = await surveyFiles(runtime, parent);
   const lookup = lookupIn(topFrame(input, { id, artifacts: runPaths(host.project, id).artifacts }), data);
@@ -113,8 +100,8 @@ export async function draftRerun(runtime: Runtime, parent: StoredRun, request: D
     .map((node) => (alsoReset.includes(node.id) ? { ...node, alwaysRun: true } : node));
   const facts: PlanInput = {
     nodes,
-    records: planRecordsOf(parent, input.graph.nodes, survey.history, isRedefined),
-    drift: survey.drift && withoutDefinitions(survey.drift, [parent.input, input], nodes, root),
+    records: planRecordsOf(parent, redefinition, survey.history),
+    drift: survey.drift?.filter(driftFilter([parent.input, input], nodes, root)) ?? null,
   };
   const planned = planRerun({ ...facts, request: { from, all, acceptDrift, consent } });
   checkPrompts(planned, options, input.graph.nodes, id);
@@ -131,7 +118,7 @@ export async function draftRerun(runtime: Runtime, parent: StoredRun, request: D
     commands: commandsFor(planned, facts, { ...options, rollback: rollback && !isLost }, id),
     fingerprint: hashOf([id, updatedAt, survey.files?.tree, definitions, planned.reset, restored]),
   };
-  return { ...redefinition, plan, limits, survey: { ...survey, history } };
+  return { ...redefinition, parent, options, plan, survey: { ...survey, history } };
 }
 
 /** The error for a plan that is not `ok`. */

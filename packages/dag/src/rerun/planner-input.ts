@@ -6,9 +6,10 @@ import { normalizePattern, pathSet } from "@dogged/path-set";
 import type { Lookup } from "../expression/evaluate.js";
 import { render } from "../expression/template.js";
 import { allNodes, type GraphNode, type Workflow } from "../graph.js";
-import { type NodeRecord, own } from "../run/state.js";
+import { type NodeRecord, own, topNodeOf } from "../run/state.js";
 import { chainFinder, isWritingAgent, type StoredRun } from "./dag-run.js";
-import { type Edit, topNodeOf } from "./inheritance.js";
+import type { Edit } from "./inheritance.js";
+import type { Redefinition } from "./redefine.js";
 import type { ScriptsOf } from "./scripts.js";
 
 function rendered(pattern: string, lookup: Lookup | undefined): string | undefined {
@@ -66,12 +67,8 @@ function outcomeOf({ status, reason, allowed, details }: NodeRecord): Outcome {
 }
 
 /** `isRedefined` is asked about the nodes that have a result. */
-export function planRecordsOf(
-  parent: StoredRun,
-  nodes: readonly GraphNode[],
-  history: readonly Edit[],
-  isRedefined: (node: GraphNode, record: NodeRecord) => boolean,
-): PlannedRecord[] {
+export function planRecordsOf(parent: StoredRun, today: Redefinition, history: readonly Edit[]): PlannedRecord[] {
+  const { input, isRedefined } = today;
   const records = parent.state.data.nodes;
   const find = chainFinder(parent.input.graph);
   const written = new Map<string, string[]>();
@@ -82,7 +79,7 @@ export function planRecordsOf(
     (id) => id.includes("/") && records[id]?.status === "succeeded" && find(id).some(({ external }) => external),
   );
   const hadEffects = new Set(effects.map(topNodeOf));
-  return nodes.flatMap((node): PlannedRecord[] => {
+  return input.graph.nodes.flatMap((node): PlannedRecord[] => {
     const { id } = node;
     const record = own(records, id);
     if (!record) return find(id).length > 0 ? [] : [{ id, outcome: "unfinished" }];
@@ -97,12 +94,7 @@ export function planRecordsOf(
 }
 
 /** Edits to workflows, roles, skills and specs count through the definitions, unless a node declares the file too. */
-export function withoutDefinitions(
-  drift: readonly Drift[],
-  workflows: readonly Workflow[],
-  nodes: readonly PlanNode[],
-  root: string,
-): Drift[] {
+export function driftFilter(workflows: Workflow[], nodes: PlanNode[], root: string): (drift: Drift) => boolean {
   const inside = (path: string): string[] => [isAbsolute(path) ? (pathWithin(root, path) ?? "") : path].filter(Boolean);
   const files = new Set(
     workflows
@@ -115,5 +107,5 @@ export function withoutDefinitions(
     files.has(path) || path === ".dogged/config.yaml" || folders.some((folder) => path.startsWith(`${folder}/`));
   const declared = (path: string): boolean =>
     nodes.some(({ reads, alsoReads }) => alsoReads?.includes(path) || (reads && pathSet(reads).has(path)));
-  return drift.filter(({ path }) => !defines(path) || declared(path));
+  return ({ path }) => !defines(path) || declared(path);
 }

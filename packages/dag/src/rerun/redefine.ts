@@ -1,15 +1,16 @@
-import { type Host, hostFor, type Limits } from "@dogged/core";
+import { type Host, hostFor, type Limits, mergeLimits } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import { compileWorkflow } from "../compile/workflow.js";
 import { type GraphNode, hashOf } from "../graph.js";
 import { bindArguments } from "../run/prepare.js";
 import { type DagInput, type NodeRecord, own } from "../run/state.js";
 import type { StoredRun } from "./dag-run.js";
-import type { RerunOptions } from "./request.js";
+import type { DraftRequest, RerunOptions } from "./request.js";
 
 /** The parent's workflow as it is defined today. */
 export interface Redefinition {
   readonly input: DagInput;
+  readonly limits: Limits;
   readonly warnings: readonly string[];
   /** Whether the record was made under another definition, or for other arguments. */
   isRedefined(node: GraphNode, record: Pick<NodeRecord, "definition">): boolean;
@@ -20,12 +21,9 @@ function agentFor({ agent, agentCmd, model }: RerunOptions, before: DagInput["ag
   return isAnother ? { agent, agentCmd, model } : { ...before, model: model ?? before.model };
 }
 
-export async function redefine(
-  host: Host,
-  parent: StoredRun,
-  options: RerunOptions,
-  limits: Limits,
-): Promise<Redefinition> {
+export async function redefine(host: Host, parent: StoredRun, request: DraftRequest): Promise<Redefinition> {
+  const { options } = request;
+  const limits = mergeLimits(parent.state.limits, request.limits);
   const { file, graph, concurrency, args: oldArgs, agent: oldAgent } = parent.input;
   const { root } = parent.state;
   const agent = agentFor(options, oldAgent);
@@ -51,6 +49,7 @@ export async function redefine(
     use === "run.artifacts" || (use.startsWith("args.") && own(args, use.slice(5)) !== own(oldArgs, use.slice(5)));
   return {
     input: { ...compiled.workflow, args, agent, concurrency },
+    limits,
     warnings: compiled.warnings,
     isRedefined: (node, record) => record.definition !== definitions.get(node.id) || (node.uses ?? []).some(differs),
   };

@@ -16,18 +16,6 @@ const recordSchema = z.object({
 });
 export type RequestRecord = z.infer<typeof recordSchema>;
 
-/** The same for requests that differ only in the order of keys and lists, or in spelling out a default. */
-export function canonical(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value === false ? undefined : value;
-  const entries = Array.isArray(value)
-    ? [...new Set(value)].sort()
-    : Object.entries(value)
-        .sort(([a], [b]) => (a < b ? -1 : 1))
-        .map(([key, inner]) => [key, canonical(inner)])
-        .filter(([, inner]) => inner !== undefined);
-  return entries.length > 0 ? entries : undefined;
-}
-
 export function conflictError(requestId: string, why: string, cause?: unknown): DoggedError {
   return new DoggedError("request-id-conflict", `The request id ${JSON.stringify(requestId)} ${why}.`, {
     hint: `See \`${PROGRAM} list\` for what it started, and give a new request an id of its own.`,
@@ -56,7 +44,7 @@ export function assertSameRequest(first: RequestRecord, again: RequestRecord): v
 }
 
 /** Takes the id for this request, unless an equal one has it. Throws `request-id-conflict`. */
-export async function claimRequest(host: Host, record: RequestRecord): Promise<void> {
+export async function takeId(host: Host, record: RequestRecord): Promise<void> {
   const file = fileOf(host, record.requestId);
   await makeDirectory(dirname(file));
   try {
@@ -64,11 +52,11 @@ export async function claimRequest(host: Host, record: RequestRecord): Promise<v
   } catch (error) {
     if (!hasCode(error, "EEXIST")) throw error;
     const first = await findRequest(host, record.requestId);
-    return first ? assertSameRequest(first, record) : claimRequest(host, record);
+    return first ? assertSameRequest(first, record) : takeId(host, record);
   }
 }
 
 /** Frees the id of a request that started nothing. */
-export function withdrawRequest(host: Host, requestId: string): Promise<void> {
+export function freeId(host: Host, requestId: string): Promise<void> {
   return systemDisk.remove(fileOf(host, requestId));
 }

@@ -1,4 +1,4 @@
-import { agentShape, PROGRAM, shellWord } from "@dogged/core";
+import { agentShape, type Limits, PROGRAM, shellWord } from "@dogged/core";
 import { z } from "zod";
 
 const LONGEST_PROMPT = 4000;
@@ -20,6 +20,14 @@ export const rerunOptionsSchema = z.strictObject({
   ...agentShape,
 });
 export type RerunOptions = z.infer<typeof rerunOptionsSchema>;
+
+export interface DraftRequest {
+  readonly options: RerunOptions;
+  /** They override the parent's. */
+  readonly limits?: Limits | undefined;
+  /** Nodes to reset on top of whatever a plain rerun does. */
+  readonly alsoReset?: readonly string[] | undefined;
+}
 
 /** The shell command for these options. */
 export function commandFor(parent: string, options: RerunOptions): string {

@@ -9,26 +9,18 @@ import {
   type RunView,
   type Watcher,
 } from "@dogged/core";
-import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
+import { DoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
 import { systemClock } from "@dogged/system";
-import { hashOf } from "../graph.js";
+import { canonical, hashOf } from "../graph.js";
 import { FrozenRequest } from "../run/prepare.js";
 import { childInput } from "./child-input.js";
-import { loadDagRun, type StoredRun } from "./dag-run.js";
+import { loadDagRun, type StoredRun, unlessUnknown } from "./dag-run.js";
 import { waitThroughRecoveries } from "./follow.js";
-import { blockedError, type DraftRequest, draftRerun, type RerunPlan } from "./plan.js";
-import { heldError, holderError, type Recovery, RecoveryLease } from "./recovery-lease.js";
-import type { RerunOptions } from "./request.js";
-import {
-  assertSameRequest,
-  canonical,
-  claimRequest,
-  conflictError,
-  findRequest,
-  type RequestRecord,
-  withdrawRequest,
-} from "./request-ids.js";
+import { blockedError, draftRerun, type RerunPlan } from "./plan.js";
+import type { DraftRequest, RerunOptions } from "./request.js";
+import { assertSameRequest, conflictError, findRequest, freeId, type RequestRecord, takeId } from "./request-ids.js";
+import { RerunLease, type RerunRecord } from "./rerun-lease.js";
 
 export interface RerunRequest {
   /** A run's id, a unique prefix of it, or `last`. */
@@ -58,33 +50,17 @@ export interface Staging extends Omit<RerunRequest, "parent" | "options" | "requ
 const STAGING_WAIT_MS = 15_000;
 const POLL_MS = 50;
 
-function followError(parent: string, { child, pid }: Recovery, view: RunView | undefined): DoggedError {
-  if (!view) return heldError(parent, child, pid, `${child} was removed. Start anew with \`${PROGRAM} run\`.`);
-  if (isActive(view.status)) return heldError(parent, child, view.pid ?? pid, `Follow it: ${PROGRAM} wait ${child}`);
-  return heldError(
-    parent,
-    child,
-    pid,
-    `${child} is ${view.status}. Later reruns start from there: ${PROGRAM} rerun ${child}`,
-  );
-}
-
-function viewOf(runtime: Runtime, id: string): Promise<RunView | undefined> {
-  return runtime.status(id).catch((error: unknown) => {
-    if (!hasCode(error, "unknown-run")) throw error;
-    return undefined;
-  });
+function followError(reruns: RerunLease, { child, pid }: RerunRecord, view: RunView | undefined): DoggedError {
+  if (!view) return reruns.heldError(child, pid, `${child} was removed. Start anew with \`${PROGRAM} run\`.`);
+  if (isActive(view.status)) return reruns.heldError(child, view.pid ?? pid, `Follow it: ${PROGRAM} wait ${child}`);
+  const hint = `${child} is ${view.status}. Later reruns start from there: ${PROGRAM} rerun ${child}`;
+  return reruns.heldError(child, pid, hint);
 }
 
 /** Another process drives the run, so `pause` only ends the wait for it. */
 function replayOf(runtime: Runtime, id: string): RerunHandle {
   const leave = new AbortController();
   return { id, replay: true, done: waitThroughRecoveries(runtime, id, leave.signal), pause: () => leave.abort() };
-}
-
-/** The lease stays with this process for as long as it drives the child. */
-function holding(lease: Lease, handle: RerunHandle): RerunHandle {
-  return { ...handle, done: handle.done.finally(() => lease.release()) };
 }
 
 /** Gives a dead runner's steps their results. A rerun keeps the files, so a question about them is put first. */
@@ -100,38 +76,34 @@ async function collectSteps(runtime: Runtime, id: string): Promise<void> {
   });
 }
 
-async function stageChild(
-  runtime: Runtime,
-  parentId: string,
-  recovery: RecoveryLease,
-  lease: Lease,
-  staging: Staging,
-): Promise<RunHandle> {
+async function stageChild(runtime: Runtime, reruns: RerunLease, lease: Lease, staging: Staging): Promise<RunHandle> {
   const { host } = runtime;
-  const { record, expect, options, recoveries = 0 } = staging;
-  await assertIdle(host, parentId);
-  await collectSteps(runtime, parentId);
-  const parent = await loadDagRun(host, parentId);
+  const { record, expect, recoveries = 0 } = staging;
+  await assertIdle(host, reruns.parent);
+  await collectSteps(runtime, reruns.parent);
+  const parent = await loadDagRun(host, reruns.parent);
   const draft = await draftRerun(runtime, parent, staging);
   if (expect !== undefined && expect !== draft.plan.fingerprint) {
     throw new DoggedError("plan-changed", "The files, the workflow or the run have changed since that plan was made.", {
-      hint: `${PROGRAM} rerun ${parentId} --plan`,
+      hint: `${PROGRAM} rerun ${reruns.parent} --plan`,
     });
   }
   if (!draft.plan.ok) throw blockedError(draft.plan);
-  const input = await childInput(host, parent, draft, options, recoveries);
+  const input = await childInput(host, draft, recoveries);
   for (const warning of draft.warnings) host.warn(warning);
   const child = lease.identity ?? staging.id ?? newRunId(input.name);
   if (staging.id !== undefined && staging.id !== child)
     host.warn(`This continues the rerun ${child}, which was cut off.`);
-  if (record) await claimRequest(host, record);
-  await recovery.bind(lease, { child, requestId: record?.requestId, started: false });
+  if (record) await takeId(host, record);
+  await reruns.bind(lease, { child, requestId: record?.requestId, started: false });
   const { workspace: root, isolation, worktree, executor, remote, data } = parent.state;
   const { rerunReason: _parentsOwn, ...labels } = parent.state.labels;
   // What the parent's nodes wrote is the run's own work, although git may not track it.
   const sendUntracked = remote?.sendsUntracked || Object.values(data.nodes).flatMap(({ changed = [] }) => changed);
   const run = {
     id: child,
+    kind: "dag",
+    request: new FrozenRequest(input),
     root,
     // What it reuses of the parent's work is in the parent's worktree, until that has been applied.
     worktree: worktree && !worktree.removed ? { ...worktree, conflicted: undefined } : isolation !== undefined,
@@ -141,67 +113,65 @@ async function stageChild(
     limits: draft.limits,
     labels: { ...labels, ...staging.labels },
   };
-  return runtime
-    .start({ ...run, kind: "dag", request: new FrozenRequest(input) }, staging.watch)
-    .catch(async (error: unknown) => {
-      if (record) await withdrawRequest(host, record.requestId);
-      throw error;
-    });
+  return runtime.start(run, staging.watch).catch(async (error: unknown) => {
+    if (record) await freeId(host, record.requestId);
+    throw error;
+  });
 }
 
 /** For the holder of the lease: starts the child, or takes up the one that a dead holder left. */
 async function carryOut(
   runtime: Runtime,
-  parent: string,
-  recovery: RecoveryLease,
+  reruns: RerunLease,
   lease: Lease,
   staging: Staging,
 ): Promise<RerunHandle | undefined> {
-  const earlier = await recovery.recovery();
-  if (earlier && (await viewOf(runtime, earlier.child))?.status !== "interrupted") return undefined;
+  const earlier = await reruns.record();
+  if (earlier && (await unlessUnknown(runtime.status(earlier.child)))?.status !== "interrupted") return undefined;
   const { record, limits, watch } = staging;
   const replay = record !== undefined && record.requestId === earlier?.requestId;
   if (earlier && !replay)
     runtime.host.warn(`This continues the rerun ${earlier.child}, as it was planned when it was cut off.`);
   const handle = earlier
     ? await runtime.resume(earlier.child, { limits }, watch)
-    : await stageChild(runtime, parent, recovery, lease, staging);
+    : await stageChild(runtime, reruns, lease, staging);
   const requestId = earlier ? earlier.requestId : record?.requestId;
   // The child is running by now, and it is found without this mark for as long as it exists.
-  await recovery.bind(lease, { child: handle.id, requestId, started: true }).catch((error: unknown) => {
+  await reruns.bind(lease, { child: handle.id, requestId, started: true }).catch((error: unknown) => {
     runtime.host.warn(`The rerun ${handle.id} could not be marked as started: ${messageOf(error)}`);
   });
-  return holding(lease, { ...handle, ...(replay && { replay }) });
+  // The lease stays with this process for as long as it drives the child.
+  return { ...handle, ...(replay && { replay }), done: handle.done.finally(() => lease.release()) };
 }
 
 /** Every kind of rerun comes through here. */
 export async function stageRerun(runtime: Runtime, parent: StoredRun["state"], staging: Staging): Promise<RerunHandle> {
-  const recovery = new RecoveryLease(runtime.host, parent);
+  const reruns = new RerunLease(runtime.host, parent);
   const { record } = staging;
   // Other processes are watched in real time, whatever the injected clock does.
   for (const began = systemClock.now(); ; await systemClock.sleep(POLL_MS)) {
-    const attempt = await recovery.tryAcquire();
+    const attempt = await reruns.tryAcquire();
     if (attempt.acquired) {
       let handle: RerunHandle | undefined;
       try {
-        handle = await carryOut(runtime, parent.id, recovery, attempt.lease, staging);
+        handle = await carryOut(runtime, reruns, attempt.lease, staging);
         if (handle) return handle;
       } finally {
         if (!handle) await attempt.lease.release();
       }
     }
     const outOfTime = systemClock.now() - began > STAGING_WAIT_MS;
-    const earlier = await recovery.recovery();
-    const view = earlier && (await viewOf(runtime, earlier.child));
+    const earlier = await reruns.record();
+    const view = earlier && (await unlessUnknown(runtime.status(earlier.child)));
     if (earlier && view?.status !== "interrupted") {
       // A rival may have used this id for another request since it was last looked at.
       const first = record && (await findRequest(runtime.host, record.requestId));
       if (record && first) assertSameRequest(first, record);
-      if (!record || record.requestId !== earlier.requestId) throw followError(parent.id, earlier, view);
+      if (!record || record.requestId !== earlier.requestId) throw followError(reruns, earlier, view);
       if (!view || !first) throw conflictError(record.requestId, `started ${earlier.child}, whose record is gone`);
       return replayOf(runtime, earlier.child);
     }
-    if (outOfTime && !attempt.acquired) throw holderError(parent.id, attempt.holder);
+    if (outOfTime && !attempt.acquired) throw reruns.holderError(attempt.holder);
   }
 }
 
@@ -234,9 +204,9 @@ export async function previewRerun(
   const { options = {}, limits } = request;
   const parent = await loadDagRun(runtime.host, await runtime.resolve(request.parent));
   assertNotImported(parent.state);
-  const { id } = parent.state;
-  assertNotActive(await runtime.status(id));
-  const earlier = await new RecoveryLease(runtime.host, parent.state).recovery();
-  if (earlier) throw followError(id, earlier, await viewOf(runtime, earlier.child));
+  assertNotActive(await runtime.status(parent.state.id));
+  const reruns = new RerunLease(runtime.host, parent.state);
+  const earlier = await reruns.record();
+  if (earlier) throw followError(reruns, earlier, await unlessUnknown(runtime.status(earlier.child)));
   return (await draftRerun(runtime, parent, { options, limits })).plan;
 }

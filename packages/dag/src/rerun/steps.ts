@@ -1,16 +1,19 @@
-import { readSnapshots, type StepType } from "@dogged/core";
+import { pathsBetween, readSnapshots, type StepType } from "@dogged/core";
 import { pathSet } from "@dogged/path-set";
-import type { Snapshots } from "@dogged/workspace";
 import { z } from "zod";
 
 const paths = z.array(z.string());
 
-export async function changedBetween(snapshots: Snapshots, from: string, to: string): Promise<string[]> {
-  return from === to ? [] : (await snapshots.diff(from, to)).map(({ path }) => path);
-}
+/** The names of a rerun's own steps. */
+export const BEGIN_STEP = "~rerun";
+export const REUSE_STEP = "reuse";
+
+/** The files that a plan was made for. `rulesOf` is the run under whose ignore rules the snapshot was taken. */
+const plannedFiles = z.object({ tree: z.string(), rulesOf: z.string() });
+export type PlannedFiles = z.infer<typeof plannedFiles>;
 
 const beginInput = z.object({
-  files: z.object({ tree: z.string(), rulesOf: z.string() }),
+  files: plannedFiles,
   acceptDrift: paths,
   /** No path is in two of them. */
   undo: z.array(z.object({ tree: z.string(), paths })),
@@ -33,9 +36,9 @@ export const beginStep: StepType<z.infer<typeof beginInput>, z.infer<typeof begi
   async run({ files, acceptDrift, undo }, attempt): Promise<z.infer<typeof beginResult>> {
     const snapshots = await readSnapshots(attempt.host, files.rulesOf);
     const { tree } = await snapshots.take();
-    const edited = new Set(await changedBetween(snapshots, files.tree, tree));
+    const edited = new Set(await pathsBetween(snapshots, files.tree, tree));
     for (const target of edited.size > 0 ? undo : []) {
-      const differing = new Set(await changedBetween(snapshots, target.tree, tree));
+      const differing = new Set(await pathsBetween(snapshots, target.tree, tree));
       for (const path of target.paths) if (!differing.has(path)) edited.delete(path);
     }
     const accepted = pathSet(acceptDrift);
@@ -83,19 +86,17 @@ export const reuseStep: StepType<z.infer<typeof reuseInput>, z.infer<typeof reus
     const [own, touched] = [new Set(input.changed), new Set(input.touched)];
     const reads = pathSet(input.reads);
     const matters = (path: string): boolean => touched.has(path) || (reads.has(path) && !own.has(path));
-    if ((await changedBetween(snapshots, input.before, before)).some(matters)) return declined;
+    if ((await pathsBetween(snapshots, input.before, before)).some(matters)) return declined;
     const undone = input.changed.filter((path) => touched.has(path));
     if (undone.length === 0) return { ...declined, reused: true };
     // After a crash, a file that is no longer as it was found is done already, or was edited by hand.
-    const since = new Set(await changedBetween(snapshots, before, (await snapshots.take()).tree));
+    const since = new Set(await pathsBetween(snapshots, before, (await snapshots.take()).tree));
     await attempt.assertOwner();
     const { after } = await snapshots.restore(input.after, { paths: undone.filter((path) => !since.has(path)) });
-    const amended = new Set(since.size > 0 ? await changedBetween(snapshots, input.after, after) : []);
+    const amended = new Set(since.size > 0 ? await pathsBetween(snapshots, input.after, after) : []);
     const restored = undone.filter((path) => !amended.has(path));
-    const start = await snapshots.edit(
-      after,
-      restored.map((path) => [path, { tree: before }]),
-    );
+    const asFound = restored.map((path) => [path, { tree: before }] as const);
+    const start = await snapshots.edit(after, asFound);
     if (start !== after) await attempt.report({ root: snapshots.root, before: start, after });
     return { reused: true, before, after, restored };
   },

@@ -2,6 +2,7 @@ import {
   isRunEvent,
   openPayloads,
   type Payloads,
+  pathsBetween,
   type RunEvent,
   type Runtime,
   runPaths,
@@ -11,10 +12,9 @@ import {
 import type { Snapshots, TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import { nodeFinder } from "../graph.js";
-import { type DagEvent, isSettled, nodeOfStep } from "../run/state.js";
+import { type DagEvent, isSettled, nodeOfStep, topNodeOf } from "../run/state.js";
 import type { StoredRun } from "./dag-run.js";
-import { BEGIN_STEP, topNodeOf } from "./inheritance.js";
-import { beginResult, changedBetween, reuseResult, reuseStep } from "./steps.js";
+import { BEGIN_STEP, beginResult, reuseResult, reuseStep } from "./steps.js";
 
 /** A time in which a node was at work in the workspace itself. `from` and `to` are positions in the journal. */
 export interface Stretch {
@@ -39,17 +39,13 @@ export interface Timeline {
 }
 
 /** `owner` is the journal's segment: each runner writes its own. */
-interface Opening {
-  readonly from: number;
-  readonly owner: unknown;
-  /** Unless the step's result has it. */
-  readonly before: string | undefined;
-}
-
 interface Place {
   readonly seq: number;
   readonly owner: unknown;
 }
+
+/** `before` is absent if the step's result has it. */
+type Opening = Place & { readonly before: string | undefined };
 
 /** The notes with which a task records that its process is about to start, under version 2 rules and version 1. */
 const OPENING_NOTES = ["openings", "before"];
@@ -97,8 +93,8 @@ class TimelineReader implements Timeline {
       const { from = seq, hasStretch = false } = this.tries.get(node) ?? {};
       if (!this.began.has(topNodeOf(node))) this.began.set(topNodeOf(node), seq);
       if (hasStretch || !before || !after) return;
-      const opening = { from: before === after ? seq : from, before };
-      this.add(node, opening, seq, after, reason === "outside-writes" ? [] : changed);
+      const own = reason === "outside-writes" ? [] : changed;
+      this.add(node, { from: before === after ? seq : from, to: seq, before, after, changed: own });
     }
   }
 
@@ -110,7 +106,7 @@ class TimelineReader implements Timeline {
       if (!event.late) this.reports.set(key, [...(this.reports.get(key) ?? []), event]);
     } else if (event.type === "step.noted" && OPENING_NOTES.includes(event.key) && !this.openings.has(key)) {
       const before = z.string().safeParse(await this.payloads.load(event.note)).data;
-      if (this.worksInPlace(nodeOfStep(event.step))) this.openings.set(key, { from: seq, owner, before });
+      if (this.worksInPlace(nodeOfStep(event.step))) this.openings.set(key, { seq, owner, before });
     } else if (event.type === "step.finished") {
       await this.finish(event.step, key, () => this.payloads.load(event.result), { seq, owner });
       this.steps.delete(key);
@@ -126,76 +122,58 @@ class TimelineReader implements Timeline {
     const node = nodeOfStep(step);
     const { from = place.seq, type } = this.steps.get(key) ?? {};
     const opening = this.openings.get(key);
-    if (opening) return this.finishAttempt(key, opening, await load(), place);
-    if (step === BEGIN_STEP) {
+    if (opening) {
+      const { footprint } = attemptSchema.safeParse(await load()).data ?? {};
+      const { start: before = opening.before, after, outside } = footprint ?? {};
+      if (before === undefined || after === undefined) return;
+      const seen = await this.witnessed(key, { before, after }, place.owner === opening.owner);
+      const changed = seen.filter((path) => !outside?.includes(path));
+      this.add(node, { from: opening.seq, to: place.seq, before, after, changed });
+    } else if (step === BEGIN_STEP) {
       const result = beginResult.parse(await load());
       if (result.start) this.beginning = result;
     } else if (type === reuseStep.name) {
       const { reused, before, after, restored } = reuseResult.parse(await load());
-      if (reused) this.add(node, { from, before }, place.seq, after, restored);
+      if (reused) this.add(node, { from, to: place.seq, before, after, changed: restored });
     } else if (type === worktreeMergeStep.name) {
       const { before, after, applied } = worktreeMergeStep.result.parse(await load());
       // It worked on the files as they were when its worktree was made.
       this.sighted.add(topNodeOf(node));
-      const merged = applied.map(({ path }) => path);
-      this.add(node, { from, before }, place.seq, after, merged);
+      this.add(node, { from, to: place.seq, before, after, changed: applied.map(({ path }) => path) });
     } else if (type === snapshotStep.name && this.worksInPlace(node)) {
       await this.aroundChild(step, key, snapshotStep.result.parse(await load()).tree, place);
     }
   }
 
   /** What was witnessed of a step. Where that is not on record, only a runner that saw both ends can vouch for a change. */
-  private async witnessed(steps: readonly string[], whole: TreePair, isOneOwner: boolean): Promise<string[]> {
-    const reported = steps.flatMap((key) => this.reports.get(key) ?? []);
-    const pairs = this.snapshots.rules.version > 1 || !isOneOwner ? reported : [whole];
+  private async witnessed(key: string, whole: TreePair, isOneOwner: boolean): Promise<string[]> {
+    const pairs = this.snapshots.rules.version > 1 || !isOneOwner ? (this.reports.get(key) ?? []) : [whole];
     const changed = new Set<string>();
     for (const { before, after } of pairs)
-      for (const path of await changedBetween(this.snapshots, before, after)) changed.add(path);
+      for (const path of await pathsBetween(this.snapshots, before, after)) changed.add(path);
     return [...changed];
-  }
-
-  private async finishAttempt(key: string, opening: Opening, value: unknown, { seq, owner }: Place): Promise<void> {
-    const { start: before = opening.before, after, outside } = attemptSchema.safeParse(value).data?.footprint ?? {};
-    if (before === undefined || after === undefined) return;
-    const changed = await this.witnessed([key], { before, after }, owner === opening.owner);
-    const own = changed.filter((path) => !outside?.includes(path));
-    this.add(nodeOfStep(key.slice(0, key.lastIndexOf("#"))), { from: opening.from, before }, seq, after, own);
   }
 
   /** A goal or a script has a snapshot step on either side. */
   private async aroundChild(step: string, key: string, tree: string, { seq, owner }: Place): Promise<void> {
     const node = nodeOfStep(step);
-    const { from, before, owner: opener } = this.openings.get(node) ?? {};
-    if (step.endsWith("~before")) this.openings.set(node, { from: seq, owner, before: tree });
+    const { seq: from, before, owner: opener } = this.openings.get(node) ?? {};
+    if (step.endsWith("~before")) this.openings.set(node, { seq, owner, before: tree });
     if (!step.endsWith("~after") || from === undefined || before === undefined) return;
     const hasStrayed = this.run.state.data.nodes[node]?.reason === "outside-writes";
-    const own = await this.witnessed([key.replace("~after#", "#")], { before, after: tree }, owner === opener);
-    this.add(node, { from, before }, seq, tree, hasStrayed ? [] : own);
+    const own = await this.witnessed(key.replace("~after#", "#"), { before, after: tree }, owner === opener);
+    this.add(node, { from, to: seq, before, after: tree, changed: hasStrayed ? [] : own });
   }
 
-  private add(
-    id: string,
-    opening: { readonly from: number; readonly before: string },
-    to: number,
-    after: string,
-    changed: readonly string[],
-  ): void {
-    const { from, before } = opening;
+  private add(id: string, stretch: Omit<Stretch, "node">): void {
+    const { from } = stretch;
     const node = topNodeOf(id);
     const current = this.tries.get(id);
     if (current) current.hasStretch = true;
     this.began.set(node, this.sighted.has(node) ? Math.min(from, this.began.get(node) ?? from) : from);
     this.sighted.add(node);
     const undeclared = (current?.holds === "shared" && this.find(id)?.kind === "run") || undefined;
-    this.stretches.push({
-      node,
-      from,
-      to,
-      before,
-      after,
-      undeclared,
-      changed: current?.holds === "read" ? [] : changed,
-    });
+    this.stretches.push({ ...stretch, node, undeclared, changed: current?.holds === "read" ? [] : stretch.changed });
   }
 }
 

@@ -1,11 +1,12 @@
-import { type Host, type Runtime, readSnapshots } from "@dogged/core";
+import { type Host, pathsBetween, type Runtime, readSnapshots } from "@dogged/core";
 import type { Drift } from "@dogged/dag-rerun-planner";
 import { hasCode } from "@dogged/errors";
 import type { Snapshots } from "@dogged/workspace";
+import type { DagData } from "../run/state.js";
 import type { StoredRun } from "./dag-run.js";
 import { afterRollback, editsOf, type TimedEdit } from "./history.js";
-import type { Edit, PlannedFiles } from "./inheritance.js";
-import { changedBetween } from "./steps.js";
+import type { Edit } from "./inheritance.js";
+import type { PlannedFiles } from "./steps.js";
 import { readTimeline, type Timeline } from "./stretches.js";
 
 /** What has happened to the files since a run began. */
@@ -42,14 +43,8 @@ async function deletedByHand(edits: readonly TimedEdit[], snapshots: Snapshots, 
   return deleted;
 }
 
-function driftIn(
-  edits: readonly TimedEdit[],
-  net: ReadonlySet<string>,
-  { began, stretches }: Timeline,
-  run: StoredRun,
-): Drift[] {
-  const { nodes: records } = run.state.data;
-  const looks = stretches.filter(({ node }) => records[node]?.status === "succeeded").map(({ from }) => from);
+function driftIn(edits: TimedEdit[], net: Set<string>, { began, stretches }: Timeline, data: DagData): Drift[] {
+  const looks = stretches.filter(({ node }) => data.nodes[node]?.status === "succeeded").map(({ from }) => from);
   const gone = withoutTrace(edits, net, looks);
   return edits.flatMap(({ nodes, paths, at }) => {
     if (nodes.length > 0) return [];
@@ -74,9 +69,9 @@ async function surveyOrThrow(runtime: Runtime, run: StoredRun): Promise<Survey> 
   if (!origin) return { drift: timeline.stretches.length > 0 ? null : [], history: inherited, files: undefined };
   if (origin.rulesOf !== id) snapshots = await readSnapshots(runtime.host, origin.rulesOf);
   const { tree } = await snapshots.take();
-  const differ = (from: string, to: string): Promise<string[]> => changedBetween(snapshots, from, to);
+  const differ = (from: string, to: string): Promise<string[]> => pathsBetween(snapshots, from, to);
   const edits = await editsOf(timeline.stretches, origin.tree, tree, differ);
-  const drift = driftIn(edits, new Set(await differ(origin.tree, tree)), timeline, run);
+  const drift = driftIn(edits, new Set(await differ(origin.tree, tree)), timeline, data);
   const deleted = await deletedByHand(edits, snapshots, tree);
   return {
     drift: drift.map((entry) => (deleted.has(entry.path) ? { ...entry, missing: true } : entry)),

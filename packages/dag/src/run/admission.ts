@@ -14,43 +14,24 @@ interface Waiter extends Resources {
 
 /** Waiters that want the same thing: the highest rank first, and within a rank in order of arrival. */
 class Line {
-  private readonly heap: { waiter: Waiter; arrival: number }[] = [];
-  private arrivals = 0;
+  /** Highest first. `served` of a rank's waiters have left the line. */
+  private readonly ranks: { rank: number; waiters: Waiter[]; served: number }[] = [];
 
   get first(): Waiter | undefined {
-    return this.heap[0]?.waiter;
+    const [top] = this.ranks;
+    return top?.waiters[top.served];
   }
 
   add(waiter: Waiter): void {
-    let at = this.heap.push({ waiter, arrival: this.arrivals++ }) - 1;
-    while (at > 0 && this.raise(at)) at = (at - 1) >> 1;
+    const at = this.ranks.findLastIndex(({ rank }) => rank >= waiter.rank);
+    const ahead = this.ranks[at];
+    if (ahead?.rank === waiter.rank) ahead.waiters.push(waiter);
+    else this.ranks.splice(at + 1, 0, { rank: waiter.rank, waiters: [waiter], served: 0 });
   }
 
   removeFirst(): void {
-    const last = this.heap.pop();
-    if (!last || this.heap.length === 0) return;
-    this.heap[0] = last;
-    for (let child = 1; ; child = 2 * child + 1) {
-      if (this.precedes(child + 1, child)) child++;
-      if (!this.raise(child)) return;
-    }
-  }
-
-  private precedes(first: number, second: number): boolean {
-    const a = this.heap[first];
-    const b = this.heap[second];
-    if (!a || !b) return false;
-    return a.waiter.rank === b.waiter.rank ? a.arrival < b.arrival : a.waiter.rank > b.waiter.rank;
-  }
-
-  /** Swaps an entry with its parent, if it should come before it. */
-  private raise(at: number): boolean {
-    const parent = (at - 1) >> 1;
-    const [lower, upper] = [this.heap[at], this.heap[parent]];
-    if (!lower || !upper || !this.precedes(at, parent)) return false;
-    this.heap[parent] = lower;
-    this.heap[at] = upper;
-    return true;
+    const [top] = this.ranks;
+    if (top && ++top.served === top.waiters.length) this.ranks.shift();
   }
 }
 

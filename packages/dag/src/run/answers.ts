@@ -1,4 +1,4 @@
-// What a workflow wants of a person, and how an answer reaches the node or the child run that asked.
+// What a workflow wants of a person, and how a person's command reaches the node or the child run that it is for.
 import {
   type Approval,
   type ChildRequests,
@@ -74,7 +74,7 @@ const refusal = (code: string, message: string, hint: string): Decision<never> =
   refused: { code, message, hint },
 });
 
-export function unknownNode({ id, data }: State, node: string): Decision<never> {
+function unknownNode({ id, data }: State, node: string): Decision<never> {
   const message = `Run ${id} has no node ${quote(node)}.${advice(node, Object.keys(data.nodes))}`;
   return refusal("unknown-node", message, `${PROGRAM} status ${id}`);
 }
@@ -84,7 +84,7 @@ function passOn(node: string, command: Command): Decision<DagEvent> {
 }
 
 /** `node` may be left out while only one child waits. */
-export function decideSend(state: State, { node: given, text }: Command): Decision<DagEvent> | undefined {
+function decideSend(state: State, { node: given, text }: Command): Decision<DagEvent> | undefined {
   const { id, data } = state;
   const waiting = childRequests(data, awaitsAnswer).map(([node]) => node);
   if (given === undefined && waiting.length === 0) return undefined;
@@ -111,11 +111,7 @@ export function decideSend(state: State, { node: given, text }: Command): Decisi
 }
 
 /** `approve` and `reject`. The id of a node whose script awaits one approval stands for that approval. */
-export function decideApprovals(
-  { id: runId, data }: State,
-  command: Command,
-  now: number,
-): Decision<DagEvent> | undefined {
+function decideApprovals({ id: runId, data }: State, command: Command, now: number): Decision<DagEvent> | undefined {
   const ofChildren = childApprovals(data);
   const [inside, another] = ofChildren.filter(({ node }) => parentOf(node) === command.node);
   const named = inside && !another ? { ...command, node: inside.node } : command;
@@ -125,4 +121,18 @@ export function decideApprovals(
   if (!approval) return decision;
   const node = parentOf(approval.node);
   return passOn(node, { ...command, node: approval.node.slice(node.length + 1), tree: approval.tree });
+}
+
+function decideCancel(state: State, node: string): Decision<DagEvent> {
+  const status = own(state.data.nodes, node)?.status;
+  if (!status) return unknownNode(state, node);
+  if (status === "cancelled") return { events: [] };
+  const hint = `${PROGRAM} status ${state.id}`;
+  if (isSettled(status)) return refusal("node-ended", `The node ${node} is over (${status}).`, hint);
+  return { events: [{ type: "node.cancelled", node }], wake: status === "awaiting-approval" || status === "blocked" };
+}
+
+export function decideCommand(state: State, command: Command, now: number): Decision<DagEvent> | undefined {
+  if (command.type === "cancel-node") return decideCancel(state, String(command.node));
+  return command.type === "send" ? decideSend(state, command) : decideApprovals(state, command, now);
 }

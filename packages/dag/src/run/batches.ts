@@ -3,13 +3,11 @@ import type { NodeResult } from "@dogged/core";
 import { coalesce } from "@dogged/scheduler";
 import { NodeTry } from "./node-try.js";
 
-type Results = Map<NodeTry, NodeResult | undefined>;
+type Results = Map<NodeTry, Promise<NodeResult | undefined>>;
 
 /** Gives nodes that are ready at the same moment, and have the same batch key, to their kind together. */
 export class Batches {
-  private gathering:
-    | { readonly nodes: NodeTry[]; readonly started: Promise<Map<NodeTry, Promise<Results>>> }
-    | undefined;
+  private gathering: { readonly nodes: NodeTry[]; readonly started: Promise<Results> } | undefined;
 
   /** `undefined` if the node is to run alone. */
   async join(node: NodeTry): Promise<NodeResult | undefined> {
@@ -17,32 +15,23 @@ export class Batches {
     if (!node.engine.run.input.coalesce || !node.node.batch || (startedAt !== undefined && !batch)) return undefined;
     this.gathering ??= { nodes: [], started: node.engine.working(setImmediate).then(() => this.start()) };
     this.gathering.nodes.push(node);
-    return (await (await this.gathering.started).get(node))?.get(node);
+    return (await this.gathering.started).get(node);
   }
 
-  private start(): Map<NodeTry, Promise<Results>> {
+  private start(): Results {
     const nodes = this.gathering?.nodes ?? [];
     this.gathering = undefined;
     const begun = nodes.filter(({ record }) => record.batch);
     const fresh = nodes.filter(({ record }) => !record.batch);
-    const batches = [
-      ...coalesce(begun, { key: ({ record }) => record.batch?.[0], bytes: () => 0 }),
-      ...coalesce(fresh, { key: (node) => node.batchKey(), bytes: (node) => node.size() }).filter(
-        ({ length }) => length > 1,
-      ),
-    ];
-    return new Map(
-      batches.flatMap((members) => {
-        const results = this.run(members);
-        return members.map((member) => [member, results] as const);
-      }),
-    );
+    const resumed = coalesce(begun, { key: ({ record }) => record.batch?.[0], bytes: () => 0 });
+    const formed = coalesce(fresh, { key: (node) => node.batchKey(), bytes: (node) => node.size() });
+    return new Map([...resumed, ...formed.filter(({ length }) => length > 1)].flatMap((members) => this.run(members)));
   }
 
   /** After a crash the members are those that had no result yet, and the call keeps the name of the first it had. */
-  private async run(members: readonly NodeTry[]): Promise<Results> {
+  private run(members: readonly NodeTry[]): [NodeTry, Promise<NodeResult | undefined>][] {
     const [first] = members;
-    if (!first) return new Map();
+    if (!first) return [];
     const { engine, resources } = first;
     const batch = [...(first.record.batch ?? members.map(({ id }) => id))];
     const [leadId = first.id] = batch;
@@ -53,7 +42,7 @@ export class Batches {
       const together = members.map((member) => ({ spec: member.node.spec, node: member }));
       return (await first.kind.runTogether?.(together, lead)) ?? [];
     };
-    const results = await engine.admitted(resources, rank, work, leadId).finally(() => engine.cancellable.delete(lead));
-    return new Map(members.map((member, index) => [member, results[index]]));
+    const results = engine.admitted(resources, rank, work, leadId).finally(() => engine.cancellable.delete(lead));
+    return members.map((member, index) => [member, results.then((all) => all[index])]);
   }
 }

@@ -13,24 +13,10 @@ import { beginRerun } from "../rerun/hooks.js";
 import { approvalsIn } from "./answers.js";
 import { Batches } from "./batches.js";
 import { type DagRun, Engine } from "./engine.js";
-import type { Frame } from "./frame.js";
+import { topFrame } from "./frame.js";
 import { runPass } from "./pass.js";
 import { warnOfDrift } from "./resume.js";
-import type { DagInput } from "./state.js";
 import { headline } from "./view.js";
-
-export function topFrame({ graph, args }: DagInput, run: { readonly id: string; readonly artifacts: string }): Frame {
-  return {
-    graph,
-    id: "",
-    outer: undefined,
-    variables: { args, run },
-    env: {},
-    writes: undefined,
-    guidance: [],
-    rank: 0,
-  };
-}
 
 function outcomeOf(result: NodeResult, run: DagRun): Outcome {
   const { state } = run;

@@ -9,6 +9,7 @@ import {
   nodeOfStep,
   own,
   parentOf,
+  withParents,
 } from "./state.js";
 
 export function initialData({ graph, reused = {}, lineage = [] }: DagInput): DagData {
@@ -25,12 +26,9 @@ function change(data: DagData, id: string, update: (record: NodeRecord) => void)
 
 /** The records of a node and of the groups around it. */
 function withGroups(data: DagData, id: string): NodeRecord[] {
-  const records: NodeRecord[] = [];
-  for (let at = id; at !== ""; at = parentOf(at)) {
-    const record = own(data.nodes, at);
-    if (record) records.push(record);
-  }
-  return records;
+  return withParents(id)
+    .map((at) => own(data.nodes, at))
+    .filter((record) => record !== undefined);
 }
 
 function stop(data: DagData, event: DagEventOf<"node.stopped">, at: number): void {
@@ -66,13 +64,8 @@ function cancel(data: DagData, chosen: (id: string) => boolean, at: number): voi
   for (const [id, record] of Object.entries(data.nodes)) {
     if (isSettled(record.status) || !chosen(id)) continue;
     const started = record.startedAt !== undefined;
-    const ending = {
-      status: started ? "cancelled" : "skipped",
-      reason: "cancelled",
-      message: undefined,
-      hint: undefined,
-    };
-    Object.assign(record, ending, started && { endedAt: at });
+    Object.assign(record, started ? { status: "cancelled", endedAt: at } : { status: "skipped" });
+    Object.assign(record, { reason: "cancelled", message: undefined, hint: undefined });
   }
   withdrawApprovals(data.approvals, at, chosen);
 }

@@ -1,7 +1,7 @@
 import type { ItemSlot } from "@dogged/core";
 import { type Lookup, valueAt } from "../expression/evaluate.js";
 import { type Graph, type GraphNode, hashOf } from "../graph.js";
-import { type DagData, type NodeRecord, own } from "./state.js";
+import { type DagData, type DagInput, type NodeRecord, own } from "./state.js";
 
 /** One pass of a graph: the whole workflow, or a group's body for one item or round. */
 export interface Frame {
@@ -9,15 +9,19 @@ export interface Frame {
   /** Empty for the whole workflow. */
   readonly id: string;
   /** Where a name that this frame lacks is looked up. */
-  readonly outer: Frame | undefined;
+  readonly outer?: Frame | undefined;
   readonly variables: Readonly<Record<string, unknown>>;
   /** What the groups around it pass down. `rank` is the length of the path that follows them. */
   readonly env: Readonly<Record<string, string>>;
-  readonly writes: readonly string[] | undefined;
+  readonly writes?: readonly string[] | undefined;
   readonly guidance: readonly string[];
   readonly rank: number;
   /** Inside an `each` with a `concurrency`. */
   readonly slot?: ItemSlot | undefined;
+}
+
+export function topFrame({ graph, args }: DagInput, run: { readonly id: string; readonly artifacts: string }): Frame {
+  return { graph, id: "", variables: { args, run }, env: {}, guidance: [], rank: 0 };
 }
 
 export function idIn({ id, graph }: Frame, node: string): string {

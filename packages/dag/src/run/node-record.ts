@@ -1,8 +1,18 @@
 import type { Command, Usage } from "@dogged/core";
 import { z } from "zod";
 
-export type NodeStatus =
-  "pending" | "running" | "succeeded" | "failed" | "skipped" | "cancelled" | "blocked" | "awaiting-approval";
+/** In the order in which a summary counts them. */
+export const NODE_STATUSES = [
+  "succeeded",
+  "failed",
+  "cancelled",
+  "skipped",
+  "blocked",
+  "awaiting-approval",
+  "running",
+  "pending",
+] as const;
+export type NodeStatus = (typeof NODE_STATUSES)[number];
 
 /** The workspace's snapshots around one stretch of a node's work. */
 export interface Span {

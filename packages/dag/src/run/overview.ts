@@ -9,7 +9,7 @@ import {
   table,
 } from "@dogged/core";
 import { approvalsIn, questionsIn } from "./answers.js";
-import type { DagData, DagEvent, NodeRecord } from "./state.js";
+import { type DagData, type NodeRecord, topNodeOf } from "./state.js";
 import { countNodes, firstLine } from "./view.js";
 
 const MOST_NODES = 40;
@@ -33,8 +33,7 @@ function rowOf([id, record]: [string, NodeRecord]): string[] {
 function nodesText(all: readonly [string, NodeRecord][]): string {
   const notable = all.length <= MOST_NODES ? all : all.filter(([, { status }]) => !ORDINARY.includes(status));
   const shown = (notable.length > 0 ? notable : all).slice(0, MOST_NODES);
-  const placeOf = (id: string): number => all.findIndex(([other]) => other === id.split("/", 1)[0]);
-  const places = new Map(shown.map(([id]) => [id, placeOf(id)]));
+  const places = new Map(shown.map(([id]) => [id, all.findIndex(([other]) => other === topNodeOf(id))]));
   const rows = shown.sort(([a], [b]) => (places.get(a) ?? 0) - (places.get(b) ?? 0)).map(rowOf);
   const rest = all.length - shown.length;
   return renderedText([...table(rows), ...(rest > 0 ? [`and ${rest} more: see --json`] : [])]);
@@ -46,7 +45,7 @@ export function overview({ data, outcome, parent, labels }: Readonly<RunState<Da
   const failed = all.flatMap(([id, { status, message = "" }]) =>
     status === "failed" ? `Node ${id} failed: ${firstLine(message)}` : [],
   );
-  const { output } = data;
+  const result = typeof data.output === "string" ? data.output : (JSON.stringify(data.output) ?? "");
   return {
     progress: `nodes: ${done.length}/${all.length}`,
     counts: countNodes(data),
@@ -58,18 +57,7 @@ export function overview({ data, outcome, parent, labels }: Readonly<RunState<Da
       { name: "why rerun", text: labels.rerunReason },
       { name: "nodes", text: nodesText(all) },
       { name: "failures", text: firstLines(failed), isResult: true },
-      {
-        name: "result",
-        text: clip(typeof output === "string" ? output : (JSON.stringify(output) ?? ""), 10_000),
-        isResult: true,
-      },
+      { name: "result", text: clip(result, 10_000), isResult: true },
     ],
   };
-}
-
-export function failedPart(
-  event: DagEvent,
-): { part: string; category?: string | undefined; message?: string | undefined } | undefined {
-  const hasFailed = event.type === "node.stopped" && event.status === "failed";
-  return hasFailed ? { part: event.node, category: event.reason, message: event.message } : undefined;
 }

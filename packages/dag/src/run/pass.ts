@@ -56,89 +56,58 @@ function runNodes(engine: Engine, batches: Batches, frame: Frame): Promise<Outco
   });
 }
 
-class FinishedPass implements Pass {
-  readonly result: NodeResult;
-  private readonly engine: Engine;
-  private readonly frame: Frame;
+function outputOf(engine: Engine, frame: Frame): unknown {
+  const of = (id: string): unknown => engine.recordOf(idIn(frame, id)).output ?? null;
+  if (frame.graph.single) return of("do");
+  return frame.id === "" ? undefined : Object.fromEntries(frame.graph.nodes.map(({ id }) => [id, of(id)]));
+}
 
-  constructor(engine: Engine, frame: Frame, waiting: Outcome | undefined) {
-    this.engine = engine;
-    this.frame = frame;
-    this.result = waiting ? { status: "waiting", outcome: waiting } : this.conclude();
-  }
-
-  nodes(): Record<string, unknown> {
-    return Object.fromEntries(this.frame.graph.nodes.map(({ id }) => [id, resultOf(this.recordOf(id))]));
-  }
-
-  feedback(): string {
-    const failed = this.frame.graph.nodes.filter(({ id }) => this.recordOf(id).status === "failed");
-    const room = Math.floor(LONGEST_FEEDBACK / failed.length);
-    const name = (id: string): string => (this.frame.graph.single ? "It" : id);
-    return failed
-      .map(({ id }) => `## ${name(id)} failed\n\n${clipTail(this.recordOf(id).message ?? "", room)}`)
-      .join("\n\n");
-  }
-
-  /** Where nodes write, their words are left out: an agent never says the same thing twice. */
-  fingerprint(): string {
-    const { nodes } = this.frame.graph;
-    const writes = nodes.some(({ workspace }) => workspace === "exclusive");
-    const facts = nodes.map(({ id }) => {
-      const { status, output, spans, changed } = this.recordOf(id);
-      return [status, spans?.at(-1)?.after ?? changed, writes ? null : output];
-    });
-    return hashOf(facts);
-  }
-
-  evaluate(expression: string): unknown {
-    return evaluate(parseBare(expression), lookupIn(this.frame, this.engine.data));
-  }
-
-  private recordOf(id: string): NodeRecord {
-    return this.engine.recordOf(idIn(this.frame, id));
-  }
-
-  private output(): unknown {
-    const { id, graph } = this.frame;
-    if (graph.single) return this.recordOf("do").output ?? null;
-    return id === ""
-      ? undefined
-      : Object.fromEntries(graph.nodes.map((node) => [node.id, this.recordOf(node.id).output ?? null]));
-  }
-
-  private conclude(): NodeResult {
-    const { frame } = this;
-    const unmet = frame.graph.nodes.map(({ id }) => idIn(frame, id)).filter((id) => !isMet(this.engine.recordOf(id)));
-    if (unmet.length === 0) {
-      try {
-        const { output } = frame.graph;
-        return {
-          status: "succeeded",
-          output: output ? render(output, lookupIn(frame, this.engine.data)) : this.output(),
-        };
-      } catch (error) {
-        return failureFrom(error);
-      }
+function conclude(engine: Engine, frame: Frame): NodeResult {
+  const { nodes, output: template, single } = frame.graph;
+  const output = outputOf(engine, frame);
+  const unmet = nodes.map(({ id }) => idIn(frame, id)).filter((id) => !isMet(engine.recordOf(id)));
+  if (unmet.length === 0) {
+    try {
+      return { status: "succeeded", output: template ? render(template, lookupIn(frame, engine.data)) : output };
+    } catch (error) {
+      return failureFrom(error);
     }
-    const failed = unmet.filter((id) => this.engine.recordOf(id).status !== "skipped");
-    const records = failed.map((id) => this.engine.recordOf(id));
-    const permanent = records.some(({ reason, details }) => details?.permanent || reason === "cancelled");
-    const { reason = "failed", message = "It was cancelled.", hint } = records[0] ?? {};
-    const alike = failed.filter((_, index) => records[index]?.message === records[0]?.message);
-    return {
-      ...{ status: "failed", reason, hint, output: this.output() },
-      message: `${listed(alike)}: ${message}`,
-      permanent,
-      passes: [frame.graph.single ? `${frame.id}/.` : frame.id],
-    };
   }
+  const failed = unmet.filter((id) => engine.recordOf(id).status !== "skipped");
+  const records = failed.map((id) => engine.recordOf(id));
+  const permanent = records.some(({ reason, details }) => details?.permanent || reason === "cancelled");
+  const { reason = "failed", message = "It was cancelled.", hint } = records[0] ?? {};
+  const alike = failed.filter((_, index) => records[index]?.message === records[0]?.message);
+  const passes = [single ? `${frame.id}/.` : frame.id];
+  return { status: "failed", reason, hint, output, message: `${listed(alike)}: ${message}`, permanent, passes };
 }
 
 export async function runPass(engine: Engine, batches: Batches, frame: Frame): Promise<Pass> {
+  const { nodes, single } = frame.graph;
   if (frame.id !== "") {
-    const nodes = frame.graph.nodes.map(({ id }) => idIn(frame, id)).filter((id) => !own(engine.data.nodes, id));
-    if (nodes.length > 0) engine.run.record({ type: "nodes.added", nodes });
+    const added = nodes.map(({ id }) => idIn(frame, id)).filter((id) => !own(engine.data.nodes, id));
+    if (added.length > 0) engine.run.record({ type: "nodes.added", nodes: added });
   }
-  return new FinishedPass(engine, frame, await runNodes(engine, batches, frame));
+  const outcome = await runNodes(engine, batches, frame);
+  const records = (): [string, NodeRecord][] => nodes.map(({ id }) => [id, engine.recordOf(idIn(frame, id))]);
+  return {
+    result: outcome ? { status: "waiting", outcome } : conclude(engine, frame),
+    nodes: () => Object.fromEntries(records().map(([id, record]) => [id, resultOf(record)])),
+    feedback(): string {
+      const failed = records().filter(([, { status }]) => status === "failed");
+      const room = Math.floor(LONGEST_FEEDBACK / failed.length);
+      return failed
+        .map(([id, { message = "" }]) => `## ${single ? "It" : id} failed\n\n${clipTail(message, room)}`)
+        .join("\n\n");
+    },
+    /** Where nodes write, their words are left out: an agent never says the same thing twice. */
+    fingerprint(): string {
+      const writes = nodes.some(({ workspace }) => workspace === "exclusive");
+      const facts = records().map(([, { status, output, spans, changed }]) => {
+        return [status, spans?.at(-1)?.after ?? changed, writes ? null : output];
+      });
+      return hashOf(facts);
+    },
+    evaluate: (expression) => evaluate(parseBare(expression), lookupIn(frame, engine.data)),
+  };
 }

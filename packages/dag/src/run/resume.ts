@@ -2,6 +2,7 @@ import { freshAttempt, type Host, listed, type ResumeRequest, type RunState, sna
 import { DoggedError, isDoggedError, PROGRAM } from "@dogged/errors";
 import { readSource } from "../file/source.js";
 import { hashOf } from "../graph.js";
+import { assertChildless } from "../rerun/rerun-lease.js";
 import { hasIdleChild } from "./answers.js";
 import type { DagRun } from "./engine.js";
 import { toReopen } from "./fold.js";
@@ -25,19 +26,15 @@ export async function resume(
   host: Host,
   input: DagInput,
 ): Promise<DagEvent[]> {
+  await assertChildless(host, state);
   const { id, outcome, data } = state;
   const events: DagEvent[] = [];
   const asked = Object.keys(amendments);
   if (asked.length > 0) {
     const nodes = Object.entries(data.nodes).flatMap(([node, record]) => (hasIdleChild(record) ? [node] : []));
     if (nodes.length === 0 || asked.some((name) => !GOAL_AMENDMENTS.includes(name))) {
-      throw new DoggedError(
-        "invalid-input",
-        `A DAG is resumed as it was frozen, so ${asked.join(" and ")} cannot change.`,
-        {
-          hint: `Edit the workflow, then: ${PROGRAM} rerun ${id}`,
-        },
-      );
+      const message = `A DAG is resumed as it was frozen, so ${asked.join(" and ")} cannot change.`;
+      throw new DoggedError("invalid-input", message, { hint: `Edit the workflow, then: ${PROGRAM} rerun ${id}` });
     }
     events.push({ type: "nodes.amended", nodes, amendments });
   }

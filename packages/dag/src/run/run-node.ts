@@ -21,6 +21,11 @@ export function failureFrom(error: unknown): NodeFailure {
   return { status: "failed", reason: code, message: messageOf(error), hint, permanent: true };
 }
 
+/** `result` as a failure, with all else that it tells. */
+function failing(result: NodeResult, reason: string, message: string, more?: Partial<NodeFailure>): NodeFailure {
+  return { ...result, ...more, status: "failed", reason, message };
+}
+
 /** For a kind that has no guard of its own. A reader is blamed only if nothing that may write ran beside it. */
 function judgeReader(result: NodeResult, { engine, record, id }: NodeTry): NodeResult {
   if (result.status !== "succeeded") return result;
@@ -33,13 +38,7 @@ function judgeReader(result: NodeResult, { engine, record, id }: NodeTry): NodeR
     return { ...result, changed: [] };
   }
   const message = `It may only read, but changed ${changed}. The changes were left in place.`;
-  return {
-    ...result,
-    status: "failed",
-    reason: "outside-writes",
-    message,
-    hint: "Give it `writes`, and a role that may write.",
-  };
+  return failing(result, "outside-writes", message, { hint: "Give it `writes`, and a role that may write." });
 }
 
 /** A change outside `writes` stays in the workspace, where a further try would take it for given and pass. */
@@ -63,27 +62,13 @@ function judge(given: NodeResult, attempt: NodeTry): NodeResult {
   if (json.length > LARGEST_OUTPUT) {
     const message = `Its output has ${json.length} characters; the limit is ${LARGEST_OUTPUT}.`;
     const hint = "Write large results to files.";
-    return {
-      ...result,
-      output: undefined,
-      status: "failed",
-      reason: "output-too-large",
-      message,
-      hint,
-      permanent: true,
-    };
+    return failing(result, "output-too-large", message, { output: undefined, hint, permanent: true });
   }
   // A copy, so that later nodes see what they would see after a resume.
   const output: unknown = JSON.parse(json);
   const lacking = node.strict && result.status === "succeeded" ? lackingEvidence(attempt.specs, output) : [];
   if (lacking.length === 0) return { ...result, output };
-  return {
-    ...result,
-    output,
-    status: "failed",
-    reason: "missing-evidence",
-    message: `No evidence was given for ${listed(lacking)}.`,
-  };
+  return failing(result, "missing-evidence", `No evidence was given for ${listed(lacking)}.`, { output });
 }
 
 /** Waits out the delay before a retry, to the same time however often it is paused. */
@@ -115,10 +100,7 @@ async function perform(attempt: NodeTry, batches: Batches): Promise<NodeResult |
   return frame.slot ? engine.inSlot(frame.slot, admitted) : admitted();
 }
 
-type Ending = Pick<
-  DagEventOf<"node.stopped">,
-  "status" | "reason" | "message" | "hint" | "allowed" | "passes" | "details"
->;
+type Ending = Omit<DagEventOf<"node.stopped">, "type" | "node">;
 
 function endingOf({ engine, node, record }: NodeTry, result: NodeResult | undefined): Ending {
   if (!result) return { status: "skipped", reason: "condition" };

@@ -109,3 +109,10 @@ export function nodeOfStep(step: string): string {
 export function parentOf(id: string): string {
   return id.slice(0, Math.max(0, id.lastIndexOf("/")));
 }
+
+/** `id` and all that lies around it, from the inside out. */
+export function withParents(id: string): string[] {
+  return id === "" ? [] : [id, ...withParents(parentOf(id))];
+}
+
+export const topNodeOf = (id: string): string => id.split("/", 1)[0] ?? id;

@@ -1,13 +1,10 @@
 import { clip, PROGRAM, type RunState, totalTokens } from "@dogged/core";
 import { approvalsIn, questionsIn } from "./answers.js";
-import type { DagData, DagEvent, NodeRecord, NodeStatus } from "./state.js";
+import { NODE_STATUSES } from "./node-record.js";
+import type { DagData, DagEvent, NodeRecord } from "./state.js";
 
 /** A node in `status`. */
-export interface NodeView {
-  readonly status: NodeStatus;
-  readonly reason?: string;
-  readonly message?: string;
-  readonly allowed?: true;
+export interface NodeView extends Readonly<Pick<NodeRecord, "status" | "reason" | "message" | "allowed" | "origin">> {
   /** Text is cut to 2,000 characters; the report has all of it. */
   readonly output?: unknown;
   readonly changed?: readonly string[];
@@ -15,20 +12,8 @@ export interface NodeView {
   readonly timeMs?: number;
   readonly tokens?: number;
   readonly cost?: number;
-  /** For a reused node, the run that did the work. */
-  readonly origin?: string;
 }
 
-const ORDER: readonly NodeStatus[] = [
-  "succeeded",
-  "failed",
-  "cancelled",
-  "skipped",
-  "blocked",
-  "awaiting-approval",
-  "running",
-  "pending",
-];
 const LONGEST_OUTPUT = 2000;
 const MOST_LINES = 12;
 
@@ -45,7 +30,7 @@ export function countNodes({ nodes }: Pick<DagData, "nodes">): Record<string, nu
 /** Such as `3 succeeded, 1 failed, 2 skipped`. */
 export function headline(data: Pick<DagData, "nodes">): string {
   const counts = countNodes(data);
-  return ORDER.flatMap((status) => (counts[status] ? `${counts[status]} ${status}` : [])).join(", ");
+  return NODE_STATUSES.flatMap((status) => (counts[status] ? `${counts[status]} ${status}` : [])).join(", ");
 }
 
 function nodeView(record: NodeRecord): NodeView {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { until, writeFiles } from "@dogged/testkit";
 import { expect, test } from "vitest";
 import { startRerun, waitThroughRecoveries, withRecovery } from "../../src/index.js";
-import { RecoveryLease } from "../../src/rerun/recovery-lease.js";
+import { RerunLease } from "../../src/rerun/rerun-lease.js";
 import { awaitFile } from "../project.js";
 import { AGENT, DAILY, failedDaily, family } from "./family.js";
 
@@ -37,7 +37,7 @@ test("a parent has one child, cannot resume after it, and stays taken when the c
 
 test("a plan takes no lease, and a rerun that is being staged keeps a resume out", async () => {
   const it = await failed();
-  const recovery = new RecoveryLease(it.runtime.host, await it.runtime.state("r"));
+  const recovery = new RerunLease(it.runtime.host, await it.runtime.state("r"));
   await it.plan();
   const { lease } = await recovery.tryAcquire();
   expect(lease.epoch).toBe(1);
