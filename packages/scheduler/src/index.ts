@@ -5,6 +5,6 @@ export { estimateTokens } from "./estimate-tokens.js";
 export { CycleError, type GraphNode } from "./graph.js";
 export { mapBounded } from "./map-bounded.js";
 export { createNestedSlots, type NestedSlots, type NestedSlotsOptions } from "./nested-slots.js";
-export { createReadyQueue, type ReadyQueue, type ReadyQueueOptions } from "./ready-queue.js";
+export { createReadyQueue, longestPaths, type ReadyQueue, type ReadyQueueOptions } from "./ready-queue.js";
 export { type Failure, type RetryOptions, retry } from "./retry.js";
 export { type AbortOptions, createSemaphore, type Release, type Semaphore } from "./semaphore.js";

@@ -25,20 +25,30 @@ export interface ReadyQueueOptions {
 const STATE_NAMES = ["waiting", "ready", "taken", "settled"];
 const [WAITING, READY, TAKEN, SETTLED] = [0, 1, 2, 3];
 
-/** A counting sort of the nodes by the longest path of unsettled nodes ahead. */
-function rankNodes(graph: Graph, states: Uint8Array): { rankOf: Int32Array; nodeAt: Int32Array } {
-  const count = states.length;
-  const heights = new Int32Array(count);
-  const ends = new Int32Array(count + 1);
-  for (let place = count - 1; place >= 0; place--) {
-    const node = at(graph.order, place);
+/** For each node, how many unsettled nodes lie on the longest path from it to the end. */
+function heightsOf(graph: Graph, states: Uint8Array): Int32Array {
+  const heights = new Int32Array(states.length);
+  for (const node of graph.order.toReversed()) {
     let ahead = 0;
     graph.forEachDependant(node, (dependant) => {
       ahead = Math.max(ahead, at(heights, dependant));
     });
     if (states[node] !== SETTLED) heights[node] = ahead + 1;
-    add(ends, at(heights, node), 1);
   }
+  return heights;
+}
+
+/** By id, how many nodes lie on the longest path from each to the end. It throws what `createReadyQueue` does. */
+export function longestPaths(nodes: readonly GraphNode[]): Map<string, number> {
+  const heights = heightsOf(buildGraph(nodes), new Uint8Array(nodes.length));
+  return new Map(nodes.map(({ id }, node) => [id, at(heights, node)]));
+}
+
+/** A counting sort of the nodes by their heights, the greatest first. */
+function rankNodes(heights: Int32Array): { rankOf: Int32Array; nodeAt: Int32Array } {
+  const count = heights.length;
+  const ends = new Int32Array(count + 1);
+  for (const height of heights) add(ends, height, 1);
   for (let height = count - 1; height >= 0; height--) add(ends, height, at(ends, height + 1));
   const rankOf = new Int32Array(count);
   const nodeAt = new Int32Array(count);
@@ -60,7 +70,7 @@ export function createReadyQueue<Node extends GraphNode>(
   const graph = buildGraph(nodes);
   const states = new Uint8Array(nodes.length);
   for (const id of done) states[graph.numberOf(id)] = SETTLED;
-  const { rankOf, nodeAt } = rankNodes(graph, states);
+  const { rankOf, nodeAt } = rankNodes(heightsOf(graph, states));
   const readyRanks = new RankSet(nodes.length);
   const unmet = new Int32Array(nodes.length);
   let ready = 0;
@@ -83,13 +93,9 @@ export function createReadyQueue<Node extends GraphNode>(
     const node = graph.numberOf(id);
     const state = states[node] as number;
     if (state >= least && state !== SETTLED) return node;
-    throw new DoggedError(
-      "invalid-state",
-      `Cannot ${verb} the node ${JSON.stringify(id)}: it is ${STATE_NAMES[state]}.`,
-      {
-        hint: "Take a node, then complete it, fail it or put it back, once.",
-      },
-    );
+    const message = `Cannot ${verb} the node ${JSON.stringify(id)}: it is ${STATE_NAMES[state]}.`;
+    const hint = "Take a node, then complete it, fail it or put it back, once.";
+    throw new DoggedError("invalid-state", message, { hint });
   };
 
   for (const node of graph.order) {

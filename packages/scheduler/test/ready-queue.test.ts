@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { CycleError, createReadyQueue } from "../src/index.js";
+import { CycleError, createReadyQueue, longestPaths } from "../src/index.js";
 
 const chain = (length) => Array.from({ length }, (_, n) => ({ id: `n${n}`, needs: n ? [`n${n - 1}`] : [] }));
 const coded = (code) => expect.objectContaining({ code });
@@ -103,4 +103,10 @@ it("agrees with a naive scheduler on random graphs", () => {
     }
   });
   fc.assert(property, { seed: 6, numRuns: 200 });
+});
+
+it("counts the nodes on the longest path from each node to the end", () => {
+  const nodes = [...chain(3), { id: "short", needs: ["n0"] }, { id: "alone" }];
+  expect(Object.fromEntries(longestPaths(nodes))).toEqual({ n0: 3, n1: 2, n2: 1, short: 1, alone: 1 });
+  expect(() => longestPaths([{ id: "a", needs: ["a"] }])).toThrow(CycleError);
 });
