@@ -28,34 +28,23 @@ export interface WorkflowPlan {
   readonly maxCalls: number | null;
 }
 
-function plannedNodes(graph: Graph, prefix: string, depth: number): PlannedNode[] {
+function* plannedNodes(graph: Graph, prefix: string, depth: number): Generator<PlannedNode> {
   const queue = createReadyQueue(graph.nodes);
-  const planned: PlannedNode[] = [];
   for (let stage = 1; queue.ready > 0; stage++) {
     for (const node of Array.from({ length: queue.ready }, () => queue.take())) {
       if (!node) continue;
       queue.complete(node.id);
       const { kind, needs = [], calls = 0, body } = node;
       const id = graph.single ? prefix.slice(0, -1) : prefix + node.id;
-      planned.push({
-        id,
-        kind,
-        stage,
-        depth,
-        needs,
-        workspace: node.isolate ? "worktree" : node.workspace,
-        if: node.if,
-        calls,
-      });
-      for (const inner of body ? plannedNodes(body, body.args ? `${id}/` : `${id}/*/`, depth + 1) : [])
-        planned.push(inner);
+      const workspace = node.isolate ? "worktree" : node.workspace;
+      yield { id, kind, stage, depth, needs, workspace, if: node.if, calls };
+      if (body) yield* plannedNodes(body, body.args ? `${id}/` : `${id}/*/`, depth + 1);
     }
   }
-  return planned;
 }
 
 export function planWorkflow({ name, file, graph }: Workflow): WorkflowPlan {
-  const nodes = plannedNodes(graph, "", 0);
+  const nodes = [...plannedNodes(graph, "", 0)];
   const calls = mostCalls(graph);
   const order = nodes.flatMap(({ id, depth }) => (depth === 0 ? [id] : []));
   return { name, file, order, nodes, maxCalls: calls === Infinity ? null : calls };

@@ -1,26 +1,19 @@
 import type { FieldPath } from "@dogged/core";
-import { isDoggedError } from "@dogged/errors";
 import { normalizePattern } from "@dogged/path-set";
 import type { CommonFields } from "../file/fields.js";
 import { quote } from "../file/problem.js";
 import type { GraphNode } from "../graph.js";
-import type { Compilation, Place } from "./context.js";
-import type { Report } from "./problems.js";
+import { type Place, reporterAt } from "./context.js";
+import { parsedAt, type Report } from "./problems.js";
 import type { References } from "./scope.js";
 
 type Common = Omit<GraphNode, "id" | "kind" | "definition" | "rank" | "workspace">;
 
 /** A pattern that holds a template is checked once it is rendered. */
 export function checkPatterns(patterns: readonly string[], at: FieldPath, report: Report): string[] {
-  return patterns.map((pattern, index) => {
-    try {
-      return pattern.includes("{{") ? pattern : normalizePattern(pattern);
-    } catch (error) {
-      if (!isDoggedError(error)) throw error;
-      report([...at, index], error.message);
-      return pattern;
-    }
-  });
+  return patterns.map((pattern, index) =>
+    pattern.includes("{{") ? pattern : (parsedAt([...at, index], report, () => normalizePattern(pattern)) ?? pattern),
+  );
 }
 
 export function checkEnv(env: Readonly<Record<string, string>>, references: References, report: Report): void {
@@ -30,11 +23,9 @@ export function checkEnv(env: Readonly<Record<string, string>>, references: Refe
   }
 }
 
-export async function freezeSpecs(
-  spec: NonNullable<CommonFields["spec"]>,
-  compilation: Compilation,
-  report: Report,
-): Promise<Common> {
+export async function freezeSpecs(spec: NonNullable<CommonFields["spec"]>, place: Place): Promise<Common> {
+  const { compilation } = place;
+  const report = reporterAt(place);
   const { files, strict } = Array.isArray(spec) ? { files: spec, strict: false } : spec;
   const specs: string[] = [];
   for (const file of files) {
@@ -51,12 +42,9 @@ export async function freezeSpecs(
 }
 
 /** The fields that every kind has, in their frozen form. */
-export function freezeCommon(
-  fields: CommonFields,
-  { inherited }: Place,
-  references: References,
-  report: Report,
-): Common {
+export function freezeCommon(fields: CommonFields, place: Place, references: References): Common {
+  const { inherited } = place;
+  const report = reporterAt(place);
   const { retry, isolate, env } = fields;
   const patterns = (key: "reads" | "writes"): string[] | undefined => {
     for (const [index, pattern] of fields[key]?.entries() ?? []) references.template([key, index], pattern);

@@ -35,6 +35,7 @@ export interface CompileOptions {
 
 /** Where in which file a graph or node stands, and what it gets from around it. */
 export interface Place {
+  readonly compilation: Compilation;
   readonly source: WorkflowSource;
   readonly path: FieldPath;
   /** The files being read, outermost first. */
@@ -44,11 +45,14 @@ export interface Place {
   readonly inherited: Pick<GraphNode, "writes" | "isolate" | "timeoutMs" | "specs">;
 }
 
+export function reporterAt({ compilation, source, path }: Place): Report {
+  return (at, message, excerpt) => compilation.problems.add({ source, path: [...path, ...at], message, excerpt });
+}
+
 /** Compiles the workflow, or checks the script, that the node at `place` names. */
 export type IncludeFile = (
   named: { readonly at: FieldPath; readonly file: string; readonly args: readonly string[] },
   place: Place,
-  compilation: Compilation,
 ) => Promise<{ graph?: Graph; script?: FrozenFile }>;
 
 /** What is shared while one workflow, and those it includes, are compiled. */
@@ -77,10 +81,6 @@ export class Compilation {
     this.kinds = new Map(host.registry.nodeKinds.map((kind) => [kind.name, kind]));
   }
 
-  reporter({ source, path }: Pick<Place, "source" | "path">): Report {
-    return (at, message, excerpt) => this.problems.add(source, [...path, ...at], message, excerpt);
-  }
-
   /** A fault in the node's own fields is a problem of the file; one in the run's choice of agent is thrown. */
   async profile(own: ProfileRequest, needs: AgentNeeds, place: Place): Promise<FrozenProfile> {
     const request = own.agent
@@ -96,7 +96,7 @@ export class Compilation {
       if (!isDoggedError(error)) throw error;
       const key = /role/.test(error.code) ? "role" : /skill/.test(error.code) ? "skills" : own.agent && "agent";
       if (!key) throw error;
-      this.reporter(place)([key], `${error.message} ${error.hint}`);
+      reporterAt(place)([key], `${error.message} ${error.hint}`);
       return undefined;
     }
   }

@@ -2,13 +2,13 @@ import { isDoggedError } from "@dogged/errors";
 import { type FileFields, fileFields, isMapping } from "../file/fields.js";
 import { MAX_NESTING } from "../file/limits.js";
 import { advice, InvalidWorkflowError, quote } from "../file/problem.js";
-import { findWorkflow, isScriptFile, parseSource, readSource, type WorkflowSource } from "../file/source.js";
+import { findWorkflow, isScriptFile, parseSource, readSource } from "../file/source.js";
 import { type Graph, hashOf } from "../graph.js";
 import { checkEnv } from "./common.js";
-import type { Compilation, IncludeFile, Place } from "./context.js";
+import { type Compilation, type IncludeFile, type Place, reporterAt } from "./context.js";
 import { compileGraph } from "./graph.js";
-import { reportIssues } from "./problems.js";
-import { References } from "./scope.js";
+import { type Report, reportIssues } from "./problems.js";
+import { referencesOf } from "./scope.js";
 
 export interface Argument {
   readonly name: string;
@@ -45,40 +45,31 @@ export function argumentProblems(declared: readonly Argument[], given: readonly 
 }
 
 /** Keys that begin with `x-` are free, as a place for YAML anchors. */
-function parseFields(raw: unknown, place: Place, compilation: Compilation): FileFields | undefined {
-  const report = compilation.reporter(place);
+function parseFields(raw: unknown, report: Report): FileFields | undefined {
   if (!isMapping(raw)) return void report([], "A workflow is a mapping with the key `nodes`.");
   const own = Object.fromEntries(Object.entries(raw).filter(([key]) => !key.startsWith("x-")));
   reportIssues(fileFields.safeParse(own).error?.issues ?? [], Object.keys(fileFields.shape), report);
   return fileFields.strip().safeParse(own).data;
 }
 
-export async function compileFile(
-  source: WorkflowSource,
-  around: Omit<Place, "source" | "path">,
-  compilation: Compilation,
-): Promise<CompiledFile | undefined> {
-  const top: Place = { ...around, source, path: [], files: [...around.files, source.shown] };
-  const parsed = parseFields(await parseSource(source), top, compilation);
+export async function compileFile(around: Omit<Place, "path">): Promise<CompiledFile | undefined> {
+  const { source, compilation } = around;
+  const top: Place = { ...around, path: [], files: [...around.files, source.shown] };
+  const report = reporterAt(top);
+  const parsed = parseFields(await parseSource(source), report);
   if (!parsed) return undefined;
   const { nodes, ...fields } = parsed;
-  const report = compilation.reporter(top);
   const args = argumentsOf(fields);
   const options = { args: args.map(({ name }) => name), variables: [] };
   const before = compilation.problems.count;
   const bare = { ...options, needs: new Map(), comesAfter: () => false };
-  checkEnv(fields.env ?? {}, new References({ scope: bare, uses: new Set() }, report), report);
+  checkEnv(fields.env ?? {}, referencesOf({ scope: bare }, report), report);
   const env = compilation.problems.count === before ? fields.env : undefined;
   const chosen = around.agent.agent ?? around.agent.agentCmd;
   const model = around.agent.model ?? (chosen && fields.agent && chosen !== fields.agent ? undefined : fields.model);
   const agent = { ...(chosen ? around.agent : { agent: fields.agent }), model };
-  const { graph, scope } = await compileGraph(
-    nodes,
-    { ...options, env },
-    { ...top, agent, path: ["nodes"] },
-    compilation,
-  );
-  if (fields.output) new References({ scope, uses: new Set() }, report).template(["output"], fields.output);
+  const { graph, scope } = await compileGraph(nodes, { ...options, env }, { ...top, agent, path: ["nodes"] });
+  if (fields.output) referencesOf({ scope }, report).template(["output"], fields.output);
   const defaults = Object.fromEntries(args.map((argument) => [argument.name, argument.default]));
   return { fields, args, graph: { ...graph, args: defaults, output: fields.output } };
 }
@@ -88,8 +79,9 @@ async function checkScript(file: string, { host, root }: Compilation): Promise<v
   await host.registry.runKind("script").prepare({ file, args: {} }, { id: "", root, artifacts: "", limits: {} }, host);
 }
 
-export const includeFile: IncludeFile = async ({ at, file, args }, place, compilation) => {
-  const report = compilation.reporter(place);
+export const includeFile: IncludeFile = async ({ at, file, args }, place) => {
+  const { compilation } = place;
+  const report = reporterAt(place);
   const { root } = compilation.host.project;
   try {
     const source = await readSource(findWorkflow(file, root, place.source.directory), root);
@@ -104,7 +96,7 @@ export const includeFile: IncludeFile = async ({ at, file, args }, place, compil
     } else if (place.depth > MAX_NESTING) {
       report(at, `Workflows may be nested ${MAX_NESTING} deep at most.`);
     } else {
-      const compiled = await compileFile(source, place, compilation);
+      const compiled = await compileFile({ ...place, source });
       for (const problem of compiled ? argumentProblems(compiled.args, args) : []) report(["args"], problem);
       if (compiled) return { graph: compiled.graph };
     }

@@ -1,12 +1,12 @@
-import { CycleError } from "@dogged/scheduler";
-import { isMapping } from "../file/fields.js";
+import { CycleError, longestPaths } from "@dogged/scheduler";
+import { isMapping, type Mapping } from "../file/fields.js";
 import { MAX_NESTING, MAX_NODES, TOO_MANY_NODES } from "../file/limits.js";
-import { advice, InvalidWorkflowError, quote } from "../file/problem.js";
+import { InvalidWorkflowError, quote } from "../file/problem.js";
 import type { GraphNode } from "../graph.js";
-import type { Compilation, Place } from "./context.js";
+import { ancestry } from "./ancestry.js";
+import { type Compilation, type Place, reporterAt } from "./context.js";
 import { type CompiledGraph, compileNode, type NodeSlot } from "./node.js";
-import { ancestry, rankNodes } from "./order.js";
-import type { Report } from "./problems.js";
+import { type Report, unknownNode } from "./problems.js";
 import type { Scope } from "./scope.js";
 
 interface GraphOptions extends Pick<Scope, "args" | "variables" | "outer">, Pick<NodeSlot, "env"> {
@@ -14,7 +14,7 @@ interface GraphOptions extends Pick<Scope, "args" | "variables" | "outer">, Pick
 }
 
 /** The needs that exist. Needs of the wrong type are reported with the node's other fields. */
-function needsOf(nodes: Record<string, unknown>, compilation: Compilation, report: Report): Map<string, string[]> {
+function needsOf(nodes: Mapping, compilation: Compilation, report: Report): Map<string, string[]> {
   const needs = new Map<string, string[]>();
   const ids = Object.keys(nodes);
   for (const id of ids) {
@@ -28,8 +28,7 @@ function needsOf(nodes: Record<string, unknown>, compilation: Compilation, repor
       if (entry === undefined || typeof entry === "object") continue;
       const need = String(entry);
       if (Object.hasOwn(nodes, need)) known.push(need);
-      else if (!compilation.problems.full)
-        report([id, "needs", index], `There is no node ${quote(need)}.${advice(need, ids)}`);
+      else if (!compilation.problems.full) report([id, "needs", index], unknownNode(need, ids));
     }
     needs.set(id, known.length > 1 ? [...new Set(known)] : known);
   }
@@ -38,7 +37,7 @@ function needsOf(nodes: Record<string, unknown>, compilation: Compilation, repor
 
 function ranksOf(needs: Map<string, string[]>, report: Report): Map<string, number> {
   try {
-    return rankNodes(needs);
+    return longestPaths(Array.from(needs, ([id, own]) => ({ id, needs: own })));
   } catch (error) {
     if (!(error instanceof CycleError)) throw error;
     report([error.path[0] ?? "", "needs"], `There is a cycle. ${error.message}`);
@@ -47,14 +46,10 @@ function ranksOf(needs: Map<string, string[]>, report: Report): Map<string, numb
 }
 
 /** `place` is that of the mapping of nodes. */
-export async function compileGraph(
-  raw: Record<string, unknown>,
-  options: GraphOptions,
-  place: Place,
-  compilation: Compilation,
-): Promise<CompiledGraph> {
+export async function compileGraph(raw: Mapping, options: GraphOptions, place: Place): Promise<CompiledGraph> {
   const { args, variables, outer, env, single } = options;
-  const report = compilation.reporter(place);
+  const { compilation } = place;
+  const report = reporterAt(place);
   const size = Object.keys(raw).length;
   compilation.nodes += size;
   if (compilation.nodes > MAX_NODES) {
@@ -68,22 +63,22 @@ export async function compileGraph(
   for (const id of needs.keys()) {
     if (compilation.problems.full) break;
     const slot = { id, rank: ranks.get(id) ?? 1, scope, env, compileBody };
-    const node = await compileNode(raw[id], slot, { ...place, path: [...place.path, id] }, compilation);
+    const node = await compileNode(raw[id], slot, { ...place, path: [...place.path, id] });
     if (node) nodes.push(node);
   }
   return { graph: { nodes, single }, scope };
 }
 
 /** The body of a group: the mapping under `nodes`, or the one node under `do`. */
-const compileBody: NodeSlot["compileBody"] = async (group, variables, outer, place, compilation) => {
-  const report = compilation.reporter(place);
+const compileBody: NodeSlot["compileBody"] = (group, variables, outer, place) => {
+  const report = reporterAt(place);
   const options = { args: outer.scope.args, variables, outer };
   if (place.depth > MAX_NESTING) return void report([], `Groups may be nested ${MAX_NESTING} deep at most.`);
   if (group.do !== undefined && group.nodes === undefined) {
-    return compileGraph({ do: group.do }, { ...options, single: true }, place, compilation);
+    return compileGraph({ do: group.do }, { ...options, single: true }, place);
   }
   if (group.do === undefined && isMapping(group.nodes)) {
-    return compileGraph(group.nodes, options, { ...place, path: [...place.path, "nodes"] }, compilation);
+    return compileGraph(group.nodes, options, { ...place, path: [...place.path, "nodes"] });
   }
   return void report([], "A group needs either `do`, with one node, or `nodes`, with several.");
 };

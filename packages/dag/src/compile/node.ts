@@ -1,16 +1,16 @@
 import { type NodeKind, type PrepareContext, suggest, type WorkspaceUse } from "@dogged/core";
-import { commonFields, commonFieldsIn, isMapping, texts } from "../file/fields.js";
+import { commonFields, commonFieldsIn, isMapping, type Mapping, texts } from "../file/fields.js";
 import { quote } from "../file/problem.js";
 import { type Graph, type GraphNode, hashOf, mostCalls } from "../graph.js";
 import { freezeCommon, freezeSpecs } from "./common.js";
-import type { Compilation, Place } from "./context.js";
+import { type Compilation, type Place, reporterAt } from "./context.js";
 import { type Report, reportIssues, unknownKey } from "./problems.js";
-import { type Reader, References, type Scope } from "./scope.js";
+import { type Reader, referencesOf, type Scope } from "./scope.js";
 
 const COMMON_KEYS = Object.keys(commonFields.shape);
 const USES: readonly WorkspaceUse[] = ["exclusive", "shared", "read"];
 
-function kindOf(raw: Record<string, unknown>, { kinds }: Compilation, report: Report): NodeKind | undefined {
+function kindOf(raw: Mapping, { kinds }: Compilation, report: Report): NodeKind | undefined {
   const keys = Object.keys(raw);
   const [first, second] = keys.filter((key) => kinds.has(key));
   if (first && !second) return kinds.get(first);
@@ -26,7 +26,7 @@ function kindOf(raw: Record<string, unknown>, { kinds }: Compilation, report: Re
   return undefined;
 }
 
-function checkKeys(raw: Record<string, unknown>, kind: NodeKind, { kinds }: Compilation, report: Report): void {
+function checkKeys(raw: Mapping, kind: NodeKind, { kinds }: Compilation, report: Report): void {
   for (const key of Object.keys(raw)) {
     if (Object.hasOwn(kind.fields.shape, key) || COMMON_KEYS.includes(key)) continue;
     const takers = [...kinds.values()].filter(({ fields }) => Object.hasOwn(fields.shape, key)).map(({ name }) => name);
@@ -48,23 +48,18 @@ export interface NodeSlot {
   readonly env?: Readonly<Record<string, string>> | undefined;
   /** A group holds a graph, so whoever compiles graphs passes this in. */
   compileBody(
-    group: Record<string, unknown>,
+    group: Mapping,
     variables: readonly string[],
     outer: Reader,
     place: Place,
-    compilation: Compilation,
-  ): Promise<CompiledGraph | undefined>;
+  ): Promise<CompiledGraph> | undefined;
 }
 
 /** `undefined` if its problems leave nothing to go on with. */
-export async function compileNode(
-  raw: unknown,
-  slot: NodeSlot,
-  place: Place,
-  compilation: Compilation,
-): Promise<GraphNode | undefined> {
+export async function compileNode(raw: unknown, slot: NodeSlot, place: Place): Promise<GraphNode | undefined> {
   const { id, rank, scope, compileBody } = slot;
-  const report = compilation.reporter(place);
+  const { compilation } = place;
+  const report = reporterAt(place);
   if (!isMapping(raw)) return void report([], `The node ${quote(id)} must be a mapping, such as { run: npm test }.`);
   const kind = kindOf(raw, compilation, report);
   if (!kind) return undefined;
@@ -73,11 +68,11 @@ export async function compileNode(
   reportIssues([...(shared.error?.issues ?? []), ...(own.error?.issues ?? [])], [], report);
   if (!shared.success || !own.success) return undefined;
 
-  const reader: Reader = { scope, id, uses: new Set() };
-  const references = new References(reader, report);
+  const reader = { scope, id, uses: new Set<string>() };
+  const references = referencesOf(reader, report);
   const fields = slot.env ? { ...shared.data, env: { ...slot.env, ...shared.data.env } } : shared.data;
-  const common = freezeCommon(fields, place, references, report);
-  if (fields.spec) Object.assign(common, await freezeSpecs(fields.spec, compilation, report));
+  const common = freezeCommon(fields, place, references);
+  if (fields.spec) Object.assign(common, await freezeSpecs(fields.spec, place));
   const { isolate, timeoutMs, writes = place.inherited.writes, specs = place.inherited.specs } = common;
   const inside: Place = { ...place, depth: place.depth + 1, inherited: { writes, isolate, timeoutMs, specs } };
   let body: Graph | undefined;
@@ -88,19 +83,19 @@ export async function compileNode(
     writes,
     isolated: isolate !== undefined,
     problem: report,
-    template: (at, text) => references.template(at, text),
-    command: (at, text) => references.command(at, text),
+    template: references.template,
+    command: references.command,
     expression(at, text, inBody): void {
       if (!inBody) references.expression(at, text);
-      else if (bodyScope) new References({ scope: bodyScope, uses: new Set() }, report).expression(at, text);
+      else if (bodyScope) referencesOf({ scope: bodyScope }, report).expression(at, text);
     },
     profile: (request, needs = {}) => compilation.profile(request, needs, place),
     async body(variables): Promise<number> {
-      ({ graph: body, scope: bodyScope } = (await compileBody(raw, variables, reader, inside, compilation)) ?? {});
+      ({ graph: body, scope: bodyScope } = (await compileBody(raw, variables, reader, inside)) ?? {});
       return body ? mostCalls(body) : 0;
     },
     async include(at, file, args): ReturnType<PrepareContext["include"]> {
-      const { graph, script } = await compilation.includeFile({ at, file, args }, inside, compilation);
+      const { graph, script } = await compilation.includeFile({ at, file, args }, inside);
       body = graph;
       return script ? { calls: Infinity, script } : { calls: graph ? mostCalls(graph) : 0 };
     },

@@ -1,7 +1,10 @@
 import type { FieldPath } from "@dogged/core";
+import { isDoggedError } from "@dogged/errors";
 import type { z } from "zod";
 import { advice, InvalidWorkflowError, MOST_PROBLEMS, type Problem, quote } from "../file/problem.js";
 import { parseAsYaml, type WorkflowSource } from "../file/source.js";
+
+type Issue = z.core.$ZodIssue;
 
 interface Found {
   readonly source: WorkflowSource;
@@ -24,8 +27,8 @@ export class Problems {
     return this.count >= MOST_PROBLEMS;
   }
 
-  add(source: WorkflowSource, path: FieldPath, message: string, excerpt?: string): void {
-    if (!this.full) this.found.push({ source, path, message, excerpt });
+  add(found: Found): void {
+    if (!this.full) this.found.push(found);
   }
 
   addPlaced(problems: readonly Problem[]): void {
@@ -38,20 +41,25 @@ export class Problems {
     for (const source of new Set(this.found.map((found) => found.source))) {
       const { locate } = await parseAsYaml(source);
       const own = this.found.filter((found) => found.source === source);
-      const located = own.map(({ path, message, excerpt }) => ({
-        file: source.shown,
-        ...locate(path, excerpt),
-        message,
-      }));
+      const located = own.map(({ path, message, excerpt }) => locate(path, message, excerpt));
       problems.push(...located.sort((a, b) => a.line - b.line || a.column - b.column));
     }
-    throw new InvalidWorkflowError([
-      ...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values(),
-    ]);
+    const distinct = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
+    throw new InvalidWorkflowError([...distinct.values()]);
   }
 }
 
 export type Report = (at: FieldPath, message: string, excerpt?: string) => void;
+
+/** The value of `parse`, or `undefined` once its refusal has been reported at `at`. */
+export function parsedAt<Value>(at: FieldPath, report: Report, parse: () => Value): Value | undefined {
+  try {
+    return parse();
+  } catch (error) {
+    if (!isDoggedError(error)) throw error;
+    return void report(at, error.message);
+  }
+}
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   string: "text",
@@ -66,7 +74,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 /** The keys of the mappings inside fields. */
 const INNER_KEYS = ["times", "delay", "setup", "copy", "files", "strict", "required", "default", "description"];
 
-function complaint(issue: z.core.$ZodIssue): string {
+function complaint(issue: Issue): string {
   if (issue.message.startsWith("must ")) return issue.message;
   if (issue.code === "invalid_type") return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
   if (issue.code === "invalid_value") return `must be ${issue.values.join(" or ")}`;
@@ -76,21 +84,16 @@ function complaint(issue: z.core.$ZodIssue): string {
 }
 
 /** The branch of a union that the value was meant for: the one that does not refuse its very type. */
-function meantBranch(issue: z.core.$ZodIssue): z.core.$ZodIssue[] | undefined {
+function meantBranch(issue: Issue): Issue[] | undefined {
   if (issue.code !== "invalid_union") return undefined;
-  const refusesType = (inner: z.core.$ZodIssue): boolean =>
+  const refusesType = (inner: Issue): boolean =>
     inner.path.length === 0 &&
     (inner.code === "invalid_type" || (inner.code === "invalid_union" && !meantBranch(inner)));
   return issue.errors.find((branch) => !branch.some(refusesType));
 }
 
 /** `keys` are those that the outermost mapping may have. */
-export function reportIssues(
-  issues: readonly z.core.$ZodIssue[],
-  keys: readonly string[],
-  report: Report,
-  at: FieldPath = [],
-): void {
+export function reportIssues(issues: Issue[], keys: readonly string[], report: Report, at: FieldPath = []): void {
   for (const issue of issues) {
     const path = [...at, ...issue.path.map(String)];
     const branch = meantBranch(issue);
@@ -102,3 +105,6 @@ export function reportIssues(
 
 export const unknownKey = (key: string, keys: Iterable<string>): string =>
   `Unknown key ${quote(key)}.${advice(key, keys)}`;
+
+export const unknownNode = (id: string, ids: Iterable<string>): string =>
+  `There is no node ${quote(id)}.${advice(id, ids)}`;

@@ -1,10 +1,9 @@
 import type { FieldPath } from "@dogged/core";
-import { isDoggedError } from "@dogged/errors";
 import { type Expression, partsOf } from "../expression/parse.js";
 import { parseBare, parseTemplate } from "../expression/template.js";
 import { FUNCTIONS } from "../expression/values.js";
 import { advice, quote } from "../file/problem.js";
-import type { Report } from "./problems.js";
+import { parsedAt, type Report, unknownNode } from "./problems.js";
 
 const NODE_FIELDS: readonly string[] = ["output", "status", "reason", "message", "changed"];
 const STATUSES = ["succeeded", "failed", "skipped", "cancelled"];
@@ -25,7 +24,7 @@ export interface Scope {
 export interface Reader {
   readonly scope: Scope;
   readonly id?: string | undefined;
-  readonly uses: Set<string>;
+  readonly uses?: Set<string>;
 }
 
 function fieldProblem(path: readonly string[], depth: number, fields: readonly string[]): string | undefined {
@@ -40,7 +39,7 @@ function referenceProblem(path: readonly string[], reader: Reader): string | und
   const candidates: Iterable<string>[] = [];
   for (let at: Reader | undefined = reader; at; at = at.scope.outer) {
     const { scope, id } = at;
-    at.uses.add(path.slice(0, root === "nodes" ? 3 : root === "args" || root === "run" ? 2 : 1).join("."));
+    at.uses?.add(path.slice(0, root === "nodes" ? 3 : root === "args" || root === "run" ? 2 : 1).join("."));
     if (scope.variables.includes(root)) return root === "previous" ? previousProblem(path, scope) : undefined;
     if (root === "nodes" && scope.needs.has(name)) {
       if (id === undefined || scope.comesAfter(id, name)) return fieldProblem(path, 2, NODE_FIELDS);
@@ -50,21 +49,17 @@ function referenceProblem(path: readonly string[], reader: Reader): string | und
     candidates.push(root === "nodes" ? scope.needs.keys() : scope.variables);
   }
   const known = (): string[] => candidates.flatMap((names) => [...names]);
-  if (root === "nodes") return `There is no node ${quote(name)}.${advice(name, known())}`;
+  if (root === "nodes") return unknownNode(name, known());
   if (root === "run") return fieldProblem(path, 1, RUN_FIELDS);
   if (root !== "args") return `Unknown name ${quote(root)}.${advice(root, ["args", "nodes", "run", ...known()])}`;
-  const { args } = reader.scope;
-  return args.includes(name)
-    ? undefined
-    : `No argument ${quote(name)} is declared under \`args\`.${advice(name, args)}`;
+  if (reader.scope.args.includes(name)) return undefined;
+  return `No argument ${quote(name)} is declared under \`args\`.${advice(name, reader.scope.args)}`;
 }
 
 function previousProblem(path: readonly string[], { needs }: Scope): string | undefined {
   const name = path[1];
   if (name === undefined) return undefined;
-  return needs.has(name)
-    ? fieldProblem(path, 2, NODE_FIELDS)
-    : `There is no node ${quote(name)}.${advice(name, needs.keys())}`;
+  return needs.has(name) ? fieldProblem(path, 2, NODE_FIELDS) : unknownNode(name, needs.keys());
 }
 
 /** A comparison with a status that does not exist never holds, and would skip its node without a word. */
@@ -78,7 +73,8 @@ function statusProblem(reference: Expression, value: Expression): string | undef
 
 function problemOf(part: Expression, reader: Reader): string | undefined {
   if (part.type === "binary" && (part.operator === "==" || part.operator === "!=")) {
-    return statusProblem(part.left, part.right) ?? statusProblem(part.right, part.left);
+    const [left, right] = part.operands;
+    return statusProblem(left, right) ?? statusProblem(right, left);
   }
   if (part.type === "path") return referenceProblem(part.path, reader);
   if (part.type !== "call") return undefined;
@@ -88,67 +84,49 @@ function problemOf(part: Expression, reader: Reader): string | undefined {
 }
 
 /** Checks the texts of one node. */
-export class References {
-  private readonly reader: Reader;
-  private readonly report: Report;
+export type References = Record<"template" | "expression" | "command", (at: FieldPath, text: string) => void>;
 
-  constructor(reader: Reader, report: Report) {
-    this.reader = reader;
-    this.report = report;
+/** Braces that name nothing of the workflow's, as in `--format '{{.Id}}'`, are the command's own. */
+function templateInCommand(text: string, reader: Reader): string | undefined {
+  if (!text.includes("{{")) return undefined;
+  const names = new Set(["item", "index", "round"]);
+  for (let at: Reader | undefined = reader; at; at = at.scope.outer) {
+    for (const name of at.scope.variables) names.add(name);
   }
+  const isOurs = (inner: string): boolean =>
+    /(?<![\w.$])(?:args|nodes|run|previous)[.[]/.test(inner) ||
+    (inner.match(/(?<![\w.$])[A-Za-z_][\w-]*/g) ?? []).some((word) => names.has(word));
+  return text.match(/\{\{[^{}]*\}\}/g)?.find(isOurs);
+}
 
-  template(at: FieldPath, text: string): void {
-    this.noteArtifacts(text);
-    for (const part of this.parsed(at, () => parseTemplate(text)) ?? []) {
-      if (typeof part !== "string") this.check(at, part.expression, part.source);
-    }
-  }
-
-  expression(at: FieldPath, text: string): void {
-    const expression = this.parsed(at, () => parseBare(text));
-    if (expression) this.check(at, expression, text);
-  }
-
-  /** Braces that name nothing of the workflow's, as in `--format '{{.Id}}'`, are the command's own. */
-  command(at: FieldPath, text: string): void {
-    this.noteArtifacts(text);
-    if (!text.includes("{{")) return;
-    const names = new Set(["item", "index", "round"]);
-    for (let at: Reader | undefined = this.reader; at; at = at.scope.outer) {
-      for (const name of at.scope.variables) names.add(name);
-    }
-    const isOurs = (inner: string): boolean =>
-      /(?<![\w.$])(?:args|nodes|run|previous)[.[]/.test(inner) ||
-      (inner.match(/(?<![\w.$])[A-Za-z_][\w-]*/g) ?? []).some((word) => names.has(word));
-    const found = text.match(/\{\{[^{}]*\}\}/g)?.find(isOurs);
-    if (!found) return;
-    const form = `env: { VALUE: ${JSON.stringify(found)} }`;
-    this.report(
-      at,
-      `A command takes no template, as the value would run as shell text. Add ${form} and use "$VALUE".`,
-      found,
-    );
-  }
-
+export function referencesOf(reader: Reader, report: Report): References {
   /** The variable names the same folder as `run.artifacts`, which a rerun does not inherit. */
-  private noteArtifacts(text: string): void {
-    if (text.includes("DOGGED_ARTIFACTS")) referenceProblem(["run", "artifacts"], this.reader);
-  }
-
-  private check(at: FieldPath, expression: Expression, excerpt: string): void {
+  const noteArtifacts = (text: string): void => {
+    if (text.includes("DOGGED_ARTIFACTS")) referenceProblem(["run", "artifacts"], reader);
+  };
+  const check = (at: FieldPath, expression: Expression, excerpt: string): void => {
     for (const part of partsOf(expression)) {
-      const problem = problemOf(part, this.reader);
-      if (problem) this.report(at, problem, excerpt);
+      const problem = problemOf(part, reader);
+      if (problem) report(at, problem, excerpt);
     }
-  }
-
-  private parsed<Value>(at: FieldPath, parse: () => Value): Value | undefined {
-    try {
-      return parse();
-    } catch (error) {
-      if (!isDoggedError(error)) throw error;
-      this.report(at, error.message);
-      return undefined;
-    }
-  }
+  };
+  return {
+    template(at, text): void {
+      noteArtifacts(text);
+      for (const part of parsedAt(at, report, () => parseTemplate(text)) ?? []) {
+        if (typeof part !== "string") check(at, part.expression, part.source);
+      }
+    },
+    expression(at, text): void {
+      const expression = parsedAt(at, report, () => parseBare(text));
+      if (expression) check(at, expression, text);
+    },
+    command(at, text): void {
+      noteArtifacts(text);
+      const found = templateInCommand(text, reader);
+      if (!found) return;
+      const fix = `Add env: { VALUE: ${JSON.stringify(found)} } and use "$VALUE".`;
+      report(at, `A command takes no template, as the value would run as shell text. ${fix}`, found);
+    },
+  };
 }

@@ -22,30 +22,22 @@ export async function compileWorkflow(
   const { root } = host.project;
   const source = await readSource(findWorkflow(fileOrName, root), root);
   const compilation = new Compilation(host, options, includeFile);
-  const around = { files: [], depth: 0, agent: options.agent ?? {}, inherited: {} };
-  const compiled = await compileFile(source, around, compilation).finally(() => compilation.problems.throwIfAny());
+  const place = { compilation, source, files: [], depth: 0, agent: options.agent ?? {}, inherited: {} };
+  const compiled = await compileFile(place).finally(() => compilation.problems.throwIfAny());
   if (!compiled) throw new Error(`${source.shown} was not compiled, though it has no problem.`);
-  const {
-    name = source.name,
-    description,
-    concurrency = DEFAULT_CONCURRENCY,
-    coalesce = false,
-    recover = 0,
-  } = compiled.fields;
-  const { profiles, specs, warnings } = compilation;
-  const { graph, args } = compiled;
+  const { graph, args, fields } = compiled;
   const workflow = {
-    name,
-    description,
+    name: fields.name ?? source.name,
+    description: fields.description,
     file: source.file,
     hash: hashOf(source.text),
     sources: [source.file, ...compilation.included],
     graph,
-    concurrency,
-    coalesce,
-    recover,
-    profiles,
-    specs,
+    concurrency: fields.concurrency ?? DEFAULT_CONCURRENCY,
+    coalesce: fields.coalesce ?? false,
+    recover: fields.recover ?? 0,
+    profiles: compilation.profiles,
+    specs: compilation.specs,
   };
-  return { workflow, args, warnings: [...warnings, ...unmatchedIn(graph, compilation)] };
+  return { workflow, args, warnings: [...compilation.warnings, ...unmatchedIn(graph, compilation)] };
 }

@@ -21,38 +21,30 @@ function difference(a: unknown, b: unknown): number {
   return left === "" || right === "" ? Number.NaN : Number(left) - Number(right);
 }
 
-function apply(operator: Operator, left: unknown, right: () => unknown): unknown {
-  switch (operator) {
-    case "||":
-      return isTrue(left) ? left : right();
-    case "&&":
-      return isTrue(left) ? right() : left;
-    case "==":
-      return isEqual(left, right());
-    case "!=":
-      return !isEqual(left, right());
-    case "<":
-      return difference(left, right()) < 0;
-    case "<=":
-      return difference(left, right()) <= 0;
-    case ">":
-      return difference(left, right()) > 0;
-    case ">=":
-      return difference(left, right()) >= 0;
-  }
-}
+/** The right side is worked out only if it is needed. */
+const OPERATORS: Readonly<Record<Operator, (left: unknown, right: () => unknown) => unknown>> = {
+  "||": (left, right) => (isTrue(left) ? left : right()),
+  "&&": (left, right) => (isTrue(left) ? right() : left),
+  "==": (left, right) => isEqual(left, right()),
+  "!=": (left, right) => !isEqual(left, right()),
+  "<": (left, right) => difference(left, right()) < 0,
+  "<=": (left, right) => difference(left, right()) <= 0,
+  ">": (left, right) => difference(left, right()) > 0,
+  ">=": (left, right) => difference(left, right()) >= 0,
+};
 
 export function evaluate(expression: Expression, lookup: Lookup): unknown {
+  const of = (operand: Expression): unknown => evaluate(operand, lookup);
   switch (expression.type) {
     case "literal":
       return expression.value;
     case "path":
       return lookup(expression.path);
     case "not":
-      return !isTrue(evaluate(expression.operand, lookup));
+      return !isTrue(of(expression.operands[0]));
     case "binary":
-      return apply(expression.operator, evaluate(expression.left, lookup), () => evaluate(expression.right, lookup));
+      return OPERATORS[expression.operator](of(expression.operands[0]), () => of(expression.operands[1]));
     case "call":
-      return FUNCTIONS.get(expression.name)?.(...expression.operands.map((operand) => evaluate(operand, lookup)));
+      return FUNCTIONS.get(expression.name)?.(...expression.operands.map(of));
   }
 }

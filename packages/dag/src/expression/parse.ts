@@ -5,8 +5,8 @@ export type Operator = "||" | "&&" | "==" | "!=" | "<" | "<=" | ">" | ">=";
 export type Expression =
   | { readonly type: "literal"; readonly value: string | number | boolean | null }
   | { readonly type: "path"; readonly path: readonly string[] }
-  | { readonly type: "not"; readonly operand: Expression }
-  | { readonly type: "binary"; readonly operator: Operator; readonly left: Expression; readonly right: Expression }
+  | { readonly type: "not"; readonly operands: readonly [Expression] }
+  | { readonly type: "binary"; readonly operator: Operator; readonly operands: readonly [Expression, Expression] }
   | { readonly type: "call"; readonly name: string; readonly operands: readonly Expression[] };
 
 const LONGEST_EXPRESSION = 2000;
@@ -15,20 +15,8 @@ const MOST_TOKENS = 400;
 
 const TOKEN =
   /\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d+(?:\.\d+)?(?![\w-])|\.?\w[\w-]*|[=!<>]=|&&|\|\||[!<>()[\],])/sy;
-const WORDS = new Map([
-  ["and", "&&"],
-  ["or", "||"],
-  ["not", "!"],
-]);
-const CONSTANTS = new Map([
-  ["true", true],
-  ["false", false],
-  ["null", null],
-]);
-const ESCAPES = new Map([
-  ["n", "\n"],
-  ["t", "\t"],
-]);
+const WORDS = new Map(Object.entries({ and: "&&", or: "||", not: "!" }));
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t" };
 const LEVELS: readonly (readonly Operator[])[] = [["||"], ["&&"], ["==", "!=", "<", "<=", ">", ">="]];
 
 export function invalidExpression(message: string): DoggedError {
@@ -52,12 +40,11 @@ function tokensOf(source: string): string[] {
 
 function literalOf(token: string): Extract<Expression, { type: "literal" }> | undefined {
   if (/^["']/.test(token)) {
-    const value = token.slice(1, -1).replace(/\\(.)/gs, (_, letter: string) => ESCAPES.get(letter) ?? letter);
+    const value = token.slice(1, -1).replace(/\\(.)/gs, (_, letter: string) => ESCAPES[letter] ?? letter);
     return { type: "literal", value };
   }
   if (/^-?\d+(\.\d+)?$/.test(token)) return { type: "literal", value: Number(token) };
-  const value = CONSTANTS.get(token);
-  return value === undefined ? undefined : { type: "literal", value };
+  return /^(true|false|null)$/.test(token) ? { type: "literal", value: JSON.parse(token) } : undefined;
 }
 
 /** Throws `invalid-expression`. */
@@ -94,7 +81,7 @@ export function parseExpression(text: string): Expression {
   }
 
   function operand(): Expression {
-    if (accept("!")) return { type: "not", operand: operand() };
+    if (accept("!")) return { type: "not", operands: [operand()] };
     if (accept("(")) {
       const inner = level(0);
       expect(")");
@@ -116,7 +103,7 @@ export function parseExpression(text: string): Expression {
     if (!operators) return operand();
     let left = level(depth + 1);
     for (let operator = operators.find(accept); operator; operator = operators.find(accept)) {
-      left = { type: "binary", operator, left, right: level(depth + 1) };
+      left = { type: "binary", operator, operands: [left, level(depth + 1)] };
     }
     return left;
   }
@@ -128,14 +115,5 @@ export function parseExpression(text: string): Expression {
 
 /** The expression and everything inside it. */
 export function partsOf(expression: Expression): Expression[] {
-  switch (expression.type) {
-    case "not":
-      return [expression, ...partsOf(expression.operand)];
-    case "binary":
-      return [expression, ...partsOf(expression.left), ...partsOf(expression.right)];
-    case "call":
-      return [expression, ...expression.operands.flatMap(partsOf)];
-    default:
-      return [expression];
-  }
+  return [expression, ...("operands" in expression ? expression.operands.flatMap(partsOf) : [])];
 }

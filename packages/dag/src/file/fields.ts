@@ -1,6 +1,8 @@
 import { parseDuration } from "@dogged/core";
 import { z } from "zod";
 
+export type Mapping = Record<string, unknown>;
+
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "must be text" }).transform(String);
 
 /** Text, also where YAML reads a number or a boolean, as in `run: true`. */
@@ -24,6 +26,12 @@ export const duration = z
   .transform((value) => parseDuration(value) ?? 0);
 
 export const count = z.int().positive();
+
+/** The keys of a group. The engine checks what is inside. */
+export const bodyFields = {
+  do: z.unknown().optional().describe("The one node to run."),
+  nodes: z.unknown().optional().describe("The nodes to run."),
+};
 
 const retries = z.int().min(0).max(100);
 
@@ -62,11 +70,11 @@ export type CommonFields = z.infer<typeof commonFields>;
 const needsOnly = commonFields.pick({ needs: true });
 
 /** Most nodes of a large, generated workflow have no common field but `needs`, and are spared the look for the rest. */
-export function commonFieldsIn(node: Record<string, unknown>): z.ZodType<CommonFields> {
+export function commonFieldsIn(node: Mapping): z.ZodType<CommonFields> {
   return Object.keys(node).some((key) => key !== "needs" && key in commonFields.shape) ? commonFields : needsOnly;
 }
 
-const nodeMap = z.custom<Record<string, unknown>>(isMapping, "must be a mapping from names to nodes");
+const nodeMap = z.custom<Mapping>(isMapping, "must be a mapping from names to nodes");
 
 const argument = z.strictObject({
   description: text.optional(),
@@ -93,6 +101,6 @@ export const fileFields = z.strictObject({
 });
 export type FileFields = z.infer<typeof fileFields>;
 
-export function isMapping(value: unknown): value is Record<string, unknown> {
+export function isMapping(value: unknown): value is Mapping {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,8 +1,6 @@
 import type { NodeKind } from "@dogged/core";
 import { z } from "zod";
-import { commonFields, fileFields } from "./fields.js";
-
-type Json = Record<string, unknown>;
+import { commonFields, fileFields, type Mapping } from "./fields.js";
 
 const NODE = { $ref: "#/definitions/node" };
 const NODES = {
@@ -12,13 +10,13 @@ const NODES = {
   additionalProperties: NODE,
 };
 
-function propertiesOf(schema: z.ZodType): Json {
+function propertiesOf(schema: z.ZodType): Mapping {
   return z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" }).properties ?? {};
 }
 
 /** A JSON Schema of the workflow file, for editors. */
-export function workflowJsonSchema(kinds: readonly NodeKind[]): Json {
-  const own: Json = Object.fromEntries(kinds.flatMap(({ fields }) => Object.entries(propertiesOf(fields))));
+export function workflowJsonSchema(kinds: readonly NodeKind[]): Mapping {
+  const own: Mapping = Object.fromEntries(kinds.flatMap(({ fields }) => Object.entries(propertiesOf(fields))));
   const common = propertiesOf(commonFields);
   const oneOf = kinds.map(({ name, fields }) => ({
     required: [name],

@@ -1,17 +1,12 @@
 import type { FieldPath } from "@dogged/core";
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLMap } from "yaml";
 import { MAX_DEPTH, MAX_FILE_BYTES } from "./limits.js";
-import { InvalidWorkflowError, quote } from "./problem.js";
-
-export interface Position {
-  readonly line: number;
-  readonly column: number;
-}
+import { InvalidWorkflowError, type Problem, quote } from "./problem.js";
 
 export interface YamlFile {
   readonly value: unknown;
-  /** Of the key at `path`, or of `excerpt` within its value; failing that, of the nearest key around it. */
-  locate(path: FieldPath, excerpt?: string): Position;
+  /** A problem at the key at `path`, or at `excerpt` within its value; failing that, at the nearest key around it. */
+  locate(path: FieldPath, message: string, excerpt?: string): Problem;
 }
 
 /** Below these keys a number is text, so `1.10` and `007` stay as they were typed. */
@@ -119,18 +114,18 @@ export function parseYaml(text: string, file: string): YamlFile {
   const lineCounter = new LineCounter();
   // The library's check for repeated keys takes quadratic time.
   const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false, merge: false });
-  const position = (offset: number): Position => {
+  const problemAt = (offset: number, message: string): Problem => {
     const { line, col } = lineCounter.linePos(offset);
-    return { line: Math.max(line, 1), column: Math.max(col, 1) };
+    return { file, line: Math.max(line, 1), column: Math.max(col, 1), message };
   };
   const [error] = document.errors;
   if (error) {
-    const at = position(error.pos[0]);
-    const line = text.slice(error.pos[0] - at.column + 1).split("\n", 1)[0] ?? "";
-    throw new InvalidWorkflowError([{ file, ...at, message: syntaxMessage(error.code, error.message, line) }]);
+    const problem = problemAt(error.pos[0], error.message);
+    const line = text.slice(error.pos[0] - problem.column + 1).split("\n", 1)[0] ?? "";
+    throw new InvalidWorkflowError([{ ...problem, message: syntaxMessage(error.code, error.message, line) }]);
   }
   const value = convert(document, (node, message) => {
-    throw new InvalidWorkflowError([{ file, ...position(offsetOf(node) ?? 0), message }]);
+    throw new InvalidWorkflowError([problemAt(offsetOf(node) ?? 0, message)]);
   });
-  return { value, locate: (path, excerpt) => position(offsetAt(document, text, path, excerpt)) };
+  return { value, locate: (path, message, excerpt) => problemAt(offsetAt(document, text, path, excerpt), message) };
 }

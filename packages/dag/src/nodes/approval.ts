@@ -1,11 +1,4 @@
-import {
-  type Approval,
-  awaitApproval,
-  type NodeContext,
-  type NodeKind,
-  type NodeResult,
-  type PreparedNode,
-} from "@dogged/core";
+import { awaitApproval, type NodeKind, type NodeResult, type PreparedNode } from "@dogged/core";
 import { z } from "zod";
 import { duration, text } from "../file/fields.js";
 import { awaitingApproval } from "./task.js";
@@ -15,19 +8,6 @@ const fields = z.object({
   expires: duration.optional().describe("How long the request stands before the node fails."),
 });
 type Spec = z.infer<typeof fields>;
-
-function resultOf(approval: Approval | undefined, node: NodeContext): NodeResult {
-  if (!approval) return { status: "failed", reason: "cancelled", message: "It was cancelled." };
-  const { status, tree, comment: output = "" } = approval;
-  if (status === "approved") return { status: "succeeded", output, before: tree, after: tree };
-  if (status === "expired")
-    return { status: "failed", reason: status, message: "Nobody approved it in time.", permanent: true };
-  if (status === "rejected") {
-    const message = output ? `Rejected: ${output}` : "It was rejected.";
-    return { status: "failed", reason: status, message, output, permanent: true };
-  }
-  return { status: "waiting", outcome: awaitingApproval(node, approval) };
-}
 
 export const approvalKind: NodeKind<Spec, Spec> = {
   name: "approval",
@@ -47,6 +27,12 @@ export const approvalKind: NodeKind<Spec, Spec> = {
       nextCommand: () => node.nextCommand(),
       whenStill: (look) => node.withWorkspace("read", look),
     });
-    return resultOf(approval, node);
+    if (!approval) return { status: "failed", reason: "cancelled", message: "It was cancelled." };
+    const { status, tree, comment: output = "" } = approval;
+    if (status === "approved") return { status: "succeeded", output, before: tree, after: tree };
+    const refusal = { status: "failed", reason: status, permanent: true } as const;
+    if (status === "expired") return { ...refusal, message: "Nobody approved it in time." };
+    if (status !== "rejected") return { status: "waiting", outcome: awaitingApproval(node, approval) };
+    return { ...refusal, message: output ? `Rejected: ${output}` : "It was rejected.", output };
   },
 };

@@ -1,12 +1,12 @@
 import type { FieldPath, NodeContext, NodeFailure, NodeKind, NodeResult, Outcome, PreparedNode } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
+import { tryParseJson } from "@dogged/system";
 import { z } from "zod";
 import { linesOf } from "../expression/values.js";
-import { count, isMapping, text } from "../file/fields.js";
+import { bodyFields, count, isMapping, text } from "../file/fields.js";
 import { MAX_NODES } from "../file/limits.js";
 import { quote } from "../file/problem.js";
 import { moreUrgent } from "../run/pass.js";
-import { bodyFields } from "./group.js";
 
 const DEFAULT_MAX = 1000;
 const TAKEN_NAMES = ["args", "nodes", "run", "index", "previous", "true", "false", "null", "and", "or", "not"];
@@ -20,21 +20,11 @@ const fields = z.object({
   concurrency: count.optional().describe("The most items under way at once."),
   ...bodyFields,
 });
-
-interface Spec {
-  readonly each: string | readonly unknown[];
-  readonly as: string;
-  readonly max: number;
-  readonly concurrency?: number | undefined;
-}
+type Fields = z.infer<typeof fields>;
+type Spec = Pick<Fields, "each" | "concurrency"> & { readonly as: string; readonly max: number };
 
 function arrayIn(text: string | undefined): unknown[] | undefined {
-  try {
-    return text?.trimStart().startsWith("[") ? JSON.parse(text) : undefined;
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return text?.trimStart().startsWith("[") ? (tryParseJson(text) as unknown[] | undefined) : undefined;
 }
 
 /** Text is a JSON array, or else one item on each line. Words around a single code block are left out. */
@@ -87,7 +77,7 @@ function combine(results: readonly NodeResult[]): NodeResult {
   };
 }
 
-export const eachKind: NodeKind<z.infer<typeof fields>, Spec> = {
+export const eachKind: NodeKind<Fields, Spec> = {
   name: "each",
   fields,
   async prepare({ each, as = "item", max, concurrency }, context): Promise<PreparedNode<Spec>> {

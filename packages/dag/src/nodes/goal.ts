@@ -1,16 +1,9 @@
 import { resolve } from "node:path";
-import {
-  type Limits,
-  type NodeKind,
-  type NodeResult,
-  type PrepareContext,
-  type PreparedNode,
-  pathWithin,
-} from "@dogged/core";
+import { type NodeKind, type NodeResult, type PrepareContext, type PreparedNode, pathWithin } from "@dogged/core";
 import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { count, text, texts } from "../file/fields.js";
-import { agentFields } from "./prompt.js";
+import { agentFields, promptOf } from "./prompt.js";
 import { runChildNode } from "./task.js";
 
 const flag = z.boolean().optional();
@@ -32,6 +25,7 @@ const fields = z.object({
   maxNoProgress: count.optional(),
   ...agentFields,
 });
+type Fields = z.infer<typeof fields>;
 
 /** Where a goal's view has its last words. */
 const answerSchema = z.object({
@@ -42,17 +36,14 @@ const answerSchema = z.object({
 interface Spec {
   readonly goal: string;
   readonly request: Readonly<Record<string, unknown>>;
-  readonly limits: Limits;
+  readonly limits: Pick<Fields, (typeof LIMITS)[number]>;
   /** Only for the definition's hash: the goal looks its profile up when it starts. */
   readonly profile: string | undefined;
 }
 
 /** What the goal loop would refuse, only once the nodes before it have been paid for. */
-function checkContract(
-  { checks, readOnly, checkDir }: Pick<z.infer<typeof fields>, "checks" | "readOnly" | "checkDir">,
-  access: string | undefined,
-  { host, problem }: PrepareContext,
-): void {
+function checkContract(own: Partial<Fields>, access: string | undefined, { host, problem }: PrepareContext): void {
+  const { checks, readOnly, checkDir } = own;
   if (readOnly) {
     if (checkDir) problem(["checkDir"], "A read-only goal works in its artifact folder, so `checkDir` does not apply.");
     return;
@@ -68,7 +59,7 @@ function checkContract(
   }
 }
 
-export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
+export const goalKind: NodeKind<Fields, Spec> = {
   name: "goal",
   fields,
   async prepare({ goal, check, maxTurns, maxRejections, maxNoProgress, ...own }, context): Promise<PreparedNode<Spec>> {
@@ -90,7 +81,7 @@ export const goalKind: NodeKind<z.infer<typeof fields>, Spec> = {
     return { spec, workspace: own.readOnly ? "read" : "exclusive", calls: Infinity };
   },
   run({ goal, request, limits: own }, node): Promise<NodeResult> {
-    const objective = [node.render(goal), node.guidance].filter(Boolean).join("\n\n");
+    const objective = promptOf(goal, node);
     // The run's limit counts where it is the higher, so that `resume --max-turns` reaches the goal.
     const limits = Object.fromEntries(
       LIMITS.map((name) => [name, Math.max(own[name] ?? 0, node.run.state.limits[name] ?? 0) || undefined]),

@@ -3,8 +3,8 @@ import {
   type NodeContext,
   type NodeKind,
   type NodeResult,
+  objectionIn,
   type PreparedNode,
-  type Review,
   runAgentTask,
   runCommandTask,
   schemaProblems,
@@ -13,8 +13,8 @@ import {
 import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { text, texts } from "../file/fields.js";
+import type { DagInput } from "../run/state.js";
 import { answersIn, combinedPrompt } from "./combined-prompt.js";
-import { asReview, reviewOf } from "./review.js";
 import { nodeResultOf, taskOf } from "./task.js";
 
 export const agentFields = {
@@ -39,66 +39,49 @@ const fields = z.object({
   protect: texts.optional().describe("Paths in which the agent's changes are undone."),
   allowEdit: texts.optional().describe("Paths that it may change although they are protected."),
 });
+type Fields = z.infer<typeof fields>;
 
-interface Spec {
-  readonly prompt: string;
+interface Spec extends Omit<Fields, keyof typeof agentFields> {
   readonly profile: string;
   readonly access: "write" | "read-only" | "none";
-  readonly schema?: Record<string, unknown> | undefined;
-  readonly review?: Review["subject"] | undefined;
-  readonly check?: string | undefined;
-  readonly protect?: string[] | undefined;
-  readonly allowEdit?: string[] | undefined;
 }
 
-function promptOf({ prompt }: Spec, node: NodeContext): string {
-  return [node.render(prompt), node.guidance].filter(Boolean).join("\n\n");
+export function promptOf(template: string, node: NodeContext): string {
+  return [node.render(template), node.guidance].filter(Boolean).join("\n\n");
 }
 
-function ask(
-  { profile: key, access, schema, protect, allowEdit, review: subject }: Spec,
-  prompt: string,
-  node: NodeContext,
-): Promise<TaskResult> {
-  const review = subject && reviewOf(subject, node);
+function ask(spec: Spec, prompt: string, node: NodeContext): Promise<TaskResult> {
+  const { profile: key, access, schema, protect, allowEdit, review: subject } = spec;
+  // In a rerun, the work under review began with the earlier runs.
+  const review = subject && { subject, since: (node.run.input as DagInput).rerun?.history[0]?.before };
   const task = { ...taskOf(node), profile: node.profile(key), prompt, access, schema, protect, allowEdit, review };
   return runAgentTask(node.run, { ...task, ...(access !== "write" && { writes: [] }), outagesOnly: true });
 }
 
-function conclude(
-  { review, profile }: Spec,
-  task: TaskResult,
-  node: NodeContext,
-  answer: string,
-  output: unknown,
-): NodeResult {
-  const { role, skills } = node.profile(profile);
+function conclude(spec: Spec, task: TaskResult, node: NodeContext, answer: string, output: unknown): NodeResult {
+  const { role, skills } = node.profile(spec.profile);
   const plain = nodeResultOf(task, node, output);
-  const result = { ...plain, details: { ...plain.details, role, skills: skills.map(({ name }) => name) } };
-  if (result.status !== "succeeded") return result;
-  if (review) return asReview(result, answer, review);
-  const unasked = findReview(answer, "code");
-  return unasked ? { ...result, details: { ...result.details, review: unasked } } : result;
+  const review = plain.status === "succeeded" ? findReview(answer, spec.review ?? "code") : undefined;
+  const details = { ...plain.details, role, skills: skills.map(({ name }) => name), ...(review && { review }) };
+  if (plain.status !== "succeeded" || !spec.review) return { ...plain, details };
+  // A review that asks for changes fails its node, and so does an answer that holds no verdict.
+  const result = { ...plain, details, output: review ?? output };
+  const objection = objectionIn(review);
+  return objection ? { ...result, status: "failed", reason: objection.category, message: objection.message } : result;
 }
 
 async function checked(result: NodeResult, command: string, node: NodeContext): Promise<NodeResult> {
   const { env, signal } = taskOf(node);
-  const task = {
-    step: node.stepName("check"),
-    label: `${node.id} check`,
-    command,
-    env,
-    signal,
-    purpose: "check",
-  } as const;
-  const check = nodeResultOf(await node.withWorkspace("read", () => runCommandTask(node.run, task)), node, undefined);
+  const task = { step: node.stepName("check"), label: `${node.id} check`, command, env, signal };
+  const ran = await node.withWorkspace("read", () => runCommandTask(node.run, { ...task, purpose: "check" }));
+  const check = nodeResultOf(ran, node, undefined);
   if (check.status === "succeeded") return result;
   const { status: _status, ...facts } = result;
   if (check.status === "waiting") return { ...check, ...facts };
   return { ...check, ...facts, reason: "check-failed", message: `Its check \`${command}\` failed. ${check.message}` };
 }
 
-export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
+export const promptKind: NodeKind<Fields, Spec> = {
   name: "prompt",
   fields,
   async prepare({ prompt, schema, review, check, protect, allowEdit, ...who }, context): Promise<PreparedNode<Spec>> {
@@ -119,7 +102,7 @@ export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
     return { spec, workspace, calls: 1, batch: alone ? undefined : key };
   },
   async run(spec, node): Promise<NodeResult> {
-    const task = await ask(spec, promptOf(spec, node), node);
+    const task = await ask(spec, promptOf(spec.prompt, node), node);
     const output = spec.schema && task.ok ? task.structured : task.text;
     let result = conclude(spec, task, node, task.text, output);
     if (result.status === "succeeded" && output === undefined) {
@@ -130,12 +113,9 @@ export const promptKind: NodeKind<z.infer<typeof fields>, Spec> = {
   async runTogether(members, lead): Promise<(NodeResult | undefined)[]> {
     const [first] = members;
     if (!first) return [];
-    const prompt = combinedPrompt(members.map(({ spec, node }) => ({ id: node.id, prompt: promptOf(spec, node) })));
-    const task = await ask(
-      { ...first.spec, access: first.spec.access === "none" ? "none" : "read-only" },
-      prompt,
-      lead,
-    );
+    const prompts = members.map(({ spec, node }) => ({ id: node.id, prompt: promptOf(spec.prompt, node) }));
+    const access = first.spec.access === "none" ? "none" : "read-only";
+    const task = await ask({ ...first.spec, access }, combinedPrompt(prompts), lead);
     const answers = answersIn(task.ok ? task.text : "");
     return members.map(({ spec, node }) => {
       const answer = answers.get(node.id);

@@ -1,8 +1,7 @@
 import type { NodeKind, NodeResult, Pass, PreparedNode } from "@dogged/core";
 import { z } from "zod";
 import { isTrue } from "../expression/values.js";
-import { count, text } from "../file/fields.js";
-import { bodyFields } from "./group.js";
+import { bodyFields, count, text } from "../file/fields.js";
 
 const fields = z.object({
   repeat: z.int({ error: "must be the most rounds, such as 3" }).pipe(count.max(1000)).describe("The most rounds."),

@@ -20,13 +20,8 @@ export const workflowKind: NodeKind<z.infer<typeof fields>, Spec> = {
   async prepare({ workflow, args = {} }, context): Promise<PreparedNode<Spec>> {
     for (const [name, value] of Object.entries(args)) context.template(["args", name], value);
     const { calls, script } = await context.include(["workflow"], workflow, Object.keys(args));
-    if (script)
-      return {
-        spec: { args, script, agent: context.agent },
-        workspace: context.writes ? "shared" : "exclusive",
-        calls,
-      };
-    return { spec: { args }, workspace: "none", passive: true, calls };
+    if (!script) return { spec: { args }, workspace: "none", passive: true, calls };
+    return { spec: { args, script, agent: context.agent }, workspace: context.writes ? "shared" : "exclusive", calls };
   },
   async run({ args: templates, script, agent }, node): Promise<NodeResult> {
     const args = Object.fromEntries(Object.entries(templates).map(([name, value]) => [name, node.render(value)]));

@@ -1,5 +1,4 @@
-import { clip, clipTail, plainText, type Review } from "@dogged/core";
-import { describeReview } from "../nodes/review.js";
+import { clip, clipTail, describeReview, plainText, type Review } from "@dogged/core";
 
 const LONGEST_FEEDBACK = 12_000;
 const MOST_EVIDENCE = 8;

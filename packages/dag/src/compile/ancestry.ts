@@ -1,27 +1,6 @@
-import { createReadyQueue } from "@dogged/scheduler";
-
-export type Needs = ReadonlyMap<string, readonly string[]>;
-
-/** For each node, how many nodes lie on the longest path from it to the end. Throws a `CycleError`. */
-export function rankNodes(needs: Needs): Map<string, number> {
-  const queue = createReadyQueue(Array.from(needs, ([id, own]) => ({ id, needs: own })));
-  const order: string[] = [];
-  for (let node = queue.take(); node; node = queue.take()) {
-    order.push(node.id);
-    queue.complete(node.id);
-  }
-  const ranks = new Map<string, number>();
-  for (const id of order.reverse()) {
-    const rank = ranks.get(id) ?? 1;
-    ranks.set(id, rank);
-    for (const need of needs.get(id) ?? []) ranks.set(need, Math.max(ranks.get(need) ?? 1, rank + 1));
-  }
-  return ranks;
-}
-
 /** Whether one node needs another, through any number of others. */
 export function ancestry(
-  needs: Needs,
+  needs: ReadonlyMap<string, readonly string[]>,
   ranks: ReadonlyMap<string, number>,
 ): (node: string, ancestor: string) => boolean {
   // Remembered answers keep a long chain whose nodes all read the first one linear.
