@@ -6,7 +6,7 @@ import type { Blocker, DriftVerdict, NodePlan, Plan, ReasonCode, Risk } from "./
 import { planNode, select, withoutConsent } from "./selection.js";
 import { findStale } from "./stale.js";
 import { suggest } from "./suggestion.js";
-import { judgeDrift, unclaimedPaths } from "./verdicts.js";
+import { judgeDrift, unexplainedPaths } from "./verdicts.js";
 
 function reasonsFor(
   blockers: readonly Blocker[],
@@ -54,7 +54,7 @@ export function planRerun(input: PlanInput): Plan {
   const snapshotMissing = parsed.drift === null && !all;
   const blockers = findBlockers({
     snapshotMissing,
-    unclaimed: all ? [] : unclaimedPaths(drift),
+    unexplained: all ? [] : unexplainedPaths(drift),
     blocked: nodes.filter(({ action }) => action === "blocked"),
     unconsented: withoutConsent(graph, selection.isReset, consent),
   });

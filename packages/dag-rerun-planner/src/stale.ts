@@ -1,6 +1,5 @@
-import type { Edit, FileUse } from "./file-use.js";
+import { type Edit, type FileUse, makersOf } from "./file-use.js";
 import type { Graph, Vertex } from "./graph.js";
-import { makersOf } from "./missing.js";
 import { sweep } from "./sweep.js";
 
 /** Of a set of edits, those whose last writer comes first and last. */

@@ -4,13 +4,7 @@ import { type Graph, succeeded, type Vertex } from "./graph.js";
 const EDITS_PER_WORD = 32;
 
 /** For each node, by position, one bit per edit of a batch. */
-interface Masks {
-  readonly declared: Int32Array;
-  readonly written: Int32Array;
-  readonly inherited: Int32Array;
-  readonly spared: Int32Array;
-  readonly seen: Int32Array;
-}
+type Masks = Readonly<Record<"declared" | "written" | "inherited" | "spared" | "seen", Int32Array>>;
 
 function at(array: Int32Array, index: number): number {
   return array[index] as number;

@@ -1,6 +1,5 @@
-import type { Area, Edit, FileUse } from "./file-use.js";
+import { type Area, type Edit, type FileUse, makersOf } from "./file-use.js";
 import type { Graph, Vertex } from "./graph.js";
-import { makersOf } from "./missing.js";
 import type { DriftVerdict, Verdict } from "./plan.js";
 
 /** Looks through an edit's areas for a node, searching each area only once however many edits lie in it. */
@@ -8,11 +7,8 @@ function searchAreas(fileUse: FileUse, search: (area: Area) => Vertex | undefine
   const found = fileUse.areas.map((): Vertex | null | undefined => undefined);
   return ({ areas }) => {
     for (const area of areas) {
-      let vertex = found[area.number];
-      if (vertex === undefined) {
-        vertex = search(area) ?? null;
-        found[area.number] = vertex;
-      }
+      if (found[area.number] === undefined) found[area.number] = search(area) ?? null;
+      const vertex = found[area.number];
       if (vertex) return vertex;
     }
     return undefined;
@@ -58,6 +54,6 @@ export function judgeDrift(graph: Graph, fileUse: FileUse, isReset: (vertex: Ver
   });
 }
 
-export function unclaimedPaths(drift: readonly DriftVerdict[]): string[] {
+export function unexplainedPaths(drift: readonly DriftVerdict[]): string[] {
   return drift.filter(({ verdict }) => verdict === "unclaimed").map(({ path }) => path);
 }
