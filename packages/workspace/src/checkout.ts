@@ -3,6 +3,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { promisify } from "node:util";
 import { hasCode } from "@dogged/errors";
 import { writeDifferences } from "./apply.js";
+import type { Context } from "./context.js";
 import { statOf } from "./files.js";
 import { privateGit } from "./git.js";
 import { isFileMode, permissionsOf, UNSTORED } from "./modes.js";
@@ -16,13 +17,6 @@ const MANY_FILES = 200;
 /** Overrides the attributes in the tree, as a snapshot holds the files as they were on disk. */
 const ATTRIBUTES = "info/attributes";
 const NO_CONVERSION = "* -text -filter -ident -working-tree-encoding\n";
-
-export interface CheckoutOptions {
-  /** The root of which the tree is a snapshot. Files too large to store are copied from there. */
-  readonly source: string;
-  /** Modes end in permissions. */
-  readonly exact: boolean;
-}
 
 async function checkOutWithGit(store: string, tree: string, directory: string): Promise<void> {
   if (!hasNote(store, ATTRIBUTES)) await writeNote(store, ATTRIBUTES, NO_CONVERSION);
@@ -59,23 +53,19 @@ async function writeInBulk(objects: Objects, tree: string, directory: string, do
   }
 }
 
-/** Durably fills a folder that has no files yet. */
-export async function checkOut(
-  objects: Objects,
-  tree: string,
-  directory: string,
-  options: CheckoutOptions,
-): Promise<void> {
-  const { source, exact } = options;
+/** Durably fills a folder that has no files yet with a snapshot of `source`, from which unstored files are copied. */
+export async function checkOut(source: Context, tree: string, directory: string): Promise<void> {
+  const { root, objects, rules } = source;
+  const exact = rules.version > 1;
   const all = await diffTrees(objects, EMPTY_TREE, tree);
   const isStored = ({ path, to }: Difference): boolean => to?.mode !== UNSTORED && !isInsideGit(path);
   const [stored, others] = [all.filter(isStored), all.filter((file) => !isStored(file))];
-  let left = [...stored, ...others.filter(({ path }) => !isInsideGit(path) && statOf(locate(source, path))?.isFile())];
+  let left = [...stored, ...others.filter(({ path }) => !isInsideGit(path) && statOf(locate(root, path))?.isFile())];
   if (stored.length >= MANY_FILES) {
     const plain = await editTree(objects, tree, new Map(others.map(({ path }) => [path, undefined])));
     await objects.flush();
     const finish = (): void => setPermissions(directory, exact ? stored : []);
     if (await writeInBulk(objects, plain, directory, finish)) left = left.slice(stored.length);
   }
-  await writeDifferences(directory, objects, left, { exact, copyFrom: source });
+  await writeDifferences(directory, objects, left, { exact, copyFrom: root });
 }

@@ -15,35 +15,15 @@ export interface GitOptions {
 }
 
 /** The variables by which git tells a hook which repository and index it is working on. */
-const REPOSITORY_VARIABLES: ReadonlySet<string> = new Set(
-  [
-    ...[
-      "DIR",
-      "COMMON_DIR",
-      "WORK_TREE",
-      "IMPLICIT_WORK_TREE",
-      "INDEX_FILE",
-      "PREFIX",
-      "INTERNAL_SUPER_PREFIX",
-      "CONFIG",
-    ],
-    ...[
-      "OBJECT_DIRECTORY",
-      "ALTERNATE_OBJECT_DIRECTORIES",
-      "QUARANTINE_PATH",
-      "GRAFT_FILE",
-      "SHALLOW_FILE",
-      "NAMESPACE",
-    ],
-  ].map((name) => `GIT_${name}`),
-);
+const REPOSITORY_VARIABLE =
+  /^GIT_(DIR|COMMON_DIR|WORK_TREE|IMPLICIT_WORK_TREE|INDEX_FILE|PREFIX|INTERNAL_SUPER_PREFIX|CONFIG|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|GRAFT_FILE|SHALLOW_FILE|NAMESPACE)$/;
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
 /** An environment in which git works on the checkout that it is started in. */
 export function withoutRepositoryVariables(env: Environment): Environment {
-  if (![...REPOSITORY_VARIABLES].some((name) => env[name] !== undefined)) return env;
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLES.has(name)));
+  if (!Object.keys(env).some((name) => REPOSITORY_VARIABLE.test(name))) return env;
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
 }
 
 export interface GitResult {

@@ -24,11 +24,7 @@ const MANIFEST =
 const REMADE_MARKS = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 /** Every file and link that the rules leave out, apart from the folders that `enters` refuses. */
-function ignoredFilesIn(
-  root: string,
-  rules: SnapshotRules,
-  enters: (folder: RawPath, name: RawPath) => boolean,
-): RawPath[] {
+function ignoredFilesIn(root: string, rules: SnapshotRules, enters: (folder: RawPath) => boolean): RawPath[] {
   const coverage = coverageOf(rules, ignoreFilesOnDisk(root));
   const excluded = new Set(rules.exclude.map(toRaw));
   const found: RawPath[] = [];
@@ -38,7 +34,7 @@ function ignoredFilesIn(
     for (const { name, isFolder } of entries) {
       const path = childOf(folder, name);
       if (isInsideGit(path) || excluded.has(path)) continue;
-      if (isFolder && enters(path, name)) visit(path, scope && coverage.enter(scope, path));
+      if (isFolder && enters(path)) visit(path, scope && coverage.enter(scope, path));
       else if (!isFolder && !(scope && coverage.coversIn(scope, path))) found.push(path);
     }
   };
@@ -71,8 +67,9 @@ function namedByIncludeFile(root: string, rules: SnapshotRules): RawPath[] {
   if (patterns.length === 0) return [];
   const chain = extendChain(undefined, "", patterns, rules.ignoreCase);
   const onDisk = ignoreFilesOnDisk(root);
-  const enters = (folder: RawPath, name: RawPath): boolean =>
-    (name !== "node_modules" || patterns.some((pattern) => pattern.includes(name))) && !onDisk.isCheckout(folder);
+  const namesModules = patterns.some((pattern) => pattern.includes("node_modules"));
+  const enters = (folder: RawPath): boolean =>
+    (namesModules || nameOf(folder) !== "node_modules") && !onDisk.isCheckout(folder);
   return ignoredFilesIn(root, rules, enters).filter(
     (path) => isIgnored(chain, path, false) || parentsOf(path).some((folder) => isIgnored(chain, folder, true)),
   );
@@ -108,9 +105,9 @@ export async function contentIdAt(root: string, path: RawPath): Promise<string |
 export async function ignoredWork(root: string, rules: SnapshotRules): Promise<Map<RawPath, string>> {
   const isPackage = (folder: RawPath): boolean =>
     folder === "" || listFolder(locate(root, folder)).some(({ name }) => MANIFEST.test(name));
-  const enters = (folder: RawPath, name: RawPath): boolean =>
-    !REMADE_FOLDER.test(name) &&
-    !(OUTPUT_FOLDER.test(name) && isPackage(parentOf(folder))) &&
+  const enters = (folder: RawPath): boolean =>
+    !REMADE_FOLDER.test(nameOf(folder)) &&
+    !(OUTPUT_FOLDER.test(nameOf(folder)) && isPackage(parentOf(folder))) &&
     !REMADE_MARKS.some((mark) => ifReadable(() => statOf(locate(root, childOf(folder, mark)))));
   const work = new Map<RawPath, string>();
   for (const path of ignoredFilesIn(root, rules, enters)) {

@@ -7,6 +7,7 @@ export type { KeptCommits } from "./keep-commits.js";
 export type { Link } from "./links.js";
 export type { Conflict, MergeOptions, MergeResult } from "./merge.js";
 export type { ConflictingLines } from "./merge-file.js";
+export type { PathsOption } from "./names.js";
 export { noteGivenFiles } from "./only-copies.js";
 export { type PruneOptions, pruneStore } from "./prune.js";
 export type { SkipReason } from "./read-file.js";
@@ -14,7 +15,7 @@ export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
 export { type RepairWorktreeOptions, repairWorktree } from "./repair-worktree.js";
 export { replacedByCheckout } from "./replaced-by-checkout.js";
 export { linkedWorktrees, repositoryMarks } from "./repository-facts.js";
-export type { KeptFile, RestoreResult } from "./restore.js";
+export type { KeptFile, RestoreOptions, RestoreResult } from "./restore.js";
 export {
   type FreezeOptions,
   freezeRules,
@@ -23,13 +24,7 @@ export {
   snapshotRulesSchema,
 } from "./rules.js";
 export type { Skipped, Snapshot } from "./scanner.js";
-export {
-  openSnapshots,
-  type PathsOption,
-  type RestoreOptions,
-  type Snapshots,
-  type SnapshotsOptions,
-} from "./snapshots.js";
+export { openSnapshots, type Snapshots, type SnapshotsOptions } from "./snapshots.js";
 export {
   openTransferCommit,
   openTransferCommit as openParcel,

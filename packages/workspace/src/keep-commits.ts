@@ -11,6 +11,9 @@ export interface KeptCommits {
   readonly ref: string;
 }
 
+const FROM_FOLDER = ["-c", "protocol.file.allow=always", "-c", "protocol.version=2"];
+const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+
 /** The commits that only this checkout leads to. A linked worktree shares its branches and its stash. */
 async function tipsOf(checkout: string): Promise<string[]> {
   const git = gitDirectoryOf(checkout);
@@ -48,16 +51,7 @@ export async function keepCommits(
       gitLines(repository, repository === store ? ["--git-dir=.", ...args] : args);
     const isShared = gitDirectoryOf(checkout)?.common === gitDirectoryOf(repository)?.common;
     for (const tip of await tipsOf(checkout)) {
-      const fetch = [
-        "fetch",
-        "--quiet",
-        "--no-tags",
-        "--no-write-fetch-head",
-        "--no-recurse-submodules",
-        checkout,
-        tip,
-      ];
-      if (!isShared) await git("-c", "protocol.file.allow=always", "-c", "protocol.version=2", ...fetch);
+      if (!isShared) await git(...FROM_FOLDER, ...FETCH, checkout, tip);
       const ref = `refs/dogged/${name}/${tip.slice(0, 12)}`;
       const holders = await git("for-each-ref", "--format=%(refname)", "--contains", tip);
       if (holders.length === 0) await git("update-ref", ref, tip);

@@ -68,3 +68,8 @@ export function parsePath(text: string): RawPath {
   }
   return toRaw(names.join("/"));
 }
+
+export interface PathsOption {
+  /** Exact paths of files, not patterns or folders. */
+  readonly paths?: readonly string[] | undefined;
+}

@@ -3,17 +3,16 @@ import type { Writable } from "node:stream";
 import { planEdits } from "./apply.js";
 import { privateGit } from "./git.js";
 import { UNSTORED } from "./modes.js";
-import type { RawPath } from "./names.js";
+import { type PathsOption, parsePath } from "./names.js";
 import type { Objects } from "./objects.js";
 import { hasNote, prepareStore, writeNote } from "./store.js";
-import { diffTrees } from "./trees.js";
+import { diffTrees, parseTree } from "./trees.js";
 
 const ALL_BINARY = "all-binary.attributes";
 
-export interface PatchRequest {
+interface PatchRequest extends PathsOption {
   readonly from: string;
   readonly to: string;
-  readonly paths: RawPath[] | undefined;
 }
 
 const sectionsOf = (patch: Buffer): Buffer[] =>
@@ -24,8 +23,9 @@ const sectionsOf = (patch: Buffer): Buffer[] =>
 
 /** The arguments that make git print the patch; `undefined` if it is empty. Files too large to store are left out. */
 async function diffCommand(objects: Objects, { from, to, paths }: PatchRequest): Promise<string[] | undefined> {
-  const selected = paths && new Set(paths);
-  const all = await diffTrees(objects, from, to);
+  const trees = [parseTree(from), parseTree(to)] as const;
+  const selected = paths && new Set(paths.map(parsePath));
+  const all = await diffTrees(objects, ...trees);
   const differences = all.filter(
     (change) => (selected?.has(change.path) ?? true) && change.from?.mode !== UNSTORED && change.to?.mode !== UNSTORED,
   );

@@ -6,6 +6,7 @@ import { privateGit } from "./git.js";
 import { readLine } from "./git-directory.js";
 import { explained } from "./snapshots.js";
 import { writeNote } from "./store.js";
+import { isTreeId } from "./trees.js";
 
 export interface PruneOptions {
   /** The snapshots to keep. Whatever is not the id of a tree in the store is passed over. */
@@ -26,7 +27,7 @@ export function pruneStore(store: string, { keep, overwrittenBefore }: PruneOpti
     const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(join(store, folder))) ?? [];
     const remove = (...path: string[]): void => rmSync(join(store, ...path), { recursive: true, force: true });
     const checkouts = namesIn("checkouts").map((name) => readLine(join(store, "checkouts", name)) ?? "");
-    const candidates = [...new Set([...keep, ...checkouts])].filter((id) => /^[0-9a-f]{40}$/.test(id));
+    const candidates = [...new Set([...keep, ...checkouts])].filter(isTreeId);
     const input = candidates.map((id) => `${id}\n`).join("");
     const { output } = await privateGit(store, [...GIT, "cat-file", "--batch-check"], { input });
     const trees = new Set([...output.toString().matchAll(/^(\w+) tree /gm)].map(([, id = ""]) => id));

@@ -2,10 +2,10 @@ import { apply, planEdits } from "./apply.js";
 import type { Context } from "./context.js";
 import { unseenBy } from "./ignore-changes.js";
 import { UNSTORED } from "./modes.js";
-import { type RawPath, toText } from "./names.js";
+import { type PathsOption, parsePath, type RawPath, toText } from "./names.js";
 import { blocked } from "./root-writer.js";
 import { Survey } from "./survey.js";
-import { type Change, changeOf, diffTrees, type Edits, finderIn, sameEntry } from "./trees.js";
+import { type Change, changeOf, diffTrees, type Edits, finderIn, parseTree, sameEntry } from "./trees.js";
 
 export interface KeptFile {
   readonly path: string;
@@ -25,25 +25,19 @@ export interface RestoreResult {
   readonly kept?: KeptFile[];
 }
 
-export interface RestoreRequest {
-  readonly tree: string;
-  readonly paths: RawPath[] | undefined;
-  readonly expected: string | undefined;
+export interface RestoreOptions extends PathsOption {
+  /** A snapshot. A file that no longer holds what that says is kept as it is. */
+  readonly expected?: string | undefined;
 }
 
-async function wantedOf({ objects }: Context, now: string, { tree, paths }: RestoreRequest): Promise<Edits> {
-  if (!paths) return new Map((await diffTrees(objects, now, tree)).map(({ path, to }) => [path, to]));
-  const find = finderIn(objects, tree);
-  const wanted: Edits = new Map();
-  for (const path of paths) wanted.set(path, await find(path));
-  return wanted;
-}
-
-export async function restore(context: Context, request: RestoreRequest): Promise<RestoreResult> {
+export async function restore(context: Context, tree: string, options: RestoreOptions): Promise<RestoreResult> {
   const { objects, coverage, scanner } = context;
-  const { tree, paths, expected } = request;
+  const paths = options.paths?.map(parsePath);
+  const expected = options.expected && parseTree(options.expected);
   const now = (await scanner.scan()).tree;
-  const wanted = await wantedOf(context, now, request);
+  const wanted: Edits = new Map(paths ? [] : (await diffTrees(objects, now, tree)).map(({ path, to }) => [path, to]));
+  const find = finderIn(objects, tree);
+  for (const path of paths ?? []) wanted.set(path, await find(path));
   const absent = [...wanted].flatMap(([path, entry]) => (entry ? [] : [path]));
   const unseen = new Set(await unseenBy(context, tree, absent));
   const changed = new Set(expected ? (await diffTrees(objects, expected, now)).map(({ path }) => path) : []);

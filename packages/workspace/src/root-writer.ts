@@ -1,14 +1,4 @@
-import {
-  chmodSync,
-  constants,
-  mkdirSync,
-  renameSync,
-  rmdirSync,
-  type Stats,
-  statSync,
-  symlinkSync,
-  unlinkSync,
-} from "node:fs";
+import { chmodSync, constants, mkdirSync, renameSync, rmdirSync, statSync, symlinkSync, unlinkSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
 import { DoggedError, hasCode } from "@dogged/errors";
 import { ifPresent } from "@dogged/system";
@@ -18,8 +8,7 @@ import { childOf, type Location, locate, nameOf, parentOf, parentsOf, type RawPa
 import { keyOf } from "./store.js";
 
 /** The permissions a file has now, with the executable bits that `mode` asks for. */
-function permissionsFor(existing: Stats, mode: string | undefined): number {
-  const permissions = existing.mode & 0o777;
+function permissionsFor(permissions: number, mode: string | undefined): number {
   if (mode === EXECUTABLE && !(permissions & 0o100)) return permissions | 0o100 | ((permissions & 0o044) >> 2);
   return mode === FILE && permissions & 0o100 ? permissions & 0o666 : permissions;
 }
@@ -67,8 +56,8 @@ export class RootWriter {
     }
   }
 
-  /** `content` is the bytes, or a file to copy with its permissions. `false` if the write was not confirmed. */
-  async write(path: RawPath, content: Uint8Array | { copy: Location }, options: WriteOptions = {}): Promise<boolean> {
+  /** `content` is the bytes, or a file to copy with its permissions. */
+  async write(path: RawPath, content: Uint8Array | { copy: Location }, options: WriteOptions = {}): Promise<void> {
     const { mode, exact, confirm } = options;
     this.makeParents(path);
     const target = this.#at(path);
@@ -82,12 +71,11 @@ export class RootWriter {
         await syncPath(staged);
       } else if (mode === LINK) symlinkSync(Buffer.from(content), staged);
       else if (mode && exact) await createSynced(staged, content, permissionsOf(mode), true);
-      else if (existing?.isFile()) await createSynced(staged, content, permissionsFor(existing, mode), true);
+      else if (existing?.isFile())
+        await createSynced(staged, content, permissionsFor(existing.mode & 0o777, mode), true);
       else await createSynced(staged, content, mode === EXECUTABLE ? 0o777 : 0o666);
-      const isConfirmed = confirm?.() ?? true;
-      if (isConfirmed) renameSync(staged, target);
+      if (confirm?.() ?? true) renameSync(staged, target);
       else unlinkSync(staged);
-      return isConfirmed;
     } catch (error) {
       ifPresent(() => unlinkSync(staged));
       throw error;

@@ -14,15 +14,15 @@ import { type Link, linkFinder } from "./links.js";
 import { type MergeOptions, type MergeResult, merge } from "./merge.js";
 import { type ConflictingLines, conflictingLines, type Sides } from "./merge-file.js";
 import { UNSTORED } from "./modes.js";
-import { isWithin, parsePath, toText } from "./names.js";
+import { isWithin, type PathsOption, parsePath, toText } from "./names.js";
 import { Objects } from "./objects.js";
-import { type PatchRequest, patch, writePatch } from "./patch.js";
-import { type RestoreResult, restore } from "./restore.js";
+import { patch, writePatch } from "./patch.js";
+import { type RestoreOptions, type RestoreResult, restore } from "./restore.js";
 import { blocked, RootWriter } from "./root-writer.js";
 import type { SnapshotRules } from "./rules.js";
 import { Scanner, type Snapshot } from "./scanner.js";
 import { keyOf } from "./store.js";
-import { type Change, changeOf, diffTrees, EMPTY_TREE, finderIn } from "./trees.js";
+import { type Change, changeOf, diffTrees, EMPTY_TREE, finderIn, isTreeId, parseTree } from "./trees.js";
 
 export interface SnapshotsOptions {
   readonly root: string;
@@ -33,16 +33,6 @@ export interface SnapshotsOptions {
   readonly clock?: Clock | undefined;
   /** Hears of each restore and merge that changes a file. */
   readonly onWrite?: WriteListener | undefined;
-}
-
-export interface PathsOption {
-  /** Exact paths of files, not patterns or folders. */
-  readonly paths?: readonly string[] | undefined;
-}
-
-export interface RestoreOptions extends PathsOption {
-  /** A snapshot. A file that no longer holds what that says is kept as it is. */
-  readonly expected?: string | undefined;
 }
 
 export interface Snapshots {
@@ -86,15 +76,6 @@ export interface Snapshots {
   conflictingLines(trees: Readonly<Record<keyof Sides, string>>, path: string): Promise<ConflictingLines[]>;
 }
 
-const TREE_ID = /^[0-9a-f]{40}$/;
-
-export function parseTree(tree: string): string {
-  if (TREE_ID.test(tree)) return tree;
-  throw new DoggedError("invalid-tree", `${JSON.stringify(tree)} is not the id of a snapshot.`, {
-    hint: "Pass the 40 hexadecimal digits that take() returned as tree.",
-  });
-}
-
 /** The real path, also of something that does not exist yet. */
 export function realPath(path: string): string {
   const absolute = resolve(path);
@@ -116,7 +97,7 @@ export async function explained<T>(root: string, work: () => Promise<T>): Promis
 
 export const cacheKeyOf = (root: string, { version }: SnapshotRules): string => keyOf(root, version);
 
-function contextOf(options: SnapshotsOptions): Context {
+export function contextOf(options: SnapshotsOptions): Context {
   const { rules, clock = systemClock } = options;
   const root = realPath(options.root);
   const store = realPath(options.store);
@@ -134,19 +115,11 @@ function contextOf(options: SnapshotsOptions): Context {
   return { root, objects, coverage, scanner, rules: { ...rules, exclude }, onWrite: options.onWrite };
 }
 
-/** The store's objects, which are mended from this root. */
-export const objectsOf = (options: SnapshotsOptions): Objects => contextOf(options).objects;
-
 /** Reads no file and creates nothing until a method is called. Keep the result: it holds the stat cache. */
 export function openSnapshots(options: SnapshotsOptions): Snapshots {
   const context = contextOf(options);
   const { root, objects, coverage, scanner } = context;
   const linksIn = linkFinder(objects);
-  const patchOf = (from: string, to: string, { paths }: PathsOption = {}): PatchRequest => ({
-    from: parseTree(from),
-    to: parseTree(to),
-    paths: paths?.map(parsePath),
-  });
   const queue = keyedMutex();
   const inTurn = <T>(work: () => Promise<T>): Promise<T> => queue.run(root, () => explained(root, work));
 
@@ -157,8 +130,8 @@ export function openSnapshots(options: SnapshotsOptions): Snapshots {
     take: () => inTurn(() => scanner.scan()),
     takeWith: (tree) => inTurn(() => takeWith(context, parseTree(tree))),
     diff: async (from, to) => (await diffTrees(objects, parseTree(from), parseTree(to))).map(changeOf),
-    patch: (from, to, chosen) => inTurn(() => patch(objects, patchOf(from, to, chosen))),
-    writePatch: (from, to, sink, chosen) => inTurn(() => writePatch(objects, patchOf(from, to, chosen), sink)),
+    patch: (from, to, chosen) => inTurn(() => patch(objects, { ...chosen, from, to })),
+    writePatch: (from, to, sink, chosen) => inTurn(() => writePatch(objects, { ...chosen, from, to }, sink)),
     covers: (path) => coverage.covers(parsePath(path)),
     links: async (tree) => linksIn(parseTree(tree)),
     unseen: async (tree, paths) => (await unseenBy(context, parseTree(tree), paths.map(parsePath))).map(toText),
@@ -176,20 +149,13 @@ export function openSnapshots(options: SnapshotsOptions): Snapshots {
       const entry = await finderIn(objects, parseTree(tree))(parsePath(path));
       return entry && entry.mode !== UNSTORED ? objects.read("blob", entry.id) : undefined;
     },
-    has: async (tree) => TREE_ID.test(tree) && objects.has(tree),
-    restore: (tree, { paths, expected } = {}) =>
-      inTurn(() =>
-        restore(context, {
-          tree: parseTree(tree),
-          paths: paths?.map(parsePath),
-          expected: expected && parseTree(expected),
-        }),
-      ),
+    has: async (tree) => isTreeId(tree) && objects.has(tree),
+    restore: (tree, chosen = {}) => inTurn(() => restore(context, parseTree(tree), chosen)),
     write: (path, content) =>
       inTurn(() => {
         const file = parsePath(path);
         if (coverage.isOffLimits(file)) throw blocked(file, "it is excluded, or belongs to another repository");
-        return RootWriter.use(root, async (writer) => void (await writer.write(file, Buffer.from(content))));
+        return RootWriter.use(root, (writer) => writer.write(file, Buffer.from(content)));
       }),
     async conflictingLines({ base, ours, theirs }, path): Promise<ConflictingLines[]> {
       const at = (tree: string): Promise<Sides["base"]> => finderIn(objects, parseTree(tree))(parsePath(path));

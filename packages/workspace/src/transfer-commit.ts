@@ -2,9 +2,9 @@ import { DoggedError } from "@dogged/errors";
 import { FILE, FOLDER, gitMode, UNSTORED } from "./modes.js";
 import { isInsideGit, parsePath } from "./names.js";
 import { Objects } from "./objects.js";
-import { explained, parseTree } from "./snapshots.js";
+import { explained } from "./snapshots.js";
 import { prepareStore } from "./store.js";
-import { diffTrees, type Edits, EMPTY_TREE, editTree, finderIn, readTree } from "./trees.js";
+import { diffTrees, type Edits, EMPTY_TREE, editTree, finderIn, parseTree, readTree } from "./trees.js";
 
 export interface TransferContent {
   /** Snapshots by a plain name. */

@@ -9,6 +9,15 @@ export type Change = z.infer<typeof changeSchema>;
 
 export const EMPTY_TREE: string = idOf({ type: "tree", body: Buffer.alloc(0) });
 
+export const isTreeId = (text: string): boolean => /^[0-9a-f]{40}$/.test(text);
+
+export function parseTree(tree: string): string {
+  if (isTreeId(tree)) return tree;
+  throw new DoggedError("invalid-tree", `${JSON.stringify(tree)} is not the id of a snapshot.`, {
+    hint: "Pass the 40 hexadecimal digits that take() returned as tree.",
+  });
+}
+
 export interface Entry {
   readonly mode: string;
   readonly id: string;
@@ -57,14 +66,14 @@ const MOST_KEPT_TREES = 16;
 
 export async function readTree(objects: Objects, id: string): Promise<ReadonlyMap<RawPath, Entry>> {
   const latest = latestTrees.get(objects) ?? new Map<string, ReadonlyMap<RawPath, Entry>>();
-  const entries = latest.get(id) ?? (await parseTree(objects, id));
+  const entries = latest.get(id) ?? (await decodeTree(objects, id));
   const [oldest = ""] = latest.keys();
   latestTrees.set(objects, latest.set(id, entries));
   if (latest.size > MOST_KEPT_TREES) latest.delete(oldest);
   return entries;
 }
 
-async function parseTree(objects: Objects, id: string): Promise<Map<RawPath, Entry>> {
+async function decodeTree(objects: Objects, id: string): Promise<Map<RawPath, Entry>> {
   const entries = new Map<RawPath, Entry>();
   if (id === EMPTY_TREE) return entries;
   const body = await objects.read("tree", id);

@@ -13,8 +13,9 @@ import { mergedNote } from "./merge.js";
 import { childOf, isInsideGit, isWithin, locate, parentsOf, type RawPath, toRaw } from "./names.js";
 import { onlyCopies } from "./only-copies.js";
 import { freezeRules, nestedRepositories, type SnapshotRules } from "./rules.js";
-import { cacheKeyOf, explained, objectsOf, openSnapshots, parseTree, realPath, type Snapshots } from "./snapshots.js";
+import { cacheKeyOf, contextOf, explained, openSnapshots, realPath, type Snapshots } from "./snapshots.js";
 import { hasNote, keepOverwritten, keyOf, prepareStore, writeNote } from "./store.js";
+import { parseTree } from "./trees.js";
 import { cloneRepository, initialiseWorktree, linkWorktree, unlinkWorktree } from "./worktree-git.js";
 
 export interface WorktreeOptions {
@@ -105,8 +106,7 @@ async function build(place: Place, tree: string, copy: readonly string[]): Promi
   await makeDirectory(root);
   const isLinked = await linkWorktree(place.root, root, store);
   for (const folder of nestedRepositories(rules)) await cloneRepository(join(place.root, folder), join(root, folder));
-  const objects = objectsOf({ root: place.root, store, rules });
-  await checkOut(objects, tree, root, { source: place.root, exact: rules.version > 1 });
+  await checkOut(contextOf({ root: place.root, store, rules }), tree, root);
   if (!isLinked) await initialiseWorktree(place.root, root);
   // Git takes a submodule without even an empty folder for deleted.
   for (const path of rules.repositories.map(toRaw)) {
