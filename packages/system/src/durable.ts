@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { type Clock, systemClock } from "./clock.js";
 import type { Disk, DiskFile } from "./disk.js";
+import { ignoring, undoOnFailure } from "./failures.js";
 import { systemDisk } from "./system-disk.js";
 
 export interface DurableOptions {
@@ -49,11 +50,7 @@ export async function makeDirectory(path: string, options: DurableOptions = {}):
 
 /** Whoever made a directory may not have lived to sync its name. In a parent closed to us, it was not made by us. */
 export async function syncName(directory: string, { disk = systemDisk }: DurableOptions = {}): Promise<void> {
-  try {
-    await disk.syncDirectory(dirname(directory));
-  } catch (error) {
-    if (!hasCode(error, "EACCES")) throw error;
-  }
+  await disk.syncDirectory(dirname(directory)).catch(ignoring("EACCES"));
 }
 
 /** Writes to a file, syncs it unless told not to, and closes it whatever happens. */
@@ -71,33 +68,12 @@ export async function writeDurably(path: string, data: string | Uint8Array, opti
   const { disk = systemDisk, stagingDirectory = dirname(path) } = options;
   const staged = join(stagingDirectory, `.${basename(path).slice(0, 48)}.${randomBytes(8).toString("hex")}.tmp`);
   const file = await disk.open(staged, "create");
-  try {
+  const publish = async (): Promise<void> => {
     await writeAndClose(file, data);
     if (options.exclusive) await disk.link(staged, path);
     else await renamePatiently(staged, path, options);
-  } catch (error) {
-    // The write's failure is the one to report, even if the clean-up fails too.
-    await Promise.allSettled([disk.remove(staged)]);
-    throw error;
-  }
+  };
+  await undoOnFailure(publish, () => disk.remove(staged));
   if (options.exclusive) await disk.remove(staged);
   await disk.syncDirectory(dirname(path));
-}
-
-function rethrowUnlessMissing(error: unknown): undefined {
-  if (!hasCode(error, "ENOENT", "ENOTDIR")) throw error;
-}
-
-/** The value of `work`, or `undefined` if it failed because a path does not exist. */
-export function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
-  return Promise.resolve(work).catch(rethrowUnlessMissing);
-}
-
-/** `unlessMissing`, for work that is not asynchronous. */
-export function ifPresent<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    return rethrowUnlessMissing(error);
-  }
 }

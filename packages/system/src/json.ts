@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { messageOf } from "@dogged/errors";
-import { ifPresent } from "./durable.js";
+import { ifPresent } from "./failures.js";
 
 /** `undefined` for text that is not JSON, such as a line that a kill cut short. */
 export function tryParseJson(text: string): unknown {

@@ -49,10 +49,6 @@ export const systemDisk: Disk = {
   },
   async syncDirectory(path): Promise<void> {
     const fd = fs.openSync(path, O_RDONLY);
-    try {
-      await fsync(fd);
-    } finally {
-      fs.closeSync(fd);
-    }
+    await fsync(fd).finally(() => fs.closeSync(fd));
   },
 };
