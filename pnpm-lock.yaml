@@ -320,6 +320,9 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: ^1.25.0
         version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@8.1.1)(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
@@ -733,6 +736,9 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
+      '@dogged/scheduler':
+        specifier: workspace:*
+        version: link:../scheduler
       '@dogged/system':
         specifier: workspace:*
         version: link:../system

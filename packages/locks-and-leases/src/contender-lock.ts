@@ -5,17 +5,11 @@ import { type Baton, newToken } from "./names.js";
 import type { Terms } from "./terms.js";
 import type { KeyFolder } from "./types.js";
 
-/** What a lock's timer drives. Neither function may throw, though `beat` may reject. */
-export interface Heartbeat {
-  beat(): Promise<void>;
-  /** The lock has given up its timer. That says nothing about who holds the baton. */
-  onCompromised(): void;
-}
-
 /** A proper-lockfile lock. It lets one contender at a time try for a baton, then times the winner's heartbeats. */
 export interface ContenderLock {
-  drive(heartbeat: Heartbeat): void;
-  /** Stops the timer. The lock's file is swept by whoever takes the baton. */
+  /** It keeps no process alive. A beat that fails is tried again: at worst the lease expires, and the fence still holds. */
+  startHeartbeat(beat: () => Promise<void>): void;
+  /** Stops the heartbeat. The lock's file is swept by whoever takes the baton. */
   leave(): Promise<void>;
 }
 
@@ -23,6 +17,8 @@ type Callback = (error: unknown, value?: unknown) => void;
 
 // Real pauses, whatever the clock: they give another process the time for a few system calls.
 const PATIENCE_MS = [1, 1, 2, 4, 8];
+// proper-lockfile's timer runs on real time, and no faster than this.
+const FASTEST_TIMER_MS = 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 let library: Promise<typeof import("./lockfile.js")> | undefined;
@@ -30,27 +26,31 @@ let library: Promise<typeof import("./lockfile.js")> | undefined;
 async function lockAt(folder: KeyFolder, path: string, terms: Terms): Promise<ContenderLock> {
   library ??= installed(import("./lockfile.js"));
   const { lock } = await library;
-  let heartbeat: Heartbeat | undefined;
+  const { clock } = folder;
+  let beatOnTimer: (() => Promise<void>) | undefined;
+  let sleep: AbortController | undefined;
+  let left = false;
   let compromised = false;
   let mtime = new Date();
-  const answer = (work: Promise<unknown>, done: Callback): void => void work.then(() => done(null), done);
+
+  async function beatByClock(beat: () => Promise<void>): Promise<void> {
+    sleep = new AbortController();
+    const options = { signal: sleep.signal, keepAlive: false };
+    while (!left) await Promise.allSettled([clock.sleep(terms.heartbeatMs, options).then(beat)]);
+  }
+
+  async function touch(time: Date): Promise<void> {
+    await beatOnTimer?.();
+    mtime = time;
+  }
+
+  const create = async (): Promise<void> => (await folder.disk.open(path, "create")).close();
+  const answer = (work: Promise<void>, done: Callback): void => void work.then(() => done(null), done);
   // proper-lockfile works through the injected disk. It never breaks or removes a lock: it cannot tell whose it is.
   const fs = {
-    mkdir: (_: string, done: Callback): void =>
-      answer(
-        folder.disk.open(path, "create").then((file) => file.close()),
-        done,
-      ),
+    mkdir: (_: string, done: Callback): void => answer(create(), done),
     stat: (_: string, done: Callback): void => done(null, { mtime }),
-    utimes(_: string, __: Date, time: Date, done: Callback): void {
-      const beat = heartbeat?.beat() ?? Promise.resolve();
-      answer(
-        beat.then(() => {
-          mtime = time;
-        }),
-        done,
-      );
-    },
+    utimes: (_: string, __: Date, time: Date, done: Callback): void => answer(touch(time), done),
     rmdir: (_: string, done: Callback): void => done(null),
     rmdirSync: (): undefined => undefined,
   };
@@ -60,15 +60,20 @@ async function lockAt(folder: KeyFolder, path: string, terms: Terms): Promise<Co
     stale: Number.POSITIVE_INFINITY,
     update: Math.min(terms.heartbeatMs, LONGEST_TIMER_MS),
     onCompromised(): void {
+      // The lock has given up its timer. That says nothing about who holds the baton.
       compromised = true;
-      heartbeat?.onCompromised();
+      if (beatOnTimer) void beatByClock(beatOnTimer);
     },
   });
   return {
-    drive(driven: Heartbeat): void {
-      heartbeat = driven;
+    startHeartbeat(beat): void {
+      if (clock === systemClock && terms.heartbeatMs >= FASTEST_TIMER_MS) beatOnTimer = beat;
+      else void beatByClock(beat);
     },
     async leave(): Promise<void> {
+      if (left) return;
+      left = true;
+      sleep?.abort();
       if (!compromised) await unlock();
     },
   };

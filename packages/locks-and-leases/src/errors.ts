@@ -30,14 +30,9 @@ export function leaseCorrupt(folder: KeyFolder, problem: string, cause: unknown)
 }
 
 export function crossDevice(folder: KeyFolder, target: string, cause: unknown): DoggedError {
-  return new DoggedError(
-    "lease-cross-device",
-    `${named(folder)} cannot commit ${target}: it is on another file system.`,
-    {
-      hint: "Keep the lease directory on the same file system as the files that it guards.",
-      cause,
-    },
-  );
+  const message = `${named(folder)} cannot commit ${target}: it is on another file system.`;
+  const hint = "Keep the lease directory on the same file system as the files that it guards.";
+  return new DoggedError("lease-cross-device", message, { hint, cause });
 }
 
 export function invalidArgument(name: string, expected: string, received: unknown, cause?: unknown): DoggedError {

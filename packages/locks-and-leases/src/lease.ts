@@ -3,7 +3,6 @@ import { writeDurably } from "@dogged/system";
 import { exists, pass, pathOf, stamp, swap } from "./baton.js";
 import type { ContenderLock } from "./contender-lock.js";
 import { crossDevice, leaseBound, leaseLost } from "./errors.js";
-import { startHeartbeat } from "./heartbeat.js";
 import { keyedMutex } from "./mutex.js";
 import { type Baton, boundBaton, freeBaton } from "./names.js";
 import type { LeaseRecord } from "./read.js";
@@ -35,7 +34,7 @@ export function holdLease(folder: KeyFolder, terms: Terms, won: WonBaton): Lease
     if (over) return false;
     if (await exists(folder, baton)) return true;
     over = true;
-    await stopHeartbeat();
+    await lock.leave();
     loss.abort(leaseLost(folder, epoch));
     return false;
   }
@@ -83,7 +82,7 @@ export function holdLease(folder: KeyFolder, terms: Terms, won: WonBaton): Lease
     if (over && !repeated) return;
     releasing = true;
     // First, so that a lease whose release fails still expires.
-    await stopHeartbeat();
+    await lock.leave();
     if ((await swap(folder, baton, freeBaton(epoch))) || repeated) {
       over = true;
       if (terms.durable) await folder.disk.syncDirectory(folder.path);
@@ -91,7 +90,7 @@ export function holdLease(folder: KeyFolder, terms: Terms, won: WonBaton): Lease
     releasing = false;
   }
 
-  const stopHeartbeat = startHeartbeat(lock, folder.clock, terms.heartbeatMs, () => inTurn(beat));
+  lock.startHeartbeat(() => inTurn(beat));
 
   return {
     key: folder.key,

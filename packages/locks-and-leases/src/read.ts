@@ -30,13 +30,6 @@ interface Problem {
 // These are real pauses: they give another process the time to finish a system call.
 const SECOND_LOOKS_MS = [0, 0, 1, 4, 16];
 
-function holderOf(baton: Baton, token: string, record: LeaseRecord, silentMs: number): Holder {
-  const { owner, meta, identity, ttlMs } = record;
-  const dead = isAbandoned(baton) || livenessOf(owner) === "dead";
-  const state = dead ? "dead" : silentMs > ttlMs ? "expired" : "live";
-  return { epoch: baton.epoch, token, owner, meta, ...(identity === undefined ? {} : { identity }), state };
-}
-
 async function readHolder(folder: KeyFolder, baton: Baton, token: string): Promise<Reading | Problem> {
   const path = join(folder.path, baton.name);
   // The time comes first: a reader that is suspended half way must not blame the holder for the gap.
@@ -50,7 +43,11 @@ async function readHolder(folder: KeyFolder, baton: Baton, token: string): Promi
   } catch (cause) {
     return { problem: `${found.name} is not a lease record in UTF-8 JSON`, cause };
   }
-  return { baton, holder: holderOf(baton, token, record, now - found.beatAt) };
+  const { owner, meta, identity, ttlMs } = record;
+  const dead = isAbandoned(baton) || livenessOf(owner) === "dead";
+  const state = dead ? "dead" : now - found.beatAt > ttlMs ? "expired" : "live";
+  const binding = identity === undefined ? {} : { identity };
+  return { baton, holder: { epoch: baton.epoch, token, owner, meta, ...binding, state } };
 }
 
 async function look(folder: KeyFolder): Promise<Reading | Problem | undefined> {

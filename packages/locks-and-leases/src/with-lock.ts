@@ -1,3 +1,4 @@
+import { undoOnFailure } from "@dogged/system";
 import { acquire, type Wait } from "./acquire.js";
 import { leaseBusy } from "./errors.js";
 import { absolute, keyFolderOf } from "./leases.js";
@@ -53,14 +54,8 @@ export async function withLock<T>(
   const wait = { waitMs: waitOf(options), since: folder.clock.now(), signal: options.signal };
   return inQueue(folder, wait, async () => {
     const lease = await acquire(folder, terms, wait);
-    let result: T;
-    try {
-      result = await work(lease);
-    } catch (error) {
-      // The work's failure is the one to report. A lease that cannot be released expires.
-      await Promise.allSettled([lease.release()]);
-      throw error;
-    }
+    // A lease that cannot be released expires.
+    const result = await undoOnFailure(() => work(lease), lease.release);
     await lease.release();
     lease.signal.throwIfAborted();
     return result;
