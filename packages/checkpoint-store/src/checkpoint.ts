@@ -1,17 +1,12 @@
 import { resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { type Clock, type Disk, systemClock, systemDisk, unlessMissing } from "@dogged/system";
-import type { ZodType } from "zod";
 import { decodeEnvelope, type Envelope, encodeEnvelope, tooNew } from "./envelope.js";
 import { guardWrite } from "./errors.js";
 import { fallbackPath, trySwap } from "./swap.js";
-import { decodeValue, encodeValue, type Migrations } from "./value.js";
+import { decodeValue, encodeValue, type ValueShape } from "./value.js";
 
-export interface CheckpointOptions<T> {
-  readonly schema: ZodType<T>;
-  /** The version of the value's shape, from 1. */
-  readonly version: number;
-  readonly migrations?: Migrations | undefined;
+export interface CheckpointOptions<T> extends ValueShape<T> {
   readonly disk?: Disk | undefined;
   readonly clock?: Clock | undefined;
 }
@@ -58,7 +53,7 @@ function requireWhole(name: string, value: number, least: number): void {
 
 /** One value in one file, which any number of processes may load and save. */
 export function openCheckpoint<T>(file: string, options: CheckpointOptions<T>): Checkpoint<T> {
-  const { schema, version, migrations = {}, disk = systemDisk, clock = systemClock } = options;
+  const { schema, version, migrations, disk = systemDisk, clock = systemClock } = options;
   requireWhole("version", version, 1);
   const path = resolve(file);
   let lastSave: Promise<unknown> = Promise.resolve();
@@ -92,15 +87,13 @@ export function openCheckpoint<T>(file: string, options: CheckpointOptions<T>): 
     if (expected !== undefined && expected !== found) return { saved: false, revision: found };
     // Someone may still hold the damaged file's revision, so that number is not given out again.
     const revision = found + (problem && envelope ? 2 : 1);
+    const fallback = envelope ? (problem ? "unchanged" : "replaced") : "new";
     const saved = await trySwap({
       disk,
       path,
       bytes: encodeEnvelope(version, revision, json),
-      fallback: envelope ? (problem ? "unchanged" : "replaced") : "new",
-      async isUnchanged(): Promise<boolean> {
-        const now = await unlessMissing(disk.readFile(path));
-        return now && bytes ? now.equals(bytes) : now === bytes;
-      },
+      before: bytes,
+      fallback,
     });
     return saved ? { saved, revision } : undefined;
   }
@@ -120,7 +113,7 @@ export function openCheckpoint<T>(file: string, options: CheckpointOptions<T>): 
       const { envelope, problem } = await read();
       if (problem && !envelope) throw damaged(problem);
       if (!envelope) return undefined;
-      const value = decodeValue(envelope, { schema, version, migrations, path });
+      const value = decodeValue(envelope, path, { schema, version, migrations });
       return { value, revision: envelope.revision, ...(problem && { fellBack: { path, problem } }) };
     },
     async save(value: T, saveOptions: SaveOptions = {}): Promise<SaveResult> {

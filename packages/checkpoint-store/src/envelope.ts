@@ -5,14 +5,9 @@ import { z } from "zod";
 
 const FORMAT = 1;
 
-export interface Envelope {
-  readonly version: number;
-  readonly revision: number;
-  readonly value: unknown;
-}
-
 const formatSchema = z.object({ format: z.int() });
 const envelopeSchema = z.object({ version: z.int(), revision: z.int().min(1), sha256: z.string(), value: z.unknown() });
+export type Envelope = z.infer<typeof envelopeSchema>;
 
 function checksum(version: number, revision: number, json: string): string {
   return createHash("sha256").update(`[${version},${revision},${json}]`).digest("hex");
@@ -44,5 +39,5 @@ export function decodeEnvelope(bytes: Buffer, path: string): Envelope | { readon
   if (format !== FORMAT || !envelope) return { problem: "it is not a checkpoint" };
   const { version, revision, value, sha256 } = envelope;
   if (sha256 !== checksum(version, revision, JSON.stringify(value))) return { problem: "its checksum does not match" };
-  return { version, revision, value };
+  return envelope;
 }

@@ -5,13 +5,8 @@ export type BlobSource = string | Uint8Array | AsyncIterable<Uint8Array>;
 function bytesOf(piece: unknown): Uint8Array {
   if (typeof piece === "string") return Buffer.from(piece);
   if (piece instanceof Uint8Array) return piece;
-  throw new DoggedError(
-    "invalid-argument",
-    `A blob is made of text or bytes, not of a value of type ${typeof piece}.`,
-    {
-      hint: "Pass a string, a Uint8Array, or a stream of them.",
-    },
-  );
+  const message = `A blob is made of text or bytes, not of a value of type ${typeof piece}.`;
+  throw new DoggedError("invalid-argument", message, { hint: "Pass a string, a Uint8Array, or a stream of them." });
 }
 
 function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { dirname, join } from "node:path";
 import { hasCode } from "@dogged/errors";
-import { type Disk, makeDirectory, renamePatiently, syncName, writeAndClose } from "@dogged/system";
+import { type Disk, makeDirectory, renamePatiently, syncName, unlessMissing, writeAndClose } from "@dogged/system";
 
 export interface Swap {
   readonly disk: Disk;
@@ -9,17 +9,11 @@ export interface Swap {
   readonly bytes: Uint8Array;
   /** What becomes the fallback: the file being replaced, the fallback there is, or (with no history) the new content. */
   readonly fallback: "replaced" | "unchanged" | "new";
-  /** Whether the file still is what the new content was based on. */
-  isUnchanged(): Promise<boolean>;
+  /** What the new content was based on; `undefined` if there was no file. */
+  readonly before: Buffer | undefined;
 }
 
 export const fallbackPath = (path: string): string => `${path}.previous`;
-
-async function evict(disk: Disk, staging: string, own: string): Promise<void> {
-  for (const name of await disk.list(staging)) {
-    if (!name.startsWith(own)) await disk.remove(join(staging, name));
-  }
-}
 
 /**
  * Replaces a file if it is unchanged. `false` means that another writer came between, and this one stored nothing.
@@ -28,7 +22,7 @@ async function evict(disk: Disk, staging: string, own: string): Promise<void> {
  * target, and renames. Of two writers, the one that lists later either removes the other's file, so that its rename
  * fails, or finds it already renamed, so that its own check fails.
  */
-export async function trySwap({ disk, path, bytes, fallback, isUnchanged }: Swap): Promise<boolean> {
+export async function trySwap({ disk, path, bytes, fallback, before }: Swap): Promise<boolean> {
   const staging = `${path}.staging`;
   await makeDirectory(staging, { disk });
   if (fallback === "new") await syncName(dirname(path), { disk });
@@ -39,8 +33,9 @@ export async function trySwap({ disk, path, bytes, fallback, isUnchanged }: Swap
     await writeAndClose(await disk.open(next, "create"), bytes);
     try {
       if (fallback !== "unchanged") await disk.link(fallback === "new" ? next : path, old);
-      await evict(disk, staging, id);
-      if (!(await isUnchanged())) return false;
+      for (const name of await disk.list(staging)) if (!name.startsWith(id)) await disk.remove(join(staging, name));
+      const now = await unlessMissing(disk.readFile(path));
+      if (now && before ? !now.equals(before) : now !== before) return false;
       if (fallback !== "unchanged") await renamePatiently(old, fallbackPath(path), { disk });
       await renamePatiently(next, path, { disk });
     } catch (error) {

@@ -6,11 +6,11 @@ import type { Envelope } from "./envelope.js";
 /** `migrations[n]` turns a value of version `n` into one of version `n + 1`. */
 export type Migrations = Readonly<Record<number, (old: unknown) => unknown>>;
 
-interface Shape<T> {
+export interface ValueShape<T> {
   readonly schema: ZodType<T>;
+  /** The version of the value's shape, from 1. */
   readonly version: number;
-  readonly migrations: Migrations;
-  readonly path: string;
+  readonly migrations?: Migrations | undefined;
 }
 
 function refused(problem: string, cause?: unknown): DoggedError {
@@ -30,7 +30,11 @@ export function encodeValue<T>(value: T, schema: ZodType<T>): string {
   return normalised;
 }
 
-export function decodeValue<T>(envelope: Envelope, { schema, version, migrations, path }: Shape<T>): T {
+export function decodeValue<T>(
+  envelope: Envelope,
+  path: string,
+  { schema, version, migrations = {} }: ValueShape<T>,
+): T {
   let { value } = envelope;
   for (let from = envelope.version; from < version; from++) {
     const migrate = migrations[from];

@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { hasCode } from "@dogged/errors";
-import type { DiskFile } from "@dogged/system";
+import { type DiskFile, ignoring } from "@dogged/system";
 import { cursorAt } from "./backwards.js";
 import { type Cursor, cursorSchema } from "./cursor.js";
 import { cursorInvalid, logDamaged } from "./errors.js";
@@ -42,12 +41,12 @@ async function readLines(file: DiskFile, offset: number): Promise<{ lines: Buffe
 
 /** A position in the chain of segments that only moves forward. It holds no file open between steps. */
 export class Chain {
+  /** How far it has read, and in which segment; `undefined` while the log has no segment. */
+  reached: { readonly segment: Segment; readonly position: Cursor } | undefined;
   readonly #place: Place;
   readonly #readAs: ReadAs;
   /** How many segments were there at the start: one that is absent below this number has been lost. */
   readonly #known: number;
-  #segment: Segment | undefined;
-  #position: Cursor | undefined;
   #successor: Segment | undefined;
   #syncedBytes = 0;
 
@@ -76,24 +75,16 @@ export class Chain {
     return chain;
   }
 
-  /** How far it has read, and in which segment; `undefined` while the log has no segment. */
-  get reached(): { segment: Segment; position: Cursor } | undefined {
-    return this.#segment && this.#position && { segment: this.#segment, position: this.#position };
-  }
-
   /** Gives what follows, up to the present end. Call it again for what has come since. */
   async *advance(): AsyncGenerator<Chunk, void> {
-    if (!this.#segment) {
-      const first = await this.#find(1);
-      if (!first) return;
-      this.#enter(first, first.start);
-    }
-    for (let step = 1; this.#position; step++) {
+    const first = this.reached ? undefined : await this.#find(1);
+    if (first) this.#enter(first, first.start);
+    for (let step = 1; this.reached; step++) {
       if (step % CHUNKS_PER_TURN === 0) await setImmediate();
-      const start = this.#position;
+      const { segment, position: start } = this.reached;
       const { lines, more } = await this.#readKept(start);
       const end = endOfIntact(lines, start);
-      this.#position = end;
+      this.reached = { segment, position: end };
       if (end !== start) yield { lines: lines.subarray(0, end.offset - start.offset), start, end };
       if (end.offset < start.offset + lines.length || (more && end === start)) {
         throw this.#damaged(end, `the line after event ${end.seq} is not what was written`);
@@ -132,12 +123,8 @@ export class Chain {
   async #makeDurable(file: DiskFile, end: number): Promise<void> {
     if (end <= this.#syncedBytes) return;
     this.#syncedBytes = await file.size();
-    try {
-      await file.sync();
-    } catch (error) {
-      // Read-only media have nothing to sync.
-      if (!hasCode(error, "EROFS", "EINVAL")) throw error;
-    }
+    // Read-only media have nothing to sync.
+    await file.sync().catch(ignoring("EROFS", "EINVAL"));
   }
 
   #crossOver(end: Cursor): boolean {
@@ -161,8 +148,7 @@ export class Chain {
   }
 
   #enter(segment: Segment, position: Cursor): void {
-    this.#segment = segment;
-    this.#position = position;
+    this.reached = { segment, position };
     this.#successor = undefined;
     this.#syncedBytes = 0;
   }

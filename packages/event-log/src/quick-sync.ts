@@ -1,5 +1,5 @@
 import { closeSync, fdatasyncSync, openSync } from "node:fs";
-import { type Disk, type DiskFile, systemDisk } from "@dogged/system";
+import { type Disk, type DiskFile, systemDisk, undoOnFailure } from "@dogged/system";
 
 const QUICK_MS = 2;
 // A writer starts out assuming a slow disk, so that one which appends a few events never blocks.
@@ -23,13 +23,7 @@ export function adaptiveSync(pooled: () => Promise<void>, inline: () => void, no
 export async function openForAppending(disk: Disk, path: string): Promise<DiskFile> {
   const file = await disk.open(path, "append");
   if (disk !== systemDisk) return file;
-  let fd: number;
-  try {
-    fd = openSync(path, "r");
-  } catch (error) {
-    await file.close();
-    throw error;
-  }
+  const fd = await undoOnFailure(() => openSync(path, "r"), file.close);
   return {
     ...file,
     sync: adaptiveSync(

@@ -59,11 +59,7 @@ export async function readAt(file: DiskFile, position: number, length: number): 
 export async function withSegment<T>(place: Place, segment: number, work: (file: DiskFile) => Promise<T>): Promise<T> {
   const file = await unlessMissing(place.disk.open(segmentPath(place, segment), "read"));
   if (!file) throw await segmentMissing(place, segment);
-  try {
-    return await work(file);
-  } finally {
-    await file.close();
-  }
+  return work(file).finally(() => file.close());
 }
 
 export async function segmentMissing(place: Place, segment: number): Promise<DoggedError> {
