@@ -6,30 +6,22 @@ import { CALLER_SILENCE_MS, type StartRequest } from "./protocol.js";
 
 /** The keeper's side of one process's follow-up: it waits for the caller to do it, and does it if the caller cannot. */
 export class FollowUp {
-  readonly #request: StartRequest;
-  readonly #decided: Promise<"caller" | "keeper">;
-  #decide: (who: "caller" | "keeper") => void = () => undefined;
+  /** Aborted with the news that decides who does it. */
+  readonly #decided = new AbortController();
   #silence: NodeJS.Timeout | undefined;
-
-  constructor(request: StartRequest) {
-    this.#request = request;
-    this.#decided = new Promise((resolve) => {
-      this.#decide = resolve;
-    });
-  }
 
   hear(news: "busy" | "done" | "hung-up"): void {
     if (news === "busy") this.#silence?.refresh();
-    else this.#decide(news === "done" ? "caller" : "keeper");
+    else this.#decided.abort(news);
   }
 
   /** Call it once the result is recorded. A script that fails leaves its work undone, which is how others learn of it. */
-  async complete(): Promise<void> {
-    const { directory, launch } = this.#request;
-    this.#silence = setTimeout(() => this.#decide("keeper"), CALLER_SILENCE_MS);
-    const who = await this.#decided;
+  async complete({ directory, launch }: StartRequest): Promise<void> {
+    const { signal } = this.#decided;
+    this.#silence = setTimeout(() => this.hear("hung-up"), CALLER_SILENCE_MS);
+    if (!signal.aborted) await once(signal, "abort");
     clearTimeout(this.#silence);
-    if (who === "keeper" && launch.followUp) {
+    if (signal.reason === "hung-up" && launch.followUp) {
       const { script, args } = launch.followUp;
       await once(spawn(process.execPath, [script, ...args], { stdio: "ignore" }), "close");
     }

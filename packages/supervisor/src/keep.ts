@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
 import { currentProcess, sleepUnlessAborted, systemClock } from "@dogged/system";
 import { endTree } from "./end-tree.js";
-import type { LedgerRecord } from "./ledger.js";
-import { appendRecord, createLedger, type NewLedger } from "./ledger-writer.js";
+import type { LedgerRecord, ProcessOutcome, ProcessResult } from "./ledger.js";
+import { appendRecord, createLedger } from "./ledger-writer.js";
 import { outputPaths, stopPath } from "./paths.js";
 import { forkCount } from "./pid-counter.js";
 import { type Origin, systemTable } from "./process-table.js";
@@ -12,31 +12,28 @@ import { ProcessTree, send } from "./process-tree.js";
 import type { StartRequest } from "./protocol.js";
 import { spawnChild, startFailure } from "./spawn-child.js";
 import { syncContent, syncDescriptor } from "./sync.js";
-import type { TreeMonitor } from "./tree-monitor.js";
-import type { ProcessOutcome, ProcessResult } from "./types.js";
+import { monitorTree } from "./tree-monitor.js";
 
 type Ending = Pick<ProcessResult, "outcome" | "exitCode" | "signal" | "error">;
 
-interface Job extends StartRequest {
-  readonly ledger: NewLedger;
-  readonly monitor: TreeMonitor;
-}
-
 /** Waits for whatever ends the child's time, then ends its tree; also if the ledger cannot be written. */
-async function watch(child: ChildProcess, origin: Origin, job: Job): Promise<Ending> {
-  const { directory, launch, ledger, monitor } = job;
+async function watch(
+  child: ChildProcess,
+  origin: Origin,
+  { directory, launch }: StartRequest,
+  fd: number,
+): Promise<Ending> {
   const failures: unknown[] = [];
-  let decide: (outcome: ProcessOutcome) => void;
-  const decided = new Promise<ProcessOutcome>((resolve) => {
-    decide = resolve;
-  });
+  // The first outcome stays, as the reason of the abort.
+  const decided = new AbortController();
+  const decide = (outcome: ProcessOutcome): void => decided.abort(outcome);
   const fail = (error: unknown): void => {
     failures.push(error);
     decide("lost");
   };
   const record = (entry: LedgerRecord): void => {
     try {
-      appendRecord(ledger.fd, entry);
+      appendRecord(fd, entry);
     } catch (error) {
       fail(error);
     }
@@ -53,34 +50,26 @@ async function watch(child: ChildProcess, origin: Origin, job: Job): Promise<End
     tree.vouchForGroup(origin.root.pid);
     decide("exited");
   }, fail);
-  const unwatch = monitor.add({
-    tree,
-    fail,
-    check(entries) {
-      tree.look(entries);
-      if (existsSync(stopPath(directory))) decide("stopped");
-    },
-  });
-  const timer = new AbortController();
-  if (launch.timeoutMs !== undefined) {
-    // After an abort, the outcome is decided already.
-    sleepUnlessAborted(systemClock, launch.timeoutMs, { signal: timer.signal }).then(() => decide("timeout"), fail);
-  }
-
-  const outcome = await decided;
+  const afterLook = (): void => {
+    if (existsSync(stopPath(directory))) decide("stopped");
+  };
+  const unwatch = monitorTree({ tree, afterLook, fail });
+  await sleepUnlessAborted(systemClock, launch.timeoutMs ?? Infinity, { signal: decided.signal });
+  // After an abort, the outcome is decided already.
+  decide("timeout");
   unwatch();
-  timer.abort("decided");
+
   const error = await endTree(tree, { graceMs: launch.graceMs }).finally(() => {
     // Even if processes cannot be listed, the child must not keep the keeper from exiting.
     if (child.exitCode === null && child.signalCode === null) send(origin.root.pid, "SIGKILL");
   });
   await exited;
   if (failures.length > 0) throw failures[0];
-  return { outcome, exitCode: child.exitCode, signal: child.signalCode, error };
+  return { outcome: decided.signal.reason, exitCode: child.exitCode, signal: child.signalCode, error };
 }
 
-async function startAndWatch(job: Job, beforeSpawn: () => void): Promise<Ending> {
-  const { directory, launch } = job;
+async function startAndWatch(request: StartRequest, fd: number, beforeSpawn: () => void): Promise<Ending> {
+  const { directory, launch } = request;
   const forks = forkCount();
   let child: ChildProcess;
   try {
@@ -91,18 +80,17 @@ async function startAndWatch(job: Job, beforeSpawn: () => void): Promise<Ending>
   }
   // The child is not reaped before this function yields, so its pid is still its own.
   const { pid } = child;
-  let start: string | undefined;
   try {
-    start = systemTable.entry(pid)?.start;
+    return watch(child, { root: { pid, start: systemTable.entry(pid)?.start ?? "" }, forks }, request, fd);
   } catch (error) {
+    // Its start time cannot be read, so it could never be watched.
     send(-pid, "SIGKILL");
     throw error;
   }
-  return watch(child, { root: { pid, start: start ?? "" }, forks }, job);
 }
 
 /** Takes a directory, runs its process and records the result. */
-export async function keep(request: StartRequest, monitor: TreeMonitor): Promise<"finished" | "taken"> {
+export async function keep(request: StartRequest): Promise<"finished" | "taken"> {
   const { directory, launch } = request;
   const startedAt = systemClock.now();
   const keeper = currentProcess();
@@ -115,7 +103,7 @@ export async function keep(request: StartRequest, monitor: TreeMonitor): Promise
       naming ??= Promise.allSettled([ledger.syncNames()]);
       return naming;
     };
-    const ending = await startAndWatch({ ...request, ledger, monitor }, syncNames);
+    const ending = await startAndWatch(request, ledger.fd, syncNames);
     const result = { ...ending, startedAt, endedAt: systemClock.now() };
     const [named] = await syncNames();
     if (named?.status === "rejected") throw named.reason;

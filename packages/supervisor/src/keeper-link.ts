@@ -2,7 +2,8 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import type { FollowUpNews, KeeperMessage, Launch, Reply } from "./protocol.js";
+import type { Launch } from "./launch.js";
+import type { FollowUpNews, KeeperMessage, Reply } from "./protocol.js";
 
 const KEEPER = new URL("../dist/keeper-main.js", import.meta.url);
 const KEPT_STDERR_CHARACTERS = 2000;

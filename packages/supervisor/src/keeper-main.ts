@@ -2,37 +2,33 @@
 // It exits when its input has ended and its last process has a result.
 
 import { createInterface } from "node:readline";
-import { hasCode, messageOf } from "@dogged/errors";
-import { tryParseJson } from "@dogged/system";
+import { messageOf } from "@dogged/errors";
+import { ignoring, tryParseJson } from "@dogged/system";
 import { FollowUp } from "./follow-up.js";
 import { keep } from "./keep.js";
 import { send } from "./process-tree.js";
 import type { FollowUpNews, KeeperMessage, StartRequest } from "./protocol.js";
-import { TreeMonitor } from "./tree-monitor.js";
+import { checkAllTrees } from "./tree-monitor.js";
 
 // Each process that is gone costs an exception, and only messages leave the keeper.
 Error.stackTraceLimit = 0;
 
 const caller = Number(process.argv[2]);
-const monitor = new TreeMonitor();
+const expectHangUp = ignoring("EPIPE", "ECONNRESET", "ENOTCONN");
 const followUps = new Map<number, FollowUp>();
 
 function tell(message: KeeperMessage): void {
   if (process.stdout.writable) process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 
-function expectHangUp(error: Error): void {
-  if (!hasCode(error, "EPIPE", "ECONNRESET", "ENOTCONN")) throw error;
-}
-
 async function serve(request: StartRequest): Promise<void> {
   const { id, launch } = request;
-  const followUp = launch.followUp && new FollowUp(request);
+  const followUp = launch.followUp && new FollowUp();
   if (followUp) followUps.set(id, followUp);
   try {
-    const type = await keep(request, monitor);
+    const type = await keep(request);
     tell({ id, type });
-    if (type === "finished") await followUp?.complete();
+    if (type === "finished") await followUp?.complete(request);
   } catch (error) {
     tell({ id, type: "failed", message: messageOf(error), code: (error as NodeJS.ErrnoException | undefined)?.code });
   } finally {
@@ -55,6 +51,6 @@ function accept(line: string): void {
 
 process.stdout.on("error", expectHangUp);
 // Whoever asks for a stop sends this, which also wakes a keeper that was suspended.
-process.on("SIGCONT", () => monitor.checkAll());
+process.on("SIGCONT", checkAllTrees);
 createInterface({ input: process.stdin }).on("line", accept).on("close", hangUp).on("error", expectHangUp);
 tell({ type: "ready" });

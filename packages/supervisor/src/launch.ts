@@ -1,14 +1,12 @@
 import { resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
-import type { Launch } from "./protocol.js";
-import type { ProcessSpec } from "./types.js";
 
-const DEFAULT_GRACE_MS = 3000;
+type Environment = Readonly<Record<string, string | undefined>>;
 
 // One pass by hand: reading `process.env` is slow, and a schema for records would copy it twice more.
 const envSchema = z
-  .custom<object>((env) => typeof env === "object" && env !== null, "expected an object")
+  .custom<Environment>((env) => typeof env === "object" && env !== null, "expected an object")
   .transform((env, context) => {
     const copy: Record<string, string> = {};
     for (const [name, value] of Object.entries(env)) {
@@ -18,16 +16,29 @@ const envSchema = z
     return copy;
   });
 
+const argsSchema = z.array(z.string()).readonly();
 const specSchema = z.object({
+  /** A path, or a name to look up in the `PATH` of `env`. No shell is involved. */
   program: z.string().min(1),
-  args: z.array(z.string()),
+  args: argsSchema,
   cwd: z.string().min(1),
+  /** The whole environment, apart from `PWD`, which is set to `cwd`. It is never written to disk. */
   env: envSchema,
+  /** All that the process can read from its standard input. Default: nothing. */
   stdin: z.string().optional(),
+  /** Enforced by the keeper, also when no caller is alive. */
   timeoutMs: z.number().nonnegative().optional(),
-  graceMs: z.number().nonnegative().default(DEFAULT_GRACE_MS),
-  followUp: z.object({ script: z.string().min(1), args: z.array(z.string()) }).optional(),
+  /** How long the tree has between SIGTERM and SIGKILL. Default: 3000. */
+  graceMs: z.number().nonnegative().default(3000),
+  /**
+   * A Node script that stands in for `onEnd`. The keeper runs it when the process has ended and the caller is gone or
+   * suspended, and any other caller gets the result only after that. Both may run.
+   */
+  followUp: z.object({ script: z.string().min(1), args: argsSchema }).optional(),
 });
+export type ProcessSpec = Readonly<z.input<typeof specSchema>>;
+/** A spec that was checked, with its defaults. */
+export type Launch = z.output<typeof specSchema>;
 
 /** Checks a spec, and settles whatever depends on the caller's working directory. */
 export function launchOf(spec: ProcessSpec): Launch {

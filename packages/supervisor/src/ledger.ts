@@ -3,9 +3,25 @@ import { DoggedError } from "@dogged/errors";
 import { readJsonLines } from "@dogged/system";
 import { z } from "zod";
 import { ledgerPath, stopPath } from "./paths.js";
-import type { ProcessResult } from "./types.js";
 
 const FORMAT = 1;
+
+const resultSchema = z.object({
+  /** `lost`: the keeper died before it recorded a result. */
+  outcome: z.enum(["exited", "timeout", "stopped", "lost", "not-started"]),
+  exitCode: z.number().nullable(),
+  signal: z.string().nullable(),
+  /** Why the process was not started, or which descendants could not be signalled. */
+  error: z.string().optional(),
+  /** The abort reason, if the outcome is `stopped` and the reason was a string. */
+  stopReason: z.string().optional(),
+  /** Milliseconds since the Unix epoch. */
+  startedAt: z.number(),
+  /** No process of the tree ran after this. */
+  endedAt: z.number(),
+});
+export type ProcessResult = Readonly<z.infer<typeof resultSchema>>;
+export type ProcessOutcome = ProcessResult["outcome"];
 
 const pid = z.number().int().min(1);
 const processId = z.object({ pid, start: z.string() });
@@ -22,15 +38,7 @@ const ended = z.object({
   type: z.literal("ended"),
   /** A `followed` record is to come. */
   followUp: z.boolean().optional(),
-  result: z.object({
-    outcome: z.enum(["exited", "timeout", "stopped", "lost", "not-started"]),
-    exitCode: z.number().nullable(),
-    signal: z.string().nullable(),
-    error: z.string().optional(),
-    stopReason: z.string().optional(),
-    startedAt: z.number(),
-    endedAt: z.number(),
-  }),
+  result: resultSchema,
 });
 const followed = z.object({ type: z.literal("followed") });
 const record = z.discriminatedUnion("type", [header, started, seen, ended, followed]);

@@ -2,8 +2,9 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { setImmediate } from "node:timers/promises";
 import { sleepUnlessAborted, systemClock } from "@dogged/system";
-import { POLL_MS } from "./wakeup.js";
 
+/** How often files and processes are looked at when nothing announces a change. */
+export const POLL_MS = 25;
 /** A longer line is cut to this many bytes. */
 export const MAX_LINE_BYTES: number = 16 * 1024 * 1024;
 // V8 frees a string of 128 kB or more only in a full collection, which lets a flood of output pile up.

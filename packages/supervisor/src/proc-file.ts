@@ -1,17 +1,10 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { hasCode } from "@dogged/errors";
+import { ifPresent } from "@dogged/system";
 
 const buffer = Buffer.allocUnsafeSlow(16 * 1024);
 
 /** The value of `read`, or `undefined` if what it reads in /proc is gone or hidden from this user. */
-export function unlessGone<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ESRCH", "EACCES", "EPERM")) return undefined;
-    throw error;
-  }
-}
+export const unlessGone = <T>(read: () => T): T | undefined => ifPresent(read, "ESRCH", "EACCES", "EPERM");
 
 /** Reads a file in /proc. `readFileSync` would allocate a large buffer for each, as they report no size. */
 export function readProcFile(path: string): string | undefined {

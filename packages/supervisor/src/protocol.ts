@@ -1,9 +1,6 @@
 // A caller and its keeper exchange these as JSON Lines, over the keeper's standard input and output.
 
-import type { ProcessSpec } from "./types.js";
-
-/** A spec that was checked, with its defaults. */
-export type Launch = ProcessSpec & { readonly graceMs: number };
+import type { Launch } from "./launch.js";
 
 /** How long after a process has ended its caller may be silent, before the keeper does the follow-up. */
 export const CALLER_SILENCE_MS = 1000;

@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, existsSync, openSync, unlinkSync, writeFileSync } from "node:fs";
+import type { Launch } from "./launch.js";
 import { stagingPath } from "./ledger-writer.js";
 import { outputPaths } from "./paths.js";
-import type { Launch } from "./protocol.js";
 
 /** A file without a name. Unlike the socket that Node calls a pipe, it can be opened as /dev/stdin. */
 function openInput(directory: string, text: string): number {

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { type Clock, systemClock } from "@dogged/system";
 import { KeeperLink } from "./keeper-link.js";
-import { Run } from "./run.js";
+import { runProcess } from "./run.js";
 import type { Supervisor } from "./types.js";
 
 export interface SupervisorOptions {
@@ -27,7 +27,7 @@ export function createSupervisor({ clock = systemClock, node = process.execPath 
 
   return {
     run: async (directory, spec, options = {}) =>
-      new Run(resolve(directory), spec, options, { clock, closed, keeper }).result(),
+      runProcess(resolve(directory), spec, options, { clock, closed, keeper }),
     warm(): void {
       keeper();
     },

@@ -7,9 +7,5 @@ export const syncDescriptor: (fd: number) => Promise<void> = promisify(fdatasync
 export async function syncContent(path: string): Promise<void> {
   if (!statSync(path, { throwIfNoEntry: false })?.size) return;
   const fd = openSync(path, "r");
-  try {
-    await syncDescriptor(fd);
-  } finally {
-    closeSync(fd);
-  }
+  await syncDescriptor(fd).finally(() => closeSync(fd));
 }

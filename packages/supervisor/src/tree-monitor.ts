@@ -8,39 +8,37 @@ const TIME_SHARE = 50;
 
 export interface WatchedTree {
   readonly tree: ProcessTree;
-  check(entries: readonly ProcessEntry[]): void;
+  afterLook(): void;
   fail(error: unknown): void;
 }
 
-/** Checks all running trees of a keeper with one listing of processes. */
-export class TreeMonitor {
-  readonly #watched = new Set<WatchedTree>();
-  #timer: NodeJS.Timeout | undefined;
+const watched = new Set<WatchedTree>();
+let timer: NodeJS.Timeout | undefined;
 
-  /** Returns a function that ends the checks. */
-  add(watched: WatchedTree): () => void {
-    this.#watched.add(watched);
-    this.#timer ??= setTimeout(() => this.checkAll(), SHORTEST_INTERVAL_MS).unref();
-    return () => this.#watched.delete(watched);
-  }
+/** Has a tree checked from time to time. Returns a function that ends the checks. */
+export function monitorTree(tree: WatchedTree): () => void {
+  watched.add(tree);
+  timer ??= setTimeout(checkAllTrees, SHORTEST_INTERVAL_MS).unref();
+  return () => watched.delete(tree);
+}
 
-  checkAll(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    const [oldest] = this.#watched;
-    if (!oldest) return;
-    const began = performance.now();
-    let entries: ProcessEntry[] | undefined;
-    for (const each of this.#watched) {
-      try {
-        entries ??= systemTable.list(oldest.tree.origin);
-        each.check(entries);
-      } catch (error) {
-        each.fail(error);
-      }
+/** Checks all running trees of this keeper with one listing of processes. */
+export function checkAllTrees(): void {
+  clearTimeout(timer);
+  timer = undefined;
+  const [oldest] = watched;
+  if (!oldest) return;
+  const began = performance.now();
+  let entries: ProcessEntry[] | undefined;
+  for (const { tree, afterLook, fail } of watched) {
+    try {
+      entries ??= systemTable.list(oldest.tree.origin);
+      tree.look(entries);
+      afterLook();
+    } catch (error) {
+      fail(error);
     }
-    const fair = (performance.now() - began) * TIME_SHARE;
-    const interval = Math.min(Math.max(fair, SHORTEST_INTERVAL_MS), LONGEST_INTERVAL_MS);
-    this.#timer = setTimeout(() => this.checkAll(), interval).unref();
   }
+  const fair = (performance.now() - began) * TIME_SHARE;
+  timer = setTimeout(checkAllTrees, Math.min(Math.max(fair, SHORTEST_INTERVAL_MS), LONGEST_INTERVAL_MS)).unref();
 }

@@ -1,22 +1,5 @@
-export interface ProcessSpec {
-  /** A path, or a name to look up in the `PATH` of `env`. No shell is involved. */
-  readonly program: string;
-  readonly args: readonly string[];
-  readonly cwd: string;
-  /** The whole environment, apart from `PWD`, which is set to `cwd`. It is never written to disk. */
-  readonly env: Readonly<Record<string, string | undefined>>;
-  /** All that the process can read from its standard input. Default: nothing. */
-  readonly stdin?: string | undefined;
-  /** Enforced by the keeper, also when no caller is alive. */
-  readonly timeoutMs?: number | undefined;
-  /** How long the tree has between SIGTERM and SIGKILL. Default: 3000. */
-  readonly graceMs?: number | undefined;
-  /**
-   * A Node script that stands in for `onEnd`. The keeper runs it when the process has ended and the caller is gone or
-   * suspended, and any other caller gets the result only after that. Both may run.
-   */
-  readonly followUp?: { readonly script: string; readonly args: readonly string[] } | undefined;
-}
+import type { ProcessSpec } from "./launch.js";
+import type { ProcessResult } from "./ledger.js";
 
 export interface RunOptions {
   /** Aborting ends the tree, and the outcome is `stopped`. If nothing was started yet, nothing ever will be. */
@@ -33,23 +16,6 @@ export interface RunOptions {
   onAdopt?(): void;
   /** Awaited as soon as a process that this call started has ended. */
   onEnd?(): Promise<void>;
-}
-
-/** `lost`: the keeper died before it recorded a result. */
-export type ProcessOutcome = "exited" | "timeout" | "stopped" | "lost" | "not-started";
-
-export interface ProcessResult {
-  readonly outcome: ProcessOutcome;
-  readonly exitCode: number | null;
-  readonly signal: string | null;
-  /** Why the process was not started, or which descendants could not be signalled. */
-  readonly error?: string;
-  /** The abort reason, if the outcome is `stopped` and the reason was a string. */
-  readonly stopReason?: string;
-  /** Milliseconds since the Unix epoch. */
-  readonly startedAt: number;
-  /** No process of the tree ran after this. */
-  readonly endedAt: number;
 }
 
 /** `dead`: there is no result, and the keeper and every known process are provably dead. */
