@@ -1,11 +1,17 @@
-export { acpDriver } from "./drivers/acp.js";
-export { builtInDrivers } from "./drivers/built-in.js";
-export { claudeDriver } from "./drivers/claude.js";
-export { codexDriver } from "./drivers/codex.js";
-export { commandDriver } from "./drivers/command.js";
-export { geminiDriver } from "./drivers/gemini.js";
-export { opencodeDriver } from "./drivers/opencode.js";
-export { piDriver } from "./drivers/pi.js";
-export * from "./host-session/index.js";
-export * from "./roles/index.js";
-export * from "./skills/index.js";
+export * from "./drivers/built-in.js";
+export { opencodeErrorSchema, opencodeTokensSchema } from "./drivers/opencode-reader.js";
+export { opencodeSessionDriver } from "./drivers/opencode-session.js";
+export { appendRecord, readRecords, type SessionEnding, type SessionRecord } from "./host-session/records.js";
+export {
+  listTickets,
+  mailboxOf,
+  opencodeId,
+  readTicket,
+  type SessionTicket,
+  ticketPath,
+} from "./host-session/ticket.js";
+export { loadRoles, roleNamed } from "./roles/load-roles.js";
+export { type Role, roleSchema } from "./roles/role.js";
+export { type SystemPromptParts, systemPromptFor } from "./roles/system-prompt.js";
+export { type FrozenSkill, freezeSkills, frozenSkillSchema, type MissingSkill } from "./skills/freeze-skills.js";
+export { skillsPrompt } from "./skills/skills-prompt.js";

@@ -2,9 +2,8 @@ import { fileURLToPath } from "node:url";
 import { type AgentLaunch, type AgentRequest, type DriverContext, findProject } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
-import { placeOf } from "./host-session/conversation.js";
 import type { RelayJob } from "./host-session/relay.js";
-import { mailboxOf, opencodeId } from "./host-session/ticket.js";
+import { mailboxOf, opencodeId, placeOf } from "./host-session/ticket.js";
 import { turnTimeoutOf } from "./host-session/turn-timeout.js";
 
 /** Starts the bridge that leaves a request for the host's plugin. */

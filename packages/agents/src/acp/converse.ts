@@ -18,12 +18,12 @@ async function open(agent: acp.ClientContext, job: Job, can: acp.AgentCapabiliti
   const setUp: acp.NewSessionRequest = {
     cwd: job.cwd,
     mcpServers: job.servers.map((server) => ({ ...server, env: [] })),
-    ...(additionalDirectories ? { additionalDirectories: job.extraDirectories } : {}),
+    ...(additionalDirectories ? { additionalDirectories: job.extraDirectories ?? [] } : {}),
     ...(systemPrompt && job.systemPrompt
       ? { systemPrompt: { mode: "append", content: [{ type: "text", text: job.systemPrompt }] } }
       : {}),
   };
-  const { sessionId } = job;
+  const sessionId = job.conversation?.id;
   if (sessionId === undefined) return await agent.request(session.new, setUp);
   if (resume) return { ...(await agent.request(session.resume, { ...setUp, sessionId })), sessionId };
   if (can.loadSession) return { ...(await agent.request(session.load, { ...setUp, sessionId })), sessionId };
@@ -43,7 +43,7 @@ async function chooseModel(agent: acp.ClientContext, opened: Opened, model: stri
  * Rejects if the connection ends before the agent has answered.
  */
 export async function converse(stream: acp.Stream, job: Job, print: (record: object) => void): Promise<void> {
-  const given = [job.cwd, ...job.extraDirectories];
+  const given = [job.cwd, ...(job.extraDirectories ?? [])];
   const real = await Promise.all(given.map(async (path) => (await unlessMissing(realpath(path))) ?? path));
   let stage: Stage = "initialize";
   let prompted: string | undefined;
@@ -54,7 +54,7 @@ export async function converse(stream: acp.Stream, job: Job, print: (record: obj
       clientCapabilities: {},
     });
     if (protocolVersion !== acp.PROTOCOL_VERSION) throw refusal(`The agent speaks ACP version ${protocolVersion}.`);
-    stage = job.sessionId === undefined ? "open" : "continue";
+    stage = job.conversation ? "continue" : "open";
     const opened = await open(agent, job, can);
     const { sessionId } = opened;
     if (can.loadSession || can.sessionCapabilities?.resume) print({ acp: "session", id: sessionId });

@@ -1,12 +1,9 @@
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import type { PermissionOption, RequestPermissionRequest } from "@agentclientprotocol/sdk";
+import { pathWithin } from "@dogged/core";
 import type { Job } from "./job.js";
 
 const LOOKING = ["read", "search", "think", "fetch"];
-
-function isInside(root: string, path: string): boolean {
-  return relative(root, path).split(sep)[0] !== "..";
-}
 
 /** Agents title an MCP call `mcp__server__tool`, `server_tool`, `server/tool` or `tool (server MCP Server)`. */
 function namesServer(title: string, server: string): boolean {
@@ -21,7 +18,8 @@ function isGranted({ toolCall }: RequestPermissionRequest, job: Job, roots: read
   if (job.grant === "read-only") {
     return kind === "other" && job.servers.some(({ name }) => namesServer(toolCall.name ?? toolCall.title ?? "", name));
   }
-  return (toolCall.locations ?? []).every(({ path }) => roots.some((root) => isInside(root, resolve(job.cwd, path))));
+  const paths = (toolCall.locations ?? []).map(({ path }) => resolve(job.cwd, path));
+  return paths.every((path) => roots.some((root) => pathWithin(root, path) !== undefined));
 }
 
 /**

@@ -18,19 +18,10 @@ export function damager(seed: number): (lines: readonly string[]) => string[] {
 
   return (lines) =>
     lines.flatMap((line) => {
-      switch (below(10)) {
-        case 0:
-          return [];
-        case 1:
-          return [line.slice(0, below(line.length))];
-        case 2:
-          return [line, lines[below(lines.length)] ?? ""];
-        case 3:
-        case 4:
-        case 5:
-          return [withOddValues(line)];
-        default:
-          return [line];
-      }
+      const roll = below(10);
+      if (roll === 0) return [];
+      if (roll === 1) return [line.slice(0, below(line.length))];
+      if (roll === 2) return [line, lines[below(lines.length)] ?? ""];
+      return [roll <= 5 ? withOddValues(line) : line];
     });
 }

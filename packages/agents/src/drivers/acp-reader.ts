@@ -2,10 +2,9 @@ import { type AgentEvent, type AgentReader, type AgentRequest, NO_USAGE, type Us
 import { z } from "zod";
 import { Answer } from "../output/answer.js";
 import { answered, cutShort, type Ending, failed } from "../output/ending.js";
-import { amount, notice, optionalText, toolStarted } from "../output/events.js";
+import { amount, lenient, notice, optionalText, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
-import { OpenCalls } from "../output/open-calls.js";
-import { Refusals } from "../output/refusals.js";
+import { ToolCalls } from "../output/tool-calls.js";
 import { spentSince } from "../output/totals.js";
 
 const AUTH_REQUIRED = -32000;
@@ -19,6 +18,7 @@ const toolSchema = z.object({
   kind: optionalText,
   status: optionalText,
 });
+type ToolUpdate = z.infer<typeof toolSchema>;
 
 const updateSchema = z.discriminatedUnion("sessionUpdate", [
   z.object({
@@ -26,16 +26,13 @@ const updateSchema = z.discriminatedUnion("sessionUpdate", [
     messageId: optionalText,
     content: z.object({ text: z.string() }),
     /** Gemini CLI starts a reply again after its stream broke. */
-    _meta: z.object({ reset: z.boolean() }).optional().catch(undefined),
+    _meta: lenient(z.object({ reset: z.boolean() })),
   }),
   toolSchema,
   z.object({
     sessionUpdate: z.literal("usage_update"),
     used: amount,
-    cost: z
-      .object({ amount, currency: z.literal("USD") })
-      .optional()
-      .catch(undefined),
+    cost: lenient(z.object({ amount, currency: z.literal("USD") })),
   }),
 ]);
 
@@ -69,7 +66,7 @@ const events = z.discriminatedUnion("acp", [
   }),
   z.object({
     acp: z.literal("done"),
-    response: z.object({ stopReason: z.string(), usage: usageSchema.optional().catch(undefined) }),
+    response: z.object({ stopReason: z.string(), usage: lenient(usageSchema) }),
   }),
   errorSchema,
 ]);
@@ -108,8 +105,7 @@ function toolName(kind = "other", title = ""): string {
 
 /** Reads what the bridge prints. */
 export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentReader {
-  const calls = new OpenCalls<{ changes: boolean; refused: boolean }>();
-  const refusals = new Refusals();
+  const calls = new ToolCalls<{ changes: boolean; refused: boolean }>();
   let id: string | undefined;
   let answer = new Answer();
   let messageId: string | undefined;
@@ -118,23 +114,16 @@ export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentR
   let replied = false;
   let end: ((now: number) => Ending) | undefined;
 
-  function readTool({
-    sessionUpdate,
-    toolCallId: id,
-    name,
-    title,
-    kind,
-    status,
-  }: z.infer<typeof toolSchema>): AgentEvent[] {
+  function readTool({ sessionUpdate, toolCallId: id, name, title, kind, status }: ToolUpdate): AgentEvent[] {
     const out: AgentEvent[] = [];
-    if (sessionUpdate === "tool_call" && !calls.get(id)) {
+    if (sessionUpdate === "tool_call" && !calls.open.get(id)) {
       answer = new Answer();
-      calls.open(id, { changes: CHANGING.includes(kind ?? ""), refused: false });
+      calls.start(id, { changes: CHANGING.includes(kind ?? ""), refused: false });
       out.push(toolStarted(id, name ?? toolName(kind, title), title));
     }
-    const call = status === "completed" || status === "failed" ? calls.close(id) : undefined;
+    const call = status === "completed" || status === "failed" ? calls.finish(id) : undefined;
     if (!call) return out;
-    if (call.changes && !call.refused) refusals.changed();
+    calls.note(call.changes && !call.refused);
     out.push({ type: "tool-finished", id, ok: status === "completed" });
     if (replied) out.push({ type: "model-turn" });
     replied = false;
@@ -168,14 +157,14 @@ export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentR
         return readUpdate(event.update);
       case "permission": {
         const what = event.title ?? event.kind ?? "a tool call";
-        const call = calls.get(event.toolCallId);
+        const call = calls.open.get(event.toolCallId);
         if (call) call.refused = !event.granted;
-        if (!event.granted) refusals.refused(what, call?.changes ?? CHANGING.includes(event.kind ?? ""));
+        if (!event.granted) calls.note(call?.changes ?? CHANGING.includes(event.kind ?? ""), what);
         return [notice(`${event.granted ? "Allowed" : "Refused"}: ${what}`)];
       }
       case "done": {
         const { stopReason, usage } = event.response;
-        end = () => refusals.judge(endingOfStop(stopReason, answer.text, habits), request);
+        end = () => calls.judge(endingOfStop(stopReason, answer.text, habits), request);
         if (!usage) return [];
         repliesTokens = 0;
         return [{ type: "usage", usage }];
@@ -192,10 +181,7 @@ export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentR
     ending: ({ endedAt }) => end?.(endedAt),
     // Without the final count there is only each reply's sum, and most of that is input.
     unreported: (): Usage => ({ ...NO_USAGE, input: repliesTokens }),
-    conversation: () =>
-      id === undefined
-        ? undefined
-        : { id, ...(totalCost === undefined ? {} : { totals: { ...NO_USAGE, cost: totalCost } }) },
+    conversation: () => (totalCost === undefined ? { id } : { id, totals: { ...NO_USAGE, cost: totalCost } }),
     lost: /^Loading the session failed/,
   });
 }

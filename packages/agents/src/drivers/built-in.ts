@@ -7,6 +7,8 @@ import { geminiDriver } from "./gemini.js";
 import { opencodeDriver } from "./opencode.js";
 import { piDriver } from "./pi.js";
 
+export { acpDriver, claudeDriver, codexDriver, commandDriver, geminiDriver, opencodeDriver, piDriver };
+
 export const builtInDrivers: readonly AgentDriver[] = [
   commandDriver,
   piDriver,

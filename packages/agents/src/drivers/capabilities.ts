@@ -12,3 +12,16 @@ export const FULLY_CAPABLE: AgentDriver["capabilities"] = {
   toolEvents: true,
   modelTurns: true,
 };
+
+/** A program of which nothing is known but that it can be told a model. */
+export const BARELY_CAPABLE: AgentDriver["capabilities"] = {
+  model: true,
+  readOnly: false,
+  noTools: false,
+  conversation: false,
+  mcp: false,
+  tokens: "none",
+  cost: "none",
+  toolEvents: false,
+  modelTurns: false,
+};

@@ -1,44 +1,25 @@
 import { addUsage, NO_USAGE } from "@dogged/core";
 import { z } from "zod";
-import { amount, optionalText } from "../output/events.js";
+import { amount, lenient, optionalText } from "../output/events.js";
+import { tokensIn } from "../output/totals.js";
 
-const usage = z
-  .object({
-    input_tokens: amount,
-    output_tokens: amount,
-    cache_read_input_tokens: amount,
-    cache_creation_input_tokens: amount,
-  })
-  .transform((tokens) => ({
-    input: tokens.input_tokens,
-    output: tokens.output_tokens,
-    cacheRead: tokens.cache_read_input_tokens,
-    cacheWrite: tokens.cache_creation_input_tokens,
-  }))
-  .catch(NO_USAGE);
+const replyUsage = tokensIn("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
+const usage = replyUsage.catch(NO_USAGE);
+const modelUsage = tokensIn("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens");
+const allModelsUsage = z
+  .record(z.string(), modelUsage)
+  .transform((all) => Object.values(all).reduce(addUsage, NO_USAGE));
 
-const modelUsage = z
-  .object({ inputTokens: amount, outputTokens: amount, cacheReadInputTokens: amount, cacheCreationInputTokens: amount })
-  .transform((tokens) => ({
-    input: tokens.inputTokens,
-    output: tokens.outputTokens,
-    cacheRead: tokens.cacheReadInputTokens,
-    cacheWrite: tokens.cacheCreationInputTokens,
-  }));
-
-const content = z
-  .array(
-    z.object({
-      type: z.string(),
-      text: optionalText,
-      id: optionalText,
-      name: optionalText,
-      input: z.unknown().optional(),
-      tool_use_id: optionalText,
-      is_error: z.boolean().catch(false),
-    }),
-  )
-  .catch([]);
+const block = z.object({
+  type: z.string(),
+  text: optionalText,
+  id: optionalText,
+  name: optionalText,
+  input: z.unknown().optional(),
+  tool_use_id: optionalText,
+  is_error: z.boolean().catch(false),
+});
+const content = z.array(block).catch([]);
 export type ClaudeContent = z.infer<typeof content>;
 
 const streamed = z.discriminatedUnion("type", [
@@ -56,15 +37,11 @@ const result = z.object({
   errors: z.array(z.string()).catch([]),
   stop_reason: optionalText,
   terminal_reason: optionalText,
-  api_error_status: z.number().optional().catch(undefined),
+  api_error_status: lenient(z.number()),
   /** The main agent's tokens since the last result. */
   usage,
   /** The same, with those of subagents and of compaction. */
-  model_usage_since_last_result: z
-    .record(z.string(), modelUsage)
-    .transform((models) => Object.values(models).reduce(addUsage, NO_USAGE))
-    .optional()
-    .catch(undefined),
+  model_usage_since_last_result: lenient(allModelsUsage),
   /** The whole session's. */
   total_cost_usd: amount,
 });
@@ -90,7 +67,7 @@ export const claudeEvents = z.discriminatedUnion("type", [
   }),
   z.object({
     type: z.literal("rate_limit_event"),
-    rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().optional().catch(undefined) }),
+    rate_limit_info: z.object({ status: z.string(), resetsAt: lenient(z.number()) }),
   }),
   result,
 ]);

@@ -3,9 +3,8 @@ import type { z } from "zod";
 import { answered, cutShort, type Ending, failed } from "../output/ending.js";
 import { notice, textOf, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
-import { OpenCalls } from "../output/open-calls.js";
-import { Refusals } from "../output/refusals.js";
 import { retryAtIn } from "../output/retry-at.js";
+import { ToolCalls } from "../output/tool-calls.js";
 import { spentSince, tokensBeyond } from "../output/totals.js";
 import { type ClaudeContent, type ClaudeResult, type ClaudeStreamed, claudeEvents } from "./claude-events.js";
 
@@ -34,16 +33,12 @@ function endingOf(result: ClaudeResult, { error, lastText, limit }: Context, now
   const ending = { ...failed(`${message} (${error ?? reason})`, now, status), stopReason: reason };
   if (reason === "prompt_too_long") return { ...ending, outcome: "context-overflow" };
   if (!limit || error !== "rate_limit") return ending;
-  return {
-    ...ending,
-    outcome: "usage-limit",
-    retryAt: retryAtIn(`resets_at ${limit.resetsAt}`, now) ?? ending.retryAt,
-  };
+  const retryAt = retryAtIn(`resets_at ${limit.resetsAt}`, now) ?? ending.retryAt;
+  return { ...ending, outcome: "usage-limit", retryAt };
 }
 
 export function claudeReader(request: AgentRequest): AgentReader {
-  const calls = new OpenCalls<{ changes: boolean; main: boolean }>();
-  const refusals = new Refusals();
+  const calls = new ToolCalls<{ changes: boolean; main: boolean }>();
   const context: Context = {};
   let id: string | undefined;
   let totalCost = request.conversation?.totals?.cost;
@@ -57,7 +52,7 @@ export function claudeReader(request: AgentRequest): AgentReader {
 
   /** Tools start while the reply still streams, so either can finish last. */
   function turnIfOver(): AgentEvent[] {
-    if (replying || !toolsRan || calls.size > 0) return [];
+    if (replying || !toolsRan || calls.open.size > 0) return [];
     toolsRan = false;
     return [{ type: "model-turn" }];
   }
@@ -87,12 +82,12 @@ export function claudeReader(request: AgentRequest): AgentReader {
   function readTools(content: ClaudeContent, main: boolean): AgentEvent[] {
     return content.flatMap(({ type, id = "", name = "", input, tool_use_id: callId = "", is_error }): AgentEvent[] => {
       if (type === "tool_use") {
-        calls.open(id, { changes: CHANGING.includes(name), main });
+        calls.start(id, { changes: CHANGING.includes(name), main });
         return [toolStarted(id, name, input)];
       }
-      const call = type === "tool_result" ? calls.close(callId) : undefined;
+      const call = type === "tool_result" ? calls.finish(callId) : undefined;
       if (!call) return [];
-      if (call.changes) refusals.changed();
+      calls.note(call.changes);
       const finished: AgentEvent = { type: "tool-finished", id: callId, ok: !is_error };
       toolsRan ||= call.main;
       return [finished, ...turnIfOver()];
@@ -117,9 +112,9 @@ export function claudeReader(request: AgentRequest): AgentReader {
         if (event.subtype === "compact_boundary") return [notice("Compacted the conversation")];
         if (event.subtype !== "permission_denied") return [];
         const { tool_name: name = "a tool", tool_use_id: callId = "", message = name } = event;
-        const call = calls.get(callId);
+        const call = calls.open.get(callId);
         if (call) call.changes = false;
-        refusals.refused(message, CHANGING.includes(name));
+        calls.note(CHANGING.includes(name), message);
         return [notice(`Refused: ${message}`)];
       }
       case "stream_event":
@@ -141,8 +136,8 @@ export function claudeReader(request: AgentRequest): AgentReader {
   return jsonReader(request, {
     events: claudeEvents,
     read,
-    ending: ({ endedAt }) => result && refusals.judge(endingOf(result, context, endedAt), request),
-    conversation: () => (id === undefined ? undefined : { id, totals: { ...NO_USAGE, cost: totalCost ?? 0 } }),
+    ending: ({ endedAt }) => result && calls.judge(endingOf(result, context, endedAt), request),
+    conversation: () => ({ id, totals: { ...NO_USAGE, cost: totalCost ?? 0 } }),
     lost: /No conversation found/,
   });
 }

@@ -1,11 +1,10 @@
 import { type AgentEvent, type AgentReader, type AgentRequest, NO_USAGE, totalTokens } from "@dogged/core";
 import { z } from "zod";
 import { answered, type Ending, failed } from "../output/ending.js";
-import { amount, notice, optionalText, toolStarted } from "../output/events.js";
+import { lenient, notice, optionalText, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
-import { OpenCalls } from "../output/open-calls.js";
-import { Refusals } from "../output/refusals.js";
-import { tokensBeyond } from "../output/totals.js";
+import { ToolCalls } from "../output/tool-calls.js";
+import { tokensBeyond, tokensIn } from "../output/totals.js";
 
 const CHANGING = ["command_execution", "file_change"];
 const TOOLS = [...CHANGING, "mcp_tool_call", "collab_tool_call", "web_search"];
@@ -25,25 +24,18 @@ const itemSchema = z.object({
 });
 type Item = z.infer<typeof itemSchema>;
 
-const totalsSchema = z
-  .object({
-    input_tokens: amount,
-    cached_input_tokens: amount,
-    cache_write_input_tokens: amount,
-    output_tokens: amount,
-  })
-  .transform((usage) => ({
-    input: Math.max(0, usage.input_tokens - usage.cached_input_tokens - usage.cache_write_input_tokens),
-    output: usage.output_tokens,
-    cacheRead: usage.cached_input_tokens,
-    cacheWrite: usage.cache_write_input_tokens,
-  }));
+const countsSchema = tokensIn("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens");
+/** Its count of input includes the cache. */
+const totalsSchema = countsSchema.transform((counts) => ({
+  ...counts,
+  input: Math.max(0, counts.input - counts.cacheRead - counts.cacheWrite),
+}));
 
 const events = z.discriminatedUnion("type", [
   z.object({ type: z.literal("thread.started"), thread_id: z.string() }),
   z.object({ type: z.enum(["item.started", "item.completed"]), item: itemSchema }),
   z.object({ type: z.literal("error"), message: z.string() }),
-  z.object({ type: z.literal("turn.completed"), usage: totalsSchema.optional().catch(undefined) }),
+  z.object({ type: z.literal("turn.completed"), usage: lenient(totalsSchema) }),
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
@@ -53,8 +45,7 @@ function started({ id, type, server, tool, command, query, changes, arguments: i
 }
 
 export function codexReader(request: AgentRequest): AgentReader {
-  const calls = new OpenCalls<true>();
-  const refusals = new Refusals();
+  const calls = new ToolCalls();
   let id: string | undefined;
   /** Codex reports the whole thread's tokens, and only after a turn that succeeded. */
   let totals = request.conversation?.totals;
@@ -69,14 +60,13 @@ export function codexReader(request: AgentRequest): AgentReader {
     }
     if (!TOOLS.includes(item.type)) return [];
     // A command left running in the background can end after the final message.
-    const out = calls.close(item.id) ? [] : [started(item)];
+    const out = calls.finish(item.id) ? [] : [started(item)];
     if (out.length > 0) text = "";
     if (!completed) {
-      calls.open(item.id, true);
+      calls.start(item.id, true);
       return out;
     }
-    if (item.status === "declined") refusals.refused(item.command ?? item.type, CHANGING.includes(item.type));
-    else if (CHANGING.includes(item.type)) refusals.changed();
+    calls.note(CHANGING.includes(item.type), item.status === "declined" ? (item.command ?? item.type) : undefined);
     return [...out, { type: "tool-finished", id: item.id, ok: (item.status ?? "completed") === "completed" }];
   }
 
@@ -91,7 +81,7 @@ export function codexReader(request: AgentRequest): AgentReader {
       case "error":
         return [notice(event.message)];
       case "turn.completed": {
-        end = () => refusals.judge(answered(text), request);
+        end = () => calls.judge(answered(text), request);
         if (!event.usage) return [];
         const before = totals && totalTokens(totals) <= totalTokens(event.usage) ? totals : NO_USAGE;
         totals = event.usage;
@@ -110,7 +100,7 @@ export function codexReader(request: AgentRequest): AgentReader {
     events,
     read,
     ending: ({ endedAt }) => end?.(endedAt),
-    conversation: () => (id === undefined ? undefined : { id, totals }),
+    conversation: () => ({ id, totals }),
     lost: /no rollout found|thread not found/i,
   });
 }

@@ -53,14 +53,8 @@ async function launch(request: AgentRequest): Promise<AgentLaunch> {
 
 export const codexDriver: AgentDriver = {
   name: "codex",
-  capabilities: {
-    ...FULLY_CAPABLE,
-    // No setting removes its patch tool or the user's MCP servers.
-    noTools: false,
-    tokens: "final",
-    cost: "none",
-    modelTurns: false,
-  },
+  // No setting removes its patch tool or the user's MCP servers.
+  capabilities: { ...FULLY_CAPABLE, noTools: false, tokens: "final", cost: "none", modelTurns: false },
   unavailable: needsProgram("codex", "@openai/codex"),
   launch,
   reader: codexReader,

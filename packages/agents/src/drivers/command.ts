@@ -11,6 +11,7 @@ import { needsShellCommand, shellCommand } from "../launch/programs.js";
 import { promptWithInstructions } from "../launch/request.js";
 import { Answer } from "../output/answer.js";
 import { answered, died } from "../output/ending.js";
+import { BARELY_CAPABLE } from "./capabilities.js";
 
 function commandReader(): AgentReader {
   const answer = new Answer();
@@ -34,17 +35,7 @@ function commandReader(): AgentReader {
 /** Any program as an agent: the prompt arrives on stdin, and stdout is the answer. */
 export const commandDriver: AgentDriver = {
   name: "command",
-  capabilities: {
-    model: true,
-    readOnly: false,
-    noTools: false,
-    conversation: false,
-    mcp: false,
-    tokens: "none",
-    cost: "none",
-    toolEvents: false,
-    modelTurns: false,
-  },
+  capabilities: BARELY_CAPABLE,
   unavailable: needsShellCommand("./my-agent.sh"),
   launch: async (request) => ({
     ...shellCommand(request.agent),

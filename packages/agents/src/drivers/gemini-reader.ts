@@ -3,10 +3,9 @@ import { z } from "zod";
 import { usableServers } from "../launch/request.js";
 import { Answer } from "../output/answer.js";
 import { answered, cutShort, type Ending, exitedByItself, failed } from "../output/ending.js";
-import { amount, notice, optionalText, toolStarted } from "../output/events.js";
+import { amount, lenient, notice, optionalText, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
-import { OpenCalls } from "../output/open-calls.js";
-import { Refusals } from "../output/refusals.js";
+import { ToolCalls } from "../output/tool-calls.js";
 import { acpReader } from "./acp-reader.js";
 import { CUT_SHORT } from "./gemini-replies.js";
 
@@ -15,24 +14,17 @@ const REFUSED = ["tool_not_registered", "policy_violation"];
 const INTERRUPTED = "FatalCancellationError";
 const NO_SERVERS = "Gemini CLI runs without the extra MCP tools: its sandbox is on, or its settings name no sign-in.";
 
-const errorSchema = z.object({ type: optionalText, message: optionalText }).optional().catch(undefined);
+const errorSchema = lenient(z.object({ type: optionalText, message: optionalText }));
 
-const resultSchema = z.object({
-  type: z.literal("result"),
-  status: z.string(),
-  error: errorSchema,
-  stats: z
-    .object({ total_tokens: amount, input_tokens: amount, output_tokens: amount, cached: amount })
-    .transform(({ total_tokens, input_tokens, output_tokens, cached }) => ({
-      input: Math.max(0, input_tokens - cached),
-      // Thinking shows only in the total.
-      output: Math.max(output_tokens, total_tokens - input_tokens),
-      cacheRead: cached,
-      cacheWrite: 0,
-    }))
-    .optional()
-    .catch(undefined),
-});
+const statsSchema = z
+  .object({ total_tokens: amount, input_tokens: amount, output_tokens: amount, cached: amount })
+  .transform(({ total_tokens, input_tokens, output_tokens, cached }) => ({
+    input: Math.max(0, input_tokens - cached),
+    // Thinking shows only in the total.
+    output: Math.max(output_tokens, total_tokens - input_tokens),
+    cacheRead: cached,
+    cacheWrite: 0,
+  }));
 
 const events = z.discriminatedUnion("type", [
   z.object({ type: z.literal("init"), session_id: z.string() }),
@@ -45,7 +37,7 @@ const events = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("tool_result"), tool_id: z.string(), status: z.string(), error: errorSchema }),
   z.object({ type: z.literal("error"), message: z.string() }),
-  resultSchema,
+  z.object({ type: z.literal("result"), status: z.string(), error: errorSchema, stats: lenient(statsSchema) }),
 ]);
 
 /** The exit code of an API error is its HTTP status modulo 256, and the events do not have the status. */
@@ -61,12 +53,11 @@ function endingOfError(name: string | undefined, message: string, text: string, 
 }
 
 function streamReader(request: AgentRequest): AgentReader {
-  const calls = new OpenCalls<{ changes: boolean }>();
-  const refusals = new Refusals();
+  const calls = new ToolCalls<{ changes: boolean }>();
   let id: string | undefined;
   let answer = new Answer();
   let lastError = "";
-  let result: z.infer<typeof resultSchema> | undefined;
+  let result: Extract<z.infer<typeof events>, { type: "result" }> | undefined;
 
   function read(event: z.infer<typeof events>): AgentEvent[] {
     switch (event.type) {
@@ -78,15 +69,15 @@ function streamReader(request: AgentRequest): AgentReader {
         return [{ type: "text", text: event.content }];
       case "tool_use":
         answer = new Answer();
-        calls.open(event.tool_id, { changes: CHANGING.includes(event.tool_name) });
+        calls.start(event.tool_id, { changes: CHANGING.includes(event.tool_name) });
         return [toolStarted(event.tool_id, event.tool_name, event.parameters)];
       case "tool_result": {
-        const call = calls.close(event.tool_id);
+        const call = calls.finish(event.tool_id);
         if (!call) return [];
-        if (REFUSED.includes(event.error?.type ?? "")) refusals.refused(event.error?.message ?? "a tool", call.changes);
-        else if (call.changes) refusals.changed();
+        const { type = "", message = "a tool" } = event.error ?? {};
+        calls.note(call.changes, REFUSED.includes(type) ? message : undefined);
         const finished: AgentEvent = { type: "tool-finished", id: event.tool_id, ok: event.status === "success" };
-        return calls.size === 0 ? [finished, { type: "model-turn" }] : [finished];
+        return calls.open.size === 0 ? [finished, { type: "model-turn" }] : [finished];
       }
       case "error":
         lastError = event.message;
@@ -97,27 +88,20 @@ function streamReader(request: AgentRequest): AgentReader {
     }
   }
 
-  const reader = jsonReader(request, {
+  return jsonReader(request, {
     events,
     read,
     ending(exit): Ending | undefined {
       if (!result) return undefined;
       // Once its launcher is killed, the child that is left reports its own end as a cancellation.
       if (result.status !== "success" && exit.signal === "SIGKILL") return undefined;
-      if (result.status === "success") return refusals.judge(answered(answer.text), request);
+      if (result.status === "success") return calls.judge(answered(answer.text), request);
       return endingOfError(result.error?.type, result.error?.message ?? lastError, answer.text, exit);
     },
-    conversation: () => (id === undefined ? undefined : { id }),
+    // It erases an interrupted turn, prompt and all, so whoever continued would build on what it no longer knows.
+    conversation: () => (result?.error?.type === INTERRUPTED ? undefined : { id }),
     lost: /Error resuming session/,
   });
-  return {
-    read: reader.read,
-    finish(exit: AgentExit): AgentReport {
-      const report = reader.finish(exit);
-      // It erases an interrupted turn, prompt and all, so whoever continued would build on what it no longer knows.
-      return result?.error?.type === INTERRUPTED ? { ...report, conversation: undefined } : report;
-    },
-  };
 }
 
 /** Reads Gemini CLI's own stream, or the ACP bridge's if that is how it was started. */

@@ -58,10 +58,8 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
     "--skip-trust",
   ];
   // Only over ACP does it take extra MCP servers, and remember a turn that was interrupted.
-  if (acpWorks) {
-    // The flags grant all that is due. What it still asks for, the user's rules have kept back.
-    return bridged(request, { program, args: [...args, "--acp"] }, { grant: "none" });
-  }
+  // The flags grant all that is due. What it still asks for, the user's rules have kept back.
+  if (acpWorks) return bridged(request, { program, args: [...args, "--acp"], grant: "none" });
   return {
     program,
     args: [...args, "--output-format", "stream-json", ...option("--resume", conversation?.id)],

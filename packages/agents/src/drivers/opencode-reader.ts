@@ -2,27 +2,39 @@ import type { AgentEvent, AgentExit, AgentReader, AgentRequest } from "@dogged/c
 import { z } from "zod";
 import { Answer } from "../output/answer.js";
 import { answered, cutShort, type Ending, exitedByItself, failed } from "../output/ending.js";
-import { amount, notice, optionalText, toolStarted } from "../output/events.js";
+import { amount, lenient, notice, optionalText, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
-import { Refusals } from "../output/refusals.js";
 import { retryAtIn } from "../output/retry-at.js";
+import { ToolCalls } from "../output/tool-calls.js";
 
 const CHANGING = ["bash", "edit", "write", "patch", "apply_patch", "multiedit"];
 const REFUSED = /^The user (?:rejected permission|has specified a rule)/;
 
-const errorSchema = z.object({
+/** An error as OpenCode reports it, in its output and through its server. */
+export const opencodeErrorSchema = z.object({
   name: z.string().catch("Error"),
   data: z
     .object({
       message: optionalText,
       /** Names the line of its log that has the cause. */
       ref: optionalText,
-      statusCode: z.number().optional().catch(undefined),
+      statusCode: lenient(z.number()),
       responseBody: optionalText,
-      responseHeaders: z.object({ "retry-after": optionalText }).optional().catch(undefined),
+      responseHeaders: lenient(z.object({ "retry-after": optionalText })),
     })
     .catch({}),
 });
+type OpencodeError = z.infer<typeof opencodeErrorSchema>;
+
+/** Makes a `Usage` of the tokens of one of OpenCode's replies. */
+export const opencodeTokensSchema = z
+  .object({ input: amount, output: amount, reasoning: amount, cache: z.object({ read: amount, write: amount }) })
+  .transform(({ input, output, reasoning, cache }) => ({
+    input,
+    output: output + reasoning,
+    cacheRead: cache.read,
+    cacheWrite: cache.write,
+  }));
 
 const base = z.object({ sessionID: optionalText });
 const events = z.discriminatedUnion("type", [
@@ -38,21 +50,12 @@ const events = z.discriminatedUnion("type", [
   }),
   base.extend({
     type: z.literal("step_finish"),
-    part: z.object({
-      reason: z.string(),
-      cost: amount,
-      tokens: z.object({
-        input: amount,
-        output: amount,
-        reasoning: amount,
-        cache: z.object({ read: amount, write: amount }),
-      }),
-    }),
+    part: z.object({ reason: z.string(), cost: amount, tokens: opencodeTokensSchema }),
   }),
-  base.extend({ type: z.literal("error"), error: errorSchema }),
+  base.extend({ type: z.literal("error"), error: opencodeErrorSchema }),
 ]);
 
-function endingOfError({ name, data }: z.infer<typeof errorSchema>, { stderr, endedAt: now }: AgentExit): Ending {
+function endingOfError({ name, data }: OpencodeError, { stderr, endedAt: now }: AgentExit): Ending {
   if (name === "MessageAbortedError") return { outcome: "cancelled", text: "", stopReason: name };
   if (data.ref) {
     const logged = stderr.split("\n").find((line) => line.includes(`ref=${data.ref} `));
@@ -65,13 +68,13 @@ function endingOfError({ name, data }: z.infer<typeof errorSchema>, { stderr, en
 }
 
 export function opencodeReader(request: AgentRequest): AgentReader {
-  const refusals = new Refusals();
+  const calls = new ToolCalls();
   let id: string | undefined;
   let answer = new Answer();
   /** Why the latest step finished; `undefined` while one is under way. */
   let reason: string | undefined;
   let refusedInStep = false;
-  let error: z.infer<typeof errorSchema> | undefined;
+  let error: OpencodeError | undefined;
 
   function read(event: z.infer<typeof events>): AgentEvent[] {
     id ??= event.sessionID;
@@ -92,26 +95,16 @@ export function opencodeReader(request: AgentRequest): AgentReader {
         const { tool, callID, state } = event.part;
         const refused = REFUSED.test(state.error ?? "");
         refusedInStep ||= refused;
-        if (refused)
-          refusals.refused(`${tool}. Allow it under "permission" in OpenCode's config.`, CHANGING.includes(tool));
-        else if (CHANGING.includes(tool)) refusals.changed();
+        const refusal = `${tool}. Allow it under "permission" in OpenCode's config.`;
+        calls.note(CHANGING.includes(tool), refused ? refusal : undefined);
         return [
           toolStarted(callID, tool, state.input),
           { type: "tool-finished", id: callID, ok: state.status === "completed" },
         ];
       }
-      case "step_finish": {
-        const { input, output, reasoning, cache } = event.part.tokens;
+      case "step_finish":
         reason = event.part.reason;
-        const usage = {
-          input,
-          output: output + reasoning,
-          cacheRead: cache.read,
-          cacheWrite: cache.write,
-          cost: event.part.cost,
-        };
-        return [{ type: "usage", usage }, { type: "model-turn" }];
-      }
+        return [{ type: "usage", usage: { ...event.part.tokens, cost: event.part.cost } }, { type: "model-turn" }];
       case "error":
         error ??= event.error;
         return [notice(event.error.data.message ?? event.error.name)];
@@ -126,9 +119,9 @@ export function opencodeReader(request: AgentRequest): AgentReader {
       // There is no closing event, and a summary looks like an answer until the next step starts.
       if (!exitedByItself(exit)) return undefined;
       if (reason === "length") return cutShort(answer.text, reason);
-      if (reason === "stop") return refusals.judge(answered(answer.text, reason), request);
+      if (reason === "stop") return calls.judge(answered(answer.text, reason), request);
       // A request for permission, with nobody there to grant it, ends the run.
-      if (reason === "tool-calls") return refusedInStep ? refusals.judge(answered("", reason), request) : undefined;
+      if (reason === "tool-calls") return refusedInStep ? calls.judge(answered("", reason), request) : undefined;
       if (reason === undefined) return undefined;
       return {
         outcome: "crashed",
@@ -137,7 +130,7 @@ export function opencodeReader(request: AgentRequest): AgentReader {
         error: `The model stopped with the reason ${reason}.`,
       };
     },
-    conversation: () => (id === undefined ? undefined : { id }),
+    conversation: () => ({ id }),
     lost: /Session not found/i,
   });
 }

@@ -1,6 +1,6 @@
 import type { AgentEvent, AgentReader, AgentRequest, AgentResult } from "@dogged/core";
-import { conversationAt, placeOf } from "../host-session/conversation.js";
 import { recordSchema, type SessionEnding, type SessionRecord } from "../host-session/records.js";
+import { placeOf } from "../host-session/ticket.js";
 import { answered, cutShort, type Ending, failed } from "../output/ending.js";
 import { notice, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
@@ -53,7 +53,7 @@ export function opencodeSessionReader(request: AgentRequest): AgentReader {
     events: recordSchema,
     read,
     ending: (exit) => ending && endingOf(ending, exit.endedAt),
-    conversation: () => (session === undefined ? undefined : conversationAt(session, place.generation)),
+    conversation: () => ({ id: session === undefined ? undefined : `${session}#${place.generation}` }),
     lost: /Session not found/i,
   });
 }

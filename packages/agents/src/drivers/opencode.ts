@@ -68,11 +68,8 @@ const missing = needsProgram("opencode", "opencode-ai");
 
 export const opencodeDriver: AgentDriver = {
   name: "opencode",
-  capabilities: {
-    ...FULLY_CAPABLE,
-    // A call is printed only once it has finished.
-    toolEvents: false,
-  },
+  // A call is printed only once it has finished.
+  capabilities: { ...FULLY_CAPABLE, toolEvents: false },
   unavailable: async (agent, env, cwd) =>
     configSchema.safeParse(inlineConfig(env)).success
       ? await missing(agent, env, cwd)

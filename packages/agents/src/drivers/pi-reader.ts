@@ -1,25 +1,18 @@
 import type { AgentEvent, AgentReader, AgentRequest } from "@dogged/core";
 import { z } from "zod";
 import { answered, cutShort, type Ending, failed } from "../output/ending.js";
-import { amount, notice, optionalText, textOf, toolStarted } from "../output/events.js";
+import { amount, lenient, notice, optionalText, textOf, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 
-const usageSchema = z
-  .object({
-    input: amount,
-    output: amount,
-    cacheRead: amount,
-    cacheWrite: amount,
-    cost: z.object({ total: amount }).optional(),
-  })
-  .transform(({ cost, ...tokens }) => ({ ...tokens, cost: cost?.total ?? 0 }))
-  .optional()
-  .catch(undefined);
+const countsSchema = z.object({ input: amount, output: amount, cacheRead: amount, cacheWrite: amount });
+const usageSchema = countsSchema
+  .extend({ cost: z.object({ total: amount }).optional() })
+  .transform(({ cost, ...tokens }) => ({ ...tokens, cost: cost?.total ?? 0 }));
 
 const replySchema = z.object({
   role: z.literal("assistant"),
   content: z.array(z.object({ type: z.string(), text: optionalText })).catch([]),
-  usage: usageSchema,
+  usage: lenient(usageSchema),
   stopReason: z.string(),
   errorMessage: optionalText,
 });
@@ -43,7 +36,7 @@ const events = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn_end") }),
   z.object({ type: z.literal("auto_retry_start"), errorMessage: optionalText }),
   z.object({ type: z.literal("compaction_start") }),
-  z.object({ type: z.literal("compaction_end"), result: z.object({ usage: usageSchema }) }),
+  z.object({ type: z.literal("compaction_end"), result: z.object({ usage: lenient(usageSchema) }) }),
   z.object({ type: z.literal("agent_settled"), aborted: z.boolean().catch(false) }),
 ]);
 
@@ -100,7 +93,7 @@ export function piReader(request: AgentRequest): AgentReader {
       }
       return reply ? endingOf(reply, endedAt) : answered("");
     },
-    conversation: () => (id === undefined ? undefined : { id }),
+    conversation: () => ({ id }),
     lost: /No session found matching/,
   });
 }

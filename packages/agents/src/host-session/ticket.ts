@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { agentRequestSchema, type Project } from "@dogged/core";
+import { type AgentRequest, agentRequestSchema, type Project } from "@dogged/core";
 import { ifPresent } from "@dogged/system";
 import { z } from "zod";
 
@@ -25,6 +25,12 @@ export const ticketSchema = z.object({
   bridge: identitySchema,
 });
 export type SessionTicket = z.infer<typeof ticketSchema>;
+
+/** The session that a request goes on in, and the generation of its prompt. A conversation is `session#generation`. */
+export function placeOf({ conversation }: AgentRequest): Pick<SessionTicket, "session" | "generation"> {
+  const [, session, latest = 0] = /^(.+)#(\d+)$/.exec(conversation?.id ?? "") ?? [];
+  return { session, generation: Number(latest) + 1 };
+}
 
 export function mailboxOf(project: Project): string {
   return join(project.directory, "host-sessions");

@@ -4,7 +4,9 @@ import { z } from "zod";
 /** A number of tokens or dollars. What is missing or senseless counts as nothing. */
 export const amount = z.number().min(0).max(1e12).catch(0);
 /** A field that is not worth losing its event over. */
-export const optionalText = z.string().optional().catch(undefined);
+export const lenient = <Value>(schema: z.ZodType<Value>): z.ZodCatch<z.ZodOptional<z.ZodType<Value>>> =>
+  schema.optional().catch(undefined);
+export const optionalText = lenient(z.string());
 
 /** The arguments that say most about a call, under the names that the agents give them. */
 const TELLING = [

@@ -23,8 +23,8 @@ export interface Dialect<Event> {
   ending(exit: AgentExit): Ending | undefined;
   /** What was spent beyond the `usage` events. */
   unreported?(): Usage;
-  /** `undefined` until the program has named it. */
-  conversation(): Conversation | undefined;
+  /** It has no `id` until the program has named it. `undefined` if it must not be continued. */
+  conversation(): Partial<Conversation> | undefined;
   /** The program's error for a conversation that it does not have. */
   readonly lost: RegExp;
 }
@@ -58,7 +58,9 @@ export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>
         const error = `The conversation ${request.conversation.id} cannot be continued. ${ending.error}`;
         return { outcome: "crashed", text: "", usage, error };
       }
-      return { ...ending, usage, conversation: dialect.conversation() ?? request.conversation };
+      const told = dialect.conversation();
+      const conversation = told && (told.id === undefined ? request.conversation : { ...told, id: told.id });
+      return { ...ending, usage, conversation };
     },
   };
 }

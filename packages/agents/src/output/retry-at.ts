@@ -60,17 +60,12 @@ function atWallClock(message: string, now: number): number | undefined {
   if (hour === undefined) return undefined;
   const today = new Date(now + offsetAt(now, zone));
   const hours = (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0);
+  const [thisYear, thisMonth, thisDay] = [today.getUTCFullYear(), today.getUTCMonth(), today.getUTCDate()];
   const candidates = [0, 1].map((next) => {
     const shown =
       month === undefined
-        ? Date.UTC(today.getUTCFullYear(), today.getUTCMonth(), today.getUTCDate() + next, hours, Number(minute))
-        : Date.UTC(
-            today.getUTCFullYear() + next,
-            MONTHS.indexOf(month.toLowerCase()),
-            Number(day),
-            hours,
-            Number(minute),
-          );
+        ? Date.UTC(thisYear, thisMonth, thisDay + next, hours, Number(minute))
+        : Date.UTC(thisYear + next, MONTHS.indexOf(month.toLowerCase()), Number(day), hours, Number(minute));
     return shown - offsetAt(shown - offsetAt(shown, zone), zone);
   });
   // The time is rounded, and the agent may have retried since: one just passed does not mean tomorrow.

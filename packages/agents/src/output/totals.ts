@@ -1,4 +1,16 @@
 import type { Usage } from "@dogged/core";
+import { z } from "zod";
+import { amount } from "./events.js";
+
+/** Reads the four counts of tokens from the fields that a program has for them. */
+export function tokensIn(input: string, output: string, cacheRead: string, cacheWrite: string): z.ZodType<Usage> {
+  return z.looseObject({}).transform((fields) => ({
+    input: amount.parse(fields[input]),
+    output: amount.parse(fields[output]),
+    cacheRead: amount.parse(fields[cacheRead]),
+    cacheWrite: amount.parse(fields[cacheWrite]),
+  }));
+}
 
 /** What a running total has grown by. One that fell was started again. */
 export function spentSince(before: number | undefined, total: number): number {

@@ -5,28 +5,19 @@ import { splitFrontMatter } from "./front-matter.js";
 import { type RoleDefinition, roleSchema } from "./role.js";
 
 const word = z.string().trim().min(1);
-const settingsSchema = z
-  .object({
-    name: word,
-    description: word,
-    access: roleSchema.shape.access,
-    agent: word,
-    model: word,
-    skills: z.union([z.array(word), word.transform((list) => list.split(",").map((name) => name.trim()))]),
-    maxTurns: z.int().positive(),
-  })
-  .partial();
-type Settings = z.infer<typeof settingsSchema>;
-
-const EXPECTED: Record<keyof Settings, readonly [what: string, example: string]> = {
-  name: ["text", "reviewer"],
-  description: ["text", "Reviews database migrations"],
-  access: ["write, read-only or none", "read-only"],
-  agent: ["an agent's name", "codex"],
-  model: ["a model's name", '"provider/model"'],
-  skills: ["a list of names or paths", "[testing, ./docs/style]"],
-  maxTurns: ["a whole number above 0", "30"],
+const names = z.union([z.array(word), word.transform((list) => list.split(",").map((name) => name.trim()))]);
+/** `expected` and `example` are for the error about a wrong value. */
+const FIELDS = {
+  name: word.meta({ expected: "text", example: "reviewer" }),
+  description: word.meta({ expected: "text", example: "Reviews database migrations" }),
+  access: roleSchema.shape.access.meta({ expected: "write, read-only or none", example: "read-only" }),
+  agent: word.meta({ expected: "an agent's name", example: "codex" }),
+  model: word.meta({ expected: "a model's name", example: '"provider/model"' }),
+  skills: names.meta({ expected: "a list of names or paths", example: "[testing, ./docs/style]" }),
+  maxTurns: z.int().positive().meta({ expected: "a whole number above 0", example: "30" }),
 };
+const settingsSchema = z.object(FIELDS).partial();
+type Settings = z.infer<typeof settingsSchema>;
 
 function invalid(file: string, problem: string, hint: string, cause?: unknown): DoggedError {
   return new DoggedError("invalid-role", `${file}: ${problem}`, { hint, cause });
@@ -44,7 +35,7 @@ async function parseSettings(file: string, frontMatter: string): Promise<Setting
   if (typeof data !== "object" || data === null || Array.isArray(data)) {
     throw invalid(file, "its front matter is not a list of settings.", "Write one `key: value` on each line.");
   }
-  const keys = Object.keys(EXPECTED);
+  const keys = Object.keys(FIELDS);
   const unknown = Object.keys(data).find((key) => !keys.includes(key));
   if (unknown !== undefined) {
     const close = suggest(unknown, keys);
@@ -54,10 +45,10 @@ async function parseSettings(file: string, frontMatter: string): Promise<Setting
   const parsed = settingsSchema.safeParse(data);
   if (parsed.success) return parsed.data;
   const key = parsed.error.issues[0]?.path[0] as keyof Settings;
-  const [what, example] = EXPECTED[key];
+  const { expected, example } = FIELDS[key].meta() ?? {};
   const { inspect } = await import("node:util");
   const found = clip(inspect(Reflect.get(data, key), { breakLength: Number.POSITIVE_INFINITY }), 60);
-  throw invalid(file, `"${key}" must be ${what}, not ${found}.`, `For example, \`${key}: ${example}\`.`);
+  throw invalid(file, `"${key}" must be ${expected}, not ${found}.`, `For example, \`${key}: ${example}\`.`);
 }
 
 /** The role that a file defines. What it leaves out comes from `base`, the built-in role that it overrides. */

@@ -57,13 +57,8 @@ async function freezeFirst(paths: readonly string[]): Promise<FrozenSkill | unde
       const { frontMatter = "", body } = splitFrontMatter(manual);
       const folder = dirname(path);
       const hash = await hashSkill(folder, manual);
-      return {
-        name: basename(folder),
-        description: descriptionOf(frontMatter),
-        path,
-        hash,
-        checklist: checklistOf(body),
-      };
+      const description = descriptionOf(frontMatter);
+      return { name: basename(folder), description, path, hash, checklist: checklistOf(body) };
     } catch (cause) {
       if (hasCode(cause, "file-not-found")) continue;
       if (isDoggedError(cause)) throw cause;

@@ -1,14 +1,8 @@
 import type { FrozenSkill } from "./freeze-skills.js";
 
 function section({ name, description, path, hash, checklist }: FrozenSkill): string {
-  const lines = [
-    `## ${name}`,
-    description,
-    `Manual: ${path}`,
-    `Hash: ${hash}`,
-    ...checklist.map((item) => `- ${item}`),
-  ];
-  return lines.filter(Boolean).join("\n");
+  const items = checklist.map((item) => `- ${item}`);
+  return [`## ${name}`, description, `Manual: ${path}`, `Hash: ${hash}`, ...items].filter(Boolean).join("\n");
 }
 
 /** Tells an agent about skills without spending its context on their manuals. Empty if there are none. */

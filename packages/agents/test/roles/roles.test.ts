@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { loadRoles, roleNamed, roleSchema, systemPromptFor } from "../../src/roles/index.js";
+import { loadRoles, roleNamed, roleSchema, systemPromptFor } from "../../src/index.js";
 
 function rolesWith(files = {}) {
   const root = scratchDirectory(onTestFinished);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import { expect, it, onTestFinished } from "vitest";
-import { freezeSkills, skillsPrompt } from "../../src/skills/index.js";
+import { freezeSkills, skillsPrompt } from "../../src/index.js";
 
 async function freeze(names, files) {
   const root = scratchDirectory(onTestFinished);
