@@ -4,9 +4,8 @@ import type { Clock } from "@dogged/system";
 import { GOAL_COMMAND, goalCommand } from "./chat/command.js";
 import { connect, type PluginClient } from "./host/client.js";
 import { sessionEventOf } from "./host/events.js";
-import { Lineage } from "./host/lineage.js";
 import { type Service, type Setting, startService } from "./service.js";
-import { type HostTool, hostTools, ownerCaller } from "./tools.js";
+import { chatToolCaller, type HostTool, hostTools } from "./tools.js";
 import { runningTurns } from "./turn/dispatcher.js";
 import { runOfWorker } from "./turn/worker-session.js";
 import { WORKER_TOOLS } from "./turn/worker-tools.js";
@@ -54,23 +53,22 @@ export function loadPlugin(
     // With the host failing there is nobody to tell, so the next occasion may try again.
     host.warn(message).catch(() => warned.delete(message));
   }
-  const lineage = new Lineage(host);
-  const setting: Setting = { host, lineage, directory, env, clock, warn };
+  const setting: Setting = { host, directory, env, clock, warn };
 
   // OpenCode ignores a plugin that throws, and answers none of its calls while it loads. So the start is not awaited,
   // and whatever stops it is what each tool says, after another try.
   let service = startService(setting, options);
   service.catch((thrown: unknown) => warn(`${errorData(thrown).message} ${errorData(thrown).hint}`));
-  const callOwner = ownerCaller(setting, (): Promise<Service> => {
+  const callTool = chatToolCaller(setting, (): Promise<Service> => {
     service = service.catch(() => startService(setting, options));
     return service;
   });
   const runAbove = async (sessionID: string): Promise<string | undefined> =>
-    (await lineage.of({ sessionID, directory })).map(runOfWorker).find(Boolean);
+    (await host.lineage({ sessionID, directory })).map(runOfWorker).find(Boolean);
   let ownsCommand = false;
 
   return {
-    tool: hostTools(tools, callOwner),
+    tool: hostTools(tools, callTool),
     async config(config): Promise<void> {
       const { command = {}, permission = {} } = config;
       ownsCommand = command.goal === undefined || command.goal === GOAL_COMMAND;
@@ -86,7 +84,7 @@ export function loadPlugin(
     },
     async "command.execute.before"({ command, sessionID, arguments: words }, { parts }): Promise<void> {
       if (command !== "goal" || !ownsCommand) return;
-      const text = await goalCommand(words, sessionID, callOwner);
+      const text = await goalCommand(words, sessionID, callTool);
       parts.splice(0, Infinity, { type: "text", text }, ...parts.filter(({ type }) => type !== "text"));
     },
     async "shell.env"({ sessionID }, output): Promise<void> {

@@ -1,21 +1,18 @@
 import type { Environment, RunView } from "@dogged/core";
 import { hasCode, messageOf } from "@dogged/errors";
-import { type Dogged, openDogged, startOwnerNotifier } from "@dogged/sdk";
-import type { Clock } from "@dogged/system";
-import { Alarm } from "./alarm.js";
+import { type Dogged, openDogged, startChatNotifier } from "@dogged/sdk";
+import { type Clock, sleepUnlessAborted } from "@dogged/system";
 import { chatOfRun, isOpencodeChat } from "./chat/labels.js";
+import { ChatLeases } from "./chat/leases.js";
 import { Messenger } from "./chat/messenger.js";
-import { Seats } from "./chat/seats.js";
 import { findNode } from "./find-node.js";
 import type { Host } from "./host/client.js";
-import type { Lineage } from "./host/lineage.js";
 import { type Options, parseOptions } from "./options.js";
-import { Dispatcher } from "./turn/dispatcher.js";
+import { createDispatcher } from "./turn/dispatcher.js";
 
 /** One load of the plugin. */
 export interface Setting {
   readonly host: Host;
-  readonly lineage: Lineage;
   readonly directory: string;
   readonly env: Environment;
   readonly clock: Clock;
@@ -24,7 +21,7 @@ export interface Setting {
 
 export interface Service {
   readonly options: Options;
-  readonly seats: Seats;
+  readonly chatLeases: ChatLeases;
   /** The project, with its config as it is now. */
   open(): Promise<Dogged>;
   close(): Promise<void>;
@@ -37,18 +34,17 @@ const MOST_REVIVALS = 3;
 
 /** Starts what goes on in the background: running turns, telling chats, and resuming runs that lost their runner. */
 export async function startService(setting: Setting, givenOptions: unknown): Promise<Service> {
-  const { host, lineage, directory: cwd, env, clock, warn } = setting;
+  const { host, directory: cwd, env, clock, warn } = setting;
   const options = parseOptions(givenOptions);
   const node = await findNode(options.node, env);
   const open = (): Promise<Dogged> => openDogged({ cwd, env, runner: { node }, onWarning: warn });
   const dogged = await open();
   const { project, redact } = dogged.runtime.host;
-  const seats = new Seats(project);
+  const chatLeases = new ChatLeases(project);
   const messenger = new Messenger({ host, clock, timing: options, redact, warn });
   const pause = (id: string): Promise<unknown> => dogged.pause({ id });
-  const dispatcher = new Dispatcher(dogged, seats, {
+  const dispatcher = createDispatcher(dogged, chatLeases, {
     host,
-    lineage,
     clock,
     timing: options,
     chat: messenger,
@@ -68,26 +64,23 @@ export async function startService(setting: Setting, givenOptions: unknown): Pro
     return true;
   }
 
-  const notifier = startOwnerNotifier({
+  const notifier = startChatNotifier({
     dogged,
     intervalMs: Infinity,
     serves: isOpencodeChat,
     async deliver(notice): Promise<boolean> {
       const chat = chatOfRun(notice.run);
-      if (!chat || !(await seats.take(chat.sessionID))) return false;
+      if (!chat || !(await chatLeases.take(chat.sessionID))) return false;
       return !(await revive(notice.run)) && messenger.deliver(notice);
     },
   });
 
-  let closing = false;
-  const alarms: Alarm[] = [];
+  const closing = new AbortController();
   async function every(ms: number, work: () => Promise<void>): Promise<void> {
-    const alarm = new Alarm(clock);
-    alarms.push(alarm);
-    while (!closing) {
+    const { signal } = closing;
+    while (!signal.aborted) {
       await work().catch((error: unknown) => warn(messageOf(error)));
-      alarm.within(Math.min(ms, options.settleTime));
-      await alarm.rings();
+      await sleepUnlessAborted(clock, Math.min(ms, options.settleTime), { signal, keepAlive: false });
     }
   }
   const loops = [
@@ -97,15 +90,14 @@ export async function startService(setting: Setting, givenOptions: unknown): Pro
 
   return {
     options,
-    seats,
+    chatLeases,
     open,
     async close(): Promise<void> {
-      closing = true;
-      for (const alarm of alarms) alarm.within(0);
+      closing.abort();
       // At once, so that the aborts of a shutdown are not taken for the user's; and again for a sweep under way.
       await Promise.all([dispatcher.close(), notifier.close(), ...loops]);
       await dispatcher.close();
-      await seats.leave();
+      await chatLeases.leave();
     },
   };
 }

@@ -1,6 +1,6 @@
 import { type ChatResult, type ChatTool, errorData } from "@dogged/sdk";
 import { z } from "zod";
-import { ownerContext } from "./chat/owner-context.js";
+import { chatContext } from "./chat/context.js";
 import type { Service, Setting } from "./service.js";
 import { runningTurns } from "./turn/dispatcher.js";
 import { toolsOfTicket, WORKER_TOOLS } from "./turn/worker-tools.js";
@@ -21,16 +21,17 @@ export interface HostTool {
   execute(args: unknown, context: ToolContext): Promise<string>;
 }
 
-export type CallOwnerTool = (tool: ChatTool, args: unknown, context: ToolContext) => Promise<ChatResult>;
+export type CallChatTool = (tool: ChatTool, args: unknown, context: ToolContext) => Promise<ChatResult>;
 
-/** Calls owner tools for a session. Like them, it never rejects. */
-export function ownerCaller(setting: Setting, started: () => Promise<Service>): CallOwnerTool {
+/** Calls chat tools for a session. Like them, it never rejects. */
+export function chatToolCaller(setting: Setting, started: () => Promise<Service>): CallChatTool {
   return async (tool, args, { sessionID, abort: signal, metadata }) => {
     try {
       const service = await started();
-      const context = await ownerContext(setting, service, sessionID);
+      const context = await chatContext(setting, service, sessionID);
       const result = await tool.call(args, { ...context, signal, onProgress: (title) => void metadata?.({ title }) });
-      if (sessionID && !tool.readOnly && !result.isError) await service.seats.seize(sessionID);
+      if (sessionID && !tool.readOnly && !result.isError)
+        await service.chatLeases.take(sessionID, { userIsHere: true });
       return result;
     } catch (thrown) {
       const error = errorData(thrown);
@@ -42,7 +43,7 @@ export function ownerCaller(setting: Setting, started: () => Promise<Service>): 
 const argsSchema = z.record(z.string(), z.unknown()).catch({});
 
 /** OpenCode leaves it to a plugin's tool to ask. The rules for `bash` hold for each shell command among its arguments. */
-async function askLeave(
+async function askPermission(
   { name, readOnly, shellFields = [] }: ChatTool,
   given: unknown,
   context: ToolContext,
@@ -65,15 +66,15 @@ async function callWorkerTool(name: string, args: unknown, { sessionID }: ToolCo
 }
 
 /** OpenCode has one list of tools for all sessions. Permission rules hide each from those that it is not for. */
-export function hostTools(tools: readonly ChatTool[], callOwner: CallOwnerTool): Record<string, HostTool> {
-  const forOwners = tools.map((tool): [string, HostTool] => [
+export function hostTools(tools: readonly ChatTool[], callTool: CallChatTool): Record<string, HostTool> {
+  const forChats = tools.map((tool): [string, HostTool] => [
     tool.name,
     {
       description: tool.description,
       args: tool.input.shape,
       async execute(args, context): Promise<string> {
-        await askLeave(tool, args, context);
-        const { text, isError } = await callOwner(tool, args, context);
+        await askPermission(tool, args, context);
+        const { text, isError } = await callTool(tool, args, context);
         if (isError) throw new Error(text);
         return text;
       },
@@ -83,5 +84,5 @@ export function hostTools(tools: readonly ChatTool[], callOwner: CallOwnerTool):
     name,
     { description, args: input.shape, execute: (args, context) => callWorkerTool(name, args, context) },
   ]);
-  return Object.fromEntries([...forOwners, ...forWorkers]);
+  return Object.fromEntries([...forChats, ...forWorkers]);
 }

@@ -15,14 +15,14 @@ test.concurrent("every prompt carries its session's agent and model, and a worke
   const { mock, dogged, load, chat, turn, work, notice, finishWork } = await project(onTestFinished);
   // Two OpenCodes on one project.
   const [{ use, hooks }] = [load(), load()];
-  const [owner, bystander] = [chat("plan", "m2"), chat()];
-  await use(owner, "dogged_goal", GOAL);
+  const [main, bystander] = [chat("plan", "m2"), chat()];
+  await use(main, "dogged_goal", GOAL);
 
   const { session: worker } = await turn(1);
   const helper = mock.open({ directory: "/", parentID: worker });
   for (const session of [worker, helper])
     await expect(use(session, "dogged_cancel", last)).rejects.toThrow("not-for-workers");
-  for (const session of [owner, helper, undefined])
+  for (const session of [main, helper, undefined])
     await expect(use(session, "dogged_complete_goal", CLAIM)).rejects.toThrow("only for a goal's worker");
   for (const session of [bystander, undefined]) await expect(use(session, "dogged_pause")).rejects.toThrow("no-run");
   await expect(use(worker, "dogged_complete_goal", { summary: 5 })).rejects.toThrow("expected string");
@@ -36,14 +36,14 @@ test.concurrent("every prompt carries its session's agent and model, and a worke
   finishWork();
   await use(worker, "dogged_complete_goal", CLAIM);
   // The user has moved on to another model, and is in the middle of a turn.
-  Object.assign(mock.sessions.get(owner) ?? {}, { model: { providerID: "p", id: "m3" } });
-  mock.busy(owner);
+  Object.assign(mock.sessions.get(main) ?? {}, { model: { providerID: "p", id: "m3" } });
+  mock.busy(main);
   mock.finish(worker, "Done");
   expect(await dogged.wait(last)).toMatchObject({ status: "succeeded", turns: 2, tokens: 220, usage: { cost: 1 } });
-  expect(mock.sent(owner)).toEqual([]);
-  mock.idle(owner);
+  expect(mock.sent(main)).toEqual([]);
+  mock.idle(main);
 
-  expect(await notice(owner)).toMatchObject({ agent: "plan", model: { providerID: "p", modelID: "m3" } });
+  expect(await notice(main)).toMatchObject({ agent: "plan", model: { providerID: "p", modelID: "m3" } });
   await until(() => mock.toasts.length > 0);
   expect(work()).toMatchObject(
     [1, 2].map((generation) => ({
@@ -53,10 +53,10 @@ test.concurrent("every prompt carries its session's agent and model, and a worke
       parts: [{ metadata: { dogged: { generation } } }],
     })),
   );
-  expect([mock.sent(owner).length, mock.sent(bystander), mock.toasts.length]).toEqual([1, [], 1]);
+  expect([mock.sent(main).length, mock.sent(bystander), mock.toasts.length]).toEqual([1, [], 1]);
 });
 
-test.concurrent("goals of two chats keep to their own workers and owners", async ({ expect, onTestFinished }) => {
+test.concurrent("goals of two chats keep to their own workers and notices", async ({ expect, onTestFinished }) => {
   const { mock, load, chat, turn, notice, finishWork } = await project(onTestFinished, {
     ".dogged/config.yaml": "nesting: { enabled: true }",
   });
@@ -100,8 +100,8 @@ test.concurrent("a paused goal outlives its chat and its worker's session, and i
 }) => {
   const { mock, dogged, load, chat, turn, finishWork } = await project(onTestFinished);
   const { use } = load();
-  const owner = chat();
-  await use(owner, "dogged_goal", GOAL);
+  const main = chat();
+  await use(main, "dogged_goal", GOAL);
   const { session: worker } = await turn(1);
   await use(worker, "dogged_report_goal_progress", { summary: "Half is done" });
   mock.finish(worker, "So far so good");
@@ -131,8 +131,8 @@ test.concurrent("after a compaction, a retry and the loss of every process, one 
 }) => {
   const { mock, dogged, load, chat, turn, work, notice, finishWork } = await project(onTestFinished);
   const first = load();
-  const owner = chat();
-  await first.use(owner, "dogged_goal", GOAL);
+  const main = chat();
+  await first.use(main, "dogged_goal", GOAL);
   const { session: worker } = await turn(1);
   const compacting = { context: [] };
   await first.hooks["experimental.session.compacting"]({ sessionID: worker }, compacting);
@@ -152,7 +152,7 @@ test.concurrent("after a compaction, a retry and the loss of every process, one 
   expect([text.includes("Write done.txt"), text.includes(CHECK)]).toEqual([true, true]);
   finishWork();
   mock.finish(worker, "GOAL: complete");
-  expect(textOf(await notice(owner))).toContain("succeeded");
+  expect(textOf(await notice(main))).toContain("succeeded");
   expect(await dogged.status(last)).toMatchObject({ turns: 1, failures: 0 });
   expect(work()).toHaveLength(2);
 });
@@ -162,9 +162,9 @@ test.concurrent("an undelivered prompt and a killed bridge each cost a failure, 
   onTestFinished,
 }) => {
   const { mock, dogged, load, chat, turn, notice } = await project(onTestFinished);
-  const owner = chat();
+  const main = chat();
   mock.failing = /prompt_async/;
-  await load().use(owner, "dogged_goal", { ...GOAL, limits: { maxFailures: 2 } });
+  await load().use(main, "dogged_goal", { ...GOAL, limits: { maxFailures: 2 } });
   await until(async () => (await dogged.status(last)).failures === 1);
   mock.failing = undefined;
   const prompt = await turn(1);
@@ -175,7 +175,7 @@ test.concurrent("an undelivered prompt and a killed bridge each cost a failure, 
 
   const mailbox = mailboxOf(dogged.runtime.host.project);
   process.kill(readTicket(mailbox, prompt.messageID)?.bridge.pid ?? Number.NaN, "SIGKILL");
-  expect(textOf(await notice(owner))).toContain("max-failures");
+  expect(textOf(await notice(main))).toContain("max-failures");
   await until(() => mock.aborts.includes(prompt.session) && listTickets(mailbox).length === 0);
 });
 

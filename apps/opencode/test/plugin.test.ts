@@ -3,10 +3,9 @@ import { delimiter, dirname, join } from "node:path";
 import { systemClock } from "@dogged/system";
 import { scratchDirectory, until, writeFiles } from "@dogged/testkit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { ownerContext } from "../src/chat/owner-context.js";
+import { chatContext } from "../src/chat/context.js";
 import { findNode } from "../src/find-node.js";
 import { connect } from "../src/host/client.js";
-import { Lineage } from "../src/host/lineage.js";
 import { parseOptions } from "../src/options.js";
 import { loadPlugin } from "../src/plugin.js";
 import type { Service, Setting } from "../src/service.js";
@@ -94,9 +93,9 @@ test.each([
 ])("with the config %j, a goal of %j becomes %j", async (config, asked, expected) => {
   const { mock, dogged, directory, chat } = await project(onTestFinished, { ".dogged/config.yaml": config });
   const host = connect(mock.client, systemClock);
-  const setting = { host, lineage: new Lineage(host), directory } as Setting;
+  const setting = { host, directory } as Setting;
   const service = { options: parseOptions({ defaultChecks: "make" }), open: async () => dogged } as Service;
-  const { prepareGoal } = await ownerContext(setting, service, chat());
+  const { prepareGoal } = await chatContext(setting, service, chat());
   expect(await prepareGoal?.({ objective: "Fix it", ...asked })).toEqual({ objective: "Fix it", ...expected });
 });
 
@@ -112,13 +111,13 @@ test("Node is looked for along PATH, past an old one and Bun", async () => {
 
 test("the status view lists a chat's run, opens its worker's session and pauses it", async () => {
   const { mock, dogged, load, chat, turn } = await project(onTestFinished);
-  const owner = chat();
-  await load().use(owner, "dogged_goal", { objective: "Write \u001b[2Jdone.txt" });
+  const main = chat();
+  await load().use(main, "dogged_goal", { objective: "Write \u001b[2Jdone.txt" });
   const { session: worker } = await turn(1);
   let shown: Parameters<TuiApi["ui"]["DialogSelect"]>[0] | undefined;
   const opened: unknown[] = [];
   const api = {
-    route: { current: { params: { sessionID: owner } }, navigate: (...to: unknown[]) => opened.push(to) },
+    route: { current: { params: { sessionID: main } }, navigate: (...to: unknown[]) => opened.push(to) },
     client: { session: { children: async () => ({ data: [...mock.sessions.values()] }) } },
     ui: {
       DialogSelect: (props: typeof shown) => props,

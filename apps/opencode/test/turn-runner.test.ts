@@ -7,7 +7,6 @@ import { chatId, labelsFor } from "../src/chat/labels.js";
 import { Messenger } from "../src/chat/messenger.js";
 import { connect } from "../src/host/client.js";
 import { sessionEventOf } from "../src/host/events.js";
-import { Lineage } from "../src/host/lineage.js";
 import { parseOptions } from "../src/options.js";
 import { promptMark } from "../src/turn/thread.js";
 import { TurnRunner } from "../src/turn/turn-runner.js";
@@ -41,8 +40,7 @@ async function turn(prepare: (mock: MockHost, directory: string) => Partial<Sess
     pauses.push(run);
     runner.withdraw();
   };
-  const load = () =>
-    new TurnRunner(assignment, { host, lineage: new Lineage(host), clock, timing, chat: messenger, pause, warn });
+  const load = () => new TurnRunner(assignment, { host, clock, timing, chat: messenger, pause, warn });
   let runner = load();
   const listen = (event: unknown) => {
     const heard = sessionEventOf(event);

@@ -1,5 +1,6 @@
 import { messageOf } from "@dogged/errors";
 import {
+  type ChatContext,
   type ChatNotifier,
   type ChatResult,
   chatTools,
@@ -13,13 +14,10 @@ import {
   startChatNotifier,
 } from "@dogged/sdk";
 import { ApprovalDialogs } from "./approvals.js";
-import { noticeCourier } from "./notices.js";
+import { noticeSender } from "./notices.js";
 import { DOGGED, type Pi, type PiContext } from "./pi.js";
 
-export interface CallOptions {
-  readonly signal?: AbortSignal | undefined;
-  readonly onProgress?: ((line: string) => void) | undefined;
-}
+type CallOptions = Pick<ChatContext, "signal" | "onProgress">;
 
 const MOST_IN_WIDGET = 5;
 
@@ -133,7 +131,7 @@ export class Chat {
   private watch(dogged: Dogged): ChatNotifier {
     if (!this.hasUsedDogged()) this.pi.appendEntry(DOGGED);
     const { hasUI, ui } = this.context;
-    const deliver = noticeCourier(this.pi, this.context, () => dogged.runtime.host.clock.now());
+    const deliver = noticeSender(this.pi, this.context, () => dogged.runtime.host.clock.now());
     return startChatNotifier({
       dogged,
       serves: (chat) => chat === this.id,

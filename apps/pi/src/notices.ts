@@ -8,7 +8,7 @@ const ARRIVAL_MS = 5000;
  * Delivers notices to one session. pi acknowledges nothing, and drops queued messages when the user aborts, so a notice
  * is sent only to an idle session and counts only once its key is among the session's entries.
  */
-export function noticeCourier(
+export function noticeSender(
   pi: Pi,
   context: PiContext,
   now: () => number,

@@ -1,5 +1,5 @@
 import { builtInTools } from "@dogged/sdk";
-import type { CallOwnerTool } from "../tools.js";
+import type { CallChatTool } from "../tools.js";
 
 export const GOAL_COMMAND = {
   description: "Work on an objective until its checks pass; or status, logs, pause, resume, nudge, cancel",
@@ -21,10 +21,10 @@ function startInstruction(objective: string): string {
 }
 
 /** What `/goal` puts into the chat. Steering is done here, so it does not depend on the model. */
-export async function goalCommand(words: string, sessionID: string, callOwner: CallOwnerTool): Promise<string> {
+export async function goalCommand(words: string, sessionID: string, callTool: CallChatTool): Promise<string> {
   const [, verb, id] = STEERING.exec(words.trim() || "list") ?? [];
   const tool = builtInTools.find(({ name }) => name === `dogged_${verb}`);
   if (!tool) return startInstruction(words.trim());
-  const { text } = await callOwner(tool, id === undefined ? {} : { id }, { sessionID });
+  const { text } = await callTool(tool, id === undefined ? {} : { id }, { sessionID });
   return `/goal ${verb}\n\n${text}\n\nThat is Dogged's answer, and the user has read it. Call no tool; reply in one line.`;
 }

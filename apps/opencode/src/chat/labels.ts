@@ -3,7 +3,7 @@ import { chatOf } from "@dogged/sdk";
 import type { Address } from "../host/client.js";
 import type { Voice } from "../host/shapes.js";
 
-/** The session that owns a run, and the voice that was chosen for the run's workers when it started. */
+/** The session that started a run, and the voice that was chosen for the run's workers when it started. */
 export interface Chat extends Address {
   readonly worker: Voice;
 }

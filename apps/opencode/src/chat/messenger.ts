@@ -6,11 +6,10 @@ import type { Clock } from "@dogged/system";
 import type { Host, Tone } from "../host/client.js";
 import { type PermissionRequest, voiceOf } from "../host/shapes.js";
 import type { Timing } from "../turn/tracker.js";
-import type { ChatNotices } from "../turn/turn-runner.js";
 import type { Assignment } from "../turn/worker-session.js";
 import { type Chat, chatOfRun } from "./labels.js";
 
-interface Letter {
+interface Notice {
   readonly chat: Chat | undefined;
   /** With `at`, it fixes the message's id. */
   readonly key: string;
@@ -30,11 +29,11 @@ export interface MessengerOptions {
   warn(message: string): void;
 }
 
-/** Puts notices into the chat that owns a run, each once. */
-export class Messenger implements ChatNotices {
+/** Puts notices into the chat that started a run, each once. */
+export class Messenger {
   readonly #options: MessengerOptions;
   /** Alerts about a turn, until they are in their chat. */
-  readonly #outbox = new Set<Letter>();
+  readonly #outbox = new Set<Notice>();
   readonly #sentAt = new Map<string, number>();
   readonly #outages = new Set<string>();
 
@@ -54,10 +53,7 @@ export class Messenger implements ChatNotices {
     const { id } = assignment.run;
     if (this.#outages.has(id)) return;
     this.#outages.add(id);
-    this.#alert(
-      assignment,
-      `The worker of run ${id} is unreachable. The run stays active, and goes on when it is back. ${why}`,
-    );
+    this.#alert(assignment, `is unreachable. The run stays active, and goes on when it is back. ${why}`);
   }
 
   reachable({ run }: Assignment): void {
@@ -67,43 +63,33 @@ export class Messenger implements ChatNotices {
   asks(assignment: Assignment, { permission, patterns }: PermissionRequest, session: string): void {
     const wait = formatDuration(this.#options.timing.permissionTimeout);
     const what = clip(this.#options.redact(`${permission} ${patterns.join(", ")}`).replace(/\s+/g, " "), 300);
-    this.#alert(
-      assignment,
-      `The worker of run ${assignment.run.id} asks for permission: ${what}\n` +
-        `Only the user can answer, in session ${session}. It is refused after ${wait}.`,
-    );
+    const how = `Only the user can answer, in session ${session}. It is refused after ${wait}.`;
+    this.#alert(assignment, `asks for permission: ${what}\n${how}`);
   }
 
   /** Tries the alerts that are not yet in their chat. */
   async flush(): Promise<void> {
-    for (const letter of this.#outbox) {
+    for (const notice of this.#outbox) {
       try {
-        if (await this.#post(letter)) this.#outbox.delete(letter);
+        if (await this.#post(notice)) this.#outbox.delete(notice);
       } catch (error) {
         this.#options.warn(`An alert has not reached its chat yet: ${messageOf(error)}`);
       }
     }
   }
 
-  #alert({ chat }: Assignment, words: string): void {
+  #alert({ chat, run }: Assignment, news: string): void {
     const { clock, redact } = this.#options;
-    const toast = redact(plainText(words));
+    const toast = redact(plainText(`The worker of run ${run.id} ${news}`));
     const at = clock.now();
-    this.#outbox.add({
-      chat,
-      key: `${at} ${toast}`,
-      at,
-      text: `Dogged: ${toast}`,
-      toast,
-      tone: "warning",
-      wakes: false,
-    });
+    const key = `${at} ${toast}`;
+    this.#outbox.add({ chat, key, at, text: `Dogged: ${toast}`, toast, tone: "warning", wakes: false });
   }
 
-  /** Whether the letter is in its chat, or never will be. An accepted prompt proves nothing, so it is read back. */
-  async #post(letter: Letter): Promise<boolean> {
+  /** Whether the notice is in its chat, or never will be. An accepted prompt proves nothing, so it is read back. */
+  async #post(notice: Notice): Promise<boolean> {
     const { host, clock, timing, warn } = this.#options;
-    const { chat, key, at, text, wakes } = letter;
+    const { chat, key, at, text, wakes } = notice;
     const messageId = opencodeId("msg", at, key);
     const session = chat && (await host.session(chat));
     if (chat && session && !(await host.message(chat, messageId))?.parts.length) {
@@ -116,7 +102,7 @@ export class Messenger implements ChatNotices {
       return false;
     }
     this.#sentAt.delete(key);
-    await host.toast(letter.toast, letter.tone).catch((error: unknown) => warn(messageOf(error)));
+    await host.toast(notice.toast, notice.tone).catch((error: unknown) => warn(messageOf(error)));
     return true;
   }
 }

@@ -40,6 +40,8 @@ export interface NewSession {
   readonly permission: Rule[];
 }
 
+type Ancestor = Pick<Session, "id" | "parentID" | "metadata">;
+
 export type Tone = "info" | "success" | "warning" | "error";
 
 /** OpenCode's server. A call that fails or takes too long throws `host-failed`; `undefined` is for what does not exist. */
@@ -50,6 +52,8 @@ export interface Host {
   refuse(directory: string, requestID: string, message: string): Promise<unknown>;
   agents(directory: string): Promise<string[]>;
   session(address: Address): Promise<Session | undefined>;
+  /** A session and its ancestors, nearest first. */
+  lineage(address: Address): Promise<Ancestor[]>;
   createSession(session: NewSession): Promise<Session>;
   /** The latest `limit`, oldest first. */
   messages(address: Address, limit: number): Promise<Message[] | undefined>;
@@ -68,6 +72,8 @@ export type PluginClient = object;
 type Call = Promise<{ data?: unknown; error?: unknown; response?: Response }>;
 
 const CALL_MS = 20_000;
+const MOST_ANCESTORS_KEPT = 1000;
+const DEEPEST_LINEAGE = 20;
 const anything = z.unknown();
 
 function failure(what: string, cause?: unknown): DoggedError {
@@ -102,7 +108,22 @@ export function connect(given: PluginClient, clock: Clock): Host {
     return value;
   }
 
+  // A session's parent never changes, so each is asked for once.
+  const ancestors = new Map<string, Ancestor>();
+  async function lineage({ sessionID, directory }: Address): Promise<Ancestor[]> {
+    const line: Ancestor[] = [];
+    if (ancestors.size > MOST_ANCESTORS_KEPT) ancestors.clear();
+    for (let id: string | undefined = sessionID; id && line.length < DEEPEST_LINEAGE; id = line.at(-1)?.parentID) {
+      const session = ancestors.get(id) ?? (await find(sessionSchema, api.session.get({ sessionID: id, directory })));
+      if (!session) break;
+      ancestors.set(id, session);
+      line.push(session);
+    }
+    return line;
+  }
+
   return {
+    lineage,
     statuses: (directory) => need(z.record(z.string(), statusSchema), api.session.status({ directory })),
     permissions: (directory) => need(z.array(permissionSchema), api.permission.list({ directory })),
     refuse: (directory, requestID, message) =>

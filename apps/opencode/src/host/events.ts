@@ -1,5 +1,6 @@
+import { opencodeErrorSchema } from "@dogged/agents";
 import { z } from "zod";
-import { errorSchema, type HostError } from "./shapes.js";
+import type { HostError } from "./shapes.js";
 
 /** What an event says about a session. None is trusted to end a turn: each only leads to a look. */
 export type SessionEvent = { readonly session: string } & (
@@ -15,36 +16,30 @@ const eventSchema = z.object({
   properties: z.object({
     sessionID: z.string(),
     status: z.object({ type: z.string() }).optional(),
-    error: errorSchema.optional(),
+    error: opencodeErrorSchema.optional(),
     info: z.object({ role: z.string().optional(), parentID: z.string().optional() }).optional(),
   }),
 });
 
+const MILESTONES = [
+  "session.status",
+  "session.compacted",
+  "message.part.updated",
+  "permission.asked",
+  "permission.replied",
+];
+
 export function sessionEventOf(event: unknown): SessionEvent | undefined {
   const { data } = eventSchema.safeParse(event);
   if (!data) return undefined;
-  const { sessionID: session, status, error, info } = data.properties;
-  switch (data.type) {
-    case "session.created":
-      return { session, type: "created", parent: info?.parentID };
-    case "session.error":
-      return error && { session, type: "error", error };
-    case "session.idle":
-    case "session.deleted":
-      return { session, type: "idle" };
-    case "session.status":
-      return status?.type === "idle" ? { session, type: "idle" } : { session, type: "activity", milestone: true };
-    case "message.updated":
-      // A user message is touched again and again, also after the turn is over.
-      return info?.role === "assistant" ? { session, type: "activity", milestone: true } : undefined;
-    case "message.part.delta":
-      return { session, type: "activity", milestone: false };
-    case "message.part.updated":
-    case "session.compacted":
-    case "permission.asked":
-    case "permission.replied":
-      return { session, type: "activity", milestone: true };
-    default:
-      return undefined;
-  }
+  const { type, properties } = data;
+  const { sessionID: session, status, error, info } = properties;
+  if (type === "session.created") return { session, type: "created", parent: info?.parentID };
+  if (type === "session.error") return error && { session, type: "error", error };
+  if (type === "session.idle" || type === "session.deleted") return { session, type: "idle" };
+  if (type === "session.status" && status?.type === "idle") return { session, type: "idle" };
+  if (type === "message.part.delta") return { session, type: "activity", milestone: false };
+  // A user message is touched again and again, also after the turn is over.
+  const isReply = type === "message.updated" && info?.role === "assistant";
+  return isReply || MILESTONES.includes(type) ? { session, type: "activity", milestone: true } : undefined;
 }

@@ -1,21 +1,10 @@
 // As much of OpenCode's data as the plugin reads.
+import { opencodeErrorSchema, opencodeTokensSchema } from "@dogged/agents";
 import { z } from "zod";
 
-const count = z.number().min(0).catch(0);
 const fields = z.record(z.string(), z.unknown());
 
-export const errorSchema = z.object({
-  name: z.string().catch("Error"),
-  data: z
-    .object({
-      message: z.string().optional(),
-      statusCode: z.number().optional(),
-      responseBody: z.string().optional(),
-      responseHeaders: z.object({ "retry-after": z.string().optional() }).optional(),
-    })
-    .catch({}),
-});
-export type HostError = z.infer<typeof errorSchema>;
+export type HostError = z.infer<typeof opencodeErrorSchema>;
 
 export const partSchema = z.object({
   id: z.string(),
@@ -37,13 +26,11 @@ export const messageSchema = z.object({
     parentID: z.string().optional(),
     time: z.object({ completed: z.number().optional() }),
     finish: z.string().optional(),
-    error: errorSchema.optional(),
+    error: opencodeErrorSchema.optional(),
     /** `true` for a reply that compacts the conversation. */
     summary: z.unknown().optional(),
-    cost: count,
-    tokens: z
-      .object({ input: count, output: count, reasoning: count, cache: z.object({ read: count, write: count }) })
-      .optional(),
+    cost: z.number().min(0).catch(0),
+    tokens: opencodeTokensSchema.optional(),
   }),
   parts: z.array(partSchema),
 });

@@ -1,10 +1,10 @@
 import type { SessionTicket } from "@dogged/agents";
 import { messageOf } from "@dogged/errors";
 import type { Address, Host } from "../host/client.js";
-import type { Lineage } from "../host/lineage.js";
 import type { Message } from "../host/shapes.js";
 import { generationOf, isHostMade, threadOf } from "./thread.js";
 import type { Observation } from "./tracker.js";
+import type { Assignment } from "./worker-session.js";
 
 const FIRST_PAGE = 32;
 
@@ -25,20 +25,14 @@ function fingerprintOf(messages: readonly Message[]): string {
   return JSON.stringify([info?.id, info?.time, parts.map(({ text, state }) => [text?.length, state?.status])]);
 }
 
-export interface LookContext {
-  readonly host: Host;
-  readonly lineage: Lineage;
-  readonly ticket: SessionTicket;
-  readonly directory: string;
-}
-
 /** Asks the host how a worker's session stands. It never rejects. */
 export async function look(
-  { host, lineage, ticket, directory }: LookContext,
+  host: Host,
+  { ticket, directory }: Assignment,
   session: string | undefined,
 ): Promise<Observation> {
   const isBelow = async (sessionID: string): Promise<boolean> =>
-    sessionID === session || (await lineage.of({ sessionID, directory })).some(({ id }) => id === session);
+    sessionID === session || (await host.lineage({ sessionID, directory })).some(({ id }) => id === session);
   async function ofFamily<Item>(items: readonly Item[], idOf: (item: Item) => string): Promise<Item[]> {
     const below = await Promise.all(items.map((item) => isBelow(idOf(item))));
     return items.filter((_item, index) => below[index]);

@@ -1,6 +1,6 @@
 import { appendRecord, readRecords, type SessionRecord, type SessionTicket } from "@dogged/agents";
 import { clip } from "@dogged/core";
-import { hasCode } from "@dogged/errors";
+import { ifPresent } from "@dogged/system";
 import type { Message, Part } from "../host/shapes.js";
 import { isOpenCall, type Thread } from "./thread.js";
 
@@ -26,9 +26,7 @@ function replyRecords({ info, parts }: Message, isLatest: boolean): SessionRecor
       ? [{ type: "notice", id, text: "Compacted the conversation" }]
       : parts.flatMap((part) => partRecords(part, time.completed !== undefined || !isLatest));
   if (time.completed === undefined || !tokens) return records;
-  const { input, output, reasoning, cache } = tokens;
-  const usage = { input, output: output + reasoning, cacheRead: cache.read, cacheWrite: cache.write, cost };
-  return [...records, { type: "reply", id, usage }];
+  return [...records, { type: "reply", id, usage: { ...tokens, cost } }];
 }
 
 const keyOf = (record: SessionRecord): string | undefined =>
@@ -52,12 +50,8 @@ export class Transcript {
   add(record: SessionRecord): void {
     const key = keyOf(record);
     if (key !== undefined && this.#written.has(key)) return;
-    try {
-      appendRecord(this.#ticket, record);
-    } catch (error) {
-      // The run has been cleared, and its session must still be stopped.
-      if (!hasCode(error, "ENOENT")) throw error;
-    }
+    // The session of a run that has been cleared must still be stopped.
+    ifPresent(() => appendRecord(this.#ticket, record));
     this.#written.add(key);
     if (record.type === "session") this.session = record.id;
     if (record.type === "ended") this.ended = true;

@@ -1,30 +1,16 @@
 import { messageOf } from "@dogged/errors";
-import { type Clock, currentProcess } from "@dogged/system";
+import { currentProcess } from "@dogged/system";
 import { Alarm } from "../alarm.js";
-import type { Host } from "../host/client.js";
+import type { Messenger, MessengerOptions } from "../chat/messenger.js";
 import type { SessionEvent } from "../host/events.js";
-import type { Lineage } from "../host/lineage.js";
-import type { PermissionRequest } from "../host/shapes.js";
 import { look } from "./look.js";
-import { decide, type Effect, hear, type Observation, type Timing, type Tracking, UNTRACKED } from "./tracker.js";
+import { decide, type Effect, hear, type Observation, type Tracking, UNTRACKED } from "./tracker.js";
 import { Transcript } from "./transcript.js";
 import { type Assignment, openWorkerSession, promptFor } from "./worker-session.js";
 
-/** What a turn has to tell the chat that started the run. */
-export interface ChatNotices {
-  unreachable(assignment: Assignment, why: string): void;
-  reachable(assignment: Assignment): void;
-  asks(assignment: Assignment, request: PermissionRequest, session: string): void;
-}
-
-export interface TurnContext {
-  readonly host: Host;
-  readonly lineage: Lineage;
-  readonly clock: Clock;
-  readonly timing: Timing;
-  readonly chat: ChatNotices;
+export interface TurnContext extends Omit<MessengerOptions, "redact"> {
+  readonly chat: Messenger;
   pause(run: string): Promise<unknown>;
-  warn(message: string): void;
 }
 
 /** Events come in floods; this is how late the log may be. */
@@ -63,21 +49,18 @@ export class TurnRunner {
 
   /** Resolves when the turn has ended, or after `leave`. */
   async run(): Promise<void> {
-    const { host, lineage, clock, timing } = this.#context;
+    const { host, clock, timing } = this.#context;
     const transcript = this.#transcript;
     if (transcript.ended) return;
     transcript.add({ type: "attended", by: currentProcess() });
     try {
       while (!transcript.ended && !this.#leaving) {
         const now = clock.now();
-        const seen = await look({ ...this.assignment, host, lineage }, this.session);
+        const seen = await look(host, this.assignment, this.session);
         if (this.#leaving) break;
         this.#record(seen);
-        const { tracking, effects, lookInMs } = decide(this.#tracking, seen, {
-          now,
-          timing,
-          withdrawn: this.#withdrawn,
-        });
+        const moment = { now, timing, withdrawn: this.#withdrawn };
+        const { tracking, effects, lookInMs } = decide(this.#tracking, seen, moment);
         this.#tracking = tracking;
         for (const effect of effects)
           await this.#carryOut(effect).catch((error: unknown) => this.#failed(effect, error));

@@ -32,25 +32,21 @@ export function assign(ticket: SessionTicket, run: RunView): Assignment {
   return { ticket, run, chat, directory: shares ? chat.directory : cwd };
 }
 
-function rules(action: Rule["action"], permissions: readonly string[]): Rule[] {
-  return permissions.map((permission) => ({ permission, pattern: "*", action }));
+function rules(action: Rule["action"], permissions: readonly string[], pattern: string = "*"): Rule[] {
+  return permissions.map((permission) => ({ permission, pattern, action }));
 }
 
 /** Later rules win. Nothing is granted but the worker's own tools and the run's artifact folder. */
 function rulesFor({ ticket }: Assignment, parent: Session | undefined): Rule[] {
   const { access, extraDirectories = [] } = ticket.request;
   if (access === "none") return rules("deny", ["*"]);
+  const ownTools = toolsOfTicket(ticket).map(({ name }) => name);
   return [
     ...(parent?.permission ?? []).filter(({ action }) => action === "deny"),
     ...rules("deny", ["dogged_*", "question", "plan_enter", "plan_exit"]),
     ...rules("deny", access === "read-only" ? ["edit", "bash", "task"] : []),
-    ...rules(
-      "allow",
-      toolsOfTicket(ticket).map(({ name }) => name),
-    ),
-    ...extraDirectories.map(
-      (path): Rule => ({ permission: "external_directory", pattern: `${path}/*`, action: "allow" }),
-    ),
+    ...rules("allow", ownTools),
+    ...extraDirectories.flatMap((path) => rules("allow", ["external_directory"], `${path}/*`)),
   ];
 }
 

@@ -3,7 +3,7 @@ import { keyedMutex, type Lease, type Leases, openLeases } from "@dogged/locks-a
 import { chatId } from "./labels.js";
 
 /** Of the OpenCodes that are open on a project, one speaks for each chat: the one where the user last steered from it. */
-export class Seats {
+export class ChatLeases {
   readonly #leases: Leases;
   readonly #held = new Map<string, Lease>();
   readonly #mutex = keyedMutex();
@@ -13,23 +13,15 @@ export class Seats {
     this.#leases = openLeases(projectPaths(project).leases);
   }
 
-  /** Whether this one speaks for the chat, which it does from now on if no other did. */
-  take(sessionID: string): Promise<boolean> {
-    return this.#acquire(sessionID, "dead");
-  }
-
-  /** The user is here. */
-  async seize(sessionID: string): Promise<void> {
-    await this.#acquire(sessionID, () => true);
-  }
-
   async leave(): Promise<void> {
     this.#left = true;
-    await this.#mutex.run("seats", () => Promise.all([...this.#held.values()].map((lease) => lease.release())));
+    await this.#mutex.run("leases", () => Promise.all([...this.#held.values()].map((lease) => lease.release())));
   }
 
-  #acquire(sessionID: string, replace: "dead" | (() => boolean)): Promise<boolean> {
-    return this.#mutex.run("seats", async () => {
+  /** Whether this one speaks for the chat. It does from now on if no other did, or if the user is here. */
+  take(sessionID: string, { userIsHere = false }: { userIsHere?: boolean } = {}): Promise<boolean> {
+    const replace = userIsHere ? (): boolean => true : "dead";
+    return this.#mutex.run("leases", async () => {
       if (this.#left) return false;
       if (await this.#held.get(sessionID)?.isHeld()) return true;
       const claim = await this.#leases.tryAcquire(chatId(sessionID), { replace, durable: false });

@@ -26,16 +26,16 @@ async function assertAgent({ host, directory }: Setting, agent: string | undefin
   });
 }
 
-/** What an owner tool needs to act for a session. Throws for a worker's session and for those below it. */
-export async function ownerContext(
+/** What a chat tool needs to act for a session. Throws for a worker's session and for those below it. */
+export async function chatContext(
   setting: Setting,
   service: Service,
   sessionID: string | undefined,
 ): Promise<ChatContext> {
-  const { host, lineage, directory } = setting;
+  const { host, directory } = setting;
   const { options } = service;
   const session = sessionID ? await host.session({ sessionID, directory }) : undefined;
-  if (session && (await lineage.of({ sessionID: session.id, directory })).some(runOfWorker)) {
+  if (session && (await host.lineage({ sessionID: session.id, directory })).some(runOfWorker)) {
     throw new DoggedError("not-for-workers", "A run's worker may not start or steer runs.", {
       hint: "Ask for a person instead: call dogged_block_goal.",
     });
