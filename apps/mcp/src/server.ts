@@ -12,19 +12,15 @@ import {
   preferAgent,
   projectTools,
 } from "@dogged/sdk";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import {
   type CallToolRequest,
-  CallToolRequestSchema,
   type CallToolResult,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
-  type ServerNotification,
-  type ServerRequest,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
   type Tool,
-} from "@modelcontextprotocol/sdk/types.js";
+} from "@modelcontextprotocol/server";
 import { callerOf } from "./caller.js";
 import { type Mailbox, openMailbox } from "./mailbox.js";
 
@@ -35,8 +31,6 @@ export interface ServerOptions extends DoggedOptions {
   readonly waitMs?: number | undefined;
   onWarning(message: string): void;
 }
-
-type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 const INSTRUCTIONS =
   "Dogged keeps a background agent working until checks that Dogged runs itself pass. Start with dogged_goal or " +
@@ -49,7 +43,7 @@ function describe(tool: ChatTool): Tool {
 }
 
 /** `close` releases the waits, and lets the other calls finish. */
-export function createOwnerServer(options: ServerOptions): { server: Server; close(): Promise<void> } {
+export function createChatServer(options: ServerOptions): { server: Server; close(): Promise<void> } {
   const { env = process.env, waitMs, onWarning } = options;
   const isOffered = !isWorker(env);
   const server = new Server(
@@ -61,26 +55,24 @@ export function createOwnerServer(options: ServerOptions): { server: Server; clo
   const calls = new Set<Promise<unknown>>();
   let mailbox: Mailbox | undefined;
 
-  function progressOf({ _meta, sendNotification }: Extra): ((message: string) => void) | undefined {
-    const progressToken = _meta?.progressToken;
+  function progressOf({ mcpReq }: ServerContext): ((message: string) => void) | undefined {
+    const progressToken = mcpReq._meta?.progressToken;
     if (progressToken === undefined) return undefined;
     let progress = 0;
     return (message) => {
       const params = { progressToken, progress: ++progress, message };
-      sendNotification({ method: "notifications/progress", params }).catch((error) => onWarning(messageOf(error)));
+      mcpReq.notify({ method: "notifications/progress", params }).catch((error) => onWarning(messageOf(error)));
     };
   }
 
-  async function call({ params }: CallToolRequest, extra: Extra): Promise<CallToolResult> {
-    const { chat, requestScope, agent } = callerOf(
-      { ...connection, client: server.getClientVersion()?.name },
-      params._meta,
-    );
+  async function call({ params }: CallToolRequest, extra: ServerContext): Promise<CallToolResult> {
+    const client = server.getClientVersion()?.name;
+    const { chat, requestScope, agent } = callerOf({ ...connection, client }, params._meta);
     // Opened for each call, as the config may have changed.
     const dogged = isOffered ? await openDogged(options) : undefined;
     const tool = dogged && chatTools(dogged).find(({ name }) => name === params.name);
-    if (!dogged || !tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
-    const signal = AbortSignal.any([extra.signal, closing.signal]);
+    if (!dogged || !tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${params.name}.`);
+    const signal = AbortSignal.any([extra.mcpReq.signal, closing.signal]);
     const prepareGoal = agent ? preferAgent(dogged, agent) : undefined;
     const context = { dogged, chat, requestScope, signal, waitMs, prepareGoal, onProgress: progressOf(extra) };
     const { text, data, isError = false } = await tool.call(params.arguments, context);
@@ -97,12 +89,12 @@ export function createOwnerServer(options: ServerOptions): { server: Server; clo
   }
 
   server.onerror = (error): void => onWarning(messageOf(error));
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({
+  server.setRequestHandler("tools/list", async () => ({
     tools: isOffered ? (await projectTools(options)).map(describe) : [],
   }));
-  server.setRequestHandler(CallToolRequestSchema, (request, extra) => {
+  server.setRequestHandler("tools/call", (request, extra) => {
     const result = call(request, extra).catch((thrown: unknown): CallToolResult => {
-      if (thrown instanceof McpError) throw thrown;
+      if (thrown instanceof ProtocolError) throw thrown;
       const { code, message, hint } = errorData(thrown);
       return { content: [{ type: "text", text: `${code}: ${message}\n${hint}` }], isError: true };
     });

@@ -1,7 +1,7 @@
-import { Writable } from "node:stream";
+import { PassThrough, Writable } from "node:stream";
 import { parseDuration } from "@dogged/sdk";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { createOwnerServer } from "./server.js";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { createChatServer } from "./server.js";
 
 export interface StdioOptions {
   readonly cwd?: string | undefined;
@@ -36,9 +36,11 @@ export async function serveStdio({ cwd, chat, wait }: StdioOptions): Promise<num
   }
   const output = claimStdout();
   const onWarning = (message: string): void => console.error(`warning: ${message}`);
-  const { server, close } = createOwnerServer({ cwd, chat, waitMs, onWarning });
+  const { server, close } = createChatServer({ cwd, chat, waitMs, onWarning });
   const gone = clientGone();
-  await server.connect(new StdioServerTransport(process.stdin, output));
+  // The transport would close at the end of its input, and drop the answers that are still to come.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  await server.connect(new StdioServerTransport(input, output));
   await gone;
   await close();
   await new Promise((resolve) => output.end(resolve));

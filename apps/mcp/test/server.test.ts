@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { openDogged, ownerTools } from "@dogged/sdk";
+import { builtInTools, openDogged } from "@dogged/sdk";
 import { type OnFinished, until } from "@dogged/testkit";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -80,7 +80,7 @@ describe.concurrent("the MCP server", () => {
     expect([(await dogged.list({})).length, starts().length]).toEqual([1, 1]);
   });
 
-  test("tells only the owning thread, once, though its wait was cancelled", async ({ onTestFinished }) => {
+  test("tells only the thread that started it, once, though its wait was cancelled", async ({ onTestFinished }) => {
     const { connect, drive, started, answer } = await host(onTestFinished);
     const run = drive("codex:a", "g");
     const [{ call, logged }] = await Promise.all([connect("codex-mcp-client"), started()]);
@@ -132,10 +132,10 @@ describe.concurrent("the MCP server", () => {
     await run;
   });
 
-  test("offers the owner tools, and none to a worker", async ({ onTestFinished }) => {
+  test("offers the chat tools, and none to a worker", async ({ onTestFinished }) => {
     const { connect } = await host(onTestFinished);
-    const [owner, worker] = await Promise.all([connect(), connect("mock", { DOGGED_RUN_ID: "g" })]);
-    expect((await owner.client.listTools()).tools.map(({ name }) => name)).toEqual(ownerTools.map(({ name }) => name));
+    const [chat, worker] = await Promise.all([connect(), connect("mock", { DOGGED_RUN_ID: "g" })]);
+    expect((await chat.client.listTools()).tools.map(({ name }) => name)).toEqual(builtInTools.map(({ name }) => name));
     expect((await worker.client.listTools()).tools).toEqual([]);
     await expect(worker.call("approve")).rejects.toThrow("no tool");
   });
