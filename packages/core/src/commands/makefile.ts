@@ -29,42 +29,39 @@ function stemOf(pattern: string, target: string): string | undefined {
 }
 
 /** Takes every branch of a conditional, and knows few of make's functions. */
-class Makefile {
-  readonly recipes: Recipe[] = [];
-  private readonly rules: Rule[] = [];
-  private readonly variables: Map<string, string>;
-  private readonly included = new Set<string>();
-  private readonly call: TaskCall;
+export function makeRecipes(call: TaskCall): Recipe[] {
+  const recipes: Recipe[] = [];
+  const rules: Rule[] = [];
+  const variables = new Map(Object.entries({ ...BUILT_IN, CURDIR: call.folder, PWD: call.folder }));
+  const included = new Set<string>();
+  include(call.file);
+  make();
+  return recipes;
 
-  constructor(call: TaskCall) {
-    this.call = call;
-    this.variables = new Map(Object.entries({ ...BUILT_IN, CURDIR: call.folder, PWD: call.folder }));
-  }
-
-  include(file: string): void {
-    if (this.included.has(file)) return;
-    this.included.add(file);
-    this.assign("MAKEFILE_LIST", "+", file);
-    const text = (this.call.open(file) ?? "")
+  function include(file: string): void {
+    if (included.has(file)) return;
+    included.add(file);
+    assign("MAKEFILE_LIST", "+", file);
+    const text = (call.open(file) ?? "")
       .replaceAll("\r\n", "\n")
       .replace(/\\\n\s*/g, " ")
       .replace(DEFINITION, (_all, name: string, body: string) => {
-        this.variables.set(name, body);
+        variables.set(name, body);
         return "";
       });
     let rule: Rule | undefined;
     for (const line of text.split("\n")) {
       if (rule && line.startsWith("\t")) rule.lines.push(line);
-      else rule = this.readLine(line.replace(/#.*/, "").trim()) ?? rule;
+      else rule = readLine(line.replace(/#.*/, "").trim()) ?? rule;
     }
   }
 
-  make(): void {
-    const first = this.rules.flatMap(({ targets }) => targets).find((target) => !/^\.[^/]*$|%/.test(target));
-    const usual = this.expand("$(.DEFAULT_GOAL)") || first || "";
-    const wanted = new Set(this.call.targets.length > 0 ? this.call.targets : [usual]);
+  function make(): void {
+    const first = rules.flatMap(({ targets }) => targets).find((target) => !/^\.[^/]*$|%/.test(target));
+    const usual = expand("$(.DEFAULT_GOAL)") || first || "";
+    const wanted = new Set(call.targets.length > 0 ? call.targets : [usual]);
     for (const target of wanted) {
-      const matching = this.rules.flatMap((rule) => {
+      const matching = rules.flatMap((rule) => {
         const stem = rule.targets.map((pattern) => stemOf(pattern, target)).find((each) => each !== undefined);
         return stem === undefined ? [] : [{ ...rule, stem, needs: rule.needs.map((need) => need.replace("%", stem)) }];
       });
@@ -73,7 +70,7 @@ class Makefile {
       const all = used.flatMap(({ needs }) => needs);
       for (const { needs, lines, stem } of used) {
         const automatic = { "@": target, "<": needs[0] ?? all[0] ?? "", "^": all.join(" "), "*": stem };
-        this.run(lines.map((line) => this.expand(line, new Map(Object.entries(automatic)))).join("\n"));
+        run(lines.map((line) => expand(line, new Map(Object.entries(automatic)))).join("\n"));
         // A pattern rule is not applied to what it needs itself.
         const next = needs.filter((need) => stem === "" || !need.includes(target));
         if (wanted.size < MOST_TARGETS) for (const need of next) wanted.add(need);
@@ -82,64 +79,56 @@ class Makefile {
   }
 
   /** Gives the rule that the line begins, if it does. */
-  private readLine(line: string): Rule | undefined {
+  function readLine(line: string): Rule | undefined {
     const [, name, operator = "", value = ""] = ASSIGNMENT.exec(line) ?? [];
-    if (name) return void this.assign(name, operator, value);
-    const plain = this.expand(line.replace(/;.*/, ""));
-    for (const file of wordsOf(INCLUDE.exec(plain)?.[1] ?? "")) this.include(posix.resolve(this.call.folder, file));
+    if (name) return void assign(name, operator, value);
+    const plain = expand(line.replace(/;.*/, ""));
+    for (const file of wordsOf(INCLUDE.exec(plain)?.[1] ?? "")) include(posix.resolve(call.folder, file));
     const [, targets, needs = ""] = RULE.exec(plain) ?? [];
     if (!targets) return undefined;
-    if (needs.includes("=")) return this.readLine(needs.trim());
+    if (needs.includes("=")) return readLine(needs.trim());
     // In `a.out b.out: %.out: %.in`, the pattern stands for the targets.
     const [own = "", pattern = targets] = needs.split(":").reverse();
     const inline = /;(.*)/.exec(line)?.[1];
     const rule = { targets: wordsOf(pattern), needs: wordsOf(own.replace("|", " ")), lines: inline ? [inline] : [] };
-    this.rules.push(rule);
+    rules.push(rule);
     return rule;
   }
 
-  private assign(name: string, operator: string, value: string): void {
-    const old = this.variables.get(name);
-    if (operator === "!") this.run(this.expand(value));
-    else if (operator === "+") this.variables.set(name, `${old ?? ""} ${value}`.trim());
-    else if (operator.startsWith(":")) this.variables.set(name, this.expand(value).replaceAll("$", DOLLAR));
-    else if (operator === "" || old === undefined) this.variables.set(name, value);
+  function assign(name: string, operator: string, value: string): void {
+    const old = variables.get(name);
+    if (operator === "!") run(expand(value));
+    else if (operator === "+") variables.set(name, `${old ?? ""} ${value}`.trim());
+    else if (operator.startsWith(":")) variables.set(name, expand(value).replaceAll("$", DOLLAR));
+    else if (operator === "" || old === undefined) variables.set(name, value);
   }
 
-  private run(lines: string): void {
+  function run(lines: string): void {
     const text = lines.replace(/^[\s@+-]+/gm, "");
-    const isOneShell = this.rules.some(({ targets }) => targets.includes(".ONESHELL"));
-    for (const line of isOneShell ? [text] : text.split("\n"))
-      this.recipes.push({ text: line, folder: this.call.folder });
+    const isOneShell = rules.some(({ targets }) => targets.includes(".ONESHELL"));
+    for (const line of isOneShell ? [text] : text.split("\n")) recipes.push({ text: line, folder: call.folder });
   }
 
   /** The functions with which a makefile finds its own place. Any other gives nothing. */
-  private apply(name: string, argument: string): string {
-    const { folder } = this.call;
+  function apply(name: string, argument: string): string {
+    const { folder } = call;
     if (name === "abspath" || name === "realpath") return posix.resolve(folder, argument);
     if (name === "dir") return argument.replace(/[^/]*$/, "") || "./";
     if (name === "firstword" || name === "lastword") return wordsOf(argument).at(name === "lastword" ? -1 : 0) ?? "";
     if (name !== "shell") return "";
     const printed = printedBy(argument);
-    if (printed === undefined) this.run(argument.replaceAll(DOLLAR, "$"));
+    if (printed === undefined) run(argument.replaceAll(DOLLAR, "$"));
     return printed === undefined ? "" : posix.resolve(folder, printed);
   }
 
-  private expand(text: string, automatic?: ReadonlyMap<string, string>): string {
+  function expand(text: string, automatic?: ReadonlyMap<string, string>): string {
     const escaped = (each: string): string => each.replaceAll("$$", DOLLAR);
     const lookUp = (reference: string): string => {
       const name = reference.replace(/^[({]|[)}]$/g, "");
       const [, called, argument = ""] = /^(\w+)\s+(.*)$/s.exec(name) ?? [];
-      if (called) return this.apply(called, argument);
-      return escaped(automatic?.get(name) ?? this.call.variables.get(name) ?? this.variables.get(name) ?? "");
+      if (called) return apply(called, argument);
+      return escaped(automatic?.get(name) ?? call.variables.get(name) ?? variables.get(name) ?? "");
     };
     return expanded(escaped(text), REFERENCE, lookUp).replaceAll(DOLLAR, "$");
   }
-}
-
-export function makeRecipes(call: TaskCall): Recipe[] {
-  const makefile = new Makefile(call);
-  makefile.include(call.file);
-  makefile.make();
-  return makefile.recipes;
 }

@@ -1,10 +1,9 @@
 import { posix } from "node:path";
 import { expandShell, ROOT } from "./expand-shell.js";
 import { packageScriptsIn, selectedWorkspace } from "./package-scripts.js";
-import { optionValue, type ProgramCall, programIn } from "./programs.js";
+import { optionValue, type ProgramCall, programIn, SHELL, scriptArguments } from "./programs.js";
 import { readShell } from "./read-shell.js";
 import type { ParseYaml } from "./recipes.js";
-import { SHELL, scriptArguments } from "./script-arguments.js";
 import { recipesOf, TASK_RUNNERS } from "./task-runners.js";
 import type { ReadText } from "./text-reader.js";
 
@@ -34,46 +33,32 @@ const OUTSIDE = /^\.\.(\/|$)/;
 /** Bounds scripts that call each other in ever new folders. */
 const MOST_LINES = 1000;
 
-interface Search {
-  readonly root: string;
-  readonly read: ReadText;
-  /** Go on into recipes and shell scripts. */
-  readonly deep: boolean;
-  readonly parseYaml: ParseYaml | undefined;
-}
-
-class ScriptFinder {
-  readonly files = new Set<string>();
-  readonly leading = new Set<string>();
-  readonly shadows = new Set<string>();
-  packageScripts = false;
-  private readonly scanned = new Set<string>();
-  private readonly search: Search;
-
-  constructor(search: Search) {
-    this.search = search;
-  }
+/** `deep`: go on into recipes and shell scripts. */
+function findScripts(deep: boolean, ...search: Parameters<typeof namedScripts>): Omit<NamedScripts, "reached"> {
+  const [commands, start, root, read, parseYaml] = search;
+  const [files, leading, shadows] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const scanned = new Set<string>();
+  let packageScripts = false;
+  for (const command of commands) scan(command, start, true);
+  return { files: [...files], leading: [...leading], shadows: [...shadows], packageScripts };
 
   /** `leads`: nothing runs before this line. `script` is the file that holds it. */
-  scan(line: string, directory: string, leads: boolean, script?: string): void {
-    const { deep } = this.search;
+  function scan(line: string, directory: string, leads: boolean, script?: string): void {
     const key = JSON.stringify([line, directory, leads, script]);
-    if (this.scanned.has(key) || this.scanned.size >= MOST_LINES) return;
-    this.scanned.add(key);
+    if (scanned.has(key) || scanned.size >= MOST_LINES) return;
+    scanned.add(key);
     let [cwd, first] = [directory, leads];
     const pushed: string[] = [];
     for (const { words, substitutions, operator } of readShell(deep ? expandShell(line, script) : line)) {
-      for (const inner of deep ? substitutions : []) this.scan(inner, cwd, false, script);
+      for (const inner of deep ? substitutions : []) scan(inner, cwd, false, script);
       const command = programIn(words);
       if (command?.program === "pushd") pushed.push(cwd);
       if (command?.program === "cd" || command?.program === "pushd") {
-        cwd = this.resolve(
-          cwd,
-          command.args.find((arg) => !arg.startsWith("-")),
-        );
+        const folder = command.args.find((arg) => !arg.startsWith("-"));
+        cwd = resolve(cwd, folder);
       } else if (command?.program === "popd") cwd = pushed.pop() ?? cwd;
       else if (command) {
-        this.follow(command, cwd, first);
+        follow(command, cwd, first);
         first = false;
       }
       if (operator === "(") pushed.push(cwd);
@@ -81,91 +66,89 @@ class ScriptFinder {
     }
   }
 
-  private follow(command: ProgramCall, cwd: string, first: boolean): void {
+  function follow(command: ProgramCall, cwd: string, first: boolean): void {
     const { path, program, args } = command;
     const isShell = SHELL.test(program);
     for (const word of [...(path.includes("/") ? [path] : []), ...scriptArguments(command)]) {
-      const script = this.resolve(cwd, word);
-      const text = this.name(script, first) ?? (program === "node" ? this.name(`${script}.js`, first) : undefined);
+      const script = resolve(cwd, word);
+      const text = nameScript(script, first) ?? (program === "node" ? nameScript(`${script}.js`, first) : undefined);
       // A shell script's other programs may be the very thing that it tests, so only its package scripts count.
       const isShellScript = text !== undefined && (isShell || /^#!.*sh\b/.test(text));
-      if (isShellScript && /\b(npm|pnpm|yarn|bun)\b/.test(text)) this.packageScripts = true;
-      if (!this.search.deep || OUTSIDE.test(script)) continue;
+      if (isShellScript && /\b(npm|pnpm|yarn|bun)\b/.test(text)) packageScripts = true;
+      if (!deep || OUTSIDE.test(script)) continue;
       if (text === undefined) {
-        if (script !== "." && FILE_NAME.test(word) && FILE_NAME.test(`./${script}`)) this.files.add(script);
+        if (script !== "." && FILE_NAME.test(word) && FILE_NAME.test(`./${script}`)) files.add(script);
       } else if (isShellScript || /^(source|\.)$/.test(program) || (word === path && !text.startsWith("#!")))
-        this.scan(text, cwd, false, script);
+        scan(text, cwd, false, script);
     }
-    if (isShell) this.scan(optionValue(args, /^-[a-z]*c$/) ?? "", cwd, first);
-    if (this.search.deep) this.followFurther(command, cwd);
-    else if (TASK_RUNNERS.has(program)) this.nameTaskFile(command, cwd, first);
-    if (PACKAGE_MANAGER.test(program) || (program === "node" && args.includes("--run"))) this.followPackage(args, cwd);
+    if (isShell) scan(optionValue(args, /^-[a-z]*c$/) ?? "", cwd, first);
+    if (deep) followFurther(command, cwd);
+    else if (TASK_RUNNERS.has(program)) nameTaskFile(command, cwd, first);
+    if (PACKAGE_MANAGER.test(program) || (program === "node" && args.includes("--run"))) followPackage(args, cwd);
   }
 
-  private followFurther(command: ProgramCall, cwd: string): void {
+  function followFurther(command: ProgramCall, cwd: string): void {
     const { program, args } = command;
     const inner = WRAPPER.test(program) && programIn(args);
-    if (inner) this.follow(inner, cwd, false);
-    if (SCRIPT_RUNNER.test(program)) this.followPackage(args, cwd);
+    if (inner) follow(inner, cwd, false);
+    if (SCRIPT_RUNNER.test(program)) followPackage(args, cwd);
     const module = program.startsWith("python") && optionValue(args, /^-m$/)?.replaceAll(".", "/");
-    if (module) for (const end of [".py", "/__main__.py"]) this.name(this.resolve(cwd, module + end), false);
-    const open = (path: string): string | undefined => this.name(this.resolve(".", path), false);
-    for (const { text, folder } of recipesOf(command, posix.join(ROOT, cwd), { ...this.search, open })) {
-      this.scan(text, this.resolve(".", folder), false);
+    if (module) for (const end of [".py", "/__main__.py"]) nameScript(resolve(cwd, module + end), false);
+    const open = (path: string): string | undefined => nameScript(resolve(".", path), false);
+    for (const { text, folder } of recipesOf(command, posix.join(ROOT, cwd), { parseYaml, open })) {
+      scan(text, resolve(".", folder), false);
     }
   }
 
-  private nameTaskFile({ program, args }: ProgramCall, cwd: string, first: boolean): void {
-    const folder = this.resolve(cwd, optionValue(args, /^(-C|--directory)$/));
+  function nameTaskFile({ program, args }: ProgramCall, cwd: string, first: boolean): void {
+    const folder = resolve(cwd, optionValue(args, /^(-C|--directory)$/));
     const given = optionValue(args, /^(-f|--file|--justfile|--taskfile)$/);
     const names = given ? [given] : (TASK_RUNNERS.get(program)?.files ?? []);
-    this.name(this.firstOf(names.map((file) => this.resolve(folder, file))), first);
+    nameScript(firstOf(names.map((file) => resolve(folder, file))), first);
   }
 
-  private followPackage(args: readonly string[], cwd: string): void {
-    const { deep } = this.search;
-    this.packageScripts = true;
-    const workspace = deep ? selectedWorkspace(args, (path) => this.text(this.resolve(".", path))) : undefined;
-    const folder = workspace ? this.resolve(".", workspace) : cwd;
-    const segments = this.resolve(folder, optionValue(args, /^(-C|--prefix|--dir|--cwd)$/)).split("/");
+  function followPackage(args: readonly string[], cwd: string): void {
+    packageScripts = true;
+    const workspace = deep ? selectedWorkspace(args, (path) => textAt(resolve(".", path))) : undefined;
+    const folder = workspace ? resolve(".", workspace) : cwd;
+    const segments = resolve(folder, optionValue(args, /^(-C|--prefix|--dir|--cwd)$/)).split("/");
     const nearestFirst = segments.map((_, up) =>
       posix.join(...segments.slice(0, segments.length - up), "package.json"),
     );
-    const manifest = this.firstOf([...new Set([...nearestFirst, "package.json"])]);
-    const scripts = packageScriptsIn(deep ? this.name(manifest, false) : this.text(manifest));
+    const manifest = firstOf([...new Set([...nearestFirst, "package.json"])]);
+    const scripts = packageScriptsIn(deep ? nameScript(manifest, false) : textAt(manifest));
     for (const name of args.map((word) => (word === "t" ? "test" : word))) {
       for (const script of [`pre${name}`, name, `post${name}`]) {
-        this.scan(scripts.get(script) ?? "", posix.dirname(manifest ?? "."), false);
+        scan(scripts.get(script) ?? "", posix.dirname(manifest ?? "."), false);
       }
     }
     // As in `pnpm exec tsx check.ts`.
     const inner = programIn(args);
-    const isFolder = deep && inner && this.text(this.resolve(cwd, `${inner.path}/package.json`)) !== undefined;
-    if (inner && !scripts.has(inner.path) && !isFolder && !workspace) this.follow(inner, cwd, false);
+    const isFolder = deep && inner && textAt(resolve(cwd, `${inner.path}/package.json`)) !== undefined;
+    if (inner && !scripts.has(inner.path) && !isFolder && !workspace) follow(inner, cwd, false);
   }
 
   /** The first that exists. Those before it would shadow it. */
-  private firstOf(candidates: readonly string[]): string | undefined {
-    const at = candidates.findIndex((path) => this.text(path) !== undefined);
-    for (const path of candidates.slice(0, Math.max(0, at))) this.shadows.add(path);
+  function firstOf(candidates: readonly string[]): string | undefined {
+    const at = candidates.findIndex((path) => textAt(path) !== undefined);
+    for (const path of candidates.slice(0, Math.max(0, at))) shadows.add(path);
     return candidates[at];
   }
 
   /** Gives the script's text. A compiled program is no script. */
-  private name(path: string | undefined, first: boolean): string | undefined {
-    const text = this.text(path);
+  function nameScript(path: string | undefined, first: boolean): string | undefined {
+    const text = textAt(path);
     if (path === undefined || text === undefined || text.includes("\0")) return undefined;
-    this.files.add(path);
-    if (first) this.leading.add(path);
+    files.add(path);
+    if (first) leading.add(path);
     return text;
   }
 
-  private text(path: string | undefined): string | undefined {
-    return path === undefined || OUTSIDE.test(path) ? undefined : this.search.read(path);
+  function textAt(path: string | undefined): string | undefined {
+    return path === undefined || OUTSIDE.test(path) ? undefined : read(path);
   }
 
-  private resolve(cwd: string, word: string = "."): string {
-    const { root } = this.search;
+  function resolve(cwd: string, word: string = "."): string {
     const path = `${word}/`.startsWith(`${ROOT}/`) ? root + word.slice(ROOT.length) : word;
     return posix.relative(root, posix.resolve(root, cwd, path)) || ".";
   }
@@ -179,19 +162,10 @@ export function namedScripts(
   read: ReadText,
   parseYaml?: ParseYaml,
 ): NamedScripts {
-  const find = (deep: boolean): ScriptFinder => {
-    const finder = new ScriptFinder({ root, read, deep, parseYaml });
-    for (const command of commands) finder.scan(command, directory, true);
-    return finder;
-  };
-  const { files, leading, shadows, packageScripts } = find(false);
   return {
-    files: [...files],
-    leading: [...leading],
-    shadows: [...shadows],
-    packageScripts,
+    ...findScripts(false, commands, directory, root, read, parseYaml),
     get reached(): string[] {
-      return [...find(true).files];
+      return findScripts(true, commands, directory, root, read, parseYaml).files;
     },
   };
 }
