@@ -2,10 +2,9 @@
 import { pathSet } from "@dogged/path-set";
 import { inspectProcess } from "@dogged/supervisor";
 import { livenessOf } from "@dogged/system";
-import type { Snapshots } from "@dogged/workspace";
+import type { FileSource, Snapshots } from "@dogged/workspace";
 import { activityIn, type Work, type Write } from "../store/activity.js";
-import type { Policy } from "./policy.js";
-import { hashOf, type Span } from "./spans.js";
+import { hashOf, type Span, type Spans } from "./spans.js";
 
 export interface Authors {
   /** The files at the opening, with what Dogged itself wrote until the closing. What differs from this is not Dogged's. */
@@ -14,8 +13,14 @@ export interface Authors {
   rivalFor(path: string): string | undefined;
 }
 
+export const pathsOf = (files: readonly { readonly path: string }[]): string[] => files.map(({ path }) => path);
+
+/** For `snapshots.edit`: these paths, as `tree` has them. */
+export const asIn = (tree: string, paths: readonly string[]): Map<string, FileSource> =>
+  new Map(paths.map((path) => [path, { tree }]));
+
 export async function pathsBetween(snapshots: Snapshots, from: string, to: string): Promise<string[]> {
-  return from === to ? [] : (await snapshots.diff(from, to)).map(({ path }) => path);
+  return from === to ? [] : pathsOf(await snapshots.diff(from, to));
 }
 
 async function withWrites(snapshots: Snapshots, { opening, closing }: Span, writes: readonly Write[]): Promise<string> {
@@ -39,27 +44,18 @@ async function wasAtWork({ to, from, process }: Work, { opening }: Span): Promis
   return found.result.outcome !== "lost" && (to !== undefined || found.result.endedAt >= opening.at);
 }
 
-export interface GuardedStep {
-  readonly snapshots: Snapshots;
-  readonly policy: Policy;
-  readonly log: string;
-  /** The directory of the step's own attempt. */
-  readonly attempt: string;
-}
+export type GuardedStep = Pick<Spans, "snapshots" | "policy" | "log" | "directory">;
 
 /** Goes by the activity log from the position `start` on. */
-export async function authorsOf(
-  span: Span,
-  { snapshots, policy, log, attempt }: GuardedStep,
-  start: number,
-): Promise<Authors> {
+export async function authorsOf(span: Span, step: GuardedStep, start: number): Promise<Authors> {
+  const { snapshots, policy, log, directory } = step;
   const { opening, closing } = span;
   const activity = await activityIn(log, snapshots.root, { start, from: opening.position, to: closing.position });
   const writes = activity.filter((entry) => entry.type === "write");
   const protection = policy.protection && hashOf(policy.protection);
   const rivals: { name: string; mayChange(path: string): boolean }[] = [];
   for (const work of (policy.protection ?? policy.writes ?? policy.readOnly) ? activity : []) {
-    if (work.type !== "work" || work.attempt === attempt || !(await wasAtWork(work, span))) continue;
+    if (work.type !== "work" || work.attempt === directory || !(await wasAtWork(work, span))) continue;
     const allowed = work.writes && pathSet(work.writes);
     const isHeldAlike = protection !== undefined && work.protection === protection;
     if (!isHeldAlike) rivals.push({ name: work.name, mayChange: (path) => allowed?.has(path) ?? true });

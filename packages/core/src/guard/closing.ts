@@ -10,7 +10,6 @@ import { readRecord } from "../store/json-files.js";
 
 /** The files at one time, and the position in the activity log. */
 export const momentSchema = z.object({ tree: z.string(), position: z.number(), at: z.number() });
-export type Moment = z.infer<typeof momentSchema>;
 
 /** `late`: nobody saw the process end, so anyone may have changed the files since. */
 const closingSchema = momentSchema.extend({ late: z.boolean().optional() });

@@ -6,9 +6,9 @@ import { EMPTY_TREE, type FileSource, type Snapshots } from "@dogged/workspace";
 import type { FileReport } from "../contracts/events.js";
 import type { Witness } from "../contracts/executor.js";
 import type { Attempt } from "../contracts/step-type.js";
-import { fileNameFor, projectPaths, runPaths } from "../store/paths.js";
+import { fileNameFor, runPaths } from "../store/paths.js";
 import { openRunSnapshots } from "../store/snapshots.js";
-import { pathsBetween } from "./authors.js";
+import { asIn, pathsBetween } from "./authors.js";
 import { type Findings, findingsOf } from "./findings.js";
 import { changedLinkedFiles } from "./linked-files.js";
 import type { Policy } from "./policy.js";
@@ -41,7 +41,6 @@ export interface CloseOptions {
 
 type Files = ReadonlyMap<string, FileSource>;
 
-const from = (tree: string, paths: readonly string[]): Files => new Map(paths.map((path) => [path, { tree }]));
 const those = (files: Files, chosen: (path: string) => boolean): Files =>
   new Map([...files].filter(([path]) => chosen(path)));
 
@@ -75,24 +74,16 @@ export class FileGuard {
 
   /** Call it once no process of the step runs. `undefined` if none ever did. */
   async close({ own = new Set(), answersItself = false }: CloseOptions = {}): Promise<Guarded | undefined> {
-    const { attempt, snapshots, policy } = this;
     const spans = await this.spans.all();
     const [before, after] = [spans[0]?.opening.tree, spans.at(-1)?.closing.tree];
     if (before === undefined || after === undefined) return undefined;
     const result: Guarded = { before, after, changed: new Set(), outside: new Set(), undone: new Set(), made: [] };
-    const { project } = attempt.host;
-    const step = {
-      snapshots,
-      policy,
-      log: projectPaths(project).activity,
-      attempt: runPaths(project, attempt.runId).attempt(attempt),
-    };
     const found: [Span, Findings][] = [];
     // With the same files at both ends, a step may still have taken back what Dogged wrote meanwhile.
     const isStill = ({ opening, closing }: Span): boolean =>
       opening.tree === closing.tree && opening.position === closing.position;
     for (const span of spans.filter((each) => !isStill(each))) {
-      const findings = await findingsOf(span, step, new Set([...own, ...result.made]));
+      const findings = await findingsOf(span, this.spans, new Set([...own, ...result.made]));
       result.made.push(...findings.made);
       if (findings.changed.length > 0) found.push([span, findings]);
     }
@@ -104,14 +95,14 @@ export class FileGuard {
         : await this.undo(span, findings, result, answersItself);
       reports.unshift(await this.conclude(span, findings, undone, result));
     }
-    for (const report of reports) await attempt.report({ ...report, told: answersItself || undefined });
+    for (const report of reports) await this.attempt.report({ ...report, told: answersItself || undefined });
     await this.checkLinks(spans, result, answersItself);
     return Object.assign(result, { before: await this.plain(before), after: await this.plain(result.after) });
   }
 
   private async doubt({ before, breached, outside }: Findings): Promise<string[]> {
     const why = `The step "${this.attempt.step}" was cut off and nobody saw it end, so it is not known who changed them`;
-    await this.ask(new Map([...from(before, outside), ...breached]), why, breached.size === 0 || undefined);
+    await this.ask(new Map([...asIn(before, outside), ...breached]), why, breached.size === 0 || undefined);
     return [];
   }
 
@@ -121,10 +112,8 @@ export class FileGuard {
     const { before, breached, rivalFor } = findings;
     const contested = those(breached, (path) => rivalFor(path) !== undefined);
     const [first = ""] = contested.keys();
-    await this.ask(
-      contested,
-      `Beside the step "${attempt.step}", ${rivalFor(first)} was at work, which is free to change them`,
-    );
+    const why = `Beside the step "${attempt.step}", ${rivalFor(first)} was at work, which is free to change them`;
+    await this.ask(contested, why);
     const files = those(breached, (path) => !contested.has(path));
     if (files.size === 0) return [];
     if (!attempt.mayRepair) {
@@ -137,10 +126,8 @@ export class FileGuard {
     const { root, rules } = this.snapshots;
     const snapshots = openRunSnapshots(attempt.host.project, root, rules, span.opening.position);
     const { undone, changedSince, notUndone } = await repair(snapshots, { step: attempt.step, span, before, files });
-    await this.ask(
-      those(files, (path) => changedSince.has(path)),
-      `The step "${attempt.step}" changed them, and so has someone else since`,
-    );
+    const overwritten = those(files, (path) => changedSince.has(path));
+    await this.ask(overwritten, `The step "${attempt.step}" changed them, and so has someone else since`);
     const isCheckout = notUndone?.reason === "checkout";
     // A checkout in a project that is only being read is the person's own business.
     if (notUndone && !(isCheckout && policy.readOnly)) {
@@ -157,9 +144,9 @@ export class FileGuard {
     const isUndone = new Set(undone);
     const stays = (path: string): boolean => !isUndone.has(path);
     const noticed = (policy.readOnly ? findings.changed : findings.noticed).filter(stays);
-    const reverted = [...from(findings.before, undone), ...those(findings.breached, (path) => isUndone.has(path))];
+    const reverted = [...asIn(findings.before, undone), ...those(findings.breached, (path) => isUndone.has(path))];
     const repaired = undone.length > 0 ? await snapshots.edit(tree, reverted) : tree;
-    const start = noticed.length > 0 ? await snapshots.edit(findings.before, from(tree, noticed)) : findings.before;
+    const start = noticed.length > 0 ? await snapshots.edit(findings.before, asIn(tree, noticed)) : findings.before;
     const [before, after] = [await this.plain(start), await this.plain(repaired)];
     const patch =
       undone.length > 0 ? await this.keep(repaired, tree, result.patch ? span.opening.at : undefined) : undefined;
@@ -193,26 +180,16 @@ export class FileGuard {
     if (files.size === 0) return;
     const { tree } = await this.snapshots.take();
     const paths = await pathsBetween(this.snapshots, tree, await this.snapshots.edit(tree, files));
-    if (paths.length > 0)
-      await this.unsettle(
-        files,
-        `These files had to stay as they were, and have changed: ${listed(paths, 20)}. ${why}. Nothing was undone.`,
-        unprotected,
-      );
+    if (paths.length === 0) return;
+    const what = `These files had to stay as they were, and have changed: ${listed(paths, 20)}`;
+    await this.unsettle(files, `${what}. ${why}. Nothing was undone.`, unprotected);
   }
 
   private async unsettle(files: Files, message: string, unprotected?: true): Promise<void> {
-    const { snapshots } = this;
-    const { tree: found } = await snapshots.take();
-    const restored = await snapshots.edit(found, files);
-    await this.attempt.unsettle({
-      root: snapshots.root,
-      include: snapshots.rules.include,
-      found,
-      restored,
-      unprotected,
-      message,
-    });
+    const { root, rules } = this.snapshots;
+    const { tree: found } = await this.snapshots.take();
+    const restored = await this.snapshots.edit(found, files);
+    await this.attempt.unsettle({ root, include: rules.include, found, restored, unprotected, message });
   }
 
   /** A tree without the ignored files that only this step's protection covers, so that it compares with the run's others. */
@@ -221,7 +198,7 @@ export class FileGuard {
     if (usual.rules.include.length === this.snapshots.rules.include.length) return tree;
     const asked = pathSet(this.policy.protection?.asked ?? []);
     const extra = (await usual.list(tree)).filter((path) => asked.has(path) && !usual.covers(path));
-    return extra.length > 0 ? usual.edit(tree, from(EMPTY_TREE, extra)) : tree;
+    return extra.length > 0 ? usual.edit(tree, asIn(EMPTY_TREE, extra)) : tree;
   }
 
   /** The snapshots hold the same, so a failure is only a warning. `mark` tells a step's further patches apart. */

@@ -7,7 +7,7 @@ import { makeDirectory } from "@dogged/system";
 import { listed } from "@dogged/text";
 import { type FileSource, replacedByCheckout, type Snapshots } from "@dogged/workspace";
 import { z } from "zod";
-import { pathsBetween } from "./authors.js";
+import { asIn, pathsBetween } from "./authors.js";
 import type { Span } from "./spans.js";
 
 /** Why protected files were left as they are. */
@@ -64,8 +64,7 @@ export async function repair(snapshots: Snapshots, request: RepairRequest): Prom
   const replaced = await replacedByCheckout(snapshots.root, span.opening.head, asLeft);
   if (replaced.length > 0)
     return { undone: [], changedSince: new Set(), notUndone: checkoutTrouble(step, breached, replaced) };
-  const hiding = (await hidingFiles(snapshots, request, breached)).map((path) => [path, { tree: before }] as const);
-  const wanted = new Map([...hiding, ...files]);
+  const wanted = new Map([...asIn(before, await hidingFiles(snapshots, request, breached)), ...files]);
   const paths = [...wanted.keys()].sort();
   try {
     const { kept = [] } = await snapshots.restore(await snapshots.edit(expected, wanted), { paths, expected });

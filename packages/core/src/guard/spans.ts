@@ -11,15 +11,7 @@ import type { Attempt } from "../contracts/step-type.js";
 import { logActivity, positionIn } from "../store/activity.js";
 import { replaceFile } from "../store/json-files.js";
 import { projectPaths, runPaths } from "../store/paths.js";
-import {
-  CLOSING_FILE,
-  type Closing,
-  type ClosingPlace,
-  type Moment,
-  momentSchema,
-  readClosing,
-  recordClosing,
-} from "./closing.js";
+import { CLOSING_FILE, type Closing, type ClosingPlace, momentSchema, readClosing, recordClosing } from "./closing.js";
 import { linkedFiles } from "./linked-files.js";
 import { mayWrite, type Policy } from "./policy.js";
 import { suspensionsSoFar, wasSuspendedSince } from "./suspensions.js";
@@ -41,9 +33,7 @@ const openingsSchema = z.array(
 type Opening = z.infer<typeof openingsSchema>[number];
 
 /** A snapshot of this runner's, and how often the runner had been suspended before it. */
-interface Look extends Moment {
-  readonly suspensions: number;
-}
+type Look = z.infer<typeof momentSchema> & { readonly suspensions: number };
 
 /** A time in which a step's processes were at work. */
 export interface Span {
@@ -56,10 +46,8 @@ export const hashOf = (value: unknown): string =>
 
 /** A journal of format 1 may have the files before a task, or before a goal's step, under another key. */
 async function earlierOpening(attempt: Attempt): Promise<Opening | undefined> {
-  const start = await attempt.recall(
-    "start",
-    z.object({ tree: z.string().optional(), head: headMarkSchema.optional() }),
-  );
+  const startSchema = z.object({ tree: z.string().optional(), head: headMarkSchema.optional() });
+  const start = await attempt.recall("start", startSchema);
   const tree = start?.tree || (await attempt.recall("before", z.string()));
   return tree ? { tree, head: start?.head, process: "", position: 0, at: 0 } : undefined;
 }
@@ -73,10 +61,8 @@ function joined(spans: readonly Span[]): Span[] {
     if (!last || !(follows || span.opening.at < last.closing.at)) result.push(span);
     else {
       const closing = span.closing.at >= last.closing.at ? span.closing : last.closing;
-      result[result.length - 1] = {
-        opening: last.opening,
-        closing: { ...closing, late: last.closing.late ?? span.closing.late },
-      };
+      const late = last.closing.late ?? span.closing.late;
+      result[result.length - 1] = { opening: last.opening, closing: { ...closing, late } };
     }
   }
   return result;
@@ -86,11 +72,12 @@ const rulesFiles = new WeakMap<Snapshots, string>();
 
 /** Takes a snapshot as each process of an attempt begins and ends. Safe to repeat after a crash. */
 export class Spans implements Witness {
+  readonly snapshots: Snapshots;
+  readonly policy: Policy;
+  /** The activity log, and the directory of the attempt. */
+  readonly log: string;
+  readonly directory: string;
   private readonly attempt: Attempt;
-  private readonly snapshots: Snapshots;
-  private readonly policy: Policy;
-  private readonly log: string;
-  private readonly directory: string;
   private loading: Promise<Opening[]> | undefined;
   private readonly closings = new Map<string, Closing>();
   /** A snapshot of this runner's that the next process can begin with, as nothing has been waited for since. */

@@ -78,9 +78,7 @@ export async function runChanges(host: Host, id: string, part?: string): Promise
   }
   const history = await historyOf(host, state);
   if (part !== undefined) assertPart(id, part, history);
-  const chosen = history.filter((entry) => part === undefined || isPartOf(entry.part, part));
-  return combined(
-    snapshots,
-    chosen.flatMap(({ change }) => change ?? []),
-  );
+  const chosen = part === undefined ? history : history.filter((entry) => isPartOf(entry.part, part));
+  const changes = chosen.flatMap(({ change }) => change ?? []);
+  return combined(snapshots, changes);
 }

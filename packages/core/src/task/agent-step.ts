@@ -10,7 +10,7 @@ import { type AgentResult, agentCallSchema, agentResultSchema } from "../contrac
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { stopOf } from "../step/interruption.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
-import { footprintSchema, guardOf, measure, trackingSchema, withFootprint } from "./footprint.js";
+import { footprintSchema, tracked, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles, taskFolder } from "./keep-files.js";
 import { findReview, objectionIn } from "./review.js";
 import { reviewPrompt } from "./review-prompt.js";
@@ -40,7 +40,7 @@ const resultSchema = z.object({
   footprint: footprintSchema.optional(),
   files: taskFilesSchema,
 });
-export type AgentAttempt = z.infer<typeof resultSchema>;
+type AgentAttempt = z.infer<typeof resultSchema>;
 
 function nextAfter(result: AgentResult, changed: boolean, input: Input, attempt: Attempt): AgentAttempt["next"] {
   if (result.outcome === "ok" || (result.outcome === "empty-output" && changed)) return { action: "accept" };
@@ -71,17 +71,9 @@ export const agentStep: StepType<Input, AgentAttempt> = {
     const { call, tracking, situation } = input;
     const { cwd, env } = call;
     const prompt = await promptOf(input, attempt);
-    const guard = guardOf(attempt, cwd, tracking);
-    const result = await attempt.agent(
-      "agent",
-      { ...call, prompt },
-      {
-        withinBudget: true,
-        skipIfHeld: situation.hasFallback,
-        witness: guard?.witness,
-      },
+    const { result, footprint, changed } = await tracked(attempt, cwd, tracking, (witness) =>
+      attempt.agent("agent", { ...call, prompt }, { withinBudget: true, skipIfHeld: situation.hasFallback, witness }),
     );
-    const { footprint, changed } = await measure(attempt, cwd, guard, tracking);
     const started = attempt.hasCalled("agent");
     const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
     return { result, next: nextAfter(result, changed, input, attempt), started, footprint, files };

@@ -1,6 +1,6 @@
 import { describeFailure } from "../agent/describe-failure.js";
 import { afterFailure, afterWait, agentAt, type RetryState, showedWork, situationOf } from "../agent/retry-policy.js";
-import type { AgentChoice, AgentRequest } from "../contracts/driver.js";
+import type { AgentRequest } from "../contracts/driver.js";
 import type { AgentCall } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
 import { DEFAULT_LIMITS, exhaustedBudget, mergeLimits } from "../contracts/limits.js";
@@ -10,7 +10,7 @@ import { addUsage } from "../contracts/usage.js";
 import type { Policy } from "../guard/policy.js";
 import { protectionOf } from "../guard/protection.js";
 import { timerStep } from "../step/timer.js";
-import { type AgentAttempt, agentStep } from "./agent-step.js";
+import { agentStep } from "./agent-step.js";
 import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import type { Review } from "./review.js";
 import { runTask } from "./run-task.js";
@@ -70,20 +70,6 @@ function policyFor(task: AgentTask, { agent, access }: AgentCall, host: Host): P
   return isHeldToIt || !task.writes ? { readOnly: "name" } : { protection, writes: [] };
 }
 
-function tally(
-  progress: Progress,
-  agent: AgentChoice,
-  { result, next, started, footprint, files }: AgentAttempt,
-): void {
-  const total = progress.result;
-  progress.footprint = footprint ?? progress.footprint;
-  if (!started) return;
-  total.usage = addUsage(total.usage, result.usage);
-  total.durationMs += result.endedAt - result.startedAt;
-  if (next.action !== "interrupted") total.attempts++;
-  Object.assign(total, { agent, files, text: result.text.replace(/\r?\n$/, ""), structured: result.structured });
-}
-
 /** Waits before attempt `number`. A wait that a pause cut short is begun again, to the same time. */
 async function waitBefore(progress: Progress, number: number, until: number): Promise<void> {
   const { run, task } = progress;
@@ -113,9 +99,14 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
     const situation = { ...situationOf(state, maxFailures, profile.fallbacks.length), outagesOnly };
     const tracking = progress.tracking(policyFor(task, call, run.host));
     const attempt = await progress.step(ref, agentStep, { call, tracking, situation, review });
-    const { result, next, started } = attempt;
+    const { result, next, started, footprint, files } = attempt;
     // Work that may not write is watched, and has no changes of its own to give.
-    tally(progress, call.agent, tracking?.readOnly && !task.snapshot ? { ...attempt, footprint: undefined } : attempt);
+    if (footprint && (!tracking?.readOnly || task.snapshot)) progress.footprint = footprint;
+    if (started) {
+      const { text, structured, usage } = result;
+      const facts = { agent: call.agent, files, text: text.replace(/\r?\n$/, ""), structured };
+      progress.count(result, next.action, { ...facts, usage: addUsage(progress.result.usage, usage) });
+    }
     if (next.action === "accept") return undefined;
     if (next.action === "withdrawn") return WITHDRAWN;
     // A conversation in which nothing happened is not worth the risk that its program never saved it.

@@ -154,10 +154,8 @@ export function decideApproval(
   const [chosen, rival] = node === undefined ? pending : pending.filter((approval) => approval.node === node);
   if (!chosen) {
     const others = names ? ` Waiting: ${names}.` : "";
-    return refuse(
-      "no-approval-pending",
-      `${node === undefined ? "Nothing" : `No node ${JSON.stringify(node)}`} in run ${runId} awaits approval.${others}`,
-    );
+    const subject = node === undefined ? "Nothing" : `No node ${JSON.stringify(node)}`;
+    return refuse("no-approval-pending", `${subject} in run ${runId} awaits approval.${others}`);
   }
   if (rival) {
     const hint = `${PROGRAM} ${command.type} ${runId} ${chosen.node}`;

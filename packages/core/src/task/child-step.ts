@@ -76,13 +76,8 @@ export const childStep: StepType<ChildInput, ChildResult> = {
     try {
       const view = await attempt.child(request);
       if (!view) return { status: "paused", reason: "requested", usage: NO_USAGE, view: {} };
-      return {
-        ...outcomeSchema.parse(view),
-        id: view.id,
-        usage: view.usage,
-        view,
-        changed: await adoptChanges(view, attempt),
-      };
+      const changed = await adoptChanges(view, attempt);
+      return { ...outcomeSchema.parse(view), id: view.id, usage: view.usage, view, changed };
     } catch (error) {
       if (!isDoggedError(error) || OWNERSHIP.includes(error.code)) throw error;
       const { code: reason, message, hint } = error;

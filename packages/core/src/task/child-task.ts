@@ -24,25 +24,19 @@ export interface ChildTaskResult extends TaskResult {
   readonly child?: ChildResult | undefined;
 }
 
-/** What a child that stands still wants of a person. Each is answered by one of the task's `commands`. */
-export interface ChildRequests {
-  readonly approvals: readonly Approval[];
-  /** `id` tells several questions apart. */
-  readonly questions: readonly { readonly id?: string | undefined; readonly body: string }[];
-}
-
 const requestsSchema = z.object({
   approvals: z.array(z.custom<Approval>()).default([]),
+  /** `id` tells several questions apart. */
   questions: z.array(z.object({ id: z.string().optional(), body: z.string() })).default([]),
 });
+/** What a child that stands still wants of a person. Each is answered by one of the task's `commands`. */
+export type ChildRequests = z.infer<typeof requestsSchema>;
 
 /** The approvals and the questions that a child has stopped for. */
 export function requestsOf({ view, reason, message = "" }: ChildResult): ChildRequests {
   const { approvals, questions } = requestsSchema.parse(view);
-  return {
-    approvals,
-    questions: questions.length === 0 && reason === "agent-blocked" ? [{ body: message }] : questions,
-  };
+  const isBlocked = questions.length === 0 && reason === "agent-blocked";
+  return { approvals, questions: isBlocked ? [{ body: message }] : questions };
 }
 
 /** Drives the child once more. `seen` gathers the changes between the snapshots around its attempts. */

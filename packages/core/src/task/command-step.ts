@@ -3,7 +3,7 @@ import { commandResultSchema } from "../contracts/executor.js";
 import type { StepType } from "../contracts/step-type.js";
 import { readCommandOutput } from "../executor/index.js";
 import { stopOf } from "../step/interruption.js";
-import { footprintSchema, guardOf, measure, trackingSchema, withFootprint } from "./footprint.js";
+import { footprintSchema, tracked, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles } from "./keep-files.js";
 import { summarizeCommandResult } from "./summaries.js";
 import { taskFilesSchema } from "./task.js";
@@ -38,10 +38,10 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
   input: inputSchema,
   result: resultSchema,
   async run({ command, cwd, env, timeoutMs, setup, purpose, tracking, mayRetry }, attempt): Promise<CommandAttempt> {
-    const guard = guardOf(attempt, cwd, tracking);
     const call = { command, cwd, timeoutMs, setup, purpose, ...(env && { env }) };
-    const result = await attempt.command("command", call, { witness: guard?.witness });
-    const { footprint } = await measure(attempt, cwd, guard, tracking);
+    const { result, footprint } = await tracked(attempt, cwd, tracking, (witness) =>
+      attempt.command("command", call, { witness }),
+    );
     const output = await readCommandOutput(attempt.callDirectory("command"), { maxBytes: LARGEST_COMMAND_OUTPUT });
     const { text, truncated } = output;
     const retry = result.outcome === "lost" && mayRetry && !result.loss?.permanent ? "retry" : "end";

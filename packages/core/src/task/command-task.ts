@@ -28,7 +28,7 @@ function failureOf(result: CommandResult, runId: string): TaskFailure | undefine
 }
 
 async function work(task: CommandTask, progress: Progress): Promise<TaskFailure | undefined> {
-  const { run, result: total } = progress;
+  const { run } = progress;
   const { id, limits } = run.state;
   const { command, env, maxFailures = limits.maxFailures ?? DEFAULT_LIMITS.maxFailures } = task;
   const { timeoutMs = limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs } = task;
@@ -39,12 +39,10 @@ async function work(task: CommandTask, progress: Progress): Promise<TaskFailure 
     const { result, text, next, footprint, files } = await progress.step(ref, commandStep, {
       ...{ command, env, timeoutMs, purpose: task.purpose, cwd: progress.cwd, setup: progress.setup },
       tracking: progress.tracking(),
-      mayRetry: total.attempts + 1 < maxFailures,
+      mayRetry: progress.result.attempts + 1 < maxFailures,
     });
     progress.footprint = footprint ?? progress.footprint;
-    total.durationMs += result.endedAt - result.startedAt;
-    if (next !== "interrupted") total.attempts++;
-    Object.assign(total, { text, files, command: result });
+    progress.count(result, next, { text, files, command: result });
     if (next === "end") return failureOf(result, id);
     if (next === "withdrawn") return WITHDRAWN;
   }

@@ -1,6 +1,7 @@
 import { listed } from "@dogged/text";
 import { changeSchema } from "@dogged/workspace";
 import { z } from "zod";
+import type { Witness } from "../contracts/executor.js";
 import type { Attempt, StepSummary } from "../contracts/step-type.js";
 import { FileGuard } from "../guard/file-guard.js";
 import { policySchema } from "../guard/policy.js";
@@ -25,19 +26,18 @@ export const trackingSchema = policySchema.extend({
 });
 export type Tracking = z.infer<typeof trackingSchema>;
 
-export function guardOf(attempt: Attempt, cwd: string, tracking: Tracking | undefined): FileGuard | undefined {
-  return tracking && new FileGuard(attempt, cwd, policySchema.parse(tracking));
-}
-
-/** The footprint once this attempt's processes have ended. `changed`: this attempt added to it, or tried to. */
-export async function measure(
+/** Guards `work`, and gives the footprint once its processes have ended. `changed`: it added to that, or tried to. */
+export async function tracked<Result>(
   attempt: Attempt,
   cwd: string,
-  guard: FileGuard | undefined,
-  { earlier, isolated }: Partial<Tracking> = {},
-): Promise<{ footprint: Footprint | undefined; changed: boolean }> {
+  tracking: Tracking | undefined,
+  work: (witness: Witness | undefined) => Promise<Result>,
+): Promise<{ result: Result; footprint: Footprint | undefined; changed: boolean }> {
+  const { earlier, isolated } = tracking ?? {};
+  const guard = tracking && new FileGuard(attempt, cwd, policySchema.parse(tracking));
+  const result = await work(guard?.witness);
   const guarded = await guard?.close();
-  if (!guarded) return { footprint: earlier, changed: false };
+  if (!guarded) return { result, footprint: earlier, changed: false };
   const { before: start, after } = guarded;
   const before = earlier?.before ?? start;
   const paths = new Set([...(earlier?.changes ?? []).map(({ path }) => path), ...guarded.changed]);
@@ -45,10 +45,8 @@ export async function measure(
   const strayed = new Set([...(earlier?.outside ?? []), ...guarded.outside]);
   const outside = changes.map(({ path }) => path).filter((path) => strayed.has(path));
   const undone = [...new Set([...(earlier?.undone ?? []), ...guarded.undone])].sort();
-  return {
-    footprint: { before, after, start, changes, outside, ...(undone.length > 0 && { undone }) },
-    changed: guarded.changed.size + guarded.undone.size > 0,
-  };
+  const footprint = { before, after, start, changes, outside, ...(undone.length > 0 && { undone }) };
+  return { result, footprint, changed: guarded.changed.size + guarded.undone.size > 0 };
 }
 
 export function describeOutside(outside: readonly string[], isolated: boolean): string {

@@ -20,16 +20,12 @@ const NAMES = { prompt: "prompt.md", answer: "answer.md", patch: "changes.patch"
 
 export const taskFolder = ({ artifacts, step }: Attempt): string => join(artifacts, "tasks", fileNameFor(step));
 
-/** Masks the secrets of the host, and those in a task's own variables. */
-function redactorFor({ host }: Attempt, env: Originals["env"]): (text: string) => string {
-  return env ? createRedactor({ ...host.env, ...env }) : host.redact;
-}
-
 /** Writes copies for people. The journal and the snapshots hold the originals, so a failure is only a warning. */
 export async function keepFiles(attempt: Attempt, originals: Originals): Promise<TaskFiles> {
   const { prompt, answer, footprint, cwd, env } = originals;
   const directory = taskFolder(attempt);
-  const redact = redactorFor(attempt, env);
+  // A task's own variables may hold secrets too.
+  const redact = env ? createRedactor({ ...attempt.host.env, ...env }) : attempt.host.redact;
   const files: TaskFiles = {};
   const keep = async (name: keyof TaskFiles, text: string | undefined): Promise<void> => {
     if (!text) return;

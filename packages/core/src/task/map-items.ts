@@ -8,49 +8,38 @@ export interface ItemSlot {
   acquire(): Promise<Release>;
 }
 
-class Slot implements ItemSlot {
-  private readonly slots: Semaphore;
-  private readonly outer: ItemSlot | undefined;
-  private readonly beginNext: () => void;
-  private held: Promise<Release> | undefined;
-  private atWork = 0;
-  private hasEnded = false;
-
-  constructor(slots: Semaphore, outer: ItemSlot | undefined, beginNext: () => void) {
-    this.slots = slots;
-    this.outer = outer;
-    this.beginNext = beginNext;
-  }
-
-  stepAside(): void {
-    this.beginNext();
-    this.outer?.stepAside();
-  }
-
-  async acquire(): Promise<Release> {
-    this.atWork++;
-    const releaseOuter = await this.outer?.acquire();
-    if (!this.hasEnded) this.held ??= this.slots.acquire();
-    await this.held;
-    return () => {
-      this.atWork--;
-      releaseOuter?.();
-      // Work that follows at once keeps the slot, so that items do not take turns.
-      setImmediate(() => this.atWork === 0 && this.free());
-    };
-  }
-
-  /** Work that the item leaves behind no longer counts. */
-  end(): void {
-    this.hasEnded = true;
-    this.free();
-    this.beginNext();
-  }
-
-  private free(): void {
-    void this.held?.then((release) => release());
-    this.held = undefined;
-  }
+/** After `end`, work that the item leaves behind no longer counts. */
+function createSlot(slots: Semaphore, outer: ItemSlot | undefined, beginNext: () => void): ItemSlot & { end(): void } {
+  let held: Promise<Release> | undefined;
+  let atWork = 0;
+  let hasEnded = false;
+  const free = (): void => {
+    void held?.then((release) => release());
+    held = undefined;
+  };
+  return {
+    stepAside(): void {
+      beginNext();
+      outer?.stepAside();
+    },
+    async acquire(): Promise<Release> {
+      atWork++;
+      const releaseOuter = await outer?.acquire();
+      if (!hasEnded) held ??= slots.acquire();
+      await held;
+      return () => {
+        atWork--;
+        releaseOuter?.();
+        // Work that follows at once keeps the slot, so that items do not take turns.
+        setImmediate(() => atWork === 0 && free());
+      };
+    },
+    end(): void {
+      hasEnded = true;
+      free();
+      beginNext();
+    },
+  };
 }
 
 /**
@@ -67,7 +56,7 @@ export async function mapItems<Item, Result>(
   const results: Promise<Result>[] = [];
   const begin = (item: Item, index: number): Promise<void> =>
     new Promise((beginNext, fail) => {
-      const slot = new Slot(slots, outer, beginNext);
+      const slot = createSlot(slots, outer, beginNext);
       const result = map(item, index, slot);
       results.push(result);
       void result.catch(fail).then(() => slot.end());

@@ -63,6 +63,17 @@ export class Progress {
     return result;
   }
 
+  /** Adds an attempt to the result. `next` is what follows it. */
+  count(
+    { startedAt, endedAt }: { startedAt: number; endedAt: number },
+    next: string,
+    facts: Partial<TaskResult>,
+  ): void {
+    this.result.durationMs += endedAt - startedAt;
+    if (next !== "interrupted") this.result.attempts++;
+    Object.assign(this.result, facts);
+  }
+
   /** `undefined` where no snapshots are wanted. An agent's policy comes before the task's. */
   tracking(agent?: Policy): Tracking | undefined {
     const { writes, isolate = false, snapshot = agent !== undefined } = this.task;

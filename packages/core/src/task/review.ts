@@ -107,13 +107,8 @@ export function parseReview(
  */
 export function findReview(answer: string, subject: Review["subject"]): Review | undefined {
   const whole = parseReview(answer, undefined, subject);
-  const block = wholeJson(
-    answer
-      .split(/^```(?:json)?[ \t\r]*$/m)
-      .slice(1, -1)
-      .at(-1)
-      ?.trim() ?? "",
-  );
+  const blocks = answer.split(/^```(?:json)?[ \t\r]*$/m).slice(1, -1);
+  const block = wholeJson(blocks.at(-1)?.trim() ?? "");
   const inner = block === undefined ? undefined : typedReview(block, subject);
   const review = whole && whole.verdict !== inner?.verdict ? whole : inner;
   return review && { ...review, subject };
@@ -130,9 +125,8 @@ export function describeFindings(findings: readonly Finding[]): string[] {
 /** For a review that requests changes. */
 export function describeReview({ subject, summary, findings }: Review): string {
   const said = findings.some(({ issue }) => issue === summary) ? undefined : summary;
-  return [`The ${subject} review requests changes${said ? `: ${said}` : "."}`, ...describeFindings(findings)].join(
-    "\n",
-  );
+  const headline = `The ${subject} review requests changes${said ? `: ${said}` : "."}`;
+  return [headline, ...describeFindings(findings)].join("\n");
 }
 
 /** Why a review does not approve; `undefined` if it does. An answer that holds no review is no approval. */

@@ -1,12 +1,13 @@
 import { PROGRAM } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { topRunId } from "../store/run-ids.js";
-import { inWorktree, type WorkspaceLock } from "../worktree/life-cycle.js";
-import { describeConflicts, type WorktreeMerge } from "../worktree/merge-step.js";
+import { describeConflicts, type WorktreeMerge, worktreeMergeStep } from "../worktree/merge-step.js";
+import { type Opened, type Worktree, worktreeOpenStep } from "../worktree/open-step.js";
+import { worktreeRemoveStep } from "../worktree/remove-step.js";
 import { deadLetterStep } from "./dead-letter.js";
 import { describeOutside } from "./footprint.js";
 import { Progress, type TaskRun, WITHDRAWN } from "./progress.js";
-import type { Task, TaskFailure, TaskResult } from "./task.js";
+import type { Task, TaskFailure, TaskResult, WorkspaceLock } from "./task.js";
 
 /** Makes the task's attempts. `undefined` if the last of them succeeded. */
 type Work = (progress: Progress) => Promise<TaskFailure | undefined>;
@@ -41,33 +42,58 @@ function conflictFailure({ conflicts }: WorktreeMerge, runId: string): TaskFailu
   return { category: "merge-conflict", message: describeConflicts(conflicts), hint };
 }
 
-async function isolated(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
-  const { task, result, run } = progress;
-  const own = typeof task.isolate === "object" ? task.isolate : {};
+function lockOf({ workspaceLock, mergeGate, mergeLock = mergeGate }: Task): WorkspaceLock {
+  return workspaceLock ?? ((use, work) => (mergeLock && use === "exclusive" ? mergeLock(work) : work()));
+}
+
+/** Makes the worktree and sets it up. One that a pause cut short is made anew, so the status is never `interrupted`. */
+async function openWorktree(progress: Progress): Promise<Opened> {
+  const { task, run } = progress;
   const usual = run.host.defaults.worktree;
-  const mergeLock = task.mergeLock ?? task.mergeGate;
-  const lock: WorkspaceLock = (use, step) => (mergeLock && use === "exclusive" ? mergeLock(step) : step());
-  const plan = {
-    step: task.step,
-    options: { setup: own.setup ?? usual?.setup, copy: own.copy ?? usual?.copy },
-    settled: task.settled ?? run.keepsFiles,
-    lock: task.workspaceLock ?? lock,
-  };
-  const steps = { step: progress.step.bind(progress), finishedAt: run.finishedAt.bind(run) };
-  let failure: TaskFailure | undefined;
-  const { opened, merge, kept } = await inWorktree(steps, plan, async ({ directory, base }) => {
-    progress.cwd = directory;
-    progress.footprint = { before: base, after: base, changes: [], outside: [] };
-    failure = await checkedWork(progress, work);
-    if (!failure) return "merge";
-    return failure.category === "budget" || failure.category === "child-waits" ? "keep" : "discard";
-  });
-  if (kept) result.worktree = kept;
-  if (opened.status === "withdrawn") return WITHDRAWN;
-  if (opened.status === "failed")
-    return { category: "setup-failed", message: opened.message ?? "", hint: "Check `worktree` in the config." };
+  const { setup = usual?.setup, copy = usual?.copy } = typeof task.isolate === "object" ? task.isolate : {};
+  for (let attempt = 1; ; attempt++) {
+    const ref = progress.ref(attempt, "worktree");
+    const open = (): Promise<Opened> => progress.step(ref, worktreeOpenStep, { name: task.step, setup, copy });
+    const opened = await (run.finishedAt(ref) === undefined ? lockOf(task)("read", open) : open());
+    if (opened.status !== "interrupted") return opened;
+  }
+}
+
+/** Makes at most one merge beyond those on record. `before` is that of the first. */
+async function mergeBack(progress: Progress, worktree: Worktree): Promise<WorktreeMerge> {
+  const { task, run } = progress;
+  const settled = task.settled ?? run.keepsFiles;
+  let earlier: WorktreeMerge | undefined;
+  let before: string | undefined;
+  for (let attempt = 1; ; attempt++) {
+    const ref = progress.ref(attempt, "merge");
+    const isReplay = run.finishedAt(ref) !== undefined;
+    const merge = (): Promise<WorktreeMerge> => progress.step(ref, worktreeMergeStep, { worktree, earlier, settled });
+    earlier = await (isReplay ? merge() : lockOf(task)("exclusive", merge));
+    before ??= earlier.before;
+    if (earlier.conflicts.length === 0 || !isReplay) return { ...earlier, before };
+  }
+}
+
+/** The worktree stays for work that goes on, for a conflict, or as the only copy of something. */
+async function inWorktree(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
+  const { result, run } = progress;
+  const { status, worktree, message = "" } = await openWorktree(progress);
+  let failure = status === "withdrawn" ? WITHDRAWN : undefined;
+  if (status === "failed") failure = { category: "setup-failed", message, hint: "Check `worktree` in the config." };
+  if (!worktree) return failure;
+  const { directory, base } = worktree;
+  result.worktree = directory;
+  progress.cwd = directory;
+  progress.footprint = { before: base, after: base, changes: [], outside: [] };
+  failure ??= await checkedWork(progress, work);
+  if (failure?.category === "budget" || failure?.category === "child-waits") return failure;
+  const merge = failure ? undefined : await mergeBack(progress, worktree);
   if (merge) Object.assign(result, { before: merge.before, after: merge.after, conflicts: merge.conflicts });
-  return merge?.conflicts.length ? conflictFailure(merge, run.state.id) : failure;
+  if (merge?.conflicts.length) return conflictFailure(merge, run.state.id);
+  const removal = { directory, spent: merge?.theirs ?? base };
+  if ((await progress.step(progress.ref(1, "remove"), worktreeRemoveStep, removal)).removed) delete result.worktree;
+  return failure;
 }
 
 /** What surrounds the attempts of any task: the worktree, the check of `writes` and the dead letter. */
@@ -75,7 +101,7 @@ export async function runTask(run: TaskRun, task: Task, work: Work): Promise<Tas
   // A bad pattern is refused before anything is spent.
   if (task.writes) pathSet(task.writes);
   const progress = new Progress(run, task);
-  const failure = await (task.isolate ? isolated : inWorkspace)(progress, work);
+  const failure = await (task.isolate ? inWorktree : inWorkspace)(progress, work);
   if (!failure) return { ...progress.result, ok: true };
   return { ...progress.result, failure: { ...failure, message: run.host.redact(failure.message) } };
 }

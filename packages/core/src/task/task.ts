@@ -4,8 +4,10 @@ import { agentChoiceSchema, agentOutcomeSchema } from "../contracts/driver.js";
 import { commandResultSchema } from "../contracts/executor.js";
 import type { Defaults } from "../contracts/host.js";
 import { usageSchema } from "../contracts/usage.js";
-import type { WorkspaceLock } from "../worktree/life-cycle.js";
 import { conflictSchema } from "../worktree/merge-step.js";
+
+/** Runs `work` when no other work in the workspace is in its way. */
+export type WorkspaceLock = <Value>(use: "read" | "exclusive", work: () => Promise<Value>) => Promise<Value>;
 
 /** Runs `merge` when no other work is in its way. */
 export type MergeLock = <Result>(merge: () => Promise<Result>) => Promise<Result>;

@@ -4,29 +4,18 @@ import { pathSet } from "@dogged/path-set";
 import { manifestIn } from "../commands/package-scripts.js";
 import { type ReadText, textReader } from "../commands/text-reader.js";
 
-interface Manager {
-  readonly lockfiles: readonly string[];
-  /** Installs what the lockfile says, and leaves it as it is. */
-  readonly locked: string;
-  /** Writes no lockfile, where the tool allows that. */
-  readonly unlocked: string;
-}
+/** `locked` installs what the lockfile says, and leaves it as it is. `unlocked` writes none, where the tool allows that. */
+type Manager = readonly [lockfiles: readonly string[], locked: string, unlocked?: string];
 
-const manager = (lockfiles: string[], locked: string, unlocked: string = locked): Manager => ({
-  lockfiles,
-  locked,
-  unlocked,
-});
-
-const NPM = manager(["package-lock.json", "npm-shrinkwrap.json"], "npm ci", "npm install --no-package-lock");
-const PNPM = manager(["pnpm-lock.yaml"], "pnpm install --frozen-lockfile", "pnpm install --no-lockfile");
-const YARN = manager(["yarn.lock"], "yarn install --frozen-lockfile", "yarn install --no-lockfile");
-const BERRY = manager(["yarn.lock"], "yarn install --immutable", "yarn install --no-immutable");
-const BUN = manager(["bun.lock", "bun.lockb"], "bun install --frozen-lockfile", "bun install --no-save");
-const UV = manager(["uv.lock"], "uv sync --frozen", "uv sync");
-const POETRY = manager(["poetry.lock"], "poetry install --no-interaction");
-const PDM = manager(["pdm.lock"], "pdm sync", "pdm install --frozen-lockfile");
-const PIPENV = manager(["Pipfile.lock"], "pipenv sync --dev", "pipenv install --dev");
+const NPM: Manager = [["package-lock.json", "npm-shrinkwrap.json"], "npm ci", "npm install --no-package-lock"];
+const PNPM: Manager = [["pnpm-lock.yaml"], "pnpm install --frozen-lockfile", "pnpm install --no-lockfile"];
+const YARN: Manager = [["yarn.lock"], "yarn install --frozen-lockfile", "yarn install --no-lockfile"];
+const BERRY: Manager = [["yarn.lock"], "yarn install --immutable", "yarn install --no-immutable"];
+const BUN: Manager = [["bun.lock", "bun.lockb"], "bun install --frozen-lockfile", "bun install --no-save"];
+const UV: Manager = [["uv.lock"], "uv sync --frozen", "uv sync"];
+const POETRY: Manager = [["poetry.lock"], "poetry install --no-interaction"];
+const PDM: Manager = [["pdm.lock"], "pdm sync", "pdm install --frozen-lockfile"];
+const PIPENV: Manager = [["Pipfile.lock"], "pipenv sync --dev", "pipenv install --dev"];
 
 const DEPENDENCY_KEYS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "workspaces"];
 const REQUIREMENTS = ["requirements.txt", "requirements-dev.txt", "dev-requirements.txt", "requirements-test.txt"];
@@ -48,7 +37,7 @@ function isIgnored(name: string, { read }: Folder): boolean {
   return rules.findLast((rule) => rule?.[2] && pathSet([rule[2]]).has(name))?.[1] === "";
 }
 
-function commandOf({ lockfiles, locked, unlocked }: Manager, folder: Folder): string {
+function commandOf([lockfiles, locked, unlocked = locked]: Manager, folder: Folder): string {
   return lockfiles.some((name) => folder.has(name) && !isIgnored(name, folder)) ? locked : unlocked;
 }
 
@@ -59,7 +48,7 @@ function forNode(folder: Folder): string | undefined {
   const [, name = "", major] = /^(\w+)@(\d+)/.exec(String(manifest.packageManager)) ?? [];
   const isBerry = name === "yarn" ? major !== "1" : has(".yarnrc.yml") || /^__metadata:/m.test(read("yarn.lock") ?? "");
   const managers = new Map(Object.entries({ pnpm: PNPM, yarn: isBerry ? BERRY : YARN, bun: BUN, npm: NPM }));
-  const locking = [...managers.values()].find(({ lockfiles }) => lockfiles.some(has));
+  const locking = [...managers.values()].find(([lockfiles]) => lockfiles.some(has));
   const isWorkspace = has("pnpm-workspace.yaml");
   const needsAny = DEPENDENCY_KEYS.some((key) => Object.keys(manifest[key] ?? {}).length > 0);
   if (!locking && !isWorkspace && !needsAny) return undefined;
@@ -68,7 +57,7 @@ function forNode(folder: Folder): string | undefined {
 
 function forPython(folder: Folder): string | undefined {
   const { has, read } = folder;
-  const locking = [UV, POETRY, PDM, PIPENV].find(({ lockfiles }) => lockfiles.some(has));
+  const locking = [UV, POETRY, PDM, PIPENV].find(([lockfiles]) => lockfiles.some(has));
   const tool = /^\[tool\.(uv|poetry|pdm)[.\]]/m.exec(read("pyproject.toml") ?? "")?.[1] ?? "";
   const chosen = locking ?? (has("Pipfile") ? PIPENV : { uv: UV, poetry: POETRY, pdm: PDM }[tool]);
   if (chosen) return commandOf(chosen, folder);

@@ -1,6 +1,5 @@
 export { describeLack, missingDependencies, setupCommandFor } from "./dependencies.js";
 export { openRunWorktree } from "./isolation.js";
-export { inWorktree, type WorkspaceLock } from "./life-cycle.js";
 export { type WorktreeMerge, worktreeMergeStep, worktreeSchema } from "./merge-step.js";
 export { type Worktree, worktreeOpenStep } from "./open-step.js";
 export { worktreeRemoveStep } from "./remove-step.js";

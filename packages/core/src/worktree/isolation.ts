@@ -6,8 +6,7 @@ import type { Defaults } from "../contracts/host.js";
 import type { RunContext } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
 import { describeLack, missingDependencies } from "./dependencies.js";
-import { openWorktree } from "./life-cycle.js";
-import type { Worktree } from "./open-step.js";
+import { type Worktree, worktreeOpenStep } from "./open-step.js";
 
 export function recordWorktree(run: Pick<RunContext, "record">, worktree: RunWorktree): void {
   const event: RunEvent = { type: "run.isolated", ...worktree };
@@ -20,14 +19,17 @@ export async function openRunWorktree(
   { step, name }: { readonly step: string; readonly name: string },
   options: Defaults["worktree"],
 ): Promise<{ worktree: Worktree } | { outcome: Outcome }> {
-  const optionsFor = (attempt: number): Defaults["worktree"] => {
+  for (let attempt = 1; ; attempt++) {
+    const ref = { step, attempt, label: "worktree" };
+    const isReplay = run.finishedAt(ref) !== undefined;
     const current = attempt > 1 ? run.host.defaults.worktree : undefined;
-    return { setup: current?.setup ?? options?.setup, copy: current?.copy ?? options?.copy };
-  };
-  const opening = { step, name, label: "worktree", optionsFor, retriesFailure: true };
-  const { status, worktree, message } = await openWorktree(run, opening);
-  if (status === "ready" && worktree) return { worktree };
-  return { outcome: { status: "blocked", reason: "setup-failed", message, hint: `${PROGRAM} resume ${run.state.id}` } };
+    const opening = { name, setup: current?.setup ?? options?.setup, copy: current?.copy ?? options?.copy };
+    const { status, worktree, message } = await run.step(ref, worktreeOpenStep, opening);
+    if (status === "ready" && worktree) return { worktree };
+    if (status === "interrupted" || isReplay) continue;
+    const hint = `${PROGRAM} resume ${run.state.id}`;
+    return { outcome: { status: "blocked", reason: "setup-failed", message, hint } };
+  }
 }
 
 /** Moves a run that has asked for it into its worktree. It stops once if the project's dependencies are not there. */
@@ -50,10 +52,7 @@ export async function isolate(run: RunContext): Promise<Outcome | undefined> {
 export function withApplyHint(outcome: Outcome, { id, worktree }: RunState): Outcome {
   if (!worktree) return outcome;
   if (outcome.status === "succeeded") return { ...outcome, hint: `${PROGRAM} apply ${id}` };
-  return outcome.status === "failed"
-    ? {
-        ...outcome,
-        hint: `Its files are in ${worktree.directory}, so make any fix there. ${outcome.hint ?? ""}`.trim(),
-      }
-    : outcome;
+  if (outcome.status !== "failed") return outcome;
+  const hint = `Its files are in ${worktree.directory}, so make any fix there. ${outcome.hint ?? ""}`;
+  return { ...outcome, hint: hint.trim() };
 }

@@ -9,7 +9,7 @@ import {
 } from "@dogged/workspace";
 import { z } from "zod";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
-import { pathsBetween } from "../guard/authors.js";
+import { asIn, pathsBetween, pathsOf } from "../guard/authors.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
 import { type Resolution, resolutionOf } from "./resolution.js";
 
@@ -32,7 +32,7 @@ export function describeConflicts(conflicts: readonly Conflict[]): string {
   const sides = conflicts
     .slice(0, MOST_NAMED)
     .map(({ path, reason, theirsAt }) => `${path} (${reason})${theirsAt ? `: its version is ${theirsAt}` : ""}`);
-  return [`Could not merge ${listed(conflicts.map(({ path }) => path))}.`, ...sides].join("\n");
+  return [`Could not merge ${listed(pathsOf(conflicts))}.`, ...sides].join("\n");
 }
 
 const mergeSchema = z.object({
@@ -64,19 +64,14 @@ const inputSchema = z.object({
 type Input = z.infer<typeof inputSchema>;
 
 /** The files that hold what a step of this run, or a git command, has left in them. */
-async function notByHand(
-  snapshots: Snapshots,
-  now: string,
-  earlier: WorktreeMerge,
-  attempt: Attempt,
-): Promise<Set<string>> {
-  const paths = earlier.conflicts.map(({ path }) => path);
-  const found = new Set(await replacedByCheckout(snapshots.root, earlier.arose?.head, paths));
+async function notByHand(snapshots: Snapshots, now: string, merge: WorktreeMerge, attempt: Attempt): Promise<string[]> {
+  const paths = pathsOf(merge.conflicts);
+  const found = [...(await replacedByCheckout(snapshots.root, merge.arose?.head, paths))];
   for (const { root, before, after } of attempt.reports()) {
     const changed = root === snapshots.root ? await pathsBetween(snapshots, before, after) : [];
     const candidates = changed.filter((path) => paths.includes(path));
     const since = candidates.length > 0 ? await pathsBetween(snapshots, after, now) : [];
-    for (const path of candidates) if (!since.includes(path)) found.add(path);
+    found.push(...candidates.filter((path) => !since.includes(path)));
   }
   return found;
 }
@@ -93,7 +88,7 @@ async function planAgain(
   const arose = earlier.arose?.tree ?? earlier.before;
   const sinceBase = new Set(await pathsBetween(snapshots, base, now));
   const sinceMerge = new Set(await pathsBetween(snapshots, arose, now));
-  const inConflict = new Set(conflicts.map(({ path }) => path));
+  const inConflict = new Set(pathsOf(conflicts));
   const resolved = new Set(earlier.arose?.paths?.filter((path) => !inConflict.has(path)));
   const takenBack = (await pathsBetween(snapshots, base, theirs)).filter(
     (path) => !inConflict.has(path) && (!sinceBase.has(path) || (!sinceMerge.has(path) && !resolved.has(path))),
@@ -103,7 +98,7 @@ async function planAgain(
   const byOthers = await notByHand(snapshots, now, earlier, attempt);
   const trial = await snapshots.merge({ base, theirs, paths: [...inConflict], dryRun: true });
   const resolve = async (path: string): Promise<Resolution> => {
-    if (!sinceMerge.has(path) || !sinceBase.has(path) || byOthers.has(path)) return "open";
+    if (!sinceMerge.has(path) || !sinceBase.has(path) || byOthers.includes(path)) return "open";
     const read = (tree: string): Promise<Buffer | undefined> => snapshots.read(tree, path);
     const places = await snapshots.conflictingLines({ base, ours: arose, theirs }, path);
     return resolutionOf({ base: await read(base), theirs: await read(theirs), now: await read(now), places });
@@ -141,16 +136,12 @@ const sidesSchema = z.object({
 async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Promise<WorktreeMerge> {
   const { directory, base } = input.worktree;
   const earlier = input.earlier?.theirs === undefined ? undefined : { ...input.earlier, theirs: input.earlier.theirs };
-  const { before, theirs, unsaved, paths, preferOurs } = await attempt.once<z.infer<typeof sidesSchema>>(
-    "sides",
-    sidesSchema,
-    async () => ({
-      before: (await snapshots.take()).tree,
-      ...(earlier
-        ? { theirs: earlier.theirs, unsaved: [], ...(await planAgain(snapshots, input, earlier, attempt)) }
-        : await theirSide(attempt.snapshots(directory), base)),
-    }),
-  );
+  const findSides = async (): Promise<z.infer<typeof sidesSchema>> => {
+    const { tree: before } = await snapshots.take();
+    if (!earlier) return { before, ...(await theirSide(attempt.snapshots(directory), base)) };
+    return { before, theirs: earlier.theirs, unsaved: [], ...(await planAgain(snapshots, input, earlier, attempt)) };
+  };
+  const { before, theirs, unsaved, paths, preferOurs } = await attempt.once("sides", sidesSchema, findSides);
   if (unsaved.length > 0) return { before, after: before, applied: [], conflicts: unsaved };
   await attempt.assertOwner();
   const result = await snapshots.merge({ base, theirs, paths, preferOurs, theirFolder: directory });
@@ -162,22 +153,14 @@ async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Prom
     ? (await snapshots.diff(before, after)).filter(({ path }) => merged.has(path))
     : result.applied;
   if (applied.length > 0) {
-    const start = await snapshots.edit(
-      after,
-      applied.map(({ path }) => [path, { tree: before }]),
-    );
+    const start = await snapshots.edit(after, asIn(before, pathsOf(applied)));
     await attempt.report({ root: snapshots.root, before: start, after });
   }
   if (conflicts.length === 0) return { before, after, theirs, applied, conflicts };
   const head = await markHead(snapshots.root, nestedRepositories(snapshots.rules));
   // A save during the merge is the person's side of the conflict, and no resolution of it.
-  const tree = await snapshots.edit(
-    before,
-    conflicts.map(({ path }) => [path, { tree: after }]),
-  );
-  const arose = earlier
-    ? (earlier.arose ?? { tree: earlier.before })
-    : { tree, head, paths: conflicts.map(({ path }) => path) };
+  const tree = await snapshots.edit(before, asIn(after, pathsOf(conflicts)));
+  const arose = earlier ? (earlier.arose ?? { tree: earlier.before }) : { tree, head, paths: pathsOf(conflicts) };
   return { before, after, theirs, applied, conflicts, arose };
 }
 
@@ -194,7 +177,7 @@ export const worktreeMergeStep: StepType<Input, WorktreeMerge> = {
     return inWorkspaceTurn(snapshots.root, () => merge(snapshots, input, attempt));
   },
   summarize({ applied, conflicts }): StepSummary {
-    const changed = applied.map(({ path }) => path);
+    const changed = pathsOf(applied);
     if (conflicts.length === 0) return { status: "succeeded", changed };
     return { status: "blocked", category: "merge-conflict", message: describeConflicts(conflicts), changed };
   },

@@ -52,9 +52,7 @@ export const worktreeRemoveStep: StepType<z.infer<typeof inputSchema>, Removal> 
   },
   summarize({ error, onlyCopies }): StepSummary {
     if (error !== undefined) return { status: "failed", category: "not-removed", message: error };
-    return {
-      status: "succeeded",
-      message: onlyCopies && `It stays, as it has the only copy of ${listed(onlyCopies)}.`,
-    };
+    const message = onlyCopies && `It stays, as it has the only copy of ${listed(onlyCopies)}.`;
+    return { status: "succeeded", message };
   },
 };
