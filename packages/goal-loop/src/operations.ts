@@ -1,16 +1,7 @@
-import {
-  changeLines,
-  defineOperation,
-  type KindOverrides,
-  type Line,
-  runIdSchema,
-  steeringShape,
-  styled,
-} from "@dogged/core";
+import { changeLines, defineOperation, type Line, runIdSchema, steeringShape, styled } from "@dogged/core";
 import { z } from "zod";
 import { goalRequestSchema } from "./run/contract.js";
-import { goalChanges } from "./run/history.js";
-import { applyGoal, forceGoal, type Reverification, rewindGoal, verifyGoal } from "./run/operations.js";
+import { forceGoal, type Reverification, verifyGoal } from "./run/operations.js";
 import { readTurns } from "./run/turns.js";
 
 const goal = defineOperation({
@@ -113,11 +104,3 @@ const turns = defineOperation({
 });
 
 export const goalOperations = [goal, nudge, verify, force, turns] as const;
-
-/** A goal keeps its turns and its worktree in a record of its own. */
-export const goalOverrides: KindOverrides = {
-  kind: "goal",
-  changes: goalChanges,
-  rewind: rewindGoal,
-  apply: applyGoal,
-};

@@ -1,6 +1,8 @@
 import type { Plugin } from "@dogged/core";
-import { goalOperations, goalOverrides } from "./operations.js";
+import { goalOperations } from "./operations.js";
+import { goalChanges } from "./run/history.js";
 import { goalKind } from "./run/kind.js";
+import { applyGoal, rewindGoal } from "./run/operations.js";
 import { checksStep } from "./steps/checks.js";
 import { judgeStep } from "./steps/judge.js";
 import { receiptStep } from "./steps/receipt.js";
@@ -13,5 +15,6 @@ export const goalPlugin: Plugin & { readonly operations: typeof goalOperations }
   runKinds: [goalKind],
   stepTypes: [turnStep, checksStep, judgeStep, receiptStep, rewindStep],
   operations: goalOperations,
-  overrides: [goalOverrides],
+  // A goal keeps its turns and its worktree in a record of its own.
+  overrides: [{ kind: "goal", changes: goalChanges, rewind: rewindGoal, apply: applyGoal }],
 };

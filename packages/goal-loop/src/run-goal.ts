@@ -26,7 +26,7 @@ import {
   type Verification,
 } from "./machine/events.js";
 import { joinPrompt, promptParts } from "./machine/prompt.js";
-import { type GoalState, initialGoal, type OpenClaim } from "./machine/state.js";
+import { type GoalState, initialGoal } from "./machine/state.js";
 import { transition } from "./machine/transition.js";
 import { goalRequestSchema } from "./run/contract.js";
 
@@ -90,99 +90,83 @@ function returned<Value>(who: string, schema: z.ZodType<Value>, given: unknown, 
 }
 
 /** Runs the caller's functions in memory. What they throw becomes a result. */
-class FunctionHost implements GoalHost {
-  readonly signal: AbortSignal;
-  private readonly options: RunGoalOptions;
-  private readonly clock: Clock;
-  private current: GoalState;
+function functionHost(options: RunGoalOptions, start: GoalState): GoalHost {
+  const { signal = new AbortController().signal, clock = systemClock } = options;
+  let state = start;
 
-  constructor(options: RunGoalOptions, state: GoalState) {
-    this.options = options;
-    this.signal = options.signal ?? new AbortController().signal;
-    this.clock = options.clock ?? systemClock;
-    this.current = state;
-  }
-
-  readonly state = (): GoalState => this.current;
-  readonly allowance: GoalHost["allowance"] = () => ({});
-
-  record(event: GoalEvent): void {
-    this.current = transition(this.current, event);
-    this.options.onEvent?.(event);
-  }
-
-  async turn(): Promise<TurnResult> {
-    const request = { prompt: joinPrompt(promptParts(this.current)), turn: this.current.turns, signal: this.signal };
-    const before = await this.fingerprint();
-    const [call, given] = await this.call(() => this.options.worker(request));
-    const reply = call.outcome === "ok" && returned("The worker", replySchema, given, "text or { text, usage }");
-    const { text, usage } = reply || { text: "", usage: NO_USAGE };
-    const files = await this.filesSince(before, text ? hashJson(text) : before);
-    const outcome = reply && !text && !files.changed ? "empty-output" : call.outcome;
-    return { ...call, outcome, usage, files, answer: clipTail(text, 2000), reports: [], ...signalIn(text) };
-  }
-
-  async checks(): Promise<Verification> {
-    const before = await this.fingerprint();
-    const checks: CheckResult[] = [];
-    for (const [command, check] of Object.entries(this.options.checks)) {
-      const [{ failure, durationMs }, given] = await this.call(check);
-      const { ok, output = failure ?? "" } = returned(
-        `The check ${command}`,
-        checkSchema,
-        given,
-        "a boolean or { ok, output }",
-      );
-      const ended = { outcome: "exited" as const, exitCode: ok === true ? 0 : 1, durationMs };
-      checks.push({ ...ended, command, directory: ".", stdout: clipTail(output, 6000), stderr: "" });
-    }
-    const cutOff = this.signal.aborted ? "aborted" : undefined;
-    return { checks, cutOff, files: await this.filesSince(before), endedAt: this.clock.now() };
-  }
-
-  async judge(): Promise<Judgement> {
-    const before = await this.fingerprint();
-    const [call, given] = await this.call(() => this.options.judge?.(this.current.claim?.summary ?? ""));
-    const verdict = judgementSchema.shape.verdict.safeParse(given).data;
-    const failure =
-      call.failure ?? (verdict ? undefined : "The judge must return { approved: boolean, reason: string }.");
-    return { ...call, failure, verdict, files: await this.filesSince(before) };
-  }
-
-  async accept(_ref: unknown, _claim: OpenClaim, passed: Verification): Promise<{ current: boolean }> {
-    return { current: (await this.fingerprint()) === passed.files.after };
-  }
-
-  async wait(_ref: unknown, until: number): Promise<boolean> {
-    await this.clock.sleep(until - this.clock.now(), { signal: this.signal });
-    return true;
-  }
-
-  private async call<Value>(work: () => Awaitable<Value>): Promise<[Omit<Call, "files">, Value?]> {
-    const startedAt = this.clock.now();
+  async function timed<Value>(work: () => Awaitable<Value>): Promise<[Omit<Call, "files">, Value?]> {
+    const startedAt = clock.now();
     const ended = (how: Pick<Call, "outcome" | "endedBy" | "failure">): Omit<Call, "files"> => {
-      const endedAt = this.clock.now();
+      const endedAt = clock.now();
       return { ...how, usage: NO_USAGE, durationMs: endedAt - startedAt, endedAt };
     };
     try {
       const value = await work();
       return [ended({ outcome: "ok" }), value];
     } catch (error) {
-      if (this.signal.aborted) return [ended({ outcome: "cancelled", endedBy: "abort" })];
+      if (signal.aborted) return [ended({ outcome: "cancelled", endedBy: "abort" })];
       return [ended({ outcome: "crashed", failure: clipTail(messageOf(error), 2500) })];
     }
   }
 
   /** `standIn` is the content where the caller gives no fingerprint. */
-  private async fingerprint(standIn: string = this.current.tree ?? ""): Promise<string> {
-    if (!this.options.fingerprint) return standIn;
-    return returned("The fingerprint", z.string(), await this.options.fingerprint(), "a string");
+  async function fingerprint(standIn: string = state.tree ?? ""): Promise<string> {
+    if (!options.fingerprint) return standIn;
+    return returned("The fingerprint", z.string(), await options.fingerprint(), "a string");
   }
 
-  private async filesSince(before: string, standIn: string = before): Promise<Files> {
-    const after = await this.fingerprint(standIn);
+  async function filesSince(before: string, standIn: string = before): Promise<Files> {
+    const after = await fingerprint(standIn);
     return { before, after, changed: after !== before };
   }
+
+  return {
+    signal,
+    state: () => state,
+    allowance: () => ({}),
+    record(event): void {
+      state = transition(state, event);
+      options.onEvent?.(event);
+    },
+    async turn(): Promise<TurnResult> {
+      const request = { prompt: joinPrompt(promptParts(state)), turn: state.turns, signal };
+      const before = await fingerprint();
+      const [call, given] = await timed(() => options.worker(request));
+      const reply = call.outcome === "ok" && returned("The worker", replySchema, given, "text or { text, usage }");
+      const { text, usage } = reply || { text: "", usage: NO_USAGE };
+      const files = await filesSince(before, text ? hashJson(text) : before);
+      const outcome = reply && !text && !files.changed ? "empty-output" : call.outcome;
+      return { ...call, outcome, usage, files, answer: clipTail(text, 2000), reports: [], ...signalIn(text) };
+    },
+    async checks(): Promise<Verification> {
+      const before = await fingerprint();
+      const checks: CheckResult[] = [];
+      for (const [command, check] of Object.entries(options.checks)) {
+        const [{ failure, durationMs }, given] = await timed(check);
+        const result = returned(`The check ${command}`, checkSchema, given, "a boolean or { ok, output }");
+        const { ok, output = failure ?? "" } = result;
+        const ended = { outcome: "exited" as const, exitCode: ok === true ? 0 : 1, durationMs };
+        checks.push({ ...ended, command, directory: ".", stdout: clipTail(output, 6000), stderr: "" });
+      }
+      const cutOff = signal.aborted ? "aborted" : undefined;
+      return { checks, cutOff, files: await filesSince(before), endedAt: clock.now() };
+    },
+    async judge(): Promise<Judgement> {
+      const before = await fingerprint();
+      const [call, given] = await timed(() => options.judge?.(state.claim?.summary ?? ""));
+      const verdict = judgementSchema.shape.verdict.safeParse(given).data;
+      const failure =
+        call.failure ?? (verdict ? undefined : "The judge must return { approved: boolean, reason: string }.");
+      return { ...call, failure, verdict, files: await filesSince(before) };
+    },
+    async accept(_ref, _claim, passed): Promise<{ current: boolean }> {
+      return { current: (await fingerprint()) === passed.files.after };
+    },
+    async wait(_ref, until): Promise<boolean> {
+      await clock.sleep(until - clock.now(), { signal });
+      return true;
+    },
+  };
 }
 
 /** The goal loop around the caller's own functions, with no disk and no processes. */
@@ -194,7 +178,7 @@ export async function runGoal(options: RunGoalOptions): Promise<Outcome & { stat
   }
   const limits = parseLimits(options.limits ?? {});
   const start = initialGoal({ id: "ID", objective, checks, judge: options.judge !== undefined, limits });
-  const host = new FunctionHost(options, history.reduce(transition, start));
+  const host = functionHost(options, history.reduce(transition, start));
   // The hints are commands of the `dogged` program, which does not know this goal.
   const { hint: _hint, ...outcome } = await driveGoal(host);
   return { ...outcome, state: host.state() };

@@ -98,14 +98,8 @@ async function serveTask(id: string, parent: Parent): Promise<AgentResult | unde
     if (text !== undefined) return refuse(text);
   } else if (!answered) slotsOf(attempt.host)?.take(directory);
   const options = { signal: ended, withinBudget: true, skipIfHeld: true, witness: parent.witness };
-  const result = await callWithDelegates(
-    attempt,
-    name,
-    callFor(task, directory, parent),
-    options,
-    directory,
-    depth + 1,
-  ).finally(() => slotsOf(attempt.host)?.release(directory));
+  const work = callWithDelegates(attempt, name, callFor(task, directory, parent), options, directory, depth + 1);
+  const result = await work.finally(() => slotsOf(attempt.host)?.release(directory));
   if (!answered) await leaveAnswer(parent.directory, id, answerOf(result, attempt.host));
   return result;
 }
@@ -150,10 +144,8 @@ export async function callWithDelegates(
   // If a task cannot be served, the agent is ended too: it would wait for an answer in vain.
   const signal = options.signal ? AbortSignal.any([options.signal, over.signal]) : over.signal;
   const own = attempt.agent(name, call, { ...options, signal }).finally(end);
-  const delegated = serveTasks(
-    { attempt, call, witness: options.witness, directory, depth, ended: over.signal },
-    end,
-  ).finally(end);
+  const parent = { attempt, call, witness: options.witness, directory, depth, ended: over.signal };
+  const delegated = serveTasks(parent, end).finally(end);
   await Promise.allSettled([own, delegated]);
   const [result, others] = await Promise.all([own, delegated]);
   refuseTasks(directory);

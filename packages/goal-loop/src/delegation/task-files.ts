@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { tryParseJson, writeDurably } from "@dogged/system";
 import { z } from "zod";
-import type { ToolReply } from "../tools/worker-tools.js";
+import { replySchema, type ToolReply } from "../tools/worker-tools.js";
 
 // In a folder of an agent's directory, its tools leave tasks, and the run's owner leaves the answers.
 const tasksFolder = (directory: string): string => join(directory, "delegates");
@@ -18,8 +18,6 @@ export const taskSchema = z.object({
   readOnly: z.boolean().optional().describe("It may change no file"),
 });
 export type Task = z.infer<typeof taskSchema>;
-
-const answerSchema = z.object({ ok: z.boolean(), text: z.string() });
 
 export function acceptTasks(directory: string): void {
   mkdirSync(tasksFolder(directory), { recursive: true, mode: 0o700 });
@@ -55,5 +53,5 @@ export function leaveAnswer(directory: string, id: string, answer: ToolReply): P
 
 export function readAnswer(directory: string, id: string): ToolReply | undefined {
   const file = fileOf(directory, id, "answer");
-  return existsSync(file) ? answerSchema.parse(JSON.parse(readFileSync(file, "utf8"))) : undefined;
+  return existsSync(file) ? replySchema.parse(JSON.parse(readFileSync(file, "utf8"))) : undefined;
 }

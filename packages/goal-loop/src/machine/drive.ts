@@ -43,13 +43,11 @@ export async function driveGoal(host: GoalHost): Promise<Outcome> {
         host.record({ type: "goal.turn-finished", turn, result });
         break;
       }
-      case "checks":
-        host.record({
-          type: "goal.checks-finished",
-          turn,
-          verification: await host.checks(ref("checks", tries.checks)),
-        });
+      case "checks": {
+        const verification = await host.checks(ref("checks", tries.checks));
+        host.record({ type: "goal.checks-finished", turn, verification });
         break;
+      }
       case "judge": {
         const judgement = await host.judge(ref("judge", tries.judge), action.allowance);
         host.record({ type: "goal.judge-finished", turn, judgement });

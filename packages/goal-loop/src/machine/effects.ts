@@ -1,34 +1,14 @@
-import {
-  addUsage,
-  afterFailure,
-  clip,
-  decideRetry,
-  type Outcome,
-  PROGRAM,
-  shellWord,
-  situationOf,
-} from "@dogged/core/pure";
-import type { Call, Files } from "./events.js";
+import { addUsage, afterFailure, clip, decideRetry, PROGRAM, shellWord, situationOf } from "@dogged/core/pure";
+import { type Call, type CheckResult, type Files, withOutput } from "./events.js";
 import type { ClaimRecord, GoalState } from "./state.js";
-import { listPaths, plural } from "./wording.js";
+import { plural } from "./wording.js";
 
-export const KEPT_NOTICES = 5;
 const KEPT_CLAIMS = 10;
 
 /** The first reason to stop stands. */
 export function block(state: GoalState, reason: string, message: string, hint?: string): GoalState {
-  const outcome: Outcome = { status: "blocked", reason, message, hint: hint ?? `${PROGRAM} resume ${state.rules.id}` };
-  return { ...state, outcome: state.outcome ?? outcome };
-}
-
-export function notify(state: GoalState, notice: string): GoalState {
-  return { ...state, notices: [...state.notices, notice].slice(-KEPT_NOTICES) };
-}
-
-/** A timer that a crash left open is not the next wait's. */
-export function stopWaiting(state: GoalState): GoalState {
-  if (state.waitUntil === undefined) return state;
-  return { ...state, waitUntil: undefined, tries: { ...state.tries, wait: state.tries.wait + 1 } };
+  hint ??= `${PROGRAM} resume ${state.rules.id}`;
+  return { ...state, outcome: state.outcome ?? { status: "blocked", reason, message, hint } };
 }
 
 export function allowEditHint({ rules }: GoalState, paths: readonly string[]): string {
@@ -37,15 +17,9 @@ export function allowEditHint({ rules }: GoalState, paths: readonly string[]): s
 }
 
 export function spend(state: GoalState, call: Call): GoalState {
-  const { usage, calls, timeMs } = state.spent;
-  return {
-    ...state,
-    spent: {
-      usage: addUsage(usage, call.usage),
-      calls: calls + (call.unstarted ? 0 : 1),
-      timeMs: timeMs + call.durationMs,
-    },
-  };
+  const usage = addUsage(state.spent.usage, call.usage);
+  const calls = state.spent.calls + (call.unstarted ? 0 : 1);
+  return { ...state, spent: { usage, calls, timeMs: state.spent.timeMs + call.durationMs } };
 }
 
 /** Follows what any step did to the files. */
@@ -58,23 +32,6 @@ export function trackFiles(state: GoalState, files: Files): GoalState {
   const reason = notUndone.reason === "checkout" ? "protected-files-replaced" : "protected-files-stuck";
   const hint = `Put those files as you want them, since they become the new baseline. Then: ${PROGRAM} resume ${state.rules.id}`;
   return block(next, reason, notUndone.message, hint);
-}
-
-/** Tells the worker of undone changes, and blocks when it changes the same path again. */
-export function trackUndone(state: GoalState, { undone = [], patch }: Files): GoalState {
-  if (undone.length === 0) return state;
-  const known = new Set(state.undone);
-  const again = undone.filter((path) => known.has(path));
-  const what = state.rules.readOnly ? "This goal is read-only, so the host" : "They are protected, so the host";
-  const next = notify(
-    { ...state, undone: [...state.undone, ...undone.filter((path) => !known.has(path))] },
-    `You changed ${listPaths(undone, 20)}. ${what} undid that${patch ? ` and kept it as ${patch}` : ""}. ` +
-      "Changing one of them again blocks the goal. If the objective needs it, ask for a person.",
-  );
-  if (again.length === 0) return next;
-  const kept = patch ? ` The change is kept as ${patch}.` : "";
-  const message = `The agent changed ${listPaths(again)} again after that was undone.${kept}`;
-  return block(next, "protected-path", message, allowEditHint(state, again));
 }
 
 /** Applies the retry policy to a failed call, and blocks where that gives up. */
@@ -92,25 +49,17 @@ export function failCall(state: GoalState, call: Call, step: string): GoalState 
   return block({ ...next, deadLetters }, "max-failures", message, hint);
 }
 
+type Ruling = Pick<ClaimRecord, "verdict" | "checks" | "reason">;
+
 /** Closes the open claim. Only the latest record keeps its whole output. */
-export function fileClaim(state: GoalState, record: Pick<ClaimRecord, "verdict" | "checks" | "reason">): GoalState {
-  const earlier = state.claims.slice(1 - KEPT_CLAIMS).map((claim) => ({
-    ...claim,
-    checks: claim.checks.map((check) => ({
-      ...check,
-      stdout: clip(check.stdout, 400),
-      stderr: clip(check.stderr, 400),
-    })),
-  }));
+export function fileClaim(state: GoalState, record: Ruling): GoalState {
+  const brief = (check: CheckResult): CheckResult => withOutput(check, (text) => clip(text, 400));
+  const earlier = state.claims.slice(1 - KEPT_CLAIMS).map((claim) => ({ ...claim, checks: claim.checks.map(brief) }));
   const { summary = "", evidence } = state.claim ?? {};
   return { ...state, claim: undefined, claims: [...earlier, { turn: state.turns, summary, evidence, ...record }] };
 }
 
-export function reject(
-  state: GoalState,
-  record: Pick<ClaimRecord, "verdict" | "checks" | "reason">,
-  why: string,
-): GoalState {
+export function reject(state: GoalState, record: Ruling, why: string): GoalState {
   const rejections = state.rejections + 1;
   const next = { ...fileClaim(state, record), rejections, freeTurn: true, failures: 0 };
   if (rejections - state.pardons < state.limits.maxRejections) return next;

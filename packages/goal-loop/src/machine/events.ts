@@ -148,6 +148,15 @@ export function hasPassed(check: CheckResult): boolean {
   return check.outcome === "exited" && check.exitCode === 0;
 }
 
+/** A check as views show it. */
+export type JudgedCheck = CheckResult & { readonly passed: boolean };
+
+export const judged = (check: CheckResult): JudgedCheck => ({ ...check, passed: hasPassed(check) });
+
+export function withOutput(check: CheckResult, shorten: (text: string) => string): CheckResult {
+  return { ...check, stdout: shorten(check.stdout), stderr: shorten(check.stderr) };
+}
+
 /** Checks that changed protected files prove nothing. */
 export function isVoid({ files }: Verification): boolean {
   return Boolean(files.undone?.length || files.notUndone);

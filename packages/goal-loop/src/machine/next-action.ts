@@ -29,12 +29,9 @@ function turnStop(state: GoalState): Outcome | undefined {
     return { status: "blocked", reason: "no-progress", message, hint: `${PROGRAM} send ${id} "…"` };
   }
   if (state.freeTurn || state.chargedTurns < state.limits.maxTurns) return undefined;
-  return {
-    status: "blocked",
-    reason: "max-turns",
-    message: `The limit of ${plural(state.limits.maxTurns, "turn")} is used up.${said}`,
-    hint: `${PROGRAM} resume ${id} --max-turns ${state.chargedTurns * 2}`,
-  };
+  const message = `The limit of ${plural(state.limits.maxTurns, "turn")} is used up.${said}`;
+  const hint = `${PROGRAM} resume ${id} --max-turns ${state.chargedTurns * 2}`;
+  return { status: "blocked", reason: "max-turns", message, hint };
 }
 
 function turnStart(state: GoalState): GoalEventOf<"goal.turn-started"> {

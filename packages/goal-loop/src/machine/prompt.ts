@@ -54,11 +54,10 @@ function verdict(claim: ClaimRecord | undefined, turn: number): string {
       const ask = "If the objective needs work, do it. If it is truly met already, claim again and show why.";
       return section(title, fresh && `Sent back: you changed no file, and the checks passed before you began. ${ask}`);
     }
-    case "new-message":
-      return section(
-        title,
-        fresh && "Not checked yet, because the user has written since. Act on that, then claim again.",
-      );
+    case "new-message": {
+      const ask = "Act on that, then claim again.";
+      return section(title, fresh && `Not checked yet, because the user has written since. ${ask}`);
+    }
     case "passed":
       return "";
   }

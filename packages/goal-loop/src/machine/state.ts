@@ -7,7 +7,7 @@ import {
   type RetryState,
   type Spending,
 } from "@dogged/core/pure";
-import type { Amendment, CheckResult, Claim, Report, Verification } from "./events.js";
+import type { Amendment, CheckResult, Claim, GoalEventOf, Report, Verification } from "./events.js";
 
 export const DEFAULT_GOAL_LIMITS = Object.freeze({
   ...DEFAULT_LIMITS,
@@ -32,27 +32,22 @@ export interface GoalRules {
   readonly limits?: Limits | undefined;
 }
 
-export interface Message {
+interface Message {
   readonly id: number;
   readonly text: string;
 }
 
 /** A turn lasts until one of its attempts ends well. */
-export interface Turn {
-  readonly attempt: number;
-  readonly purpose: "work" | "wrap-up";
-  readonly last: boolean;
+export interface Turn extends Readonly<Pick<GoalEventOf<"goal.turn-started">, "attempt" | "purpose" | "last">> {
   readonly messages: readonly Message[];
   readonly notices: readonly string[];
   readonly progressed: boolean;
 }
 
-export type Verdict = "passed" | "failed" | "void" | "vetoed" | "nothing-changed" | "new-message";
-
 /** A claim and what became of it. */
 export interface ClaimRecord extends Claim {
   readonly turn: number;
-  readonly verdict: Verdict;
+  readonly verdict: "passed" | "failed" | "void" | "vetoed" | "nothing-changed" | "new-message";
   readonly checks: readonly CheckResult[];
   /** The judge's reason, or the files that the checks changed. */
   readonly reason?: string | undefined;

@@ -1,20 +1,11 @@
 import { afterWait, clipTail, mergeLimits, PROGRAM, wasCutShort, withAgent } from "@dogged/core/pure";
-import {
-  block,
-  failCall,
-  fileClaim,
-  KEPT_NOTICES,
-  notify,
-  spend,
-  stopWaiting,
-  trackFiles,
-  trackUndone,
-} from "./effects.js";
-import type { Amendment, GoalEvent, GoalEventOf, TurnResult } from "./events.js";
+import { allowEditHint, block, failCall, fileClaim, spend, trackFiles } from "./effects.js";
+import type { Amendment, Files, GoalEvent, GoalEventOf, TurnResult } from "./events.js";
 import type { GoalState, Turn } from "./state.js";
 import { accept, finishChecks, finishJudge, repeatChecks, UNFIT_CHECKS } from "./verification.js";
 import { listPaths } from "./wording.js";
 
+const KEPT_NOTICES = 5;
 const KEPT_REPORTS = 5;
 const NUDGE =
   "The user ended your last attempt because it seemed stuck. Do not repeat what hung; carry on another way.";
@@ -82,6 +73,33 @@ function applyEvent(state: GoalState, event: GoalEvent): GoalState {
   }
 }
 
+function notify(state: GoalState, notice: string): GoalState {
+  return { ...state, notices: [...state.notices, notice].slice(-KEPT_NOTICES) };
+}
+
+/** A timer that a crash left open is not the next wait's. */
+function stopWaiting(state: GoalState): GoalState {
+  if (state.waitUntil === undefined) return state;
+  return { ...state, waitUntil: undefined, tries: { ...state.tries, wait: state.tries.wait + 1 } };
+}
+
+/** Tells the worker of undone changes, and blocks when it changes the same path again. */
+function trackUndone(state: GoalState, { undone = [], patch }: Files): GoalState {
+  if (undone.length === 0) return state;
+  const known = new Set(state.undone);
+  const again = undone.filter((path) => known.has(path));
+  const what = state.rules.readOnly ? "This goal is read-only, so the host" : "They are protected, so the host";
+  const next = notify(
+    { ...state, undone: [...state.undone, ...undone.filter((path) => !known.has(path))] },
+    `You changed ${listPaths(undone, 20)}. ${what} undid that${patch ? ` and kept it as ${patch}` : ""}. ` +
+      "Changing one of them again blocks the goal. If the objective needs it, ask for a person.",
+  );
+  if (again.length === 0) return next;
+  const kept = patch ? ` The change is kept as ${patch}.` : "";
+  const message = `The agent changed ${listPaths(again)} again after that was undone.${kept}`;
+  return block(next, "protected-path", message, allowEditHint(state, again));
+}
+
 function startTurn(state: GoalState, event: GoalEventOf<"goal.turn-started">): GoalState {
   const { turn, attempt, purpose, last, charged } = event;
   const joining = state.inbox.filter(({ id }) => event.messages.includes(id));
@@ -147,12 +165,9 @@ function finishTurn(before: GoalState, turn: Turn, result: TurnResult): GoalStat
     claim: state.outcome || result.block !== undefined ? undefined : result.claim,
   };
   if (result.block === undefined) return next;
-  if (next.wrappedUp) {
-    // The goal stops for lack of progress, and shows the question with the agent's last words.
-    return result.answer.includes(result.block)
-      ? next
-      : { ...next, answer: clipTail(`${result.answer}\n${result.block}`, 2000) };
-  }
+  // The goal stops for lack of progress, and shows the question with the agent's last words.
+  if (next.wrappedUp && result.answer.includes(result.block)) return next;
+  if (next.wrappedUp) return { ...next, answer: clipTail(`${result.answer}\n${result.block}`, 2000) };
   return block(next, "agent-blocked", `The agent needs you: ${result.block}`, `${PROGRAM} send ${state.rules.id} "…"`);
 }
 

@@ -22,11 +22,9 @@ function describeUninstalled(checks: readonly CheckResult[], lack: Verification[
   const sign = lack?.message ? NOT_INSTALLED : NO_PROGRAM;
   for (const { command, stdout, stderr } of checks.filter((check) => !hasPassed(check))) {
     const said = `${stderr}\n${stdout}`.split("\n").find((line) => sign.test(line));
-    const cause = [
-      `The check \`${command}\` cannot run in the worktree, so no agent was started.`,
-      lack?.message ?? [],
-    ];
-    if (said) return `${cause.flat().join(" ")}\n${clipTail(said.trim(), 500)}`;
+    if (!said) continue;
+    const cause = `The check \`${command}\` cannot run in the worktree, so no agent was started.`;
+    return `${[cause, lack?.message ?? []].flat().join(" ")}\n${clipTail(said.trim(), 500)}`;
   }
   return undefined;
 }
@@ -37,61 +35,46 @@ function cannotRun(check: CheckResult): boolean {
   return !hasPassed(check) && NOTHING_TO_RUN.test(`${stdout}\n${stderr}`);
 }
 
-/** The checks said nothing, and run again; but not for ever. */
-export function repeatChecks(state: GoalState): GoalState {
+/** The checks said nothing, and run again; but not for ever, and not if the executor knows that they would be lost again. */
+export function repeatChecks(state: GoalState, loss?: Verification["loss"]): GoalState {
   const next = { ...state, failures: state.failures + 1 };
-  if (next.failures < state.limits.maxFailures) return next;
+  if (!loss?.permanent && next.failures < state.limits.maxFailures) return next;
+  const hint = `Mend the cause, then: ${PROGRAM} resume ${state.rules.id}`;
+  if (loss) return block(next, "checks-disturbed", `A check has no result: ${loss.reason}`, hint);
   const message = "The checks never got to finish on files that stood still. Something else keeps disturbing them.";
   return block(next, "checks-disturbed", message);
 }
 
-/** Gives the cause where the executor knows it, and does not repeat what would be lost again. */
-function loseChecks(state: GoalState, { loss }: Verification): GoalState {
-  if (!loss) return repeatChecks(state);
-  const next = { ...state, failures: state.failures + 1 };
-  if (!loss.permanent && next.failures < state.limits.maxFailures) return next;
-  const hint = `Mend the cause, then: ${PROGRAM} resume ${state.rules.id}`;
-  return block(next, "checks-disturbed", `A check has no result: ${loss.reason}`, hint);
-}
-
 /** Checks that no work could satisfy are reported before anything is spent. */
-function finishBaseline(state: GoalState, { checks, files, lack }: Verification): GoalState {
-  const { id } = state.rules;
-  const goOn = `or go on as it is with \`${PROGRAM} resume ${id}\`.`;
-  const lacking = state.excused ? undefined : describeUninstalled(checks, lack);
-  if (lack && lacking) return block(state, "check-cannot-run", lacking, `${lack.advice} Then: ${PROGRAM} resume ${id}`);
+function unfitChecks(state: GoalState, { checks, files, lack }: Verification): GoalState | undefined {
+  const resume = `${PROGRAM} resume ${state.rules.id}`;
+  const goOn = `or go on as it is with \`${resume}\`.`;
+  const lacking = describeUninstalled(checks, lack);
+  if (lack && lacking) return block(state, "check-cannot-run", lacking, `${lack.advice} Then: ${resume}`);
   const broken = checks.find(cannotRun);
-  if (broken && !state.excused) {
+  if (broken) {
     const said = broken.stderr.trim() || broken.stdout.trim();
     const output = clipTail(said.split("\n").find((line) => NOTHING_TO_RUN.test(line)) ?? said, 500);
     const message = `The check \`${broken.command}\` cannot run (${howItEnded(broken)}), so no agent was started.\n${output}`;
-    return block(
-      state,
-      "check-cannot-run",
-      message.trim(),
-      `Replace it with \`${PROGRAM} resume ${id} --check CMD\`, ${goOn}`,
-    );
+    return block(state, "check-cannot-run", message.trim(), `Replace it with \`${resume} --check CMD\`, ${goOn}`);
   }
-  if (files.undone?.length && !state.excused) {
-    const message = `The checks change protected files (${listPaths(files.undone)}), which voids every result, so no agent was started.`;
-    return block(
-      state,
-      "check-alters-protected",
-      message,
-      `Allow it with \`${allowEditHint(state, files.undone)}\`, ${goOn}`,
-    );
-  }
-  return { ...state, baseline: { tree: files.after, passed: checks.length > 0 && checks.every(hasPassed) } };
+  if (!files.undone?.length) return undefined;
+  const message = `The checks change protected files (${listPaths(files.undone)}), which voids every result, so no agent was started.`;
+  const hint = `Allow it with \`${allowEditHint(state, files.undone)}\`, ${goOn}`;
+  return block(state, "check-alters-protected", message, hint);
 }
 
 export function finishChecks(before: GoalState, verification: Verification): GoalState {
   const { checks, files, cutOff } = verification;
   const timeMs = checks.reduce((sum, check) => sum + check.durationMs, before.spent.timeMs);
   const state = trackFiles({ ...before, spent: { ...before.spent, timeMs } }, files);
-  if (cutOff) return cutOff === "lost" ? loseChecks(state, verification) : state;
+  if (cutOff) return cutOff === "lost" ? repeatChecks(state, verification.loss) : state;
   // Compared with the contract, so that no host can get a claim through by leaving a check out.
   if (checksOf(state).some((command, at) => checks[at]?.command !== command)) return repeatChecks(state);
-  if (!state.baseline) return finishBaseline(state, verification);
+  if (!state.baseline) {
+    const baseline = { tree: files.after, passed: checks.length > 0 && checks.every(hasPassed) };
+    return (state.excused ? undefined : unfitChecks(state, verification)) ?? { ...state, baseline };
+  }
   const { claim } = state;
   if (!claim) return state;
   if (isVoid(verification)) {

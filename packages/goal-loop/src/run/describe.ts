@@ -1,14 +1,5 @@
 import { clip, formatDuration, totalTokens, wasCutShort } from "@dogged/core";
-import {
-  type Amendment,
-  type Files,
-  type GoalEvent,
-  hasPassed,
-  isVoid,
-  type Judgement,
-  type TurnResult,
-  type Verification,
-} from "../machine/events.js";
+import { type Amendment, type Files, type GoalEvent, type GoalEventOf, hasPassed, isVoid } from "../machine/events.js";
 import { howItEnded, listPaths, plural } from "../machine/wording.js";
 
 const oneLine = (text: string): string => clip(text.trim().replace(/\s+/g, " "), 300);
@@ -19,7 +10,7 @@ function repairs({ undone, patch, notUndone }: Files): string | undefined {
   return notUndone?.message ?? (undone && `restored protected ${listPaths(undone)}; the change is kept as ${patch}`);
 }
 
-function turnFinished(turn: number, result: TurnResult): string | undefined {
+function turnFinished({ turn, result }: GoalEventOf<"goal.turn-finished">): string | undefined {
   const tokens = totalTokens(result.usage);
   const facts = [formatDuration(result.durationMs), result.files.changed ? "changed files" : "changed nothing"];
   if (tokens > 0) facts.push(plural(tokens, "token"));
@@ -30,11 +21,12 @@ function turnFinished(turn: number, result: TurnResult): string | undefined {
   return lines(`turn ${turn} ${how} (${facts.join(", ")})`, repairs(result.files));
 }
 
-function checksFinished(turn: number, verification: Verification): string | undefined {
+function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finished">): string | undefined {
   const { checks, cutOff, loss, files } = verification;
   if (loss) return lines(`a check has no result: ${oneLine(loss.reason)}`, repairs(files));
   if (cutOff) return lines("the checks were cut off, and will run again", repairs(files));
   const passed = checks.every(hasPassed) && !isVoid(verification);
+  const passedAtStart = turn === 0 && passed && checks.length > 0;
   const results = checks.map((check) => {
     const detail = `${hasPassed(check) ? "" : `${howItEnded(check)}, `}${formatDuration(check.durationMs)}`;
     return `check ${hasPassed(check) ? "passed" : "failed"}${turn === 0 ? " before any work" : ""}: ${oneLine(check.command)} (${detail})`;
@@ -43,15 +35,12 @@ function checksFinished(turn: number, verification: Verification): string | unde
     ...results,
     repairs(files),
     isVoid(verification) && "the checks changed protected files, which voids their result",
-    turn === 0 &&
-      passed &&
-      checks.length > 0 &&
-      "the checks already pass, so they alone cannot show that the work is done",
+    passedAtStart && "the checks already pass, so they alone cannot show that the work is done",
     turn > 0 && !passed && "claim rejected",
   );
 }
 
-function judgeFinished({ verdict, failure, outcome }: Judgement): string {
+function judgeFinished({ judgement: { verdict, failure, outcome } }: GoalEventOf<"goal.judge-finished">): string {
   if (!verdict) return `the judge failed: ${oneLine(failure ?? outcome)}`;
   return verdict.approved ? "the judge agrees" : `claim rejected by the judge: ${oneLine(verdict.reason)}`;
 }
@@ -80,11 +69,11 @@ export function describeGoalEvent(event: GoalEvent): string | undefined {
       return `turn ${event.turn} started${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
     }
     case "goal.turn-finished":
-      return turnFinished(event.turn, event.result);
+      return turnFinished(event);
     case "goal.checks-finished":
-      return checksFinished(event.turn, event.verification);
+      return checksFinished(event);
     case "goal.judge-finished":
-      return judgeFinished(event.judgement);
+      return judgeFinished(event);
     case "goal.claim-returned":
       return event.reason === "nothing-changed"
         ? "claim sent back: no file changed, and the checks passed before any work"

@@ -1,12 +1,4 @@
-import {
-  combined,
-  type RunState,
-  type Runtime,
-  readChanges,
-  readSnapshots,
-  type StepChange,
-  UNDO_STEP,
-} from "@dogged/core";
+import { combined, type RunState, type Runtime, readChanges, readSnapshots, UNDO_STEP } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Change, TreePair } from "@dogged/workspace";
 import type { GoalState } from "../machine/state.js";
@@ -50,15 +42,14 @@ export async function goalChanges(runtime: Runtime, id: string, step?: string): 
   if (run.data.rules.readOnly || snapshots.rules.version === 1) return combined(snapshots, entries);
   const names = new Set(entries.map((entry) => entry.step));
   const changes = await readChanges(runtime.host, id);
-  const isChosen = (change: StepChange): boolean => names.has(change.step);
   const lastTurn = Math.max(0, ...entries.map((entry) => Number(/^turn-(\d+)$/.exec(entry.step)?.[1] ?? 0)));
-  const isBetweenTurns = (change: StepChange): boolean => {
-    const turn = Number(/^(?:checks|judge)-(\d+)$/.exec(change.step)?.[1] ?? 0);
-    return step === undefined && turn > 0 && turn < lastTurn;
+  const isBetweenTurns = (name: string): boolean => {
+    const turn = Number(/^(?:checks|judge)-(\d+)$/.exec(name)?.[1] ?? 0);
+    return name === UNDO_STEP || (turn > 0 && turn < lastTurn);
   };
   const [first] = entries;
   const chosen = changes.filter(
-    (change) => isChosen(change) || isBetweenTurns(change) || (step === undefined && change.step === UNDO_STEP),
+    (change) => names.has(change.step) || (step === undefined && isBetweenTurns(change.step)),
   );
   return (await combined(snapshots, chosen)) ?? (first && { before: first.before, after: first.before });
 }

@@ -5,9 +5,9 @@ import type { GoalHost } from "../machine/drive.js";
 import type { GoalEvent } from "../machine/events.js";
 import { promptParts } from "../machine/prompt.js";
 import type { GoalState } from "../machine/state.js";
-import { describeProtection } from "../protection/protection.js";
+import { describeProtection } from "../protection.js";
 import { type ChecksInput, checksStep } from "../steps/checks.js";
-import type { GoalContext } from "../steps/context.js";
+import type { GoalContext } from "../steps/goal-files.js";
 import { judgeStep } from "../steps/judge.js";
 import { receiptStep } from "../steps/receipt.js";
 import { turnStep } from "../steps/turn.js";
@@ -28,15 +28,8 @@ export function workDirectory(contract: Contract, artifacts: string): string {
 function contextOf(run: GoalRun): GoalContext {
   const { cwd, readOnly, protection, progressFile } = contractOf(run);
   const { tree, made, baseline } = run.state.data;
-  return {
-    cwd,
-    readOnly,
-    protection,
-    progressPath: pathWithin(cwd, progressFile),
-    base: baseline?.tree,
-    tree,
-    made: [...made],
-  };
+  const progressPath = pathWithin(cwd, progressFile);
+  return { cwd, readOnly, protection, progressPath, base: baseline?.tree, tree, made: [...made] };
 }
 
 export function checksInput(run: GoalRun): ChecksInput {

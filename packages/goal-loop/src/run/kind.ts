@@ -3,7 +3,7 @@ import { driveGoal } from "../machine/drive.js";
 import { type GoalEvent, goalEventSchema } from "../machine/events.js";
 import { type GoalState, initialGoal } from "../machine/state.js";
 import { transition } from "../machine/transition.js";
-import { describeProtection } from "../protection/protection.js";
+import { describeProtection } from "../protection.js";
 import { goalCommand } from "./commands.js";
 import { type Contract, contractSchema } from "./contract.js";
 import { describeGoalEvent } from "./describe.js";
@@ -24,13 +24,6 @@ function introduction({ profile, checks, readOnly, protection, defaultsApplied, 
   ];
 }
 
-async function openWorktree(run: GoalRun, options: NonNullable<Contract["worktree"]>): Promise<Outcome | undefined> {
-  const opened = await openRunWorktree(run, { step: "worktree", name: "goal" }, options);
-  if ("outcome" in opened) return opened.outcome;
-  run.record({ type: "goal.worktree-opened", ...opened.worktree });
-  return undefined;
-}
-
 export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   name: "goal",
   input: contractSchema,
@@ -48,11 +41,14 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   async drive(run: GoalRun): Promise<Outcome> {
     const { worktree } = run.input;
     if (!run.state.data.introduced) run.record({ type: "goal.introduced", lines: introduction(run.input) });
-    const trouble = worktree && !run.state.data.worktree ? await openWorktree(run, worktree) : undefined;
-    const outcome = trouble ?? (await driveGoal(durableHost(run)));
-    return worktree && outcome.status === "succeeded"
-      ? { ...outcome, hint: `${PROGRAM} apply ${run.state.id}` }
-      : outcome;
+    if (worktree && !run.state.data.worktree) {
+      const opened = await openRunWorktree(run, { step: "worktree", name: "goal" }, worktree);
+      if ("outcome" in opened) return opened.outcome;
+      run.record({ type: "goal.worktree-opened", ...opened.worktree });
+    }
+    const outcome = await driveGoal(durableHost(run));
+    if (!worktree || outcome.status !== "succeeded") return outcome;
+    return { ...outcome, hint: `${PROGRAM} apply ${run.state.id}` };
   },
   command: goalCommand,
   resume: resumeGoal,

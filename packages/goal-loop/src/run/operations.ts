@@ -6,14 +6,15 @@ import {
   freshStep,
   isFinal,
   type OperateOptions,
-  type Outcome,
   type Rewind,
+  type RunState,
   type Runtime,
   readSnapshots,
 } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
-import { type CheckResult, hasPassed, isVoid } from "../machine/events.js";
+import { hasPassed, isVoid, type JudgedCheck, judged } from "../machine/events.js";
+import type { GoalState } from "../machine/state.js";
 import { checksStep } from "../steps/checks.js";
 import { rewindStep } from "../steps/rewind.js";
 import { goalState, historyEntry } from "./history.js";
@@ -21,21 +22,23 @@ import { checksInput, contractOf, type GoalRun, workDirectory } from "./host.js"
 
 type Options = Pick<OperateOptions, "signal" | "watch">;
 
-function operate<Value>(
+/** Operates on a goal where its work lies. Once its worktree is removed, that is the workspace. */
+function operateOnWork<Value>(
   runtime: Runtime,
-  id: string,
-  options: OperateOptions,
-  work: (run: GoalRun, conclude: (outcome: Outcome) => void) => Promise<Value>,
+  { id, writes, data }: RunState<GoalState>,
+  options: Options,
+  work: (run: GoalRun) => Promise<Value>,
 ): Promise<Value> {
-  return runtime.operate(id, options, (run, conclude) => work(run as GoalRun, conclude));
+  return runtime.operate(id, { ...options, writes: writes || Boolean(data.worktree?.removed) }, async (run) => {
+    assertWorktreeKept(id, (run as GoalRun).state.data.worktree);
+    return work(run as GoalRun);
+  });
 }
 
 /** Puts the files back as they were after `step`; for an earlier rewind, as they were before it. */
 export async function rewindGoal(runtime: Runtime, id: string, step: string, options: Options = {}): Promise<Rewind> {
   const state = await goalState(runtime, id, "rewind");
-  const writes = state.writes || Boolean(state.data.worktree?.removed);
-  return operate(runtime, id, { ...options, writes }, async (run) => {
-    assertWorktreeKept(id, run.state.data.worktree);
+  return operateOnWork(runtime, state, options, async (run) => {
     const entry = historyEntry(run.state, step);
     const tree = entry.step.startsWith("rewind-") ? entry.before : entry.after;
     const directory = workDirectory(contractOf(run), run.artifacts);
@@ -52,7 +55,7 @@ export interface Reverification {
   readonly treeMatches: boolean;
   /** Since the receipt. */
   readonly changes: Change[];
-  readonly checks: (CheckResult & { readonly passed: boolean })[];
+  readonly checks: JudgedCheck[];
   /** Protected files that the checks changed; they were put back. */
   readonly voidedBy: string[];
 }
@@ -66,24 +69,15 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
       hint: `${PROGRAM} status ${id}`,
     });
   }
-  const writes = state.writes || Boolean(state.data.worktree?.removed);
-  return operate(runtime, id, { ...options, writes }, async (run) => {
-    assertWorktreeKept(id, run.state.data.worktree);
+  return operateOnWork(runtime, state, options, async (run) => {
     const { tree = "", receipt } = run.state.data;
     const verification = await run.step({ ...freshStep(run, "verify"), label: "checks" }, checksStep, checksInput(run));
     if (verification.loss) run.host.warn(`A check has no result: ${verification.loss.reason}`);
     const changes = await (await readSnapshots(run.host, id)).diff(tree, verification.files.before);
-    const checks = verification.checks.map((check) => ({ ...check, passed: hasPassed(check) }));
-    const passed = !verification.cutOff && !isVoid(verification) && checks.every((check) => check.passed);
+    const { checks, cutOff, files } = verification;
     const treeMatches = changes.length === 0;
-    return {
-      ok: treeMatches && passed,
-      receipt,
-      treeMatches,
-      changes,
-      checks,
-      voidedBy: verification.files.undone ?? [],
-    };
+    const ok = treeMatches && !cutOff && !isVoid(verification) && checks.every(hasPassed);
+    return { ok, receipt, treeMatches, changes, checks: checks.map(judged), voidedBy: files.undone ?? [] };
   });
 }
 
@@ -97,7 +91,8 @@ export async function applyGoal(
     hint: `${PROGRAM} diff ${id}`,
   });
   if (!(await goalState(runtime, id, "apply")).data.worktree) throw none;
-  return operate(runtime, id, { ...options, writes: true }, async (run) => {
+  return runtime.operate(id, { ...options, writes: true }, async (context) => {
+    const run = context as GoalRun;
     const { worktree } = run.state.data;
     if (!worktree) throw none;
     return applyWorktree(runtime, run, worktree, {
@@ -117,7 +112,8 @@ export async function forceGoal(
 ): Promise<void> {
   await goalState(runtime, id, "force");
   await runtime.command(id, { type: "pause" });
-  await operate(runtime, id, {}, async (run, conclude) => {
+  await runtime.operate(id, {}, async (context, conclude) => {
+    const run = context as GoalRun;
     if (isFinal(run.state.outcome?.status)) {
       throw new DoggedError("run-ended", `Goal ${id} is over already.`, { hint: `${PROGRAM} status ${id}` });
     }

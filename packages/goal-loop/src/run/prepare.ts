@@ -16,7 +16,7 @@ import {
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Amendment, GoalEvent } from "../machine/events.js";
 import { DEFAULT_GOAL_LIMITS, type GoalState } from "../machine/state.js";
-import { planProtection } from "../protection/plan.js";
+import { planProtection } from "../protection.js";
 import { type Contract, contractInForce, goalAmendmentsSchema, goalRequestSchema } from "./contract.js";
 
 const USAGE = `${PROGRAM} goal "make the tests pass" --check "npm test"`;
@@ -33,11 +33,8 @@ function checkDirectoryIn(root: string, asked: string | undefined): string {
   const inner = pathWithin(root, resolve(root, asked ?? "."));
   if (inner !== undefined && statSync(join(root, inner), { throwIfNoEntry: false })?.isDirectory()) return inner || ".";
   const why = inner === undefined ? "lies outside" : "is not a directory in";
-  return refuse(
-    "missing-directory",
-    `The check directory ${asked} ${why} ${root}.`,
-    "Give a folder of the project, relative to its root.",
-  );
+  const hint = "Give a folder of the project, relative to its root.";
+  return refuse("missing-directory", `The check directory ${asked} ${why} ${root}.`, hint);
 }
 
 export async function prepareGoal(given: unknown, run: NewRun, host: Host): Promise<Prepared<Contract>> {
@@ -46,11 +43,8 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
   const { defaults } = host;
   if (readOnly && (request.worktree || request.checkDir || request.progressFile)) {
     const flag = request.worktree ? "--worktree" : request.checkDir ? "--check-dir" : "--progress-file";
-    refuse(
-      "invalid-input",
-      `A read-only goal works in its artifact folder, so ${flag} does not apply.`,
-      `Leave out ${flag}.`,
-    );
+    const message = `A read-only goal works in its artifact folder, so ${flag} does not apply.`;
+    refuse("invalid-input", message, `Leave out ${flag}.`);
   }
   const checks = request.checks?.length ? request.checks : readOnly ? [] : [...(defaults.checks ?? [])];
   if (checks.length === 0 && !readOnly) {
@@ -129,21 +123,13 @@ export async function resumeGoal(
       allowed: [...old.allowed, ...protection.allowed],
     };
   }
-  if (asked.agent || asked.agentCmd) {
-    const { agent, fallbacks } = await host.profile({
-      agent: asked.agent,
-      agentCmd: asked.agentCmd,
-      model: asked.model,
-    });
-    amendment.profile = { ...contract.profile, agent, fallbacks };
-  } else if (asked.model) {
-    amendment.profile = { ...contract.profile, agent: { ...contract.profile.agent, model: asked.model } };
-  }
-  await assertUsable(
-    amendment.profile ?? contract.profile,
-    { limits: mergeLimits(contract.limits, request.limits) },
-    host,
-  );
+  const { agent, agentCmd, model } = asked;
+  const { profile, limits } = contract;
+  if (agent || agentCmd) {
+    const chosen = await host.profile({ agent, agentCmd, model });
+    amendment.profile = { ...profile, agent: chosen.agent, fallbacks: chosen.fallbacks };
+  } else if (model) amendment.profile = { ...profile, agent: { ...profile.agent, model } };
+  await assertUsable(amendment.profile ?? profile, { limits: mergeLimits(limits, request.limits) }, host);
   const events: GoalEvent[] = Object.keys(amendment).length > 0 ? [{ type: "goal.amended", amendment }] : [];
   return run.outcome || run.data.outcome ? [...events, { type: "goal.resumed" }] : events;
 }

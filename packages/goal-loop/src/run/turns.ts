@@ -1,5 +1,5 @@
-import { kindEventsOf, type Runtime, totalTokens } from "@dogged/core";
-import { type CheckResult, type GoalEvent, hasPassed } from "../machine/events.js";
+import { type KindEvent, kindEventsOf, type Runtime, totalTokens } from "@dogged/core";
+import { type GoalEvent, hasPassed, isVoid, type JudgedCheck, judged } from "../machine/events.js";
 import { describeGoalEvent } from "./describe.js";
 
 /** One turn of a goal. Turn 0 is the run of the checks before any work. */
@@ -15,10 +15,11 @@ export interface Turn {
   readonly account: string[];
   /** The end of the answer, and the latest checks. Only for the turn that was asked for. */
   answer?: string | undefined;
-  checks?: (CheckResult & { readonly passed: boolean })[] | undefined;
+  checks?: JudgedCheck[] | undefined;
 }
 
 type TurnEvent = Extract<GoalEvent, { turn: number }>;
+const isTurnEvent = (event: KindEvent): event is TurnEvent => event.type.startsWith("goal.") && "turn" in event;
 
 function outcomeAfter(event: TurnEvent, before: Turn["outcome"]): Turn["outcome"] {
   switch (event.type) {
@@ -30,10 +31,10 @@ function outcomeAfter(event: TurnEvent, before: Turn["outcome"]): Turn["outcome"
       return block !== undefined ? "blocked" : claim ? "claimed" : "ended";
     }
     case "goal.checks-finished": {
-      const { checks, cutOff, files } = event.verification;
+      const { checks, cutOff } = event.verification;
       if (cutOff) return before;
       if (event.turn === 0) return "ended";
-      return checks.every(hasPassed) && !files.undone?.length && !files.notUndone ? "claimed" : "rejected";
+      return checks.every(hasPassed) && !isVoid(event.verification) ? "claimed" : "rejected";
     }
     case "goal.judge-finished":
       return event.judgement.verdict?.approved === false ? "rejected" : before;
@@ -48,6 +49,7 @@ function outcomeAfter(event: TurnEvent, before: Turn["outcome"]): Turn["outcome"
 
 function apply(turn: Turn, event: TurnEvent, inFull: boolean): void {
   turn.outcome = outcomeAfter(event, turn.outcome);
+  turn.account.push(...(describeGoalEvent(event)?.split("\n") ?? []));
   if (event.type === "goal.turn-finished") {
     const { durationMs, usage, files, answer } = event.result;
     turn.timeMs += durationMs;
@@ -56,26 +58,20 @@ function apply(turn: Turn, event: TurnEvent, inFull: boolean): void {
     turn.changedFiles ||= files.changed;
     if (inFull) turn.answer = answer;
   } else if (event.type === "goal.checks-finished" && inFull) {
-    turn.checks = event.verification.checks.map((check) => ({ ...check, passed: hasPassed(check) }));
-  }
-}
-
-async function* goalEvents(runtime: Runtime, id: string): AsyncGenerator<GoalEvent> {
-  for await (const { event } of runtime.events(id)) {
-    yield* kindEventsOf(event).filter((own): own is GoalEvent => own.type.startsWith("goal."));
+    turn.checks = event.verification.checks.map(judged);
   }
 }
 
 /** `full` is the turn whose answer and checks to include. */
 export async function readTurns(runtime: Runtime, id: string, full: number | undefined): Promise<Turn[]> {
   const found = new Map<number, Turn>();
-  for await (const event of goalEvents(runtime, id)) {
-    if (!("turn" in event)) continue;
-    const blank: Turn = { turn: event.turn, outcome: "open", timeMs: 0, tokens: 0, changedFiles: false, account: [] };
-    const turn = found.get(event.turn) ?? blank;
-    found.set(event.turn, turn);
-    apply(turn, event, event.turn === full);
-    turn.account.push(...(describeGoalEvent(event)?.split("\n") ?? []));
+  for await (const entry of runtime.events(id)) {
+    for (const event of kindEventsOf(entry.event).filter(isTurnEvent)) {
+      const blank: Turn = { turn: event.turn, outcome: "open", timeMs: 0, tokens: 0, changedFiles: false, account: [] };
+      const turn = found.get(event.turn) ?? blank;
+      found.set(event.turn, turn);
+      apply(turn, event, event.turn === full);
+    }
   }
   return [...found.values()];
 }

@@ -1,5 +1,5 @@
 import { clipTail, type RunState } from "@dogged/core";
-import { type CheckResult, hasPassed } from "../machine/events.js";
+import { type CheckResult, type JudgedCheck, judged, withOutput } from "../machine/events.js";
 import { type ClaimRecord, checksOf, type GoalState } from "../machine/state.js";
 import type { Contract } from "./contract.js";
 
@@ -22,7 +22,7 @@ export type GoalView = Counters &
     readonly worktree: string | undefined;
     readonly checksPassedAtStart: boolean | undefined;
     readonly lastAnswer: string | undefined;
-    readonly lastClaim: (Omit<ClaimRecord, "checks"> & { checks: (CheckResult & { passed: boolean })[] }) | undefined;
+    readonly lastClaim: (Omit<ClaimRecord, "checks"> & { checks: JudgedCheck[] }) | undefined;
     readonly unreadMessages: number;
   };
 
@@ -35,6 +35,8 @@ export function countersOf(goal: GoalState): Counters {
 export const undoneIn = ({ data, undone }: Readonly<RunState<GoalState>>): string[] => [
   ...new Set([...data.undone, ...undone]),
 ];
+
+const shown = (check: CheckResult): JudgedCheck => judged(withOutput(check, (text) => clipTail(text, 1500)));
 
 export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
   const { data: goal, outcome } = run;
@@ -55,15 +57,7 @@ export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
     checksPassedAtStart: goal.baseline?.passed,
     lastAnswer: goal.answer || undefined,
     lastFailure: goal.lastFailure,
-    lastClaim: claim && {
-      ...claim,
-      checks: claim.checks.map((check) => ({
-        ...check,
-        passed: hasPassed(check),
-        stdout: clipTail(check.stdout, 1500),
-        stderr: clipTail(check.stderr, 1500),
-      })),
-    },
+    lastClaim: claim && { ...claim, checks: claim.checks.map(shown) },
     undone: undoneIn(run),
     unreadMessages: goal.inbox.length,
     deadLetters: goal.deadLetters,

@@ -10,13 +10,12 @@ import {
 import { z } from "zod";
 import { type CheckResult, hasPassed, isVoid, type Verification, verificationSchema } from "../machine/events.js";
 import { howItEnded } from "../machine/wording.js";
-import { goalContextSchema } from "./context.js";
-import { GoalFiles } from "./goal-files.js";
+import { goalContextSchema, goalFiles } from "./goal-files.js";
 
 const inputSchema = z.object({ site: goalContextSchema, checks: z.array(z.string()), directory: z.string() });
 export type ChecksInput = z.infer<typeof inputSchema>;
 
-function lackOf({ site: context, directory }: Omit<ChecksInput, "checks">, { host }: Attempt): Verification["lack"] {
+function lackOf({ site: context, directory }: ChecksInput, { host }: Attempt): Verification["lack"] {
   const { root } = host.project;
   if (context.base !== undefined || context.readOnly || host.executorAbilities.setsUpWorktrees || context.cwd === root)
     return undefined;
@@ -25,10 +24,11 @@ function lackOf({ site: context, directory }: Omit<ChecksInput, "checks">, { hos
   return { message: missing.length > 0 ? message : undefined, advice };
 }
 
-async function runChecks({ site: context, checks, directory }: ChecksInput, attempt: Attempt): Promise<Verification> {
-  const guard = new GoalFiles(attempt, context, { couldWrite: false });
-  const interrupted = await guard.hasBegun();
-  if (!interrupted) await guard.open();
+async function runChecks(input: ChecksInput, attempt: Attempt): Promise<Verification> {
+  const { site: context, checks, directory } = input;
+  const watch = goalFiles(attempt, context, { couldWrite: false });
+  const interrupted = (await watch.guard.start()) !== undefined;
+  if (!interrupted) await watch.open();
   const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
   const results: CheckResult[] = [];
   let endedAt = attempt.startedAt;
@@ -36,29 +36,21 @@ async function runChecks({ site: context, checks, directory }: ChecksInput, atte
   let loss: Verification["loss"];
   for (const [index, command] of checks.entries()) {
     const call = { command, cwd: directory, timeoutMs, purpose: "check" } as const;
-    const { outcome, exitCode, stdout, stderr, ...rest } = await attempt.command(`check-${index + 1}`, call, {
-      witness: guard.witness,
-    });
-    endedAt = Math.max(endedAt, rest.endedAt);
+    const result = await attempt.command(`check-${index + 1}`, call, { witness: watch.guard.witness });
+    const { outcome, exitCode, stdout, stderr } = result;
+    endedAt = Math.max(endedAt, result.endedAt);
     if (outcome === "cancelled" || outcome === "lost") {
       cutOff = outcome === "lost" ? "lost" : "aborted";
-      loss = rest.loss;
+      loss = result.loss;
       break;
     }
-    results.push({
-      command,
-      directory,
-      outcome,
-      exitCode,
-      stdout,
-      stderr,
-      durationMs: rest.endedAt - rest.startedAt,
-    });
+    const durationMs = result.endedAt - result.startedAt;
+    results.push({ command, directory, outcome, exitCode, stdout, stderr, durationMs });
   }
-  const files = await guard.close();
+  const files = await watch.close();
   // While no runner was there, the user may have changed files under the checks.
   if (interrupted && files.before !== files.after) cutOff ??= "aborted";
-  return { checks: results, cutOff, loss, lack: lackOf({ site: context, directory }, attempt), files, endedAt };
+  return { checks: results, cutOff, loss, lack: lackOf(input, attempt), files, endedAt };
 }
 
 function endingOf(verification: Verification): StepSummary {

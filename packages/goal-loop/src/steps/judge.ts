@@ -16,8 +16,7 @@ import { z } from "zod";
 import { checkResultSchema, claimSchema, type Judgement, judgementSchema } from "../machine/events.js";
 import { checkResults } from "../machine/prompt.js";
 import { AGENT_CALL, boundsOf, callInputSchema, callOf, summarizeCall } from "./agent-call.js";
-import { goalContextSchema } from "./context.js";
-import { GoalFiles } from "./goal-files.js";
+import { goalContextSchema, goalFiles } from "./goal-files.js";
 
 const inputSchema = callInputSchema.extend({
   site: goalContextSchema,
@@ -51,7 +50,7 @@ function reasonIn({ summary = "", findings }: Review): string {
 async function runJudge(input: JudgeInput, attempt: Attempt): Promise<Judgement> {
   const { site: context, from, to } = input;
   const { noTools } = attempt.host.registry.driver(input.agent.driver).capabilities;
-  const guard = new GoalFiles(attempt, context, { couldWrite: !noTools });
+  const watch = goalFiles(attempt, context, { couldWrite: !noTools });
   const prompt = await reviewPrompt(attempt, {
     subject: "code",
     brief: briefOf(input),
@@ -62,11 +61,11 @@ async function runJudge(input: JudgeInput, attempt: Attempt): Promise<Judgement>
   });
   const call = { ...boundsOf(input, attempt), prompt, cwd: context.cwd, access: "none" as const, outsideCap: true };
   const result = await attempt.agent(AGENT_CALL, call, {
-    beforeStart: guard.open,
-    witness: guard.witness,
+    beforeStart: watch.open,
+    witness: watch.guard.witness,
     skipIfHeld: input.hasFallback,
   });
-  const judged = callOf(result, await guard.close(), input, attempt);
+  const judged = callOf(result, await watch.close(), input, attempt);
   if (result.outcome !== "ok") return { ...judged, outcome: result.outcome };
   const text = attempt.host.redact(plainText(result.text));
   const review = findReview(text, "code");

@@ -40,20 +40,17 @@ async function issueReceipt({ checkedTree, made, ...facts }: ReceiptInput, attem
   const { tree, skipped } = await snapshots.take();
   if (tree !== facts.tree) return { current: false };
   const byChecks = await snapshots.diff(checkedTree, tree);
+  const whySkipped = (reason: string): string =>
+    reason === "oversized" && snapshots.rules.version > 1
+      ? "is watched but too large to store"
+      : `was skipped (${reason})`;
+  const ownTests = `The worth of the tests and manifests that the goal itself made: ${listPaths(made, 50)}.`;
   const notCovered = [
     "Whatever the objective asks and the checks do not test.",
     "Ignored files that no protected pattern names, such as installed dependencies.",
     "Anything outside the directory: programs, services and the environment.",
-    ...(made.length > 0
-      ? [`The worth of the tests and manifests that the goal itself made: ${listPaths(made, 50)}.`]
-      : []),
-    ...skipped
-      .slice(0, 50)
-      .map(({ path, reason }) =>
-        reason === "oversized" && snapshots.rules.version > 1
-          ? `${path}, which is watched but too large to store.`
-          : `${path}, which was skipped (${reason}).`,
-      ),
+    ...(made.length > 0 ? [ownTests] : []),
+    ...skipped.slice(0, 50).map(({ path, reason }) => `${path}, which ${whySkipped(reason)}.`),
     ...byChecks.slice(0, 50).map(({ path, kind }) => `${path}, which the checks themselves ${kind}.`),
   ];
   const issuedAt = new Date(attempt.host.clock.now()).toISOString();

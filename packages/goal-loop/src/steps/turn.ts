@@ -1,6 +1,7 @@
 import { constants } from "node:fs";
 import { open } from "node:fs/promises";
 import {
+  type AgentCall,
   type Attempt,
   clipTail,
   conversationSchema,
@@ -19,8 +20,7 @@ import { joinPrompt } from "../machine/prompt.js";
 import { acceptToolCalls, collectToolCalls } from "../tools/tool-calls.js";
 import { workerToolsServer } from "../worker-tools-server.js";
 import { AGENT_CALL, boundsOf, callInputSchema, callOf, summarizeCall } from "./agent-call.js";
-import { goalContextSchema } from "./context.js";
-import { GoalFiles } from "./goal-files.js";
+import { goalContextSchema, goalFiles } from "./goal-files.js";
 
 const inputSchema = callInputSchema.extend({
   site: goalContextSchema,
@@ -64,40 +64,33 @@ async function readProgress(path: string, attempt: Attempt): Promise<string> {
 async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt> {
   const { site: context, goal, enforcesReadOnly } = input;
   const clean = (text: string): string => attempt.host.redact(plainText(text));
-  const guard = new GoalFiles(attempt, context, { couldWrite: !enforcesReadOnly });
+  const watch = goalFiles(attempt, context, { couldWrite: !enforcesReadOnly });
   const progress = await readProgress(input.progressFile, attempt);
   const toolDirectory = goal && attempt.directory();
-  const result = await callWithDelegates(
-    attempt,
-    AGENT_CALL,
-    {
-      ...boundsOf(input, attempt),
-      prompt: joinPrompt(input.prompt, clean(progress)),
-      cwd: context.cwd,
-      access: enforcesReadOnly ? "read-only" : "write",
-      systemPrompt: input.systemPrompt,
-      maxTurns: input.maxTurns,
-      conversation: input.conversation,
-      extraDirectories: [attempt.artifacts],
-      mcpServers: toolDirectory ? { dogged: workerToolsServer(toolDirectory) } : undefined,
-    },
-    {
-      skipIfHeld: input.hasFallback,
-      witness: guard.witness,
-      async beforeStart(): Promise<void> {
-        if (toolDirectory)
-          acceptToolCalls(toolDirectory, { goal, artifacts: context.readOnly ? attempt.artifacts : undefined });
-        await guard.open();
-      },
-    },
-    toolDirectory,
-  );
+  const call: AgentCall = {
+    ...boundsOf(input, attempt),
+    prompt: joinPrompt(input.prompt, clean(progress)),
+    cwd: context.cwd,
+    access: enforcesReadOnly ? "read-only" : "write",
+    systemPrompt: input.systemPrompt,
+    maxTurns: input.maxTurns,
+    conversation: input.conversation,
+    extraDirectories: [attempt.artifacts],
+    mcpServers: toolDirectory ? { dogged: workerToolsServer(toolDirectory) } : undefined,
+  };
+  const beforeStart = async (): Promise<void> => {
+    const artifacts = context.readOnly ? attempt.artifacts : undefined;
+    if (toolDirectory) acceptToolCalls(toolDirectory, { goal, artifacts });
+    await watch.open();
+  };
+  const options = { skipIfHeld: input.hasFallback, witness: watch.guard.witness, beforeStart };
+  const result = await callWithDelegates(attempt, AGENT_CALL, call, options, toolDirectory);
   const { reports, ...called } = toolDirectory ? collectToolCalls(toolDirectory, clean) : { reports: [] };
   const answer = clipTail(clean(result.text), 8000);
   const written = signalIn(answer);
   // The answer has the last word; a tool call adds its summary and evidence.
   const signal = written.block !== undefined || (written.claim && !("claim" in called)) ? written : called;
-  const files = await guard.close();
+  const files = await watch.close();
   return {
     ...callOf(result, files, input, attempt),
     changed: await pathsBetween(attempt.snapshots(context.cwd), files.before, files.after),

@@ -51,7 +51,6 @@ export function collectToolCalls(directory: string, clean: (text: string) => str
     .map(({ summary, nextStep }) => ({ summary: clean(summary), nextStep: nextStep && clean(nextStep) }));
   const last = calls.findLast((call) => call.type !== "report");
   if (last?.type === "block") return { reports, block: clean(last.reason) };
-  return last
-    ? { reports, claim: { summary: clean(last.summary), evidence: last.evidence && clean(last.evidence) } }
-    : { reports };
+  if (!last) return { reports };
+  return { reports, claim: { summary: clean(last.summary), evidence: last.evidence && clean(last.evidence) } };
 }

@@ -4,10 +4,8 @@ import { messageOf } from "@dogged/errors";
 import { z } from "zod";
 import { acceptsToolCalls, leaveCall, readBrief } from "./tool-calls.js";
 
-export interface ToolReply {
-  readonly ok: boolean;
-  readonly text: string;
-}
+export const replySchema = z.object({ ok: z.boolean(), text: z.string() });
+export type ToolReply = z.infer<typeof replySchema>;
 
 export const TURN_OVER: ToolReply = {
   ok: false,
