@@ -35,13 +35,10 @@ async function prepare(request: unknown, { limits }: NewRun, host: Host): Promis
   // A script may call no agent at all, so only one that is named must be there.
   if (agent ?? agentCmd) await assertUsable(await host.profile({ agent, agentCmd, model }), { limits }, host);
   const { maxWorkers } = resolveMaxWorkers({ env: host.env, cores: availableParallelism() });
+  const { concurrency = Math.max(LEAST_DEFAULT_CONCURRENCY, maxWorkers) } = data;
   return {
     // Its imports are found from where it really is, as Node would find them.
-    input: {
-      ...data,
-      file: await realpath(file),
-      concurrency: data.concurrency ?? Math.max(LEAST_DEFAULT_CONCURRENCY, maxWorkers),
-    },
+    input: { ...data, file: await realpath(file), concurrency },
     title: basename(file),
     writes: true,
     limits: mergeLimits({ maxCalls: DEFAULT_MAX_CALLS }, limits),

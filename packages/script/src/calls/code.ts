@@ -4,7 +4,6 @@ import { z } from "zod";
 import { type Call, type Outcome, outcomeSchema, summaryOf } from "../replay/call.js";
 import { digest } from "../replay/keys.js";
 import type { Pass } from "../run/pass.js";
-import { firstLine } from "../run/view.js";
 import { asRecorded } from "../script/json.js";
 
 /** Runs in the runner itself. Its result is `null` if it was cut off, which is all that another process can say of it. */
@@ -48,7 +47,7 @@ export interface Code {
 }
 
 export function stepCall(pass: Pass, name: string, code: Code): Call<unknown> {
-  const label = firstLine(pass.run.host.redact(name), 60);
+  const label = pass.label(name);
   const work = async (attempt: Attempt): Promise<Outcome> => {
     const { signal } = attempt;
     const guard = new FileGuard(attempt, attempt.root, {});

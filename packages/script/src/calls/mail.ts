@@ -1,13 +1,13 @@
 import { type Attempt, clip } from "@dogged/core";
 import { z } from "zod";
-import type { Call, Outcome } from "../replay/call.js";
+import type { Call, Outcome, WorkContext } from "../replay/call.js";
 import type { Replayer } from "../replay/replayer.js";
 import { questionOf } from "../run/mailbox.js";
 import type { Pass } from "../run/pass.js";
 import { firstLine } from "../run/view.js";
 import type { Scope } from "../script/scope.js";
 import type { AgentResult, Reply } from "../types.js";
-import type { Agents } from "./agent.js";
+import type { AgentCalls } from "./agent.js";
 import { inProcess } from "./code.js";
 import { agentSchema, invalidCall } from "./options.js";
 
@@ -28,23 +28,21 @@ interface Message {
 export class Mail {
   private readonly pass: Pass;
   private readonly replayer: Replayer;
-  private readonly agents: Agents;
+  private readonly agentCall: AgentCalls;
   private readonly messages = new Map<string, Message>();
 
-  constructor(pass: Pass, replayer: Replayer, agents: Agents) {
+  constructor(pass: Pass, replayer: Replayer, agentCall: AgentCalls) {
     this.pass = pass;
     this.replayer = replayer;
-    this.agents = agents;
+    this.agentCall = agentCall;
   }
 
   /** `blame` points an error at the script's line. */
   send(to: string, text: string, scope: Scope, blame: (error: unknown) => unknown): string {
     const { run } = this.pass;
     const body = clip(run.host.redact(text), LONGEST_QUESTION);
-    const { call: id } = this.replayer.match(
-      { kind: "mail", label: firstLine(body, 60), fields: { to, body: text } },
-      scope,
-    );
+    const call = { kind: "mail", label: firstLine(body, 60), fields: { to, body: text } };
+    const { call: id } = this.replayer.match(call, scope);
     const message: Message = { id, to, body };
     this.messages.set(id, message);
     if (to === USER) {
@@ -53,7 +51,7 @@ export class Mail {
       return id;
     }
     const request = agentSchema.parse({ prompt: text, role: to === "agent" ? undefined : to });
-    message.answer = this.replayer.request(this.agents.call(request, { kind: "reply", reads: true }), scope);
+    message.answer = this.replayer.request(this.agentCall(request, { kind: "reply", reads: true }), scope);
     message.answer.then(
       () => {
         message.isSettled = true;
@@ -71,7 +69,7 @@ export class Mail {
       throw invalidCall("gatherReplies", `${JSON.stringify(id)} is not an id that ctx.mail returned.`);
     });
     const label = clip(`Replies to ${ids.join(", ")}`, 60);
-    const perform = async (step: string, beganAt: number): Promise<Outcome> => {
+    const perform = async ({ step, beganAt }: WorkContext): Promise<Outcome> => {
       this.setOpen(messages, true);
       if (timeout === undefined) return this.awaitAll(messages, true).then(() => this.answered(messages));
       const wait = async (attempt: Attempt): Promise<Outcome | null> => {
@@ -92,7 +90,7 @@ export class Mail {
       fields: { ids, timeout },
       effort: "wait",
       asksPerson: messages.some(({ to }) => to === USER),
-      prepare: async () => ({ writes: false, perform: ({ step, beganAt }) => perform(step, beganAt) }),
+      prepare: async () => ({ writes: false, perform }),
       read: ({ value }) => {
         const answered = new Set(z.array(z.string()).parse(value));
         return messages.filter(({ id }) => answered.has(id)).map((message) => this.replyTo(message));
@@ -121,9 +119,7 @@ export class Mail {
   }
 
   private answered(messages: readonly Message[]): Outcome {
-    return {
-      value: messages.filter((message) => this.isAnswered(message)).map(({ id }) => id),
-    };
+    return { value: messages.filter((message) => this.isAnswered(message)).map(({ id }) => id) };
   }
 
   /** A question whose time ran out must not take the answer that is meant for a later one. */

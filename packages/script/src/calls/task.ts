@@ -1,7 +1,11 @@
-import { stopFor, type TaskResult } from "@dogged/core";
-import type { Halt, Outcome } from "../replay/call.js";
+// The calls that are one of the core's tasks, and what they share with an agent's call.
+import { runChildTask, runCommandTask, stopFor, type TaskResult, warnOfUnmatchedProtect } from "@dogged/core";
+import type { z } from "zod";
+import type { Call, Halt, Outcome, Work, WorkContext } from "../replay/call.js";
+import type { ScriptInput } from "../run/events.js";
 import type { Pass } from "../run/pass.js";
-import type { CallFacts } from "../types.js";
+import type { CallFacts, GoalResult, RunResult } from "../types.js";
+import type { goalSchema, runSchema } from "./options.js";
 
 export function factsOf({ text, usage, durationMs, files, changes, undone }: TaskResult): CallFacts {
   return {
@@ -20,4 +24,45 @@ export function outcomeOfTask(pass: Pass, result: TaskResult, facts: object): Ou
   const paths = changes.map(({ path }) => path);
   const error = failure?.message;
   return { value: { ok, ...facts, error }, error, wrote: after ? { paths, tree: after } : undefined };
+}
+
+type Who = Pick<ScriptInput, "agent" | "agentCmd" | "model">;
+
+/** A call that names an agent leaves the run's agent and model behind. */
+export function whoFor(input: ScriptInput, { agent, model }: Who): Who {
+  const isOther = agent !== undefined && agent !== input.agent;
+  return isOther ? { agent, model } : { agent: input.agent, agentCmd: input.agentCmd, model: model ?? input.model };
+}
+
+export function commandCall(pass: Pass, command: string, given: z.output<typeof runSchema>): Call<RunResult> {
+  const { description, ...options } = given;
+  const { env, timeout: timeoutMs, worktree: isolate } = options;
+  const label = pass.label(description ?? command);
+  const perform = async ({ step }: WorkContext): Promise<Outcome | Halt> => {
+    const result = await runCommandTask(pass.run, { step, label, command, env, timeoutMs, isolate, snapshot: true });
+    const { exitCode = null, stdout = "", stderr = "", truncated = false } = result.command ?? {};
+    return outcomeOfTask(pass, result, { ...factsOf(result), exitCode, stdout, stderr, truncated });
+  };
+  const prepare = async (): Promise<Work> => ({ writes: true, perform });
+  return { kind: "run", label, fields: { command, ...options }, effort: "process", readsWorkspace: true, prepare };
+}
+
+export function goalCall(pass: Pass, { description, ...fields }: z.output<typeof goalSchema>): Call<GoalResult> {
+  const { run } = pass;
+  const { limits, worktree: isolate, ...goal } = fields;
+  const label = pass.label(description ?? goal.objective);
+  const request = { ...goal, ...whoFor(run.input, goal) };
+  const perform = async ({ step }: WorkContext): Promise<Outcome | Halt> => {
+    // The script decides what becomes of a goal that is blocked.
+    const result = await runChildTask(run, { step, label, isolate, kind: "goal", request, limits, unattended: true });
+    const { id: runId, status = "failed", reason = result.failure?.category, view } = result.child ?? {};
+    const changedFiles = result.changes.map(({ path }) => path);
+    const facts = { runId, status, reason, turns: view?.turns ?? 0, usage: result.usage, changedFiles };
+    return outcomeOfTask(pass, result, facts);
+  };
+  const prepare = async (): Promise<Work> => {
+    warnOfUnmatchedProtect(run, goal.protect);
+    return { writes: !goal.readOnly, perform };
+  };
+  return { kind: "goal", label, fields, effort: "process", readsWorkspace: true, prepare };
 }

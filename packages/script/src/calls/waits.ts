@@ -1,24 +1,15 @@
 import { type Approval, approvalOf, awaitApproval, formatDuration } from "@dogged/core";
-import type { Call, Outcome, WorkContext } from "../replay/call.js";
+import type { Call, Outcome, Work, WorkContext } from "../replay/call.js";
 import type { Pass } from "../run/pass.js";
-import { firstLine } from "../run/view.js";
 import type { ApprovalResult } from "../types.js";
 import { inProcess } from "./code.js";
 
 export function sleepCall(pass: Pass, duration: number): Call<void> {
   const label = `Sleep for ${formatDuration(duration)}`;
-  return {
-    kind: "sleep",
-    label,
-    fields: { duration },
-    effort: "wait",
-    prepare: async () => ({
-      writes: false,
-      perform: ({ step, beganAt }) =>
-        inProcess(pass, step, label, async (attempt) => ((await attempt.sleepUntil(beganAt + duration)) ? {} : null)),
-    }),
-    read: () => undefined,
-  };
+  const perform = ({ step, beganAt }: WorkContext): Promise<Outcome> =>
+    inProcess(pass, step, label, async (attempt) => ((await attempt.sleepUntil(beganAt + duration)) ? {} : null));
+  const prepare = async (): Promise<Work> => ({ writes: false, perform });
+  return { kind: "sleep", label, fields: { duration }, effort: "wait", prepare };
 }
 
 export function approvalCall(pass: Pass, message: string): Call<ApprovalResult> {
@@ -37,12 +28,11 @@ export function approvalCall(pass: Pass, message: string): Call<ApprovalResult> 
   };
   return {
     kind: "approval",
-    label: firstLine(run.host.redact(message), 60),
+    label: pass.label(message),
     fields: { message },
     effort: "wait",
     asksPerson: true,
     readsWorkspace: true,
     prepare: async () => ({ writes: false, perform }),
-    read: ({ value }) => value as ApprovalResult,
   };
 }

@@ -1,5 +1,6 @@
 import type { Outcome as RunOutcome, StepSummary, StepType } from "@dogged/core";
 import { z } from "zod";
+import { type Execution, outcomeStepOf, type ScriptRun } from "../run/state.js";
 
 export const outcomeSchema = z.object({
   value: z.unknown().optional(),
@@ -24,13 +25,15 @@ export const outcomeStep: StepType<Outcome, Outcome> = {
   summarize: summaryOf,
 };
 
+export const recordedOutcome = (run: ScriptRun, call: string, execution: Execution): Promise<Outcome> =>
+  run.step({ step: outcomeStepOf(call, execution), attempt: 1 }, outcomeStep, {});
+
 /** The call cannot go on for now, so the run stops. A resume takes it up where it is. */
 export interface Halt {
   readonly halt: RunOutcome;
 }
 
 export interface WorkContext {
-  readonly call: string;
   /** The id for the work's step. Any further step adds `~` and a name. */
   readonly step: string;
   readonly beganAt: number;
@@ -62,6 +65,6 @@ export interface Call<Value> {
   readonly definition?: { readonly what: string; hash(): Promise<string> };
   /** Called only if it is not served from the journal. A rejection is the script's mistake, and is thrown there. */
   prepare(): Promise<Work>;
-  /** What the script gets. It may throw. */
-  read(outcome: Outcome): Value | Promise<Value>;
+  /** What the script gets, by default the outcome's value. It may throw. */
+  read?(outcome: Outcome): Value | Promise<Value>;
 }

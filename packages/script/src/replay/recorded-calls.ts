@@ -2,30 +2,22 @@ import type { CallRecord } from "../run/state.js";
 
 type Place = Pick<CallRecord, "kind" | "key" | "branch" | "after">;
 
-/** Records in the order they were made, grouped by a name. */
-class Index {
-  private readonly groups = new Map<string, { readonly records: CallRecord[]; next: number }>();
-  private readonly nameOf: (place: Place) => string;
+/** The first record in the group of `place` that is not gone. One that `isGone` once is never looked at again. */
+type Index = (place: Place, isGone: (record: CallRecord) => boolean) => CallRecord | undefined;
 
-  constructor(records: readonly CallRecord[], nameOf: (place: Place) => string) {
-    this.nameOf = nameOf;
-    for (const record of records) {
-      const name = nameOf(record);
-      const group = this.groups.get(name) ?? { records: [], next: 0 };
-      group.records.push(record);
-      this.groups.set(name, group);
-    }
+function indexBy(records: readonly CallRecord[], nameOf: (place: Place) => string): Index {
+  // Each group has its earliest record last.
+  const groups = new Map<string, CallRecord[]>();
+  for (const record of records.toReversed()) {
+    const name = nameOf(record);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name)?.push(record);
   }
-
-  /** A record that `isGone` once is never looked at again. */
-  first(place: Place, isGone: (record: CallRecord) => boolean): CallRecord | undefined {
-    const group = this.groups.get(this.nameOf(place));
-    if (!group) return undefined;
-    for (let record = group.records[group.next]; record; record = group.records[++group.next]) {
-      if (!isGone(record)) return record;
-    }
-    return undefined;
-  }
+  return (place, isGone) => {
+    const group = groups.get(nameOf(place)) ?? [];
+    for (let record = group.at(-1); record && isGone(record); record = group.at(-1)) group.pop();
+    return group.at(-1);
+  };
 }
 
 /** Matches the calls that a script makes with those that it made before. Each record serves one call. */
@@ -40,20 +32,20 @@ export class RecordedCalls {
   constructor(records: readonly CallRecord[]) {
     const begun = records.filter((record) => record.execution);
     this.byKey = [
-      new Index(records, ({ key, branch, after }) => `${key} ${branch} ${after}`),
-      new Index(records, ({ key, branch }) => `${key} ${branch}`),
-      new Index(records, ({ key }) => key),
+      indexBy(records, ({ key, branch, after }) => `${key} ${branch} ${after}`),
+      indexBy(records, ({ key, branch }) => `${key} ${branch}`),
+      indexBy(records, ({ key }) => key),
     ];
-    this.byPlace = new Index(begun, ({ kind, branch, after }) => `${kind} ${branch} ${after}`);
-    this.byBranch = new Index(begun, ({ kind, branch }) => `${kind} ${branch}`);
-    this.byKind = new Index(begun, () => "");
+    this.byPlace = indexBy(begun, ({ kind, branch, after }) => `${kind} ${branch} ${after}`);
+    this.byBranch = indexBy(begun, ({ kind, branch }) => `${kind} ${branch}`);
+    this.byKind = indexBy(begun, () => "");
     for (const { kind } of records) this.count(kind);
   }
 
   /** Of identical calls, the one that was made at this point of this branch is preferred, and then the earliest. */
   match(place: Place): CallRecord | undefined {
     for (const index of this.byKey) {
-      const record = index.first(place, ({ call }) => this.matched.has(call));
+      const record = index(place, ({ call }) => this.matched.has(call));
       if (!record) continue;
       this.matched.add(record.call);
       return record;
@@ -74,12 +66,12 @@ export class RecordedCalls {
 
   /** The unused record that a new call most likely stands in for. `loosely`: also from another point of its branch. */
   counterpart(place: Place, loosely: boolean): CallRecord | undefined {
-    return this.byPlace.first(place, this.isUsed) ?? (loosely ? this.byBranch.first(place, this.isUsed) : undefined);
+    return this.byPlace(place, this.isUsed) ?? (loosely ? this.byBranch(place, this.isUsed) : undefined);
   }
 
   /** Whether the script once got further than it has now. */
   hasUnused(place: Place): boolean {
-    return this.byKind.first(place, this.isUsed) !== undefined;
+    return this.byKind(place, this.isUsed) !== undefined;
   }
 
   private readonly isUsed = ({ call, replacedBy }: CallRecord): boolean =>

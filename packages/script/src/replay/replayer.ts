@@ -2,7 +2,7 @@ import { clip, type OpenStep } from "@dogged/core";
 import type { Pass } from "../run/pass.js";
 import { type CallRecord, callOfStep, type Execution, isOutcomeStep, outcomeStepOf, stepOf } from "../run/state.js";
 import type { Scope } from "../script/scope.js";
-import { type Call, type Outcome, outcomeStep, type Work } from "./call.js";
+import { type Call, type Outcome, outcomeStep, recordedOutcome, type Work } from "./call.js";
 import { CallLimiter } from "./call-limiter.js";
 import { hashInputs } from "./inputs.js";
 import { identify } from "./keys.js";
@@ -78,24 +78,17 @@ export class Replayer {
 
   private async replay(pending: Pending, execution: Execution): Promise<void> {
     const { run } = this.pass;
-    const outcome = await run.step(
-      { step: outcomeStepOf(pending.record.call, execution), attempt: 1 },
-      outcomeStep,
-      {},
-    );
+    const outcome = await recordedOutcome(run, pending.record.call, execution);
     const miss = await whyStale(run, pending.call, execution, outcome, pending.past);
     if (!miss) return this.deliver(pending, execution, outcome);
     this.noteMiss(pending, miss);
     this.goLive(pending, miss);
   }
 
-  private async deliver(
-    { call, record, scope, resolve, reject }: Pending,
-    execution: Execution,
-    outcome: Outcome,
-  ): Promise<void> {
+  private async deliver(pending: Pending, execution: Execution, outcome: Outcome): Promise<void> {
+    const { call, record, scope, resolve, reject } = pending;
     const { signal } = this.pass;
-    const [value] = await Promise.allSettled([(async () => call.read(outcome))()]);
+    const [value] = await Promise.allSettled([(async () => (call.read ? call.read(outcome) : outcome.value))()]);
     if (signal.aborted) return;
     const { epoch, writes, tokens = 0, overcome } = execution;
     scope.branch.last = record.call;
@@ -118,13 +111,8 @@ export class Replayer {
   }
 
   private noteMiss({ call, record }: Pending, miss: Miss): void {
-    this.pass.run.record({
-      type: "script.missed",
-      call: record.call,
-      label: call.label,
-      ...miss,
-      diverges: !this.hasMissed || undefined,
-    });
+    const diverges = !this.hasMissed || undefined;
+    this.pass.run.record({ type: "script.missed", call: record.call, label: call.label, ...miss, diverges });
     if (!this.hasMissed) this.orphansEnded = undefined;
     this.hasMissed = true;
     this.pass.outcomes.relax();
@@ -184,7 +172,7 @@ export class Replayer {
     const { execution } = record;
     if (!execution) return;
     const ref = { step: outcomeStepOf(record.call, execution), attempt: 1, label: call.label };
-    const context = { call: record.call, step: stepOf(record.call, execution), beganAt: execution.beganAt };
+    const context = { step: stepOf(record.call, execution), beganAt: execution.beganAt };
     const perform = (): ReturnType<Work["perform"]> => work.perform(context);
     const result = await (work.writes ? pending.past.writers.watching(record.call, perform) : perform());
     if ("halt" in result) return this.pass.stop(result.halt, "started");

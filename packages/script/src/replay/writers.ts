@@ -1,6 +1,6 @@
 import { pathsBetween, pathWithin, readSnapshots } from "@dogged/core";
-import { callOfStep, isOutcomeStep, outcomeStepOf, type ScriptRun } from "../run/state.js";
-import { outcomeStep } from "./call.js";
+import { callOfStep, isOutcomeStep, type ScriptRun } from "../run/state.js";
+import { recordedOutcome } from "./call.js";
 import { hashInputs } from "./inputs.js";
 
 type Snapshots = Awaited<ReturnType<typeof readSnapshots>>;
@@ -22,7 +22,7 @@ export async function writtenByCalls(run: ScriptRun): Promise<{ call: string; tr
     .sort((a, b) => (a.execution.order ?? 0) - (b.execution.order ?? 0));
   const written: { call: string; tree: string; paths: string[] }[] = [];
   for (const { call, execution } of finished) {
-    const { wrote } = await run.step({ step: outcomeStepOf(call, execution), attempt: 1 }, outcomeStep, {});
+    const { wrote } = await recordedOutcome(run, call, execution);
     if (wrote) written.push({ call, ...wrote });
   }
   return written;

@@ -1,19 +1,17 @@
 import { format } from "node:util";
 import { DoggedError, isDoggedError } from "@dogged/errors";
 import { z } from "zod";
-import { Agents } from "../calls/agent.js";
+import { agentCalls } from "../calls/agent.js";
 import { stepCall } from "../calls/code.js";
-import { commandCall } from "../calls/command.js";
 import { fanOut, pipeline, retry, withFeedback } from "../calls/flow.js";
-import { goalCall } from "../calls/goal.js";
 import { Mail } from "../calls/mail.js";
 import * as schemas from "../calls/options.js";
 import { PLAN_NAMES, renderPlan } from "../calls/plans.js";
 import { reviewCall } from "../calls/review.js";
+import { commandCall, goalCall } from "../calls/task.js";
 import { approvalCall, sleepCall } from "../calls/waits.js";
 import type { Call } from "../replay/call.js";
 import type { Replayer } from "../replay/replayer.js";
-import { asRecorded } from "../script/json.js";
 import { currentScope, inScope, type Scope, signalInScope } from "../script/scope.js";
 import type { Context, Reply } from "../types.js";
 import type { ScriptNotes } from "./notes.js";
@@ -28,7 +26,6 @@ export interface ContextParts {
   /** For code that has lost its scope, such as a callback of a library with a queue of its own. */
   readonly root: Scope;
   saveVars(): void;
-  setResult(result: unknown): void;
   /** An error of the script, with its file and line. */
   explain(error: unknown): string;
 }
@@ -48,8 +45,8 @@ const asOptions = (given: unknown): unknown => (typeof given === "string" ? { pr
 export function createContext(parts: ContextParts): Context {
   const { pass, replayer, notes, root } = parts;
   const { run } = pass;
-  const agents = new Agents(pass, replayer.limiter);
-  const mail = new Mail(pass, replayer, agents);
+  const agentCall = agentCalls(pass, replayer.limiter);
+  const mail = new Mail(pass, replayer, agentCall);
   const total = run.state.limits.maxTokens ?? Infinity;
 
   /** Leaves the script's scope for the length of `work`, which is the host's code. */
@@ -77,7 +74,7 @@ export function createContext(parts: ContextParts): Context {
   const agent = (options: unknown): Promise<never> =>
     request("agent", (scope) => {
       const given = argument("agent", schemas.agentSchema, asOptions(options));
-      return agents.call({ ...given, prompt: withFeedback(given.prompt, scope) }, { kind: "agent" });
+      return agentCall({ ...given, prompt: withFeedback(given.prompt, scope) }, { kind: "agent" });
     }) as Promise<never>;
 
   // The signatures that scripts see are in `Context`. Here every argument is unknown until it is checked.
@@ -86,7 +83,7 @@ export function createContext(parts: ContextParts): Context {
     review: (options: unknown) =>
       request("review", (scope) => {
         const given = argument("review", schemas.reviewOptionsSchema, asOptions(options));
-        return reviewCall(agents, { ...given, prompt: withFeedback(given.prompt, scope) });
+        return reviewCall(agentCall, { ...given, prompt: withFeedback(given.prompt, scope) });
       }),
     run: (command: unknown, options: unknown = {}) =>
       request("run", () =>
@@ -155,7 +152,7 @@ export function createContext(parts: ContextParts): Context {
       ),
     phase: (name: unknown) => enter("phase", () => notes.phase(argument("phase", textSchema, name))),
     log: (...words: unknown[]) => enter("log", () => notes.log(format(...words))),
-    setResult: (result: unknown) => enter("setResult", () => parts.setResult(asRecorded("The result", result))),
+    setResult: (result: unknown) => enter("setResult", () => notes.setResult(result)),
   };
   return Object.freeze({
     ...(methods as Pick<Context, keyof typeof methods>),

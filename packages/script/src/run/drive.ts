@@ -1,12 +1,10 @@
 import { basename } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { budgetStop, clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@dogged/core";
 import { hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { reportDrift } from "../replay/drift.js";
 import { Replayer } from "../replay/replayer.js";
 import { Writers } from "../replay/writers.js";
 import { containScripts } from "../script/contain.js";
-import { asRecorded } from "../script/json.js";
 import { loadScript, locate, type Sources } from "../script/load.js";
 import { inScope, type Scope } from "../script/scope.js";
 import { recordVersion } from "../script/versions.js";
@@ -103,11 +101,6 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
       else pass.fail(error);
     }
   };
-  let hasResult = false;
-  const setResult = (result: unknown): void => {
-    hasResult = true;
-    if (!isDeepStrictEqual(result, run.state.data.result)) pass.run.record({ type: "script.result", result });
-  };
   pass.signal.addEventListener("abort", () => inScope(undefined, saveVars), { once: true });
   const replayer = new Replayer(pass, writers, saveVars);
   const ctx = createContext({
@@ -116,14 +109,13 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
     notes,
     root,
     saveVars,
-    setResult,
     explain: (error) => explain(run, sources, error),
   });
   let unfinished = 0;
   const succeed = (result: unknown): void => {
     if (pass.signal.aborted) return;
     // A result from an earlier version of the script must not pass for this one's.
-    if (result !== undefined || !hasResult) setResult(asRecorded("The result", result));
+    if (result !== undefined || !notes.hasResult) notes.setResult(result);
     saveVars();
     unfinished = pass.unfinished;
     if (!pass.signal.aborted) pass.stop({ status: "succeeded" }, "none");
@@ -139,9 +131,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
   const waitsForPerson = outcome.status === "awaiting-approval" || outcome.reason === "awaiting-reply";
   if (waitsForPerson) withdraw(run, (id) => pass.asked.has(id));
   if (outcome.status === "succeeded") withdraw(run, () => false);
-  const said = [
-    outcome.message ?? [],
-    remarks(run, outcome.status === "succeeded" ? unfinished : 0).join(" ") || [],
-  ].flat();
+  const remarked = remarks(run, outcome.status === "succeeded" ? unfinished : 0).join(" ");
+  const said = [outcome.message ?? [], remarked || []].flat();
   return said.length > 0 ? { ...outcome, message: said.join("\n") } : outcome;
 }

@@ -1,4 +1,4 @@
-import { approvalEventSchema } from "@dogged/core";
+import { agentShape, approvalEventSchema } from "@dogged/core";
 import { z } from "zod";
 
 const hashes = z.record(z.string(), z.string());
@@ -7,9 +7,7 @@ export const requestSchema = z.strictObject({
   file: z.string(),
   args: z.record(z.string(), z.string()).default({}),
   concurrency: z.number().int().positive().optional(),
-  agent: z.string().min(1).optional(),
-  agentCmd: z.string().trim().min(1).optional(),
-  model: z.string().min(1).optional(),
+  ...agentShape,
 });
 /** What the run kind "script" is started with. */
 export type ScriptRequest = z.input<typeof requestSchema>;

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { clip } from "@dogged/core";
 import { digest } from "../replay/keys.js";
-import { toJson } from "../script/json.js";
+import { asRecorded, toJson } from "../script/json.js";
 import type { ScriptRun } from "./state.js";
 
 const LONGEST_LINE = 10_000;
@@ -13,9 +14,10 @@ function increment(counts: Map<string, number>, key: string): number {
   return count;
 }
 
-/** What a script notes down: phases, log lines and `vars`. The nth time it says something is recorded once. */
+/** What a script notes down: phases, log lines, `vars` and its result. The nth time it says something is recorded once. */
 export class ScriptNotes {
   readonly vars: Record<string, unknown>;
+  hasResult = false;
   private readonly run: ScriptRun;
   private readonly lines = new Map<string, number>();
   private readonly entered = new Map<string, number>();
@@ -44,6 +46,12 @@ export class ScriptNotes {
     const hash = digest(text);
     const isNew = increment(this.lines, hash) > (this.run.state.data.logged[hash] ?? 0);
     if (isNew) this.run.record({ type: "script.log", text });
+  }
+
+  setResult(given: unknown): void {
+    const result = asRecorded("The result", given);
+    this.hasResult = true;
+    if (!isDeepStrictEqual(result, this.run.state.data.result)) this.run.record({ type: "script.result", result });
   }
 
   /** Throws if they are not JSON, or too large. */

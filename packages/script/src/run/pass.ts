@@ -65,6 +65,11 @@ export class Pass {
     return this.working;
   }
 
+  /** What people see of a call that `text` describes. */
+  label(text: string): string {
+    return firstLine(this.run.host.redact(text), 60);
+  }
+
   /** The first ending stands. A later one can only shorten the wait for calls. */
   stop(outcome: Outcome, toFinish: CallsToFinish): void {
     this.end({ outcome }, toFinish);
@@ -120,10 +125,8 @@ export class Pass {
     const question = openQuestions(mailbox).find((open) => this.asked.has(open.id));
     if (approval) {
       const hint = `${PROGRAM} approve ${id} ${approval.node}`;
-      this.stop(
-        { status: "awaiting-approval", reason: "approval", message: firstLine(approval.message, 500), hint },
-        "none",
-      );
+      const message = firstLine(approval.message, 500);
+      this.stop({ status: "awaiting-approval", reason: "approval", message, hint }, "none");
     } else if (question) {
       const hint = `${PROGRAM} send ${id} "${question.id}: TEXT"`;
       this.stop({ status: "blocked", reason: "awaiting-reply", message: firstLine(question.body, 500), hint }, "none");

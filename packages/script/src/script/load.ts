@@ -5,7 +5,6 @@ import type { Jiti, TransformOptions, TransformResult } from "jiti";
 import type { Script } from "../types.js";
 
 const LARGEST_SCRIPT = 4 * 1024 * 1024;
-const HINT = "A script looks like this: export default async function (ctx) { … }";
 
 /** The text of the script and of the local modules that it imports, by path. */
 export type Sources = Map<string, string>;
@@ -43,9 +42,8 @@ async function createLoader(file: string, sources: Sources): Promise<Jiti> {
 const readSource = (file: string): Promise<string> => readTextFile(file, { maxBytes: LARGEST_SCRIPT });
 
 function noDefaultExport(file: string): DoggedError {
-  return new DoggedError("invalid-script", `${basename(file)} does not export a function as its default.`, {
-    hint: HINT,
-  });
+  const hint = "A script looks like this: export default async function (ctx) { … }";
+  return new DoggedError("invalid-script", `${basename(file)} does not export a function as its default.`, { hint });
 }
 
 /** Throws unless the file parses and has a default export. None of it is run. */
