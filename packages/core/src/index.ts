@@ -24,7 +24,9 @@ export {
   freshStep,
 } from "./actions/apply.js";
 export { type Rewind, rewindRun } from "./actions/rewind.js";
-export * from "./agent/recovery.js";
+export { describeFailure } from "./agent/describe-failure.js";
+export type { RetryDecision as Recovery, RetrySituation as RecoverySituation } from "./agent/retry-policy.js";
+export { agentAt, decideRetry, decideRetry as recoveryFor, mayHaveRefused, wasCutShort } from "./agent/retry-policy.js";
 export { assertUsable } from "./agent/usable.js";
 export * from "./commands/index.js";
 export type { Approval } from "./contracts/approval.js";
@@ -43,7 +45,6 @@ export {
   type RunEventOf,
   type RunWorktree,
 } from "./contracts/events.js";
-export type { ExecutorKind } from "./contracts/executor.js";
 export * from "./contracts/executor.js";
 export type { Defaults, Host } from "./contracts/host.js";
 export type * from "./contracts/launch-wrapper.js";
@@ -63,22 +64,16 @@ export * from "./executor/index.js";
 export * from "./guard/index.js";
 export * from "./history/index.js";
 export * from "./operations/index.js";
+export { isActive } from "./run/overview.js";
 export { loadRun, readSnapshots } from "./run/read.js";
 export { isFinal } from "./run/state.js";
-export { isActive } from "./run/view.js";
 export { hostFor } from "./runtime/abilities.js";
 export type { DeliveryOptions } from "./runtime/deliver.js";
 export type { RuntimeOptions } from "./runtime/host.js";
-export { assertIdle } from "./runtime/idle.js";
-export type { EventOptions, RunList } from "./runtime/inspect.js";
-export {
-  createRuntime,
-  type OperateOptions,
-  type RunHandle,
-  type Runtime,
-  type StartRequest,
-} from "./runtime/runtime.js";
-export { hadWriter } from "./runtime/writers.js";
+export { hadWriter, type RunList } from "./runtime/inspect.js";
+export type * from "./runtime/runtime.js";
+export { createRuntime } from "./runtime/runtime.js";
+export { assertIdle } from "./runtime/workspace-lease.js";
 export type { RunUpdate, Watcher } from "./step/services.js";
 export { timerStep } from "./step/timer.js";
 export { assertNotImported } from "./store/imported.js";
@@ -89,5 +84,8 @@ export { findProject, pathWithin } from "./store/project.js";
 export { childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
 export { newestFirst, type RunHeadline, savedHeadlines, savedView, savedViews } from "./store/saved-view.js";
 export * from "./task/index.js";
-export * from "./upkeep/index.js";
+export { RunImport, wholeEvents } from "./upkeep/copy.js";
+export { examineRuns, type RunHealth } from "./upkeep/examine.js";
+export { examineSnapshots, pruneSnapshots } from "./upkeep/snapshots.js";
+export { type KeptWorktree, listWorktrees, removeSpentWorktree } from "./upkeep/worktrees.js";
 export * from "./worktree/index.js";

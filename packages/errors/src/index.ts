@@ -44,6 +44,13 @@ export function hasCode(error: unknown, ...codes: readonly string[]): boolean {
   return typeof error === "object" && error !== null && "code" in error && codes.some((code) => code === error.code);
 }
 
+/** For a `catch`: gives `undefined` for an error with one of `codes`, and throws any other. */
+export function ignoring(...codes: readonly string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
+}
+
 /** The message of anything thrown. */
 export function messageOf(error: unknown): string {
   if (typeof error !== "object" || error === null) return String(error);

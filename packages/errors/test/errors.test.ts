@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { DoggedError, hasCode, isDoggedError, messageOf } from "../src/index.js";
+import { DoggedError, hasCode, ignoring, isDoggedError, messageOf } from "../src/index.js";
 
 const cause = new Error("disk full");
 const error = new DoggedError("not-saved", "The file was not saved.", { hint: "Free some space.", cause });
@@ -51,4 +51,9 @@ test.each([
   [{ code: -32601, message: "Method not found" }, "Method not found"],
 ])("messageOf reads anything thrown (%#)", (thrown, message) => {
   expect(messageOf(thrown)).toBe(message);
+});
+
+test("ignoring swallows only the errors with its codes", async () => {
+  await expect(Promise.reject(error).catch(ignoring("ENOENT", "not-saved"))).resolves.toBeUndefined();
+  await expect(Promise.reject(error).catch(ignoring("ENOENT"))).rejects.toBe(error);
 });

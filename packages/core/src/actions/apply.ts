@@ -66,12 +66,8 @@ export async function applyWorktree(
   if (worktree.removed) return { applied: [], conflicts: [], worktree: undefined };
   const merge = async (base: string, earlier?: WorktreeMerge): Promise<WorktreeMerge & { theirs: string }> => {
     const ref = freshStep(run, "apply");
-    const result = await run.step(ref, worktreeMergeStep, {
-      worktree: { directory, base },
-      into,
-      earlier,
-      settled: keep,
-    });
+    const input = { worktree: { directory, base }, into, earlier, settled: keep };
+    const result = await run.step(ref, worktreeMergeStep, input);
     const { theirs = base, conflicts } = result;
     record({ base: theirs, conflicted: conflicts.length > 0 ? ref.step : undefined, removed: false });
     return { ...result, theirs };
@@ -102,11 +98,7 @@ export async function assertLatestIn(runtime: Runtime, id: string, verb: string)
 }
 
 /** Applies a run that was started with `worktree`. */
-export async function applyRun(
-  runtime: Runtime,
-  id: string,
-  { keep, ...options }: ApplyOptions = {},
-): Promise<Application> {
+export async function applyRun(runtime: Runtime, id: string, options: ApplyOptions = {}): Promise<Application> {
   await assertLatestIn(runtime, id, "apply");
   const none = new DoggedError("no-worktree", `Run ${id} has no worktree: its work is in the workspace already.`, {
     hint: `${PROGRAM} diff ${id}`,
@@ -117,6 +109,6 @@ export async function applyRun(
     if (!worktree) throw none;
     const record = (now: Omit<RunWorktree, "directory">): void =>
       recordWorktree(run, { directory: worktree.directory, start: worktree.start, ...now });
-    return applyWorktree(runtime, run, worktree, { keep, record });
+    return applyWorktree(runtime, run, worktree, { keep: options.keep, record });
   });
 }

@@ -5,10 +5,9 @@ import type { AgentNeeds, Profile } from "../contracts/profile.js";
 
 function lacking(agent: AgentChoice, can: AgentCapabilities, needs: AgentNeeds): [string, string] | undefined {
   if (agent.model !== undefined && !can.model) return ["be given a model", "Leave out the model"];
-  if (needs.limits?.maxCost && can.cost === "none") return ["report its cost", "Use --max-calls or --max-time instead"];
-  if (needs.limits?.maxTokens && can.tokens === "none") {
-    return ["report its tokens", "Use --max-calls or --max-time instead"];
-  }
+  const otherBudget = "Use --max-calls or --max-time instead";
+  if (needs.limits?.maxCost && can.cost === "none") return ["report its cost", otherBudget];
+  if (needs.limits?.maxTokens && can.tokens === "none") return ["report its tokens", otherBudget];
   if (needs.access === "read-only" && !can.readOnly) return ["be made read-only", "Let it write"];
   if (needs.access === "none" && !can.noTools) return ["run without tools", "Leave its tools on"];
   if (needs.maxTurns && !can.modelTurns) return ["be held to a number of turns", "Use a timeout instead"];

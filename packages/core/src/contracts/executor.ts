@@ -47,9 +47,6 @@ export const agentResultSchema = agentReportSchema.extend({
 /** What came of an agent call, over all the starts of its program. */
 export type AgentResult = z.infer<typeof agentResultSchema>;
 
-/** Why a shell command is run: to judge work, to make a worktree ready, or as work of its own. */
-export type CommandPurpose = "check" | "setup" | "command";
-
 /** A process that is about to be started. */
 export interface ProcessLaunch {
   readonly program: string;
@@ -59,18 +56,18 @@ export interface ProcessLaunch {
   readonly env: Environment;
 }
 
-/** A shell command for an executor. */
-export interface CommandCall {
+const purposeSchema = z.enum(["check", "setup", "command"]);
+/** Why a shell command is run: to judge work, to make a worktree ready, or as work of its own. */
+export type CommandPurpose = z.infer<typeof purposeSchema>;
+
+export const commandCallSchema = agentCallSchema.pick({ cwd: true, env: true, timeoutMs: true, setup: true }).extend({
   /** Run with `sh`, with an empty stdin. */
-  readonly command: string;
-  readonly cwd: string;
-  readonly env?: Readonly<Record<string, string>>;
-  readonly timeoutMs: number;
+  command: z.string(),
   /** Told to launch wrappers. Default: `command`. */
-  readonly purpose?: CommandPurpose | undefined;
-  /** As for an agent. */
-  readonly setup?: string | undefined;
-}
+  purpose: purposeSchema.optional(),
+});
+/** A shell command for an executor. */
+export type CommandCall = z.infer<typeof commandCallSchema>;
 
 export const commandResultSchema = z.object({
   /** `exited` covers any exit code, and death by a signal that was not ours. */

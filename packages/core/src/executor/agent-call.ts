@@ -3,12 +3,12 @@ import { clip } from "@dogged/text";
 import type { AgentDriver } from "../contracts/driver.js";
 import type { AgentCall, AgentResult } from "../contracts/executor.js";
 import { addUsage, totalTokens } from "../contracts/usage.js";
-import { type Job, runStart } from "./agent-start.js";
+import { type Admit, runStart } from "./agent-start.js";
 import { isCallAlive, readResult, recordResult, startDirectory } from "./call-directory.js";
 import type { LocalCall } from "./local-call.js";
 import { isSpent } from "./meter.js";
 import { repairPrompt, restatedRepairPrompt, withSchema, wrapUpPrompt } from "./prompts.js";
-import type { Slot, Slots } from "./slots.js";
+import type { Slot } from "./slots.js";
 import { checkAnswer } from "./structured.js";
 
 const DEFAULT_GRACE_TURNS = 3;
@@ -27,16 +27,11 @@ const hasAnswer = ({ outcome }: AgentResult): boolean => outcome === "ok" || out
  * Takes a call through its starts. What comes next depends only on the results before it, so a second run of this
  * finds the same starts in the same directories.
  */
-async function converse(
-  call: AgentCall,
-  driver: AgentDriver,
-  local: LocalCall,
-  run: (job: Job) => Promise<AgentResult>,
-): Promise<AgentResult> {
+async function converse(call: AgentCall, driver: AgentDriver, local: LocalCall, admit: Admit): Promise<AgentResult> {
   const { schema, allowance = {}, graceTurns = DEFAULT_GRACE_TURNS } = call;
   let number = 1;
   const first = withSchema(call.prompt, schema);
-  let result = await run({ number, call: { ...call, prompt: first } });
+  let result = await runStart({ number, call: { ...call, prompt: first } }, driver, local, admit);
   // Time between starts is not counted: it may be the hours until someone resumed the run.
   let usedMs = result.endedAt - result.startedAt;
 
@@ -55,7 +50,7 @@ async function converse(
       },
     };
     const next = { ...call, ...left, prompt: withSchema(prompt, schema), conversation: conversation() };
-    const later = await run({ number: ++number, call: next, asked: call });
+    const later = await runStart({ number: ++number, call: next, asked: call }, driver, local, admit);
     usedMs += later.endedAt - later.startedAt;
     result = merge(result, later);
   };
@@ -77,13 +72,8 @@ async function converse(
   return { ...result, outcome: "invalid-output", error, permanent: checked.permanent };
 }
 
-export async function runAgent(
-  call: AgentCall,
-  driver: AgentDriver,
-  local: LocalCall,
-  slots: Slots,
-): Promise<AgentResult> {
-  const { context, directory } = local;
+export async function runAgent(call: AgentCall, driver: AgentDriver, local: LocalCall): Promise<AgentResult> {
+  const { context, directory, slots } = local;
   const recorded = readResult(directory);
   if (recorded) return recorded;
 
@@ -92,7 +82,7 @@ export async function runAgent(
     await context.assertOwner();
     slot = await slots.adopt(directory);
   }
-  const admit = async ({ number }: Job, signal: AbortSignal): Promise<void> => {
+  const admit: Admit = async (number, signal) => {
     await context.assertOwner();
     if (!call.outsideCap)
       slot ??= await slots.take(directory, signal, (cap) => context.onActivity({ type: "queued", cap }));
@@ -102,7 +92,7 @@ export async function runAgent(
 
   let result: AgentResult;
   try {
-    result = await converse(call, driver, local, (job) => runStart(job, driver, local, (signal) => admit(job, signal)));
+    result = await converse(call, driver, local, admit);
     recordResult(directory, result);
   } catch (error) {
     // If letting go fails too, the slot is freed when this process ends. The first failure is the one to report.

@@ -13,7 +13,7 @@ import { onAbort } from "./signals.js";
 import { readTail } from "./spool.js";
 
 /** One start of the agent's program. */
-export interface Job {
+interface Job {
   readonly number: number;
   /** With this start's prompt, and what is left of the limits. */
   readonly call: AgentCall;
@@ -28,31 +28,24 @@ const ERROR_LENGTH = 4000;
 const linesSchema = z.array(z.string());
 
 /** The turn has been paid for, so a failure here is shown, and the turn is judged by its stdout alone. */
-async function epilogueOf(
-  driver: AgentDriver,
-  driverContext: DriverContext,
-  context: CallContext,
-): Promise<readonly string[]> {
+async function epilogueOf(driver: AgentDriver, given: DriverContext, context: CallContext): Promise<string[]> {
   try {
-    const lines = linesSchema.safeParse((await driver.epilogue?.(driverContext)) ?? []).data;
+    const lines = linesSchema.safeParse((await driver.epilogue?.(given)) ?? []).data;
     if (!lines) throw new Error("it did not give a list of lines");
     return lines;
   } catch (error) {
-    context.onActivity({
-      type: "notice",
-      text: `The epilogue of the driver ${driver.name} failed: ${messageOf(error)}`,
-    });
+    const text = `The epilogue of the driver ${driver.name} failed: ${messageOf(error)}`;
+    context.onActivity({ type: "notice", text });
     return [];
   }
 }
 
-/** Starts, adopts or collects one process. `admit` is awaited only before starting one, and rejects when aborted. */
-export async function runStart(
-  { number, call, asked = call }: Job,
-  driver: AgentDriver,
-  local: LocalCall,
-  admit: (signal: AbortSignal) => Promise<void>,
-): Promise<AgentResult> {
+/** Awaited only before the process of start `number` is started. It rejects when aborted. */
+export type Admit = (number: number, signal: AbortSignal) => Promise<void>;
+
+/** Starts, adopts or collects one process. */
+export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, admit: Admit): Promise<AgentResult> {
+  const { number, call, asked = call } = job;
   const { context, supervisor, clock, detach, clean } = local;
   const directory = startDirectory(local.directory, number);
   const env = { ...context.env, ...call.env };
@@ -72,7 +65,7 @@ export async function runStart(
   let launchFailure: string | undefined;
 
   async function spec(): Promise<ProcessSpec> {
-    await admit(admission.signal);
+    await admit(number, admission.signal);
     if (recorded) {
       // It was recorded and never started, so the call as it is now applies.
       request = agentRequestSchema.parse(call);
@@ -135,7 +128,7 @@ export async function runStart(
   return {
     ...verdict,
     error: error && clip(clean(error), ERROR_LENGTH),
-    toolCalls: limiter.toolCalls,
+    toolCalls: Object.fromEntries(limiter.meter.toolCalls),
     stderr: clipTail(stderr, STDERR_LENGTH),
     startedAt: ended.startedAt,
     endedAt: ended.endedAt,

@@ -21,24 +21,22 @@ function kindOf(line: string): Kind | undefined {
 
 /** Collects the passages around the first failures in some output. Verdicts come before mere complaints. */
 export class FailureScanner {
-  readonly #passages: { kind: Kind; text: string }[] = [];
-  readonly #collected: Record<Kind, number> = { verdict: 0, complaint: 0 };
-  readonly #room: number;
-  readonly #gap: string;
+  private readonly passages: { kind: Kind; text: string }[] = [];
+  private readonly collected: Record<Kind, number> = { verdict: 0, complaint: 0 };
 
-  constructor(room: number, gap: string) {
-    this.#room = room;
-    this.#gap = gap;
-  }
+  constructor(
+    private readonly room: number,
+    private readonly gap: string,
+  ) {}
 
   get isFull(): boolean {
-    return this.#collected.verdict >= this.#room;
+    return this.collected.verdict >= this.room;
   }
 
   /** A quick look, before the cost of cleaning a chunk. */
   wants(chunk: string): boolean {
     const text = chunk.includes("\x1b") ? plainText(chunk) : chunk;
-    return VERDICT.test(text) || (this.#collected.complaint < this.#room && COMPLAINT.test(text));
+    return VERDICT.test(text) || (this.collected.complaint < this.room && COMPLAINT.test(text));
   }
 
   scan(text: string): void {
@@ -46,7 +44,7 @@ export class FailureScanner {
     let taken = 0;
     for (let index = 0; index < lines.length && !this.isFull; index++) {
       const kind = kindOf(lines[index] ?? "");
-      if (!kind || this.#collected[kind] >= this.#room) continue;
+      if (!kind || this.collected[kind] >= this.room) continue;
       const before = lines.slice(Math.max(taken, index - LINES_BEFORE), index);
       let passage = [...before, lines[index] ?? ""].map((line) => clip(line, LINE_LENGTH)).join("\n");
       for (const line of lines.slice(index + 1, index + 1 + LINES_AFTER)) {
@@ -55,27 +53,27 @@ export class FailureScanner {
         passage += `\n${clip(line, LINE_LENGTH)}`;
         index++;
       }
-      const previous = this.#passages.at(-1);
+      const previous = this.passages.at(-1);
       const adjoins = taken > 0 && before.length === 0 && previous?.kind === kind;
       if (adjoins && previous.text.length < PASSAGE_LENGTH) previous.text += `\n${passage}`;
-      else this.#passages.push({ kind, text: passage });
-      this.#collected[kind] += passage.length;
+      else this.passages.push({ kind, text: passage });
+      this.collected[kind] += passage.length;
       taken = index + 1;
     }
   }
 
   /** The passages that fit, in the order of the output. */
   text(): string {
-    let room = this.#room;
-    const ranked = this.#passages.toSorted((a, b) => Number(b.kind === "verdict") - Number(a.kind === "verdict"));
+    let room = this.room;
+    const ranked = this.passages.toSorted((a, b) => Number(b.kind === "verdict") - Number(a.kind === "verdict"));
     const chosen = ranked.filter(({ text }) => {
-      const fits = text.length + this.#gap.length <= room;
-      if (fits) room -= text.length + this.#gap.length;
+      const fits = text.length + this.gap.length <= room;
+      if (fits) room -= text.length + this.gap.length;
       return fits;
     });
-    return this.#passages
+    return this.passages
       .filter((passage) => chosen.includes(passage))
       .map(({ text }) => text)
-      .join(this.#gap);
+      .join(this.gap);
   }
 }

@@ -11,42 +11,31 @@ const LAST_WORD_MS = 1000;
 
 /** Decides when one process must be stopped. The overall timeout is not here: the keeper enforces that. */
 export class Limiter {
-  readonly #call: AgentCall;
-  readonly #capabilities: AgentCapabilities;
-  readonly #clock: Clock;
-  readonly #meter: Meter;
-  readonly #stop = new AbortController();
-  #watchdog: AbortController | undefined;
-  #lastWord: NodeJS.Timeout | undefined;
-
-  constructor(call: AgentCall, capabilities: AgentCapabilities, clock: Clock) {
-    this.#call = call;
-    this.#capabilities = capabilities;
-    this.#clock = clock;
-    this.#meter = new Meter(clock.now());
-  }
-
+  readonly meter: Meter = new Meter();
+  private readonly stopper = new AbortController();
   /** Its reason is a `StopReason`, which the supervisor stores. */
-  get signal(): AbortSignal {
-    return this.#stop.signal;
-  }
+  readonly signal: AbortSignal = this.stopper.signal;
+  private watchdog: AbortController | undefined;
+  private lastWord: NodeJS.Timeout | undefined;
 
-  get toolCalls(): Record<string, number> {
-    return Object.fromEntries(this.#meter.toolCalls);
-  }
+  constructor(
+    private readonly call: AgentCall,
+    private readonly capabilities: AgentCapabilities,
+    private readonly clock: Clock,
+  ) {}
 
   stop(reason: StopReason): void {
-    this.#stop.abort(reason);
+    this.stopper.abort(reason);
   }
 
   /** Starts timing silence. */
   watch(): void {
-    const { idleTimeoutMs, toolTimeoutMs } = this.#call;
-    if (this.#watchdog || !this.#capabilities.toolEvents || (idleTimeoutMs ?? toolTimeoutMs) === undefined) return;
-    this.#watchdog = new AbortController();
-    const { signal } = this.#watchdog;
-    this.#meter.heardAt = this.#clock.now();
-    void silenceOf(this.#meter, this.#call, this.#clock, signal).then(
+    const { idleTimeoutMs, toolTimeoutMs } = this.call;
+    if (this.watchdog || !this.capabilities.toolEvents || (idleTimeoutMs ?? toolTimeoutMs) === undefined) return;
+    this.watchdog = new AbortController();
+    const { signal } = this.watchdog;
+    this.meter.heardAt = this.clock.now();
+    void silenceOf(this.meter, this.call, this.clock, signal).then(
       (limit) => this.stop(limit),
       (error: unknown) => {
         if (!signal.aborted) throw error;
@@ -56,25 +45,21 @@ export class Limiter {
 
   /** Takes the events of one line. A line with none is still a sign of life. */
   heard(events: readonly AgentEvent[]): void {
-    if (this.#watchdog) this.#meter.heardAt = this.#clock.now();
+    const { allowance, maxTurns = Infinity } = this.call;
+    if (this.watchdog) this.meter.heardAt = this.clock.now();
     for (const event of events) {
-      this.#meter.count(event);
-      const limit = this.#limitReached();
-      if (limit === undefined) continue;
+      this.meter.count(event);
+      const spent = isSpent(this.meter.usage, allowance);
+      if (!spent && this.meter.modelTurns < maxTurns) continue;
+      const limit = spent ? "allowance" : "max-turns";
       // An answer that has been paid for is worth the moment that the program needs to deliver it.
-      if (this.#meter.goesOn) this.stop(limit);
-      else this.#lastWord ??= setTimeout(() => this.stop(limit), LAST_WORD_MS);
+      if (this.meter.goesOn) this.stop(limit);
+      else this.lastWord ??= setTimeout(() => this.stop(limit), LAST_WORD_MS);
     }
   }
 
   dispose(): void {
-    this.#watchdog?.abort("over");
-    clearTimeout(this.#lastWord);
-  }
-
-  #limitReached(): "allowance" | "max-turns" | undefined {
-    const { allowance, maxTurns = Number.POSITIVE_INFINITY } = this.#call;
-    if (allowance && isSpent(this.#meter.usage, allowance)) return "allowance";
-    return this.#meter.modelTurns >= maxTurns ? "max-turns" : undefined;
+    this.watchdog?.abort("over");
+    clearTimeout(this.lastWord);
   }
 }

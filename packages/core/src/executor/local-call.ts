@@ -1,6 +1,7 @@
 import type { ProcessSpec, RunOptions, Supervisor } from "@dogged/supervisor";
 import type { Clock } from "@dogged/system";
 import type { CallContext, ProcessLaunch } from "../contracts/executor.js";
+import type { Slots } from "./slots.js";
 
 /** What one call of the local executor works with. */
 export interface LocalCall {
@@ -8,6 +9,7 @@ export interface LocalCall {
   /** The context's directory, as an absolute path. */
   readonly directory: string;
   readonly supervisor: Supervisor;
+  readonly slots: Slots;
   readonly clock: Clock;
   /** Fires when the caller is deposed or the executor is closed. */
   readonly detach: AbortSignal;

@@ -2,11 +2,12 @@ import { join, resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { createSupervisor } from "@dogged/supervisor";
 import { createRedactor, plainText, type Redactor } from "@dogged/text";
-import type { CallContext, CommandCall, Executor, ExecutorOptions } from "../contracts/executor.js";
+import type { Environment } from "../contracts/driver.js";
+import type { CallContext, Executor, ExecutorOptions } from "../contracts/executor.js";
 import { runAgent } from "./agent-call.js";
 import { runCommand } from "./command.js";
 import type { LocalCall } from "./local-call.js";
-import { onAbort } from "./signals.js";
+import { withSignal } from "./signals.js";
 import { Slots } from "./slots.js";
 
 /** Runs agents and commands on this machine, under a keeper process that outlives the caller. */
@@ -18,15 +19,11 @@ export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions
 
   async function attend<T>(
     context: CallContext,
-    env: CommandCall["env"],
+    env: Environment = {},
     work: (local: LocalCall) => Promise<T>,
   ): Promise<T> {
     closing.signal.throwIfAborted();
     context.deposed.throwIfAborted();
-    const detach = new AbortController();
-    const listeners = [context.deposed, closing.signal].map((signal) =>
-      onAbort(signal, () => detach.abort(signal.reason)),
-    );
     let redact: Redactor | undefined;
     const clean = (text: string): string => {
       if (text === "") return text;
@@ -34,19 +31,16 @@ export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions
       return redact(plainText(text));
     };
     const directory = resolve(context.directory);
-    const call = work({ context, directory, supervisor, clock, detach: detach.signal, clean });
+    const call = withSignal([context.deposed, closing.signal], (detach) =>
+      work({ context, directory, supervisor, slots, clock, detach, clean }),
+    );
     calls.add(call);
-    try {
-      return await call;
-    } finally {
-      calls.delete(call);
-      for (const stopListening of listeners) stopListening();
-    }
+    return call.finally(() => calls.delete(call));
   }
 
   return {
     witnesses: true,
-    agent: (call, driver, context) => attend(context, call.env, (local) => runAgent(call, driver, local, slots)),
+    agent: (call, driver, context) => attend(context, call.env, (local) => runAgent(call, driver, local)),
     command: (call, context) => attend(context, call.env, (local) => runCommand(call, local)),
     async close(): Promise<void> {
       const hint = "Make the same call with another executor to adopt its processes.";

@@ -20,32 +20,29 @@ export class Meter {
   modelTurns = 0;
   /** The latest reply called a tool, so it was not the final answer. */
   goesOn = false;
-  heardAt: number;
-  readonly #openTools = new Set<string>();
-  #turnUsedTools = false;
-
-  constructor(now: number) {
-    this.heardAt = now;
-  }
+  /** When it last gave a line. */
+  heardAt = 0;
+  private readonly openTools = new Set<string>();
+  private turnUsedTools = false;
 
   get inToolCall(): boolean {
-    return this.#openTools.size > 0;
+    return this.openTools.size > 0;
   }
 
   count(event: AgentEvent): void {
     if (event.type === "usage") this.usage = addUsage(this.usage, event.usage);
-    else if (event.type === "tool-finished") this.#openTools.delete(event.id);
+    else if (event.type === "tool-finished") this.openTools.delete(event.id);
     else if (event.type === "tool-started") {
       const given = clip(event.name, 100);
       const name = this.toolCalls.has(given) || this.toolCalls.size < MOST_TOOL_NAMES ? given : "other";
       this.toolCalls.set(name, (this.toolCalls.get(name) ?? 0) + 1);
-      if (this.#openTools.size < MOST_OPEN_TOOLS) this.#openTools.add(event.id);
-      this.#turnUsedTools = true;
+      if (this.openTools.size < MOST_OPEN_TOOLS) this.openTools.add(event.id);
+      this.turnUsedTools = true;
     } else if (event.type === "model-turn") {
       this.modelTurns++;
-      this.#openTools.clear();
+      this.openTools.clear();
     }
-    this.goesOn = this.#turnUsedTools;
-    if (event.type === "model-turn") this.#turnUsedTools = false;
+    this.goesOn = this.turnUsedTools;
+    if (event.type === "model-turn") this.turnUsedTools = false;
   }
 }

@@ -8,18 +8,15 @@ type Limits = Pick<AgentCall, "timeoutMs" | "idleTimeoutMs" | "toolTimeoutMs" | 
 
 const span = (ms: number | undefined): string => (ms === undefined ? "too long" : formatDuration(ms));
 
-const ENDINGS: Record<EndedBy, (limits: Limits) => readonly [AgentOutcome, string]> = {
-  abort: () => ["cancelled", "The call was cancelled."],
-  allowance: () => ["cancelled", "The call used up what was left of the budget."],
-  timeout: (limits) => ["timeout", `The agent did not finish within ${span(limits.timeoutMs)}.`],
-  "max-turns": (limits) => ["timeout", `The agent did not finish within its limit of ${limits.maxTurns} model turns.`],
-  "idle-timeout": (limits) => [
-    "stalled",
-    `The agent was silent for ${span(limits.idleTimeoutMs)} outside a tool call.`,
-  ],
-  "tool-timeout": (limits) => ["stalled", `A tool call was silent for ${span(limits.toolTimeoutMs)}.`],
-  lost: () => ["crashed", "The keeper process died before the agent's result was recorded."],
-};
+const endingsUnder = (limits: Limits): Record<EndedBy, [AgentOutcome, string]> => ({
+  abort: ["cancelled", "The call was cancelled."],
+  allowance: ["cancelled", "The call used up what was left of the budget."],
+  timeout: ["timeout", `The agent did not finish within ${span(limits.timeoutMs)}.`],
+  "max-turns": ["timeout", `The agent did not finish within its limit of ${limits.maxTurns} model turns.`],
+  "idle-timeout": ["stalled", `The agent was silent for ${span(limits.idleTimeoutMs)} outside a tool call.`],
+  "tool-timeout": ["stalled", `A tool call was silent for ${span(limits.toolTimeoutMs)}.`],
+  lost: ["crashed", "The keeper process died before the agent's result was recorded."],
+});
 
 /** These are judged from the event stream, which may be complete although the program has not exited. */
 const STREAM_LIMITS: readonly EndedBy[] = ["idle-timeout", "max-turns", "allowance"];
@@ -46,6 +43,6 @@ export function reportOf(
     return { outcome: "unavailable", text: "", usage, conversation, error, permanent: true };
   }
   if (report.outcome === "ok" && STREAM_LIMITS.includes(endedBy)) return report;
-  const [outcome, error] = ENDINGS[endedBy](limits);
+  const [outcome, error] = endingsUnder(limits)[endedBy];
   return { outcome, text: "", usage, conversation, stopReason, error, endedBy };
 }

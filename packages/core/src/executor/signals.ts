@@ -10,3 +10,19 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   else signal.addEventListener("abort", listener, { once: true });
   return () => signal.removeEventListener("abort", listener);
 }
+
+/** Gives `work` a signal that follows these, and that also fires once the work is over. */
+export async function withSignal<Value>(
+  signals: readonly AbortSignal[],
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  const own = new AbortController();
+  setMaxListeners(0, own.signal);
+  const listeners = signals.map((signal) => onAbort(signal, () => own.abort(signal.reason)));
+  try {
+    return await work(own.signal);
+  } finally {
+    for (const stopListening of listeners) stopListening();
+    own.abort();
+  }
+}

@@ -11,22 +11,20 @@ const TICKET_TTL_MS = 2000;
  * the slot that it has just freed. Tickets only decide who tries first; the leases keep the cap.
  */
 export class Ticket {
-  readonly #directory: string;
-  readonly #cap: number;
-  #name: string | undefined;
+  private name: string | undefined;
 
-  constructor(directory: string, cap: number) {
-    this.#directory = directory;
-    this.#cap = cap;
-  }
+  constructor(
+    private readonly directory: string,
+    private readonly cap: number,
+  ) {}
 
   /** How many of the lowest slots are left to those ahead, who may have a smaller cap than ours. */
   reserved(): number {
     let reserved = 0;
-    for (const name of existsSync(this.#directory) ? readdirSync(this.#directory) : []) {
+    for (const name of existsSync(this.directory) ? readdirSync(this.directory) : []) {
       const cap = /^\d+-[\da-f-]+\.(\d+)$/.exec(name)?.[1];
-      if (cap === undefined || (this.#name !== undefined && name >= this.#name)) continue;
-      const path = join(this.#directory, name);
+      if (cap === undefined || (this.name !== undefined && name >= this.name)) continue;
+      const path = join(this.directory, name);
       const renewedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
       if (Math.abs(systemClock.now() - renewedAt) > TICKET_TTL_MS) rmSync(path, { force: true });
       else reserved = Math.max(reserved, Number(cap));
@@ -36,13 +34,13 @@ export class Ticket {
 
   /** Joins the line, or stays in it. */
   renew(): void {
-    this.#name ??= `${systemClock.now()}-${randomUUID()}.${this.#cap}`;
-    mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
-    writeFileSync(join(this.#directory, this.#name), "\n", { mode: 0o600 });
+    this.name ??= `${systemClock.now()}-${randomUUID()}.${this.cap}`;
+    mkdirSync(this.directory, { recursive: true, mode: 0o700 });
+    writeFileSync(join(this.directory, this.name), "\n", { mode: 0o600 });
   }
 
   drop(): void {
-    if (this.#name !== undefined) rmSync(join(this.#directory, this.#name), { force: true });
-    this.#name = undefined;
+    if (this.name !== undefined) rmSync(join(this.directory, this.name), { force: true });
+    this.name = undefined;
   }
 }

@@ -1,15 +1,6 @@
 import type { Clock } from "@dogged/system";
-
-export interface SilenceLimits {
-  readonly idleTimeoutMs?: number | undefined;
-  readonly toolTimeoutMs?: number | undefined;
-}
-
-export interface Stream {
-  /** When it last gave a line. */
-  readonly heardAt: number;
-  readonly inToolCall: boolean;
-}
+import type { AgentCall } from "../contracts/executor.js";
+import type { Meter } from "./meter.js";
 
 /** A wake-up this late means that we were suspended, and have output to catch up on before we judge. */
 const LATE_MS = 1000;
@@ -17,8 +8,8 @@ const CATCH_UP_MS = 10_000;
 
 /** Resolves with the limit that the stream's silence has passed. Aborting `signal` rejects it. */
 export async function silenceOf(
-  stream: Stream,
-  { idleTimeoutMs = Number.POSITIVE_INFINITY, toolTimeoutMs = Number.POSITIVE_INFINITY }: SilenceLimits,
+  stream: Pick<Meter, "heardAt" | "inToolCall">,
+  { idleTimeoutMs = Infinity, toolTimeoutMs = Infinity }: Pick<AgentCall, "idleTimeoutMs" | "toolTimeoutMs">,
   clock: Clock,
   signal: AbortSignal,
 ): Promise<"idle-timeout" | "tool-timeout"> {

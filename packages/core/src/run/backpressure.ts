@@ -4,14 +4,11 @@ const GROUP = 500;
 
 /** Lets a large burst of new steps into the journal a group at a time, in order: an unwritten event takes kilobytes. */
 export class Backpressure {
-  private readonly flushed: () => Promise<void>;
   private wait: Promise<void> | undefined;
   private joined = 0;
 
   /** `flushed` resolves when all that is recorded has been written, and never rejects. */
-  constructor(flushed: () => Promise<void>) {
-    this.flushed = flushed;
-  }
+  constructor(private readonly flushed: () => Promise<void>) {}
 
   /** What to wait for before recording, if anything. */
   admit(unwritten: number): Promise<void> | undefined {

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { type Checkpoint, openCheckpoint } from "@dogged/checkpoint-store";
 import { hasCode, isDoggedError, messageOf } from "@dogged/errors";
 import { cursorSchema } from "@dogged/event-log";
@@ -31,11 +29,8 @@ export async function saveCheckpoint(host: Host, fold: Fold): Promise<void> {
   const { id, kind } = fold.state;
   try {
     const place = { root: host.project.mainRoot, directory: host.project.directory };
-    await checkpointOf(host, id).save({
-      ...fold,
-      place,
-      versions: [STATE_VERSION, host.registry.runKind(kind).stateVersion],
-    });
+    const { stateVersion } = host.registry.runKind(kind);
+    await checkpointOf(host, id).save({ ...fold, place, versions: [STATE_VERSION, stateVersion] });
   } catch (error) {
     host.warn(`The checkpoint of run ${id} was not saved, which loses nothing: ${messageOf(error)}`);
   }
@@ -55,22 +50,15 @@ async function loadCheckpoint(host: Host, id: string): Promise<Fold | undefined>
   }
 }
 
-/** A run that was never created has neither a checkpoint nor an attempt. */
-export function hadJournal(host: Host, id: string): boolean {
-  const paths = runPaths(host.project, id);
-  return existsSync(paths.checkpoint) || existsSync(join(paths.directory, "attempts"));
-}
-
 /** The present state of a run, for anyone. With `earlier`, only what is new is read, and `earlier` is changed. */
 export async function readRun(host: Host, id: string, earlier?: Fold): Promise<Fold> {
   if (!/^\w[\w.+-]{0,250}$/.test(id)) throw unknownRun(id, host.project);
-  const options = { hadJournal: () => hadJournal(host, id) };
   const from = earlier ?? (await loadCheckpoint(host, id));
   try {
-    return await foldJournal(host, id, { ...options, from });
+    return await foldJournal(host, id, from);
   } catch (error) {
     // The journal was cut or restored since the checkpoint was saved, and the journal is the truth.
     if (!from || !hasCode(error, "cursor-invalid", "log-damaged")) throw error;
-    return foldJournal(host, id, options);
+    return foldJournal(host, id);
   }
 }

@@ -4,7 +4,8 @@ import type { Decision, RunKind } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
 import { isFinal, STOP_REQUESTS } from "./state.js";
 
-export type CommandRecord = RunEventOf<"command.applied" | "command.refused">;
+type Run = { readonly state: RunState; readonly kind: RunKind };
+type CommandRecord = RunEventOf<"command.applied" | "command.refused">;
 
 function refusal(state: RunState, command: Command): ErrorData | undefined {
   const status = isFinal(state.stopping) ? state.stopping : state.outcome?.status;
@@ -20,44 +21,28 @@ function refusal(state: RunState, command: Command): ErrorData | undefined {
 }
 
 /** A command stays in the inbox until it is answered, so one that trips its run kind must get an answer too. */
-function askKind(state: RunState, command: Command, kind: RunKind, now: number): Decision | undefined {
-  try {
-    const decision = kind.command?.(state, command, now);
-    if (decision && "events" in decision) for (const event of decision.events) kind.event.parse(event);
-    return decision;
-  } catch (error) {
-    if (isDoggedError(error)) return { refused: error.toJSON() };
-    const message = `\`${command.type}\` could not be applied: ${messageOf(error)}`;
-    return { refused: { code: "invalid-command", message, hint: `${PROGRAM} status ${state.id}` } };
-  }
-}
-
-function decide(state: RunState, command: Command, kind: RunKind, now: number): Decision {
+function decide({ state, kind }: Run, command: Command, now: number): Decision {
   const refused = refusal(state, command);
   if (refused) return { refused };
   if (STOP_REQUESTS.has(command.type)) return { events: [] };
-  const message = `\`${command.type}\` does not apply to a ${state.kind} run.`;
-  const hint = `${PROGRAM} status ${state.id}`;
-  return askKind(state, command, kind, now) ?? { refused: { code: "unsupported-command", message, hint } };
+  const refuse = (code: string, why: string): Decision => ({
+    refused: { code, message: `\`${command.type}\` ${why}`, hint: `${PROGRAM} status ${state.id}` },
+  });
+  try {
+    const decision = kind.command?.(state, command, now);
+    if (decision && "events" in decision) for (const event of decision.events) kind.event.parse(event);
+    return decision ?? refuse("unsupported-command", `does not apply to a ${state.kind} run.`);
+  } catch (error) {
+    if (isDoggedError(error)) return { refused: error.toJSON() };
+    return refuse("invalid-command", `could not be applied: ${messageOf(error)}`);
+  }
 }
 
 /** The one record that answers a command. */
-export function answerCommand(
-  state: RunState,
-  requestId: string,
-  command: Command,
-  kind: RunKind,
-  now: number,
-): CommandRecord {
-  const decision = decide(state, command, kind, now);
+export function answerCommand(run: Run, requestId: string, command: Command, now: number): CommandRecord {
+  const decision = decide(run, command, now);
   if ("refused" in decision) return { type: "command.refused", requestId, command, error: decision.refused };
   const { events, abort, wake } = decision;
-  return {
-    type: "command.applied",
-    requestId,
-    command,
-    effects: events.map((event) => ({ ...event })),
-    ...(abort && { abort: [...abort] }),
-    ...(wake && { wake }),
-  };
+  const effects = events.map((event) => ({ ...event }));
+  return { type: "command.applied", requestId, command, effects, abort: abort && [...abort], wake: wake || undefined };
 }

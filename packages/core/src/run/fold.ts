@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { DoggedError, hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { type Cursor, readLogBatches } from "@dogged/event-log";
 import {
@@ -46,33 +48,26 @@ export function parseCreated(event: JournalEvent, id: string): RunEventOf<"run.c
   return created;
 }
 
-function missingJournal(host: Host, id: string, cause: unknown, hadOne: boolean): DoggedError {
-  if (!hadOne) return unknownRun(id, host.project, cause);
+function missingJournal(host: Host, id: string, cause?: unknown): DoggedError {
+  const { checkpoint, directory, journal } = runPaths(host.project, id);
+  // A run that was never created has neither a checkpoint nor an attempt.
+  if (!existsSync(checkpoint) && !existsSync(join(directory, "attempts"))) return unknownRun(id, host.project, cause);
   return new DoggedError("journal-missing", `The journal of run ${id} is gone.`, {
-    hint: `Restore ${runPaths(host.project, id).journal} from a backup, or remove the run: ${PROGRAM} clear ${id}`,
+    hint: `Restore ${journal} from a backup, or remove the run: ${PROGRAM} clear ${id}`,
     cause,
   });
 }
 
-export interface FoldOptions {
-  /** Changed in place. */
-  readonly from?: Fold | undefined;
-  /** Whether there is a sign that the run once had a journal. */
-  hadJournal(): boolean;
-  visit?(event: KindEvent, seq: number): void;
-}
+type Visitor = (event: KindEvent, seq: number) => void;
 
-/** Folds a run's journal, from its start or from an earlier fold. */
-export async function foldJournal(host: Host, id: string, { from, hadJournal, visit }: FoldOptions): Promise<Fold> {
+/** Folds a run's journal, from its start or from an earlier fold, which is changed in place. */
+export async function foldJournal(host: Host, id: string, from?: Fold, visit?: Visitor): Promise<Fold> {
   let { state, cursor, seq = 0 } = from ?? {};
   let kind: RunKind | undefined = state && host.registry.runKind(state.kind);
   try {
     const paths = runPaths(host.project, id);
     const relocate = relocationOf(paths);
-    for await (const batch of readLogBatches(paths.journal, {
-      schema: journalEventSchema,
-      ...(cursor && { from: cursor }),
-    })) {
+    for await (const batch of readLogBatches(paths.journal, { schema: journalEventSchema, from: cursor })) {
       for (const entry of batch) {
         // Each owner writes a segment of its own.
         const sameOwner = entry.cursor.segment === cursor?.segment;
@@ -92,13 +87,13 @@ export async function foldJournal(host: Host, id: string, { from, hadJournal, vi
       }
     }
   } catch (cause) {
-    if (hasCode(cause, "log-missing")) throw missingJournal(host, id, cause, hadJournal());
+    if (hasCode(cause, "log-missing")) throw missingJournal(host, id, cause);
     if (isDoggedError(cause)) throw cause;
     throw new DoggedError("journal-unreadable", `Event ${seq} of run ${id} cannot be read: ${messageOf(cause)}`, {
       hint: `It may be from a newer Dogged. To give the run up: ${PROGRAM} clear ${id}`,
       cause,
     });
   }
-  if (!state || !cursor) throw missingJournal(host, id, undefined, hadJournal());
+  if (!state || !cursor) throw missingJournal(host, id);
   return { state, cursor, seq };
 }

@@ -20,7 +20,7 @@ import { type RunPaths, runPaths } from "../store/paths.js";
 import { openPayloads, type Payloads } from "../store/payloads.js";
 import { saveView } from "../store/saved-view.js";
 import { Backpressure } from "./backpressure.js";
-import { hadJournal, saveCheckpoint } from "./checkpoint.js";
+import { saveCheckpoint } from "./checkpoint.js";
 import { foldJournal, parseEvent } from "./fold.js";
 import { applyEvent, initialState } from "./state.js";
 import { viewOf } from "./view.js";
@@ -36,7 +36,6 @@ class Memory {
   created: RunEventOf<"run.created"> | undefined;
   readonly results = new Map<string, { readonly seq: number; readonly result: Payload }>();
   readonly answers = new Map<string, Answer & { readonly command: Command }>();
-
   readonly reports: RunEventOf<"step.changed">[] = [];
 
   take(event: KindEvent, seq: number): void {
@@ -51,31 +50,13 @@ class Memory {
   }
 }
 
-interface Opened {
-  readonly host: Host;
-  readonly lease: Lease;
-  readonly log: Log<JournalEvent>;
-  readonly state: RunState;
-  readonly created: RunEventOf<"run.created">;
-  readonly memory: Memory;
-  readonly seq: number;
-  readonly listener: JournalListener;
-}
-
 /** A run's journal in the hands of its owner. The state runs ahead of the disk; nothing acts on it before `durable`. */
 export class Journal {
-  readonly state: RunState;
-  readonly created: RunEventOf<"run.created">;
   readonly kind: RunKind;
-  readonly lease: Lease;
   readonly paths: RunPaths;
   readonly payloads: Payloads;
-  readonly results: Memory["results"];
-  readonly answers: Memory["answers"];
-  readonly reports: Memory["reports"];
   /** Called after each event has changed the state, before it is on disk. */
   onRecord: (() => void) | undefined;
-  private readonly opened: Opened;
   private readonly breaker = new AbortController();
   private seq: number;
   private readonly backpressure = new Backpressure(() => this.written);
@@ -87,20 +68,22 @@ export class Journal {
   private written: Promise<void> = Promise.resolve();
   private checkpointed: Promise<void> = Promise.resolve();
 
-  private constructor(opened: Opened) {
-    this.opened = opened;
-    this.state = opened.state;
-    this.created = opened.created;
-    this.kind = opened.host.registry.runKind(opened.state.kind);
-    this.lease = opened.lease;
-    this.paths = runPaths(opened.host.project, opened.state.id);
+  private constructor(
+    private readonly host: Host,
+    readonly lease: Lease,
+    private readonly log: Log<JournalEvent>,
+    private readonly listener: JournalListener,
+    readonly created: RunEventOf<"run.created">,
+    readonly state: RunState,
+    readonly memory: Memory = new Memory(),
+    private readonly seqAtOpening: number = 0,
+  ) {
+    this.kind = host.registry.runKind(state.kind);
+    this.paths = runPaths(host.project, state.id);
     this.payloads = openPayloads(this.paths);
-    this.results = opened.memory.results;
-    this.answers = opened.memory.answers;
-    this.reports = opened.memory.reports;
-    this.seq = opened.seq;
-    this.nextCheckpoint = opened.seq + FEWEST_EVENTS_PER_CHECKPOINT;
-    opened.lease.signal.addEventListener("abort", () => this.fail(opened.lease.signal.reason), { once: true });
+    this.seq = seqAtOpening;
+    this.nextCheckpoint = seqAtOpening + FEWEST_EVENTS_PER_CHECKPOINT;
+    lease.signal.addEventListener("abort", () => this.fail(lease.signal.reason), { once: true });
   }
 
   static async create(
@@ -113,7 +96,7 @@ export class Journal {
     const log = await openLog(runPaths(host.project, created.id).journal, { schema: journalEventSchema, fence: lease });
     const at = host.clock.now();
     const state = initialState(created, at, host.registry.runKind(created.kind).initial(input));
-    const journal = new Journal({ host, lease, log, state, created, memory: new Memory(), seq: 0, listener });
+    const journal = new Journal(host, lease, log, listener, created, state);
     journal.append({ ...created }, at);
     await journal.written;
     if (!journal.broken.aborted) return journal;
@@ -123,20 +106,17 @@ export class Journal {
 
   static async open(host: Host, lease: Lease, id: string, listener: JournalListener): Promise<Journal> {
     const memory = new Memory();
-    const options = { hadJournal: () => hadJournal(host, id), visit: memory.take.bind(memory) };
+    const visit = memory.take.bind(memory);
     // Opening the log settles where the last owner's part ends, so the fold is brought up to date afterwards.
-    const early = await foldJournal(host, id, options);
+    const early = await foldJournal(host, id, undefined, visit);
     assertNotImported(early.state);
-    const log = await openLog(runPaths(host.project, id).journal, {
-      schema: journalEventSchema,
-      fence: lease,
-      from: early.cursor,
-    });
+    const paths = runPaths(host.project, id);
+    const log = await openLog(paths.journal, { schema: journalEventSchema, fence: lease, from: early.cursor });
     try {
-      const { state, seq } = await foldJournal(host, id, { ...options, from: early });
+      const { state, seq } = await foldJournal(host, id, early, visit);
       if (!memory.created) throw new Error(`Run ${id} was folded without its first event.`);
       if (log.repairs.length > 0) host.warn(`The journal of run ${id} ended in a torn record, which was set aside.`);
-      return new Journal({ host, lease, log, state, created: memory.created, memory, seq, listener });
+      return new Journal(host, lease, log, listener, memory.created, state, memory, seq);
     } catch (error) {
       await log.close();
       throw error;
@@ -158,9 +138,9 @@ export class Journal {
   recordParsed(event: RunEvent | KindEvent): void {
     this.broken.throwIfAborted();
     if (this.closing) throw new Error(`${event.type} was recorded after run ${this.state.id} had been given up.`);
-    const at = this.opened.host.clock.now();
+    const at = this.host.clock.now();
     try {
-      applyEvent(this.state, event, at, this.kind, this.seq > this.opened.seq);
+      applyEvent(this.state, event, at, this.kind, this.seq > this.seqAtOpening);
     } catch (error) {
       // The state may be half changed, so it must not be acted on or checkpointed.
       this.fail(error);
@@ -172,7 +152,7 @@ export class Journal {
 
   /** What a new step should wait for, if the disk is far behind. */
   room(): Promise<void> | undefined {
-    return this.backpressure.admit(this.seq - (this.cursor?.seq ?? this.opened.seq));
+    return this.backpressure.admit(this.seq - (this.cursor?.seq ?? this.seqAtOpening));
   }
 
   /** Resolves when all that was recorded is on disk and this is still the owner. */
@@ -206,20 +186,19 @@ export class Journal {
     await this.written;
     await this.checkpointed;
     const { state, cursor, seq } = this;
-    if (cursor && !this.broken.aborted) await saveCheckpoint(this.opened.host, { state, cursor, seq });
-    await this.opened.log.close();
+    if (cursor && !this.broken.aborted) await saveCheckpoint(this.host, { state, cursor, seq });
+    await this.log.close();
     if (state.outcome && !this.broken.aborted) await this.keepView();
   }
 
   /** A failure costs only speed, so it is a warning. */
   private async keepView(): Promise<void> {
-    const { host } = this.opened;
+    const { host } = this;
     try {
       const mark = markLog(this.paths.journal);
       // A successor's records would be in the mark, but not in this state.
       await this.lease.assertHeld();
-      const facts = { pid: undefined, now: host.clock.now(), artifacts: this.paths.artifacts };
-      saveView(host.project, mark, viewOf(this.state, this.kind, facts), this.kind.stateVersion);
+      saveView(host.project, mark, viewOf(host, this.state), this.kind.stateVersion);
     } catch (error) {
       host.warn(`The view of run ${this.state.id} was not saved, which loses nothing: ${messageOf(error)}`);
     }
@@ -228,23 +207,20 @@ export class Journal {
   /** Takes `event` over, and adds the time to it. */
   private append(event: KindEvent, at: number): void {
     const seq = ++this.seq;
-    this.opened.memory.take(event, seq);
-    this.written = this.opened.log
-      .append(Object.assign(event, { at }) as JournalEvent)
-      .then(this.onStored, this.onRefused);
+    this.memory.take(event, seq);
+    this.written = this.log.append(Object.assign(event, { at }) as JournalEvent).then(this.onStored, this.onRefused);
     // Open steps are most of a state, and are soon out of date.
     if (seq >= this.nextCheckpoint + 4 * this.state.openSteps) this.checkpointAt(seq, at);
   }
 
   private readonly onStored = ({ cursor, event }: Entry<JournalEvent>): void => {
     this.cursor = cursor;
-    this.opened.listener(event, this.state);
+    this.listener(event, this.state);
     if (cursor.seq !== this.frozen?.seq) return;
     const { json, seq } = this.frozen;
     this.frozen = undefined;
-    this.checkpointed = this.checkpointed.then(() =>
-      saveCheckpoint(this.opened.host, { state: JSON.parse(json), cursor, seq }),
-    );
+    const save = (): Promise<void> => saveCheckpoint(this.host, { state: JSON.parse(json), cursor, seq });
+    this.checkpointed = this.checkpointed.then(save);
   };
 
   private readonly assertUnbroken = (): void => this.broken.throwIfAborted();

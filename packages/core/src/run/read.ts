@@ -1,5 +1,5 @@
 // Reading a run, for a process that does not own it.
-import { hasCode } from "@dogged/errors";
+import { ignoring } from "@dogged/errors";
 import { type Cursor, type Entry, readLog } from "@dogged/event-log";
 import { type Snapshots, snapshotRulesSchema } from "@dogged/workspace";
 import { type JournalEvent, journalEventSchema, type RunEventOf } from "../contracts/events.js";
@@ -18,8 +18,7 @@ import { loadInput, parseCreated } from "./fold.js";
 export async function* readEvents(host: Host, id: string, from?: Cursor): AsyncGenerator<Entry<JournalEvent>> {
   const paths = runPaths(host.project, id);
   const relocate = relocationOf(paths);
-  for await (const entry of readLog(paths.journal, { schema: journalEventSchema, ...(from && { from }) }))
-    yield relocate(entry);
+  for await (const entry of readLog(paths.journal, { schema: journalEventSchema, from })) yield relocate(entry);
 }
 
 async function readCreated(host: Host, id: string): Promise<RunEventOf<"run.created">> {
@@ -29,12 +28,7 @@ async function readCreated(host: Host, id: string): Promise<RunEventOf<"run.crea
 
 /** `undefined` if there is no such run. */
 export async function findRun(host: Host, id: string): Promise<RunState | undefined> {
-  try {
-    return (await readRun(host, id)).state;
-  } catch (error) {
-    if (hasCode(error, "unknown-run")) return undefined;
-    throw error;
-  }
+  return (await readRun(host, id).catch(ignoring("unknown-run")))?.state;
 }
 
 /** A run's present state, and the input that it was created with. */

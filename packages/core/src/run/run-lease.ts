@@ -1,11 +1,5 @@
 import { DoggedError, PROGRAM } from "@dogged/errors";
-import {
-  type Holder,
-  type Lease,
-  type Attempt as LeaseAttempt,
-  type Leases,
-  openLeases,
-} from "@dogged/locks-and-leases";
+import { type Holder, type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
 import { livenessOf, systemClock } from "@dogged/system";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
@@ -26,29 +20,18 @@ export const CLOSING_WAIT_MS = 10_000;
 export const POLL_MS = 20;
 
 export const leasesOf = (host: Host): Leases => openLeases(projectPaths(host.project).leases, { clock: host.clock });
+export const runKey = (id: string): string => `run:${id}`;
 const isRunner = (holder: Holder): boolean => runMetaSchema.parse(holder.meta).role === "runner";
-
-export async function tryRunLease(
-  host: Host,
-  id: string,
-  use: LeaseUse,
-  replace: "expired" | "dead",
-  topEpoch?: number,
-): Promise<LeaseAttempt> {
-  // Whoever has replaced a run's runner has replaced it in the runs inside too, however recent its heartbeat there.
-  const isOutranked = (holder: Holder): boolean =>
-    holder.state !== "live" || (runMetaSchema.parse(holder.meta).topEpoch ?? Infinity) < (topEpoch ?? 0);
-  return leasesOf(host).tryAcquire(
-    `run:${id}`,
-    topEpoch === undefined ? { meta: { role: use }, replace } : { meta: { role: use, topEpoch }, replace: isOutranked },
-  );
-}
 
 /** Waits out brief holders and a runner that is closing, and refuses with `run-busy` while a runner is at work. */
 export async function takeRunLease(host: Host, id: string, use: LeaseUse, topEpoch?: number): Promise<Lease> {
+  // Whoever has replaced a run's runner has replaced it in the runs inside too, however recent its heartbeat there.
+  const isOutranked = (holder: Holder): boolean =>
+    holder.state !== "live" || (runMetaSchema.parse(holder.meta).topEpoch ?? Infinity) < (topEpoch ?? 0);
+  const replace = topEpoch === undefined ? "expired" : isOutranked;
   const began = systemClock.now();
   for (;;) {
-    const attempt = await tryRunLease(host, id, use, "expired", topEpoch);
+    const attempt = await leasesOf(host).tryAcquire(runKey(id), { meta: { role: use, topEpoch }, replace });
     if (attempt.acquired) return attempt.lease;
     const waited = systemClock.now() - began;
     const atWork = isRunner(attempt.holder) && (waited > CLOSING_WAIT_MS || !(await hasStopped(host, id)));
@@ -66,7 +49,7 @@ export const hasStopped = async (host: Host, id: string): Promise<boolean> =>
 
 /** The pid of the run's runner, unless it is gone. One that is silent but provably alive may yet carry on. */
 export async function runnerPid(host: Host, id: string): Promise<number | undefined> {
-  const holder = await leasesOf(host).inspect(`run:${id}`);
+  const holder = await leasesOf(host).inspect(runKey(id));
   if (!holder || holder.state === "dead" || !isRunner(holder)) return undefined;
   return holder.state === "live" || livenessOf(holder.owner) === "alive" ? holder.owner.pid : undefined;
 }

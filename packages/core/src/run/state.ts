@@ -70,13 +70,9 @@ export function applyEvent(state: RunState, event: KindEvent, at: number, kind: 
 function openStep(state: RunState, ref: StepRef): OpenStep {
   const open = state.open[stepKey(ref)];
   if (open) return open;
-  throw new DoggedError(
-    "journal-inconsistent",
-    `Run ${state.id} has an event for ${stepKey(ref)}, which is not open.`,
-    {
-      hint: `Restore the run's journal from a backup, or remove the run with \`${PROGRAM} clear\`.`,
-    },
-  );
+  const message = `Run ${state.id} has an event for ${stepKey(ref)}, which is not open.`;
+  const hint = `Restore the run's journal from a backup, or remove the run with \`${PROGRAM} clear\`.`;
+  throw new DoggedError("journal-inconsistent", message, { hint });
 }
 
 function setWake(state: RunState, open: OpenStep, wakeAt: number | undefined): void {
@@ -124,17 +120,8 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
     case "step.started": {
       // Field by field: a spread gives each object a hidden class of its own, which costs kilobytes a step.
       const { step, attempt, stepType, label, aside, input } = event;
-      state.open[stepKey(event)] = {
-        step,
-        attempt,
-        stepType,
-        label,
-        aside,
-        input,
-        startedAt: at,
-        notes: [],
-        calls: [],
-      };
+      const open = { step, attempt, stepType, label, aside, input, startedAt: at, notes: [], calls: [] };
+      state.open[stepKey(event)] = open;
       state.openSteps++;
       return;
     }

@@ -1,25 +1,20 @@
+import { readFileSync } from "node:fs";
 import { PROGRAM } from "@dogged/errors";
-import type { RunKind } from "../contracts/run-kind.js";
-import type { RunState, StepRef } from "../contracts/run-state.js";
+import { ifPresent } from "@dogged/system";
+import type { Host } from "../contracts/host.js";
+import type { RunState } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
 import { totalTokens } from "../contracts/usage.js";
+import { runPaths } from "../store/paths.js";
 import { topRunId } from "../store/run-ids.js";
 import { approvalsIn, overviewOf } from "./overview.js";
 import { wakeTime } from "./state.js";
-
-export interface ViewFacts {
-  /** Absent if no runner is alive. */
-  readonly pid: number | undefined;
-  readonly now: number;
-  readonly artifacts: string;
-  whereabouts?(step: StepRef): string | undefined;
-}
 
 const iso = (at: number): string => new Date(at).toISOString();
 
 type Standing = Pick<RunView, "status" | "reason" | "message" | "hint" | "wakeAt">;
 
-function standing(state: RunState, { pid, now }: ViewFacts): Standing {
+function standing(state: RunState, pid: number | undefined, now: number): Standing {
   if (state.outcome) return state.outcome;
   const wakeAt = wakeTime(state) ?? 0;
   const waits = wakeAt > now;
@@ -43,13 +38,16 @@ function resumedFromTop(given: Standing, id: string): Standing {
   return hint === undefined ? given : { ...given, hint };
 }
 
-export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunView {
+/** `pid` is that of its runner, if one is alive. */
+export function viewOf(host: Host, state: RunState, pid?: number): RunView {
+  const kind = host.registry.runKind(state.kind);
+  const { artifacts, whereabouts } = runPaths(host.project, state.id);
   const own = kind.view?.(state) ?? {};
   const view = {
     id: state.id,
     kind: state.kind,
     title: state.title,
-    ...resumedFromTop(standing(state, facts), state.id),
+    ...resumedFromTop(standing(state, pid, host.clock.now()), state.id),
     ...(state.worktree && !state.worktree.removed && { worktree: state.worktree.directory }),
     ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
     ...(state.noticed.length > 0 && { noticed: state.noticed }),
@@ -57,11 +55,11 @@ export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunVie
     createdAt: iso(state.createdAt),
     updatedAt: iso(state.updatedAt),
     workspace: state.workspace,
-    artifacts: facts.artifacts,
+    artifacts,
     parent: state.parent,
     labels: state.labels,
     ...(state.imported && { imported: true, hint: `${PROGRAM} logs ${state.id}` }),
-    pid: state.outcome ? undefined : facts.pid,
+    pid: state.outcome ? undefined : pid,
     usage: state.usage,
     tokens: totalTokens(state.usage),
     calls: state.calls,
@@ -72,12 +70,10 @@ export function viewOf(state: RunState, kind: RunKind, facts: ViewFacts): RunVie
       attempt,
       label,
       startedAt: iso(startedAt),
-      ...(state.remote && { whereabouts: facts.whereabouts?.({ step, attempt }) }),
+      ...(state.remote && { whereabouts: ifPresent(() => readFileSync(whereabouts({ step, attempt }), "utf8")) }),
     })),
   };
   const isApplied = view.hint === `${PROGRAM} apply ${state.id}` && view.worktree === undefined;
   const overview = overviewOf(view, kind.overview?.(state) ?? { approvals: approvalsIn(own) }, own);
   return { ...view, ...(isApplied && { hint: undefined }), overview };
 }
-
-export { isActive } from "./overview.js";

@@ -2,10 +2,8 @@ import type { AgentDriver } from "../contracts/driver.js";
 import type { ExecutorAbilities, ExecutorKind } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
 
-export function abilitiesOf({
-  remote = false,
-  abilities,
-}: Pick<ExecutorKind, "remote" | "abilities">): ExecutorAbilities {
+export function abilitiesOf(kind: Pick<ExecutorKind, "remote" | "abilities">): ExecutorAbilities {
+  const { remote = false, abilities } = kind;
   return {
     copiesFiles: abilities?.copiesFiles ?? remote,
     setsUpWorktrees: abilities?.setsUpWorktrees ?? remote,

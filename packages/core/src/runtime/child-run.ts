@@ -4,10 +4,13 @@ import { mergeLimits } from "../contracts/limits.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { ChildRequest } from "../contracts/step-type.js";
 import { subtractUsage, usageSchema } from "../contracts/usage.js";
+import { onAbort } from "../executor/signals.js";
+import { findRun } from "../run/read.js";
 import { isFinal, isWorking, wakeTime } from "../run/state.js";
+import { viewOf } from "../run/view.js";
 import type { LiveAttempt } from "../step/attempt.js";
 import { childRunId } from "../store/run-ids.js";
-import { OwnedRun, runExists } from "./owned-run.js";
+import { OwnedRun } from "./owned-run.js";
 import type { Runner } from "./runner.js";
 
 const startSchema = z.object({ usage: usageSchema, calls: z.number(), stops: z.number() });
@@ -27,9 +30,9 @@ function mirrorWaiting({ journal, state, host }: Runner, attempt: LiveAttempt): 
 function passOn(commands: readonly Command[], { inbox, journal, host, state }: Runner, step: string): void {
   for (const [index, command] of commands.entries()) {
     const requestId = `${step}:${index}`;
-    if (journal.answers.has(requestId)) continue;
+    if (journal.memory.answers.has(requestId)) continue;
     inbox.apply(requestId, command);
-    const refusal = journal.answers.get(requestId)?.error;
+    const refusal = journal.memory.answers.get(requestId)?.error;
     if (refusal) host.warn(`Run ${state.id} has refused \`${command.type}\`: ${refusal.message}`);
   }
 }
@@ -42,24 +45,15 @@ export async function runChild(
 ): Promise<RunView | undefined> {
   const { services, state } = parent;
   const id = childRunId(state.id, request.name);
-  const exists = await runExists(services, id);
+  const exists = await findRun(services.host, id);
   if (!exists && attempt.signal.aborted) return undefined;
   // It has its parent's budgets too, or the config's would still hold it back once a resume has raised those.
   const { maxTurns: _turns, maxRejections: _rejections, maxNoProgress: _noProgress, ...shared } = state.limits;
   const limits = mergeLimits(shared, request.limits);
-  const run = {
-    ...request,
-    id,
-    limits,
-    root: request.root ?? state.root,
-    executor: state.executor,
-    labels: state.labels,
-  };
-  const opened = exists
-    ? await OwnedRun.open(services, id, "runner", parent)
-    : await OwnedRun.create(services, run, parent);
-  return opened.during(async (owned) => {
-    const { runner } = owned;
+  const { root = state.root } = request;
+  const run = { ...request, id, limits, root, executor: state.executor, labels: state.labels };
+  const owned = await (exists ? OwnedRun.open(services, id, "runner", parent) : OwnedRun.create(services, run, parent));
+  return owned.during(async (runner) => {
     Object.assign(runner.env, parent.env, request.env);
     const { usage, calls, stops } = runner.state;
     const start = await attempt.once(`child:${id}`, startSchema, async () => ({ usage, calls, stops }));
@@ -82,11 +76,10 @@ export async function runChild(
       await runner.stopRequest;
       await runner.attend(false);
     } else if (!exists || (!answered && (await owned.resume({ ...request, limits, keep: parent.keepsFiles })))) {
-      attempt.signal.addEventListener("abort", stop, { once: true });
-      if (attempt.signal.aborted) stop();
+      const stopListening = onAbort(attempt.signal, stop);
       mirrorWaiting(runner, attempt);
-      await runner.drive().finally(() => attempt.signal.removeEventListener("abort", stop));
+      await runner.drive().finally(stopListening);
     }
-    return owned.view();
+    return viewOf(runner.host, runner.state);
   });
 }

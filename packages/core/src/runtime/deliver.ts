@@ -3,7 +3,7 @@ import { DoggedError } from "@dogged/errors";
 import { makeDirectory, systemClock } from "@dogged/system";
 import { type Command, commandSchema } from "../contracts/events.js";
 import { readRun } from "../run/checkpoint.js";
-import { tryRunLease } from "../run/run-lease.js";
+import { leasesOf, runKey } from "../run/run-lease.js";
 import { STOP_REQUESTS } from "../run/state.js";
 import { assertNotImported } from "../store/imported.js";
 import { type Answer, post, takeAnswer } from "../store/inbox.js";
@@ -29,7 +29,7 @@ export async function deliver(
   services: Services,
   id: string,
   command: Command,
-  { requestId = randomUUID(), signal }: DeliveryOptions,
+  { requestId = randomUUID(), signal }: DeliveryOptions = {},
 ): Promise<{ wake: boolean }> {
   const { host } = services;
   const { inbox } = runPaths(host.project, id);
@@ -48,21 +48,19 @@ export async function deliver(
     if (answer?.error) throw new DoggedError(answer.error.code, answer.error.message, { hint: answer.error.hint });
     if (answer && !STOP_REQUESTS.has(command.type)) return { wake: answer.wake ?? false };
     const replace = host.clock.now() - postedAt > PATIENCE_MS ? "expired" : "dead";
-    const attempt = await tryRunLease(host, id, "brief", replace);
+    const attempt = await leasesOf(host).tryAcquire(runKey(id), { meta: { role: "brief" }, replace });
     const lease = attempt.acquired ? attempt.lease : undefined;
-    if (lease && answer) {
-      fold = await readRun(host, id, fold);
-      if (!fold.state.stopping) return lease.release().then(() => ({ wake: false }));
-    }
-    if (lease) {
-      await (await OwnedRun.over(services, id, lease)).during((owned) => owned.attend());
-      continue;
-    }
     if (answer) {
       fold = await readRun(host, id, fold);
-      // Carried out, and already resumed by someone else.
-      if (!fold.state.stopping && !fold.state.outcome) return { wake: false };
+      // Carried out: either its owner has let go, or someone else has already resumed it.
+      if (!fold.state.stopping && (lease || !fold.state.outcome)) {
+        await lease?.release();
+        return { wake: false };
+      }
     }
-    await systemClock.sleep(delay, { signal });
+    if (lease) {
+      const owned = await OwnedRun.over(services, id, lease);
+      await owned.during(() => owned.attend());
+    } else await systemClock.sleep(delay, { signal });
   }
 }

@@ -9,10 +9,18 @@ import type { Profile, ProfileRequest } from "../contracts/profile.js";
 import type { Project } from "../contracts/project.js";
 import type { Registry } from "../contracts/registry.js";
 import { createLocalExecutor } from "../executor/index.js";
+import { rewindStep } from "../history/rewind.js";
 import { timerStep } from "../step/timer.js";
+import { agentStep } from "../task/agent-step.js";
+import { childStep } from "../task/child-step.js";
+import { commandStep } from "../task/command-step.js";
+import { deadLetterStep } from "../task/dead-letter.js";
+import { snapshotStep } from "../task/snapshot-step.js";
+import { worktreeMergeStep } from "../worktree/merge-step.js";
+import { worktreeOpenStep } from "../worktree/open-step.js";
+import { worktreeRemoveStep } from "../worktree/remove-step.js";
 import { abilitiesOf } from "./abilities.js";
 import { createRegistry } from "./registry.js";
-import { taskStepTypes } from "./step-types.js";
 
 export interface RuntimeOptions {
   /** From `findProject`. */
@@ -32,22 +40,25 @@ export interface RuntimeOptions {
 
 const local: ExecutorKind = { name: "local", abilities: { wrapsLaunches: true }, create: createLocalExecutor };
 
-const corePlugin: RuntimePlugin = {
-  name: "core",
-  stepTypes: [timerStep, ...taskStepTypes],
-  executors: [local],
-};
+const stepTypes = [
+  timerStep,
+  agentStep,
+  commandStep,
+  childStep,
+  deadLetterStep,
+  snapshotStep,
+  rewindStep,
+  worktreeOpenStep,
+  worktreeMergeStep,
+  worktreeRemoveStep,
+];
 
 async function plainProfile(request: ProfileRequest, registry: Registry): Promise<Profile> {
   const { agentCmd: command, agent = command && "command", model, systemPrompt } = request;
   if (!agent || request.role || request.skills?.length) {
-    throw new DoggedError(
-      "missing-agent",
-      "This runtime knows agents by their driver alone, with no roles or skills.",
-      {
-        hint: "Give `agent` or `agentCmd`, or pass `profile` to createRuntime.",
-      },
-    );
+    const message = "This runtime knows agents by their driver alone, with no roles or skills.";
+    const hint = "Give `agent` or `agentCmd`, or pass `profile` to createRuntime.";
+    throw new DoggedError("missing-agent", message, { hint });
   }
   const choice = { name: agent, driver: registry.driver(agent).name, model, command };
   return { agent: choice, fallbacks: [], systemPrompt, skills: [], warnings: [] };
@@ -56,7 +67,7 @@ async function plainProfile(request: ProfileRequest, registry: Registry): Promis
 export function createHost(options: RuntimeOptions): Host {
   const { project, env = process.env, clock = systemClock, defaults = {}, profile = plainProfile } = options;
   const { onWarning = (message: string): void => process.emitWarning(message) } = options;
-  const registry = createRegistry([corePlugin, ...options.plugins]);
+  const registry = createRegistry([{ name: "core", stepTypes, executors: [local] }, ...options.plugins]);
   let redactor: Redactor | undefined;
   const redact = (text: string): string => {
     redactor ??= createRedactor(env);

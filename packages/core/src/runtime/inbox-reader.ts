@@ -5,38 +5,28 @@ import type { Command } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import { answerCommand } from "../run/commands.js";
 import type { Journal } from "../run/journal.js";
-import {
-  type Answer,
-  answerRequest,
-  type InboxRequest,
-  readRequest,
-  setRequestAside,
-  waitingRequests,
-} from "../store/inbox.js";
+import { type Answer, answerRequest, type InboxRequest, readRequest, waitingRequests } from "../store/inbox.js";
 
 const POLL_MS = 500;
 
 /** The owner's side of a run's inbox. */
 export class InboxReader {
-  private readonly host: Host;
-  private readonly journal: Journal;
-  private readonly onApplied: (wake: boolean) => void;
   private readonly answering = new Map<string, Promise<void>>();
   private readonly closed = new AbortController();
   private listening = false;
   private justDrained = false;
   private watcher: FSWatcher | undefined;
 
-  constructor(host: Host, journal: Journal, onApplied: (wake: boolean) => void) {
-    this.host = host;
-    this.journal = journal;
-    this.onApplied = onApplied;
-  }
+  constructor(
+    private readonly host: Host,
+    private readonly journal: Journal,
+    private readonly onApplied: (wake: boolean) => void,
+  ) {}
 
   apply(requestId: string, command: Command): void {
     const { journal } = this;
-    if (this.closed.signal.aborted || journal.broken.aborted || journal.answers.has(requestId)) return;
-    const record = answerCommand(journal.state, requestId, command, journal.kind, this.host.clock.now());
+    if (this.closed.signal.aborted || journal.broken.aborted || journal.memory.answers.has(requestId)) return;
+    const record = answerCommand(journal, requestId, command, this.host.clock.now());
     journal.record(record);
     if (record.type === "command.applied") this.onApplied(record.wake ?? false);
   }
@@ -46,12 +36,8 @@ export class InboxReader {
     if (this.closed.signal.aborted || this.journal.broken.aborted) return;
     const { inbox } = this.journal.paths;
     for (const name of waitingRequests(inbox)) {
-      const request = this.answering.has(name) ? undefined : readRequest(inbox, name);
+      const request = this.answering.has(name) ? undefined : readRequest(inbox, name, this.host.warn);
       if (!request) continue;
-      if ("problem" in request) {
-        this.host.warn(`An unreadable request was set aside as ${setRequestAside(inbox, name)}: ${request.problem}`);
-        continue;
-      }
       this.apply(request.requestId, request.command);
       this.answering.set(name, this.answer(name, request));
     }
@@ -97,7 +83,7 @@ export class InboxReader {
   }
 
   private answerTo({ requestId, command }: InboxRequest): Answer {
-    const { command: first, error, wake } = this.journal.answers.get(requestId) ?? {};
+    const { command: first, error, wake } = this.journal.memory.answers.get(requestId) ?? {};
     // A runner that listens takes the command up itself.
     if (isDeepStrictEqual(first, command)) return { error, wake: wake && !this.listening };
     const message = `The request id ${JSON.stringify(requestId)} was already used for another command.`;

@@ -1,12 +1,11 @@
-import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
+import { DoggedError, hasCode, ignoring, messageOf, PROGRAM } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
 import { makeDirectory, systemDisk } from "@dogged/system";
-import { freezeRules, type SnapshotRules, snapshotRulesSchema } from "@dogged/workspace";
+import { freezeRules, snapshotRulesSchema } from "@dogged/workspace";
 import { RUN_FORMAT, type RunEventOf, type RunWorktree } from "../contracts/events.js";
 import type { Remembered } from "../contracts/executor.js";
 import { type Limits, mergeLimits, parseLimits } from "../contracts/limits.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
-import type { RunView } from "../contracts/run-view.js";
 import { protectsLink } from "../guard/protection.js";
 import { unmatchedProtect } from "../guard/unmatched.js";
 import { loadInput } from "../run/fold.js";
@@ -14,7 +13,6 @@ import { Journal } from "../run/journal.js";
 import { findRun } from "../run/read.js";
 import { type LeaseUse, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
-import { viewOf } from "../run/view.js";
 import { filesToWithhold } from "../step/origin.js";
 import { wrappersFor } from "../step/wrap-launch.js";
 import { runPaths } from "../store/paths.js";
@@ -22,8 +20,7 @@ import { openPayloads } from "../store/payloads.js";
 import { ensureProject, pathWithin } from "../store/project.js";
 import { awaitUpkeep } from "../upkeep/quiet.js";
 import { hostFor } from "./abilities.js";
-import type { Services } from "./runner.js";
-import { Runner } from "./runner.js";
+import { Runner, type Services } from "./runner.js";
 import { settle, warnOfUnsettled } from "./unsettled.js";
 import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
 
@@ -46,8 +43,6 @@ export interface NewRunRequest {
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
 
-export const runExists = async ({ host }: Services, id: string): Promise<boolean> => Boolean(await findRun(host, id));
-
 function runExistsError(id: string, cause?: unknown): DoggedError {
   return new DoggedError("run-exists", `There is already a run ${id}.`, {
     hint: `Choose another --id, or go on with that one: ${PROGRAM} resume ${id}`,
@@ -55,36 +50,26 @@ function runExistsError(id: string, cause?: unknown): DoggedError {
   });
 }
 
-async function collectCrashed(services: Services, id: string): Promise<boolean> {
-  try {
-    await (await OwnedRun.open(services, id, "brief")).during((owned) => owned.runner.attend(true));
-  } catch (error) {
-    if (hasCode(error, "run-busy")) return false;
-    if (hasCode(error, "unknown-run")) return true;
-    services.host.warn(`The last step of the interrupted run ${id} could not be collected: ${messageOf(error)}`);
-  }
-  return true;
-}
-
-function takeWorkspace(services: Services, root: string, run: string, runLease: Lease): Promise<Lease> {
-  // The caller's watcher is for its own run, and would take the crashed run's events for that one's.
-  const collect = (crashed: string): Promise<boolean> => {
-    const unwatched = services.unwatched();
-    return collectCrashed(unwatched, crashed).finally(() => unwatched.close());
-  };
-  return takeWorkspaceLease(services.host, { root, run, runLease, collect });
+function takeWorkspace(services: Services, root: string, run: string, { epoch }: Lease): Promise<Lease> {
+  return takeWorkspaceLease(services.host, root, { run, epoch }, async (crashed) => {
+    try {
+      // The caller's watcher is for its own run, and would take the crashed run's events for that one's.
+      await (await OwnedRun.open(services.unwatched(), crashed, "brief")).during((runner) => runner.attend(true));
+    } catch (error) {
+      if (hasCode(error, "run-busy")) return false;
+      if (hasCode(error, "unknown-run")) return true;
+      services.host.warn(`The last step of the interrupted run ${crashed} could not be collected: ${messageOf(error)}`);
+    }
+    return true;
+  });
 }
 
 /** One process's time as the owner of a run: the leases, the journal and the runner, taken and given up together. */
 export class OwnedRun {
-  readonly runner: Runner;
-  private workspaceLease: Lease | undefined;
-
-  private constructor(services: Services, journal: Journal, input: unknown, rules: SnapshotRules, parent?: Runner) {
-    this.runner = new Runner({ services, journal, input, rules, parent });
-    const cascade = (): void => journal.fail(parent?.journal.broken.reason);
-    parent?.journal.broken.addEventListener("abort", cascade, { once: true, signal: journal.broken });
-  }
+  private constructor(
+    readonly runner: Runner,
+    private workspaceLease?: Lease,
+  ) {}
 
   /** Creates a run. If it throws, there is no run. */
   static async create(services: Services, run: NewRunRequest, parent?: Runner): Promise<OwnedRun> {
@@ -95,15 +80,9 @@ export class OwnedRun {
     const paths = runPaths(host.project, id);
     const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
-    if (await runExists(services, id)) throw runExistsError(id);
-    const {
-      input,
-      title,
-      include = [],
-      protection,
-      limits = asked,
-      ...prepared
-    } = await kind.prepare(run.request, place, host);
+    if (await findRun(host, id)) throw runExistsError(id);
+    const prepared = await kind.prepare(run.request, place, host);
+    const { input, title, include = [], protection, limits = asked } = prepared;
     const isolation = run.worktree ? { inherited: run.worktree === true ? undefined : run.worktree } : undefined;
     const writes = prepared.writes && !isolation;
     await ensureProject(host.project);
@@ -114,7 +93,7 @@ export class OwnedRun {
     });
     let workspaceLease: Lease | undefined;
     try {
-      if (await runExists(services, id)) throw runExistsError(id);
+      if (await findRun(host, id)) throw runExistsError(id);
       if (!parent) await warnOfUnsettled(host, root);
       // A run inside another was given its patterns by that one, which has looked at them.
       for (const warning of parent ? [] : unmatchedProtect(root, protection?.asked ?? host.defaults.protect))
@@ -147,9 +126,7 @@ export class OwnedRun {
       };
       const stored = await loadInput(host, created);
       const journal = await Journal.create(host, lease, created, stored, services.onEvent);
-      const owned = new OwnedRun(services, journal, stored, rules, parent);
-      owned.workspaceLease = workspaceLease;
-      return owned;
+      return new OwnedRun(new Runner(services, journal, stored, rules, parent), workspaceLease);
     } catch (error) {
       await workspaceLease?.release();
       await lease.release();
@@ -158,12 +135,8 @@ export class OwnedRun {
   }
 
   static async open(services: Services, id: string, use: LeaseUse, parent?: Runner): Promise<OwnedRun> {
-    return OwnedRun.over(
-      services,
-      id,
-      await takeRunLease(services.host, id, use, parent?.topJournal.lease.epoch),
-      parent,
-    );
+    const lease = await takeRunLease(services.host, id, use, parent?.topJournal.lease.epoch);
+    return OwnedRun.over(services, id, lease, parent);
   }
 
   /** Takes charge of `lease`, and releases it if the run cannot be opened. */
@@ -173,7 +146,8 @@ export class OwnedRun {
       await awaitUpkeep(services.host);
       journal = await Journal.open(services.host, lease, id, services.onEvent);
       const rules = snapshotRulesSchema.parse(await journal.payloads.load(journal.created.rules));
-      return new OwnedRun(services, journal, await loadInput(services.host, journal.created), rules, parent);
+      const input = await loadInput(services.host, journal.created);
+      return new OwnedRun(new Runner(services, journal, input, rules, parent));
     } catch (error) {
       await journal?.close();
       await lease.release();
@@ -191,11 +165,7 @@ export class OwnedRun {
   async attend(): Promise<void> {
     const { state, inbox } = this.runner;
     inbox.drain();
-    if (state.stopping && state.writes && !state.parent) {
-      await this.takeWorkspace().catch((error: unknown) => {
-        if (!hasCode(error, "workspace-busy")) throw error;
-      });
-    }
+    if (state.stopping && state.writes && !state.parent) await this.takeWorkspace().catch(ignoring("workspace-busy"));
     await this.runner.attend(false);
   }
 
@@ -222,15 +192,10 @@ export class OwnedRun {
     return true;
   }
 
-  view(): RunView {
-    const { state, journal, host, artifacts } = this.runner;
-    return viewOf(state, journal.kind, { pid: undefined, now: host.clock.now(), artifacts });
-  }
-
   /** Does `work`, and then gives the run up. */
-  async during<Value>(work: (owned: OwnedRun) => Promise<Value>): Promise<Value> {
+  async during<Value>(work: (runner: Runner) => Promise<Value>): Promise<Value> {
     try {
-      const value = await work(this);
+      const value = await work(this.runner);
       await this.runner.journal.durable();
       return value;
     } finally {
@@ -238,7 +203,13 @@ export class OwnedRun {
     }
   }
 
+  /** The services go with the outermost run that uses them. */
   async close(): Promise<void> {
+    const { parent, services } = this.runner;
+    await this.giveUpRun().finally(() => (parent ? undefined : services.close()));
+  }
+
+  private async giveUpRun(): Promise<void> {
     const { journal, inbox } = this.runner;
     try {
       await inbox.close();

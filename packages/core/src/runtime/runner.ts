@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { DoggedError, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
-import type { SnapshotRules, Snapshots } from "@dogged/workspace";
+import { DoggedError, hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
+import type { SnapshotRules } from "@dogged/workspace";
 import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import { type Allowance, allowanceOf, type Spending } from "../contracts/limits.js";
@@ -15,7 +15,6 @@ import type { Journal, JournalListener } from "../run/journal.js";
 import { isFinal, isWorking } from "../run/state.js";
 import { type AttemptRunner, LiveAttempt } from "../step/attempt.js";
 import type { StepServices } from "../step/services.js";
-import { isDiskFull } from "../store/disk-full.js";
 import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { abilitiesOf, hostWith } from "./abilities.js";
@@ -28,15 +27,13 @@ export interface Services extends StepServices {
   readonly onEvent: JournalListener;
   runChild(parent: Runner, request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
   unwatched(): Services;
+  /** Waits for the observers and closes the executors. They are made anew if they are needed again. */
   close(): Promise<void>;
 }
 
-export interface RunnerParts {
-  readonly services: Services;
-  readonly journal: Journal;
-  readonly input: unknown;
-  readonly rules: SnapshotRules;
-  readonly parent: Runner | undefined;
+/** Whether a full disk or quota is the error, or one of its causes. */
+function isDiskFull(error: unknown): boolean {
+  return hasCode(error, "ENOSPC", "EDQUOT") || (error instanceof Error && isDiskFull(error.cause));
 }
 
 function failure(error: unknown, id: string, host: Host): Outcome {
@@ -50,11 +47,8 @@ function stoppingError(id: string): DoggedError {
 
 /** Runs the steps of one run for the holder of its lease. */
 export class Runner implements RunContext, AttemptRunner {
-  readonly services: Services;
-  readonly journal: Journal;
   readonly topJournal: Journal;
-  readonly input: unknown;
-  readonly rules: SnapshotRules;
+  readonly snapshots: AttemptRunner["snapshots"];
   readonly host: Host;
   readonly artifacts: string;
   readonly inbox: InboxReader;
@@ -63,33 +57,34 @@ export class Runner implements RunContext, AttemptRunner {
   /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
   stopRequest: Promise<void> | undefined;
   keepsFiles = false;
-  private readonly parts: RunnerParts;
   private stopper = new AbortController();
   private readonly running = new Map<string, Promise<unknown>>();
   private readonly attempts = new Map<string, LiveAttempt>();
-  private readonly snapshotsOf: ReturnType<typeof snapshotsCache>;
   private commandWaiters: (() => void)[] = [];
   private driving = false;
   private woken = false;
   /** From when the kind has given its outcome, work that it left behind may start no step. */
   private windingUp = false;
 
-  constructor(parts: RunnerParts) {
-    this.parts = parts;
-    this.services = parts.services;
-    this.journal = parts.journal;
-    this.topJournal = parts.parent?.topJournal ?? parts.journal;
-    this.input = parts.input;
-    this.rules = parts.rules;
-    const { executor, remote } = parts.journal.created;
+  constructor(
+    readonly services: Services,
+    readonly journal: Journal,
+    readonly input: unknown,
+    readonly rules: SnapshotRules,
+    readonly parent: Runner | undefined,
+  ) {
+    this.topJournal = parent?.topJournal ?? journal;
+    const { executor, remote } = journal.created;
     // A run can be cancelled without its executor's plugin.
-    const kind = parts.services.host.registry.executors.find(({ name }) => name === executor);
-    this.host = hostWith(parts.services.host, abilitiesOf(kind ?? { remote: remote !== undefined }));
-    this.snapshotsOf = snapshotsCache(this.host.project, parts.rules);
-    this.artifacts = parts.journal.paths.artifacts;
+    const kind = services.host.registry.executors.find(({ name }) => name === executor);
+    this.host = hostWith(services.host, abilitiesOf(kind ?? { remote: remote !== undefined }));
+    this.snapshots = snapshotsCache(this.host.project, rules);
+    this.artifacts = journal.paths.artifacts;
     this.inbox = new InboxReader(this.host, this.journal, (wake) => this.react(wake));
     setMaxListeners(0, this.signal, this.journal.broken);
     this.journal.broken.addEventListener("abort", () => this.onBroken(), { once: true });
+    const cascade = (): void => journal.fail(parent?.journal.broken.reason);
+    parent?.journal.broken.addEventListener("abort", cascade, { once: true, signal: journal.broken });
   }
 
   get state(): RunState {
@@ -101,14 +96,13 @@ export class Runner implements RunContext, AttemptRunner {
   }
 
   get isDriven(): boolean {
-    return this.parts.parent?.isDriven ?? this.driving;
+    return this.parent?.isDriven ?? this.driving;
   }
 
   stopToAsk(): void {
-    const { parent } = this.parts;
-    if (parent) parent.stopToAsk();
+    if (this.parent) this.parent.stopToAsk();
     else markUnsettled(this.host, this.state.id);
-    if (!parent && this.driving && !this.state.stopping) this.command({ type: "pause", toAsk: true });
+    if (!this.parent && this.driving && !this.state.stopping) this.command({ type: "pause", toAsk: true });
   }
 
   record(event: KindEvent): void {
@@ -122,14 +116,14 @@ export class Runner implements RunContext, AttemptRunner {
 
   async step<In, Result>(options: StepOptions, type: StepType<In, Result>, input: In): Promise<Result> {
     const key = stepKey(options);
-    if (!this.journal.results.has(key)) {
+    if (!this.journal.memory.results.has(key)) {
       await (this.running.get(key) ?? this.track(key, this.begin(options, type, input)));
     }
-    return type.result.parse(await this.journal.payloads.load(this.journal.results.get(key)?.result ?? {}));
+    return type.result.parse(await this.journal.payloads.load(this.journal.memory.results.get(key)?.result ?? {}));
   }
 
   finishedAt(ref: StepRef): number | undefined {
-    return this.journal.results.get(stepKey(ref))?.seq;
+    return this.journal.memory.results.get(stepKey(ref))?.seq;
   }
 
   abort({ step, attempt }: StepRef, reason: string): void {
@@ -152,16 +146,12 @@ export class Runner implements RunContext, AttemptRunner {
 
   allowance(): Allowance {
     const { maxCalls, maxTokens, maxCost, maxTimeMs } = this.state.limits;
-    const outer = this.parts.parent?.allowance() ?? {};
+    const outer = this.parent?.allowance() ?? {};
     return maxCalls || maxTokens || maxCost || maxTimeMs ? allowanceOf(this.state.limits, this.spent(), outer) : outer;
   }
 
   nextCommand(): Promise<void> {
     return this.signal.aborted ? Promise.resolve() : new Promise((resolve) => this.commandWaiters.push(resolve));
-  }
-
-  snapshots(root: string, include: readonly string[] = []): Snapshots {
-    return this.snapshotsOf(root, include);
   }
 
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined> {
@@ -292,10 +282,9 @@ export class Runner implements RunContext, AttemptRunner {
 
   /** Takes in a pause or a cancel of the runs around this one, and makes sure that they have no new owner. */
   private async heedParent(): Promise<void> {
-    const { parent } = this.parts;
-    if (!parent) return this.journal.assertOwner();
-    await parent.heedParent();
-    parent.inbox.drain();
+    if (!this.parent) return this.journal.assertOwner();
+    await this.parent.heedParent();
+    this.parent.inbox.drain();
     await this.stopRequest;
   }
 
@@ -309,7 +298,7 @@ export class Runner implements RunContext, AttemptRunner {
     const payload = await journal.payloads.store(input);
     const room = journal.room();
     if (room) await room;
-    if (this.parts.parent) await this.heedParent();
+    if (this.parent) await this.heedParent();
     this.inbox.drainOncePerBurst();
     this.signal.throwIfAborted();
     if (this.windingUp) throw stoppingError(this.state.id);
@@ -317,13 +306,6 @@ export class Runner implements RunContext, AttemptRunner {
     journal.recordParsed({ type: "step.started", step, attempt, stepType: type.name, label, aside, input: payload });
     const open = this.state.open[stepKey(options)];
     if (open) return this.run(open, type, false, options.signal);
-  }
-
-  private withdrawOn(signal: AbortSignal, ref: StepRef): () => void {
-    // A signal that merely follows the run's own must not turn a pause into a withdrawal.
-    return onAbort(signal, () => {
-      if (!this.signal.aborted) this.abort(ref, "withdrawn");
-    });
   }
 
   private async run(open: OpenStep, type: StepType, resumed: boolean, signal?: AbortSignal): Promise<void> {
@@ -335,7 +317,11 @@ export class Runner implements RunContext, AttemptRunner {
     this.attempts.set(key, attempt);
     let stopListening: (() => void) | undefined;
     try {
-      stopListening = signal && this.withdrawOn(signal, open);
+      // A signal that merely follows the run's own must not turn a pause into a withdrawal.
+      if (signal)
+        stopListening = onAbort(signal, () => {
+          if (!this.signal.aborted) this.abort(open, "withdrawn");
+        });
       await journal.durable();
       const input = type.input.parse(await journal.payloads.load(open.input));
       const result = await journal.payloads.store(await type.run(input, attempt));

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { DoggedError, hasCode, isDoggedError, PROGRAM } from "@dogged/errors";
-import type { Entry } from "@dogged/event-log";
-import { systemDisk, unlessMissing } from "@dogged/system";
+import type { Cursor, Entry } from "@dogged/event-log";
+import { sleepUnlessAborted, systemClock, systemDisk, unlessMissing } from "@dogged/system";
 import type { Command, JournalEvent, Outcome } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
@@ -12,23 +12,18 @@ import type { RunState } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
 import { resolveMaxWorkers } from "../executor/index.js";
 import { readRun } from "../run/checkpoint.js";
+import { isActive } from "../run/overview.js";
+import { readEvents } from "../run/read.js";
 import { runFamily, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
+import { viewOf } from "../run/view.js";
 import type { Watcher } from "../step/services.js";
 import { projectPaths, runPaths } from "../store/paths.js";
-import { assertPlainId, newRunId, topRunId, unknownRun } from "../store/run-ids.js";
+import { assertPlainId, matchRunId, newRunId, runIds, topRunId, unknownRun, unmatchedRun } from "../store/run-ids.js";
 import { forgetGatheredViews } from "../store/saved-view.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
 import { createHost, type RuntimeOptions } from "./host.js";
-import {
-  type EventOptions,
-  inspectRun,
-  listRuns,
-  type RunList,
-  resolveRunId,
-  runEvents,
-  waitForRun,
-} from "./inspect.js";
+import { inspectRun, listRuns, type RunList } from "./inspect.js";
 import { tellOfKeptWork } from "./kept-work.js";
 import { type NewRunRequest, OwnedRun } from "./owned-run.js";
 import type { Services } from "./runner.js";
@@ -49,7 +44,7 @@ export interface RunHandle {
 }
 
 /** `conclude` records a new outcome for the run. */
-export type Operation<Value> = (run: RunContext, conclude: (outcome: Outcome) => void) => Promise<Value>;
+type Operation<Value> = (run: RunContext, conclude: (outcome: Outcome) => void) => Promise<Value>;
 
 export interface OperateOptions {
   /** Take the workspace's lease too. */
@@ -59,10 +54,20 @@ export interface OperateOptions {
   readonly watch?: Watcher | undefined;
 }
 
-export interface RemoveOptions {
+export interface EventOptions {
+  /** Go on until the run's present runner stops. */
+  readonly follow?: boolean | undefined;
+  readonly from?: Cursor | undefined;
+  /** Aborting ends the stream quietly. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+interface RemoveOptions {
   /** Instead of being cancelled, the run must have no runner, and this is asked once nobody can resume it. */
   confirm?(): Promise<boolean>;
 }
+
+const POLL_MS = 100;
 
 /** The runs of one project. Ids are whole ids: see `resolve`. */
 export class Runtime {
@@ -77,49 +82,48 @@ export class Runtime {
   /** Resolves once the run is on disk and this process owns it. If it rejects, nothing was started. */
   async start({ id, ...run }: StartRequest, watch?: Watcher): Promise<RunHandle> {
     if (id !== undefined) assertPlainId(id);
-    const services = this.services(watch, true);
-    const owned = await closingOnError(services, OwnedRun.create(services, { ...run, id: id ?? newRunId(run.kind) }));
-    return handleOf(services, owned, true);
+    return handleOf(await OwnedRun.create(this.services(watch, true), { ...run, id: id ?? newRunId(run.kind) }), true);
   }
 
   /** A run that is over is only reported. If it rejects, the run is as it was. */
   async resume(id: string, request: ResumeRequest = {}, watch?: Watcher): Promise<RunHandle> {
     this.assertTopRun(id, "resume");
-    const { view } = await inspectRun(this.host, id);
+    const view = await this.status(id);
     if (isFinal(view.status)) return { id, done: Promise.resolve(view), pause: () => undefined };
-    const services = this.services(watch, true);
-    const owned = await closingOnError(services, OwnedRun.open(services, id, "runner"));
-    return handleOf(services, owned, await closingOnError(services, closingOnError(owned, owned.resume(request))));
+    const owned = await OwnedRun.open(this.services(watch, true), id, "runner");
+    try {
+      return handleOf(owned, await owned.resume(request));
+    } catch (error) {
+      await owned.close();
+      throw error;
+    }
   }
 
   /** Applies a command once, whether or not the run has a runner. Throws its refusal. */
   async command(id: string, command: Command, options: DeliveryOptions = {}): Promise<{ wake: boolean }> {
-    const answer = await this.deliver(id, command, options);
+    const answer = await deliver(this.services(), id, command, options);
     if (command.type === "cancel" || command.type === "supersede") await tellOfKeptWork(this.host, id);
     return answer;
   }
 
   /** Owns a run that has no runner for the length of `work`, which may record events and run steps. */
-  async operate<Value>(id: string, options: OperateOptions, work: Operation<Value>): Promise<Value> {
+  async operate<Value>(id: string, { writes, signal, watch }: OperateOptions, work: Operation<Value>): Promise<Value> {
     await readRun(this.host, id);
-    const services = this.services(options.watch, false);
-    const opened = await closingOnError(services, OwnedRun.open(services, id, "brief"));
-    const operation = opened.during(async (owned) => {
-      const { runner } = owned;
+    const owned = await OwnedRun.open(this.services(watch), id, "brief");
+    return owned.during(async (runner) => {
       await owned.attend();
       if (runner.state.openSteps > 0) {
         throw new DoggedError("run-busy", `Run ${id} was interrupted in the middle of a step.`, {
           hint: `Settle it first: ${PROGRAM} pause ${id}`,
         });
       }
-      if (options.writes) await owned.takeWorkspace();
-      const abort = (): void => runner.interrupt(options.signal?.reason);
-      options.signal?.throwIfAborted();
-      options.signal?.addEventListener("abort", abort);
+      if (writes) await owned.takeWorkspace();
+      const abort = (): void => runner.interrupt(signal?.reason);
+      signal?.throwIfAborted();
+      signal?.addEventListener("abort", abort);
       const conclude = (outcome: Outcome): void => runner.journal.record({ type: "run.stopped", ...outcome });
-      return work(runner, conclude).finally(() => options.signal?.removeEventListener("abort", abort));
+      return work(runner, conclude).finally(() => signal?.removeEventListener("abort", abort));
     });
-    return operation.finally(() => services.close());
   }
 
   /** Ends the run if it is not over, and removes it with the runs inside it. A run that cannot be read is removed too. */
@@ -128,7 +132,7 @@ export class Runtime {
     this.assertTopRun(id, "clear");
     if ((await runFamily(host, id)).length === 0) throw unknownRun(id, host.project);
     if (!confirm) {
-      await this.deliver(id, { type: "cancel" }).catch((error: unknown) => {
+      await deliver(this.services(), id, { type: "cancel" }).catch((error: unknown) => {
         if (!isDoggedError(error)) throw error;
         if (!hasCode(error, "run-ended", "unknown-run", "imported-run"))
           host.warn(`Run ${id} could not be cancelled first: ${error.message}`);
@@ -151,8 +155,12 @@ export class Runtime {
   }
 
   /** Takes an id, a unique prefix of one, or `last`. */
-  resolve(text: string): Promise<string> {
-    return resolveRunId(this.host, text);
+  async resolve(text: string): Promise<string> {
+    const { project } = this.host;
+    if (text !== "last") return matchRunId(text, await runIds(project), project);
+    const [newest] = (await this.list()).runs;
+    if (!newest) throw unmatchedRun(text, project);
+    return newest.id;
   }
 
   async status(id: string): Promise<RunView> {
@@ -168,18 +176,23 @@ export class Runtime {
     return listRuns(this.host);
   }
 
-  events(id: string, options: EventOptions = {}): AsyncGenerator<Entry<JournalEvent>> {
-    return runEvents(this.host, id, options);
+  /** Whether a follower should go on is asked of the run's state, so an old `run.stopped` never ends it. */
+  async *events(id: string, { follow, from, signal }: EventOptions = {}): AsyncGenerator<Entry<JournalEvent>> {
+    for (let seen = await inspectRun(this.host, id); ; seen = await inspectRun(this.host, id, seen.fold)) {
+      for await (const entry of readEvents(this.host, id, from)) {
+        if (signal?.aborted) return;
+        from = entry.cursor;
+        yield entry;
+      }
+      if (!follow || !isActive(seen.view.status) || !(await nap(signal))) return;
+    }
   }
 
   /** The run once no runner is at work on it; or as it stands, if `signal` fires first. */
-  wait(id: string, signal?: AbortSignal): Promise<RunView> {
-    return waitForRun(this.host, id, signal);
-  }
-
-  private deliver(id: string, command: Command, options: DeliveryOptions = {}): Promise<{ wake: boolean }> {
-    const services = this.services(undefined, false);
-    return deliver(services, id, command, options).finally(() => services.close());
+  async wait(id: string, signal?: AbortSignal): Promise<RunView> {
+    let seen = await inspectRun(this.host, id);
+    while (isActive(seen.view.status) && (await nap(signal))) seen = await inspectRun(this.host, id, seen.fold);
+    return seen.view;
   }
 
   private assertTopRun(id: string, verb: string): void {
@@ -189,7 +202,7 @@ export class Runtime {
     });
   }
 
-  private services(watch: Watcher | undefined, launches: boolean): Services {
+  private services(watch?: Watcher, launches: boolean = false): Services {
     const cap = { env: this.host.env, configured: this.configuredWorkers, cores: availableParallelism() };
     const { maxWorkers, warning } = resolveMaxWorkers(cap);
     if (warning && launches) this.host.warn(warning);
@@ -201,24 +214,17 @@ export function createRuntime(options: RuntimeOptions): Runtime {
   return new Runtime(options);
 }
 
-async function closingOnError<Value>(resource: { close(): Promise<void> }, work: Promise<Value>): Promise<Value> {
-  try {
-    return await work;
-  } catch (error) {
-    await resource.close();
-    throw error;
-  }
+/** `false` once `signal` has fired. Other processes are watched in real time, whatever the injected clock does. */
+async function nap(signal: AbortSignal | undefined): Promise<boolean> {
+  await sleepUnlessAborted(systemClock, POLL_MS, { signal });
+  return !signal?.aborted;
 }
 
-function handleOf(services: Services, owned: OwnedRun, drive: boolean): RunHandle {
+function handleOf(owned: OwnedRun, drive: boolean): RunHandle {
   const { runner } = owned;
-  const driven = owned.during(async () => {
+  const done = owned.during(async () => {
     if (drive) await runner.drive();
-    return owned.view();
+    return viewOf(runner.host, runner.state);
   });
-  return {
-    id: runner.state.id,
-    done: driven.finally(() => services.close()),
-    pause: () => runner.command({ type: "pause" }),
-  };
+  return { id: runner.state.id, done, pause: () => runner.command({ type: "pause" }) };
 }

@@ -40,6 +40,7 @@ export function createServices(host: Host, maxWorkers: number, watcher?: Watcher
       for (const created of await Promise.allSettled(executors.values())) {
         if (created.status === "fulfilled") await created.value.close();
       }
+      executors.clear();
     },
   };
 }

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
+import type { Snapshots } from "@dogged/workspace";
 import type { Outcome, Unsettled } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { RunState } from "../contracts/run-state.js";
@@ -10,6 +11,7 @@ import { pathsBetween } from "../guard/authors.js";
 import { keepPatch } from "../guard/repair.js";
 import { UNDO_STEP } from "../guard/reports.js";
 import { readRun } from "../run/checkpoint.js";
+import type { Journal } from "../run/journal.js";
 import { isFinal } from "../run/state.js";
 import type { AttemptRunner } from "../step/attempt.js";
 
@@ -28,17 +30,12 @@ export function unsettledOutcome({ id, unsettled }: RunState): Outcome | undefin
 }
 
 /** Puts files back, apart from those that have changed again since the question. */
-async function putBack(
-  runner: AttemptRunner,
-  { root, include, found, restored }: Unsettled,
-  paths: string[],
-): Promise<void> {
-  const { journal } = runner;
-  const snapshots = runner.snapshots(root, include);
+async function putBack(journal: Journal, snapshots: Snapshots, unsettled: Unsettled, paths: string[]): Promise<void> {
+  const { root, found, restored } = unsettled;
   await journal.assertOwner();
   const { before, after, changes } = await snapshots.restore(restored, { paths, expected: found });
   if (changes.length === 0) return;
-  const attempt = journal.reports.filter(({ step }) => step === UNDO_STEP).length + 1;
+  const attempt = journal.memory.reports.filter(({ step }) => step === UNDO_STEP).length + 1;
   const patch = join(journal.paths.directory, "undone", `undo.${attempt}.patch`);
   await keepPatch(snapshots, after, before, patch);
   const undone = changes.map(({ path }) => path);
@@ -61,7 +58,7 @@ export async function settle(runner: AttemptRunner, undo: boolean): Promise<void
     const { root, include, found, restored } = unsettled;
     const snapshots = runner.snapshots(root, include);
     const paths = await pathsBetween(snapshots, found, restored);
-    if (undo) await putBack(runner, unsettled, paths);
+    if (undo) await putBack(journal, snapshots, unsettled, paths);
     const differing = new Set(await pathsBetween(snapshots, (await snapshots.take()).tree, restored));
     for (const path of paths) if (differing.has(path)) kept.add(path);
   }

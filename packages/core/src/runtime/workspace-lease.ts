@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Host } from "../contracts/host.js";
 import { isCallRunning } from "../executor/call-directory.js";
 import { findRun } from "../run/read.js";
-import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily } from "../run/run-lease.js";
+import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily, takeRunLease } from "../run/run-lease.js";
 import { runPaths } from "../store/paths.js";
 
 /** `epoch` is that of the run's lease. `left`: the holder has given the run up, and only its steps keep the workspace. */
@@ -14,7 +14,7 @@ const metaSchema = z.object({ run: z.string(), epoch: z.number(), left: z.boolea
 const isOrphaned = (holder: Holder): boolean => holder.state === "dead" || metaSchema.parse(holder.meta).left === true;
 
 /** Whether an agent or a command of the run, or of a run inside it, may still be at work. */
-export async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
+async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
   for (const member of await runFamily(host, id)) {
     for (const step of Object.values((await findRun(host, member))?.open ?? {})) {
       for (const { call } of step.calls)
@@ -24,34 +24,43 @@ export async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
   return false;
 }
 
+const orphanHint = (id: string): string =>
+  `Take it up with \`${PROGRAM} resume ${id}\`, or end it with \`${PROGRAM} pause ${id}\`.`;
+
+/**
+ * Throws `run-busy` while a runner, or a step that has outlived one, is at work on the run. A resume that is under
+ * way is waited for, and counts. The journal is not touched.
+ */
+export async function assertIdle(host: Host, id: string): Promise<void> {
+  await (await takeRunLease(host, id, "brief")).release();
+  if (!(await hasLiveCalls(host, id))) return;
+  throw new DoggedError("run-busy", `Run ${id} lost its runner, and its agent or command is still at work.`, {
+    hint: orphanHint(id),
+  });
+}
+
 function busyError(holder: Holder, root: string): DoggedError {
   const other = metaSchema.parse(holder.meta).run;
   const message = isOrphaned(holder)
     ? `Run ${other} lost its runner, and its agent or command is still at work in ${root}.`
     : `Run ${other} is at work in ${root}, and only one run may write there.`;
   const hint = isOrphaned(holder)
-    ? `Take it up with \`${PROGRAM} resume ${other}\`, or end it with \`${PROGRAM} pause ${other}\`.`
+    ? orphanHint(other)
     : `Wait with \`${PROGRAM} wait ${other}\`, or free the workspace with \`${PROGRAM} pause ${other}\`.`;
   return new DoggedError("workspace-busy", message, { hint });
-}
-
-export interface WorkspaceRequest {
-  readonly root: string;
-  readonly run: string;
-  readonly runLease: Lease;
-  /** Gives a crashed run's steps their results, while its files are as it left them. `false` if it has a runner again. */
-  collect(crashed: string): Promise<boolean>;
 }
 
 /**
  * Takes the right to write to `root` for the holder of a run's lease, or throws `workspace-busy`. It passes to a later
  * owner of the same run, which adopts what still runs; to another run only when the runner and all its processes are gone.
+ * `collect` gives a crashed run's steps their results, while its files are as it left them: `false` if it has a runner again.
  */
 export async function takeWorkspaceLease(
   host: Host,
-  { root, run, runLease, collect }: WorkspaceRequest,
+  root: string,
+  { run, epoch }: z.infer<typeof metaSchema>,
+  collect: (crashed: string) => Promise<boolean>,
 ): Promise<Lease> {
-  const { epoch } = runLease;
   const replace = async (holder: Holder): Promise<boolean> => {
     const meta = metaSchema.parse(holder.meta);
     if (meta.run === run) return meta.epoch < epoch;

@@ -1,24 +1,70 @@
+// When an agent call may start, and with how much. A usage limit holds back every call of that agent, in the outermost
+// run and in all the runs inside it.
 import { createSemaphore, type Release, type Semaphore } from "@dogged/scheduler";
+import { decideRetry } from "../agent/retry-policy.js";
+import type { AgentChoice } from "../contracts/driver.js";
 import type { AgentCall, AgentResult } from "../contracts/executor.js";
-import type { Allowance } from "../contracts/limits.js";
+import { type Allowance, exhaustedBudget } from "../contracts/limits.js";
+import type { Attempt, CallOptions } from "../contracts/step-type.js";
 import { NO_USAGE } from "../contracts/usage.js";
+import type { Journal } from "../run/journal.js";
 
 /** The line for the calls of an executor that limits its own workers. */
-export const UNCAPPED: Semaphore = createSemaphore(Number.MAX_SAFE_INTEGER);
+const UNCAPPED = createSemaphore(Number.MAX_SAFE_INTEGER);
 
-/** The result of a call for which no process was started. */
-export function unstarted(why: Pick<AgentResult, "outcome" | "endedBy" | "retryAt">, now: number): AgentResult {
-  return { ...why, text: "", usage: NO_USAGE, toolCalls: {}, stderr: "", startedAt: now, endedAt: now };
+const holdKey = ({ name, model }: AgentChoice): string => `${name}/${model ?? ""}`;
+
+export const heldUntil = (topJournal: Journal, agent: AgentChoice): number =>
+  topJournal.state.holds[holdKey(agent)] ?? 0;
+
+export function holdIfLimited(topJournal: Journal, agent: AgentChoice, result: AgentResult): void {
+  if (result.outcome === "ok") return;
+  const decision = decideRetry(result, { failures: 0, maxFailures: 1, hasFallback: false, now: result.endedAt });
+  if (decision.action === "wait" && decision.until > heldUntil(topJournal, agent)) {
+    topJournal.record({ type: "run.held", agent: holdKey(agent), until: decision.until });
+  }
+}
+
+/** Resolves with no slot if the attempt is aborted first, or is to skip an agent that is held. */
+export async function takeLaunch(
+  attempt: Attempt,
+  capped: Semaphore,
+  isNew: boolean,
+  until: () => number,
+  { skipIfHeld }: CallOptions,
+): Promise<Release | undefined> {
+  const { signal, host } = attempt;
+  const launches = host.executorAbilities.limitsWorkers ? UNCAPPED : capped;
+  if (!isNew) {
+    // A call that is adopted runs already, so it takes a place in the line without waiting for it.
+    const place = launches.acquire();
+    return () => void place.then((release) => release());
+  }
+  const isHeld = (): boolean => until() > host.clock.now();
+  while (!signal.aborted && !(skipIfHeld && isHeld()) && (await attempt.sleepUntil(until()))) {
+    const release = await launches.acquire({ signal }).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+    });
+    if (release && !isHeld()) return release;
+    release?.();
+  }
+  return undefined;
+}
+
+/** The result of a call that may not start, as its agent is held until `retryAt` or a budget is used up. */
+export function refusalOf(
+  left: Allowance,
+  retryAt: number,
+  options: CallOptions,
+  now: number,
+): AgentResult | undefined {
+  const unstarted = { text: "", usage: NO_USAGE, toolCalls: {}, stderr: "", startedAt: now, endedAt: now };
+  if (options.skipIfHeld && retryAt > now) return { outcome: "usage-limit", retryAt, ...unstarted };
+  return exhaustedBudget(left) && { outcome: "cancelled", endedBy: "allowance", ...unstarted };
 }
 
 /** The call, ended early if it uses up what is left. */
 export function heldTo(call: AgentCall, { tokens, cost, time = Infinity }: Allowance): AgentCall {
   const timeoutMs = Math.max(1, Math.min(call.timeoutMs, time));
   return { ...call, timeoutMs, ...((tokens ?? cost) !== undefined && { allowance: { tokens, cost } }) };
-}
-
-/** Takes a place in the line without waiting for it: for a call that is adopted, and so runs already. */
-export function occupy(launches: Semaphore): Release {
-  const place = launches.acquire();
-  return () => void place.then((release) => release());
 }

@@ -4,30 +4,26 @@ import { sleepUnlessAborted } from "@dogged/system";
 import { plainText } from "@dogged/text";
 import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
 import { z } from "zod";
-import type { AgentChoice } from "../contracts/driver.js";
 import type { FileReport, RunEventOf, Unsettled } from "../contracts/events.js";
 import type {
   AgentCall,
   AgentResult,
   CallContext,
-  CallOrigin,
   CommandCall,
   CommandResult,
-  Executor,
   Witness,
 } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
-import { type Allowance, exhaustedBudget, type Limits } from "../contracts/limits.js";
+import type { Allowance, Limits, Spending } from "../contracts/limits.js";
 import type { OpenStep, StepRef } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "../contracts/step-type.js";
-import { addUsage, NO_USAGE, type Usage } from "../contracts/usage.js";
+import { addUsage, NO_USAGE } from "../contracts/usage.js";
 import { describeFileReport } from "../guard/reports.js";
 import type { Journal } from "../run/journal.js";
-import { writeWhereabouts } from "../store/whereabouts.js";
-import { heldTo, occupy, UNCAPPED, unstarted } from "./admission.js";
-import { heldUntil, holdIfLimited, waitToLaunch } from "./holds.js";
-import { originOf, warnOfWithheld } from "./origin.js";
+import { replaceFile } from "../store/json-files.js";
+import { heldTo, heldUntil, holdIfLimited, refusalOf, takeLaunch } from "./admission.js";
+import { type Call, originOf, warnOfWithheld } from "./origin.js";
 import type { StepServices } from "./services.js";
 import { launchWrapping, wrappersFor } from "./wrap-launch.js";
 
@@ -51,10 +47,7 @@ export interface AttemptRunner {
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
 
-export interface Spent {
-  readonly usage: Usage;
-  readonly calls: number;
-}
+type Spent = Omit<Spending, "timeMs">;
 
 export class LiveAttempt implements Attempt {
   readonly step: string;
@@ -66,21 +59,19 @@ export class LiveAttempt implements Attempt {
   readonly limits: Limits;
   readonly host: Host;
   readonly startedAt: number;
-  readonly resumed: boolean;
-  private readonly runner: AttemptRunner;
-  private readonly open: OpenStep;
   private controller: AbortController | undefined;
   /** By call or child run. A meter is read at any time, so budgets see calls in flight. */
   private meters: Map<string, () => Spent> | undefined;
 
-  constructor(runner: AttemptRunner, open: OpenStep, resumed: boolean) {
+  constructor(
+    private readonly runner: AttemptRunner,
+    private readonly open: OpenStep,
+    readonly resumed: boolean,
+  ) {
     const { state, paths } = runner.journal;
-    this.runner = runner;
-    this.open = open;
     this.step = open.step;
     this.attempt = open.attempt;
     this.startedAt = open.startedAt;
-    this.resumed = resumed;
     this.runId = state.id;
     this.runCreatedAt = state.createdAt;
     this.root = state.root;
@@ -151,18 +142,14 @@ export class LiveAttempt implements Attempt {
     const { witness } = options;
     const origin = await this.origin(name, call, witness);
     const isNew = !this.hasCalled(name);
-    const launches = this.host.executorAbilities.limitsWorkers ? UNCAPPED : services.launches;
-    const release = call.outsideCap
-      ? undefined
-      : isNew
-        ? await waitToLaunch(this, launches, () => heldUntil(topJournal, call.agent), options)
-        : occupy(launches);
+    const until = (): number => heldUntil(topJournal, call.agent);
+    const release = call.outsideCap ? undefined : await takeLaunch(this, services.launches, isNew, until, options);
     let usage = NO_USAGE;
     try {
       // From this check to the record of the call nothing is awaited, so calls that start together cannot overshoot.
       const left = options.withinBudget ? this.runner.allowance() : {};
       const signal = options.signal ? AbortSignal.any([this.signal, options.signal]) : this.signal;
-      const refusal = isNew && !signal.aborted ? this.refusal(call.agent, left, options) : undefined;
+      const refusal = isNew && !signal.aborted ? refusalOf(left, until(), options, this.host.clock.now()) : undefined;
       if (refusal) return refusal;
       this.meter(name, () => ({ usage, calls: 0 }));
       const context = this.callContext(name, call, signal);
@@ -189,19 +176,12 @@ export class LiveAttempt implements Attempt {
     }
   }
 
-  async command(
-    name: string,
-    call: CommandCall,
-    { witness }: Pick<CallOptions, "witness"> = {},
-  ): Promise<CommandResult> {
+  async command(name: string, call: CommandCall, { witness }: CallOptions = {}): Promise<CommandResult> {
     const executor = await this.executor();
     const origin = await this.origin(name, call, witness);
     if (!executor.witnesses && !this.signal.aborted) await witness?.beginInPlace();
-    const context = {
-      ...this.callContext(name, call, this.signal),
-      origin,
-      witness: executor.witnesses ? witness : undefined,
-    };
+    const given = { origin, witness: executor.witnesses ? witness : undefined };
+    const context = { ...this.callContext(name, call, this.signal), ...given };
     const result = await executor.command({ ...call, env: this.environment(call.env) }, context);
     if (!result.loss) return result;
     // Masked here, as whoever shows the reason may first shorten it.
@@ -237,7 +217,7 @@ export class LiveAttempt implements Attempt {
   }
 
   reports(): readonly RunEventOf<"step.changed">[] {
-    return this.runner.journal.reports;
+    return this.runner.journal.memory.reports;
   }
 
   async report(files: FileReport): Promise<void> {
@@ -271,7 +251,7 @@ export class LiveAttempt implements Attempt {
     await journal.assertOwner();
   }
 
-  private executor(): Promise<Executor> {
+  private executor(): ReturnType<StepServices["executor"]> {
     const { services, journal, topJournal } = this.runner;
     return services.executor(journal.state.executor, topJournal.state.remote?.remembered);
   }
@@ -290,19 +270,15 @@ export class LiveAttempt implements Attempt {
   }
 
   /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */
-  private callContext(name: string, call: AgentCall | CommandCall, signal: AbortSignal): CallContext {
+  private callContext(name: string, call: Call, signal: AbortSignal): CallContext {
     const { journal, topJournal, services } = this.runner;
     const { id, kind, labels } = topJournal.state;
     const run = { id, kind, labels };
     // A call that is only being ended starts nothing, so any executor may end it.
     const wrappers = signal.aborted ? [] : wrappersFor(this.host, run, journal.state.executor);
     if (!this.hasCalled(name) && !signal.aborted) {
-      journal.record({
-        type: "step.called",
-        ...this.ref,
-        call: name,
-        driver: "agent" in call ? call.agent.driver : undefined,
-      });
+      const driver = "agent" in call ? call.agent.driver : undefined;
+      journal.record({ type: "step.called", ...this.ref, call: name, driver });
     }
     return {
       directory: this.callDirectory(name),
@@ -319,30 +295,21 @@ export class LiveAttempt implements Attempt {
   }
 
   private showWhereabouts(text: string): void {
+    const { paths } = this.runner.journal;
     try {
-      writeWhereabouts(this.runner.journal.paths.attempt(this), this.host.redact(plainText(text)));
+      mkdirSync(paths.attempt(this), { recursive: true, mode: 0o700 });
+      replaceFile(paths.whereabouts(this), this.host.redact(plainText(text)));
     } catch (error) {
       this.host.warn(`The progress of ${this.step} cannot be shown: ${messageOf(error)}`);
     }
   }
 
-  private async origin(
-    name: string,
-    call: AgentCall | CommandCall,
-    witness?: Witness,
-  ): Promise<CallOrigin | undefined> {
+  private async origin(name: string, call: Call, witness?: Witness): Promise<CallContext["origin"]> {
     if (!this.host.executorAbilities.copiesFiles) return undefined;
     const { created, payloads } = this.runner.topJournal;
     const withheld = z.array(z.string()).parse(await payloads.load(created.remote?.withheld ?? { value: [] }));
     // Whoever asks for an operation, such as `verify`, has not seen the warning that the run began with.
     if (this.open.aside && this.open.calls.length === 0) warnOfWithheld(this.host, withheld);
-    return originOf(this, name, call, { withheld, witness });
-  }
-
-  private refusal(agent: AgentChoice, left: Allowance, { skipIfHeld }: CallOptions): AgentResult | undefined {
-    const now = this.host.clock.now();
-    const retryAt = heldUntil(this.runner.topJournal, agent);
-    if (skipIfHeld && retryAt > now) return unstarted({ outcome: "usage-limit", retryAt }, now);
-    return exhaustedBudget(left) && unstarted({ outcome: "cancelled", endedBy: "allowance" }, now);
+    return originOf(this, name, call, withheld, witness);
   }
 }

@@ -10,8 +10,10 @@ import { projectPaths } from "../store/paths.js";
 import { pathWithin } from "../store/project.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
 
+export type Call = AgentCall | CommandCall;
+
 /** `tasks` holds a copy of every prompt and answer, so only those of its folders that the call names are covered. */
-function artifactRules(artifacts: string, call: AgentCall | CommandCall): SnapshotRules {
+function artifactRules(artifacts: string, call: Call): SnapshotRules {
   const texts = [...Object.values(call), ...Object.values(call.env ?? {})].filter((value) => typeof value === "string");
   const named = texts
     .flatMap((text) => text.split(`${artifacts}/tasks/`).slice(1))
@@ -32,21 +34,20 @@ const MOST_NAMED = 5;
 
 export function warnOfWithheld(host: Host, withheld: readonly string[]): void {
   const shown = withheld.filter((path) => !path.startsWith(".git/"));
-  if (shown.length > 0) {
-    host.warn(
-      `Workers will not see what git does not track: ${listed(shown, MOST_NAMED)}. ` +
-        "To send such files, `git add` them, or start the run with --send-untracked.",
-    );
-  }
+  if (shown.length === 0) return;
+  const remedy = "To send such files, `git add` them, or start the run with --send-untracked.";
+  host.warn(`Workers will not see what git does not track: ${listed(shown, MOST_NAMED)}. ${remedy}`);
 }
 
 export function originOf(
   attempt: Attempt,
   name: string,
-  call: AgentCall | CommandCall,
-  { withheld, witness }: { readonly withheld: readonly string[]; readonly witness: Witness | undefined },
+  call: Call,
+  withheld: string[],
+  witness?: Witness,
 ): CallOrigin {
   const { runId, runCreatedAt, root, step, host, artifacts, limits } = attempt;
+  const { checkTimeoutMs = DEFAULT_LIMITS.checkTimeoutMs } = limits;
   const usual = attempt.snapshots(checkoutOf(attempt, call.cwd));
   // What a worker sends back is the step's work, and must not go on record as Dogged's own.
   const collecting = openSnapshots({
@@ -58,10 +59,7 @@ export function originOf(
   const birth = createHash("sha256").update(`${runCreatedAt} ${root}`).digest("hex").slice(0, 12);
   return {
     ...{ run: `${runId}.${birth}`, step, attempt: attempt.attempt, call: name, root, workspace, withheld },
-    setup: {
-      command: host.defaults.worktree?.setup,
-      timeoutMs: limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs,
-    },
+    setup: { command: host.defaults.worktree?.setup, timeoutMs: checkTimeoutMs },
     artifacts: openSnapshots({ root: artifacts, store: workspace.store, rules: artifactRules(artifacts, call) }),
     inTurn: (folder, work) => inWorkspaceTurn(folder.root, work),
     warn: host.warn,

@@ -2,13 +2,13 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { DoggedError, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
-import type { AgentCall, CallContext, CommandCall, ProcessLaunch } from "../contracts/executor.js";
+import type { CallContext } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
 import type { LaunchDetails, LaunchWrapper, WrappedRun } from "../contracts/launch-wrapper.js";
 import type { Attempt } from "../contracts/step-type.js";
 import { fileNameFor } from "../store/paths.js";
 import { pathWithin } from "../store/project.js";
-import { checkoutOf } from "./origin.js";
+import { type Call, checkoutOf } from "./origin.js";
 
 const launchSchema = z.object({
   program: z.string().min(1),
@@ -22,16 +22,12 @@ export function wrappersFor(host: Host, run: WrappedRun, executor: string): Laun
   const wrappers = host.registry.launchWrappers.filter((wrapper) => wrapper.appliesTo?.(run, host) ?? true);
   const [first] = wrappers;
   if (!first || host.executorAbilities.wrapsLaunches) return wrappers;
-  throw new DoggedError(
-    "launch-not-wrapped",
-    `The executor "${executor}" cannot apply the launch wrapper "${first.name}".`,
-    {
-      hint: "Use the local executor, or turn that wrapper off for this run.",
-    },
-  );
+  const message = `The executor "${executor}" cannot apply the launch wrapper "${first.name}".`;
+  const hint = "Use the local executor, or turn that wrapper off for this run.";
+  throw new DoggedError("launch-not-wrapped", message, { hint });
 }
 
-function foldersOf(attempt: Attempt, call: AgentCall | CommandCall, more: readonly string[]): LaunchDetails["folders"] {
+function foldersOf(attempt: Attempt, call: Call, more: readonly string[]): LaunchDetails["folders"] {
   const agent = "agent" in call ? call : undefined;
   const checkout = checkoutOf(attempt, call.cwd);
   const work = pathWithin(checkout, call.cwd) === undefined ? call.cwd : checkout;
@@ -48,43 +44,34 @@ function foldersOf(attempt: Attempt, call: AgentCall | CommandCall, more: readon
   return { read: [...read].filter((folder) => !write.has(folder)), write: [...write] };
 }
 
-async function wrapWith(
-  wrapper: LaunchWrapper,
-  launch: ProcessLaunch,
-  details: LaunchDetails,
-  host: Host,
-): Promise<ProcessLaunch> {
-  try {
-    return launchSchema.parse(await wrapper.wrap(launch, details, host));
-  } catch (cause) {
-    if (isDoggedError(cause)) throw cause;
-    const why = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
-    throw new DoggedError("launch-wrapper-failed", `The launch wrapper "${wrapper.name}" failed: ${why}`, {
-      hint: `Mend it, then: ${PROGRAM} resume ${details.run.id}`,
-      cause,
-    });
-  }
-}
-
 /** A call's `wrapLaunch`. */
 export function launchWrapping(
   wrappers: readonly LaunchWrapper[],
   run: WrappedRun,
   attempt: Attempt,
-  call: AgentCall | CommandCall,
+  call: Call,
 ): NonNullable<CallContext["wrapLaunch"]> {
   const { runId, step, host } = attempt;
   const what: Pick<LaunchDetails, "purpose" | "agent" | "access"> =
     "agent" in call
       ? { purpose: "agent", agent: call.agent, access: call.access }
       : { purpose: call.purpose ?? "command" };
-  return async (given, process) => {
+  return async (launch, process) => {
     const folders = foldersOf(attempt, call, process.writes);
-    let launch = given;
     for (const wrapper of wrappers) {
       const directory = join(process.directory, "wrappers", fileNameFor(wrapper.name));
       mkdirSync(directory, { recursive: true, mode: 0o700 });
-      launch = await wrapWith(wrapper, launch, { ...what, run, runId, step, folders, directory }, host);
+      try {
+        launch = launchSchema.parse(
+          await wrapper.wrap(launch, { ...what, run, runId, step, folders, directory }, host),
+        );
+      } catch (cause) {
+        if (isDoggedError(cause)) throw cause;
+        const why = cause instanceof z.ZodError ? z.prettifyError(cause) : messageOf(cause);
+        const message = `The launch wrapper "${wrapper.name}" failed: ${why}`;
+        const hint = `Mend it, then: ${PROGRAM} resume ${run.id}`;
+        throw new DoggedError("launch-wrapper-failed", message, { hint, cause });
+      }
     }
     return launch;
   };

@@ -1,10 +1,8 @@
 // What all of a project's processes are doing to its files, so that no step is blamed for another's change.
 // The log is not synced: it is read only for a step that was witnessed, and a power cut leaves none of those.
-import { randomUUID } from "node:crypto";
 import { appendFileSync, createReadStream, existsSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "@dogged/system";
-import type { WriteListener } from "@dogged/workspace";
 import { z } from "zod";
 import { processSchema } from "./json-files.js";
 
@@ -39,7 +37,6 @@ const entrySchema = z.discriminatedUnion("type", [
   workSchema,
   z.object({ type: z.literal("end"), id: z.string() }),
 ]);
-export type ActivityEntry = z.infer<typeof entrySchema>;
 
 /** With the positions at which it began and ended. */
 type Placed<Entry> = Entry & { readonly from: number; to?: number };
@@ -49,17 +46,8 @@ export type Work = Placed<z.infer<typeof workSchema>>;
 /** The present end of the log. Whatever is added later lies at this position or after it. */
 export const positionIn = (log: string): number => statSync(log, { throwIfNoEntry: false })?.size ?? 0;
 
-export function logActivity(log: string, entry: ActivityEntry): void {
+export function logActivity(log: string, entry: z.infer<typeof entrySchema>): void {
   appendFileSync(log, `${JSON.stringify(entry)}\n`, { mode: 0o600 });
-}
-
-/** Puts each write to `root` on record. */
-export function writeLogger(log: string, root: string, since?: number): WriteListener {
-  return (write) => {
-    const id = randomUUID();
-    logActivity(log, { type: "write", id, root, since, ...write });
-    return () => logActivity(log, { type: "end", id });
-  };
 }
 
 /** What began in `root` between the positions `start` and `to`, and had not ended at `from`. */

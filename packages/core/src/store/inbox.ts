@@ -38,12 +38,16 @@ export function waitingRequests(inbox: string): string[] {
   return (names ?? []).sort().flatMap((name) => (name.endsWith(REQUEST) ? name.slice(0, -REQUEST.length) : []));
 }
 
-/** `undefined` if it has gone; a `problem` if it is not a request. */
-export function readRequest(inbox: string, name: string): InboxRequest | { problem: string } | undefined {
+/** `undefined` if it has gone. What is not a request is set aside, with a warning. */
+export function readRequest(inbox: string, name: string, warn: (message: string) => void): InboxRequest | undefined {
   try {
     return requestSchema.parse(JSON.parse(readFileSync(join(inbox, name + REQUEST), "utf8")));
   } catch (error) {
-    return hasCode(error, "ENOENT") ? undefined : { problem: messageOf(error) };
+    if (hasCode(error, "ENOENT")) return undefined;
+    const aside = join(inbox, `${name}.unreadable`);
+    renameSync(join(inbox, name + REQUEST), aside);
+    warn(`An unreadable request was set aside as ${aside}: ${messageOf(error)}`);
+    return undefined;
   }
 }
 
@@ -51,10 +55,4 @@ export function readRequest(inbox: string, name: string): InboxRequest | { probl
 export function answerRequest(inbox: string, name: string, answer: Answer): void {
   replaceFile(join(inbox, `${name}.answer`), JSON.stringify(answer));
   rmSync(join(inbox, name + REQUEST), { force: true });
-}
-
-export function setRequestAside(inbox: string, name: string): string {
-  const path = join(inbox, `${name}.unreadable`);
-  renameSync(join(inbox, name + REQUEST), path);
-  return path;
 }

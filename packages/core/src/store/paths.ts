@@ -33,6 +33,8 @@ export interface RunPaths {
   readonly runnerLog: string;
   attempt(ref: StepRef): string;
   call(ref: StepRef, name: string): string;
+  /** What an executor last said of an attempt. It is only shown, so it is neither synced nor an event. */
+  whereabouts(ref: StepRef): string;
 }
 
 /** A file name that stands for `text` alone, also where the file system ignores case. */
@@ -56,6 +58,7 @@ export function runPaths(project: Project, id: string): RunPaths {
     runnerLog: join(directory, "runner.log"),
     attempt,
     call: (ref, name) => join(attempt(ref), fileNameFor(name)),
+    whereabouts: (ref) => join(attempt(ref), "whereabouts.txt"),
   };
 }
 

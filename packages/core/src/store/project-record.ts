@@ -1,8 +1,8 @@
 // Checked by hand, as finding the project must not load zod: see `saved-view.ts`.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { hasCode } from "@dogged/errors";
-import { writeDurably } from "@dogged/system";
+import { ignoring } from "@dogged/errors";
+import { tryParseJson, writeDurably } from "@dogged/system";
 import { repositoryMarks } from "@dogged/workspace";
 
 /** Where a project's main checkout and its state directory are, or were. */
@@ -24,7 +24,17 @@ export interface ProjectRecord {
   readonly movingFrom?: readonly Place[] | undefined;
 }
 
-const OUT_OF_REACH = ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP"];
+/** `undefined` if `read` fails because its path is gone, closed to us or of another type. */
+export function ifReachable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    return ignoring("ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "ELOOP")(error);
+  }
+}
+
+/** `undefined` if the file is out of reach or is not JSON. */
+export const readJson = (file: string): unknown => ifReachable(() => tryParseJson(readFileSync(file, "utf8")));
 
 export const recordFile = (directory: string): string => join(directory, "project.json");
 
@@ -33,14 +43,9 @@ export const recordFile = (directory: string): string => join(directory, "projec
  * `undefined` if the folder is out of reach, or the system keeps no birth time.
  */
 export function identityOf(folder: string): string | undefined {
-  try {
-    const { ino, birthtimeNs, ctimeNs } = statSync(folder, { bigint: true });
-    if (birthtimeNs === 0n || (birthtimeNs === ctimeNs && birthTimeIsChangeTime())) return undefined;
-    return `${ino}-${birthtimeNs}`;
-  } catch (error) {
-    if (hasCode(error, ...OUT_OF_REACH)) return undefined;
-    throw error;
-  }
+  const stats = ifReachable(() => statSync(folder, { bigint: true }));
+  if (!stats?.birthtimeNs || (stats.birthtimeNs === stats.ctimeNs && birthTimeIsChangeTime())) return undefined;
+  return `${stats.ino}-${stats.birthtimeNs}`;
 }
 
 /** Where the kernel cannot be asked for birth times, Node gives every file's change time instead. */
@@ -61,13 +66,7 @@ export function isPlace(value: unknown): value is Place {
 
 /** `undefined` if there is none that can be read. Such a state directory is known by its name alone. */
 export function readRecord(directory: string): ProjectRecord | undefined {
-  let stored: unknown;
-  try {
-    stored = JSON.parse(readFileSync(recordFile(directory), "utf8"));
-  } catch (error) {
-    if (error instanceof SyntaxError || hasCode(error, ...OUT_OF_REACH)) return undefined;
-    throw error;
-  }
+  const stored = readJson(recordFile(directory));
   if (!isRecord(stored) || typeof stored.root !== "string") return undefined;
   const { root, repository, movingFrom } = stored;
   return {

@@ -59,20 +59,16 @@ interface Located {
   readonly isRootKnown: boolean;
 }
 
-/** For a caller in one of Dogged's own worktrees or artifact folders. */
-function locateByRecord(home: string, directory: string): Located {
-  const record = readRecord(directory);
-  if (!record) {
-    throw new DoggedError("project-unreadable", `${recordFile(directory)} names no project.`, {
-      hint: "Run the command from the project's own folder.",
-    });
-  }
-  return { project: { root: record.root, mainRoot: record.root, home, directory }, record, isRootKnown: false };
-}
-
 async function locate(start: string, home: string): Promise<Located> {
   const [name] = pathWithin(join(home, "projects"), start)?.split(sep) ?? [];
-  if (name) return locateByRecord(home, join(home, "projects", name));
+  if (name) {
+    // The caller is in one of Dogged's own worktrees or artifact folders.
+    const directory = join(home, "projects", name);
+    const record = readRecord(directory);
+    const hint = "Run the command from the project's own folder.";
+    if (!record) throw new DoggedError("project-unreadable", `${recordFile(directory)} names no project.`, { hint });
+    return { project: { root: record.root, mainRoot: record.root, home, directory }, record, isRootKnown: false };
+  }
   let all: RecordedDirectory[] | undefined;
   const stateOf = (root: string): StateDirectory | undefined =>
     findStateDirectory(home, root, () => (all ??= recordedDirectories(home)));

@@ -1,11 +1,12 @@
 // This file and its imports load no schema, which is what lets `list` and `status` start quickly.
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { hasCode } from "@dogged/errors";
 import { isAtMark, type LogMark } from "@dogged/event-log";
 import type { Project } from "../contracts/project.js";
 import type { RunKind } from "../contracts/run-kind.js";
 import type { RunView } from "../contracts/run-view.js";
 import { projectPaths } from "./paths.js";
+import { readJson } from "./project-record.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
 const VIEW_VERSION = 3;
@@ -26,26 +27,12 @@ interface Saved<Part = RunView> {
 /** What a table of runs needs of a view. */
 export type RunHeadline = Pick<RunView, "id" | "kind" | "status" | "title" | "createdAt" | "updatedAt">;
 
-/** A file with a part of many runs' views. */
-interface Gathering<Part> {
-  readonly file: string;
-  part(view: RunView): Part;
-}
+/** The files that each hold a part of many runs' views. */
+const VIEWS = "views.json";
+const HEADLINES = "headlines.json";
 
-const VIEWS: Gathering<RunView> = { file: "views.json", part: (view) => view };
-const HEADLINES: Gathering<RunHeadline> = {
-  file: "headlines.json",
-  part: ({ id, kind, status, title, createdAt, updatedAt }) => ({ id, kind, status, title, createdAt, updatedAt }),
-};
-
-function readCache(file: string): unknown {
-  try {
-    return JSON.parse(readFileSync(file, "utf8"));
-  } catch (error) {
-    // The journal is the truth, and reading it reports whatever is really wrong.
-    if (error instanceof SyntaxError || hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EISDIR")) return undefined;
-    throw error;
-  }
+function headlineOf({ id, kind, status, title, createdAt, updatedAt }: RunView): RunHeadline {
+  return { id, kind, status, title, createdAt, updatedAt };
 }
 
 /** A cache is not synced, and is done without where its folder is gone, read-only or full. */
@@ -69,8 +56,9 @@ function ifCurrent<Part = RunView>(cached: unknown, project: Project, directory:
   return isOurs && isAtMark(`${directory}/journal`, saved.mark) ? saved : undefined;
 }
 
+/** One that cannot be read is done without: the journal is the truth, and reading it reports whatever is really wrong. */
 const readOwn = (project: Project, directory: string): Saved | undefined =>
-  ifCurrent(readCache(`${directory}/view.json`), project, directory);
+  ifCurrent(readJson(`${directory}/view.json`), project, directory);
 
 /** Keeps the view of a run that has stopped, as of `mark`. */
 export function saveView(project: Project, mark: LogMark, view: RunView, kindVersion: number): void {
@@ -87,12 +75,12 @@ export function savedView(project: Project, id: string): RunView | undefined {
 function gather<Part>(
   project: Project,
   ids: readonly string[],
-  gathering: Gathering<Part>,
+  file: string,
+  part: (view: RunView) => Part,
 ): (Saved<Part> | undefined)[] {
-  const { file, part } = gathering;
   const { runs } = projectPaths(project);
   const path = `${project.directory}/${file}`;
-  const cached = readCache(path);
+  const cached = readJson(path);
   const copies = new Map((Array.isArray(cached) ? cached : []).map((copy) => [copy?.view?.id, copy]));
   let readAlone = 0;
   const found = ids.map((id) => {
@@ -114,16 +102,17 @@ export function savedViews(
 ): (RunView | undefined)[] {
   const isStale = ({ view, kindVersion }: Saved): boolean =>
     kinds.some(({ name, stateVersion }) => name === view.kind && stateVersion !== kindVersion);
-  return gather(project, ids, VIEWS).map((saved) => (saved && !isStale(saved) ? saved.view : undefined));
+  const found = gather(project, ids, VIEWS, (view) => view);
+  return found.map((saved) => (saved && !isStale(saved) ? saved.view : undefined));
 }
 
 export function savedHeadlines(project: Project, ids: readonly string[]): (RunHeadline | undefined)[] {
-  return gather(project, ids, HEADLINES).map((saved) => saved?.view);
+  return gather(project, ids, HEADLINES, headlineOf).map((saved) => saved?.view);
 }
 
 /** Call it when a run is removed, so that no copy of its view stays. */
 export function forgetGatheredViews(project: Project): void {
-  for (const { file } of [VIEWS, HEADLINES]) rmSync(`${project.directory}/${file}`, { force: true });
+  for (const file of [VIEWS, HEADLINES]) rmSync(`${project.directory}/${file}`, { force: true });
 }
 
 export function newestFirst(a: RunHeadline, b: RunHeadline): number {

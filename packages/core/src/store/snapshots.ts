@@ -1,15 +1,18 @@
-import { openSnapshots, type SnapshotRules, type Snapshots } from "@dogged/workspace";
+import { randomUUID } from "node:crypto";
+import { openSnapshots, type SnapshotRules, type Snapshots, type WriteListener } from "@dogged/workspace";
 import type { Project } from "../contracts/project.js";
-import { writeLogger } from "./activity.js";
+import { logActivity } from "./activity.js";
 import { projectPaths } from "./paths.js";
 
 /** Snapshots in the project's store, whose restores and merges are on record as Dogged's own. `since` is for a repair. */
 export function openRunSnapshots(project: Project, root: string, rules: SnapshotRules, since?: number): Snapshots {
   const { snapshots: store, activity } = projectPaths(project);
-  const snapshots: Snapshots = openSnapshots({
-    ...{ root, store, rules },
-    onWrite: (write) => writeLogger(activity, snapshots.root, since)(write),
-  });
+  const onWrite: WriteListener = (write) => {
+    const id = randomUUID();
+    logActivity(activity, { type: "write", id, root: snapshots.root, since, ...write });
+    return () => logActivity(activity, { type: "end", id });
+  };
+  const snapshots = openSnapshots({ root, store, rules, onWrite });
   return snapshots;
 }
 
@@ -20,9 +23,9 @@ const MOST_ROOTS = 32;
 export function snapshotsCache(
   project: Project,
   rules: SnapshotRules,
-): (root: string, include: readonly string[]) => Snapshots {
+): (root: string, include?: readonly string[]) => Snapshots {
   const opened = new Map<string, Snapshots>();
-  return (root, include) => {
+  return (root, include = []) => {
     const more = include.filter((pattern) => !rules.include.includes(pattern));
     const key = [root, ...more].join("\0");
     const snapshots =

@@ -3,9 +3,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { hasCode } from "@dogged/errors";
 import { linkedWorktrees, repositoryMarks } from "@dogged/workspace";
-import { identityOf, type ProjectRecord, readRecord } from "./project-record.js";
+import { identityOf, ifReachable, type ProjectRecord, readRecord } from "./project-record.js";
 
 export interface StateDirectory {
   readonly directory: string;
@@ -41,14 +40,7 @@ export function freeDirectoryFor(home: string, root: string, isFree: (directory:
 }
 
 /** The entries of a folder, or none if it is out of reach. */
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return [];
-    throw error;
-  }
-}
+export const namesIn = (folder: string): string[] => ifReachable(() => readdirSync(folder)) ?? [];
 
 export function recordedDirectories(home: string): RecordedDirectory[] {
   return namesIn(join(home, "projects")).flatMap((name) => {

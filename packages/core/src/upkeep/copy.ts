@@ -35,21 +35,22 @@ function refuse(message: string): never {
  * it can be read and removed, and never gets an owner, so nothing in it is ever run or signalled.
  */
 export class RunImport {
-  private readonly host: Host;
-  private readonly id: string;
   private readonly staging: Project;
   private readonly logs = new Map<string, { log: Log<JournalEvent>; stopped: boolean; at: number }>();
 
-  constructor(host: Host, id: string) {
+  constructor(
+    private readonly host: Host,
+    private readonly id: string,
+  ) {
     assertPlainId(id);
-    this.host = host;
-    this.id = id;
     this.staging = { ...host.project, directory: join(projectPaths(host.project).runs, `.import-${randomUUID()}`) };
     this.assertFree();
   }
 
   async addEvent(run: string, event: JournalEvent): Promise<void> {
-    const paths = runPaths(this.staging, this.member(run));
+    if (topRunId(run) !== this.id || !/^[\w.+-]{1,200}$/.test(run))
+      refuse(`The archive of ${this.id} holds the run ${JSON.stringify(run.slice(0, 200))}, which is no part of it.`);
+    const paths = runPaths(this.staging, run);
     const known = this.logs.get(run);
     const stored: Record<string, unknown> = {};
     if (isRunEvent(event)) {
@@ -89,7 +90,7 @@ export class RunImport {
     for (const [run, { log, stopped, at }] of this.logs) {
       if (!stopped) await log.append({ type: "run.stopped", status: "paused", reason: "runner-died", at });
       await log.close();
-      await foldJournal({ ...this.host, project: this.staging }, run, { hadJournal: () => true });
+      await foldJournal({ ...this.host, project: this.staging }, run);
     }
     this.assertFree();
     // The outermost run goes last, so that it is never seen without its parts.
@@ -105,13 +106,6 @@ export class RunImport {
   async close(): Promise<void> {
     for (const { log } of this.logs.values()) await log.close();
     await systemDisk.remove(this.staging.directory);
-  }
-
-  private member(run: string): string {
-    if (topRunId(run) === this.id && /^[\w.+-]{1,200}$/.test(run)) return run;
-    return refuse(
-      `The archive of ${this.id} holds the run ${JSON.stringify(run.slice(0, 200))}, which is no part of it.`,
-    );
   }
 
   private assertFree(): void {

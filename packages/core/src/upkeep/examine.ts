@@ -2,9 +2,8 @@ import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import { isRunEvent, type KindEvent, payloadsOf } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import { isCallAlive } from "../executor/index.js";
-import { hadJournal } from "../run/checkpoint.js";
 import { foldJournal } from "../run/fold.js";
-import { leasesOf } from "../run/run-lease.js";
+import { leasesOf, runKey } from "../run/run-lease.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { runIds } from "../store/run-ids.js";
@@ -23,12 +22,12 @@ export interface RunHealth {
 
 async function examineRun(host: Host, id: string): Promise<RunHealth> {
   const paths = runPaths(host.project, id);
-  const owner = await leasesOf(host).inspect(`run:${id}`);
+  const owner = await leasesOf(host).inspect(runKey(id));
   const blobs = new Set<string>();
   const visit = (event: KindEvent): void => {
     for (const [, { blob }] of isRunEvent(event) ? payloadsOf(event) : []) if (blob) blobs.add(blob);
   };
-  const { state } = await foldJournal(host, id, { hadJournal: () => hadJournal(host, id), visit });
+  const { state } = await foldJournal(host, id, undefined, visit);
   for (const blob of blobs) await openPayloads(paths).load({ blob });
   if (owner && owner.state !== "dead")
     return { id, silentOwner: owner.state === "expired" ? owner.owner.pid : undefined };

@@ -1,6 +1,6 @@
 import { systemClock } from "@dogged/system";
 import type { Host } from "../contracts/host.js";
-import { leasesOf, POLL_MS } from "../run/run-lease.js";
+import { leasesOf, POLL_MS, runKey } from "../run/run-lease.js";
 import { runIds } from "../store/run-ids.js";
 
 const KEY = "upkeep";
@@ -20,7 +20,7 @@ export async function whileQuiet(host: Host, work: () => Promise<void>): Promise
   if (!attempt.acquired) return false;
   try {
     for (const id of await runIds(host.project)) {
-      const holder = await leases.inspect(`run:${id}`);
+      const holder = await leases.inspect(runKey(id));
       if (holder && holder.state !== "dead") return false;
     }
     await work();

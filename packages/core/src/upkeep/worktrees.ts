@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { hasCode } from "@dogged/errors";
+import { ignoring } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import { type KeptCommits, removeWorktree } from "@dogged/workspace";
 import type { Host } from "../contracts/host.js";
@@ -40,11 +40,7 @@ export async function removeSpentWorktree(
   const source = run
     ? { ...(await readSnapshots(host, run)), root: (await readRun(host, run)).state.workspace }
     : { root: project.root, store };
-  try {
-    const onCommitsKept = (kept: KeptCommits): void => tellOfCommits(host, kept);
-    return (await removeWorktree({ source, directory, dryRun, onCommitsKept })).removed;
-  } catch (error) {
-    if (hasCode(error, "not-a-worktree")) return false;
-    throw error;
-  }
+  const onCommitsKept = (kept: KeptCommits): void => tellOfCommits(host, kept);
+  const removal = await removeWorktree({ source, directory, dryRun, onCommitsKept }).catch(ignoring("not-a-worktree"));
+  return removal?.removed ?? false;
 }
