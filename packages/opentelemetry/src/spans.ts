@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isRunEvent, type JournalEvent, type RunState, type Usage } from "@dogged/core/plugin";
+import { isRunEvent, type JournalEvent, type RunState } from "@dogged/core/plugin";
 
 /** A finished span. Its ids come from the journal, so every runner of a run arrives at the same ones. */
 export interface SpanFacts {
@@ -22,14 +22,6 @@ const idOf = (length: number, ...parts: unknown[]): string =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, length);
 
 const keyOf = ({ step, attempt }: { step: string; attempt: number }): string => `${step}#${attempt}`;
-
-function usageAttributes(usage: Usage | undefined): SpanFacts["attributes"] {
-  return {
-    "gen_ai.usage.input_tokens": usage && usage.input + usage.cacheRead + usage.cacheWrite,
-    "gen_ai.usage.output_tokens": usage?.output,
-    "dogged.cost": usage?.cost,
-  };
-}
 
 /** Turns a journal's events into spans. It remembers only runs and steps that are open. */
 export function spanReader(): (event: JournalEvent, run: Readonly<RunState>) => SpanFacts | undefined {
@@ -54,19 +46,26 @@ export function spanReader(): (event: JournalEvent, run: Readonly<RunState>) => 
     if (!isRunEvent(event) || event.type.startsWith("command.")) return undefined;
     const stretch = stretches.get(nameOf(run.id, run)) ?? stretchOf(event, run);
     stretches.set(nameOf(run.id, run), stretch);
-    const { traceId, spanId, parentId, start, steps } = stretch;
+    const { steps, ...span } = stretch;
     const own = { "dogged.run.id": run.id, "dogged.run.kind": run.kind };
     if (event.type === "step.started") steps.set(keyOf(event), { stepType: event.stepType, startedAt: event.at });
     if (event.type === "step.finished") {
       const { stepType, startedAt = event.at } = steps.get(keyOf(event)) ?? {};
       steps.delete(keyOf(event));
+      const { attempt, usage } = event;
       const attributes = {
         ...own,
         "dogged.step.type": stepType,
-        "dogged.step.attempt": event.attempt,
-        ...usageAttributes(event.usage),
+        "dogged.step.attempt": attempt,
+        "gen_ai.usage.input_tokens": usage && usage.input + usage.cacheRead + usage.cacheWrite,
+        "gen_ai.usage.output_tokens": usage?.output,
+        "dogged.cost": usage?.cost,
       };
-      const ids = { traceId, spanId: idOf(16, run.id, run.createdAt, keyOf(event)), parentId: spanId };
+      const ids = {
+        traceId: span.traceId,
+        spanId: idOf(16, run.id, run.createdAt, keyOf(event)),
+        parentId: span.spanId,
+      };
       return { name: event.step, ...ids, start: startedAt, end: event.at, failed: false, attributes };
     }
     if (event.type !== "run.stopped") return undefined;
@@ -77,15 +76,6 @@ export function spanReader(): (event: JournalEvent, run: Readonly<RunState>) => 
       "dogged.run.reason": event.reason,
       "dogged.run.calls": run.calls,
     };
-    return {
-      name: `${run.kind} ${run.id}`,
-      traceId,
-      spanId,
-      parentId,
-      start,
-      end: event.at,
-      failed: event.status === "failed",
-      attributes,
-    };
+    return { ...span, name: `${run.kind} ${run.id}`, end: event.at, failed: event.status === "failed", attributes };
   };
 }

@@ -89,10 +89,8 @@ export function openRemote({ url, store, env, durable, signal }: GitRemoteOption
   const push = batched<string>((specs) => transfer(["push"], [...new Set(specs)]), options);
   const fetch = batched<{ ref: string; known: readonly string[] }>((wanted) => {
     const tips = [...new Set(wanted.flatMap(({ known }) => known))].map((commit) => `--negotiation-tip=${commit}`);
-    return transfer(
-      ["fetch", "--no-tags", "--no-write-fetch-head", ...tips],
-      wanted.map(({ ref }) => ref),
-    );
+    const refs = wanted.map(({ ref }) => ref);
+    return transfer(["fetch", "--no-tags", "--no-write-fetch-head", ...tips], refs);
   }, options);
   return {
     url,

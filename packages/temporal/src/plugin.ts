@@ -1,7 +1,8 @@
-// Turns a project's config and environment into the settings of the executor and of a worker.
+// The executor and a worker, with their settings as given, or from a project's config and environment.
 import { availableParallelism } from "node:os";
 import {
   type Environment,
+  type Executor,
   type ExecutorKind,
   type Host,
   type Plugin,
@@ -9,9 +10,33 @@ import {
   type Remembered,
   resolveMaxWorkers,
 } from "@dogged/core";
-import { temporalExecutor } from "./coordinator/kind.js";
-import { withoutCredentials } from "./git-remote.js";
-import type { WorkerSettings } from "./settings.js";
+import { DoggedError, installed } from "@dogged/errors";
+import { listRefs, locateRemote, withoutCredentials } from "./git-remote.js";
+import { DEFAULT_TASK_QUEUE, type ExecutorSettings, type WorkerSettings } from "./settings.js";
+
+async function remoteOf({ remote, root, env }: ExecutorSettings): Promise<string> {
+  if (remote) return locateRemote(remote, root, env);
+  throw new DoggedError("invalid-config", "The Temporal executor needs a git remote to send the workspace through.", {
+    hint: "Set `temporal.remote` in .dogged/config.yaml, or DOGGED_GIT_REMOTE, to one that the workers can push to.",
+  });
+}
+
+/** The executor `temporal`, for a plugin's `executors`. Temporal's client is loaded when it is first needed. */
+export function temporalExecutor(settings: ExecutorSettings): ExecutorKind {
+  return {
+    name: "temporal",
+    remote: true,
+    async check(): Promise<void> {
+      await listRefs(await remoteOf(settings), settings.root, settings.env);
+      const { checkServer } = await installed(import("./server.js"));
+      await checkServer(settings.env, settings.taskQueue ?? DEFAULT_TASK_QUEUE);
+    },
+    async create(options): Promise<Executor> {
+      const { createExecutor } = await installed(import("./coordinator/executor.js"));
+      return createExecutor(settings, await remoteOf(settings), options);
+    },
+  };
+}
 
 /** The `temporal:` key of a project's config. */
 export interface TemporalConfig {

@@ -1,6 +1,6 @@
 // What a coordinator and a worker say to each other. Temporal carries only the small parts: a ticket, heartbeats and the
 // id of the result. The job and the result are git commits.
-import { agentCallSchema, agentResultSchema, commandResultSchema, usageSchema } from "@dogged/core";
+import { agentCallSchema, agentResultSchema, commandCallSchema, commandResultSchema, usageSchema } from "@dogged/core";
 import { snapshotRulesSchema } from "@dogged/workspace";
 import { z } from "zod";
 
@@ -29,14 +29,6 @@ export type Heartbeat = z.infer<typeof heartbeatSchema>;
 /** The workflow's result: the commit that holds the call's. */
 export const workflowResultSchema = z.object({ commit });
 export type WorkflowResult = z.infer<typeof workflowResultSchema>;
-
-const commandCallSchema = z.object({
-  command: z.string(),
-  cwd: z.string(),
-  env: z.record(z.string(), z.string()).optional(),
-  timeoutMs: z.number(),
-  setup: z.string().optional(),
-});
 
 const workSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("agent"), call: agentCallSchema }),

@@ -11,31 +11,22 @@ export interface CallFailure {
   readonly usage?: Usage | undefined;
 }
 
-const AGENT_OUTCOMES: Record<CallFailure["what"], Pick<AgentResult, "outcome" | "endedBy" | "permanent">> = {
-  cancelled: { outcome: "cancelled", endedBy: "abort" },
-  lost: { outcome: "crashed", endedBy: "lost" },
-  impossible: { outcome: "crashed", permanent: true },
-  stranded: { outcome: "crashed", permanent: true },
-};
+type AgentEnding = Pick<AgentResult, "outcome" | "endedBy" | "permanent">;
 
-const COMMAND_OUTCOMES: Record<CallFailure["what"], CommandResult["outcome"]> = {
-  cancelled: "cancelled",
-  lost: "lost",
-  impossible: "not-started",
-  stranded: "lost",
+const OUTCOMES: Record<CallFailure["what"], { agent: AgentEnding; command: CommandResult["outcome"] }> = {
+  cancelled: { agent: { outcome: "cancelled", endedBy: "abort" }, command: "cancelled" },
+  lost: { agent: { outcome: "crashed", endedBy: "lost" }, command: "lost" },
+  impossible: { agent: { outcome: "crashed", permanent: true }, command: "not-started" },
+  stranded: { agent: { outcome: "crashed", permanent: true }, command: "lost" },
 };
 
 export const CANCELLED: CallFailure = { what: "cancelled", message: "The call was cancelled." };
 
-export function resultOfFailure(
-  kind: Work["kind"],
-  { what, message, usage = NO_USAGE }: CallFailure,
-  now: number,
-): Result {
+export function resultOfFailure(kind: Work["kind"], failure: CallFailure, now: number): Result {
+  const { what, message, usage = NO_USAGE } = failure;
   const times = { startedAt: now, endedAt: now };
-  if (kind === "agent")
-    return { ...AGENT_OUTCOMES[what], text: "", error: message, usage, toolCalls: {}, stderr: "", ...times };
-  const outcome = COMMAND_OUTCOMES[what];
+  const { agent, command: outcome } = OUTCOMES[what];
+  if (kind === "agent") return { ...agent, text: "", error: message, usage, toolCalls: {}, stderr: "", ...times };
   const loss = outcome === "lost" && { loss: { reason: message, permanent: what === "stranded" } };
   const stderr = what === "impossible" ? message : "";
   return { outcome, exitCode: null, signal: null, stdout: "", stderr, ...loss, ...times };

@@ -73,29 +73,27 @@ function grpcErrorIn(error: unknown): { readonly code: number; readonly details:
 
 /** A Temporal namespace. Each method tries once, and throws `temporal-unreachable` or `temporal-refused`. */
 export class Server {
-  readonly #destination: Destination;
-  readonly #connection: Connection;
-  readonly #client: Client;
+  private readonly connection: Connection;
+  private readonly client: Client;
 
-  constructor(destination: Destination) {
+  constructor(private readonly destination: Destination) {
     const channelArgs = { "grpc.max_reconnect_backoff_ms": 3000 };
-    this.#destination = destination;
     // Without the SDK's own retries, which would hide an outage for minutes.
-    this.#connection = Connection.lazy({ ...destination.options, interceptors: [], channelArgs });
-    this.#client = new Client({ connection: this.#connection, namespace: destination.namespace });
+    this.connection = Connection.lazy({ ...destination.options, interceptors: [], channelArgs });
+    this.client = new Client({ connection: this.connection, namespace: destination.namespace });
   }
 
   /** Whether any worker has asked for work in the last few minutes. */
   async hasWorkers(name: string): Promise<boolean> {
-    const request = { namespace: this.#destination.namespace, taskQueue: { name }, taskQueueType: ACTIVITY_QUEUE };
-    return (await this.#ask((service) => service.describeTaskQueue(request))).pollers.length > 0;
+    const request = { namespace: this.destination.namespace, taskQueue: { name }, taskQueueType: ACTIVITY_QUEUE };
+    return (await this.ask((service) => service.describeTaskQueue(request))).pollers.length > 0;
   }
 
   /** Starts a call's workflow unless there has been one. `dormant`: only take the id, and give no worker the call. */
   async start(workflowId: string, taskQueue: string, ticket: Ticket, dormant: boolean): Promise<void> {
-    await this.#ask(async () => {
+    await this.ask(async () => {
       try {
-        await this.#client.workflow.start(WORKFLOW_TYPE, {
+        await this.client.workflow.start(WORKFLOW_TYPE, {
           ...{ workflowId, taskQueue, args: [ticket], workflowIdReusePolicy: "REJECT_DUPLICATE" },
           workflowTaskTimeout: Math.min(10_000, ticket.lostAfterMs),
           ...(dormant && { startDelay: "1 day" }),
@@ -109,9 +107,9 @@ export class Server {
   /** Waits for more of a workflow's history, and gives its ending or the place to go on from. */
   async follow(workflowId: string, from: Uint8Array | undefined, signal: AbortSignal): Promise<Ending | Uint8Array> {
     signal.throwIfAborted();
-    const request = { ...this.#name(workflowId), waitNewEvent: true, nextPageToken: from };
-    const page = await this.#askIfKnown(
-      (service) => this.#connection.withAbortSignal(signal, () => service.getWorkflowExecutionHistory(request)),
+    const request = { ...this.name(workflowId), waitNewEvent: true, nextPageToken: from };
+    const page = await this.askIfKnown(
+      (service) => this.connection.withAbortSignal(signal, () => service.getWorkflowExecutionHistory(request)),
       LONG_POLL_MS,
     );
     const ending = page?.history?.events?.map(endingOf).find(Boolean);
@@ -121,7 +119,7 @@ export class Server {
 
   /** `undefined` if the call is neither waiting for a worker nor with one. */
   async look(workflowId: string): Promise<CallState | undefined> {
-    const described = await this.#askIfKnown((service) => service.describeWorkflowExecution(this.#name(workflowId)));
+    const described = await this.askIfKnown((service) => service.describeWorkflowExecution(this.name(workflowId)));
     const [activity] = described?.pendingActivities ?? [];
     if (!activity) return undefined;
     return {
@@ -134,27 +132,30 @@ export class Server {
 
   /** Asks the worker to end the call and hand in what it has. */
   async cancel(workflowId: string): Promise<void> {
-    const { namespace, execution: workflowExecution } = this.#name(workflowId);
-    await this.#askIfKnown((service) => service.requestCancelWorkflowExecution({ namespace, workflowExecution }));
+    const { namespace, execution: workflowExecution } = this.name(workflowId);
+    await this.askIfKnown((service) => service.requestCancelWorkflowExecution({ namespace, workflowExecution }));
   }
 
   /** Ends the workflow at once. A worker that has the call learns of it at its next heartbeat. */
   async terminate(workflowId: string, reason: string): Promise<void> {
-    const { namespace, execution: workflowExecution } = this.#name(workflowId);
-    await this.#askIfKnown((service) => service.terminateWorkflowExecution({ namespace, workflowExecution, reason }));
+    const { namespace, execution: workflowExecution } = this.name(workflowId);
+    await this.askIfKnown((service) => service.terminateWorkflowExecution({ namespace, workflowExecution, reason }));
   }
 
   close(): Promise<void> {
-    return this.#connection.close();
+    return this.connection.close();
   }
 
-  #name(workflowId: string): { namespace: string; execution: { workflowId: string } } {
-    return { namespace: this.#destination.namespace, execution: { workflowId } };
+  private name(workflowId: string): { namespace: string; execution: { workflowId: string } } {
+    return { namespace: this.destination.namespace, execution: { workflowId } };
   }
 
-  async #askIfKnown<Value>(request: (service: Service) => Promise<Value>, ms?: number): Promise<Value | undefined> {
+  private async askIfKnown<Value>(
+    request: (service: Service) => Promise<Value>,
+    ms?: number,
+  ): Promise<Value | undefined> {
     try {
-      return await this.#ask(request, ms);
+      return await this.ask(request, ms);
     } catch (error) {
       const { code, details = "" } = grpcErrorIn(error) ?? {};
       if (code === NOT_FOUND && !/^namespace/i.test(details)) return undefined;
@@ -162,11 +163,11 @@ export class Server {
     }
   }
 
-  async #ask<Value>(request: (service: Service) => Promise<Value>, ms: number = ANSWER_MS): Promise<Value> {
+  private async ask<Value>(request: (service: Service) => Promise<Value>, ms: number = ANSWER_MS): Promise<Value> {
     try {
-      return await this.#connection.withDeadline(Date.now() + ms, () => request(this.#connection.workflowService));
+      return await this.connection.withDeadline(Date.now() + ms, () => request(this.connection.workflowService));
     } catch (cause) {
-      const { address } = this.#destination;
+      const { address } = this.destination;
       const { code, details = messageOf(cause) } = grpcErrorIn(cause) ?? {};
       if (code === undefined || PASSING_CODES.includes(code)) {
         throw new DoggedError("temporal-unreachable", `Temporal at ${address} cannot be reached: ${details}`, {

@@ -1,31 +1,7 @@
-import { setMaxListeners } from "node:events";
+import { onAbort } from "@dogged/core";
 import { type DoggedError, hasCode, isDoggedError } from "@dogged/errors";
 import { backoffDelay } from "@dogged/scheduler";
 import { sleepUnlessAborted, systemClock } from "@dogged/system";
-
-/** Calls `listener` once `signal` is aborted, until the returned function is called. */
-export function onAbort(signal: AbortSignal, listener: () => void): () => void {
-  setMaxListeners(0, signal);
-  if (signal.aborted) listener();
-  else signal.addEventListener("abort", listener, { once: true });
-  return () => signal.removeEventListener("abort", listener);
-}
-
-/** Gives `work` a signal that follows these, and that also fires once the work is over. */
-export async function withSignal<Value>(
-  signals: readonly AbortSignal[],
-  work: (signal: AbortSignal) => Promise<Value>,
-): Promise<Value> {
-  const own = new AbortController();
-  setMaxListeners(0, own.signal);
-  const listeners = signals.map((signal) => onAbort(signal, () => own.abort(signal.reason)));
-  try {
-    return await work(own.signal);
-  } finally {
-    for (const stopListening of listeners) stopListening();
-    own.abort();
-  }
-}
 
 /** Stops waiting for `work` when `signal` fires, and rejects with its reason. The work goes on. */
 export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
@@ -38,7 +14,7 @@ export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal):
 /** Sleeps in real time, as it is other machines that are waited for. Aborting only cuts it short. */
 export const nap = (ms: number, signal: AbortSignal): Promise<void> => sleepUnlessAborted(systemClock, ms, { signal });
 
-export interface Patience {
+interface Patience {
   readonly forMs: number;
   /** Once it has fired, the next failure is the last. */
   readonly signal: AbortSignal;

@@ -57,7 +57,9 @@ async function mergeWorkspace(
 export async function collect(
   kind: Work["kind"],
   commits: { readonly job: string; readonly result: string },
-  { context, origin, clock }: { readonly context: CallContext; readonly origin: CallOrigin; readonly clock: Clock },
+  context: CallContext,
+  origin: CallOrigin,
+  clock: Clock,
 ): Promise<Result> {
   const parcel = await openParcel(origin.workspace.store, commits.result);
   const { worker, result, warnings } = reportSchema.parse(JSON.parse(String(await parcel.read(REPORT_FILE))));

@@ -5,6 +5,7 @@ import {
   commandResultSchema,
   type Executor,
   type ExecutorOptions,
+  withSignal,
 } from "@dogged/core";
 import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
 import { createSemaphore } from "@dogged/scheduler";
@@ -15,20 +16,12 @@ import { refPrefixOf } from "../names.js";
 import type { Result, Work } from "../protocol.js";
 import { Server } from "../server.js";
 import { DEFAULT_LOST_AFTER_MS, DEFAULT_TASK_QUEUE, type ExecutorSettings } from "../settings.js";
-import { withSignal } from "../waiting.js";
 import { Packer } from "./packer.js";
 import { type Coordinator, RemoteCall } from "./remote-call.js";
 import { SpentRefs } from "./spent-refs.js";
 
 const SWEEP_EVERY_CALLS = 100;
 const WARN_EVERY_MS = 60_000;
-
-function originOf({ origin }: CallContext): CallOrigin {
-  if (origin) return origin;
-  throw new DoggedError("invalid-input", "A call for another machine has no origin.", {
-    hint: "Register the executor with the ability `copiesFiles`, as temporalExecutor does.",
-  });
-}
 
 export function createExecutor(settings: ExecutorSettings, url: string, { home, clock }: ExecutorOptions): Executor {
   const { env, taskQueue = DEFAULT_TASK_QUEUE, lostAfterMs = DEFAULT_LOST_AFTER_MS } = settings;
@@ -91,7 +84,9 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
   function perform(work: Work, context: CallContext): Promise<Result> {
     return withSignal([context.deposed, closing.signal], async (detach) => {
       detach.throwIfAborted();
-      const origin = originOf(context);
+      const { origin } = context;
+      const hint = "Register the executor with the ability `copiesFiles`, as temporalExecutor does.";
+      if (!origin) throw new DoggedError("invalid-input", "A call for another machine has no origin.", { hint });
       const result = await new RemoteCall(coordinator, work, context, origin, detach).run().catch((error: unknown) => {
         throw detach.aborted ? detach.reason : error;
       });

@@ -26,26 +26,30 @@ function jobOf(work: Work, { workspace, artifacts, root, setup }: CallOrigin): J
  * off that chain, so that no worker fetches the prompts of the others.
  */
 export class Packer {
-  readonly #latest = new Map<string, Link>();
-  readonly #line = createSemaphore(1);
+  private readonly latest = new Map<string, Link>();
+  private readonly line = createSemaphore(1);
 
   async pack(work: Work, origin: CallOrigin): Promise<string> {
     const [workspace, artifacts] = await Promise.all([
       origin.inTurn(origin.workspace, () => origin.workspace.take()),
       origin.inTurn(origin.artifacts, () => origin.artifacts.take()),
     ]);
-    const { trees, commit: parent } = await this.#line.run(() => this.#link(origin, workspace.tree, artifacts.tree));
+    const { trees, commit: parent } = await this.line.run(() => this.link(origin, workspace.tree, artifacts.tree));
     const files = { [JOB_FILE]: JSON.stringify(jobOf(work, origin)) };
     return packParcel(origin.workspace.store, { trees, files, parent });
   }
 
-  async #link({ run, withheld, workspace: { store } }: CallOrigin, whole: string, artifacts: string): Promise<Link> {
-    const latest = this.#latest.get(run);
+  private async link(
+    { run, withheld, workspace: { store } }: CallOrigin,
+    whole: string,
+    artifacts: string,
+  ): Promise<Link> {
+    const latest = this.latest.get(run);
     if (latest?.whole === whole && latest.trees.artifacts === artifacts) return latest;
     const workspace = latest?.whole === whole ? latest.trees.workspace : await treeWithout(store, whole, withheld);
     const trees = { workspace, artifacts };
     const link = { trees, whole, commit: await packParcel(store, { trees, parent: latest?.commit }) };
-    this.#latest.set(run, link);
+    this.latest.set(run, link);
     return link;
   }
 }

@@ -10,16 +10,13 @@ export function describeState({ worker, heartbeat, losses, why }: CallState, tas
 /** Turns what is seen of a call into its activity, saying nothing twice. */
 export class Progress {
   usage: Usage = NO_USAGE;
-  readonly #onActivity: (activity: Activity) => void;
-  #said = "";
+  private said = "";
 
-  constructor(onActivity: (activity: Activity) => void) {
-    this.#onActivity = onActivity;
-  }
+  constructor(private readonly onActivity: (activity: Activity) => void) {}
 
   say(text: string): void {
-    if (text !== this.#said) this.#onActivity({ type: "whereabouts", text });
-    this.#said = text;
+    if (text !== this.said) this.onActivity({ type: "whereabouts", text });
+    this.said = text;
   }
 
   /** `total` is all that the call has spent so far. */
@@ -27,6 +24,6 @@ export class Progress {
     const usage = subtractUsage(total, this.usage);
     if (totalTokens(usage) <= 0 && (usage.cost ?? 0) <= 0) return;
     this.usage = total;
-    this.#onActivity({ type: "usage", usage });
+    this.onActivity({ type: "usage", usage });
   }
 }

@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import type { CallContext } from "@dogged/core";
+import { type CallContext, withSignal } from "@dogged/core";
 import { hasCode } from "@dogged/errors";
 import type { Semaphore } from "@dogged/scheduler";
 import { systemClock } from "@dogged/system";
 import type { CallState, Ending, Server } from "../server.js";
-import { nap, withSignal } from "../waiting.js";
+import { nap } from "../waiting.js";
 import { describeState, type Progress } from "./progress.js";
 import type { Dispatch } from "./records.js";
 

@@ -1,15 +1,6 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  type Activity,
-  addUsage,
-  clip,
-  createRedactor,
-  NO_USAGE,
-  plainText,
-  type Redactor,
-  type Usage,
-} from "@dogged/core";
+import { type Activity, addUsage, clip, createRedactor, NO_USAGE, plainText } from "@dogged/core";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { ApplicationFailure, CancelledFailure, Context } from "@temporalio/activity";
 import { withoutCredentials } from "../git-remote.js";
@@ -33,30 +24,16 @@ import type { RunStore } from "./run-stores.js";
 const BEATS_PER_TIMEOUT = 10;
 const MOST_KNOWN = 8;
 
-/** What the next heartbeat will say. */
-class CallStatus {
-  readonly spentBefore: Usage;
-  doing = "fetching the workspace";
+/** `doing` and `usage` are what the next heartbeat will say. */
+interface CallStatus extends Heartbeat {
   /** The call has run, and only its result is still to be published. */
-  isDone = false;
-  #usage: Usage;
-  readonly #redact: Redactor;
+  isDone: boolean;
+}
 
-  constructor(earlier: unknown, redact: Redactor) {
-    this.spentBefore = heartbeatSchema.safeParse(earlier).data?.usage ?? NO_USAGE;
-    this.#usage = this.spentBefore;
-    this.#redact = redact;
-  }
-
-  hear(activity: Activity): void {
-    if (activity.type === "usage") this.#usage = addUsage(this.#usage, activity.usage);
-    else if (activity.type === "tool-started") this.doing = `${activity.name} ${activity.detail}`;
-    else if (activity.type === "notice") this.doing = activity.text;
-  }
-
-  heartbeat(): Heartbeat {
-    return { doing: clip(this.#redact(plainText(this.doing)).replace(/\s+/g, " ").trim(), 300), usage: this.#usage };
-  }
+function hear(status: CallStatus, activity: Activity): void {
+  if (activity.type === "usage") status.usage = addUsage(status.usage, activity.usage);
+  else if (activity.type === "tool-started") status.doing = `${activity.name} ${activity.detail}`;
+  else if (activity.type === "notice") status.doing = activity.text;
 }
 
 /** Throws if the call is no longer this worker's. One that was only asked to stop still is. */
@@ -97,8 +74,8 @@ async function carryOut(
   const directory = await mkdtemp(join(worker.directory, JOBS, "job-"));
   try {
     const commit = await perform({
-      ...{ worker, store, directory, signal, commit: ticket.commit, spentBefore: status.spentBefore },
-      onActivity: (activity) => status.hear(activity),
+      ...{ worker, store, directory, signal, commit: ticket.commit, spentBefore: status.usage },
+      onActivity: (activity) => hear(status, activity),
     });
     status.isDone = true;
     status.doing = "publishing its result";
@@ -120,8 +97,12 @@ export async function performCall(given: unknown, worker: WorkerContext): Promis
   const context = Context.current();
   const call = context.info.workflowExecution?.workflowId ?? "";
   const redact = createRedactor(worker.env);
-  const status = new CallStatus(context.info.heartbeatDetails, redact);
-  const beat = (): void => context.heartbeat(status.heartbeat());
+  const usage = heartbeatSchema.safeParse(context.info.heartbeatDetails).data?.usage ?? NO_USAGE;
+  const status: CallStatus = { doing: "fetching the workspace", usage, isDone: false };
+  const beat = (): void => {
+    const doing = clip(redact(plainText(status.doing)).replace(/\s+/g, " ").trim(), 300);
+    context.heartbeat({ doing, usage: status.usage } satisfies Heartbeat);
+  };
   const beating = setInterval(beat, (context.info.heartbeatTimeoutMs ?? 10_000) / BEATS_PER_TIMEOUT);
   worker.tell({ type: "started", call });
   try {

@@ -16,10 +16,7 @@ export const CALLS = { setup: "setup", main: "call" } as const;
 
 const processSchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
 
-export interface WorkerDirectory {
-  readonly directory: string;
-  close(): Promise<void>;
-}
+type WorkerDirectory = { readonly directory: string; close(): Promise<void> };
 
 /** Also removes what a build has made read-only. */
 export async function removeFolder(path: string): Promise<void> {
@@ -65,10 +62,5 @@ export async function openWorkerDirectory(home: string, warn: (message: string) 
   const entry = fileURLToPath(new URL("reaper-main.js", import.meta.url));
   const reaper = spawn(process.execPath, [entry, directory], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
   await once(reaper, "spawn");
-  return {
-    directory,
-    async close(): Promise<void> {
-      await clearWorkerDirectory(directory).finally(() => reaper.kill());
-    },
-  };
+  return { directory, close: () => clearWorkerDirectory(directory).finally(() => reaper.kill()) };
 }

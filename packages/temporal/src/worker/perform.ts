@@ -44,21 +44,12 @@ const NEVER: AbortSignal = new AbortController().signal;
 function contextOf({ worker, directory, signal, onActivity }: JobTask, name: string): CallContext {
   // An agent has no business with Temporal, and a project's own tests might take its server for theirs.
   const env = Object.fromEntries(Object.entries(worker.env).filter(([variable]) => !variable.startsWith("TEMPORAL_")));
-  return {
-    directory: join(directory, name),
-    env,
-    signal,
-    deposed: NEVER,
-    assertOwner: async () => undefined,
-    onActivity,
-  };
+  const owner = { deposed: NEVER, assertOwner: async (): Promise<void> => undefined };
+  return { ...owner, directory: join(directory, name), env, signal, onActivity };
 }
 
-async function checkOut(
-  { store, directory }: JobTask,
-  job: Job,
-  trees: Record<Folder, string>,
-): Promise<Record<Folder, Snapshots>> {
+async function checkOut(task: JobTask, job: Job, trees: Record<Folder, string>): Promise<Record<Folder, Snapshots>> {
+  const { store, directory } = task;
   // It has no repository, so the worktree gets one of its own.
   const source = { root: join(directory, "source"), store, rules: job.workspace.rules };
   const artifacts = openSnapshots({ root: join(directory, "artifacts"), store, rules: job.artifacts.rules });
@@ -89,12 +80,8 @@ async function call(task: JobTask, work: Work): Promise<Result> {
     return resultOfFailure(work.kind, { what: "impossible", message }, systemClock.now());
   }
   // Temporal holds the worker to its cap.
-  const { conversation: _conversation, ...result } = await executor.agent(
-    { ...work.call, outsideCap: true },
-    driver,
-    context,
-  );
-  return { ...result, usage: addUsage(task.spentBefore, result.usage) };
+  const result = await executor.agent({ ...work.call, outsideCap: true }, driver, context);
+  return { ...result, conversation: undefined, usage: addUsage(task.spentBefore, result.usage) };
 }
 
 async function outputOf(directory: string, rewrite: Rewrite, warnings: string[]): Promise<Record<string, Buffer>> {
@@ -136,18 +123,13 @@ export async function perform(task: JobTask): Promise<string> {
   const trees: Record<string, string> = {};
   for (const name of FOLDERS) [trees[baseOf(name)], trees[name]] = await sidesOf(folders[name], bases[name], warnings);
   const outward = (spell: Rewrite): Rewrite => {
-    const [mask, move] = [
-      masking(worker.env, spell),
-      relocation(moves.map(([there, here]) => [spell(here), spell(there)])),
-    ];
+    const mask = masking(worker.env, spell);
+    const move = relocation(moves.map(([there, here]) => [spell(here), spell(there)]));
     return (text) => move(mask(text));
   };
   // An agent's files are JSON, which a path with a quote in it would break.
-  const output = await outputOf(
-    join(directory, CALLS.main),
-    work.kind === "agent" ? masking(worker.env, asBytes) : outward(asBytes),
-    warnings,
-  );
+  const rewrite = work.kind === "agent" ? masking(worker.env, asBytes) : outward(asBytes);
+  const output = await outputOf(join(directory, CALLS.main), rewrite, warnings);
   const report: Report = { worker: worker.name, result: rewriteJson(result, outward(String)), warnings };
   return packParcel(store, { trees, files: { ...output, [REPORT_FILE]: JSON.stringify(report) }, parent: commit });
 }

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { fileURLToPath } from "node:url";
-import { createLocalExecutor } from "@dogged/core";
+import { createLocalExecutor, onAbort } from "@dogged/core";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
 import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from "@temporalio/worker";
@@ -8,7 +8,6 @@ import { type Destination, destinationOf } from "../connection.js";
 import { listRefs, locateRemote } from "../git-remote.js";
 import { checkServer } from "../server.js";
 import { DEFAULT_TASK_QUEUE, type WorkerEvent, type WorkerSettings } from "../settings.js";
-import { onAbort } from "../waiting.js";
 import type { Activities } from "../workflow.js";
 import { performCall } from "./activity.js";
 import type { WorkerContext } from "./context.js";
@@ -32,20 +31,13 @@ function routeLogs(to: (message: string) => void): void {
   onLog = to;
 }
 
-async function connect({ address, options }: Destination): Promise<NativeConnection> {
-  try {
-    return await NativeConnection.connect(options);
-  } catch (cause) {
-    throw new DoggedError("temporal-unreachable", `Temporal at ${address} cannot be reached: ${messageOf(cause)}`, {
-      hint: "Start the server, or correct TEMPORAL_ADDRESS and the TLS settings.",
-      cause,
-    });
-  }
-}
-
 async function poll(worker: WorkerContext, destination: Destination, settings: WorkerSettings): Promise<void> {
   const { taskQueue = DEFAULT_TASK_QUEUE, maxWorkers, signal } = settings;
-  const connection = await connect(destination);
+  const connection = await NativeConnection.connect(destination.options).catch((cause: unknown) => {
+    const message = `Temporal at ${destination.address} cannot be reached: ${messageOf(cause)}`;
+    const hint = "Start the server, or correct TEMPORAL_ADDRESS and the TLS settings.";
+    throw new DoggedError("temporal-unreachable", message, { hint, cause });
+  });
   try {
     const common = { connection, namespace: destination.namespace, taskQueue, identity: worker.name };
     // Two of Temporal's workers, so that a cancel still reaches the calls while they drain.
