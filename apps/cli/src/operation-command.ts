@@ -31,6 +31,8 @@ function optionsOf(field: FieldSpec): Option[] {
   const usual = field.default !== undefined && `(default: ${JSON.stringify(field.default)})`;
   const notes = [many && "(repeat for more)", required && "(required)", usual];
   const option = new Option(flag, [asHelp(description), ...notes].filter(Boolean).join(" "));
+  // A field may be called `noVerify`, which is not the opposite of another.
+  option.negate = false;
   if (choices) option.choices(choices);
   if (option.required) option.argParser(parserOf(field)).makeOptionMandatory(required);
   if (conflicts) option.conflicts(conflicts);

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { Writable } from "node:stream";
 import { DoggedError, PROGRAM } from "@dogged/errors";
-import { type CommandSpec, chosenCall, isRunView, type Operation, type RunView, renderingOf } from "@dogged/sdk";
+import { type CommandSpec, chosenCall, isRunView, type Operation, type RunView, resultText } from "@dogged/sdk";
 import { hostSettings } from "./host-settings.js";
 import { type Globals, type Invocation, invoke } from "./invocation.js";
-import { isTerminal, paint, painted, stdoutClosed, write } from "./output.js";
+import { isTerminal, paint, stdoutClosed, write } from "./output.js";
 import { jsonArrayPieces, logPieces } from "./render/logs.js";
 import { renderList, renderRun } from "./render/run.js";
 
@@ -32,14 +32,17 @@ async function callOperation(
   const [operation, input] = chosenCall(dogged.operations, operationNamed(invocation, spec.operation), given);
   const { start, drive, stream, render, exitCode } = operation.definition;
   const rendered = (result: unknown): string =>
-    !render && isRunView(result) ? renderRun(result) : painted(renderingOf(operation, result, input, "person"));
+    !render && isRunView(result)
+      ? renderRun(result)
+      : resultText(operation, { result, input, reader: "person" }, dogged.runtime.host.redact, paint);
+  const onProgress = (line: string): void => progress.say(line);
   if (start ?? drive) {
     const launch = (options: object): Promise<RunView> =>
-      operation.call(input, { ...dogged, ...options }) as Promise<RunView>;
+      operation.call(input, { ...dogged, ...options, onProgress }) as Promise<RunView>;
     return invocation.drive(input.detach === true, launch);
   }
   const signal = spec.onInterrupt ? invocation.interruption(spec.onInterrupt) : stream && stdoutClosed;
-  const result = await operation.call(input, { ...dogged, signal, onProgress: (line) => progress.say(line) });
+  const result = await operation.call(input, { ...dogged, signal, onProgress });
   if (!stream) return (await invocation.show(result, rendered)) || (exitCode?.(result) ?? 0);
   const items = result as AsyncIterable<unknown>;
   if (json) return writeAll(jsonArrayPieces(items));

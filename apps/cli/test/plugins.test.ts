@@ -15,6 +15,7 @@ const ECHO = pluginText(`{ name: "echo", operations: [{
   input: z.object({
     words: z.array(z.string()), count: z.int().min(0).max(9).default(3), ratio: z.number().optional(),
     mode: z.enum(["fast", "it's $(slow)"]).optional(), colour: z.boolean().default(true), must: z.boolean(),
+    noVerify: z.boolean().default(false), baseURL: z.string().nullable().optional(), at: z.tuple([z.string(), z.number()]).optional(),
     tags: z.array(z.string()).optional(), sizes: z.record(z.string(), z.number()).optional(),
     db: z.object({ hostName: z.string() }).optional(), pairs: z.array(z.object({ a: z.number() })).optional(),
   }),
@@ -43,7 +44,12 @@ describe.concurrent("a plugin's operation", () => {
       "--count 0 --ratio -1.5 --mode fast --no-colour --tags a --tags b --sizes x=1 --sizes y=2 --db-host-name h";
     expect(await it.json("echo-all", "one", "two", ...flags.split(" "), "--pairs", '{"a":1}')).toEqual({
       ...{ words: ["one", "two"], count: 0, ratio: -1.5, mode: "fast", colour: false, must: false, tags: ["a", "b"] },
-      ...{ sizes: { x: 1, y: 2 }, db: { hostName: "h" }, pairs: [{ a: 1 }] },
+      ...{ sizes: { x: 1, y: 2 }, db: { hostName: "h" }, pairs: [{ a: 1 }], noVerify: false },
+    });
+    expect(await it.json("echo-all", "x", "--no-verify", "--base-url", "u", "--at", '["a",1]')).toMatchObject({
+      noVerify: true,
+      baseURL: "u",
+      at: ["a", 1],
     });
     const plain = await it.run(["echo-all", "\x1b[2Jwiped"]);
     expect([plain.code, plain.stdout]).toEqual([3, "wiped\n"]);

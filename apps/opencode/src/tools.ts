@@ -48,10 +48,11 @@ async function askPermission(
   given: unknown,
   context: ToolContext,
 ): Promise<void> {
-  if (readOnly) return;
   const args = argsSchema.parse(given);
-  await context.ask?.({ permission: name, patterns: ["*"], always: ["*"], metadata: args });
-  for (const command of shellFields.flatMap((field) => args[field]).filter((value) => typeof value === "string")) {
+  if (!readOnly) await context.ask?.({ permission: name, patterns: ["*"], always: ["*"], metadata: args });
+  const valueAt = (path: string): unknown =>
+    path.split(".").reduce<unknown>((at, key) => argsSchema.parse(at)[key], args);
+  for (const command of shellFields.flatMap(valueAt).filter((value) => typeof value === "string")) {
     await context.ask?.({ permission: "bash", patterns: [command], always: [command], metadata: { command } });
   }
 }

@@ -1,5 +1,5 @@
 import type { Writable } from "node:stream";
-import type { OperationContext, Watcher } from "@dogged/core";
+import type { Caller, OperationContext, Watcher } from "@dogged/core";
 import type { Config } from "./config/schema.js";
 import type { Session } from "./session.js";
 
@@ -19,7 +19,7 @@ export interface CallOptions {
 }
 
 /** One call of an operation, in an opened project. */
-export type Call = Session & CallOptions;
+export type Call = Session & CallOptions & { readonly caller?: Caller };
 
-/** What the operations that apply to every run are called with. */
-export type SessionContext = Call & OperationContext<Config>;
+/** What the operations that apply to every run are called with. `given` is the input before it was parsed. */
+export type SessionContext = Call & OperationContext<Config> & { readonly given: Record<string, unknown> };

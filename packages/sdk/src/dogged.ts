@@ -12,16 +12,19 @@ import type { DoggedOptions, Session } from "./session.js";
 
 type DefinitionsOf<Brought> = Brought extends { readonly operations: readonly (infer Defined)[] } ? Defined : never;
 type BuiltIn = (typeof commonOperations)[number] | ReturnType<typeof resumeWith> | DefinitionsOf<BuiltInPlugin>;
+type Camel<Name> = Name extends `${infer First}-${infer Rest}` ? `${First}${Capitalize<Camel<Rest>>}` : Name;
 type NameOf<Defined> = Defined extends { name: infer Name extends string }
   ? string extends Name
     ? never
-    : Name
+    : Camel<Name>
   : never;
 type ByName<Definitions> = { readonly [Defined in Definitions as NameOf<Defined>]: OperationFor<Defined> };
 
 type Methods<Operations> = {
   readonly [Name in keyof Operations]: Operations[Name] extends Operation<infer Schema, infer Result>
-    ? (input: z.input<Schema>, options?: CallOptions) => Result
+    ? object extends z.input<Schema>
+      ? (input?: z.input<Schema>, options?: CallOptions) => Result
+      : (input: z.input<Schema>, options?: CallOptions) => Result
     : never;
 };
 

@@ -47,7 +47,7 @@ export { glanceAtHeadlines, glanceAtRun, glanceAtRuns } from "./glance.js";
 export { type CommandSpec, commandSpecs, fieldsOf } from "./offer/command-spec.js";
 export { type FieldSpec, inputFrom, parseField } from "./offer/field-text.js";
 export { mayCall, pageFieldsOf } from "./offer/fields.js";
-export { chosenCall, isRunView, renderingOf } from "./offer/results.js";
+export { chosenCall, isRunView, resultText } from "./offer/results.js";
 export type { Operation } from "./operation.js";
 export type { LogEntry } from "./operations/logs.js";
 export { builtInPlugins } from "./plugins.js";

@@ -11,9 +11,9 @@ import {
   toLimits,
 } from "@dogged/core";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
-import { assertOperationsFit } from "./catalog.js";
+import { assertOfferable } from "./check-plugin.js";
 import { readLayers } from "./config/layers.js";
-import { assertSettingsKey, parseConfig } from "./config/parse.js";
+import { parseConfig } from "./config/parse.js";
 import { loadPlugin } from "./config/plugins.js";
 import type { Config } from "./config/schema.js";
 import { notifier } from "./notify.js";
@@ -34,14 +34,16 @@ export async function openSession(options: DoggedOptions = {}): Promise<Session>
   const project = await findProject(cwd, env);
   const layers = await readLayers(project, env);
   const errors: DoggedError[] = layers.flatMap(({ error }) => error ?? []);
-  const plugins: Plugin[] = [...builtInPlugins, ...(options.plugins ?? [])];
+  const plugins = [...builtInPlugins];
+  const admit = (plugin: Plugin): void => {
+    createRuntime({ project, plugins: [...plugins, plugin] });
+    assertOfferable(plugin, plugins);
+    plugins.push(plugin);
+  };
+  for (const plugin of options.plugins ?? []) admit(plugin);
   for (const name of new Set(layers.flatMap((layer) => layer.plugins))) {
     try {
-      const plugin = await loadPlugin(name, project.root);
-      createRuntime({ project, plugins: [...plugins, plugin] });
-      assertOperationsFit(plugin, plugins);
-      assertSettingsKey(plugin, plugins);
-      plugins.push(plugin);
+      admit(await loadPlugin(name, project.root));
     } catch (error) {
       if (!isDoggedError(error)) throw error;
       errors.push(error);
@@ -53,7 +55,7 @@ export async function openSession(options: DoggedOptions = {}): Promise<Session>
   for (const { name, config: schema, configure } of plugins) {
     if (!configure || (schema && !(name in config))) continue;
     try {
-      const parts = { ...configure(config[name], { project, env }), name };
+      const parts = { ...(await configure(config[name], { project, env })), name };
       createRuntime({ project, plugins: [...configured, parts] });
       configured.push(parts);
     } catch (cause) {

@@ -10,12 +10,13 @@ import {
   toLimits,
   topRunId,
 } from "@dogged/core";
-import { DoggedError, PROGRAM } from "@dogged/errors";
+import { DoggedError, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { Call, SessionContext } from "./call.js";
 import { runDetached, steer } from "./detach.js";
 import { kebab } from "./names.js";
 import { handlingOf } from "./overrides.js";
+import { builtInPlugins } from "./plugins.js";
 
 /** Something that every app offers, as it is called. */
 export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result = unknown> {
@@ -111,6 +112,7 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
     const mayBeRepeat = drive !== undefined && input.requestId !== undefined;
     const context = {
       ...call,
+      given,
       config: plugin ? call.config[plugin.name] : call.config,
       steer: (...args) => steer(call, ...args),
       progress: (line) => call.onProgress?.(call.runtime.host.redact(line)),
@@ -123,7 +125,7 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
     const masked = (value: unknown): unknown => redactJson(value, call.runtime.host.redact);
     if (definition.run) {
       const result = (await definition.run(admitted, context)) ?? null;
-      return definition.isExact?.(admitted) ? result : masked(result);
+      return definition.isExact?.(admitted) && !call.caller ? result : masked(result);
     }
     const { detach, ...input } = admitted;
     if (!detach) return masked(await driveToStop(await startRun(definition, input, context), call));
@@ -133,9 +135,16 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
 
   async function* items(given: Input, call: Call): AsyncGenerator<unknown> {
     for await (const item of definition.stream?.(...(await admit(given, call))) ?? []) {
-      yield redactJson(item, call.runtime.host.redact);
+      yield redactJson(item ?? null, call.runtime.host.redact);
     }
   }
 
-  return { name, description, input: schema, definition, needsConfig, call: stream ? items : perform };
+  const blame = (cause: unknown): never => {
+    const isOutsiders = plugin && !builtInPlugins.includes(plugin) && !isDoggedError(cause);
+    if (!isOutsiders) throw cause;
+    const message = `The plugin "${plugin.name}" failed in ${kebab(name)}: ${messageOf(cause)}`;
+    throw new DoggedError("internal-error", message, { hint: "Run it again with DOGGED_DEBUG=1 to see where.", cause });
+  };
+  const call: Operation["call"] = stream ? items : (given, context) => perform(given, context).catch(blame);
+  return { name, description, input: schema, definition, needsConfig, call };
 }

@@ -14,7 +14,7 @@ export const pluginText = (body: string) => `import { z } from "zod";\nexport de
 
 export const GREET = pluginText(`{
   name: "greet",
-  config: z.object({ word: z.string().default("hello"), loud: z.boolean().optional() }),
+  config: z.object({ word: z.string().default("hello"), loud: z.boolean().optional(), db: z.object({ host: z.string().optional() }).optional() }),
   operations: [{
     name: "greet",
     description: "Say hello",

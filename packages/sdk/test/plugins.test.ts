@@ -30,6 +30,7 @@ describe.concurrent("a plugin's settings", () => {
   test.for([
     ["greet:\n  word: 7\n", /config\.yaml:3:9: greet\.word: .*expected string/],
     ["greet:\n  wrod: hi\n", /config\.yaml:3:9: "wrod" is not a setting here\. Did you mean "word"\?/],
+    ["greet:\n  db: { hots: a }\n", /config\.yaml:3:15: "hots" is not a setting here/],
     ["gret: {}\n", /config\.yaml:2:7: "gret" is not a setting here\. Did you mean "greet"\?/],
   ] as const)("are refused with their line: %j", async ([config, message], { onTestFinished }) => {
     const dogged = await project(onTestFinished, greeting(config)).open();
@@ -91,9 +92,17 @@ describe.concurrent("a plugin", () => {
     [operation('name: "status"'), "that name is taken"],
     [operation('name: "cancel-node"'), "that name is taken"],
     [operation('name: "ui"'), "that name is taken"],
-    [operation("input: z.object({ json: z.boolean() })"), "it has --json already"],
+    [operation("input: z.object({ json: z.boolean() })"), "two flags --json"],
     [operation("input: z.string()"), "expected an object schema"],
     [operation('runField: "id"'), 'no field "id"'],
+    [operation('caller: ["person"]'), '"caller"'],
+    [operation("fields: { cmd: { shell: true } }"), 'no field "cmd"'],
+    [operation('input: z.object({ a: z.object({ b: z.string() }) }), fields: { "a.c": {} }'), 'no field "a.c"'],
+    [operation('preview: { flag: "dry", description: "d", operation: "gone" }'), "its preview must be"],
+    [operation('preview: { flag: "dry", description: "d", operation: "cancel" }'), "its preview must be"],
+    [operation('preview: { flag: "--dry", description: "d", operation: "status" }'), "a name such as"],
+    [operation('input: z.object({ a: z.string() }), fields: { a: { flag: "a" } }'), "fields.a.flag"],
+    [operation("input: z.object({ a: z.boolean().default(true), noA: z.boolean() })"), "two flags --no-a"],
     [operation("start() {}"), "expected one of run"],
     [
       operation('input: z.object({ a: z.string(), b: z.string() }), fields: { b: { flag: "--a <x>" } }'),
@@ -121,6 +130,48 @@ describe.concurrent("a plugin", () => {
     });
     await expect(dogged.pickOne({ low: 2, high: 1 })).rejects.toThrow("low must be lower");
     await expect(dogged.pickOne({ low: 1, high: 2, mid: 0 })).rejects.toThrow("mid");
+  });
+});
+
+describe.concurrent("what is not for a chat", () => {
+  const open = (onFinished: OnFinished, operations: string, env = {}) => {
+    const text = askPlugin().replace(/operations: \[.*\],/, `operations: [${operations}],`);
+    const files = {
+      ".dogged/config.yaml": "plugins: ./p.mjs\n",
+      ".dogged/p.mjs": text,
+      "w.json": '{"nodes":{"a":{"run":"false"}}}',
+    };
+    return project(onFinished, files).open(env);
+  };
+
+  test("cannot be amended by one either, and no default of it reaches another run", async ({ onTestFinished }) => {
+    const input =
+      "z.object({ target: z.string().default('a').optional(), n: z.number().default(1).transform(String) })";
+    const start = "start: () => ({ kind: 'ask', request: {} })";
+    const ship = `{ name: "ship", description: "d", input: ${input}, callers: ["person"], amendable: ["target", "n"], ${start} }`;
+    const dogged = await open(onTestFinished, ship);
+    const resume = chatTools(dogged).find(({ name }) => name === "dogged_resume");
+    expect(["target" in resume.input.shape, "checks" in resume.input.shape]).toEqual([false, true]);
+    await dogged.run({ file: "w.json", id: "w" });
+    expect((await dogged.resume({ id: "w" })).status).toBe("failed");
+  });
+
+  test("stays masked for one, and a nested command is declared to its host", async ({ onTestFinished }) => {
+    const input = "z.object({ db: z.object({ cmd: z.string() }).optional() })";
+    const peek = `{ name: "peek", description: "d", input: ${input}, fields: { "db.cmd": { shell: true } }, isExact: () => true,
+      run: (_input, { runtime }) => ({ key: runtime.host.env.MY_TOKEN }) }`;
+    const dogged = await open(onTestFinished, peek, { MY_TOKEN: "hunter2hunter2" });
+    const tool = chatTools(dogged).find(({ name }) => name === "dogged_peek");
+    expect([await dogged.peek(), (await tool.call({}, { dogged })).data]).toEqual([
+      { key: "hunter2hunter2" },
+      { key: "[redacted]" },
+    ]);
+    expect(tool.shellFields).toEqual(["db.cmd"]);
+  });
+
+  test("or for anyone, as a plugin's own crash, names the plugin", async ({ onTestFinished }) => {
+    const dogged = await open(onTestFinished, '{ name: "oops", description: "d", input: z.object({}), start() {} }');
+    await expect(dogged.oops()).rejects.toThrow('The plugin "ask" failed in oops');
   });
 });
 

@@ -50,6 +50,8 @@ test("every command has examples and is in the manual, and every command line th
   const lines = shown.flatMap((text) => [
     ...text.replace(/"[^"\n]*"|'[^'\n]*'/g, "").matchAll(/(?<![\w./-])dogged (?:-C \S+ )?([a-z][\w-]*)([^|&#)\n]*)/g),
   ]);
+  // The page on plugins defines this command, and the test of its example runs it.
+  commands.set("greet", { flags: ["--first-name"], examples: "" });
   const wrong = lines.filter(([, name, rest]) => {
     const flags = commands.get(name)?.flags;
     return !flags || rest.match(/(?<= )--?[a-z][\w-]*/gi)?.some((flag) => !flags.includes(flag));

@@ -10,15 +10,14 @@ import {
   openDogged,
   pageFieldsOf,
   parseField,
-  renderedText,
-  renderingOf,
+  resultText,
 } from "@dogged/sdk";
 
 export type CallName = Exclude<
   keyof Dogged,
   "runtime" | "plugins" | "config" | "configError" | "cwd" | "options" | "operations"
 >;
-export type CallInput<Name extends CallName> = Parameters<Dogged[Name]>[0];
+export type CallInput<Name extends CallName> = NonNullable<Parameters<Dogged[Name]>[0]>;
 export type CallResult<Name extends CallName> = Awaited<ReturnType<Dogged[Name]>>;
 
 /** An operation that the page offers as a button with a form. */
@@ -79,7 +78,7 @@ async function call(operation: Operation, dogged: Dogged, input: object): Promis
     });
   }
   // A run is left to a process of its own: closing the dashboard must stop nothing.
-  return operation.call({ ...input, ...((start ?? drive) && { detach: true }) }, dogged);
+  return operation.call({ ...input, ...((start ?? drive) && { detach: true }) }, { ...dogged, caller: "page" });
 }
 
 export async function callOperation(
@@ -118,5 +117,5 @@ export async function submitForm(
   const result = await call(operation, current, input);
   return isRunView(result)
     ? { run: result.id }
-    : { text: renderedText(renderingOf(operation, result, input, "page")) || "Done." };
+    : { text: resultText(operation, { result, input, reader: "page" }, current.runtime.host.redact) || "Done." };
 }

@@ -37,8 +37,8 @@ export interface FieldOptions {
   readonly conflicts?: string;
   /** For `KEY=VALUE` flags: what joins the values of a repeated key. Without it, the last one counts. */
   readonly join?: string;
-  /** Its name in the hosts' tool. */
-  readonly toolName?: string;
+  /** Its name in the hosts' tool. With `false`, a chat cannot give it. */
+  readonly toolName?: string | false;
   /** It holds shell commands. The page can never give it, and a host asks for it as it does for any command. */
   readonly shell?: boolean;
 }
@@ -87,7 +87,7 @@ export interface OperationDefinition<
   readonly toolNote?: string;
   /** The only fields that the page may give. Default: all that hold no shell command. */
   readonly pageFields?: readonly string[];
-  /** A flag that calls another operation instead, with the fields that it takes, to show what this one would do. */
+  /** A switch, named like a field, that calls a `readOnly` operation instead, to show what this one would do. */
   readonly preview?: { readonly flag: string; readonly description: string; readonly operation: string };
   /** Fields that `resume` takes too. The run kind's `resume` gets those that were given, as `amendments`. */
   readonly amendable?: readonly string[];
@@ -101,7 +101,7 @@ export interface OperationDefinition<
   drive?(input: z.output<Schema>, context: Context): Promise<RunHandle>;
   /** The result for people. Default: its `text`, the status of a run, or else its JSON. */
   render?(result: Result, input: z.input<Schema>, reader: Caller): Rendering;
-  /** Whether the caller has asked for a result in which no secret is masked. */
+  /** Whether a person has asked for a result in which no secret is masked. Chats and the page never get one. */
   isExact?(input: z.output<Schema>): boolean;
   /** Default: 0. */
   exitCode?(result: Result): number;

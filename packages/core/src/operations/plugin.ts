@@ -27,6 +27,8 @@ export interface KindOverrides {
   wait?(runtime: Runtime, id: string, signal?: AbortSignal): Promise<RunView>;
 }
 
+type Parts = Omit<RuntimePlugin, "name">;
+
 /** All that can be added to Dogged. The built-in plugins use this same contract. */
 export interface Plugin<Settings = unknown> extends RuntimePlugin {
   /** Its settings, which users write under the plugin's name in the config. Absent ones are parsed as `{}`. */
@@ -34,5 +36,5 @@ export interface Plugin<Settings = unknown> extends RuntimePlugin {
   readonly operations?: readonly OperationDefinition[];
   readonly overrides?: readonly KindOverrides[];
   /** Further parts, which depend on its settings. It is called when a project is opened, and does no slow work. */
-  configure?(config: Settings, place: { project: Project; env: Environment }): Omit<RuntimePlugin, "name">;
+  configure?(config: Settings, place: { project: Project; env: Environment }): Parts | Promise<Parts>;
 }

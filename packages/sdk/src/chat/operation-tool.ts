@@ -1,8 +1,8 @@
-import { clip, type RunView, renderedText } from "@dogged/core";
+import { clip, type RunView } from "@dogged/core";
 import { z } from "zod";
 import { kebab } from "../names.js";
-import { jsonSchemaOf, optionsOf } from "../offer/fields.js";
-import { chosenCall, isRunView, renderingOf } from "../offer/results.js";
+import { jsonSchemaOf, optionsOf, shellPathsOf } from "../offer/fields.js";
+import { chosenCall, isRunView, resultText } from "../offer/results.js";
 import type { Operation } from "../operation.js";
 import { chooseRun, type DefaultRun, ownRunSchema } from "./chat-runs.js";
 import { attending, reportRun } from "./notices.js";
@@ -19,12 +19,14 @@ function namesOf({ input, definition }: Operation): [field: string, name: string
   const isForTool = (field: string): boolean =>
     field !== "requestId" && !(field === "detach" && !definition.run) && optionsOf(definition, field).flag !== false;
   const fields = Object.keys(input.shape).filter(isForTool);
-  return fields.map((field) => [field, optionsOf(definition, field).toolName ?? field]);
+  return fields
+    .map((field) => [field, optionsOf(definition, field).toolName ?? field])
+    .filter((pair): pair is [string, string] => pair[1] !== false);
 }
 
 function textResult(operation: Operation, result: unknown, input: Input, id: string | undefined): ChatResult {
   const data = typeof result === "object" && !Array.isArray(result) ? result : { value: result };
-  const text = clip(renderedText(renderingOf(operation, result, input, "chat")), LONGEST_TEXT);
+  const text = clip(resultText(operation, { result, input, reader: "chat" }, String), LONGEST_TEXT);
   return { text: text || "Done.", data: { ...(id && { id }), ...data } };
 }
 
@@ -58,7 +60,7 @@ export function operationTool(operation: Operation): ChatTool {
         const labels = { ...prepared?.labels, ...launch.labels };
         return operation.call(
           { ...(prepared ?? request), ...launch, labels },
-          { ...dogged, onWarning },
+          { ...dogged, caller: "chat", onWarning },
         ) as Promise<RunView>;
       });
     }
@@ -69,12 +71,19 @@ export function operationTool(operation: Operation): ChatTool {
     const id = runField && String(request[runField as keyof typeof request]);
     // While this call is about to report on the run, no notice repeats what the chat did itself.
     return attending(id ?? "", context, async () => {
-      const result = await chosen.call(request, { ...dogged, onWarning, onProgress, ...(!id && { signal }) });
+      const result = await chosen.call(request, {
+        ...dogged,
+        caller: "chat",
+        onWarning,
+        onProgress,
+        ...(!id && { signal }),
+      });
       return isRunView(result) ? reportRun(id ?? result.id, context) : textResult(chosen, result, request, id);
     });
   }
 
-  const shell = names.filter(([field]) => optionsOf(operation.definition, field).shell).map(([, name]) => name);
+  const toolNames = new Map(names);
+  const shell = shellPathsOf(operation).map((path) => path.replace(/^[^.]+/, (field) => toolNames.get(field) ?? field));
   return defineChatTool({
     name: `dogged_${kebab(operation.name).replaceAll("-", "_")}`,
     description: [operation.description, toolNote, makesRun && IN_THE_BACKGROUND].filter(Boolean).join(" "),

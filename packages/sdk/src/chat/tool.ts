@@ -42,7 +42,7 @@ export interface ChatTool {
   readonly input: z.ZodObject;
   /** It changes no run. */
   readonly readOnly: boolean;
-  /** The arguments that hold shell commands, each one or a list. */
+  /** The arguments that hold shell commands, each one or a list. A nested one is named `outer.inner`. */
   readonly shellFields?: readonly string[];
   /** Checks `args` itself, and never rejects: a refusal is a result. */
   call(args: unknown, context: ChatContext): Promise<ChatResult>;

@@ -1,23 +1,11 @@
 import { type Environment, type Plugin, suggest } from "@dogged/core";
-import { DoggedError } from "@dogged/errors";
+import { DoggedError, messageOf } from "@dogged/errors";
 import { z } from "zod";
 import type { Layer } from "./layers.js";
 import { CONFIG_KEYS, type Config, configSchema } from "./schema.js";
 
 const mapSchema = z.record(z.string(), z.unknown());
 const mapOf = (value: unknown): Record<string, unknown> | undefined => mapSchema.safeParse(value).data;
-
-/** Throws unless the plugin's name is free as a key of the config. */
-export function assertSettingsKey({ name, config }: Plugin, others: readonly Plugin[]): void {
-  if (!config || !(name in configSchema.shape || others.some((other) => other.config && other.name === name))) return;
-  throw new DoggedError(
-    "invalid-plugin",
-    `Plugin "${name}" cannot have settings, as that key of the config is taken.`,
-    {
-      hint: "Rename the plugin.",
-    },
-  );
-}
 
 /** The first problem, with its line. `under` is the path of what was parsed. */
 function explain(error: z.ZodError, under: string[], layer: Layer | undefined, keys: readonly string[]): DoggedError {
@@ -48,9 +36,27 @@ function overlay(base: Config, over: Config): Config {
   };
 }
 
-/** A misspelt setting is an error, also where the plugin's schema would drop it. */
-function strict(schema: z.ZodType): z.ZodType {
-  return schema instanceof z.ZodObject && !schema.def.catchall ? schema.strict() : schema;
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** Keys that the schema would drop without a word, at any depth. */
+function strayKeys(schema: JsonSchema | boolean | undefined, value: unknown, path: string[]): z.core.$ZodIssue[] {
+  if (typeof schema !== "object" || !schema.properties) return [];
+  return Object.entries(mapOf(value) ?? {}).flatMap(([key, inner]): z.core.$ZodIssue[] =>
+    key in (schema.properties ?? {}) || schema.additionalProperties
+      ? strayKeys(schema.properties?.[key], inner, [...path, key])
+      : [{ code: "unrecognized_keys", keys: [key], path, message: "" }],
+  );
+}
+
+/** A schema that throws is a fault in the settings too. */
+function parseSettings(schema: z.ZodType, value: unknown): { data?: unknown; error?: z.ZodError | undefined } {
+  try {
+    const isGiven = Object.keys(mapOf(value) ?? {}).length > 0;
+    const strays = isGiven ? strayKeys(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }), value, []) : [];
+    return strays.length > 0 ? { error: new z.ZodError(strays) } : schema.safeParse(value);
+  } catch (cause) {
+    return { error: new z.ZodError([{ code: "custom", path: [], message: messageOf(cause) }]) };
+  }
 }
 
 /**
@@ -62,7 +68,7 @@ export function parseConfig(
   plugins: readonly Plugin[],
   { DOGGED_AGENT: agent, DOGGED_MODEL: model }: Environment,
 ): { config: Config; error: DoggedError | undefined } {
-  const schemas = plugins.flatMap(({ name, config }) => (config ? [[name, strict(config)] as const] : []));
+  const schemas = plugins.flatMap(({ name, config }) => (config ? [[name, config] as const] : []));
   const keys = schemas.flatMap(([name, own]) => [name, ...Object.keys(own instanceof z.ZodObject ? own.shape : {})]);
   const general = configSchema.extend(Object.fromEntries(schemas.map(([name]) => [name, z.unknown().optional()])));
   const errors: DoggedError[] = [];
@@ -77,8 +83,8 @@ export function parseConfig(
     const giving = layers.filter(({ value }) => mapOf(value)?.[name] !== undefined);
     const values = giving.map(({ value }) => mapOf(value)?.[name]);
     const merged = values.every(mapOf) ? Object.assign({}, ...values) : values.at(-1);
-    const absent = [undefined, {}].map((value) => schema.safeParse(value)).find(({ success }) => success);
-    const { data, error } = (giving.length === 0 && absent) || schema.safeParse(merged);
+    const absent = [undefined, {}].map((value) => parseSettings(schema, value)).find(({ error }) => !error);
+    const { data, error } = (giving.length === 0 && absent) || parseSettings(schema, merged);
     const [field = ""] = error?.issues.flatMap((issue) => ("keys" in issue ? issue.keys : issue.path)) ?? [];
     const atFault = giving.findLast((_layer, at) => field in (mapOf(values[at]) ?? {})) ?? giving.at(-1);
     if (error) errors.push(explain(error, [name], atFault, keys));

@@ -22,13 +22,14 @@ export interface CommandSpec extends Pick<CommandOptions, "onInterrupt"> {
 function plain(given: Schema | boolean | readonly unknown[] | undefined): Schema {
   const schema = typeof given === "object" && !Array.isArray(given) ? (given as Schema) : {};
   const first = schema.anyOf?.find((choice) => choice.type !== "null");
-  return first ? { ...plain(first), ...schema } : schema;
+  const type = Array.isArray(schema.type) ? schema.type.find((name) => name !== "null") : schema.type;
+  return { ...(first && plain(first)), ...schema, ...(type && { type }) };
 }
 
 function fieldOf({ definition }: Operation, path: string[], schema: Schema, required: boolean): FieldSpec[] {
   const { flag, group, conflicts, join } = optionsOf(definition, path.join("."));
   const isMap = schema.type === "object" && !schema.properties && schema.additionalProperties;
-  const many = schema.type === "array" ? "list" : isMap ? "pairs" : undefined;
+  const many = schema.type === "array" && !schema.prefixItems ? "list" : isMap ? "pairs" : undefined;
   const one = many ? plain(many === "list" ? schema.items : schema.additionalProperties) : schema;
   const type = (["boolean", "string", "number", "integer"] as const).find((name) => name === one.type) ?? "json";
   const { exclusiveMinimum: above, minimum, maximum } = one;

@@ -1,4 +1,5 @@
 // Fields as people type them, in a command line or a form. This file loads no schema, so that an app starts quickly.
+import { tryParseJson } from "@dogged/system";
 
 /** One field of an operation's input, as plain data. */
 export interface FieldSpec {
@@ -45,7 +46,7 @@ function valueIn(text: string, field: FieldSpec): unknown {
   if (flag.endsWith("<duration>") && !DURATION.test(text))
     throw new Error("Expected a duration such as 90s, 5m or 2h.");
   if (type === "number" || type === "integer") return numberIn(text, field);
-  return type === "string" ? text : JSON.parse(text);
+  return type === "string" ? text : (tryParseJson(text) ?? text);
 }
 
 /** The field's value, once `text` is added to what was given `earlier`. Throws an error that says what is expected. */

@@ -28,21 +28,27 @@ export function mayCall({ definition }: Operation, caller: Caller): boolean {
   return callers.includes(caller) && !stream;
 }
 
+/** The paths of the fields that hold shell commands. */
+export function shellPathsOf({ definition, input }: Operation): string[] {
+  const paths = new Set([...Object.keys(input.shape), ...Object.keys(definition.fields ?? {})]);
+  return [...paths].filter((path) => optionsOf(definition, path).shell);
+}
+
 /** The fields that the page may give. None of them names a command to run. */
-export function pageFieldsOf({ definition, input }: Operation): string[] {
+export function pageFieldsOf(operation: Operation): string[] {
+  const { definition } = operation;
   const usual = [...Object.keys(definition.input.shape), ...(definition.start ? ["limits"] : [])];
-  const shell = Object.keys(definition.fields ?? {}).filter((path) => optionsOf(definition, path).shell);
-  return (definition.pageFields ?? usual).filter(
-    (name) =>
-      name in input.shape && !optionsOf(definition, name).shell && !shell.some((path) => path.startsWith(`${name}.`)),
-  );
+  const shell = shellPathsOf(operation).map((path) => path.split(".")[0]);
+  return (definition.pageFields ?? usual).filter((name) => !shell.includes(name));
 }
 
 export function jsonSchemaOf(input: z.ZodObject): z.core.JSONSchema.ObjectSchema {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(input, {
     io: "input",
     unrepresentable: "any",
-    override({ jsonSchema }): void {
+    override({ jsonSchema, zodSchema }): void {
+      // An older zod keeps its descriptions where this one does not look.
+      if ("description" in zodSchema && zodSchema.description) jsonSchema.description = String(zodSchema.description);
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },

@@ -1,4 +1,4 @@
-import type { Caller, Rendering, RunView } from "@dogged/core";
+import { type Caller, type RunView, renderedText, type Style } from "@dogged/core";
 import type { Operation } from "../operation.js";
 
 type Input = Record<string, unknown>;
@@ -15,9 +15,15 @@ export function isRunView(value: unknown): value is RunView {
   return typeof value === "object" && value !== null && "overview" in value && "status" in value && "id" in value;
 }
 
-/** A result for people: as its operation renders it, or else its `text`, or else its JSON. */
-export function renderingOf({ definition }: Operation, result: unknown, input: Input, reader: Caller): Rendering {
-  if (definition.render) return definition.render(result, input, reader);
+/** A result for people: as its operation renders it, or else its `text`, or else its JSON. `paint` is given each piece. */
+export function resultText(
+  { definition }: Operation,
+  { result, input, reader }: { result: unknown; input: Input; reader: Caller },
+  redact: (text: string) => string,
+  paint: (style: Style | undefined, text: string) => string = (_style, text) => text,
+): string {
   const text = typeof result === "object" && result !== null && "text" in result ? result.text : result;
-  return typeof text === "string" ? text : result === null ? "" : JSON.stringify(result, null, 2);
+  const usual = typeof text === "string" ? text : result === null ? "" : JSON.stringify(result, null, 2);
+  const mask = reader === "person" && definition.isExact?.(input) ? String : redact;
+  return renderedText(definition.render?.(result, input, reader) ?? usual, (style, piece) => paint(style, mask(piece)));
 }

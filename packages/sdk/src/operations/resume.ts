@@ -1,6 +1,15 @@
-import { defineOperation, limitSettingsSchema, type OperationDefinition, runIdSchema, toLimits } from "@dogged/core";
+import {
+  defineOperation,
+  type FieldOptions,
+  limitSettingsSchema,
+  type OperationDefinition,
+  runIdSchema,
+  toLimits,
+} from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
+import type { SessionContext } from "../call.js";
+import { assertNotStep } from "../operation.js";
 
 const ownShape = {
   id: runIdSchema,
@@ -9,20 +18,30 @@ const ownShape = {
   undo: z.boolean().optional().describe("Put back the changed files that the run has stopped to ask about"),
 };
 
-type Resume = OperationDefinition<"resume", z.ZodObject<typeof ownShape, z.core.$loose>> & { readonly drive: unknown };
+type Resume = OperationDefinition<"resume", z.ZodObject<typeof ownShape, z.core.$loose>, unknown, SessionContext> & {
+  readonly drive: unknown;
+};
+
+/** A default is for a new run. On a resume, what is left out stays as it is. */
+function withoutDefault(field: z.ZodType): z.ZodType {
+  const isWrapped = field instanceof z.ZodDefault || field instanceof z.ZodOptional || field instanceof z.ZodPrefault;
+  return isWrapped ? withoutDefault(field.unwrap() as z.ZodType) : field;
+}
 
 /** `resume`, which also takes the fields that these operations call `amendable`. */
 export function resumeWith(definitions: readonly OperationDefinition[]): Resume {
   const amendments: Record<string, z.ZodType> = {};
-  const fields: Record<string, NonNullable<Resume["fields"]>[string]> = {};
-  for (const { input, amendable = [], fields: own } of definitions) {
+  const fields: Record<string, FieldOptions> = {};
+  const forPerson = new Set<string>();
+  for (const { input, amendable = [], fields: own, callers = ["step", "chat"] } of definitions) {
     for (const name of amendable.filter((field) => input.shape[field])) {
-      // A default is for a new run. Here, what is left out stays as it is.
-      const given: z.ZodType = input.shape[name];
-      const field = given instanceof z.ZodDefault ? (given.unwrap() as z.ZodType) : given;
-      const earlier = amendments[name];
-      amendments[name] = z.optional(earlier ? z.union([earlier, field]) : field).describe(given.description ?? "");
-      fields[name] ??= own?.[name] ?? {};
+      const [earlier, field] = [amendments[name], withoutDefault(input.shape[name])];
+      amendments[name] = z
+        .optional(earlier ? z.union([earlier, field]) : field)
+        .describe(input.shape[name].description ?? "");
+      // Who may not give a field to a new run may not change it later.
+      fields[name] = { ...own?.[name], ...fields[name], ...(!callers.includes("chat") && { toolName: false }) };
+      if (!callers.includes("step")) forPerson.add(name);
     }
   }
   return defineOperation({
@@ -34,9 +53,11 @@ export function resumeWith(definitions: readonly OperationDefinition[]): Resume 
     pageFields: ["id", "limits"],
     fields,
     command: { examples: ["resume last", "resume fix-1 --max-turns 100 --detach"] },
-    async drive({ id, limits, keep, undo, ...asked }, { runtime, watch }) {
-      const given = Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== undefined));
+    async drive({ id, limits, keep, undo, ...asked }, context: SessionContext) {
+      const { runtime, watch } = context;
+      const given = Object.fromEntries(Object.entries(asked).filter(([name]) => context.given[name] !== undefined));
       const [first] = Object.keys(given);
+      for (const name of forPerson) if (name in given) assertNotStep(context, undefined, name);
       const kind = first && runtime.host.registry.runKind((await runtime.state(id)).kind);
       if (kind && !kind.resume) {
         const message = `A ${kind.name} run is resumed as it was started, so ${first} cannot change.`;

@@ -18,7 +18,7 @@ function Field({ field }: { field: FieldSpec }): VNode {
   const options = type === "boolean" && !many ? ["true", "false"] : !many && choices;
   return (
     <label for={name}>
-      {titleOf(path.at(-1) ?? "")}
+      {titleOf(path.filter((key) => key !== "limits").join(" "))}
       {options ? (
         <select id={name} name={name} required={required}>
           <option value="">{given.placeholder && `Default: ${given.placeholder}`}</option>
@@ -67,7 +67,7 @@ function FormDialog({ form, id, onClose }: { form: Form; id: string | undefined;
       {own}
       {shown.some(({ group }) => group === "Limits") && <Fold title="Limits">{limits}</Fold>}
       {said !== undefined && (
-        <div class="notice idle" role="status" aria-label="Result">
+        <div class="notice idle" role="status" aria-label="Result" ref={(box) => box?.scrollIntoView()}>
           <Text text={said} />
         </div>
       )}
