@@ -1,4 +1,5 @@
 import { DoggedError } from "@dogged/errors";
+import { unlessAborted } from "@dogged/system";
 
 export type BlobSource = string | Uint8Array | AsyncIterable<Uint8Array>;
 
@@ -7,18 +8,6 @@ function bytesOf(piece: unknown): Uint8Array {
   if (piece instanceof Uint8Array) return piece;
   const message = `A blob is made of text or bytes, not of a value of type ${typeof piece}.`;
   throw new DoggedError("invalid-argument", message, { hint: "Pass a string, a Uint8Array, or a stream of them." });
-}
-
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    void Promise.resolve(work)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 /** The bytes of a source. An abort ends the wait even for a stream that has stalled. */

@@ -49,3 +49,16 @@ export async function sleepUnlessAborted(clock: Clock, ms: number, options: Slee
     if (!options.signal?.aborted) throw error;
   }
 }
+
+/** Rejects with the signal's reason once it fires, even if `work` has stalled. The work itself goes on. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    void Promise.resolve(work)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener("abort", abort));
+  });
+}

@@ -1,11 +1,6 @@
-import { hasCode } from "@dogged/errors";
+import { hasCode, ignoring } from "@dogged/errors";
 
-/** For `catch`: a failure with one of `codes` gives `undefined`, and any other is thrown on. */
-export function ignoring(...codes: readonly string[]): (error: unknown) => undefined {
-  return (error) => {
-    if (!hasCode(error, ...codes)) throw error;
-  };
-}
+export { ignoring };
 
 const ignoreMissing = ignoring("ENOENT", "ENOTDIR");
 

@@ -1,15 +1,6 @@
-import { onAbort } from "@dogged/core";
 import { type DoggedError, hasCode, isDoggedError } from "@dogged/errors";
 import { backoffDelay } from "@dogged/scheduler";
 import { sleepUnlessAborted, systemClock } from "@dogged/system";
-
-/** Stops waiting for `work` when `signal` fires, and rejects with its reason. The work goes on. */
-export function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const stopListening = onAbort(signal, () => reject(signal.reason));
-    work.then(resolve, reject).finally(stopListening);
-  });
-}
 
 /** Sleeps in real time, as it is other machines that are waited for. Aborting only cuts it short. */
 export const nap = (ms: number, signal: AbortSignal): Promise<void> => sleepUnlessAborted(systemClock, ms, { signal });

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { budgetStop, clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@dogged/core";
 import { hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
+import { unlessAborted } from "@dogged/system";
 import { reportDrift } from "../replay/drift.js";
 import { Replayer } from "../replay/replayer.js";
 import { Writers } from "../replay/writers.js";
@@ -56,14 +57,6 @@ function withdraw(run: ScriptRun, isWanted: (id: string) => boolean): void {
     if (!isWanted(node)) run.record({ type: "approval.decided", node, decision: "withdrawn" });
   }
   for (const { id } of openQuestions(mailbox)) if (!isWanted(id)) run.record({ type: "mail.closed", id });
-}
-
-function unlessAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    signal.addEventListener("abort", () => reject(signal.reason), { once: true });
-    work.then(resolve, reject);
-  });
 }
 
 /** Runs the script from its top. It returns on a pause or a cancel whatever the script is doing. */
