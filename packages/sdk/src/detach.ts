@@ -5,7 +5,13 @@ import { DoggedError, hasCode, isDoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { Call } from "./call.js";
 
-export const jobSchema = z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()), cwd: z.string() });
+export const jobSchema = z.object({
+  operation: z.string(),
+  input: z.record(z.string(), z.unknown()),
+  cwd: z.string(),
+  /** The caller's launch wrappers, without which nothing may be started. */
+  wrappers: z.array(z.string()).default([]),
+});
 
 const startedSchema = z.object({ started: z.string(), replay: z.literal(true).optional() });
 type Started = z.infer<typeof startedSchema>;
@@ -41,7 +47,8 @@ export function runDetached(operation: string, input: Record<string, unknown>, c
       else if ("started" in reply) resolve(reply);
       else reject(new DoggedError(reply.error.code, reply.error.message, { hint: reply.error.hint }));
     });
-    if (child.pid !== undefined) child.send({ operation, input, cwd });
+    const wrappers = runtime.host.registry.launchWrappers.map(({ name }) => name);
+    if (child.pid !== undefined) child.send({ operation, input, cwd, wrappers });
   }).finally(() => {
     if (child.connected) child.disconnect();
     child.unref();

@@ -24,10 +24,16 @@ export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}
     const onWarning = (warning: string): void => report(warning, { warning });
     const session = await openDogged({ ...options, cwd: job.cwd, onWarning });
     const operation = session.operations.find(({ name }) => name === job.operation);
-    if (!operation) {
-      throw new DoggedError("runner-failed", `The background runner has no plugin that brings ${job.operation}.`, {
-        hint: "Name the plugin in the config, or give `runner.entry`, a file that calls serveDetached({ plugins }).",
-      });
+    const { launchWrappers } = session.runtime.host.registry;
+    const missing = job.wrappers.find((wanted) => !launchWrappers.some(({ name }) => name === wanted));
+    if (!operation || missing) {
+      throw new DoggedError(
+        "runner-failed",
+        `The background runner has no plugin that brings ${missing ?? job.operation}.`,
+        {
+          hint: "Name the plugin in the config, or give `runner.entry`, a file that calls serveDetached({ plugins }).",
+        },
+      );
     }
     const onStarted = (id: string, replay?: true): void => {
       reply({ started: id, replay });

@@ -69,8 +69,14 @@ describe.concurrent("a step is shown as failed", () => {
 
 test("a goal's progress file can be given with it, and moves to its worktree", async ({ onTestFinished }) => {
   const dogged = await open(onTestFinished, { "a.txt": "" });
-  const agentCmd = 'grep -o "Keep .*NOTES.md" > said.txt; echo "GOAL: complete"';
-  const goal = { objective: "x", checks: ["test -s said.txt"], agentCmd, progressFile: "NOTES.md", worktree: true };
+  const agentCmd = 'grep -o "Keep .*NOTES.md" > said.txt; echo x > notes/NOTES.md; echo "GOAL: complete"';
+  const goal = {
+    objective: "x",
+    checks: ["test -s said.txt"],
+    agentCmd,
+    progressFile: "notes/NOTES.md",
+    worktree: true,
+  };
   const { id, worktree } = await dogged.goal(goal);
-  expect((await dogged.diff({ id })).patch).toContain(`+Keep ${worktree}/NOTES.md`);
+  expect((await dogged.diff({ id })).patch).toContain(`+Keep ${worktree}/notes/NOTES.md`);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type OnFinished, scratchDirectory, writeFiles } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
@@ -10,7 +11,12 @@ function project(onFinished: OnFinished, files: Record<string, string>) {
   writeFiles(cwd, files);
   installZod(cwd);
   const env = { PATH: process.env.PATH, HOME: base, DOGGED_HOME: join(base, "state") };
-  return { base, cwd, open: (more = {}) => openDogged({ cwd, env: { ...env, ...more }, onWarning: () => undefined }) };
+  return {
+    base,
+    cwd,
+    env,
+    open: (more = {}) => openDogged({ cwd, env: { ...env, ...more }, onWarning: () => undefined }),
+  };
 }
 
 const greeting = (config: string) => ({
@@ -172,6 +178,45 @@ describe.concurrent("what is not for a chat", () => {
   test("or for anyone, as a plugin's own crash, names the plugin", async ({ onTestFinished }) => {
     const dogged = await open(onTestFinished, '{ name: "oops", description: "d", input: z.object({}), start() {} }');
     await expect(dogged.oops()).rejects.toThrow('The plugin "ask" failed in oops');
+  });
+});
+
+describe.concurrent("a launch wrapper", () => {
+  const FLOW = JSON.stringify({
+    nodes: { ask: { approval: "Go?" }, work: { needs: "ask", run: 'echo "in $BOX" > out' } },
+  });
+  const BOX = pluginText(`{ name: "box", config: z.object({ on: z.boolean().default(false) }),
+    configure: async ({ on }) => ({ launchWrappers: on ? [{ name: "box", wrap: (it) => ({ ...it, env: { ...it.env, BOX: "box" } }) }] : [] }) }`);
+  const CONFIG = "plugins: ./box.mjs\nbox: { on: true }\n";
+
+  test.for(["plugins: ./box.mjs\nbox: { on: true, nett: 1 }\n", `${CONFIG}checks: [a\n`, "plugins: ./gone.mjs\n", ""])(
+    "is never dropped from a run that began with it, when the config becomes %j",
+    async (config, { onTestFinished }) => {
+      const { cwd, open } = project(onTestFinished, {
+        ".dogged/config.yaml": CONFIG,
+        ".dogged/box.mjs": BOX,
+        "w.json": FLOW,
+      });
+      const dogged = await open();
+      await dogged.run({ file: "w.json", id: "w" });
+      await dogged.runtime.command("w", { type: "approve" });
+      writeFiles(cwd, { ".dogged/config.yaml": config });
+      await expect((await open()).resume({ id: "w" })).rejects.toMatchObject({ code: "launch-not-wrapped" });
+      writeFiles(cwd, { ".dogged/config.yaml": CONFIG });
+      await (await open()).resume({ id: "w" });
+      expect(readFileSync(join(cwd, "out"), "utf8")).toBe("in box\n");
+    },
+  );
+
+  test("of the caller's alone is not left behind by a background runner", async ({ onTestFinished }) => {
+    const { cwd, env } = project(onTestFinished, { "w.json": FLOW });
+    const dogged = await openDogged({
+      cwd,
+      env,
+      plugins: [{ name: "own", launchWrappers: [{ name: "box", wrap: (it) => it }] }],
+    });
+    await expect(dogged.run({ file: "w.json", detach: true })).rejects.toThrow("no plugin that brings box");
+    expect(await dogged.list()).toEqual([]);
   });
 });
 

@@ -97,6 +97,8 @@ export function createRedactor(env: Environment): Redactor {
 
 /** A copy of a JSON value with its strings masked, and whole values masked under secret names. Keys stay. */
 export function redactJson<T>(value: T, redact: Redactor): T {
+  // A field's name stays, so that the value keeps its shape. Any other key may be a URL or a token.
+  const maskedKey = (key: string): string => (/^[a-zA-Z]*$/.test(key) ? key : redact(key));
   const visit = (item: unknown, name: string): unknown => {
     if (typeof item === "string") {
       const secret =
@@ -105,9 +107,8 @@ export function redactJson<T>(value: T, redact: Redactor): T {
     }
     if (Array.isArray(item)) return item.map((element) => visit(element, ""));
     if (typeof item !== "object" || item === null) return item;
-    const copy: Record<string, unknown> = { ...item };
-    for (const key of Object.keys(copy)) copy[key] = visit(copy[key], key);
-    return copy;
+    if ("toJSON" in item && typeof item.toJSON === "function") return visit(item.toJSON(), name);
+    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [maskedKey(key), visit(inner, key)]));
   };
   return visit(value, "") as T;
 }

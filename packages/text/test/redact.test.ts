@@ -84,6 +84,11 @@ it("masks a JSON value without changing its shape or the original", () => {
   expect(value.env.NEW_TOKEN).toBe("never-seen");
 });
 
+it("masks a key that holds a secret, and gives a date as JSON does", () => {
+  const masked = redactJson({ "at plain-looking-value": new Date(0) }, redact);
+  expect(masked).toEqual({ "at [redacted]": "1970-01-01T00:00:00.000Z" });
+});
+
 it.each(["-", "+", " "])("masks a private key whose lines begin with %j, as in a patch", (sign) => {
   const lines = [pem("BEGIN"), filler(64), filler(64), pem("END")].map((line) => sign + line);
   for (const shown of [lines, lines.slice(0, 3)]) expect(createRedactor({})(shown.join("\n"))).not.toContain("a1B2");

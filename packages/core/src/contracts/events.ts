@@ -106,6 +106,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
     limits: limitsSchema,
     parent: z.string().optional(),
     labels: z.record(z.string(), z.string()),
+    /** The launch wrappers that it began with. */
+    wrappers: z.array(z.string()).optional(),
     /** A copy from elsewhere, which can be read and never owned. */
     imported: z.boolean().optional(),
     input: payloadSchema,

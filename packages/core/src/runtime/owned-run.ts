@@ -76,7 +76,7 @@ export class OwnedRun {
     const { id, root = services.host.project.root, executor = "local", labels = {} } = run;
     const host = hostFor(services.host, executor);
     const kind = host.registry.runKind(run.kind);
-    if (!parent) wrappersFor(host, { id, kind: kind.name, labels }, executor);
+    const wrappers = parent ? [] : wrappersFor(host, { id, kind: kind.name, labels }, executor);
     const paths = runPaths(host.project, id);
     const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
@@ -118,6 +118,7 @@ export class OwnedRun {
         type: "run.created",
         format: RUN_FORMAT,
         ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, isolation, parent: parent?.state.id },
+        ...(wrappers.length > 0 && { wrappers: wrappers.map(({ name }) => name) }),
         input: await payloads.store(input),
         rules: await payloads.store(rules),
         ...((copiesFiles || remembered) && {
@@ -178,7 +179,7 @@ export class OwnedRun {
     if (isFinal(state.outcome?.status)) return false;
     if (!state.parent) {
       await host.registry.executor(state.executor).check?.(state.remote?.remembered);
-      wrappersFor(host, state, state.executor);
+      wrappersFor(host, state, state.executor, journal.created.wrappers);
     }
     const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);

@@ -8,19 +8,6 @@ const method = z.custom((value) => typeof value === "function", "expected a func
 const schema = z.custom((value) => z.object({ parse: method }).safeParse(value).success, "expected a zod schema");
 const list = (shape: z.ZodRawShape): z.ZodType => z.array(z.object({ name, ...shape })).optional();
 
-const operation = z
-  .object({
-    name: z.string().regex(/^[a-z][a-zA-Z\d]*(-[a-z\d]+)*$/, "expected a name such as greet or cancelNode"),
-    description: z.string().min(1),
-    input: z.custom((value) => value instanceof z.ZodObject, "expected an object schema of zod 4"),
-    callers: z.array(z.enum(["person", "step", "chat", "page"])).optional(),
-    ...{ run: method.optional(), stream: method.optional(), start: method.optional(), drive: method.optional() },
-  })
-  .refine(
-    ({ run, stream, start, drive }) => [run, stream, start, drive].filter(Boolean).length === 1,
-    "expected one of run, stream, start and drive",
-  );
-
 const pluginSchema = z.strictObject({
   name,
   runKinds: list({
@@ -46,7 +33,7 @@ const pluginSchema = z.strictObject({
   launchWrappers: list({ wrap: method, appliesTo: method.optional() }),
   config: schema.optional(),
   configure: method.optional(),
-  operations: z.array(operation).optional(),
+  operations: list({}),
   overrides: z.array(z.object({ kind: name })).optional(),
 });
 

@@ -275,7 +275,9 @@ export class LiveAttempt implements Attempt {
     const { id, kind, labels } = topJournal.state;
     const run = { id, kind, labels };
     // A call that is only being ended starts nothing, so any executor may end it.
-    const wrappers = signal.aborted ? [] : wrappersFor(this.host, run, journal.state.executor);
+    const wrappers = signal.aborted
+      ? []
+      : wrappersFor(this.host, run, journal.state.executor, topJournal.created.wrappers);
     if (!this.hasCalled(name) && !signal.aborted) {
       const driver = "agent" in call ? call.agent.driver : undefined;
       journal.record({ type: "step.called", ...this.ref, call: name, driver });

@@ -17,9 +17,24 @@ const launchSchema = z.object({
   env: z.record(z.string(), z.string().optional()),
 });
 
-/** The wrappers that apply to a run. Throws `launch-not-wrapped` if its executor would start processes without them. */
-export function wrappersFor(host: Host, run: WrappedRun, executor: string): LaunchWrapper[] {
+/**
+ * The wrappers that apply to a run. Throws `launch-not-wrapped` if its executor would start processes without them, or
+ * if one is gone that the run `began` with.
+ */
+export function wrappersFor(
+  host: Host,
+  run: WrappedRun,
+  executor: string,
+  began: readonly string[] = [],
+): LaunchWrapper[] {
   const wrappers = host.registry.launchWrappers.filter((wrapper) => wrapper.appliesTo?.(run, host) ?? true);
+  const gone = began.find((name) => !wrappers.some((wrapper) => wrapper.name === name));
+  if (gone !== undefined) {
+    const message = `Run ${run.id} began under the launch wrapper "${gone}", and does not go on without it.`;
+    throw new DoggedError("launch-not-wrapped", message, {
+      hint: "Restore its plugin and its settings in the config.",
+    });
+  }
   const [first] = wrappers;
   if (!first || host.executorAbilities.wrapsLaunches) return wrappers;
   const message = `The executor "${executor}" cannot apply the launch wrapper "${first.name}".`;

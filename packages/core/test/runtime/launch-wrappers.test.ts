@@ -90,7 +90,7 @@ describe("a launch wrapper", () => {
     const agent = await world.marked("starts");
     await owner.kill();
     const seen = [];
-    const { done } = await withWrappers(world, [wrapperOf("second", seen)]).resume("r");
+    const { done } = await withWrappers(world, [{ ...wrapperOf("second", seen), name: "env" }]).resume("r");
     expect(isAlive(agent)).toBe(true);
     world.open("go");
     expect(await done).toMatchObject({ status: "succeeded", texts: ["first", "/second"] });

@@ -1,5 +1,6 @@
-import { constants } from "node:fs";
-import { open } from "node:fs/promises";
+import { constants, existsSync } from "node:fs";
+import { mkdir, open } from "node:fs/promises";
+import { dirname } from "node:path";
 import {
   type AgentCall,
   type Attempt,
@@ -81,6 +82,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt>
   const beforeStart = async (): Promise<void> => {
     const artifacts = context.readOnly ? attempt.artifacts : undefined;
     if (toolDirectory) acceptToolCalls(toolDirectory, { goal, artifacts });
+    if (!progress && existsSync(context.cwd)) await mkdir(dirname(input.progressFile), { recursive: true });
     await watch.open();
   };
   const options = { skipIfHeld: input.hasFallback, witness: watch.guard.witness, beforeStart };
