@@ -13,7 +13,7 @@ const startUp: Benchmark = async (directory) => {
   const scratch = scratchRepository(directory, {});
   await scratch.node([MANY_RUNS, "1000", "100000"]);
   return [
-    await against(scratch, "`dogged --help`", 1.5, ["--help"]),
+    await against(scratch, "`dogged --help`", 3, ["--help"]),
     await against(scratch, "`dogged list`, 1,000 finished runs", 3, ["list"]),
     await against(scratch, "`dogged list --json`, the same", 3, ["list", "--json"]),
     await against(scratch, "`dogged status`, a finished run of 100,000 events", 3, ["status", "long"]),

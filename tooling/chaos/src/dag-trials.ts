@@ -66,7 +66,7 @@ async function trial(directory: string, subject: Subject, killAfter: number): Pr
   const drive = (kill: number): Promise<{ stdout: string }> =>
     promisify(execFile)(process.execPath, [MAIN, file, AGENT, String(kill)], { cwd, env, timeout: 100_000 });
   const wasKilled = (error: unknown): boolean => {
-    if (Object(error).signal !== "SIGKILL") throw error;
+    if ((error as { signal?: string }).signal !== "SIGKILL") throw error;
     return true;
   };
   if (killAfter > 0 && !(await drive(killAfter).then(() => false, wasKilled))) return undefined;
