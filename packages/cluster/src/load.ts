@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Environment, ExecutorKind, Host } from "@dogged/core";
-import { DoggedError, hasCode, messageOf } from "@dogged/errors";
+import { DoggedError, ignoring, messageOf } from "@dogged/errors";
 
 export type WorkerEvent =
   | { readonly type: "ready"; readonly worker: string; readonly server: string; readonly taskQueue: string }
@@ -36,8 +36,7 @@ function resolveFrom(place: string | URL): string | undefined {
   try {
     return createRequire(place).resolve(NAME);
   } catch (error) {
-    if (hasCode(error, "MODULE_NOT_FOUND")) return undefined;
-    throw error;
+    return ignoring("MODULE_NOT_FOUND")(error);
   }
 }
 

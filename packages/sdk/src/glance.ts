@@ -20,8 +20,6 @@ import type { DoggedOptions } from "./session.js";
 
 type Place = Pick<DoggedOptions, "cwd" | "env">;
 
-type Reader<Part> = (project: Project, ids: readonly string[]) => (Part | undefined)[];
-
 /** A plugin may have changed what its runs' views hold, and only loading it would tell. */
 async function plainProject({ cwd = ".", env = process.env }: Place): Promise<Project | undefined> {
   const project = await findProject(cwd, env);
@@ -30,7 +28,7 @@ async function plainProject({ cwd = ".", env = process.env }: Place): Promise<Pr
 
 async function savedList<Part extends RunHeadline>(
   project: Project | undefined,
-  read: Reader<Part>,
+  read: (project: Project, ids: readonly string[]) => (Part | undefined)[],
 ): Promise<Part[] | undefined> {
   if (!project) return undefined;
   const ids = (await runIds(project)).filter((id) => topRunId(id) === id);

@@ -42,13 +42,8 @@ function newsOf(event: JournalEvent, { id, outcome, stops }: Readonly<RunState>)
   if (approval?.type === "approval.requested") {
     const { node, message } = approval;
     const hint = `${PROGRAM} approve ${id} ${node}, or ${PROGRAM} reject ${id} ${node}`;
-    return {
-      status: "awaiting-approval",
-      reason: "approval",
-      message: `${node}: ${message}`,
-      hint,
-      occasion: `${node}@${event.at}`,
-    };
+    const occasion = `${node}@${event.at}`;
+    return { status: "awaiting-approval", reason: "approval", message: `${node}: ${message}`, hint, occasion };
   }
   // The run may be ahead: a pause that a resume finishes is over by now.
   const hasStopped = outcome && event.type === "run.stopped" && event.status === outcome.status;

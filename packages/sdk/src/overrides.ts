@@ -23,11 +23,15 @@ export async function handlingOf(session: Session, id: string): Promise<Handling
   return handlingFor(session, (await session.runtime.state(id)).kind);
 }
 
+type RunFacts = Pick<RunView, "id" | "kind" | "status" | "createdAt">;
+
+export async function successorOf(session: Session, run: RunFacts): Promise<string | undefined> {
+  return isActive(run.status) ? undefined : handlingFor(session, run.kind).successor(session.runtime, run);
+}
+
 /** A run's own view knows nothing of its rerun, as its journal is never touched for one. */
 export async function withSuccessor(session: Session, view: RunView): Promise<RunView> {
-  const child = isActive(view.status)
-    ? undefined
-    : await handlingFor(session, view.kind).successor(session.runtime, view);
+  const child = await successorOf(session, view);
   if (child === undefined) return view;
   const overview = { ...view.overview, approvals: [], questions: [], actions: [] };
   return { ...view, child, hint: `It was rerun: ${PROGRAM} status ${child}`, overview };

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isActive, type PendingApproval, plainText, type RunView, runPaths } from "@dogged/core";
-import { hasCode } from "@dogged/errors";
+import { ignoring } from "@dogged/errors";
 import { systemDisk, unlessMissing, writeDurably } from "@dogged/system";
 import type { Dogged } from "../dogged.js";
 import { chatOf, isFromChat } from "./chat-runs.js";
@@ -54,9 +54,7 @@ export function wasTold(dogged: Dogged, { run, key }: ChatNotice): boolean {
 export async function markTold(dogged: Dogged, { run, key }: ChatNotice): Promise<void> {
   const directory = toldDirectory(dogged, run.id);
   const mark = async (): Promise<void> => {
-    await systemDisk.mkdir(directory).catch((error: unknown) => {
-      if (!hasCode(error, "EEXIST")) throw error;
-    });
+    await systemDisk.mkdir(directory).catch(ignoring("EEXIST"));
     await systemDisk.syncDirectory(join(directory, ".."));
     await writeDurably(join(directory, key), "");
   };
@@ -82,23 +80,18 @@ export async function reportRun(id: string, context: ChatContext): Promise<ChatR
   return { text: runReport(run), data: runData(run) };
 }
 
-const attended = new Map<string, number>();
+/** One entry for each call, as several may attend to one run. */
+const attended = new Set<{ readonly key: string }>();
 const attendanceKey = (dogged: Dogged, chat: string | undefined, id: string): string =>
   JSON.stringify([dogged.runtime.host.project.directory, chat, id]);
 
 /** Keeps this process's notifiers off a run while a call of its chat is about to report on it. */
 export async function attending<Value>(id: string, context: ChatContext, work: () => Promise<Value>): Promise<Value> {
-  const key = attendanceKey(context.dogged, context.chat, id);
-  attended.set(key, (attended.get(key) ?? 0) + 1);
-  try {
-    return await work();
-  } finally {
-    const left = (attended.get(key) ?? 1) - 1;
-    if (left > 0) attended.set(key, left);
-    else attended.delete(key);
-  }
+  const entry = { key: attendanceKey(context.dogged, context.chat, id) };
+  attended.add(entry);
+  return work().finally(() => attended.delete(entry));
 }
 
 export function isAttended(dogged: Dogged, { chat, run }: ChatNotice): boolean {
-  return attended.has(attendanceKey(dogged, chat, run.id));
+  return [...attended].some(({ key }) => key === attendanceKey(dogged, chat, run.id));
 }

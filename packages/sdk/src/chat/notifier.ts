@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
-import { isFinal, projectPaths, type RunView, runPaths, topRunId } from "@dogged/core";
+import { isFinal, projectPaths, type RunView, runIds, runPaths, topRunId } from "@dogged/core";
 import { hasCode, messageOf } from "@dogged/errors";
 import { openLeases } from "@dogged/locks-and-leases";
-import { systemDisk, unlessMissing } from "@dogged/system";
+import { sleepUnlessAborted, unlessMissing } from "@dogged/system";
 import type { Dogged } from "../dogged.js";
 import { chatOf, isUnfinished } from "./chat-runs.js";
 import { type ChatNotice, isAttended, markTold, readNews, wasTold } from "./notices.js";
@@ -78,9 +78,8 @@ export function startChatNotifier(options: ChatNotifierOptions): ChatNotifier {
 
   async function sweep(): Promise<void> {
     if (closing.signal.aborted) return;
-    const names = (await unlessMissing(systemDisk.list(projectPaths(project).runs))) ?? [];
     const runs: RunView[] = [];
-    for (const id of names.filter((name) => !name.startsWith(".") && topRunId(name) === name)) {
+    for (const id of (await runIds(project)).filter((name) => topRunId(name) === name)) {
       const run = await visit(id).catch((error: unknown) => complain(`Run ${id} cannot be watched`, error));
       if (run && isUnfinished(run)) runs.push(run);
     }
@@ -96,9 +95,7 @@ export function startChatNotifier(options: ChatNotifierOptions): ChatNotifier {
   async function watch(): Promise<void> {
     while (intervalMs !== Infinity && !closing.signal.aborted) {
       await check();
-      await clock.sleep(intervalMs, { signal: closing.signal }).catch((error: unknown) => {
-        if (!closing.signal.aborted) throw error;
-      });
+      await sleepUnlessAborted(clock, intervalMs, { signal: closing.signal });
     }
   }
   const watching = watch();

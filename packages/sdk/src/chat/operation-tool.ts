@@ -47,6 +47,7 @@ export function operationTool(operation: Operation): ChatTool {
 
   async function call(args: Input, context: ChatContext): Promise<ChatResult> {
     const { dogged, signal, onWarning, onProgress } = context;
+    const asChat = { ...dogged, caller: "chat", onWarning } as const;
     const requestKey = args.requestKey as string | undefined;
     const given = Object.fromEntries(names.flatMap(([field, name]) => (name in args ? [[field, args[name]]] : [])));
     const asked = preview ? { ...given, [preview.flag]: args[preview.flag] } : given;
@@ -58,10 +59,7 @@ export function operationTool(operation: Operation): ChatTool {
         const request = { ...fields, ...(await target()), ...launch };
         const prepared = operation.name === "goal" ? await context.prepareGoal?.(request as GoalInput) : undefined;
         const labels = { ...prepared?.labels, ...launch.labels };
-        return operation.call(
-          { ...(prepared ?? request), ...launch, labels },
-          { ...dogged, caller: "chat", onWarning },
-        ) as Promise<RunView>;
+        return operation.call({ ...(prepared ?? request), ...launch, labels }, asChat) as Promise<RunView>;
       });
     }
     const request = {
@@ -71,13 +69,7 @@ export function operationTool(operation: Operation): ChatTool {
     const id = runField && String(request[runField as keyof typeof request]);
     // While this call is about to report on the run, no notice repeats what the chat did itself.
     return attending(id ?? "", context, async () => {
-      const result = await chosen.call(request, {
-        ...dogged,
-        caller: "chat",
-        onWarning,
-        onProgress,
-        ...(!id && { signal }),
-      });
+      const result = await chosen.call(request, { ...asChat, onProgress, ...(!id && { signal }) });
       return isRunView(result) ? reportRun(id ?? result.id, context) : textResult(chosen, result, request, id);
     });
   }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { RunView } from "@dogged/core";
-import { DoggedError, hasCode } from "@dogged/errors";
+import { DoggedError, hasCode, ignoring } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
 import { z } from "zod";
 import { reportRun } from "./notices.js";
@@ -37,13 +37,6 @@ export function scopedKey(key: string, { requestScope, chat }: ChatContext): str
   return digest([requestScope ?? chat ?? "", key]);
 }
 
-async function existing(id: string, { dogged }: ChatContext): Promise<RunView | undefined> {
-  return dogged.runtime.status(id).catch((error: unknown) => {
-    if (!hasCode(error, "unknown-run")) throw error;
-    return undefined;
-  });
-}
-
 function started(run: RunView): ChatResult {
   const text = `Started ${runLine(run)}\nIt goes on in the background. dogged_wait gives its result.`;
   return { text, data: runData(run) };
@@ -62,7 +55,8 @@ export async function startOnce(
   const id = named ?? `${stem}-${scopedKey(requestKey, context)}`;
   const launch: Launch = { id, labels: { ...labels, request: digest(request) }, detach: true };
   const giveUpAt = systemClock.now() + RIVAL_WAIT_MS;
-  let earlier = await existing(id, context);
+  const existing = (): Promise<RunView | undefined> => context.dogged.runtime.status(id).catch(ignoring("unknown-run"));
+  let earlier = await existing();
   while (!earlier) {
     try {
       return started(await start(launch));
@@ -70,7 +64,7 @@ export async function startOnce(
       // The same request may be served elsewhere. If that comes to nothing, this one tries again.
       const hasRival = hasCode(error, "run-exists") && systemClock.now() < giveUpAt;
       if (hasRival) await systemClock.sleep(POLL_MS);
-      earlier = await existing(id, context);
+      earlier = await existing();
       if (!earlier && !hasRival) throw error;
     }
   }

@@ -53,12 +53,8 @@ export function isWorker(env: Environment): boolean {
   return Boolean(env.DOGGED_RUN_ID);
 }
 
-interface Definition<Schema extends z.ZodObject> {
-  readonly name: string;
-  readonly description: string;
+interface Definition<Schema extends z.ZodObject> extends Omit<ChatTool, "call"> {
   readonly input: Schema;
-  readonly readOnly?: boolean;
-  readonly shellFields?: readonly string[];
   /** `given` is `input` as it was before it was parsed. */
   run(input: z.output<Schema>, context: ChatContext, given: Record<string, unknown>): Promise<ChatResult>;
 }
@@ -70,8 +66,8 @@ function withoutNulls(args: unknown): unknown {
   return Object.fromEntries(given.map(([name, value]) => [name, withoutNulls(value)]));
 }
 
-export function defineChatTool<Schema extends z.ZodObject>(definition: Definition<Schema>): ChatTool {
-  const { name, description, input, readOnly = false, shellFields = [] } = definition;
+export function defineChatTool<Schema extends z.ZodObject>({ run, ...tool }: Definition<Schema>): ChatTool {
+  const { name, input, shellFields = [] } = tool;
   async function attempt(args: unknown, context: ChatContext): Promise<ChatResult> {
     if (isWorker(context.dogged.runtime.host.env)) {
       throw new DoggedError("not-for-workers", `A step of a run may not use ${name}.`, {
@@ -80,18 +76,18 @@ export function defineChatTool<Schema extends z.ZodObject>(definition: Definitio
     }
     const hint = `${name} takes: ${Object.keys(input.shape).join(", ")}.`;
     const given = withoutNulls(args ?? {}) as Record<string, unknown>;
-    return definition.run(parseInput(input, given, hint) as z.output<Schema>, context, given);
+    return run(parseInput(input, given, hint) as z.output<Schema>, context, given);
   }
   return {
-    ...{ name, description, input, readOnly, shellFields },
+    ...tool,
+    shellFields,
     async call(args, context): Promise<ChatResult> {
       const { redact } = context.dogged.runtime.host;
       const warnings: string[] = [];
       const onWarning = (message: string): void => void warnings.push(`Warning: ${message}`);
       const result = await attempt(args, { ...context, onWarning }).catch((thrown: unknown): ChatResult => {
-        const { code, message, hint } = errorData(thrown);
-        const error = { code, message: redact(message), hint: redact(hint) };
-        return { text: `${code}: ${error.message}\n${error.hint}`, data: { error }, isError: true };
+        const error = errorData(thrown, redact);
+        return { text: `${error.code}: ${error.message}\n${error.hint}`, data: { error }, isError: true };
       });
       return { ...result, text: redact(plainText([result.text, ...warnings].join("\n"))) };
     },

@@ -32,25 +32,15 @@ function fieldOf({ definition }: Operation, path: string[], schema: Schema, requ
   const many = schema.type === "array" && !schema.prefixItems ? "list" : isMap ? "pairs" : undefined;
   const one = many ? plain(many === "list" ? schema.items : schema.additionalProperties) : schema;
   const type = (["boolean", "string", "number", "integer"] as const).find((name) => name === one.type) ?? "json";
-  const { exclusiveMinimum: above, minimum, maximum } = one;
+  const { exclusiveMinimum: above, maximum } = one;
   const isLimit = path.length > 1 && path[0] === "limits";
   const text = isLimit ? "duration" : one.enum ? "choice" : "text";
   const value = many === "pairs" ? "key=value" : { string: text, json: "json" }[type as string];
   const usual = `--${kebab((isLimit ? path.slice(1) : path).join("-"))}${type === "boolean" && !many ? "" : ` <${value ?? "n"}>`}`;
-  const least = typeof above === "number" ? above + (type === "integer" ? 1 : Number.MIN_VALUE) : minimum;
+  const minimum = typeof above === "number" ? above + (type === "integer" ? 1 : Number.MIN_VALUE) : one.minimum;
   const { description = "", default: fallback } = schema;
   const choices = type === "string" ? one.enum?.map(String) : undefined;
-  const field = {
-    path,
-    description,
-    required,
-    type,
-    many,
-    choices,
-    minimum: least,
-    maximum,
-    default: fallback,
-  } as const;
+  const field = { path, description, required, type, many, choices, minimum, maximum, default: fallback } as const;
   return flag === false ? [] : [{ ...field, flag: flag ?? usual, group, conflicts, join }];
 }
 

@@ -109,15 +109,17 @@ async function importedLogs({ host }: Runtime, id: string): Promise<LogEntry[]> 
     .map((line) => entrySchema.parse(JSON.parse(line)));
 }
 
+const logsInput = z.strictObject({
+  id: runIdSchema,
+  follow: followField,
+  step: z.string().optional().describe("Only this step, such as turn-2"),
+  prompts: z.boolean().optional().describe("Include the prompts"),
+});
+
 export const logs = defineOperation({
   name: "logs",
   description: "What the agents said and did, and what commands printed.",
-  input: z.strictObject({
-    id: runIdSchema,
-    follow: followField,
-    step: z.string().optional().describe("Only this step, such as turn-2"),
-    prompts: z.boolean().optional().describe("Include the prompts"),
-  }),
+  input: logsInput,
   runField: "id",
   fields: { follow: { flag: "-f, --follow" }, step: { flag: "--step <step>" } },
   command: { group: "Look at runs", examples: ["logs last --follow", "logs last --step turn-2 --prompts"] },
@@ -125,12 +127,7 @@ export const logs = defineOperation({
 });
 
 export async function* readLogs(
-  {
-    id,
-    follow,
-    step,
-    prompts,
-  }: { id: string; follow?: boolean | undefined; step?: string | undefined; prompts?: boolean | undefined },
+  { id, follow, step, prompts }: z.output<typeof logsInput>,
   { runtime, signal }: Pick<OperationContext, "runtime" | "signal">,
 ): AsyncGenerator<LogEntry> {
   if ((await runtime.state(id)).imported) {

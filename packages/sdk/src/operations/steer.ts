@@ -1,5 +1,5 @@
-import { defineOperation, isActive, runIdSchema, steeredText, steeringShape } from "@dogged/core";
-import { DoggedError, isDoggedError, PROGRAM } from "@dogged/errors";
+import { defineOperation, isActive, orDamage, runIdSchema, steeredText, steeringShape } from "@dogged/core";
+import { DoggedError, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { assertNotStep } from "../operation.js";
@@ -98,10 +98,8 @@ export const clear = defineOperation({
   runField: "id",
   command: { group, examples: ["clear fix-1"] },
   async run({ id }, { runtime }): Promise<{ id: string; cleared: true }> {
-    const view = await runtime.status(id).catch((error: unknown) => {
-      // A run that cannot be read can still be removed.
-      if (!isDoggedError(error)) throw error;
-    });
+    // A run that cannot be read can still be removed.
+    const { value: view } = await orDamage(runtime.status(id));
     await runtime.remove(id);
     if (view?.worktree) runtime.host.warn(`Its worktree was not applied, so it stays: ${view.worktree}`);
     return { id, cleared: true };

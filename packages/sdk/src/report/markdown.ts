@@ -32,31 +32,21 @@ function list(facts: readonly (readonly [string, unknown])[]): string {
   return facts.flatMap(([name, value]) => (value ? [`- ${name}: ${inline(String(value))}`] : [])).join("\n");
 }
 
+const COLUMNS: Readonly<Record<string, (entry: ReportEntry) => string | number>> = {
+  Status: ({ status }) => status,
+  Category: ({ category = "" }) => category,
+  Attempts: ({ attempts }) => attempts,
+  Time: ({ attempts, timeMs }) => (attempts ? formatDuration(timeMs) : ""),
+  Tokens: ({ tokens }) => tokens || "",
+  Cost: ({ cost }) => (cost ? dollars(cost) : ""),
+  Files: ({ changed }) => changed.length || "",
+};
+
 function table(heading: string, entries: readonly [string, ReportEntry][]): string {
-  const rows = entries.map(([id, { kind = "", status, category = "", attempts, timeMs, tokens, cost, changed }]) =>
-    [
-      id,
-      kind,
-      status,
-      category,
-      attempts,
-      attempts ? formatDuration(timeMs) : "",
-      tokens || "",
-      cost ? dollars(cost) : "",
-      changed.length || "",
-    ].map((cell) => inline(String(cell))),
+  const head = [heading, heading === "Node" ? "Kind" : "What", ...Object.keys(COLUMNS)];
+  const rows = entries.map(([id, entry]) =>
+    [id, entry.kind ?? "", ...Object.values(COLUMNS).map((cellOf) => String(cellOf(entry)))].map(inline),
   );
-  const head = [
-    heading,
-    heading === "Node" ? "Kind" : "What",
-    "Status",
-    "Category",
-    "Attempts",
-    "Time",
-    "Tokens",
-    "Cost",
-    "Files",
-  ];
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 

@@ -26,12 +26,8 @@ export async function readSettings(file: string): Promise<Settings> {
   if (!isUtf8(bytes) || bytes.includes(0)) throw new Error("it is saved as UTF-16 or another encoding than UTF-8");
   const whole = bytes.toString("utf8");
   const byteOrderMark = whole.startsWith("\uFEFF") ? "\uFEFF" : "";
-  return {
-    path: await realpath(file),
-    text: whole.slice(byteOrderMark.length),
-    byteOrderMark,
-    mode: found.mode & 0o777,
-  };
+  const text = whole.slice(byteOrderMark.length);
+  return { path: await realpath(file), text, byteOrderMark, mode: found.mode & 0o777 };
 }
 
 export async function writeSettings({ path, text, byteOrderMark, mode }: Settings): Promise<void> {

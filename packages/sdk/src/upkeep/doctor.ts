@@ -61,13 +61,9 @@ async function agents({ runtime: { host }, config, configError }: Session): Prom
   const installed = await installedAgents({ config, registry: host.registry, root: host.project.root, env: host.env });
   if (configError) return [ok(`installed: ${installed.join(", ") || "none"}`)];
   if (config.agent === undefined && installed.length !== 1) {
-    const what =
-      installed.length > 0
-        ? `${installed.join(", ")} are installed, and none is the default.`
-        : "No agent is installed.";
-    return [
-      note(what, installed.length > 0 ? "Set `agent` in .dogged/config.yaml." : "Install one, or use --agent-cmd."),
-    ];
+    if (installed.length === 0) return [note("No agent is installed.", "Install one, or use --agent-cmd.")];
+    const what = `${installed.join(", ")} are installed, and none is the default.`;
+    return [note(what, "Set `agent` in .dogged/config.yaml.")];
   }
   const profile = await host.profile({});
   for (const agent of [profile.agent, ...profile.fallbacks])
@@ -75,36 +71,30 @@ async function agents({ runtime: { host }, config, configError }: Session): Prom
   return [ok(`default: ${profile.agent.name}; installed: ${installed.join(", ")}`)];
 }
 
-function journals(runs: readonly RunHealth[]): Found[] {
+function journals(_session: Session, runs: readonly RunHealth[]): Found[] {
   const damaged = runs.flatMap(({ id, damage }) => {
-    const fix = damage?.hint.includes(`${PROGRAM} `)
-      ? damage.hint
-      : `${damage?.hint} To give it up: ${PROGRAM} clear ${topRunId(id)}`;
-    return damage ? [problem(`Run ${id}: ${damage.message}`, fix)] : [];
+    if (!damage) return [];
+    const giveUp = damage.hint.includes(`${PROGRAM} `) ? "" : ` To give it up: ${PROGRAM} clear ${topRunId(id)}`;
+    return [problem(`Run ${id}: ${damage.message}`, damage.hint + giveUp)];
   });
   return damaged.length > 0 ? damaged : [ok(`${runs.length} read in full`)];
 }
 
 async function snapshots({ runtime: { host } }: Session): Promise<Found[]> {
   const damage = await examineSnapshots(host);
-  const named = (mended: boolean): string =>
-    listed(
-      damage
-        .filter((found) => found.mended === mended)
-        .map(({ id, path }) => `${path || "a snapshot"} (${id.slice(0, 8)})`),
-    );
-  const [mended, lost] = [named(true), named(false)];
+  const named = (some: typeof damage): string =>
+    listed(some.map(({ id, path }) => `${path || "a snapshot"} (${id.slice(0, 8)})`));
+  const mended = named(damage.filter((found) => found.mended));
+  const lost = named(damage.filter((found) => !found.mended));
   const fix = `If you have such a version of a file, put it anywhere in the project and run \`${PROGRAM} doctor\` again. A diff or a rewind that needs what is lost is refused.`;
   const found = [
-    ...(mended
-      ? [note(`Damaged content was mended from an intact copy: ${mended}.`, "Check the health of the disk.")]
-      : []),
-    ...(lost ? [problem(`Stored content is damaged, and there is no intact copy: ${lost}.`, fix)] : []),
-  ];
+    mended && note(`Damaged content was mended from an intact copy: ${mended}.`, "Check the health of the disk."),
+    lost && problem(`Stored content is damaged, and there is no intact copy: ${lost}.`, fix),
+  ].filter((finding) => finding !== "");
   return found.length > 0 ? found : [ok("read in full")];
 }
 
-function leases(runs: readonly RunHealth[]): Found[] {
+function leases(_session: Session, runs: readonly RunHealth[]): Found[] {
   return runs
     .filter(({ id }) => id === topRunId(id))
     .flatMap(({ id, silentOwner, interrupted }) => {
@@ -114,16 +104,12 @@ function leases(runs: readonly RunHealth[]): Found[] {
     });
 }
 
-function processes(runs: readonly RunHealth[]): Found[] {
-  return runs.flatMap(({ id, orphans = [] }) =>
-    orphans.map((step) => {
-      const top = topRunId(id);
-      return note(
-        `${step} of ${id} still runs, with no runner.`,
-        `Adopt it with \`${PROGRAM} resume ${top}\`, or end it with \`${PROGRAM} pause ${top}\`.`,
-      );
-    }),
-  );
+function processes(_session: Session, runs: readonly RunHealth[]): Found[] {
+  return runs.flatMap(({ id, orphans = [] }) => {
+    const top = topRunId(id);
+    const fix = `Adopt it with \`${PROGRAM} resume ${top}\`, or end it with \`${PROGRAM} pause ${top}\`.`;
+    return orphans.map((step) => note(`${step} of ${id} still runs, with no runner.`, fix));
+  });
 }
 
 /** `gc` leaves the worktree of a run that it keeps, as the run's record still names it. */
@@ -148,6 +134,7 @@ async function worktrees({ runtime }: Session): Promise<Found[]> {
   return found;
 }
 
+const CHECKS = { git, config, agents, journals, snapshots, leases, processes, worktrees };
 const STYLES = { ok: "green", note: "yellow", problem: "red" } as const;
 
 export const doctor = defineOperation({
@@ -158,20 +145,10 @@ export const doctor = defineOperation({
   command: { group: "Keep house", examples: ["doctor"] },
   async run(_input, session: SessionContext): Promise<{ ok: boolean; findings: Finding[] }> {
     const runs = await examineRuns(session.runtime.host);
-    const checks: [Finding["area"], () => Found[] | Promise<Found[]>][] = [
-      ["git", () => git(session)],
-      ["config", () => config(session)],
-      ["agents", () => agents(session)],
-      ["journals", () => journals(runs)],
-      ["snapshots", () => snapshots(session)],
-      ["leases", () => leases(runs)],
-      ["processes", () => processes(runs)],
-      ["worktrees", () => worktrees(session)],
-    ];
     const findings: Finding[] = [];
-    for (const [area, check] of checks) {
+    for (const area of Object.keys(CHECKS) as Finding["area"][]) {
       try {
-        const found = await check();
+        const found = await CHECKS[area](session, runs);
         findings.push(...(found.length > 0 ? found : [ok("none left over")]).map((finding) => ({ area, ...finding })));
       } catch (error) {
         if (!isDoggedError(error)) throw error;

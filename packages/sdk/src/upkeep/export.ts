@@ -13,12 +13,13 @@ import {
   readSnapshots,
   redactJson,
   runIdSchema,
+  runIds,
   runPaths,
   shownPatch,
   topRunId,
   wholeEvents,
 } from "@dogged/core";
-import { DoggedError, hasCode, PROGRAM } from "@dogged/errors";
+import { DoggedError, hasCode, ignoring, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { readLogs } from "../operations/logs.js";
@@ -57,12 +58,8 @@ async function patchOf(context: SessionContext, run: string): Promise<string> {
   const { host } = runtime;
   const { kind, imported } = await runtime.state(run);
   if (imported) return "";
-  const pair = await handlingFor(context, kind)
-    .changes(runtime, run)
-    .catch((error: unknown) => {
-      // A run of an earlier Dogged may have kept no record of its changes.
-      if (!hasCode(error, "unsupported-command")) throw error;
-    });
+  // A run of an earlier Dogged may have kept no record of its changes.
+  const pair = await handlingFor(context, kind).changes(runtime, run).catch(ignoring("unsupported-command"));
   return pair ? (await shownPatch(await readSnapshots(host, run), pair, host.redact)).patch : "";
 }
 
@@ -82,15 +79,12 @@ async function* linesOf(id: string, context: SessionContext, leftOut: string[]):
   const { runtime } = context;
   const { host } = runtime;
   yield { archive: "dogged-run", format: ARCHIVE_FORMAT, id };
-  for (const run of readdirSync(projectPaths(host.project).runs)
-    .filter((name) => topRunId(name) === id)
-    .sort()) {
+  for (const run of (await runIds(host.project)).filter((name) => topRunId(name) === id).sort()) {
     for await (const event of wholeEvents(host, run)) yield { run, event };
     const { directory } = runPaths(host.project, run);
     for (const file of ["artifacts", "undone", "receipt.json"].flatMap((path) => [...filesBelow(directory, path)])) {
-      const text = file.startsWith("undone/")
-        ? await undonePatch(runtime, run, join(directory, file))
-        : textOf(join(directory, file));
+      const path = join(directory, file);
+      const text = file.startsWith("undone/") ? await undonePatch(runtime, run, path) : textOf(path);
       if (text === undefined) leftOut.push(`${run}/${file}`);
       else yield { run, file, text };
     }
@@ -129,12 +123,9 @@ export const exportRun = defineOperation({
     const leftOut: string[] = [];
     async function* masked(): AsyncGenerator<string> {
       let size = 0;
+      const { runs } = projectPaths(host.project);
       for await (const line of linesOf(id, context, leftOut)) {
-        const json = replacePath(
-          JSON.stringify(redactJson(line, host.redact)),
-          projectPaths(host.project).runs,
-          RUNS_FOLDER,
-        );
+        const json = replacePath(JSON.stringify(redactJson(line, host.redact)), runs, RUNS_FOLDER);
         size += Buffer.byteLength(json) + 1;
         if (size > LARGEST_ARCHIVE) {
           throw new DoggedError("archive-too-large", `Run ${id} takes more than 256 MiB.`, {

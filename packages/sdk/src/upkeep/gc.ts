@@ -14,7 +14,7 @@ import {
   removeSpentWorktree,
   topRunId,
 } from "@dogged/core";
-import { hasCode } from "@dogged/errors";
+import { ignoring } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import { z } from "zod";
 
@@ -29,8 +29,6 @@ export interface Collection {
 }
 
 const DAY_MS = 86_400_000;
-
-const ancestorsOf = ({ overview }: RunView): readonly string[] => overview.lineage ?? [];
 
 function standing({ status, imported }: RunView, unfinished: boolean): string | undefined {
   if (status === "running" || status === "waiting" || status === "interrupted") return `it is ${status}`;
@@ -100,13 +98,8 @@ export const gc = defineOperation({
         reason = moved ? "it has just been used" : await unmerged(own);
         return reason === undefined;
       };
-      try {
-        await runtime.remove(view.id, { confirm });
-      } catch (error) {
-        if (!hasCode(error, "run-busy")) throw error;
-        return "it has just been resumed";
-      }
-      return reason;
+      const wasFree = await runtime.remove(view.id, { confirm }).then(() => true, ignoring("run-busy"));
+      return wasFree ? reason : "it has just been resumed";
     }
 
     // Newest first, so that a run's fate is known before that of its ancestors.
@@ -118,7 +111,7 @@ export const gc = defineOperation({
         ? (standing(view, unfinished) ?? (heir && `${heir} is a rerun of it`) ?? (await collect(view)))
         : undefined;
       if (isOld && reason === undefined) result.removed.push(id);
-      else for (const ancestor of ancestorsOf(view)) needed.set(ancestor, id);
+      else for (const ancestor of view.overview.lineage ?? []) needed.set(ancestor, id);
       if (reason) result.kept.push({ id, reason });
     }
     for (const { id, error } of unreadable) result.kept.push({ id, reason: `it cannot be read: ${error.message}` });

@@ -33,11 +33,8 @@ async function* chunksOf(file: string): AsyncGenerator<Buffer> {
       yield chunk;
     }
   } catch (cause) {
-    throw invalid(
-      file,
-      hasCode(cause, "ENOENT") ? "does not exist." : `cannot be unpacked: ${messageOf(cause)}.`,
-      cause,
-    );
+    if (hasCode(cause, "ENOENT")) throw invalid(file, "does not exist.", cause);
+    throw invalid(file, `cannot be unpacked: ${messageOf(cause)}.`, cause);
   }
   if (size > LARGEST_ARCHIVE) throw tooLarge(file, "unpacks to more than 256 MiB");
 }

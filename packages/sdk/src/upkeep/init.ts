@@ -51,12 +51,7 @@ async function findTestCommand(root: string): Promise<string | undefined> {
   return undefined;
 }
 
-function configText(
-  agents: readonly string[],
-  agent: string | undefined,
-  check: string | undefined,
-  setup: string | undefined,
-): string {
+function configText(agents: readonly string[], agent?: string, check?: string, setup?: string): string {
   return `# Flags and the environment override this file.
 
 # ${agents.length > 0 ? `Installed here: ${agents.join(", ")}.` : "None was found. Choose from pi, opencode, codex, claude and gemini."}

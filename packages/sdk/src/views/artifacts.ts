@@ -1,7 +1,7 @@
 import { lstat, readdir, realpath } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { defineOperation, pathWithin, type Runtime, readTextFile, runIdSchema, runPaths } from "@dogged/core";
-import { DoggedError, hasCode } from "@dogged/errors";
+import { DoggedError, ignoring } from "@dogged/errors";
 import { unlessMissing } from "@dogged/system";
 import { z } from "zod";
 
@@ -11,7 +11,12 @@ export interface ArtifactFile {
   readonly bytes: number;
 }
 
-const FOR_PAGE = { runField: "id", readOnly: true, callers: ["person", "step", "page"], command: false } as const;
+export const FOR_PAGE = {
+  runField: "id",
+  readOnly: true,
+  callers: ["person", "step", "page"],
+  command: false,
+} as const;
 const MOST_LISTED = 50_000;
 const LARGEST_READ = 2 * 1024 * 1024;
 
@@ -59,9 +64,7 @@ export const artifact = defineOperation({
     const folder = await folderOf(runtime, id);
     // One answer for a file outside and for none, so that it tells nothing about the rest of the disk.
     const locate = async (): Promise<string> => {
-      const real = await realpath(join(folder, path)).catch((error: unknown) => {
-        if (!hasCode(error, "ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "EACCES")) throw error;
-      });
+      const real = await unlessMissing(realpath(join(folder, path))).catch(ignoring("ELOOP", "ENAMETOOLONG", "EACCES"));
       if (real && pathWithin(folder, real) !== undefined) return real;
       throw new DoggedError("unknown-artifact", `Run ${id} has no artifact ${JSON.stringify(path.slice(0, 200))}.`, {
         hint: `Choose a file inside ${folder}.`,

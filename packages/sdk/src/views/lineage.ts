@@ -1,9 +1,9 @@
-import { defineOperation, isActive, runIdSchema } from "@dogged/core";
+import { defineOperation, runIdSchema, runIds } from "@dogged/core";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
-import { handlingFor } from "../overrides.js";
+import { successorOf } from "../overrides.js";
 import type { Session } from "../session.js";
-import { storedRunIds } from "./polling.js";
+import { FOR_PAGE } from "./artifacts.js";
 import { type RunSummary, readSummary, summarize } from "./summary.js";
 
 /** A run that was cleared or cannot be read is left out, and ends the chain of reruns. */
@@ -22,36 +22,26 @@ async function readable(session: Session, id: string | undefined): Promise<RunSu
 }
 
 async function chainOf(session: Session, own: RunSummary): Promise<RunSummary[]> {
-  const seen = new Set([own.id]);
-  const walk = async (
-    from: RunSummary,
-    next: (run: RunSummary) => Promise<string | undefined>,
-  ): Promise<RunSummary[]> => {
-    const run = await readable(session, await next(from));
-    if (!run || seen.has(run.id)) return [];
-    seen.add(run.id);
-    return [run, ...(await walk(run, next))];
-  };
-  const earlier = await walk(own, async ({ rerunOf }) => rerunOf);
-  const later = await walk(own, async (run) =>
-    isActive(run.status) ? undefined : handlingFor(session, run.kind).successor(session.runtime, run),
-  );
-  return [...earlier.reverse(), own, ...later];
+  const chain = [own];
+  const isNew = (run: RunSummary | undefined): run is RunSummary => !!run && chain.every(({ id }) => id !== run.id);
+  const earlier = (run: RunSummary): Promise<RunSummary | undefined> => readable(session, run.rerunOf);
+  const later = async (run: RunSummary): Promise<RunSummary | undefined> =>
+    readable(session, await successorOf(session, run));
+  for (let run = await earlier(own); isNew(run); run = await earlier(run)) chain.unshift(run);
+  for (let run = await later(own); isNew(run); run = await later(run)) chain.push(run);
+  return chain;
 }
 
 export const lineage = defineOperation({
   name: "lineage",
   description: "The runs that a run reruns and is rerun by, and those around and inside it.",
   input: z.strictObject({ id: runIdSchema }),
-  runField: "id",
-  readOnly: true,
-  callers: ["person", "step", "page"],
-  command: false,
+  ...FOR_PAGE,
   async run({ id }, context: SessionContext): Promise<Lineage> {
     const { runtime } = context;
     const view = await runtime.status(id);
     const children: RunSummary[] = [];
-    for (const inner of storedRunIds(runtime.host.project).filter((name) => name.startsWith(`${id}+`))) {
+    for (const inner of (await runIds(runtime.host.project)).filter((name) => name.startsWith(`${id}+`))) {
       const child = await readable(context, inner);
       if (child) children.push(child);
     }

@@ -1,27 +1,12 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Project, projectPaths, runPaths } from "@dogged/core";
-import { hasCode } from "@dogged/errors";
-import { systemClock } from "@dogged/system";
-
-function namesIn(directory: string): string[] {
-  try {
-    return readdirSync(directory);
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR")) return [];
-    throw error;
-  }
-}
-
-/** Every run's id, with those of the runs inside other runs. */
-export function storedRunIds(project: Project): string[] {
-  return namesIn(projectPaths(project).runs).filter((name) => !name.startsWith("."));
-}
+import { type Project, runPaths } from "@dogged/core";
+import { ifPresent, sleepUnlessAborted, systemClock } from "@dogged/system";
 
 /** Differs whenever the run's journal does. It reads no file, so a thousand runs can be asked every second. */
 export function journalStamp(project: Project, id: string): string {
   const { journal } = runPaths(project, id);
-  const stamps = namesIn(journal).map((name) => {
+  const stamps = (ifPresent(() => readdirSync(journal)) ?? []).map((name) => {
     const stats = statSync(join(journal, name), { throwIfNoEntry: false });
     return `${name} ${stats?.size} ${stats?.mtimeMs}`;
   });
@@ -37,8 +22,6 @@ export async function* ticks(intervalMs: number, signal: AbortSignal | undefined
     const began = performance.now();
     yield began;
     const rest = Math.min(Math.max(intervalMs, 2 * (performance.now() - began)), 10 * intervalMs);
-    await systemClock.sleep(rest, { signal }).catch((error: unknown) => {
-      if (!signal?.aborted) throw error;
-    });
+    await sleepUnlessAborted(systemClock, rest, { signal });
   }
 }

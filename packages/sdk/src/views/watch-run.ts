@@ -105,14 +105,8 @@ export const watchRun = defineOperation({
         }
         seq = entry.seq;
         if (isRunEvent(event) && event.type === "step.started") {
-          marks.push({
-            type: "started",
-            seq,
-            at: event.at,
-            step: event.step,
-            attempt: event.attempt,
-            label: event.label,
-          });
+          const { at, step, attempt, label } = event;
+          marks.push({ type: "started", seq, at, step, attempt, label });
         }
         for (const { finished, isCorrection, summary } of endings) {
           const { at, step, attempt, usage } = finished;

@@ -1,7 +1,7 @@
-import { defineOperation, isActive, topRunId } from "@dogged/core";
+import { defineOperation, isActive, runIds, topRunId } from "@dogged/core";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
-import { journalStamp, storedRunIds, ticks } from "./polling.js";
+import { journalStamp, ticks } from "./polling.js";
 import { type RunSummary, readSummary, type UnreadableRun } from "./summary.js";
 
 export interface RunsChange {
@@ -25,7 +25,7 @@ export const watchRuns = defineOperation({
     for await (const _ of ticks(POLL_MS, context.signal)) {
       const changed: (RunSummary | UnreadableRun)[] = [];
       const gone = new Set(known.keys());
-      for (const id of storedRunIds(project).filter((id) => topRunId(id) === id)) {
+      for (const id of (await runIds(project)).filter((id) => topRunId(id) === id)) {
         const [stamp, before] = [journalStamp(project, id), known.get(id)];
         // A runner can die without a trace in the journal.
         if (before?.stamp !== stamp || before.active) {
