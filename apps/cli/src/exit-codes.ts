@@ -1,6 +1,6 @@
 import type { RunStatus } from "@dogged/sdk";
 
-const BY_STATUS: Record<RunStatus, number> = {
+export const EXIT_CODES: Readonly<Record<RunStatus, number>> = {
   succeeded: 0,
   failed: 1,
   cancelled: 1,
@@ -21,10 +21,6 @@ const BLOCKED_PLANS =
   /^(workspace-drift|snapshot-missing|parent-facts-invalid|reset-too-narrow|consent-required|plan-changed)$/;
 const FAILURES =
   /^(journal-.*|log-.*|blob-.*|git-.*|temporal-.*|lease-.*|newer-format|workspace-io|path-blocked|runner-failed|(system|internal)-error)$/;
-
-export function exitCodeOf(status: RunStatus): number {
-  return BY_STATUS[status];
-}
 
 /** 4 for a refusal, 1 for a failure of the machine or of Dogged, and 2 for bad input. */
 export function exitCodeOfError(code: string): number {

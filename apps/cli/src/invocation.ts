@@ -8,11 +8,10 @@ import {
   type Dogged,
   errorData,
   isActive,
-  lostRunsHint,
   openDogged,
   type RunView,
 } from "@dogged/sdk";
-import { exitCodeOf, exitCodeOfError } from "./exit-codes.js";
+import { EXIT_CODES, exitCodeOfError } from "./exit-codes.js";
 import { inert, write, writeError, writeJson, writeWarning } from "./output.js";
 import { Progress } from "./render/progress.js";
 import { renderStop } from "./render/run.js";
@@ -60,16 +59,10 @@ export class Invocation {
     return 0;
   }
 
-  warnOfLostRuns(): void {
-    const { host } = this.dogged.runtime;
-    const hint = lostRunsHint(host.project);
-    if (hint) host.warn(hint);
-  }
-
   /** Shows how a run stopped, and gives the exit code for that. */
   async showStop(view: RunView): Promise<number> {
     await this.show(view, renderStop);
-    return exitCodeOf(view.status);
+    return EXIT_CODES[view.status];
   }
 
   /** Drives a run with live progress, or leaves it to the background. */
@@ -98,10 +91,9 @@ export async function invoke(
   } catch (thrown) {
     progress.close();
     if (process.env.DOGGED_DEBUG) console.error(thrown);
-    const { code, message, hint } = errorData(thrown);
-    const redact = createRedactor(process.env);
-    writeError({ code, message: redact(message), hint: redact(hint) }, json);
-    return exitCodeOfError(code);
+    const error = errorData(thrown, createRedactor(process.env));
+    writeError(error, json);
+    return exitCodeOfError(error.code);
   }
 }
 

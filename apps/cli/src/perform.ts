@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { Writable } from "node:stream";
 import { DoggedError, PROGRAM } from "@dogged/errors";
-import { type CommandSpec, chosenCall, isRunView, type Operation, type RunView, resultText } from "@dogged/sdk";
-import { hostSettings } from "./host-settings.js";
+import { type CommandSpec, chosenCall, isRunView, lostRunsHint, type RunView, resultText } from "@dogged/sdk";
+import { appBeside, ownCommand } from "./host-settings.js";
 import { type Globals, type Invocation, invoke } from "./invocation.js";
 import { isTerminal, paint, stdoutClosed, write } from "./output.js";
 import { jsonArrayPieces, logPieces } from "./render/logs.js";
@@ -16,12 +16,6 @@ async function writeAll(pieces: AsyncIterable<string>): Promise<number> {
   return 0;
 }
 
-function operationNamed({ dogged }: Invocation, name: string): Operation {
-  const found = dogged.operations.find((operation) => operation.name === name);
-  if (found) return found;
-  throw new DoggedError("usage", `There is no operation ${name}.`, { hint: `${PROGRAM} --help` });
-}
-
 /** What any operation's command does: call it, and show what it gives. */
 async function callOperation(
   invocation: Invocation,
@@ -29,7 +23,9 @@ async function callOperation(
   given: Record<string, unknown>,
 ): Promise<number> {
   const { dogged, json, progress } = invocation;
-  const [operation, input] = chosenCall(dogged.operations, operationNamed(invocation, spec.operation), given);
+  const named = dogged.operations.find(({ name }) => name === spec.operation);
+  if (!named) throw new DoggedError("usage", `There is no operation ${spec.operation}.`, { hint: `${PROGRAM} --help` });
+  const [operation, input] = chosenCall(dogged.operations, named, given);
   const { start, drive, stream, render, exitCode } = operation.definition;
   const rendered = (result: unknown): string =>
     !render && isRunView(result)
@@ -54,7 +50,9 @@ async function callOperation(
 const HANDLERS: Readonly<Record<string, Handler>> = {
   async list(invocation): Promise<number> {
     const runs = await invocation.dogged.list({});
-    if (runs.length === 0) invocation.warnOfLostRuns();
+    const { host } = invocation.dogged.runtime;
+    const hint = runs.length === 0 && lostRunsHint(host.project);
+    if (hint) host.warn(hint);
     return invocation.show(runs, renderList);
   },
   logs({ dogged, json }, input): Promise<number> {
@@ -85,8 +83,8 @@ const HANDLERS: Readonly<Record<string, Handler>> = {
     return 0;
   },
   init(invocation, input: { host?: string }, usual): Promise<number> {
-    if (input.host)
-      return callOperation(invocation, { operation: "initHost" }, { ...input, ...hostSettings(input.host) });
+    const request = input.host && { ...input, command: ownCommand(), from: appBeside(input.host) };
+    if (request) return callOperation(invocation, { operation: "initHost" }, request);
     const [flag] = Object.keys(input);
     if (!flag) return usual();
     throw new DoggedError("usage", `--${flag} goes with --host.`, { hint: `${PROGRAM} init --host pi --${flag}` });

@@ -108,9 +108,8 @@ export class Progress {
   private line(at: number, { id }: { id: string }, text: string): void {
     const inner = id.includes("+") ? `[${id.slice(id.indexOf("+") + 1)}] ` : "";
     const { out } = this;
-    this.aside(() =>
-      out.write(`${paint("dim", `${clockTime(at)} ${inner}`, out)}${paint(styleOfLine(text), text, out)}\n`),
-    );
+    const stamp = paint("dim", `${clockTime(at)} ${inner}`, out);
+    this.aside(() => out.write(`${stamp}${paint(styleOfLine(text), text, out)}\n`));
   }
 
   private track(runId: string, { type, step, label, at }: JournalEvent): void {

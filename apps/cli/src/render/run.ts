@@ -26,14 +26,8 @@ function styleOf(status: RunStatus): Style {
 }
 
 function spent({ calls, tokens, usage, timeMs }: RunView): string {
-  return [
-    counted(calls, "agent call"),
-    tokens > 0 && counted(tokens, "token"),
-    usage.cost && dollars(usage.cost),
-    formatDuration(timeMs),
-  ]
-    .filter(Boolean)
-    .join(", ");
+  const reported = [tokens > 0 && counted(tokens, "token"), usage.cost && dollars(usage.cost)].filter(Boolean);
+  return [counted(calls, "agent call"), ...reported, formatDuration(timeMs)].join(", ");
 }
 
 function renderFacts(facts: readonly Row[]): string[] {
@@ -43,9 +37,10 @@ function renderFacts(facts: readonly Row[]): string[] {
   return given.map(([name, value]) => `  ${paint("dim", name.padEnd(width))}${inert(value).replaceAll("\n", indent)}`);
 }
 
-function headline({ id, status, reason, message }: RunView): string[] {
+function renderView({ id, status, reason, message, hint }: RunView, facts: readonly Row[]): string {
   const why = reason && !["accepted", "requested"].includes(reason) ? ` (${reason})` : "";
-  return [`${paint("bold", id)} ${paint(styleOf(status), status)}${inert(why)}`, ...(message ? [inert(message)] : [])];
+  const headline = `${paint("bold", id)} ${paint(styleOf(status), status)}${inert(why)}`;
+  return [headline, ...(message ? [inert(message)] : []), ...renderFacts([...facts, ["next", hint]])].join("\n");
 }
 
 /** What became of the files, in any kind of run. Nothing that was undone is left unnamed. */
@@ -64,11 +59,7 @@ function fileFacts({ undone, undonePatches, noticed = [], worktree }: RunView): 
 /** How a run stopped, after its progress has been shown. */
 export function renderStop(view: RunView): string {
   const own = rowsOf(view.overview.facts.filter(({ isResult }) => isResult));
-  return [
-    "",
-    ...headline(view),
-    ...renderFacts([["spent", spent(view)], ...fileFacts(view), ...own, ["next", view.hint]]),
-  ].join("\n");
+  return `\n${renderView(view, [["spent", spent(view)], ...fileFacts(view), ...own])}`;
 }
 
 export function renderRun(view: RunView): string {
@@ -89,9 +80,8 @@ export function renderRun(view: RunView): string {
     ["runner", view.pid !== undefined && `process ${view.pid}`],
     ["spent", spent(view)],
     ["artifacts", view.artifacts],
-    ["next", view.hint],
   ];
-  return [...headline(view), ...renderFacts(facts)].join("\n");
+  return renderView(view, facts);
 }
 
 export function renderList(views: readonly RunHeadline[]): string {
