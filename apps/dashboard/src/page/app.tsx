@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "./live/route.js";
 import { type Link, useLink } from "./live/stream.js";
-import { Icon } from "./parts/icon.js";
+import { Button } from "./parts/basics.js";
 import { RunPage } from "./views/run-page.js";
 import { RunsPage } from "./views/runs-page.js";
 
@@ -17,9 +17,7 @@ function ThemeSwitch(): VNode {
   }, [theme]);
   const next = THEMES[THEMES.indexOf(theme) + 1] ?? "auto";
   return (
-    <button type="button" class="quiet" aria-label={`Theme: ${theme}`} onClick={() => setTheme(next)}>
-      <Icon name="contrast" /> {theme}
-    </button>
+    <Button icon="contrast" text={theme} class="quiet" aria-label={`Theme: ${theme}`} onClick={() => setTheme(next)} />
   );
 }
 

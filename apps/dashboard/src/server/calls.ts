@@ -43,18 +43,14 @@ const forPage = ({ operations }: Dogged): Operation[] => operations.filter((oper
 function formOf(operation: Operation): Form {
   const { name, description, runField } = operation.definition;
   const allowed = pageFieldsOf(operation);
-  return {
-    name,
-    description,
-    runField,
-    fields: fieldsOf(operation).filter(({ path }) => allowed.includes(path[0] ?? "")),
-  };
+  const fields = fieldsOf(operation).filter(({ path }) => allowed.includes(path[0] ?? ""));
+  return { name, description, runField, fields };
 }
 
 export const formsOf = (dogged: Dogged): Form[] => forPage(dogged).map(formOf);
 
 /** The config may have changed since the dashboard began. What an action warns of is added to `warnings`. */
-async function find(dogged: Dogged, name: string, warnings: Set<string>): Promise<[Operation, Dogged]> {
+export async function findOperation(dogged: Dogged, name: string, warnings: Set<string>): Promise<[Operation, Dogged]> {
   const named = (project: Dogged): Operation | undefined => forPage(project).find((known) => known.name === name);
   const onWarning = (message: string): void => {
     warnings.add(message);
@@ -68,7 +64,7 @@ async function find(dogged: Dogged, name: string, warnings: Set<string>): Promis
   return [operation, current];
 }
 
-async function call(operation: Operation, dogged: Dogged, input: object): Promise<unknown> {
+export async function callOperation(operation: Operation, dogged: Dogged, input: object): Promise<unknown> {
   const { name, start, drive } = operation.definition;
   const allowed = pageFieldsOf(operation);
   const stray = Object.keys(input).find((field) => !allowed.includes(field));
@@ -79,15 +75,6 @@ async function call(operation: Operation, dogged: Dogged, input: object): Promis
   }
   // A run is left to a process of its own: closing the dashboard must stop nothing.
   return operation.call({ ...input, ...((start ?? drive) && { detach: true }) }, { ...dogged, caller: "page" });
-}
-
-export async function callOperation(
-  dogged: Dogged,
-  name: string,
-  input: object,
-  warnings: Set<string>,
-): Promise<unknown> {
-  return call(...(await find(dogged, name, warnings)), input);
 }
 
 /** A field that takes many values has one on each line. */
@@ -103,19 +90,13 @@ function typedValue(field: FieldSpec, text: unknown): unknown {
 }
 
 /** `typed` holds each field's text, by its path. */
-export async function submitForm(
-  dogged: Dogged,
-  name: string,
-  typed: object,
-  warnings: Set<string>,
-): Promise<FormResult> {
-  const [operation, current] = await find(dogged, name, warnings);
+export async function submitForm(operation: Operation, dogged: Dogged, typed: object): Promise<FormResult> {
   const texts = new Map(Object.entries(typed));
   const input = inputFrom(
     formOf(operation).fields.map((field) => [field, typedValue(field, texts.get(field.path.join(".")))]),
   );
-  const result = await call(operation, current, input);
+  const result = await callOperation(operation, dogged, input);
   return isRunView(result)
     ? { run: result.id }
-    : { text: resultText(operation, { result, input, reader: "page" }, current.runtime.host.redact) || "Done." };
+    : { text: resultText(operation, { result, input, reader: "page" }, dogged.runtime.host.redact) || "Done." };
 }

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { type Dogged, errorData } from "@dogged/sdk";
 import page from "#page";
-import { callOperation, formsOf, notFound, submitForm } from "./calls.js";
+import { callOperation, findOperation, formsOf, notFound, submitForm } from "./calls.js";
 import { admit, SECURITY_HEADERS } from "./guard.js";
 import { isStreamName, sendStream } from "./streams.js";
 import { encode, readObject } from "./wire.js";
@@ -43,13 +43,8 @@ function reply(response: ServerResponse, status: number, extension: string, body
   response.writeHead(status, { "content-type": `${TYPES[extension]}; charset=utf-8` }).end(body);
 }
 
-async function serve(
-  dogged: Dogged,
-  token: string,
-  request: IncomingMessage,
-  response: ServerResponse,
-  warnings: Set<string>,
-): Promise<void> {
+async function serve(dogged: Dogged, token: string, response: ServerResponse, warnings: Set<string>): Promise<void> {
+  const request = response.req;
   const { path, query } = admit(request, token);
   const [, area, name = ""] = /^\/(?:(call|form|stream)\/)?([\w.-]*)$/.exec(path) ?? ["", "none"];
   const file = name || "index.html";
@@ -61,11 +56,11 @@ async function serve(
   } else if (route === "GET page" && Object.hasOwn(page, file)) {
     reply(response, 200, extname(file), page[file] ?? "");
   } else if (route === "GET stream" && isStreamName(name)) {
-    await sendStream(dogged, name, { query, lastEventId: request.headers["last-event-id"]?.toString() }, response);
-  } else if (route === "POST call") {
-    answer(await callOperation(dogged, name, await readObject(request), warnings));
-  } else if (route === "POST form") {
-    answer(await submitForm(dogged, name, await readObject(request), warnings));
+    await sendStream(dogged, name, query, response);
+  } else if (route === "POST call" || route === "POST form") {
+    const input = await readObject(request);
+    const [operation, current] = await findOperation(dogged, name, warnings);
+    answer(await (area === "call" ? callOperation : submitForm)(operation, current, input));
   } else if (route === "POST page" && name === "forms") {
     answer(formsOf(dogged));
   } else {
@@ -83,11 +78,10 @@ export async function startDashboard(
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.setHeader(name, value);
     const warnings = new Set<string>();
-    serve(dogged, token, request, response, warnings).catch((thrown: unknown) => {
-      const { code, message, hint } = errorData(thrown);
-      const error = { code, message: redact(message), hint: redact(hint) };
+    serve(dogged, token, response, warnings).catch((thrown: unknown) => {
+      const error = errorData(thrown, redact);
       request.resume();
-      reply(response, STATUSES[code] ?? 400, ".json", encode({ error, warnings: [...warnings] }, redact));
+      reply(response, STATUSES[error.code] ?? 400, ".json", encode({ error, warnings: [...warnings] }, redact));
     });
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {

@@ -3,23 +3,12 @@ import type { ServerResponse } from "node:http";
 import { type Dogged, errorData } from "@dogged/sdk";
 import { encode } from "./wire.js";
 
-export interface StreamRequest {
-  readonly query: URLSearchParams;
-  /** The id of the last message that the browser has, when it reconnects by itself. */
-  readonly lastEventId: string | undefined;
-}
-
-type Stream = (dogged: Dogged, request: StreamRequest, signal: AbortSignal) => AsyncIterable<object>;
+type Stream = (dogged: Dogged, query: Record<string, string>, signal: AbortSignal) => AsyncIterable<object>;
 
 const STREAMS = {
-  runs: (dogged, _request, signal) => dogged.watchRuns({}, { signal }),
-  run: (dogged, { query, lastEventId }, signal) =>
-    dogged.watchRun({ id: query.get("id") ?? "", after: Number(lastEventId ?? query.get("after")) }, { signal }),
-  logs: (dogged, { query }, signal) =>
-    dogged.logs(
-      { id: query.get("id") ?? "", step: query.get("step") ?? undefined, follow: true, prompts: true },
-      { signal },
-    ),
+  runs: (dogged, _query, signal) => dogged.watchRuns({}, { signal }),
+  run: (dogged, { id = "", after = "0" }, signal) => dogged.watchRun({ id, after: Number(after) }, { signal }),
+  logs: (dogged, { id = "", step }, signal) => dogged.logs({ id, step, follow: true, prompts: true }, { signal }),
 } satisfies Record<string, Stream>;
 
 export type StreamName = keyof typeof STREAMS;
@@ -35,16 +24,19 @@ export function isStreamName(name: string): name is StreamName {
 export async function sendStream(
   dogged: Dogged,
   name: StreamName,
-  request: StreamRequest,
+  query: URLSearchParams,
   response: ServerResponse,
 ): Promise<void> {
+  // A browser that reconnects by itself says which message it had last.
+  const after = response.req.headers["last-event-id"]?.toString();
+  const asked = { ...Object.fromEntries(query), ...(after !== undefined && { after }) };
   const left = new AbortController();
   const { signal } = left;
   const data = (value: unknown): string => `data: ${encode(value, dogged.runtime.host.redact)}\n\n`;
   response.once("close", () => left.abort());
   response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8" }).write("retry: 1000\n\n");
   try {
-    for await (const item of STREAMS[name](dogged, request, signal)) {
+    for await (const item of STREAMS[name](dogged, asked, signal)) {
       const id = "seq" in item ? `id: ${item.seq}\n` : "";
       if (!response.write(id + data(item))) await once(response, "drain", { signal });
     }

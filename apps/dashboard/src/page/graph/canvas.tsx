@@ -7,6 +7,7 @@ import { edgePath, edgesInSight, neighbour, overlaps } from "../model/geometry.j
 import type { Box, Layout, Placed, Point } from "../model/layout.js";
 import type { Run } from "../model/run.js";
 import { toneOf } from "../model/status.js";
+import { Button } from "../parts/basics.js";
 import { Icon } from "../parts/icon.js";
 import { useCamera } from "./camera.js";
 
@@ -121,15 +122,9 @@ export function Canvas({ run, layout, chosen, choose }: Props): VNode {
         </div>
       </nav>
       <div class="zoom">
-        <button type="button" aria-label="Zoom in" onClick={() => camera.zoomBy(1.25)}>
-          <Icon name="plus" />
-        </button>
-        <button type="button" aria-label="Zoom out" onClick={() => camera.zoomBy(0.8)}>
-          <Icon name="idle" />
-        </button>
-        <button type="button" aria-label="Fit" onClick={camera.fit}>
-          <Icon name="fit" />
-        </button>
+        <Button icon="plus" aria-label="Zoom in" onClick={() => camera.zoomBy(1.25)} />
+        <Button icon="idle" aria-label="Zoom out" onClick={() => camera.zoomBy(0.8)} />
+        <Button icon="fit" aria-label="Fit" onClick={camera.fit} />
       </div>
     </div>
   );

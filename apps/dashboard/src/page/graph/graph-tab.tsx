@@ -6,7 +6,7 @@ import { whole, words } from "../model/format.js";
 import { type Layout, layOut } from "../model/layout.js";
 import type { Run } from "../model/run.js";
 import { NODE_STATUSES, toneOf } from "../model/status.js";
-import { Pending } from "../parts/basics.js";
+import { Button, Pending, Search } from "../parts/basics.js";
 import { Canvas } from "./canvas.js";
 import { Mosaic } from "./mosaic.js";
 import { NodePanel } from "./node-panel.js";
@@ -28,24 +28,16 @@ function Board({ run, layout, chosen }: { run: Run; layout: Layout; chosen: stri
     <div class="card board">
       <div class="toolbar">
         {byStatus.map(([status, members]) => (
-          <button
+          <Button
+            text={`${whole(members.length)} ${words(status)}`}
             key={status}
-            type="button"
             class={`quiet legend ${toneOf(status)}`}
             title="Go to the next"
             onClick={() => next(members)}
-          >
-            {whole(members.length)} {words(status)}
-          </button>
+          />
         ))}
         {search && <span class="muted">{whole(found.length)} found</span>}
-        <input
-          type="search"
-          aria-label="Find a node"
-          placeholder="Find a node"
-          onInput={(event) => setSearch(event.currentTarget.value.trim().toLowerCase())}
-          onKeyDown={(event) => event.key === "Enter" && found.length > 0 && next(found)}
-        />
+        <Search label="Find a node" search={setSearch} onEnter={() => found.length > 0 && next(found)} />
       </div>
       {ids.length >= MOSAIC_FROM && <Mosaic ids={ids} nodes={run.nodes} choose={choose} />}
       <Canvas run={run} layout={layout} chosen={chosen} choose={choose} />
@@ -59,7 +51,7 @@ export function GraphTab({ run, route: { node } }: { run: Run; route: Route }): 
   if (!layout) return <Pending error={error} />;
   const top = node?.split("/")[0];
   return (
-    <div class="fill graph">
+    <div class="fill split graph">
       <Board run={run} layout={layout} chosen={top} />
       {node && <NodePanel key={node} run={run} id={node} entry={layout.nodes.get(top ?? "")} />}
     </div>

@@ -3,10 +3,9 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useCall } from "../live/call.js";
 import { go, hrefOf } from "../live/route.js";
-import { asText, compact, dollars, dotted, duration, words } from "../model/format.js";
+import { asText, dotted, duration, spent, words } from "../model/format.js";
 import { isChore, nodeOfStep, offers, type Run } from "../model/run.js";
-import { Badge, Fold, Mark, Pending, Section, Some, Text } from "../parts/basics.js";
-import { Icon } from "../parts/icon.js";
+import { Badge, Button, Fold, Mark, Pending, Section, Some, Text } from "../parts/basics.js";
 import { Artifact } from "../views/files-tab.js";
 import { RerunDialog } from "../views/rerun-dialog.js";
 import { StepLog } from "../views/transcript-tab.js";
@@ -100,6 +99,7 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
     () => [...run.steps.values()].findLast(({ step }) => nodeOfStep(step) === id && !isChore(step))?.step,
     [run.steps],
   );
+  const took = state?.timeMs !== undefined && duration(state.timeMs);
   const isTop = entry?.id === id;
   const log = step !== undefined && <StepLog key={step} run={run} step={step} />;
   return (
@@ -109,23 +109,11 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
           <h2>{id}</h2>
           {state && <Badge status={state.status} />}
         </div>
-        <button type="button" class="quiet" aria-label="Close the node" onClick={() => go({ run: view.id })}>
-          <Icon name="bad" />
-        </button>
-        <p class="muted">
-          {dotted(
-            isTop && entry.kind,
-            detail?.role,
-            state?.timeMs !== undefined && duration(state.timeMs),
-            detail?.tokens && `${compact(detail.tokens)} tokens`,
-            detail?.cost && dollars(detail.cost),
-          )}
-        </p>
+        <Button icon="bad" class="quiet" aria-label="Close the node" onClick={() => go({ run: view.id })} />
+        <p class="muted">{dotted(isTop && entry.kind, detail?.role, took, spent(detail?.tokens, detail?.cost))}</p>
       </header>
       {entry && offers(view, "rerun") && (
-        <button type="button" onClick={() => setAsking(true)}>
-          <Icon name="again" /> Rerun from {entry.id}
-        </button>
+        <Button icon="again" text={`Rerun from ${entry.id}`} onClick={() => setAsking(true)} />
       )}
       {detail ? <Outcome run={run} id={id} detail={detail} /> : <Pending error={error} />}
       {log &&

@@ -1,4 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
+import { useLatest } from "./viewport.js";
 
 /** What is on screen. It stands in the address after `#`, so that reloading and going back work. */
 export type Route = { readonly [Key in "run" | "tab" | "node" | "turn" | "step" | "file"]?: string | undefined };
@@ -12,17 +13,9 @@ export function go(route: Route): void {
   location.hash = hrefOf(route);
 }
 
-const current = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-
 export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
-  useEffect(() => {
-    const update = (): void => setRoute(current());
-    update();
-    addEventListener("hashchange", update);
-    return () => removeEventListener("hashchange", update);
-  }, []);
-  return route;
+  const hash = useLatest("hashchange", () => location.hash);
+  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
 }
 
 export function useTitle(title: string): void {

@@ -1,24 +1,19 @@
 import type { ErrorData } from "@dogged/errors";
 import { useEffect, useState } from "preact/hooks";
 import type { StreamName } from "../../server/streams.js";
+import { useLatest } from "./viewport.js";
 
 /** `refused`: the token is no longer good. */
 export type Link = "live" | "lost" | "refused";
 
-const linkListeners = new Set<(link: Link) => void>();
+let link: Link = "live";
 
-function report(link: Link): void {
-  for (const listener of linkListeners) listener(link);
+function report(now: Link): void {
+  link = now;
+  dispatchEvent(new Event("link"));
 }
 
-export function useLink(): Link {
-  const [link, setLink] = useState<Link>("live");
-  useEffect(() => {
-    linkListeners.add(setLink);
-    return () => void linkListeners.delete(setLink);
-  }, []);
-  return link;
-}
+export const useLink = (): Link => useLatest("link", () => link);
 
 export interface Reader<Item> {
   /** `fresh`: they are the first of a connection. */

@@ -20,18 +20,15 @@ export function useTranscript({ view }: Run, step?: string): Transcript {
   const [transcript, setTranscript] = useState<Transcript>({ entries: [], ended: false });
   const [reading, setReading] = useState(0);
   const readAt = useRef("");
+  const query = { id: view.id, ...(step && { step }) };
   const version = `${isActive(view.status)} ${view.updatedAt}`;
   useEffect(() => {
     readAt.current = version;
-    return subscribe<LogEntry>(
-      "logs",
-      { id: view.id, ...(step && { step }) },
-      {
-        items: (items, fresh) =>
-          setTranscript(({ entries }) => ({ entries: joinEntries(fresh ? [] : entries, items), ended: false })),
-        ended: (error) => setTranscript(({ entries }) => ({ entries, ended: true, error })),
-      },
-    );
+    return subscribe<LogEntry>("logs", query, {
+      items: (items, fresh) =>
+        setTranscript(({ entries }) => ({ entries: joinEntries(fresh ? [] : entries, items), ended: false })),
+      ended: (error) => setTranscript(({ entries }) => ({ entries, ended: true, error })),
+    });
   }, [reading]);
   useEffect(() => {
     if (!transcript.ended || readAt.current === version) return;

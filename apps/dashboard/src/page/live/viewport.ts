@@ -22,6 +22,18 @@ export function useViewport(ref: RefObject<HTMLElement | null>): Box {
   return box;
 }
 
+/** What `read` gives, with a new render if that differs after an event of the window. */
+export function useLatest<Value>(event: string, read: () => Value): Value {
+  const [value, setValue] = useState(read);
+  useEffect(() => {
+    const update = (): void => setValue(read);
+    update();
+    addEventListener(event, update);
+    return () => removeEventListener(event, update);
+  }, []);
+  return value;
+}
+
 /** The time, with a new render every `everyMs`. */
 export function useNow(everyMs: number | undefined): number {
   const [, setTick] = useState(0);

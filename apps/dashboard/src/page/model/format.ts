@@ -13,6 +13,8 @@ export const words = (code: string): string => code.replaceAll("-", " ");
 export const capitalized = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`;
 export const dotted = (...parts: unknown[]): string => parts.filter(Boolean).join(" · ");
+export const spent = (tokens: number | undefined, cost: number | undefined): string =>
+  dotted(tokens && `${compact(tokens)} tokens`, cost && dollars(cost));
 export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
 export function duration(ms: number): string {

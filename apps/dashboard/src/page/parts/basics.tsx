@@ -1,9 +1,29 @@
 import type { ErrorData } from "@dogged/errors";
-import type { ComponentChildren, VNode } from "preact";
+import type { ButtonHTMLAttributes, ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { percent, whole, words } from "../model/format.js";
 import { NODE_STATUSES, toneOf } from "../model/status.js";
-import { Icon } from "./icon.js";
+import { Icon, type IconName } from "./icon.js";
+
+type ButtonProps = ButtonHTMLAttributes<HTMLButtonElement> & { readonly icon?: IconName; readonly text?: string };
+
+/** Unlike a bare `button`, it submits no form unless its `type` says so. */
+export function Button({ icon, text, ...attributes }: ButtonProps): VNode {
+  return (
+    <button type="button" {...attributes}>
+      {icon && <Icon name={icon} />} {text}
+    </button>
+  );
+}
+
+type SearchProps = { label: string; placeholder?: string; search(text: string): void; onEnter?(): void };
+
+/** `search` gets what was typed, trimmed and in lower case. */
+export function Search({ label, placeholder = label, search, onEnter }: SearchProps): VNode {
+  const onInput = (event: Event): void => search((event.target as HTMLInputElement).value.trim().toLowerCase());
+  const onKeyDown = ({ key }: KeyboardEvent): unknown => key === "Enter" && onEnter?.();
+  return <input type="search" aria-label={label} placeholder={placeholder} onInput={onInput} onKeyDown={onKeyDown} />;
+}
 
 export function Badge({ status }: { status: string }): VNode {
   const tone = toneOf(status);
@@ -70,9 +90,7 @@ export function Text({ text, code, tail }: { text: string; code?: boolean; tail?
   const isCut = !inFull && text.length > LONGEST_TEXT;
   const shown = !isCut ? text : tail ? text.slice(-LONGEST_TEXT) : text.slice(0, LONGEST_TEXT);
   const more = isCut && (
-    <button type="button" class="more" onClick={() => setInFull(true)}>
-      Show all {whole(text.length)} characters
-    </button>
+    <Button class="more" text={`Show all ${whole(text.length)} characters`} onClick={() => setInFull(true)} />
   );
   return (
     <>
@@ -92,14 +110,12 @@ interface SomeProps<Item> {
 /** The first items of a list of any length, and a button for more. */
 export function Some<Item>({ items, first, children }: SomeProps<Item>): VNode {
   const [most, setMost] = useState(first);
+  const left = items.length - most;
+  const showMore = (): void => setMost(most + 2 * first);
   return (
     <>
       {items.slice(0, most).map(children)}
-      {items.length > most && (
-        <button type="button" class="more" onClick={() => setMost(most + 2 * first)}>
-          Show more ({whole(items.length - most)} left)
-        </button>
-      )}
+      {left > 0 && <Button class="more" text={`Show more (${whole(left)} left)`} onClick={showMore} />}
     </>
   );
 }

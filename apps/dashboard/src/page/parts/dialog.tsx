@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../live/call.js";
-import { Problem } from "./basics.js";
+import { Button, Problem } from "./basics.js";
 
 interface DialogProps {
   readonly title: string;
@@ -23,8 +23,9 @@ export function Dialog({ title, confirm, action, danger, disabled, children, ...
     return () => dialog?.close();
   }, []);
   return (
-    <dialog ref={ref} aria-label={title} onClose={on.onClose}>
+    <dialog class="card" ref={ref} aria-label={title} onClose={on.onClose}>
       <form
+        class="stack"
         onSubmit={(event) => {
           event.preventDefault();
           on.onSubmit(Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>);
@@ -34,9 +35,7 @@ export function Dialog({ title, confirm, action, danger, disabled, children, ...
         <div class="stack">{children}</div>
         <Problem error={action.error} />
         <footer class="buttons">
-          <button type="button" onClick={on.onClose}>
-            Close
-          </button>
+          <Button text="Close" onClick={on.onClose} />
           <button type="submit" class={danger ? "danger" : "primary"} disabled={disabled || action.busy}>
             {confirm}
           </button>

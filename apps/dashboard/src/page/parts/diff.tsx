@@ -24,7 +24,7 @@ function FileDiff({ file }: { file: parseDiff.File }): VNode {
   const { from, to, chunks } = file;
   const name = file.deleted ? from : file.new || from === to ? to : `${from} → ${to}`;
   return (
-    <details class="diff" open>
+    <details class="card diff" open>
       <summary>
         <code>{nameInPatch(name ?? "")}</code>
         <span class="muted">{file.new ? "new" : file.deleted && "deleted"}</span>

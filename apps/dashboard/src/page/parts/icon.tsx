@@ -17,7 +17,9 @@ const PATHS = {
   contrast: "M8 2a6 6 0 1 0 0 12a6 6 0 0 0 0-12v12m2-11.5v11m2-9.5v8",
 };
 
-export function Icon({ name }: { name: keyof typeof PATHS }): VNode {
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): VNode {
   return (
     <svg class={`icon icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
       <path d={PATHS[name]} />

@@ -2,12 +2,12 @@ import type { LogEntry } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clockTime, whole } from "../model/format.js";
-import { Fold, Text } from "./basics.js";
+import { Button, Fold, Text } from "./basics.js";
 
 const PAGE = 300;
 
-/** `named`: it follows the words of another step. */
-function Entry({ entry: { type, text, at, step }, named }: { entry: LogEntry; named: boolean }): VNode {
+/** It names its step if the entry `before` is of another. */
+function Entry({ entry: { type, text, at, step }, before }: { entry: LogEntry; before: LogEntry | undefined }): VNode {
   if (type === "host") {
     return (
       <div class="entry host">
@@ -19,7 +19,7 @@ function Entry({ entry: { type, text, at, step }, named }: { entry: LogEntry; na
   // An agent's words are set off, so that they cannot pass for the host's.
   return (
     <div class={`entry said ${type}`}>
-      {named && type !== "prompt" && <small>{step}</small>}
+      {before && before.step !== step && type !== "prompt" && <small>{step}</small>}
       {type === "prompt" ? (
         <Fold title={`Prompt of ${step}`}>
           <Text text={text} code />
@@ -40,6 +40,7 @@ export function Log({ entries }: { entries: readonly LogEntry[] }): VNode {
   useLayoutEffect(() => {
     if (held === undefined) ref.current?.scrollTo({ top: ref.current.scrollHeight });
   }, [entries, held]);
+  const showEarlier = (): void => setHeld(Math.max(0, start - PAGE));
   const onScroll = (): void => {
     const { scrollHeight = 0, scrollTop = 0, clientHeight = 0 } = ref.current ?? {};
     setHeld(scrollHeight - scrollTop - clientHeight < 24 ? undefined : start);
@@ -47,23 +48,11 @@ export function Log({ entries }: { entries: readonly LogEntry[] }): VNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
     <div class="log" role="log" aria-label="Transcript" tabIndex={0} ref={ref} onScroll={onScroll}>
-      {start > 0 && (
-        <button type="button" class="more" onClick={() => setHeld(Math.max(0, start - PAGE))}>
-          Show earlier ({whole(start)} left)
-        </button>
-      )}
+      {start > 0 && <Button text={`Show earlier (${whole(start)} left)`} class="more" onClick={showEarlier} />}
       {entries.slice(start).map((entry, index) => (
-        <Entry
-          key={start + index}
-          entry={entry}
-          named={start + index > 0 && entries[start + index - 1]?.step !== entry.step}
-        />
+        <Entry key={start + index} entry={entry} before={entries[start + index - 1]} />
       ))}
-      {held !== undefined && (
-        <button type="button" class="follow" onClick={() => setHeld(undefined)}>
-          Go to the end
-        </button>
-      )}
+      {held !== undefined && <Button text="Go to the end" class="follow" onClick={() => setHeld(undefined)} />}
     </div>
   );
 }

@@ -3,9 +3,8 @@ import { useState } from "preact/hooks";
 import { call, useAction } from "../live/call.js";
 import { duration } from "../model/format.js";
 import { offers, type View } from "../model/run.js";
-import { Problem, Text } from "../parts/basics.js";
+import { Button, Problem, Text } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
-import { Icon } from "../parts/icon.js";
 import { FormButtons } from "./forms.js";
 import { RerunDialog } from "./rerun-dialog.js";
 
@@ -93,26 +92,18 @@ export function Actions({ view }: { view: View }): VNode {
     <>
       <div class="buttons">
         {(can.pause || can.resume) && (
-          <button type="button" class={can.resume ? "primary" : ""} aria-disabled={action.busy} onClick={toggle}>
-            <Icon name={action.busy ? "busy" : can.pause ? "pause" : "play"} /> {can.pause ? "Pause" : "Resume"}
-          </button>
+          <Button
+            icon={action.busy ? "busy" : can.pause ? "pause" : "play"}
+            text={can.pause ? "Pause" : "Resume"}
+            class={can.resume ? "primary" : ""}
+            aria-disabled={action.busy}
+            onClick={toggle}
+          />
         )}
-        {can.send && (
-          <button type="button" onClick={() => setOpen("send")}>
-            <Icon name="message" /> Message
-          </button>
-        )}
-        {can.rerun && (
-          <button type="button" onClick={() => setOpen("rerun")}>
-            <Icon name="again" /> Rerun
-          </button>
-        )}
+        {can.send && <Button icon="message" text="Message" onClick={() => setOpen("send")} />}
+        {can.rerun && <Button icon="again" text="Rerun" onClick={() => setOpen("rerun")} />}
         {others.length > 0 && <FormButtons id={id} names={others} />}
-        {can.cancel && (
-          <button type="button" onClick={() => setOpen("cancel")}>
-            <Icon name="stop" /> Cancel
-          </button>
-        )}
+        {can.cancel && <Button icon="stop" text="Cancel" onClick={() => setOpen("cancel")} />}
       </div>
       <Problem error={action.error} />
       {Open && <Open view={view} onClose={() => setOpen(undefined)} />}

@@ -6,7 +6,7 @@ import { hrefOf } from "../live/route.js";
 import { counted, dateTime, dotted } from "../model/format.js";
 import type { View } from "../model/run.js";
 import { isFinal, toneOf } from "../model/status.js";
-import { Problem, Some, Text } from "../parts/basics.js";
+import { Button, Problem, Some, Text } from "../parts/basics.js";
 
 function Approval({ id, request }: { id: string; request: PendingApproval }): VNode {
   const { node, message, tree, expiresAt } = request;
@@ -26,12 +26,8 @@ function Approval({ id, request }: { id: string; request: PendingApproval }): VN
           placeholder="Comment (optional)"
           onInput={(event) => setComment(event.currentTarget.value)}
         />
-        <button type="button" disabled={action.busy} onClick={() => decide("reject")}>
-          Reject
-        </button>
-        <button type="button" class="primary" disabled={action.busy} onClick={() => decide("approve")}>
-          Approve
-        </button>
+        <Button text="Reject" disabled={action.busy} onClick={() => decide("reject")} />
+        <Button text="Approve" class="primary" disabled={action.busy} onClick={() => decide("approve")} />
       </div>
       <Problem error={action.error} />
     </section>
@@ -53,9 +49,7 @@ function Asked({ id, question: { node, body } }: { id: string; question: Questio
       </div>
       <div class="buttons">
         <input aria-label="Answer" required onInput={(event) => setAnswer(event.currentTarget.value)} />
-        <button type="submit" class="primary" disabled={action.busy}>
-          Answer
-        </button>
+        <Button text="Answer" type="submit" class="primary" disabled={action.busy} />
       </div>
       <Problem error={action.error} />
     </form>

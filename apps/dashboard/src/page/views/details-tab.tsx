@@ -36,7 +36,7 @@ export function DetailsTab({ run: { view } }: { run: Run }): VNode {
       <dl class="card facts">
         {facts.map(([name, value]) => (
           <div key={name}>
-            <dt>{name}</dt>
+            <dt class="muted">{name}</dt>
             <dd>
               <Text text={String(value)} />
             </dd>

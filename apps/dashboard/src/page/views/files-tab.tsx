@@ -18,6 +18,7 @@ export function FilesTab({ run: { view }, route }: { run: Run; route: Route }): 
   const { value, error } = useCall("artifacts", { id }, updatedAt);
   if (!value) return <Pending error={error} />;
   const { files, truncated } = value;
+  const tab = { run: id, tab: "files" };
   const path = route.file ?? files[0]?.path;
   if (path === undefined) return <Empty>Its artifacts folder is empty.</Empty>;
   return (
@@ -25,11 +26,7 @@ export function FilesTab({ run: { view }, route }: { run: Run; route: Route }): 
       <nav class="card picker files" aria-label="Artifacts">
         <Some items={files} first={100}>
           {(file) => (
-            <a
-              key={file.path}
-              href={hrefOf({ run: id, tab: "files", file: file.path })}
-              aria-current={file.path === path}
-            >
+            <a key={file.path} href={hrefOf({ ...tab, file: file.path })} aria-current={file.path === path}>
               <code>{file.path}</code>
               <small>{fileSize(file.bytes)}</small>
             </a>

@@ -6,7 +6,7 @@ import type { Form, FormResult } from "../../server/calls.js";
 import { type Answer, post, useAction } from "../live/call.js";
 import { hrefOf } from "../live/route.js";
 import { capitalized } from "../model/format.js";
-import { Fold, Problem, Text } from "../parts/basics.js";
+import { Button, Fold, Problem, Text } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
 
 const titleOf = (name: string): string => capitalized(name.replace(/-|(?=[A-Z])/g, " ").toLowerCase());
@@ -27,11 +27,7 @@ function Field({ field }: { field: FieldSpec }): VNode {
           ))}
         </select>
       ) : many ? (
-        <textarea
-          {...given}
-          rows={3}
-          placeholder={many === "pairs" ? "One KEY=VALUE on each line" : "One on each line"}
-        />
+        <textarea {...given} rows={3} placeholder={`One ${many === "pairs" ? "KEY=VALUE " : ""}on each line`} />
       ) : (
         <input {...given} />
       )}
@@ -84,9 +80,7 @@ export function FormButtons({ id, names }: { id?: string; names?: readonly strin
   return (
     <>
       {offered.map((form) => (
-        <button key={form.name} type="button" title={form.description} onClick={() => setOpen(form)}>
-          {titleOf(form.name)}
-        </button>
+        <Button text={titleOf(form.name)} key={form.name} title={form.description} onClick={() => setOpen(form)} />
       ))}
       <Problem error={error} />
       {open && <FormDialog form={open} id={id} onClose={() => setOpen(undefined)} />}

@@ -6,7 +6,7 @@ import { call, useAction, useCall } from "../live/call.js";
 import { go } from "../live/route.js";
 import { counted, dollars, dotted, whole, words } from "../model/format.js";
 import type { View } from "../model/run.js";
-import { Pending, Section, Some } from "../parts/basics.js";
+import { Button, Pending, Section, Some } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
 
 type Options = Omit<CallInput<"planRerun">, "parent">;
@@ -58,9 +58,7 @@ function WayOut({ plan, choose }: { plan: RerunPlan; choose(options: Options): v
         </p>
       ))}
       <pre class="hint">{plan.commands[0]}</pre>
-      <button type="button" onClick={() => choose(options)}>
-        Preview that instead
-      </button>
+      <Button text="Preview that instead" onClick={() => choose(options)} />
     </div>
   );
 }
@@ -109,18 +107,17 @@ export function RerunDialog({ view, node, onClose }: { view: View; node?: string
       (requestId) => call("rerun", { ...input, requestId, expect: plan?.fingerprint }),
       ({ id }) => go({ run: id }),
     );
+  const takeWayOut = (options: Options): void => {
+    setScope(options);
+    if (plan?.reasons.includes("snapshot-missing")) setRollback(false);
+  };
+  const title = `Rerun ${view.id}`;
   const isReady = !stale && plan?.ok && plan.reset.length > 0;
   return (
-    <Dialog
-      title={`Rerun ${view.id}`}
-      confirm="Start rerun"
-      disabled={!isReady}
-      {...{ action, onClose }}
-      onSubmit={start}
-    >
-      <div class="choices" role="radiogroup" aria-label="What to reset">
+    <Dialog title={title} confirm="Start rerun" disabled={!isReady} action={action} onSubmit={start} onClose={onClose}>
+      <div class="buttons choices" role="radiogroup" aria-label="What to reset">
         {scopes.map(([label, options]) => (
-          <label key={label}>
+          <label key={label} class="choice">
             <input
               type="radio"
               name="scope"
@@ -136,15 +133,7 @@ export function RerunDialog({ view, node, onClose }: { view: View; node?: string
         First undo what the reset nodes changed
       </label>
       <div class="stack" aria-busy={stale}>
-        {plan && !plan.ok && (
-          <WayOut
-            plan={plan}
-            choose={(options) => {
-              setScope(options);
-              if (plan.reasons.includes("snapshot-missing")) setRollback(false);
-            }}
-          />
-        )}
+        {plan && !plan.ok && <WayOut plan={plan} choose={takeWayOut} />}
         {plan ? <Plan plan={plan} /> : <Pending error={error} />}
       </div>
     </Dialog>

@@ -3,7 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { GraphTab } from "../graph/graph-tab.js";
 import { hrefOf, type Route, useTitle } from "../live/route.js";
 import { useFolded } from "../live/stream.js";
-import { capitalized, compact, counted, dateTime, dollars, dotted, duration, words } from "../model/format.js";
+import { capitalized, counted, dateTime, dotted, duration, spent, words } from "../model/format.js";
 import { foldRun, NO_RUN, type Run } from "../model/run.js";
 import { isActive } from "../model/status.js";
 import { Badge, Pending, Problem } from "../parts/basics.js";
@@ -75,8 +75,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
               dateTime(view.createdAt),
               !isActive(view.status) && duration(timeMs),
               calls > 0 && counted(calls, "agent call"),
-              tokens > 0 && `${compact(tokens)} tokens`,
-              usage.cost && dollars(usage.cost),
+              spent(tokens, usage.cost),
             )}
             {rerunOf && (
               <>

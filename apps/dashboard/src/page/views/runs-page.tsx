@@ -7,25 +7,18 @@ import { useFolded } from "../live/stream.js";
 import { useNow } from "../live/viewport.js";
 import { whole } from "../model/format.js";
 import { foldRuns, groupRuns, NO_RUNS } from "../model/runs.js";
-import { Empty, Pending, Problem, Some } from "../parts/basics.js";
+import type { Tone } from "../model/status.js";
+import { Empty, Pending, Problem, Search, Some } from "../parts/basics.js";
 import { RunRow } from "../parts/run-row.js";
 import { FormButtons } from "./forms.js";
 
-function Group({
-  title,
-  runs,
-  urgent,
-}: {
-  title: string;
-  runs: readonly RunSummary[];
-  urgent?: boolean;
-}): VNode | null {
+function Group({ title, runs, tone }: { title: string; runs: readonly RunSummary[]; tone: Tone }): VNode | null {
   const now = useNow(20_000);
   if (runs.length === 0) return null;
   return (
     <section class="section" aria-label={title}>
       <h2 class="group">
-        {title} <span class={`badge ${urgent ? "warn" : "idle"}`}>{whole(runs.length)}</span>
+        {title} <span class={`badge ${tone}`}>{whole(runs.length)}</span>
       </h2>
       <div class="card rows">
         <Some items={runs} first={50}>
@@ -56,17 +49,12 @@ export function RunsPage(): VNode {
           </p>
         </div>
         <FormButtons />
-        <input
-          type="search"
-          aria-label="Filter runs"
-          placeholder="Filter by title, id, kind or status"
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
+        <Search label="Filter runs" placeholder="Filter by title, id, kind or status" search={setSearch} />
       </header>
       <Problem error={error} />
-      <Group title="Needs you" runs={groups.needy} urgent />
-      <Group title="At work" runs={groups.active} />
-      <Group title="Ended" runs={groups.ended} />
+      <Group title="Needs you" runs={groups.needy} tone="warn" />
+      <Group title="At work" runs={groups.active} tone="idle" />
+      <Group title="Ended" runs={groups.ended} tone="idle" />
       <Some items={groups.unreadable} first={5}>
         {({ id, error }) => <Problem key={id} error={{ ...error, message: `${id} is unreadable. ${error.message}` }} />}
       </Some>

@@ -5,7 +5,7 @@ import { useNow, useViewport } from "../live/viewport.js";
 import { clockTime, counted, dotted, duration, percent } from "../model/format.js";
 import { isChore, type Run, stepName } from "../model/run.js";
 import { isActive, toneOf } from "../model/status.js";
-import { Empty, Mark } from "../parts/basics.js";
+import { Empty, Mark, Search } from "../parts/basics.js";
 
 const ROW = 32;
 /** Rows beyond those in sight, so that Tab always has a next one to go to. */
@@ -40,12 +40,7 @@ export function TimelineTab({ run }: { run: Run }): VNode {
         <label class="choice">
           <input type="checkbox" checked={chores} onChange={() => setChores(!chores)} /> Housekeeping
         </label>
-        <input
-          type="search"
-          aria-label="Filter steps"
-          placeholder="Filter steps"
-          onInput={(event) => setSearch(event.currentTarget.value.trim().toLowerCase())}
-        />
+        <Search label="Filter steps" search={setSearch} />
       </div>
       <div class="step axis" aria-hidden="true">
         <span />

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { useCall } from "../live/call.js";
 import { hrefOf, type Route } from "../live/route.js";
 import { useTranscript } from "../live/transcript.js";
-import { compact, dollars, dotted, duration, words } from "../model/format.js";
+import { dotted, duration, spent, words } from "../model/format.js";
 import type { Run } from "../model/run.js";
 import { isActive } from "../model/status.js";
 import { Badge, Empty, Fold, Mark, Pending, Problem, Section, Text } from "../parts/basics.js";
@@ -18,15 +18,11 @@ function statusOf({ outcome }: Turn, { view }: Run): string {
   return isActive(view.status) ? "running" : "interrupted";
 }
 
-function spentOn({ timeMs, tokens, cost }: Turn): string {
-  return dotted(timeMs > 0 && duration(timeMs), tokens > 0 && `${compact(tokens)} tokens`, cost && dollars(cost));
-}
-
 function Check({ check }: { check: NonNullable<Turn["checks"]>[number] }): VNode {
   const { command, passed, outcome, exitCode, durationMs, stdout, stderr } = check;
   const output = [stdout, stderr].filter((text) => text.trim()).join("\n");
   return (
-    <details class="diff" open={!passed}>
+    <details class="card diff" open={!passed}>
       <summary>
         <Mark status={passed ? "passed" : "failed"} />
         <code>{command}</code>
@@ -103,7 +99,7 @@ export function TurnsTab({ run, route }: { run: Run; route: Route }): VNode {
               <h2>{nameOf(turn)}</h2>
               {turn.turn > 0 && <Badge status={statusOf(turn, run)} />}
             </div>
-            <p class="muted">{spentOn(turn)}</p>
+            <p class="muted">{dotted(turn.timeMs > 0 && duration(turn.timeMs), spent(turn.tokens, turn.cost))}</p>
           </header>
           {turn.turn > 0 && <Work run={run} turn={turn} />}
           {turn.checks && (

@@ -15,12 +15,13 @@ interface ChartProps {
 const WIDTH = 1000;
 
 /** The running total. It rises when a step ends, which is when its usage is recorded. */
-function Chart({ title, run: { view, spends }, field, format }: ChartProps): VNode {
+function Chart({ title, run: { view, spends }, field, format }: ChartProps): VNode | null {
   const [pointer, setPointer] = useState<number | undefined>(undefined);
   const start = Date.parse(view.createdAt);
   const span = Math.max(1, Date.parse(view.updatedAt) - start, (spends.at(-1)?.at ?? 0) - start);
   const sumUntil = (time: number): number => spends.reduce((sum, s) => (s.at <= time ? sum + s[field] : sum), 0);
   const total = sumUntil(Infinity);
+  if (total === 0) return null;
   const heights = new Map<number, number>();
   let sum = 0;
   for (const spend of spends) {
@@ -67,22 +68,20 @@ function Chart({ title, run: { view, spends }, field, format }: ChartProps): VNo
   );
 }
 
-function Tile({ name, value, note }: { name: string; value: string; note: unknown }): VNode {
-  return (
-    <div class="card tile">
-      <h3>{name}</h3>
-      <strong>{value}</strong>
-      <span class="muted">{dotted(note)}</span>
-    </div>
-  );
-}
-
 export function UsageTab({ run }: { run: Run }): VNode {
   const { id, tokens, usage, calls, timeMs, limits } = run.view;
   const { maxTokens, maxCost, maxCalls, maxTimeMs } = limits;
   const largest = useMemo(() => run.spends.toSorted((a, b) => b.tokens - a.tokens), [run.spends]);
   const cached = usage.cacheRead + usage.cacheWrite;
   const kinds = `${compact(usage.input)} in, ${compact(usage.output)} out, ${compact(cached)} cached`;
+  const tiles = [
+    ["Tokens", whole(tokens), maxTokens && `of ${whole(maxTokens)}`, tokens && kinds],
+    usage.cost === undefined
+      ? ["Cost", "–", "not reported"]
+      : ["Cost", dollars(usage.cost), maxCost && `of ${dollars(maxCost)}`],
+    ["Agent calls", whole(calls), maxCalls && `of ${whole(maxCalls)}`],
+    ["Time at work", duration(timeMs), maxTimeMs && `of ${duration(maxTimeMs)}`],
+  ];
   const row = ({ step, tokens, cost }: Spend, index: number): VNode => (
     <a key={index} class="step" href={hrefOf({ run: id, tab: "transcript", step })}>
       <span class="step-name">{step}</span>
@@ -94,27 +93,18 @@ export function UsageTab({ run }: { run: Run }): VNode {
   );
   return (
     <>
-      <div class="tiles">
-        <Tile
-          name="Tokens"
-          value={whole(tokens)}
-          note={dotted(maxTokens && `of ${whole(maxTokens)}`, tokens && kinds)}
-        />
-        <Tile
-          name="Cost"
-          value={usage.cost === undefined ? "–" : dollars(usage.cost)}
-          note={usage.cost === undefined ? "not reported" : maxCost && `of ${dollars(maxCost)}`}
-        />
-        <Tile name="Agent calls" value={whole(calls)} note={maxCalls && `of ${whole(maxCalls)}`} />
-        <Tile name="Time at work" value={duration(timeMs)} note={maxTimeMs && `of ${duration(maxTimeMs)}`} />
+      <div class="columns tiles">
+        {tiles.map(([name, value, ...notes]) => (
+          <div key={name} class="card tile">
+            <h3>{name}</h3>
+            <strong>{value}</strong>
+            <span class="muted">{dotted(...notes)}</span>
+          </div>
+        ))}
       </div>
       <div class="columns">
-        {largest.some((spend) => spend.tokens > 0) && (
-          <Chart title="Tokens over time" run={run} field="tokens" format={compact} />
-        )}
-        {largest.some((spend) => spend.cost > 0) && (
-          <Chart title="Cost over time" run={run} field="cost" format={dollars} />
-        )}
+        <Chart title="Tokens over time" run={run} field="tokens" format={compact} />
+        <Chart title="Cost over time" run={run} field="cost" format={dollars} />
       </div>
       {largest.length === 0 ? (
         <Empty>No step has reported tokens or cost.</Empty>

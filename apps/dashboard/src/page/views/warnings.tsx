@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { useCallWarnings } from "../live/warnings.js";
 import { dateTime } from "../model/format.js";
 import type { Run } from "../model/run.js";
-import { Some } from "../parts/basics.js";
+import { Button, Some } from "../parts/basics.js";
 
 const keyOf = ({ at, text }: RunWarning): string => `${at} ${text}`;
 
@@ -25,9 +25,7 @@ export function Warnings({ run }: { run: Run }): VNode | null {
           )}
         </Some>
       </div>
-      <button type="button" onClick={() => setDismissed(new Set(all.map(keyOf)))}>
-        Dismiss
-      </button>
+      <Button text="Dismiss" onClick={() => setDismissed(new Set(all.map(keyOf)))} />
     </section>
   );
 }
