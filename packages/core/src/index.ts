@@ -1,5 +1,13 @@
 export { PROGRAM } from "@dogged/errors";
 export {
+  namedScripts,
+  readShell,
+  type ShellOperator,
+  type SimpleCommand,
+  shellWord,
+  textReader,
+} from "@dogged/shell-commands";
+export {
   clip,
   clipTail,
   createRedactor,
@@ -28,7 +36,6 @@ export { describeFailure } from "./agent/describe-failure.js";
 export type { RetryDecision as Recovery, RetrySituation as RecoverySituation } from "./agent/retry-policy.js";
 export { agentAt, decideRetry, decideRetry as recoveryFor, mayHaveRefused, wasCutShort } from "./agent/retry-policy.js";
 export { assertUsable } from "./agent/usable.js";
-export * from "./commands/index.js";
 export type { Approval } from "./contracts/approval.js";
 export * from "./contracts/driver.js";
 export {

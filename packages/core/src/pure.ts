@@ -1,5 +1,6 @@
 // What a pure state machine needs of the core. It loads no module of Node's.
 export { PROGRAM } from "@dogged/errors";
+export { shellWord } from "@dogged/shell-commands/pure";
 export * from "@dogged/text/pure";
 export * from "./agent/prompt-text.js";
 export {
@@ -11,7 +12,6 @@ export {
   wasCutShort,
   withAgent,
 } from "./agent/retry-policy.js";
-export { shellWord } from "./commands/read-shell.js";
 export { conversationSchema } from "./contracts/driver.js";
 export type { Outcome } from "./contracts/events.js";
 export { agentResultSchema, commandResultSchema } from "./contracts/executor.js";

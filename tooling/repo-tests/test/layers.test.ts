@@ -5,7 +5,7 @@ import { importGraph, importsOf, PACKAGES, ROOT, TOOLING } from "./workspace.js"
 
 const BLOCKS = [
   ...["errors", "system", "path-set", "scheduler", "locks-and-leases", "event-log", "checkpoint-store"],
-  ...["supervisor", "workspace", "dag-rerun-planner", "text"],
+  ...["supervisor", "workspace", "dag-rerun-planner", "text", "shell-commands", "test-results", "verifier"],
 ];
 const LAYERS = [
   BLOCKS,
@@ -18,7 +18,7 @@ const LAYERS = [
 
 /** The folders of core and the files beside them, lowest first. Each imports only from those before it. */
 const CORE_ORDER = [
-  ...["contracts", "store", "run", "agent", "executor", "commands", "closing-script.ts", "guard", "closing-main.ts"],
+  ...["contracts", "store", "run", "agent", "executor", "closing-script.ts", "guard", "closing-main.ts"],
   ...[
     "step",
     "history",

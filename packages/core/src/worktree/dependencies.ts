@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathSet } from "@dogged/path-set";
-import { manifestIn } from "../commands/package-scripts.js";
-import { type ReadText, textReader } from "../commands/text-reader.js";
+import { manifestIn, type ReadText, textReader } from "@dogged/shell-commands";
 
 /** `locked` installs what the lockfile says, and leaves it as it is. `unlocked` writes none, where the tool allows that. */
 type Manager = readonly [lockfiles: readonly string[], locked: string, unlocked?: string];

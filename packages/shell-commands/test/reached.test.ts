@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { namedScripts } from "../../src/index.js";
+import { namedScripts } from "../src/index.js";
 
 const find = (command, files = {}) =>
   namedScripts([command], ".", "/my root", (path) => new Map(Object.entries(files)).get(path), JSON.parse);

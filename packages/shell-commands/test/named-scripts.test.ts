@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { namedScripts } from "../../src/index.js";
+import { namedScripts } from "../src/index.js";
 
 describe("the scripts that a check names", () => {
   const scripts = { pretest: "node pre.js", test: "npm run unit", unit: "node a.js && npm test", other: "node b.js" };

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, it } from "vitest";
-import { readShell, shellWord } from "../../src/index.js";
+import { readShell, shellWord } from "../src/index.js";
 
 const shape = (text) => readShell(text).flatMap(({ words, operator }) => [words, ...(operator ? [operator] : [])]);
 

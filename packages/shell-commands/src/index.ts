@@ -1,0 +1,4 @@
+export { type NamedScripts, namedScripts } from "./named-scripts.js";
+export { manifestIn } from "./package-scripts.js";
+export { readShell, type ShellOperator, type SimpleCommand, shellWord } from "./read-shell.js";
+export { type ReadText, textReader } from "./text-reader.js";

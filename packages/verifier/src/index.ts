@@ -1,0 +1,2 @@
+export type { FileChange, TextFile } from "./change.js";
+export * from "./schema.js";
