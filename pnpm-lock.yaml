@@ -1363,6 +1363,9 @@ importers:
       dogged-cluster-tests:
         specifier: workspace:*
         version: link:../cluster-tests
+      dogged-runner-tests:
+        specifier: workspace:*
+        version: link:../runner-tests
       p-limit:
         specifier: ^7.1.1
         version: 7.3.3
@@ -1577,6 +1580,39 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
+  tooling/runner-tests:
+    devDependencies:
+      '@dogged/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@dogged/test-results':
+        specifier: workspace:*
+        version: link:../../packages/test-results
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      dogged-agent-tests:
+        specifier: workspace:*
+        version: link:../agent-tests
+      p-limit:
+        specifier: ^7.1.1
+        version: 7.3.3
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
 packages:
 

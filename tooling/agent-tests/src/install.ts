@@ -54,7 +54,8 @@ function once(directory: string, contents: string, install: () => void): void {
   writeFileSync(stamp, contents);
 }
 
-function installPackages(directory: string, dependencies: Record<string, string>, ...more: string[]): void {
+/** Installs npm packages in `directory`, unless they are there. No install script is run. */
+export function installPackages(directory: string, dependencies: Record<string, string>, ...more: string[]): void {
   const manifest = JSON.stringify({ private: true, dependencies });
   once(directory, manifest, () => {
     mkdirSync(directory, { recursive: true });
@@ -64,16 +65,16 @@ function installPackages(directory: string, dependencies: Record<string, string>
   });
 }
 
+/** Installs conda-forge's packages in `directory`, unless they are there. */
+export function installPrograms(directory: string, packages: readonly string[], ifMissing: string): void {
+  const args = ["create", "-y", "--quiet", "-p", directory, "--override-channels", "-c", "conda-forge", ...packages];
+  once(directory, packages.join(" "), () => run("micromamba", args, ifMissing));
+}
+
 /** Installs the pinned agents, and a Node for them, below `.cache`. No package's install script is run. */
 export function installAgents(): void {
   if (AGENT_NODE !== process.execPath) {
-    once(NODE_24, "nodejs=24", () =>
-      run(
-        "micromamba",
-        ["create", "-y", "--quiet", "-p", NODE_24, "--override-channels", "-c", "conda-forge", "nodejs=24"],
-        "Install micromamba, or run these tests with Node 24 or later.",
-      ),
-    );
+    installPrograms(NODE_24, ["nodejs=24"], "Install micromamba, or run these tests with Node 24 or later.");
   }
   installPackages(AGENTS, PINNED);
   // The optional part is a second copy of Claude Code.

@@ -1,0 +1,1 @@
+export { installRunners, type Runners } from "./install.js";

@@ -1,0 +1,5 @@
+import { installRunners } from "../src/install.js";
+
+export async function setup() {
+  await installRunners();
+}
