@@ -12,6 +12,8 @@ export const testResultSchema = z.object({
   status: z.enum(["passed", "failed", "skipped", "expected-failure"]),
   /** It stands for a whole file or unit: one that did not load or compile, or that ran and declared no test. */
   whole: z.boolean().optional(),
+  /** It failed only because a subtest did, which is listed too. */
+  inherited: z.boolean().optional(),
   /** For a failed test: the line of `file` at which it failed, and the start of what was said. */
   line: z.number().optional(),
   message: z.string().optional(),

@@ -1,0 +1,62 @@
+import { type Dirent, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import { hasCode } from "@dogged/errors";
+
+const UNREADABLE = ["ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
+
+/** What `read` gives, or nothing if the path cannot be read. */
+export function ifReadable<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, ...UNREADABLE)) return undefined;
+    throw error;
+  }
+}
+
+export function textOf(path: string): string | undefined {
+  return ifReadable(() => readFileSync(path, "utf8"));
+}
+
+export function entriesOf(directory: string): Dirent[] {
+  const entries = ifReadable(() => readdirSync(directory, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** The files below `directory`, relative to it, in the folders that `enters` accepts. */
+export function filesBelow(directory: string, enters: (folder: string) => boolean, from = ""): string[] {
+  return entriesOf(join(directory, from)).flatMap((entry) => {
+    const path = from ? `${from}/${entry.name}` : entry.name;
+    if (!entry.isDirectory()) return [path];
+    return enters(path) ? filesBelow(directory, enters, path) : [];
+  });
+}
+
+/** Takes the place of one checkout out of paths and texts. */
+export interface Project {
+  readonly root: string;
+  readonly cwd: string;
+  /** From the root, for a path that is absolute or relative to `cwd`. */
+  relative(path: string): string;
+  withoutRoot(text: string): string;
+}
+
+export function projectAt(givenRoot: string, givenCwd: string): Project {
+  const real = (path: string): string => ifReadable(() => realpathSync(path)) ?? resolve(path);
+  const [root, cwd] = [real(givenRoot), real(resolve(givenRoot, givenCwd))];
+  // Runners tell real paths or given ones. The longer goes first, since it may hold the other.
+  const roots = [...new Set([root, resolve(givenRoot)])]
+    .filter((path) => path !== sep)
+    .sort((a, b) => b.length - a.length);
+  const prefixes = roots.flatMap((path) => [`file://${encodeURI(path)}/`, `${path}${sep}`]);
+  return {
+    root,
+    cwd,
+    relative(path) {
+      const absolute = resolve(cwd, path);
+      const base = roots.find((candidate) => absolute.startsWith(candidate + sep)) ?? root;
+      return relative(base, absolute).split(sep).join("/");
+    },
+    withoutRoot: (text) => prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ""), text),
+  };
+}
