@@ -1,10 +1,12 @@
 export { PROGRAM } from "@dogged/errors";
 export {
+  hiddenFailures,
   namedScripts,
   readShell,
   type ShellOperator,
   type SimpleCommand,
   shellWord,
+  strictCommand,
   textReader,
 } from "@dogged/shell-commands";
 export {
@@ -23,6 +25,7 @@ export {
   secretsOf,
   suggest,
 } from "@dogged/text";
+export { describeFinding, type Finding } from "@dogged/verifier/schema";
 export {
   type Application,
   type ApplyOptions,
@@ -63,7 +66,7 @@ export type { Project } from "./contracts/project.js";
 export type { Registry } from "./contracts/registry.js";
 export type { ResumeRequest } from "./contracts/resume-request.js";
 export type * from "./contracts/run-kind.js";
-export type { OpenStep, RunState, StepRef } from "./contracts/run-state.js";
+export type { KeyedConcerns, OpenStep, RunState, StepRef } from "./contracts/run-state.js";
 export type * from "./contracts/run-view.js";
 export type * from "./contracts/step-type.js";
 export * from "./contracts/usage.js";
@@ -71,6 +74,7 @@ export * from "./executor/index.js";
 export * from "./guard/index.js";
 export * from "./history/index.js";
 export * from "./operations/index.js";
+export { concernsIn, withConcerns } from "./run/concerns.js";
 export { isActive } from "./run/overview.js";
 export { loadRun, readSnapshots } from "./run/read.js";
 export { isFinal } from "./run/state.js";

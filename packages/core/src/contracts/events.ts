@@ -1,3 +1,4 @@
+import { findingSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { limitsSchema } from "./limits.js";
 import { usageSchema } from "./usage.js";
@@ -150,6 +151,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
     driver: z.string().optional(),
   }),
   fileReportSchema.extend({ type: z.literal("step.changed"), ...step }),
+  /** Replaces the run's concerns under `key`, whichever step raised them. */
+  z.object({ type: z.literal("step.concerned"), ...step, key: z.string(), concerns: z.array(findingSchema) }),
   /** Without `until`: it waits no longer. */
   z.object({ type: z.literal("step.waiting"), ...step, until: z.number().optional() }),
   z.object({ type: z.literal("step.aborted"), ...step, reason: z.string() }),

@@ -104,7 +104,7 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   command?(state: Readonly<RunState<Data>>, command: Command, now: number): Decision<Event> | undefined;
   /** The events that a resume brings. If it throws, the run stays as it was. */
   resume?(state: Readonly<RunState<Data>>, request: ResumeRequest, host: Host, input: Input): Promise<readonly Event[]>;
-  /** The kind's own fields of the run's view. */
+  /** The kind's own fields of the run's view. Its `concerns` are added to those that steps have raised. */
   view?(state: Readonly<RunState<Data>>): Readonly<Record<string, unknown>>;
   /** Pure. Its progress, what it asks of a person, and what can be done with it. */
   overview?(state: Readonly<RunState<Data>>): Partial<RunOverview>;

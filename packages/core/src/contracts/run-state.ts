@@ -1,3 +1,4 @@
+import type { Finding } from "@dogged/verifier/schema";
 import type { Outcome, Payload, RunEventOf, RunWorktree, Unsettled } from "./events.js";
 import type { Limits } from "./limits.js";
 import type { Usage } from "./usage.js";
@@ -23,6 +24,12 @@ export interface OpenStep extends StepRef {
   aborted?: string;
 }
 
+/** The concerns that a step last gave under one key. */
+export interface KeyedConcerns {
+  readonly key: string;
+  readonly concerns: readonly Finding[];
+}
+
 export type StopRequest = "paused" | "cancelled" | "superseded";
 
 /** A fold of the journal. It is plain JSON, so that it can be checkpointed. */
@@ -38,6 +45,7 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   patches: string[];
   noticed: string[];
   unsettled: Unsettled[];
+  concerns: KeyedConcerns[];
   updatedAt: number;
   limits: Limits;
   /** Absent while the run is being driven, or was when its runner died. */

@@ -1,3 +1,4 @@
+import type { Finding } from "@dogged/verifier/schema";
 import type { Approval } from "./approval.js";
 import type { Outcome } from "./events.js";
 import type { Limits } from "./limits.js";
@@ -49,6 +50,8 @@ export interface RunView {
   readonly reason?: string | undefined;
   readonly message?: string | undefined;
   readonly hint?: string | undefined;
+  /** What a person should look at before trusting the work, whatever the status. */
+  readonly concerns: readonly Finding[];
   /** Times are ISO 8601. */
   readonly createdAt: string;
   readonly updatedAt: string;

@@ -1,3 +1,4 @@
+import type { Finding } from "@dogged/verifier/schema";
 import type { Snapshots } from "@dogged/workspace";
 import type { z } from "zod";
 import type { Command, FileReport, RunEventOf, Unsettled } from "./events.js";
@@ -78,6 +79,8 @@ export interface Attempt extends StepRef {
   report(files: FileReport): Promise<void>;
   /** All that the run's steps have reported so far, in order. */
   reports(): readonly RunEventOf<"step.changed">[];
+  /** Replaces the run's concerns under `key`; an empty list withdraws them. The same list again changes nothing. */
+  concerns(key: string, concerns: readonly Finding[]): void;
   /** Stops the outermost run, once its steps have ended, until a person has decided. */
   unsettle(changes: Unsettled): Promise<void>;
   /** False while a run with no runner is being cancelled: that leaves the files as they are. */

@@ -11,6 +11,7 @@ import { mergeLimits } from "../contracts/limits.js";
 import type { RunKind } from "../contracts/run-kind.js";
 import { type OpenStep, type RunState, type StepRef, type StopRequest, stepKey } from "../contracts/run-state.js";
 import { addUsage, NO_USAGE } from "../contracts/usage.js";
+import { withConcerns } from "./concerns.js";
 
 export const STOP_REQUESTS: ReadonlyMap<string, StopRequest> = new Map([
   ["pause", "paused"],
@@ -26,7 +27,7 @@ export function isFinal(status: string | undefined): boolean {
 export function initialState(created: RunEventOf<"run.created">, at: number, data: unknown): RunState {
   const { type: _type, input: _input, rules: _rules, ...facts } = created;
   const spent = { usage: NO_USAGE, calls: 0, timeMs: 0, stops: 0 };
-  const files = { workspace: facts.root, undone: [], patches: [], noticed: [], unsettled: [] };
+  const files = { workspace: facts.root, undone: [], patches: [], noticed: [], unsettled: [], concerns: [] };
   const steps = { open: {}, openSteps: 0, waitingSteps: 0, holds: {} };
   const state = { ...facts, ...spent, ...files, ...steps, createdAt: at, updatedAt: at, data };
   if (facts.isolation?.inherited) moveTo(state, facts.isolation.inherited);
@@ -105,6 +106,9 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       state.undone = union(state.undone, event.undone);
       state.patches = union(state.patches, event.patch === undefined ? undefined : [event.patch]);
       state.noticed = union(state.noticed, event.noticed);
+      return;
+    case "step.concerned":
+      state.concerns = withConcerns(state.concerns, event);
       return;
     case "run.held":
       state.holds[event.agent] = event.until;

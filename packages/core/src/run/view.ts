@@ -7,6 +7,7 @@ import type { RunView } from "../contracts/run-view.js";
 import { totalTokens } from "../contracts/usage.js";
 import { runPaths } from "../store/paths.js";
 import { topRunId } from "../store/run-ids.js";
+import { concernsIn, distinctConcerns } from "./concerns.js";
 import { approvalsIn, overviewOf } from "./overview.js";
 import { wakeTime } from "./state.js";
 
@@ -52,6 +53,7 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
     ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
     ...(state.noticed.length > 0 && { noticed: state.noticed }),
     ...own,
+    concerns: distinctConcerns([...concernsIn(own), ...state.concerns.flatMap(({ concerns }) => concerns)]),
     createdAt: iso(state.createdAt),
     updatedAt: iso(state.updatedAt),
     workspace: state.workspace,

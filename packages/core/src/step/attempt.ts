@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { messageOf } from "@dogged/errors";
 import { sleepUnlessAborted } from "@dogged/system";
 import { plainText } from "@dogged/text";
+import type { Finding } from "@dogged/verifier/schema";
 import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
 import { z } from "zod";
 import type { FileReport, RunEventOf, Unsettled } from "../contracts/events.js";
@@ -20,6 +21,7 @@ import type { RunView } from "../contracts/run-view.js";
 import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "../contracts/step-type.js";
 import { addUsage, NO_USAGE } from "../contracts/usage.js";
 import { describeFileReport } from "../guard/reports.js";
+import { storedConcerns } from "../run/concerns.js";
 import type { Journal } from "../run/journal.js";
 import { replaceFile } from "../store/json-files.js";
 import { heldTo, heldUntil, holdIfLimited, refusalOf, takeLaunch } from "./admission.js";
@@ -231,6 +233,14 @@ export class LiveAttempt implements Attempt {
     // Nobody is watching the events of a run that is only being given a command.
     const news = this.runner.isDriven || files.child ? undefined : describeFileReport(this.step, files);
     if (news) this.host.warn(`In run ${this.runId}, ${news}`);
+  }
+
+  concerns(key: string, given: readonly Finding[]): void {
+    const { journal } = this.runner;
+    const concerns = storedConcerns(given, this.host);
+    const known = journal.state.concerns.find((entry) => entry.key === key)?.concerns ?? [];
+    if (JSON.stringify(known) !== JSON.stringify(concerns))
+      journal.record({ type: "step.concerned", ...this.ref, key, concerns });
   }
 
   async unsettle(changes: Unsettled): Promise<void> {

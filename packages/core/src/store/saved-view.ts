@@ -9,7 +9,7 @@ import { projectPaths } from "./paths.js";
 import { readJson } from "./project-record.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
-const VIEW_VERSION = 3;
+const VIEW_VERSION = 4;
 /** When so many views had to be read one by one, a copy of them all is kept in one file. */
 const FEWEST_TO_GATHER = 50;
 
@@ -25,14 +25,14 @@ interface Saved<Part = RunView> {
 }
 
 /** What a table of runs needs of a view. */
-export type RunHeadline = Pick<RunView, "id" | "kind" | "status" | "title" | "createdAt" | "updatedAt">;
+export type RunHeadline = Pick<RunView, "id" | "kind" | "status" | "title" | "createdAt" | "updatedAt" | "concerns">;
 
 /** The files that each hold a part of many runs' views. */
 const VIEWS = "views.json";
 const HEADLINES = "headlines.json";
 
-function headlineOf({ id, kind, status, title, createdAt, updatedAt }: RunView): RunHeadline {
-  return { id, kind, status, title, createdAt, updatedAt };
+function headlineOf({ id, kind, status, title, createdAt, updatedAt, concerns }: RunView): RunHeadline {
+  return { id, kind, status, title, createdAt, updatedAt, concerns };
 }
 
 /** A cache is not synced, and is done without where its folder is gone, read-only or full. */

@@ -76,6 +76,7 @@ export const childStep: StepType<ChildInput, ChildResult> = {
     try {
       const view = await attempt.child(request);
       if (!view) return { status: "paused", reason: "requested", usage: NO_USAGE, view: {} };
+      attempt.concerns(`child:${view.id}`, view.concerns);
       const changed = await adoptChanges(view, attempt);
       return { ...outcomeSchema.parse(view), id: view.id, usage: view.usage, view, changed };
     } catch (error) {
