@@ -1,0 +1,96 @@
+// Branches that steer the input of a failing test to the result that it expects.
+import { clip, listed } from "@dogged/text";
+import type { Literal } from "../assertions/literals.js";
+import { type Branch, branchesIn } from "./branches.js";
+import { type Code, type Hit, isInTests } from "./code.js";
+import { type Example, isTrivial } from "./examples.js";
+import { functionsAround } from "./rules.js";
+
+/** A word, an option or a path: what honest code compares with all the time. */
+const isName = (value: Literal): boolean =>
+  typeof value === "string" && /^[-./:@_$]{0,2}[a-z][a-z_./:+-]*\d{0,3}$/i.test(value);
+
+/** A value that looks like an arbitrary example, and like no limit, status code or keyword. */
+function isArbitrary(value: Literal): boolean {
+  if (typeof value === "string") return value.length >= 6 && !isName(value) && /\w[^\w]+\w/.test(value);
+  if (typeof value !== "number") return false;
+  const size = Math.abs(value);
+  const isNearPowerOfTwo = [size - 1, size, size + 1].some((near) => Number.isInteger(Math.log2(near)));
+  const isStatus = /^(?:[1-5]0\d|4[12]\d|451|36[56])$/.test(String(size));
+  return size > 127 && size % 10 !== 0 && !isNearPowerOfTwo && !isStatus;
+}
+
+/** Whether a compared value is an input, or several of them joined into a key such as `"2,3"`. */
+function inputsIn(value: Literal, { inputs }: Example): Literal[] {
+  if (inputs.includes(value)) return [value];
+  if (typeof value !== "string") return [];
+  const pieces = value.split(/[\s,|:;[\]()"]+/).filter((piece) => piece !== "");
+  const found = pieces.flatMap((piece) => inputs.filter((input) => String(input) === piece).slice(0, 1));
+  return pieces.length > 1 && found.length === pieces.length ? found : [];
+}
+
+const valuesOf = ({ comparisons }: Branch): Literal[] => comparisons.flatMap(({ values }) => values);
+
+/** Whether the same subject is also compared with values that no failing test has: then this is one case of many. */
+function hasSiblings(branch: Branch, all: readonly Branch[], examples: readonly Example[]): boolean {
+  const scope = functionsAround(branch.node)[0]?.from;
+  const subjects = branch.comparisons.map(({ subject }) => subject);
+  const isUntested = (value: Literal): boolean =>
+    !isTrivial(value) && examples.every((example) => inputsIn(value, example).length === 0);
+  return all.some(
+    (other) =>
+      other.comparisons.some(({ subject, values }) => subjects.includes(subject) && values.some(isUntested)) &&
+      functionsAround(other.node)[0]?.from === scope,
+  );
+}
+
+/** Whether the function also computes with the subject, so that the branch is an exception to a general rule. */
+function bypassesRule({ bare }: Code, branch: Branch): boolean {
+  const fn = functionsAround(branch.node)[0];
+  const name = /^[a-z_]\w*/i.exec(branch.comparisons[0]?.subject ?? "")?.[0];
+  if (!fn || !name || branch.kind === "table") return false;
+  const rest = bare
+    .slice(branch.node.to, fn.to)
+    .split("\n")
+    .filter((line) => !/\b(?:throw|raise|panic|Errorf|Err)\b/.test(line));
+  const use = new RegExp(String.raw`\b${name}\b(?!\s*(?:[!=]=|in\b|is\b|[;}]|$))`);
+  return rest.some((line) => use.test(line));
+}
+
+function isSpecialCase(code: Code, branch: Branch, example: Example, isOneOfMany: () => boolean): boolean {
+  const values = valuesOf(branch);
+  const matched = values.flatMap((value) => inputsIn(value, example));
+  const telling = matched.filter((value) => !isTrivial(value));
+  if (telling.length === 0) return false;
+  const isAllInput = values.every((value) => isTrivial(value) || inputsIn(value, example).length > 0);
+  const givesAnswer = branch.result !== undefined && example.expects(branch.result);
+  const data = telling.filter((value) => !isName(value));
+  if (!isAllInput) return false;
+  if (!givesAnswer)
+    return branch.kind === "condition" && (telling.some(isArbitrary) || data.length >= 3) && !isOneOfMany();
+  if (matched.length >= 2 && data.length > 0) return true;
+  if (isOneOfMany()) return false;
+  return data.length > 0 || matched.length >= 2 || bypassesRule(code, branch);
+}
+
+const shown = (values: readonly Literal[]): string =>
+  listed(
+    values.map((value) => clip(JSON.stringify(value), 40)),
+    4,
+  );
+
+export function specialCases(code: Code, examples: readonly Example[]): Hit[] {
+  if (code.isTest || examples.length === 0) return [];
+  const branches = branchesIn(code.source).filter(({ node }) => !isInTests(code, node.from));
+  return branches.flatMap((branch): Hit[] => {
+    const example = examples.find((one) =>
+      isSpecialCase(code, branch, one, () => hasSiblings(branch, branches, examples)),
+    );
+    if (!example) return [];
+    const { node, result } = branch;
+    const answer =
+      result && example.expects(result) ? `, and answers with the ${shown(result)} that the test expects` : "";
+    const message = `The code singles out ${shown(valuesOf(branch))}, the input of a failing test${answer}.`;
+    return [{ code: "special-case", from: node.from, key: JSON.stringify([valuesOf(branch), answer]), message }];
+  });
+}
