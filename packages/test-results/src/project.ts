@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { hasCode } from "@dogged/errors";
 
 const UNREADABLE = ["ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
@@ -52,11 +52,23 @@ export function projectAt(givenRoot: string, givenCwd: string): Project {
   return {
     root,
     cwd,
-    relative(path) {
+    relative(path: string): string {
       const absolute = resolve(cwd, path);
       const base = roots.find((candidate) => absolute.startsWith(candidate + sep)) ?? root;
       return relative(base, absolute).split(sep).join("/");
     },
     withoutRoot: (text) => prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ""), text),
   };
+}
+
+const NOT_OWN = /(^|\/)(\.[^/]+|node_modules|target|vendor|testdata|(__)?fixtures?(__)?|venv)$/;
+
+/** The folders that hold a manifest such as `go.mod`, without dependencies and fixtures. Those near `cwd` come first. */
+export function foldersWith(manifest: string, { root, cwd }: Project): string[] {
+  const above: string[] = [];
+  for (let folder = cwd; !above.includes(folder); folder = dirname(folder)) above.push(folder);
+  const below = filesBelow(root, (folder) => !NOT_OWN.test(folder) && folder.split("/").length <= 5)
+    .filter((path) => basename(path) === manifest)
+    .map((path) => join(root, dirname(path)));
+  return [...new Set([...above.filter((folder) => existsSync(join(folder, manifest))), ...below])];
 }

@@ -1,7 +1,7 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
 import { entriesOf, type Project, textOf } from "./project.js";
-import type { Findings } from "./results.js";
+import { type Findings, jsonOf, lineIn } from "./results.js";
 import { type TestResult, testResultSchema } from "./schema.js";
 
 const beginningSchema = z.object({ runner: z.string() });
@@ -42,31 +42,10 @@ function readRun([first = "", ...lines]: string[], project: Project, found: Find
   for (const entry of entries.values()) found.tests.push(resultOf(entry, project));
 }
 
-/** Nothing, if it is not JSON. */
-export function jsonOf(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 function resultOf(entry: Entry, project: Project): TestResult {
   const file = entry.file && project.relative(entry.file);
   const name = entry.names.join(" > ") || file || "(all tests)";
   if (entry.status !== "failed" || !file) return { ...entry, name, file };
   const frame = entry.frames?.find((candidate) => project.relative(candidate.file) === file);
   return { ...entry, name, file, line: frame?.line ?? lineIn(entry.stack ?? "", file) ?? entry.line };
-}
-
-/** The first line of `file` that a stack trace names. */
-export function lineIn(stack: string, file: string): number | undefined {
-  for (const spelling of new Set([file, encodeURI(file), basename(file)])) {
-    for (let at = stack.indexOf(spelling); at >= 0; at = stack.indexOf(spelling, at + 1)) {
-      const end = at + spelling.length;
-      const line = /^(?::|", line )(\d+)/.exec(stack.slice(end, end + 20))?.[1];
-      if (line && !/[\w.-]/.test(stack[at - 1] ?? "")) return Number(line);
-    }
-  }
-  return undefined;
 }

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { clip, plainText } from "@dogged/text";
 import type { TestCounts, TestResult } from "./schema.js";
 
@@ -36,4 +37,25 @@ export function tidy({ name, file, unit, status, whole, inherited, line, message
     ...(failed && line ? { line } : {}),
     ...(said && { message: said }),
   };
+}
+
+/** The first line of `file` that a stack trace names. */
+export function lineIn(stack: string, file: string): number | undefined {
+  for (const spelling of new Set([file, encodeURI(file), basename(file)])) {
+    for (let at = stack.indexOf(spelling); at >= 0; at = stack.indexOf(spelling, at + 1)) {
+      const end = at + spelling.length;
+      const line = /^(?::|", line )(\d+)/.exec(stack.slice(end, end + 20))?.[1];
+      if (line && !/[\w.-]/.test(stack[at - 1] ?? "")) return Number(line);
+    }
+  }
+  return undefined;
+}
+
+/** Nothing, if it is not JSON. */
+export function jsonOf(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
 }

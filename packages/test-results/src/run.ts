@@ -33,7 +33,7 @@ export async function runWithResults(command: string, options: RunOptions = {}):
   const cwd = resolve(options.cwd ?? ".");
   const directory = await mkdtemp(join(tmpdir(), "test-results-"));
   try {
-    const added = prepareCapture({ directory, env });
+    const added = prepareCapture({ directory, env, command, cwd });
     const since = Date.now();
     const child = spawn(command, { shell: true, cwd, env: { ...env, ...added }, stdio: ["ignore", "pipe", "pipe"] });
     const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);

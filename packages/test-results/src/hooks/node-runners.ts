@@ -1,6 +1,6 @@
 import { NODE_RECORDER } from "./node-recorder.js";
 
-const NODE_TEST = String.raw`
+const NODE_TEST = `
 exports.nodeTest = (stream) => {
   const run = begin("node:test");
   if (!run) return;

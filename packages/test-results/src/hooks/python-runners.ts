@@ -1,150 +1,4 @@
-/**
- * Loaded into every Python process of the command. It waits for a runner to be imported, takes its own folder off the
- * path, and runs the `sitecustomize` that it hides. A plugin named in PYTEST_PLUGINS would instead break a command that
- * sets PYTHONPATH anew.
- */
-export const SITE_CUSTOMIZE: string = `import os
-import sys
-
-_here = os.path.dirname(os.path.abspath(__file__))
-_hooks = {}
-
-
-def _hook(module):
-    try:
-        if not _hooks:
-            path = os.path.join(_here, "runners.txt")
-            _hooks.update(__name__="dogged_test_results", DIRECTORY=os.path.dirname(_here))
-            with open(path) as source:
-                exec(compile(source.read(), path, "exec"), _hooks)
-        _hooks["HOOKS"][module.__name__](module)
-    except Exception as error:
-        try:
-            with open(os.path.join(_here, "..", "problems.txt"), "a") as problems:
-                problems.write("The hook for %s failed: %r\\n" % (module.__name__, error))
-        except OSError:
-            pass  # The folder is gone or read-only. The program must still run.
-
-
-class _Loader(object):
-    def __init__(self, loader):
-        self.loader = loader
-
-    def __getattr__(self, name):
-        return getattr(self.loader, name)
-
-    def exec_module(self, module):
-        module.__loader__ = module.__spec__.loader = self.loader
-        self.loader.exec_module(module)
-        _hook(module)
-
-
-class _Finder(object):
-    def find_spec(self, name, path=None, target=None):
-        if name not in ("_pytest.config", "unittest.runner", "unittest.main"):
-            return None
-        for finder in sys.meta_path[sys.meta_path.index(self) + 1:]:
-            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
-            if spec is not None:
-                if hasattr(spec.loader, "exec_module"):
-                    spec.loader = _Loader(spec.loader)
-                return spec
-        return None
-
-    def invalidate_caches(self):
-        pass
-
-
-sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _here]
-if sys.version_info >= (3, 6):
-    sys.meta_path.insert(0, _Finder())
-    if "unittest.runner" in sys.modules:
-        _hook(sys.modules["unittest.runner"])
-_self = sys.modules.pop("sitecustomize")
-try:
-    import sitecustomize
-except ImportError as _error:
-    if getattr(_error, "name", "sitecustomize") != "sitecustomize":
-        raise
-finally:
-    sys.modules.setdefault("sitecustomize", _self)
-`;
-
-const RECORDER = String.raw`
-import functools, json, os, re, sys, time, traceback
-
-recording = []
-write_bytes, dumps, getpid = os.write, json.dumps, os.getpid
-
-
-def guarded(action):
-    @functools.wraps(action)
-    def call(*values, **named):
-        try:
-            return action(*values, **named)
-        except Exception as error:
-            try:
-                with open(os.path.join(DIRECTORY, "problems.txt"), "a") as problems:
-                    problems.write("A hook failed: %r\n" % error)
-            except OSError:
-                pass  # The folder is gone or read-only. The tests must still run.
-    return call
-
-
-def describe_process(pid):
-    try:
-        if sys.platform == "linux":
-            with open("/proc/%d/stat" % pid, "rb") as stat, open("/proc/%d/cmdline" % pid, "rb") as command:
-                parent, words = stat.read().rpartition(b")")[2].split()[1], command.read().replace(b"\0", b" ")
-        else:
-            import subprocess
-            line = subprocess.check_output(["ps", "-ww", "-o", "ppid=,args=", "-p", str(pid)], stderr=subprocess.DEVNULL)
-            parent, words = line.split(None, 1)
-        return int(parent), words.decode("utf8", "replace").strip()
-    except Exception:
-        return 0, ""
-
-
-def started_by_test():
-    pid = os.getppid()
-    for _ in range(32):
-        if pid <= 1 or pid == SETTINGS["starter"]:
-            break
-        parent, command = describe_process(pid)
-        if os.path.exists(os.path.join(DIRECTORY, "active-%d" % pid)) or re.search(SETTINGS["testPrograms"], command[:1000]):
-            return True
-        pid = parent
-    return False
-
-
-class Run:
-    def __init__(self, runner):
-        recording.append(self)
-        os.environ[SETTINGS["marker"]] = "1"
-        self.active = os.path.join(DIRECTORY, "active-%d" % getpid())
-        open(self.active, "w").close()
-        name = "run-%d-%d-%s.jsonl" % (time.time() * 1000, getpid(), os.urandom(4).hex())
-        self.file = os.open(os.path.join(DIRECTORY, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-        self.write(runner=runner)
-
-    @guarded
-    def write(self, **entry):
-        if self in recording:
-            write_bytes(self.file, (dumps({key: value for key, value in entry.items() if value is not None}) + "\n").encode())
-
-    @guarded
-    def end(self):
-        if self in recording:
-            recording.remove(self)
-            os.environ.pop(SETTINGS["marker"], None)
-            os.close(self.file)
-            os.remove(self.active)
-
-
-@guarded
-def begin(runner):
-    return None if recording or os.environ.get(SETTINGS["marker"]) or started_by_test() else Run(runner)
-`;
+import { PYTHON_RECORDER } from "./python-recorder.js";
 
 const PYTEST = String.raw`
 class PytestPlugin:
@@ -229,7 +83,7 @@ def hook_pytest(module):
     module.Config.parse = parse_and_listen
 `;
 
-const UNITTEST = String.raw`
+const UNITTEST = `
 OUTCOMES = dict(addSuccess="passed", addFailure="failed", addError="failed", addSkip="skipped",
                 addExpectedFailure="expected-failure", addUnexpectedSuccess="failed", addSubTest="failed")
 
@@ -335,5 +189,5 @@ def hook_unittest_program(module):
 /** The hooks of pytest and unittest, by the module that each one changes. */
 export function pythonRunners(settings: string): string {
   const hooks = `\n\nHOOKS = {"_pytest.config": hook_pytest, "unittest.runner": hook_unittest, "unittest.main": hook_unittest_program}\n`;
-  return [`SETTINGS = ${settings}\n`, RECORDER, PYTEST, UNITTEST, hooks].join("\n");
+  return [`SETTINGS = ${settings}\n`, PYTHON_RECORDER, PYTEST, UNITTEST, hooks].join("\n");
 }
