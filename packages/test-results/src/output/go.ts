@@ -32,21 +32,26 @@ export function parseGo({ stdout, stderr }: Output): TestResult[] {
   const byName = new Map<string, Started>();
   // Up to this line a test is running, so a line about any other test or a package is only something that it printed.
   let runningUntil = -1;
+  let current: Started | undefined;
   for (const [index, line] of lines.entries()) {
     const [, event, name = ""] = EVENT.exec(line) ?? RESULT.exec(line) ?? [];
     const [, verdict, unit] = PACKAGE.exec(line) ?? [];
     const isInside = index <= runningUntil;
-    const top = byName.get(name.split("/")[0] ?? "");
-    if (event === "RUN" && (name.includes("/") ? top && !top.status : !isInside)) {
+    const [topName = ""] = name.split("/");
+    const parent = byName.get(topName);
+    const isStart = event === "RUN" && (name === topName ? !isInside : parent && !parent.status);
+    if (isStart) {
       const started: Started = { name, paused: false, said: [] };
       tests.push(started);
       byName.set(name, started);
     }
-    const test = byName.get(name);
-    if (event && test && !(event === "RUN" && test === top && isInside)) {
+    const [test, top] = [byName.get(name), byName.get(topName)];
+    // The results of subtests follow their parent's. A later line about a test that has ended is another test's output.
+    if (event && test && (event === "RUN" ? isStart : !top?.status || top === current)) {
       if (event in STATUSES) test.status = STATUSES[event as keyof typeof STATUSES];
       test.paused = event === "PAUSE";
-      if (test === top) runningUntil = Math.max(runningUntil, ends.get(index) ?? -1);
+      runningUntil = Math.max(runningUntil, ends.get(index) ?? -1);
+      current = top;
       said = test.said;
     } else if (unit && !isInside) {
       const why = (): string => buildErrors([...stderr, ...lines], unit, line) || other.join("\n") || said.join("\n");
