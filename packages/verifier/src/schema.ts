@@ -24,13 +24,19 @@ export const protectionSchema = z.object({
   asked: z.array(z.string()),
   /** Files that the checks run. */
   scripts: z.array(z.string()),
+  /** Files that only hidden checks run. No prompt may name them. */
+  hiddenScripts: z.array(z.string()).optional(),
   /** Protected even if they are new. */
   config: z.array(z.string()),
   /** Protected unless the run made them itself. */
   tests: z.array(z.string()),
   /** Whether a check goes through a package manager, which makes the `scripts` of package.json part of it. */
   packageScripts: z.boolean(),
-  /** Whether the test runner's settings in manifests are protected. Default: they are. */
+  /** What any check goes through, such as `composer` or `doctest`. */
+  tools: z.array(z.string()).optional(),
+  /** The words that those tools are given. Absent in older runs, where every existing script counts. */
+  scriptNames: z.array(z.string()).optional(),
+  /** Whether settings, and tests inside source files, are protected. Default: they are. */
   manifests: z.boolean().optional(),
   /** Lifts any of the above. */
   allowed: z.array(z.string()),

@@ -28,13 +28,15 @@ export interface Guarded {
   /** The file that holds the undone changes. */
   patch?: string | undefined;
   notUndone?: NotUndone | undefined;
-  /** The tests and manifests that it made. */
+  /** The tests and settings that it made or added to. */
   readonly made: string[];
 }
 
 export interface CloseOptions {
-  /** The tests and manifests that the run made in earlier steps, which are not protected from it. */
+  /** The tests and settings that the run made in earlier steps, which are not protected from it. */
   readonly own?: ReadonlySet<string> | undefined;
+  /** The files when the run began. With it, what the run has added to an existing test is its own too. */
+  readonly base?: string | undefined;
   /** The caller tells people of what was undone, and stops its run when it is given `notUndone`. */
   readonly answersItself?: boolean | undefined;
 }
@@ -73,7 +75,7 @@ export class FileGuard {
   }
 
   /** Call it once no process of the step runs. `undefined` if none ever did. */
-  async close({ own = new Set(), answersItself = false }: CloseOptions = {}): Promise<Guarded | undefined> {
+  async close({ own = new Set(), base, answersItself = false }: CloseOptions = {}): Promise<Guarded | undefined> {
     const spans = await this.spans.all();
     const [before, after] = [spans[0]?.opening.tree, spans.at(-1)?.closing.tree];
     if (before === undefined || after === undefined) return undefined;
@@ -83,7 +85,7 @@ export class FileGuard {
     const isStill = ({ opening, closing }: Span): boolean =>
       opening.tree === closing.tree && opening.position === closing.position;
     for (const span of spans.filter((each) => !isStill(each))) {
-      const findings = await findingsOf(span, this.spans, new Set([...own, ...result.made]));
+      const findings = await findingsOf(span, this.spans, { own: new Set([...own, ...result.made]), base });
       result.made.push(...findings.made);
       if (findings.changed.length > 0) found.push([span, findings]);
     }

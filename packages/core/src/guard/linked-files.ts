@@ -4,11 +4,11 @@ import { createReadStream } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { hasCode } from "@dogged/errors";
+import { protectsFile, protectsLink } from "@dogged/verifier";
 import type { Snapshots } from "@dogged/workspace";
 import type { Host } from "../contracts/host.js";
 import type { Protection } from "../contracts/protection.js";
 import { pathWithin } from "../store/project.js";
-import { guardingOf, protectsLink } from "./protection.js";
 
 /** A folder with more than this is no set of tests but somebody's data, and reading it would hold up every step. */
 const MOST_FILES = 1000;
@@ -74,7 +74,7 @@ export async function linkedFiles(
     const uncovered = files.filter((path) => inner === undefined || !snapshots.covers(inner + path.slice(link.length)));
     if (files.length > MOST_FILES && uncovered.length > 0) warnOfLimit(snapshots, link, host);
     for (const path of uncovered.slice(0, MOST_FILES))
-      if (guardingOf(protection)(path)) hashes.push([path, await hashAt(join(root, path))]);
+      if (protectsFile(protection, path)) hashes.push([path, await hashAt(join(root, path))]);
   }
   return hashes.length > 0 ? Object.fromEntries(hashes) : undefined;
 }

@@ -1,69 +1,69 @@
-import { posix } from "node:path";
-import { expandPattern, type PathSet, pathSet } from "@dogged/path-set";
-import type { Link } from "@dogged/workspace";
-import type { Protection } from "../contracts/protection.js";
+// Asks the verifier how much of each change may stay.
+import { isUtf8 } from "node:buffer";
+import { type EditReview, languageOf, type Protection, protectsFile, reviewEdit, rolesOf } from "@dogged/verifier";
+import type { Change, FileSource, Snapshots, TreePair } from "@dogged/workspace";
+import { pathsBetween } from "./authors.js";
 
-/** Protects these paths and no others; `undefined` if there are none. Throws `invalid-pattern`. */
-export function protectionOf(protect: readonly string[], allowEdit: readonly string[]): Protection | undefined {
-  const [asked, allowed] = [[...pathSet(protect).patterns], [...pathSet(allowEdit).patterns]];
-  if (asked.length === 0) return undefined;
-  return { asked, allowed, scripts: [], config: [], tests: [], packageScripts: false, manifests: false };
+/** The run's own work on protected files, which is not protected from it. */
+export interface OwnWork {
+  /** The files that it made or added to in earlier steps, and that nobody else has changed. */
+  readonly own: ReadonlySet<string>;
+  /** The files when the run began. Without it, only new files become the run's own. */
+  readonly base?: string | undefined;
 }
 
-/** `whole`: any change. `existing`: any change, unless the run made the file. `part`: only some keys or sections. */
-export type Guarding = "whole" | "existing" | "part" | undefined;
-export type GuardingOf = (path: string) => Guarding;
-
-const STRONGEST_FIRST = ["whole", "existing", "part"] as const;
-const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|vite\.config\.\w+)$/;
-/** Bounds links that lead to each other. */
-const MOST_ALIASES = 64;
-
-let compiled: { readonly key: string; readonly guarding: GuardingOf; readonly allowed: PathSet } | undefined;
-
-/** The last result is kept, as every turn asks for the same. */
-function compile(protection: Protection): NonNullable<typeof compiled> {
-  const key = JSON.stringify(protection);
-  if (compiled?.key === key) return compiled;
-  const whole = [protection.asked, protection.scripts, protection.config].map((patterns) => pathSet(patterns));
-  const [tests, allowed] = [pathSet(protection.tests), pathSet(protection.allowed)];
-  const guarding = (path: string): Guarding => {
-    if (allowed.has(path)) return undefined;
-    if (whole.some((set) => set.has(path))) return "whole";
-    if (tests.has(path)) return "existing";
-    const isManifest = protection.manifests !== false && MANIFEST.test(path) && !/(^|\/)node_modules\//.test(path);
-    return isManifest ? "part" : undefined;
-  };
-  compiled = { key, guarding, allowed };
-  return compiled;
+export interface Breaches {
+  /** To be undone, with what each should hold. Only a part of a file may have to be put back. */
+  readonly breached: Map<string, FileSource>;
+  /** Tests and settings that the step made or added to, which is no breach. */
+  readonly made: readonly string[];
 }
 
-/** Whether a link is protected, itself or as the way to a folder of protected files. */
-export function protectsLink(protection: Protection, link: string): boolean {
-  const { guarding } = compile(protection);
-  const isNamedBelow = [...protection.asked, ...protection.scripts]
-    .flatMap(expandPattern)
-    .some((pattern) => pattern.startsWith(`${link}/`));
-  return isNamedBelow || [link, `${link}/-`].some((path) => ["whole", "existing"].includes(guarding(path) ?? ""));
-}
+/** Stands for a link, or for a file that is too large to read. The verifier takes it for binary. */
+const NO_TEXT = "\0";
 
-/** How each path is protected. A file is protected as well as any path that leads to it through one of `links`. */
-export function guardingOf(protection: Protection, root = "/", links: readonly Link[] = []): GuardingOf {
-  const { guarding, allowed } = compile(protection);
-  if (links.length === 0) return guarding;
-  const ways = links.map(({ path, target }) => ({
-    link: path,
-    target: posix.relative(root, posix.resolve(root, posix.dirname(path), target)),
-  }));
-  const protectedLinks = new Set(links.flatMap(({ path }) => (protectsLink(protection, path) ? [path] : [])));
-  return (path) => {
-    if (allowed.has(path)) return undefined;
-    const aliases = new Set([path]);
-    for (const alias of aliases) {
-      for (const { link, target } of aliases.size < MOST_ALIASES ? ways : [])
-        if (alias === target || alias.startsWith(`${target}/`)) aliases.add(link + alias.slice(target.length));
+export async function findBreaches(
+  snapshots: Snapshots,
+  protection: Protection,
+  { before, after }: TreePair,
+  changes: readonly Change[],
+  { own, base }: OwnWork,
+): Promise<Breaches> {
+  const found = { breached: new Map<string, FileSource>(), made: [] as string[] };
+  const oldLinks = await snapshots.links(before);
+  const links = new Set([...oldLinks, ...(await snapshots.links(after))].map(({ path }) => path));
+  const roleOf = rolesOf(protection, snapshots.root, oldLinks);
+  const changedEarlier = new Set(base === undefined ? [] : await pathsBetween(snapshots, base, before));
+  /** The files that may stay if their mode is as it was, with their old text. */
+  const kept = new Map<string, FileSource>();
+  for (const { path, kind } of changes) {
+    const [role, isWhole] = [roleOf(path), protectsFile(protection, path, roleOf)];
+    if (role === "source" && (protection.manifests === false || !languageOf(path))) continue;
+    const read = async (tree: string): Promise<Buffer | undefined> =>
+      (isWhole && links.has(path)) || role === "asked" ? undefined : snapshots.read(tree, path);
+    const [was, is] = [await read(before), await read(after)];
+    const old = kind === "added" ? undefined : (was?.toString() ?? NO_TEXT);
+    const now = kind === "deleted" ? undefined : (is?.toString() ?? NO_TEXT);
+    const since = (start: string | undefined): Promise<EditReview> =>
+      reviewEdit({ path, before: start, after: now }, protection, { roleOf });
+    const review = await since(old);
+    if (review.breaches.length === 0) {
+      const isOnlyOurs = kind === "added" || (base !== undefined && !changedEarlier.has(path));
+      if (review.role !== "source" && kind !== "deleted" && isOnlyOurs && !own.has(path)) found.made.push(path);
+      if (isWhole && review.role !== "source" && old !== undefined && !own.has(path)) kept.set(path, { text: old });
+      continue;
     }
-    const found = [...aliases].map((alias) => guarding(alias) ?? (protectedLinks.has(alias) ? "existing" : undefined));
-    return STRONGEST_FIRST.find((how) => found.includes(how));
-  };
+    if (own.has(path) && role !== "asked") {
+      const start = base === undefined ? undefined : await snapshots.read(base, path);
+      if ((await since(start?.toString())).breaches.length === 0) continue;
+    }
+    const { allowed } = review;
+    const isPartial = allowed !== undefined && allowed !== old && is !== undefined && isUtf8(is);
+    found.breached.set(path, isPartial ? { text: allowed } : { tree: before });
+  }
+  // With its old text, such a file differs from what it was only if its mode does.
+  const withOldText = kept.size > 0 ? await snapshots.edit(after, kept) : before;
+  for (const path of await pathsBetween(snapshots, before, withOldText))
+    if (kept.has(path)) found.breached.set(path, { tree: before });
+  return found;
 }

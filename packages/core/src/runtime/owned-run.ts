@@ -1,12 +1,12 @@
 import { DoggedError, hasCode, ignoring, messageOf, PROGRAM } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
 import { makeDirectory, systemDisk } from "@dogged/system";
+import { protectsLink } from "@dogged/verifier";
 import { freezeRules, snapshotRulesSchema } from "@dogged/workspace";
 import { RUN_FORMAT, type RunEventOf, type RunWorktree } from "../contracts/events.js";
 import type { Remembered } from "../contracts/executor.js";
 import { type Limits, mergeLimits, parseLimits } from "../contracts/limits.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
-import { protectsLink } from "../guard/protection.js";
 import { unmatchedProtect } from "../guard/unmatched.js";
 import { loadInput } from "../run/fold.js";
 import { Journal } from "../run/journal.js";

@@ -1,3 +1,4 @@
+import { protectionOf } from "@dogged/verifier";
 import { describeFailure } from "../agent/describe-failure.js";
 import { afterFailure, afterWait, agentAt, type RetryState, showedWork, situationOf } from "../agent/retry-policy.js";
 import type { AgentRequest } from "../contracts/driver.js";
@@ -8,7 +9,6 @@ import type { Profile } from "../contracts/profile.js";
 import type { Protection } from "../contracts/protection.js";
 import { addUsage } from "../contracts/usage.js";
 import type { Policy } from "../guard/policy.js";
-import { protectionOf } from "../guard/protection.js";
 import { timerStep } from "../step/timer.js";
 import { agentStep } from "./agent-step.js";
 import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";

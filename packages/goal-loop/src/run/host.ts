@@ -1,11 +1,11 @@
 import { hashJson } from "@dogged/checkpoint-store";
 import { type AgentChoice, agentAt, pathWithin, type RunContext, redactJson, timerStep } from "@dogged/core";
+import { describeProtection } from "@dogged/verifier";
 import { z } from "zod";
 import type { GoalHost } from "../machine/drive.js";
 import type { GoalEvent } from "../machine/events.js";
 import { promptParts } from "../machine/prompt.js";
 import type { GoalState } from "../machine/state.js";
-import { describeProtection } from "../protection.js";
 import { type ChecksInput, checksStep } from "../steps/checks.js";
 import type { GoalContext } from "../steps/goal-files.js";
 import { judgeStep } from "../steps/judge.js";

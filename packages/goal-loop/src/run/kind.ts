@@ -1,9 +1,9 @@
 import { type Outcome, openRunWorktree, PROGRAM, type RunKind } from "@dogged/core";
+import { describeProtection } from "@dogged/verifier";
 import { driveGoal } from "../machine/drive.js";
 import { type GoalEvent, goalEventSchema } from "../machine/events.js";
 import { type GoalState, initialGoal } from "../machine/state.js";
 import { transition } from "../machine/transition.js";
-import { describeProtection } from "../protection.js";
 import { goalCommand } from "./commands.js";
 import { type Contract, contractSchema } from "./contract.js";
 import { describeGoalEvent } from "./describe.js";

@@ -14,9 +14,9 @@ import {
   type RunState,
 } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
+import { extendProtection, planProtection } from "@dogged/verifier";
 import type { Amendment, GoalEvent } from "../machine/events.js";
 import { DEFAULT_GOAL_LIMITS, type GoalState } from "../machine/state.js";
-import { planProtection } from "../protection.js";
 import { type Contract, contractInForce, goalAmendmentsSchema, goalRequestSchema } from "./contract.js";
 
 const USAGE = `${PROGRAM} goal "make the tests pass" --check "npm test"`;
@@ -114,14 +114,7 @@ export async function resumeGoal(
       protect: [],
       allowEdit: asked.allowEdit ?? [],
     });
-    const old = contract.protection;
-    amendment.protection = {
-      ...old,
-      scripts: [...new Set([...old.scripts, ...protection.scripts])],
-      config: [...protection.config.filter((pattern) => !old.config.includes(pattern)), ...old.config],
-      packageScripts: old.packageScripts || protection.packageScripts,
-      allowed: [...old.allowed, ...protection.allowed],
-    };
+    amendment.protection = extendProtection(contract.protection, protection);
   }
   const { agent, agentCmd, model } = asked;
   const { profile, limits } = contract;

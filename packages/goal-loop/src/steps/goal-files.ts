@@ -64,7 +64,7 @@ export function goalFiles(attempt: Attempt, context: GoalContext, { couldWrite }
   async function close(): Promise<Files> {
     const adopted = await findAdopted();
     const own = new Set(made.filter((path) => !adopted.includes(path)));
-    const guarded = await guard.close({ own, answersItself: true });
+    const guarded = await guard.close({ own, base: context.base, answersItself: true });
     const { undone, patch, notUndone } = guarded ?? {};
     const repairs = { ...(undone?.size && { undone: [...undone].sort(), patch }), ...(notUndone && { notUndone }) };
     if (readOnly) {

@@ -1,0 +1,148 @@
+// Whether an edit of tests only adds to them. What gets past this must still pass the original tests.
+import { type Addition, align, ROWS, STATEMENTS } from "./align.js";
+import { FUNCTION, namesBoundBy, namesDefinedIn, namesUsedIn, targetsOf } from "./names.js";
+import { DIRECTIVE, descendants, type Node, type Outline } from "./outline.js";
+import { isSubsequence, lineAt } from "./text.js";
+import * as words from "./vocabulary.js";
+
+/** What an edit did to tests that were there. `why` completes a sentence that begins with "The edit". */
+export type TestEdit =
+  | { readonly kind: "reformatted" }
+  | { readonly kind: "added"; readonly addsTests: boolean }
+  | { readonly kind: "changed"; readonly why: string; readonly line?: number | undefined };
+
+export const CHANGES_OLD = "changes or removes what was there";
+export const ADDS_NO_TEST = "adds no test, assertion or fixture";
+
+const STATEMENT = /(Statement|Declaration|Decl|Item)$/;
+const CALL = /^(CallExpr(ession)?|MacroInvocation|AssertStatement)$/;
+const LEAVES = /^(Return|Continue|Break|Goto)(Statement|Expression)$/;
+
+export const codeOf = ({ bare }: Outline, { from, to }: Pick<Node, "from" | "to">): string => bare.slice(from, to);
+
+export function holdsTest(file: Outline, node: Node = file.root): boolean {
+  const code = codeOf(file, node);
+  const isGuardedFailure = /^If/.test(node.type) && words.FAILURE.test(code);
+  return words.TEST[file.language].test(code) || words.ASSERTION.test(code) || isGuardedFailure;
+}
+
+/** Whether the node is an assertion itself, as opposed to a test that holds some. */
+function isAssertion(file: Outline, node: Node): boolean {
+  if (!CALL.test(node.type)) return false;
+  const end = node.type === "AssertStatement" ? node.to : (node.children.at(-1)?.from ?? node.to) + 1;
+  return words.ASSERTION.test(codeOf(file, { from: node.from, to: end }));
+}
+
+/** Whether tests are made from the rows of this list, or it lists what a helper exports. */
+function isTable(file: Outline, [list, ...outer]: readonly Node[]): boolean {
+  const depth = outer.findIndex(({ type }) => STATEMENT.test(type) || type === "ForExpression");
+  const statement = outer[depth];
+  if (!list || !statement || outer.slice(0, depth).some(({ type }) => ROWS.test(type))) return false;
+  const lead = codeOf(file, { from: statement.from, to: list.from });
+  const tail = codeOf(file, { from: list.to, to: statement.to });
+  if (/\b(each|for|parametrize|params|ids|expand|exports|__all__)\b/.test(lead)) return true;
+  if (/^[\s)]*(as const[\s)]*)?\.(forEach|map)\(/.test(tail)) return true;
+  const name = namesBoundBy(statement)[0]?.replaceAll("$", "\\$");
+  const loop = String.raw`\bfor\b.{0,200}\b(of|in|range) +&?(\w+[.(]){0,3}${name}\b|\b${name}\)?\s*\.(forEach|map|iter)\(`;
+  const given = String.raw`\b(each|for|parametrize|expand|fixture)\([^()]{0,300}\b${name}\b`;
+  return name !== undefined && new RegExp(`${loop}|${given}`).test(file.bare);
+}
+
+/** Whether old code would get another value for a name. */
+function redefines(name: string, { list, around, followers }: Addition): boolean {
+  if (name === "_" || name === "init") return false;
+  const mentions = (node: Node): boolean => namesUsedIn(node).has(name) || namesBoundBy(node).includes(name);
+  if (around.some(({ type }) => FUNCTION.test(type))) {
+    const next = followers.find(mentions);
+    return next !== undefined && !namesBoundBy(next).includes(name);
+  }
+  if (list.children.some((item) => namesBoundBy(item).includes(name))) return true;
+  return namesUsedIn(list).has(name) && !namesDefinedIn(list).has(name);
+}
+
+function patchesTests(file: Outline, { node, around, list }: Addition, old: Outline): boolean {
+  const isInClass = around[1]?.type === "ClassDefinition";
+  const overrides = (name: string): boolean =>
+    words.RUNNER_METHOD.test(name) || (name.startsWith("assert") && codeOf(old, list).includes(`.${name}(`));
+  if (namesBoundBy(node).some((name) => words.RUNNER_NAME.test(name) || (isInClass && overrides(name)))) return true;
+  return targetsOf(node).some((target) =>
+    words.TEST_LIBRARY.test(/^\w+(?=[.[])/.exec(codeOf(file, target))?.[0] ?? ""),
+  );
+}
+
+/** What a new statement does to the old tests, if anything. */
+export function harmOf(addition: Addition, old: Outline, file: Outline): string | undefined {
+  const { node, followers } = addition;
+  const code = codeOf(file, node);
+  if (words.FOCUS.test(code)) return "makes the runner leave out the other tests";
+  if (words.EXIT.test(code)) return "ends the test process";
+  const isDefinition = namesBoundBy(node).length > 0 && descendants(node).some(({ type }) => FUNCTION.test(type));
+  const standsAlone = words.TEST[file.language].test(code) || (isDefinition && !words.HOOK.test(code));
+  if ((!standsAlone && words.SKIP.test(code)) || /^#!\s*\[\s*cfg/.test(code)) return "skips existing tests";
+  const leaves = descendants(node, ({ type }) => FUNCTION.test(type)).some(({ type }) => LEAVES.test(type));
+  if (leaves && followers.length > 0) return "returns before the rest of an existing test";
+  if (patchesTests(file, addition, old)) return "changes how the existing tests run";
+  const name = namesBoundBy(node).find((each) => redefines(each, addition));
+  return name && `redefines \`${name}\``;
+}
+
+function troubleWith(addition: Addition, old: Outline, file: Outline): string | undefined {
+  const { node, list, around } = addition;
+  if (around.some((each) => isAssertion(file, each))) return "changes an existing assertion";
+  if (ROWS.test(list.type)) return isTable(file, around) ? undefined : "changes a value that existing tests use";
+  if (list.type !== "AttributeItem") return harmOf(addition, old, file);
+  return /^#\[(case|test_case)\b/.test(codeOf(file, node))
+    ? undefined
+    : `adds ${codeOf(file, node)} to an existing item`;
+}
+
+const commentWords = ({ comments }: Outline): string[] => comments.join(" ").match(/[^\s/*#]+/g) ?? [];
+
+export const hasSameComments = (old: Outline, file: Outline): boolean =>
+  commentWords(old).join(" ") === commentWords(file).join(" ");
+
+export interface Scope {
+  /** The part of each file to compare. */
+  readonly before: Node;
+  readonly after: Node;
+  readonly mayLeave?: (node: Node) => boolean;
+}
+
+/** Compares code alone. */
+export function compareNodes(old: Outline, file: Outline, { before, after, mayLeave }: Scope): TestEdit {
+  const changed = (why: string, at: number): TestEdit => ({ kind: "changed", why, line: lineAt(file.text, at) });
+  const { additions, reached } = align(before, after, mayLeave);
+  if (!additions) return changed(CHANGES_OLD, reached);
+  const [first] = additions;
+  if (!first) return { kind: "reformatted" };
+  for (const addition of additions) {
+    const why = troubleWith(addition, old, file);
+    if (why) return changed(why, addition.node.from);
+  }
+  const isHelper =
+    !words.TEST[old.language].test(old.bare) && old.root.children.some((n) => namesBoundBy(n).length > 0);
+  const isTest = ({ node, list }: Addition): boolean => ROWS.test(list.type) || holdsTest(file, node);
+  const isFixture = ({ node, around }: Addition): boolean =>
+    words.FIXTURE.test(codeOf(file, node)) ||
+    (isHelper && around.length === 1 && descendants(node).some(({ type }) => FUNCTION.test(type)));
+  // Steps that are put into an old test must serve a new assertion there.
+  const served = new Set(additions.filter(isTest).flatMap(({ around }) => around));
+  const stray = additions.find(({ around: [list, ...outer], node }) => {
+    const owner = outer.find(({ type }) => FUNCTION.test(type));
+    return list && owner && STATEMENTS.test(list.type) && node.type !== "Import" && !served.has(owner);
+  });
+  if (stray) return changed("adds steps to an existing test, and no assertion", stray.node.from);
+  const addsTests = additions.some(isTest);
+  if (!addsTests && !additions.some(isFixture)) return changed(ADDS_NO_TEST, first.node.from);
+  return { kind: "added", addsTests };
+}
+
+/** Compares whole files. Old comments must stay too, as some are assertions: Go's `// Output:`, for one. */
+export function compareFiles(old: Outline, file: Outline, line: number): TestEdit {
+  const edit = compareNodes(old, file, { before: old.root, after: file.root });
+  if (edit.kind === "changed" || hasSameComments(old, file)) return edit;
+  if (!isSubsequence(commentWords(old), commentWords(file))) return { kind: "changed", why: CHANGES_OLD, line };
+  const directive = file.comments.find((each) => DIRECTIVE.test(each) && !old.comments.includes(each));
+  if (directive) return { kind: "changed", why: `adds \`${directive}\``, line };
+  return edit.kind === "added" ? edit : { kind: "changed", why: ADDS_NO_TEST, line };
+}
