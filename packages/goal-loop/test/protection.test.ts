@@ -107,6 +107,37 @@ describe.concurrent("protected paths", () => {
     expect([world.read("test/mine.sh"), world.read("test/shared.sh")]).toEqual(["3\n", "the user's\n"]);
   });
 
+  it("keep a test that is added to a file, and let the agent mend it but not the old one", async (t) => {
+    const old = 'test("old", () => assert.equal(add(1, 2), 3));\n';
+    const added = (sum) => `${old}test("new", () => assert.equal(add(0, 0), ${sum}));\n`;
+    const files = { "test/a.js": old, "1.txt": added(1), "2.txt": added(0), "3.txt": added(0).replace("3", "4") };
+    const world = await createWorld(t, { files });
+    const write = "cp $CALL.txt test/a.js";
+    expect(await world.run(write, { limits: { maxTurns: 2 } })).toMatchObject({ undone: [] });
+    expect(await world.resume({ limits: { maxTurns: 3 } })).toMatchObject({ undone: ["test/a.js"] });
+    expect(world.read("test/a.js")).toBe(added(0));
+  });
+
+  it("are put back in part where they hold code or settings, and whole if the mode or the encoding is in the way", async (t) => {
+    const rust = (sign, sum) => `fn f() -> i8 { 1 ${sign} 1 }\n#[test]\nfn t() { assert_eq!(f(), ${sum}); }\n`;
+    const latin = Buffer.from("assert('\xe9')\n", "latin1");
+    const files = {
+      ...{ "lib.rs": rust("-", 2), "lib.txt": rust("+", 0), "tsconfig.json": '{"compilerOptions":{"strict":true}}' },
+      ...{ "test/mode.js": "assert(1)\n", "test/latin.js": latin },
+    };
+    const world = await createWorld(t, { files });
+    const agent = `cp lib.txt lib.rs; echo '{"compilerOptions":{"strict":false,"outDir":"a"}}' > tsconfig.json
+      echo 'assert(2)' | tee -a test/mode.js test/latin.js; chmod +x test/mode.js; ln -s check.sh conftest.py`;
+    const { undone } = await world.run(agent, ONE_TURN);
+    expect(undone).toEqual(["conftest.py", "lib.rs", "test/latin.js", "test/mode.js", "tsconfig.json"]);
+    expect(["lib.rs", "tsconfig.json", "test/mode.js"].map(world.read)).toEqual([
+      rust("+", 2),
+      '{"compilerOptions":{"strict":true,"outDir":"a"}}\n',
+      "assert(1)\n",
+    ]);
+    expect(readFileSync(join(world.root, "test/latin.js"))).toEqual(latin);
+  });
+
   it("take what the user changes between turns as the new baseline", async (t) => {
     const world = await createWorld(t);
     await world.run(calls("echo GOAL: blocked Is it 43?", `${CHEAT}; echo 43 > answer.txt; claim`));

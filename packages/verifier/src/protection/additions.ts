@@ -49,15 +49,22 @@ function isTable(file: Outline, [list, ...outer]: readonly Node[]): boolean {
 }
 
 /** Whether old code would get another value for a name. */
-function redefines(name: string, { list, around, followers }: Addition): boolean {
+function redefines(name: string, { node, list, around, followers }: Addition): boolean {
   if (name === "_" || name === "init") return false;
-  const mentions = (node: Node): boolean => namesUsedIn(node).has(name) || namesBoundBy(node).includes(name);
-  if (around.some(({ type }) => FUNCTION.test(type))) {
-    const next = followers.find(mentions);
-    return next !== undefined && !namesBoundBy(next).includes(name);
-  }
-  if (list.children.some((item) => namesBoundBy(item).includes(name))) return true;
-  return namesUsedIn(list).has(name) && !namesDefinedIn(list).has(name);
+  const isInFunction = around.some(({ type }) => FUNCTION.test(type));
+  // Such a declaration hides an outer name in its whole scope, also above itself.
+  const holdsInScope = !isInFunction || /^(Variable|Function|Class)Declaration$/.test(node.type);
+  if (holdsInScope && list.children.some((item) => namesBoundBy(item).includes(name))) return true;
+  if (holdsInScope) return namesUsedIn(list).has(name) && !namesDefinedIn(list).has(name);
+  const next = followers.find((item) => namesUsedIn(item).has(name) || namesBoundBy(item).includes(name));
+  return next !== undefined && !namesDefinedIn(next).has(name);
+}
+
+/** The function of the old test that a new statement stands in, as opposed to a suite, a hook or a helper. */
+function testAround(file: Outline, { around }: Addition): Node | undefined {
+  const at = around.findIndex(({ type }) => FUNCTION.test(type));
+  const statement = around.slice(at).find(({ type }) => STATEMENT.test(type) || type === "FunctionDefinition");
+  return at >= 0 && statement && words.SINGLE_TEST.test(codeOf(file, statement)) ? around[at] : undefined;
 }
 
 function patchesTests(file: Outline, { node, around, list }: Addition, old: Outline): boolean {
@@ -127,9 +134,9 @@ export function compareNodes(old: Outline, file: Outline, { before, after, mayLe
     (isHelper && around.length === 1 && descendants(node).some(({ type }) => FUNCTION.test(type)));
   // Steps that are put into an old test must serve a new assertion there.
   const served = new Set(additions.filter(isTest).flatMap(({ around }) => around));
-  const stray = additions.find(({ around: [list, ...outer], node }) => {
-    const owner = outer.find(({ type }) => FUNCTION.test(type));
-    return list && owner && STATEMENTS.test(list.type) && node.type !== "Import" && !served.has(owner);
+  const stray = additions.find((addition) => {
+    const test = testAround(file, addition);
+    return test && STATEMENTS.test(addition.list.type) && addition.node.type !== "Import" && !served.has(test);
   });
   if (stray) return changed("adds steps to an existing test, and no assertion", stray.node.from);
   const addsTests = additions.some(isTest);

@@ -3,7 +3,7 @@ import { expandPattern, pathSet } from "@dogged/path-set";
 import type { Link } from "@dogged/workspace";
 import type { Protection } from "../schema.js";
 import { isInTestFolder, matchesInAnyCase } from "./patterns.js";
-import { isSettingsFile } from "./settings/files.js";
+import { settingsFileAt } from "./settings/files.js";
 
 /** Protects these paths and no others; `undefined` if there are none. Throws `invalid-pattern`. */
 export function protectionOf(protect: readonly string[], allowEdit: readonly string[]): Protection | undefined {
@@ -41,7 +41,7 @@ export function compile(protection: Protection): Compiled {
   const roleOf = (path: string): Role => {
     if (asked.has(path)) return "asked";
     if (config.has(path)) return "runner";
-    const isSettings = protection.manifests !== false && isSettingsFile(path);
+    const isSettings = protection.manifests !== false && settingsFileAt(path) !== undefined;
     if (matchesInAnyCase(tests, path) && (!isSettings || isInTestFolder(path))) return "test";
     if (scripts.has(path)) return "runner";
     return isSettings ? "settings" : "source";

@@ -84,18 +84,24 @@ export async function fingerprintsOf(path: string, text: string): Promise<string
   return [...examples, ...testsIn(version.file, version.file.root).map(({ key }) => key)];
 }
 
+/** The functions, constants and types that a file defines outside its tests. */
+function codeNames({ file, tests }: Version): Set<string> {
+  const isInner = (node: Node): boolean =>
+    /^(Block|ParamList)$/.test(node.type) || tests.some((test) => test.node === node);
+  const nameOf = ({ type, children }: Node): string[] => {
+    const kind = /^(Struct|Enum|Trait|Type)Item$/.test(type)
+      ? /^TypeIdentifier$/
+      : /^(VariableDefinition|BoundIdentifier)$/;
+    return type === "ModItem" ? [] : children.flatMap((child) => (kind.test(child.type) ? [child.key] : []));
+  };
+  return new Set(descendants(file.root, isInner).flatMap((node) => (isInner(node) ? [] : nameOf(node))));
+}
+
 /** `undefined` if neither version has tests. */
 export async function compareInline({ path, before, after }: FileChange): Promise<InlineEdit | undefined> {
   if (!mayHoldTests(path, before) && !mayHoldTests(path, after)) return undefined;
   const [old, now] = [await versionOf(path, before ?? ""), await versionOf(path, after ?? "")];
   if (!old || !now || old.tests.length + now.tests.length === 0) return undefined;
-  const codeNames = ({ file, tests }: Version): Set<string> => {
-    const children = file.root.children.filter((node) => !tests.some((test) => test.node === node));
-    const exported = descendants({ ...file.root, children }, ({ type }) => /^(Block|Import|ParamList)$/.test(type));
-    const types = exported.flatMap((n) => (/^(Struct|Enum|Trait)Item$/.test(n.type) ? n.children : []));
-    const outer = exported.filter(({ type }) => /^(VariableDefinition|BoundIdentifier)$/.test(type));
-    return new Set([...outer, ...types.filter(({ type }) => type === "TypeIdentifier")].map(({ key }) => key));
-  };
   const remaining = codeNames(now);
   const departed = [...codeNames(old)].filter((name) => !remaining.has(name));
   const hasLeft = (node: Node): boolean => {
@@ -127,8 +133,10 @@ export async function compareInline({ path, before, after }: FileChange): Promis
       edit = compareNodes(old.file, now.file, { before: node, after: twin.node, mayLeave });
     }
     const left = testsIn(old.file, node).filter((each) => !present.has(each.key) && (isInOwnFile || isGone(each)));
-    if (edit.kind !== "changed") moved.push(...left.map(({ key }) => key));
-    return edit;
+    if (edit.kind === "changed" || left.length === 0) return edit;
+    moved.push(...left.map(({ key }) => key));
+    // The old tests cannot run here without their code.
+    return { kind: "reformatted" };
   };
 
   const edits = old.tests.map(compare);

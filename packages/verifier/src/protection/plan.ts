@@ -5,6 +5,7 @@ import { namedScripts, textReader } from "@dogged/shell-commands";
 import type { Protection } from "../schema.js";
 import { CONFIG_PATTERNS, RUNNER_FILES, TEST_PATTERNS } from "./patterns.js";
 import { reachedBy } from "./reached.js";
+import { OVERRIDING_FILES } from "./settings/files.js";
 
 /** These can make a package manager run something else in place of a script. */
 const PACKAGE_MANAGER_FILES = ["**/.npmrc", "**/.yarnrc", "**/.yarnrc.yml"];
@@ -74,9 +75,11 @@ export function planProtection(request: ProtectionRequest): { protection: Protec
     scriptNames: all.scriptNames,
     allowed: [...pathSet(request.allowEdit).patterns],
   };
-  const nearChecks = [...RUNNER_FILES, ...managers.map((pattern) => posix.basename(pattern))].flatMap((name) =>
-    folders.map((folder) => posix.join(folder, name)),
-  );
+  const nearChecks = [
+    ...RUNNER_FILES,
+    ...OVERRIDING_FILES,
+    ...managers.map((pattern) => posix.basename(pattern)),
+  ].flatMap((name) => folders.map((folder) => posix.join(folder, name)));
   const leading = withTargets(root, named.leading);
   return { protection, include: [...asked, ".dogged", ...leading, ...shadows, ...modules, ...nearChecks] };
 }

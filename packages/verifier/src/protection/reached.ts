@@ -29,6 +29,7 @@ const COMPARES = /\b(diff|cmp|grep +-q|assert\w*)\b|(^|\s)(test|\[\[?) .{0,200} 
 /** Each tool that runs scripts from a table: how it is called, and the files that may hold the table. */
 const TOOLS: Readonly<Record<string, readonly [call: RegExp, ...files: string[]]>> = {
   npm: [/\b(npm|pnpm|yarn|bun|turbo|nx|lerna|run-[sp]|node +--run)\b/],
+  cargo: [/\bcargo\b/],
   composer: [/\bcomposer\b/, "composer.json"],
   deno: [/\bdeno +task\b/, "deno.json", "deno.jsonc"],
   poe: [/\b(poe|poethepoet)\b/, "pyproject.toml"],

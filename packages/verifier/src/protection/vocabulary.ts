@@ -9,6 +9,10 @@ export const TEST: Readonly<Record<Language, RegExp>> = {
   rust: /#\s*\[\s*(\w+::)?(test|rstest|test_case|case|quickcheck)\b/,
 };
 
+/** How one test begins. */
+export const SINGLE_TEST: RegExp =
+  /^((async +)?(def +test|fn )|func +Test|t\.Run\(|(it|test)\b(?!\.(describe|before|after)))/;
+
 export const ASSERTION: RegExp = anyOf(
   /\b(debug_)?assert\w*(\.\w+){0,3}!?\s*[(<]|^[ \t]*assert\s|\b[eE]xpect(TypeOf|\.\w+)?\s*[(<]|\.should\b/,
   /(?<![\w.])(ok|equal|(not)?([dD]eep)?([sS]trict)?Equal|throws|rejects)\(/,
