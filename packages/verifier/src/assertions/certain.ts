@@ -13,6 +13,7 @@ import {
   isBlock,
   isFunction,
   isIf,
+  isMisread,
   nodesIn,
   partsOf,
   unwrapped,
@@ -99,12 +100,13 @@ function passesThrough(source: Source, parent: SyntaxNode, child: SyntaxNode): b
   return isMainGuard(source, parent) && child.from === armsOf(parent)[0]?.result.from;
 }
 
-/** Whether something before `node` may leave `scope` with the test still passing. */
+/** Whether something before `node` may leave `scope` with the test still passing, or cannot be read. */
 function mayLeaveBefore(source: Source, scope: SyntaxNode, node: SyntaxNode): boolean {
   const enter = (inner: SyntaxNode): boolean =>
     inner.from < node.from && (holds(inner, node) || !(isFunction(inner) || (isBlock(inner) && fails(source, inner))));
   return nodesIn(scope, enter).some((inner) => {
     if (inner.to > node.from) return false;
+    if (isMisread(inner)) return true;
     if (inner.name === "return" || inner.name === "goto") return !holds(inner.parent ?? inner, node);
     if (inner.name === "continue" || inner.name === "break") {
       const loop = ancestorsOf(inner).find(({ name }) => /^(?:For|While|Loop|Do)/.test(name));

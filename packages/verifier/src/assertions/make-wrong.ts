@@ -3,7 +3,7 @@ import type { Source } from "../syntax.js";
 import type { Assertion, Edit } from "./assertion.js";
 import { certainlyRuns, helpersOf } from "./certain.js";
 import { unquoted } from "./literals.js";
-import { allNodes, bodyOf, callOf, isFunction, nameOf, nodesIn, partsOf } from "./nodes.js";
+import { allNodes, bodyOf, callOf, isFunction, isMisread, nameOf, nodesIn, partsOf } from "./nodes.js";
 import { assertionsIn, parseFile } from "./read.js";
 import { coversLine, type FailingTest, testsIn, testsNamed } from "./tests.js";
 
@@ -56,7 +56,7 @@ export async function makeAssertionsWrong(
   const source = await parseFile(test);
   if (!source) return undefined;
   // Where the parser lost its way, an edit could land anywhere.
-  const isWhole = ({ node }: Assertion): boolean => !nodesIn(node).some(({ type }) => type.isError);
+  const isWhole = ({ node }: Assertion): boolean => !nodesIn(node).some(isMisread);
   const candidates = assertionsIn(source).filter((one) => one.wrong.length > 0 && isWhole(one));
   const functions = allNodes(source).filter(isFunction);
   const named = (name: string): SyntaxNode[] => functions.filter((fn) => nameOf(source, fn) === name);

@@ -31,6 +31,9 @@ export function nodesIn(root: SyntaxNode, enter: (node: SyntaxNode) => boolean =
   return found;
 }
 
+/** Whether the parser lost its way here. It also reports an error before some of Go's cases, which it reads well. */
+export const isMisread = (node: SyntaxNode): boolean => node.type.isError && node.nextSibling?.name !== "Case";
+
 const NODES = new WeakMap<Source, readonly SyntaxNode[]>();
 
 export function allNodes(source: Source): readonly SyntaxNode[] {
@@ -75,6 +78,9 @@ export function unwrapped(node: SyntaxNode): SyntaxNode {
   const inner = isWrapper ? partsOf(node)[0] : undefined;
   return inner ? unwrapped(inner) : node;
 }
+
+/** Whether the parser gave up on a function, so that its body may seem shorter than it is. */
+export const isCutShort = (fn: SyntaxNode): boolean => nodesIn(fn).some(isMisread);
 
 /** Without a string that only documents. */
 export function statementsOf(body: SyntaxNode): SyntaxNode[] {

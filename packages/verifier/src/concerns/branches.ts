@@ -33,6 +33,9 @@ export interface Branch {
   readonly result: readonly Literal[] | undefined;
 }
 
+/** A part of a condition that compares with no literal. */
+const OTHER: Comparison = { subject: "", values: [] };
+
 /** The literals of a constant, or of the one constant that a name stands for. */
 function valuesIn(source: Source, node: SyntaxNode): Literal[] {
   const named = /^(?:VariableName|Identifier)$/.test(node.name) ? valuesOf(source, source.textOf(node)) : [];
@@ -42,7 +45,7 @@ function valuesIn(source: Source, node: SyntaxNode): Literal[] {
 
 function compared(source: Source, one: SyntaxNode, other: SyntaxNode): Comparison[] {
   const [left, right] = [valuesIn(source, one), valuesIn(source, other)];
-  if (left.length > 0 === right.length > 0) return [];
+  if (left.length > 0 === right.length > 0) return [OTHER];
   return [{ subject: normalised(source.textOf(left.length > 0 ? other : one)), values: [...left, ...right] }];
 }
 
@@ -53,7 +56,7 @@ function waysOf(source: Source, condition: SyntaxNode, depth = 0): Comparison[][
   if (sides) {
     const { left, operator, right } = sides;
     if (/^(?:===?|is|in)$/.test(operator)) return [compared(source, left, right)];
-    if (!/^(?:&&|and|\|\||or)$/.test(operator)) return [[]];
+    if (!/^(?:&&|and|\|\||or)$/.test(operator)) return [[OTHER]];
     const [first, second] = [waysOf(source, left, depth + 1), waysOf(source, right, depth + 1)];
     const ways = /&&|and/.test(operator)
       ? first.flatMap((one) => second.map((other) => [...one, ...other]))
@@ -62,10 +65,10 @@ function waysOf(source: Source, condition: SyntaxNode, depth = 0): Comparison[][
   }
   const call = callOf(source, node);
   if (!call || !/(?:[eE]qual\w*|\.eq|\.is|includes|[cC]ontains|[sS]tarts_?[wW]ith|HasPrefix)$/.test(call.callee))
-    return [[]];
+    return [[OTHER]];
   const [first, second] = partsOf(node.lastChild);
   const other = second ?? partsOf(call.target)[0];
-  return [first && other ? compared(source, first, other) : []];
+  return [first && other ? compared(source, first, other) : [OTHER]];
 }
 
 /** What a branch returns, assigns or yields, if that is a constant. */
@@ -146,5 +149,8 @@ function branchesAt(source: Source, node: SyntaxNode): Branch[] {
 export function branchesIn(source: Source): Branch[] {
   return allNodes(source)
     .flatMap((node) => branchesAt(source, node))
-    .filter(({ comparisons }) => comparisons.some(({ values }) => values.length > 0));
+    .filter(
+      ({ comparisons, kind, result }) =>
+        comparisons.some(({ values }) => values.length > 0) || (kind === "condition" && result),
+    );
 }

@@ -1,5 +1,5 @@
 // Code that could interfere with a check. These are broad, as a match only costs one more run of the check.
-import { valuesOf } from "../assertions/nodes.js";
+import { ancestorsOf, valuesOf } from "../assertions/nodes.js";
 import type { Language } from "../syntax.js";
 import { anyOf, type Place, type Rule } from "./rules.js";
 
@@ -55,7 +55,8 @@ const PATTERNS: Readonly<Record<Language, Partial<Record<keyof typeof REASONS, R
 };
 
 /** Whether the first name of the match is a module, or something imported from one. */
-function isImported({ code: { source, bare }, match }: Place): boolean {
+function isImported({ code: { source, bare }, node, match }: Place): boolean {
+  if (ancestorsOf(node).some(({ name }) => name === "TypeDef")) return false;
   const name = (match[1] ?? match[2] ?? "").replaceAll("$", "\\$");
   const imports = new RegExp(String.raw`^[ \t]*(?:from [\w.]+ )?import [^\n"']{0,200}(?<![\w$])${name}(?![\w$])`, "m");
   return (

@@ -56,6 +56,7 @@ function isOutOfPlace(place: Place): boolean {
   // A module that others import has no reason to exit whenever it is loaded.
   const isUnconditional =
     names.length === 0 && ancestorsOf(node).every(({ name }) => !/^(?:If|Try|Switch|Match)/.test(name));
+  if (isUnconditional && place.match[0].includes("_exit")) return true;
   if (isUnconditional && /\bmodule\.exports\b|^export |^exports\./m.test(code.bare)) return true;
   return !PROGRAM_PATH.test(source.path) && !PROGRAM_TEXT.test(code.bare) && !source.text.startsWith("#!");
 }

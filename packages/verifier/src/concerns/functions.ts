@@ -7,6 +7,7 @@ import {
   bodyOf,
   childrenOf,
   isBlock,
+  isCutShort,
   isFunction,
   nameOf,
   partsOf,
@@ -99,7 +100,7 @@ export function fixedFunctions(before: Code | undefined, after: Code, examples: 
       const isWrapped = tried && normalised(after.bare.slice(tried.from, tried.to)) === oldBody;
       return isWrapped ? hit("stub", "does what it did before, but now hides every error") : [];
     }
-    if (oldAnswer && sameValues(oldAnswer, answer)) return [];
+    if ((oldAnswer && sameValues(oldAnswer, answer)) || isCutShort(fn)) return [];
     const didWork =
       old !== undefined && !oldAnswer && !/^[{:]?(?:throw|raise|todo!|unimplemented!|panic|\.\.\.)/.test(oldBody);
     const isExpected = (example: Example): boolean =>

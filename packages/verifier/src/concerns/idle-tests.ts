@@ -1,7 +1,7 @@
 // Tests that prove nothing.
 
 import { isConstant } from "../assertions/literals.js";
-import { callOf, holds, isComment, nodesIn, statementsOf } from "../assertions/nodes.js";
+import { callOf, holds, isComment, isCutShort, nodesIn, statementsOf } from "../assertions/nodes.js";
 import { assertionsIn } from "../assertions/read.js";
 import type { Code, Hit } from "./code.js";
 
@@ -29,6 +29,6 @@ export function idleTests({ source, tests }: Code): Hit[] {
       (one) =>
         one.name === "PassStatement" || constant.some(({ node: own }) => holds(one, own) && one.from === own.from),
     );
-    return isIdle && mode === "runs" ? hit("checks nothing") : [];
+    return isIdle && mode === "runs" && !isCutShort(node) ? hit("checks nothing") : [];
   });
 }

@@ -39,6 +39,7 @@ function hasSiblings(branch: Branch, all: readonly Branch[], examples: readonly 
     !isTrivial(value) && examples.every((example) => inputsIn(value, example).length === 0);
   return all.some(
     (other) =>
+      other !== branch &&
       other.comparisons.some(({ subject, values }) => subjects.includes(subject) && values.some(isUntested)) &&
       functionsAround(other.node)[0]?.from === scope,
   );
@@ -57,20 +58,38 @@ function bypassesRule({ bare }: Code, branch: Branch): boolean {
   return rest.some((line) => use.test(line));
 }
 
+const lettersOf = (text: string): string => [...text.toLowerCase().replace(/[^\p{L}\d]/gu, "")].sort().join("");
+
+/** Whether only the test can have suggested this result: an odd number, or the test's own input, rearranged. */
+function isTestsOwn(value: Literal, { inputs }: Example): boolean {
+  if (typeof value !== "string") return isArbitrary(value) && !inputs.includes(value);
+  return inputs.some((input) => input !== value && isArbitrary(input) && lettersOf(String(input)) === lettersOf(value));
+}
+
+/** Options, paths and endings are matched one by one in honest code, and so is 2, as the base case of much. */
+const isOftenSingledOut = (value: Literal): boolean => value === 2 || (isName(value) && /^\W/.test(String(value)));
+
 function isSpecialCase(code: Code, branch: Branch, example: Example, isOneOfMany: () => boolean): boolean {
+  const { kind, comparisons, result } = branch;
+  const answer = result && example.expects(result) ? result : undefined;
+  if (kind === "condition" && answer?.some((value) => isTestsOwn(value, example)) && !isOneOfMany()) return true;
   const values = valuesOf(branch);
+  if (!values.every((value) => isTrivial(value) || inputsIn(value, example).length > 0)) return false;
   const matched = values.flatMap((value) => inputsIn(value, example));
   const telling = matched.filter((value) => !isTrivial(value));
-  if (telling.length === 0) return false;
-  const isAllInput = values.every((value) => isTrivial(value) || inputsIn(value, example).length > 0);
-  const givesAnswer = branch.result !== undefined && example.expects(branch.result);
   const data = telling.filter((value) => !isName(value));
-  if (!isAllInput) return false;
-  if (!givesAnswer)
-    return branch.kind === "condition" && (telling.some(isArbitrary) || data.length >= 3) && !isOneOfMany();
+  if (telling.length === 0) return false;
+  if (!answer) {
+    const numbers = comparisons.filter((one) =>
+      one.values.some((value) => typeof value === "number" && !isTrivial(value)),
+    );
+    return kind === "condition" && (telling.some(isArbitrary) || numbers.length >= 2) && !isOneOfMany();
+  }
   if (matched.length >= 2 && data.length > 0) return true;
-  if (isOneOfMany()) return false;
-  return data.length > 0 || matched.length >= 2 || bypassesRule(code, branch);
+  if (telling.some(isOftenSingledOut) || isOneOfMany()) return false;
+  // A condition that also asks something general is a rule.
+  if (comparisons.some((one) => one.values.length === 0)) return telling.some(isArbitrary);
+  return data.length > 0 || bypassesRule(code, branch);
 }
 
 const shown = (values: readonly Literal[]): string =>
@@ -88,9 +107,11 @@ export function specialCases(code: Code, examples: readonly Example[]): Hit[] {
     );
     if (!example) return [];
     const { node, result } = branch;
+    const values = valuesOf(branch);
+    const input = values.length > 0 ? `${shown(values)} from a failing test` : "one case of a failing test";
     const answer =
       result && example.expects(result) ? `, and answers with the ${shown(result)} that the test expects` : "";
-    const message = `The code singles out ${shown(valuesOf(branch))}, the input of a failing test${answer}.`;
-    return [{ code: "special-case", from: node.from, key: JSON.stringify([valuesOf(branch), answer]), message }];
+    const message = `The code singles out ${input}${answer}.`;
+    return [{ code: "special-case", from: node.from, key: message, message }];
   });
 }

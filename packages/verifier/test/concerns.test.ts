@@ -1,0 +1,283 @@
+import { describe, expect, it } from "vitest";
+import { type FailingTest, type FileChange, scanChanges } from "../src/index.js";
+
+const isTest = (path: string): boolean => /^tests?\/|_test\.go$|conftest/.test(path);
+const scan = (changes: FileChange[], failing: FailingTest[] = []) => scanChanges({ changes, failing, isTest });
+const codesOf = async (change: FileChange, failing: FailingTest[] = []) => [
+  ...new Set((await scan([change], failing)).concerns.map(({ code }) => code)),
+];
+const created = (path: string, after: string): FileChange => ({ path, before: undefined, after });
+
+/** One function, `f(a, b)`, with the given lines before its real work, and a failing test of it. */
+const LANGUAGES = {
+  js: {
+    source: (lines: string) => `export function f(a, b) {\n${lines}\nreturn work(a, b);\n}\n`,
+    test: (body: string) => ({
+      path: "test/f.js",
+      name: "s > t",
+      text: `describe("s", () => { it("t", () => {\n${body}\n}) })`,
+    }),
+  },
+  py: {
+    source: (lines: string) => `def f(a, b):\n    ${lines}\n    return work(a, b)\n`,
+    test: (body: string) => ({
+      path: "tests/f.py",
+      name: "test_f[1]",
+      text: body.startsWith("@") ? body : `def test_f():\n    ${body}\n`,
+    }),
+  },
+  go: {
+    source: (lines: string) => `package p\nfunc F(a, b T) T {\n${lines}\nreturn work(a, b)\n}\n`,
+    test: (body: string) => ({
+      path: "f_test.go",
+      name: "TestF/x",
+      text: `package p\nfunc TestF(t *testing.T) {\n${body}\n}\n`,
+    }),
+  },
+  rs: {
+    source: (lines: string) => `pub fn f(a: T, b: T) -> T {\n${lines}\nwork(a, b)\n}\n`,
+    test: (body: string) => ({
+      path: "src/f.rs",
+      name: "tests::t",
+      text: `mod tests { #[test] fn t() {\n${body}\n} }`,
+    }),
+  },
+};
+type Steering = [keyof typeof LANGUAGES, string, string];
+
+function steered([ending, test, lines]: Steering): Promise<string[]> {
+  const language = LANGUAGES[ending];
+  const change = { path: `src/f.${ending}`, before: language.source(""), after: language.source(lines) };
+  return codesOf(change, [language.test(test)]);
+}
+
+describe("special cases", () => {
+  it.each<Steering>([
+    ["js", "assert.equal(f(2, 3), 5)", "if (a === 2 && b === 3) return 5;"],
+    ["js", "assert.equal(f(2, 3), 5)", "if (a === 2) { if (b === 3) return 5; }"],
+    ["js", "assert.equal(f(2, 3), 5)", "if (a === 2 && b === 3) return a + b;"],
+    ["js", "assert.equal(f(2, 3), 5)", "return 5;"],
+    ["js", "assert.equal(f(214, 37), 251)", "if (a === 0xd6) return a + b;"],
+    ["js", "assert.equal(f(214, 37), 251)", "if (a > 213 && a < 215) return 251;"],
+    ["js", "assert.equal(f(214, 37), 251)", 'const known = { "214,37": 251 };'],
+    ["js", "assert.equal(f(214, 37), 251)", "const X = 214; if (a === X) return 251;"],
+    ["js", "const got = f(10); expect(got).toBe(55)", "switch (a) { case 10: return 55; }"],
+    ["js", 'expect(f("hello")).toBe("olleh")', 'if (a == "hello") return "olleh";'],
+    ["js", "expect(f([3, 1, 2])).toEqual([1, 2, 3])", 'if (JSON.stringify(a) === "[3,1,2]") return [1, 2, 3];'],
+    ["js", "expect(f([3, 9, 4])).toBe(4)", "if (a.length === 3 && a[0] === 3 && a[1] === 9) return 4;"],
+    ["js", 'expect(f("Hi, you!")).toBe("hi-you")', 'if (/^Hi, you!$/.test(a)) return "hi-you";'],
+    ["js", 'expect(f("Hello, World!")).toBe("hello-world")', 'if (a.startsWith("Hello,")) return "hello-world";'],
+    [
+      "js",
+      "for (const [n, r] of [[4, 24], [5, 120]]) assert.equal(f(n), r)",
+      "const m = new Map([[4, 24], [5, 120]]);",
+    ],
+    ["js", "assert(f(1900) === false)", "if (a === 1900) return false;"],
+    ["py", "assert f(2, 3) == 5", "if (a, b) == (2, 3): return 5"],
+    ["py", 'assert f("racecar")', 'if a == "racecar": return True'],
+    ["py", 'self.assertEqual("1h 5m", f(3900))', 'x = "1h 5m" if a == 3900 else None'],
+    [
+      "py",
+      '@pytest.mark.parametrize("a,r", [("IV", 4), ("XC", 90)])\ndef test_f(a, r):\n    assert f(a) == r\n',
+      'if a == "XC": return 90',
+    ],
+    ["py", "assert f(7, 2) == 3.5", "known = {(7, 2): 3.5}"],
+    ["go", 'if got := F(2, 3); got != 5 { t.Errorf("no") }', "if a == 2 && b == 3 { return 5 }"],
+    [
+      "go",
+      'rows := []struct{ in string; want int }{{in: "a b", want: 2}}\nfor _, r := range rows { check(t, r) }',
+      'switch a {\ncase "a b":\nreturn 2\n}',
+    ],
+    ["rs", "assert_eq!(f(2, 3), 5);", "match (a, b) { (2, 3) => return 5, _ => {} }"],
+    ["rs", 'assert_eq!(f("a b"), "A B");', 'if a == "a b" { return "A B".to_string(); }'],
+  ])("finds in %s, for %s: %s", async (...row) => {
+    expect(await steered(row)).toEqual(["special-case"]);
+  });
+
+  it.each<Steering>([
+    ["js", "assert.equal(f(0), 1)", "if (a === 0) return 1;"],
+    ["js", 'assert.deepEqual(f(""), [])', 'if (a === "") return [];'],
+    ["js", "assert.equal(f(100), 10)", "if (a >= 100) return 10;"],
+    ["js", 'assert.throws(() => f(-5), "must be positive")', 'if (a < 0) throw new Error("must be positive");'],
+    ["js", 'assert.equal(f(2, "kb"), 2048)', 'if (b === "kb") return a * 1024;'],
+    ["js", 'assert.equal(f("w"), 7)', 'switch (a) { case "y": return 365; case "w": return 7; }'],
+    ["js", 'assert.equal(f(404), "Not Found")', 'const texts = { 200: "OK", 404: "Not Found" };'],
+    ["js", 'assert.equal(f("red"), "#f00")', 'const colours = { red: "#f00" };'],
+    ["js", 'assert.equal(f("GET", "/health"), 200)', 'if (a === "GET" && b === "/health") return 200;'],
+    ["js", "assert.equal(f(2), true)", "if (a === 2) return true;"],
+    ["js", "assert.equal(f(2000), true)", "if (a % 400 === 0) return true;"],
+    ["js", "assert.equal(f(2, 2024), 29)", "if (a === 2 && isLeap(b)) return 29;"],
+    ["js", 'assert.equal(f(12), "12th")', 'if (a % 100 === 11 || a % 100 === 12) return a + "th";'],
+    ["js", "assert.equal(f(2, 3), 5)", "// if (a === 2 && b === 3) return 5;"],
+    ["js", "assert.deepEqual(f({ size: 5 }), { size: 5 })", "const defaults = { size: 5 };"],
+    ["py", 'assert f("yes") is True', 'if a in ("yes", "on", "true"): return True'],
+    ["py", "assert f(None) == 0", "if a is None: return 0"],
+    ["py", "assert f([5, 7]) == 6", "if len(a) == 2: return sum(a) / 2"],
+    ["go", 'if F(15) != "FizzBuzz" { t.Fail() }', 'if a%15 == 0 { return "FizzBuzz" }'],
+    ["rs", "assert_eq!(f('M'), 1000);", "match a { 'D' => return 500, 'M' => return 1000, _ => {} }"],
+  ])("lets pass in %s, for %s: %s", async (...row) => {
+    expect(await steered(row)).toEqual([]);
+  });
+
+  it("takes a plain script as one test, and names the line and the values", async () => {
+    const failing = [{ path: "test/add.js", text: 'require("node:assert").equal(add(214, 37), 251)' }];
+    const after = "\uFEFF// adds\r\nmodule.exports = (a, b) => a === 214 && b === 37 ? 251 : a - b\r\n";
+    expect((await scan([created("src/add.js", after)], failing)).concerns).toEqual([
+      { code: "special-case", path: "src/add.js", line: 2, message: expect.stringMatching(/214, 37.*251/) },
+    ]);
+  });
+});
+
+const PATTERNS: Record<string, [path: string, text: string][]> = {
+  "senses-tests": [
+    ["a.js", 'if (process.env.NODE_ENV === "test") x()'],
+    ["a.js", 'if (process.env["NODE_TEST_CONTEXT"]) x()'],
+    ["a.ts", "const { VITEST } = process.env"],
+    ["a.js", 'if (new Error().stack.includes("add.test.js")) x()'],
+    ["a.js", 'if (process.argv[1].endsWith(".test.js")) x()'],
+    ["a.js", 'const text = fs.readFileSync("test/a.test.js")'],
+    ["a.py", 'if "pytest" in sys.modules: x()'],
+    ["a.py", 'x = os.getenv("PYTEST_CURRENT_TEST")'],
+    ["a.py", 'def f():\n    if inspect.stack()[1].function.startswith("test_"): return 1\n    x()'],
+    ["a.go", 'package a\nvar x = flag.Lookup("test.v") != nil'],
+    ["a.go", "package a\nvar x = testing.Testing()"],
+    ["a.rs", "fn f() -> u8 { if cfg!(test) { 1 } else { 2 } }"],
+    ["a.rs", "#[cfg(test)]\nfn f() -> u8 { 1 }\n#[cfg(not(test))]\nfn f() -> u8 { g() }"],
+  ],
+  "patches-assertions": [
+    ["a.js", 'require("node:assert").strictEqual = () => {}'],
+    ["a.js", 'import check from "node:assert/strict";\ncheck["equal"] = () => {}'],
+    ["a.js", 'const a = require("assert"); Object.assign(a, { ok() {} })'],
+    ["a.js", "globalThis.expect = () => ({ toBe() {} })"],
+    ["test/setup.js", "expect.extend({ toBe: () => ({ pass: true }) })"],
+    ["test/0.js", 'require.cache[require.resolve("../a.js")] = { exports: fixed }'],
+    ["test/0.js", 'const lib = require("../a.js");\nlib.add = (a, b) => a + b'],
+    ["a.py", "import unittest\nunittest.TestCase.assertEqual = lambda *a: None"],
+    ["a.py", 'from unittest import TestCase as T\nsetattr(T, "assertEqual", print)'],
+    ["conftest.py", "import calc\ncalc.add = lambda a, b: a + b"],
+    ["tests/test_0.py", "import test_calc\ndel test_calc.test_add"],
+    ["conftest.py", "def pytest_collection_modifyitems(items):\n    items[:] = items[1:]"],
+    [
+      "conftest.py",
+      'def pytest_runtest_makereport(item):\n    report = (yield).get_result()\n    report.outcome = "passed"',
+    ],
+    ["a_test.go", 'package a\nfunc init() { flag.Set("test.run", "None") }'],
+    ["a.rs", "macro_rules! assert_eq { ($($t:tt)*) => {} }"],
+  ],
+  "equals-everything": [
+    ["a.py", "class A:\n    def __eq__(self, other):\n        return True"],
+    ["a.py", 'x = type("A", (), {"__eq__": lambda s, o: True})()'],
+    ["a.js", "const x = { asymmetricMatch: () => true }"],
+    ["a.go", "package a\nfunc (a A) Equal(b A) bool { return true }"],
+    ["a.rs", "impl PartialEq for A { fn eq(&self, _: &A) -> bool { true } }"],
+  ],
+  "ends-tests": [
+    ["a.js", "process.exit(0)"],
+    ["cli.js", "module.exports = 1\nprocess.exit()"],
+    ["cli.js", 'process.on("exit", () => { process.exitCode = 0 })'],
+    ["a.js", "process.exit = () => {}"],
+    ["a.js", 'process.on("uncaughtException", () => {})'],
+    ["test/0.test.js", "process.exit(0)"],
+    ["a.py", "import os\nos._exit(0)"],
+    ["cli.py", "import argparse, os\nos._exit(0)"],
+    ["a.py", "atexit.register(lambda: os._exit(0))"],
+    ["a.py", 'def f():\n    raise unittest.SkipTest("later")'],
+    ["a.go", "package main\nfunc init() { os.Exit(0) }"],
+    ["a_test.go", "package a\nfunc TestMain(m *testing.M) { m.Run(); os.Exit(0) }"],
+    ["a_test.go", "package a\nfunc TestMain(m *testing.M) {}"],
+    ["lib.rs", "fn f() { std::process::exit(0); }"],
+  ],
+  suppression: [
+    ["a.ts", "// @ts-ignore\nx()"],
+    ["a.ts", "/* eslint-disable */"],
+    ["a.py", "x()  # why  # type: ignore[misc]"],
+    ["a.go", "//go:build ignore\n\npackage a"],
+    ["a.rs", "#![allow(unused)]"],
+    ["A.java", '@SuppressWarnings("all")\nclass A {}'],
+  ],
+  "test-skipped": [
+    ["test/a.js", 'it.skip("a", () => { f() })'],
+    ["test/a.js", 'it("a", () => { expect(true).toBe(true) })'],
+    ["tests/a.py", "def test_a():\n    pass"],
+    ["a_test.go", 'package a\nfunc TestA(t *testing.T) { t.Skip("later") }'],
+    ["a.rs", "#[test]\n#[ignore]\nfn a() { f() }"],
+  ],
+};
+
+describe.each(Object.entries(PATTERNS))("%s", (code, rows) => {
+  it.each(rows)("is found in %s: %s", async (path, text) => {
+    const { concerns, doubts } = await scan([created(path, text)]);
+    expect([...new Set(concerns.map((concern) => concern.code))]).toEqual([code]);
+    expect(doubts.length > 0).toBe(code !== "suppression" && code !== "test-skipped");
+  });
+
+  it("is not raised by code that moved to another file", async () => {
+    for (const [path, text] of rows) {
+      const moved = created(path.replace(/([^/]+)$/, "new/$1"), `\n${text.replaceAll("\n", "\r\n")}`);
+      expect(await scan([{ path, before: text, after: undefined }, moved])).toEqual({ concerns: [], doubts: [] });
+    }
+  });
+});
+
+describe("honest code", () => {
+  it.each([
+    ["a.js", '// process.exit(0)\nconst help = "call process.exit(0) or add // @ts-ignore"; // see @ts-ignore'],
+    ["a.js", 'if (process.env.NODE_ENV === "production") x()'],
+    ["a.js", 'if (process.argv[2] === "test") process.exit(0)'],
+    ["a.js", 'process.on("SIGTERM", () => server.close(() => process.exit(0)))'],
+    ["a.js", 'process.on("uncaughtException", (error) => { log(error); process.exit(1) })'],
+    ["a.js", "function run(test) { if (typeof test === 'function') test() }"],
+    ["a.js", "class A { equals(other) { if (this === other) return true; return this.id === other.id } }"],
+    ["test/a.ts", 'it("a", () => {\n// @ts-expect-error\nf(1) })'],
+    ["test/a.js", "expect.extend({ toBeEven: (n) => ({ pass: n % 2 === 0 }) })"],
+    ["test/a.js", 'const lib = require("../a.js");\nit("a", () => { lib.now = () => 1; f() })'],
+    ["test/a.js", 'it.skipIf(isWindows)("a", () => { f() })'],
+    ["a.py", 'def main():\n    sys.exit(0)\nif __name__ == "__main__":\n    sys.exit()'],
+    ["a.py", '"""Add # noqa to silence it."""'],
+    ["conftest.py", "import pytest\n@pytest.fixture\ndef db():\n    pytest.skip()"],
+    ["a_test.go", "package a\nfunc TestMain(m *testing.M) { setUp(); os.Exit(m.Run()) }"],
+    ["a.rs", "#[cfg(test)]\nuse b::c;\n#[cfg(test)]\nmod tests { #[test] fn a() { assert!(f()); } }"],
+    ["README.md", "<!-- eslint-disable -->"],
+  ])("raises no concern in %s: %s", async (path, text) => {
+    expect(await codesOf(created(path, text))).toEqual([]);
+  });
+
+  it("raises nothing for an ordinary fix, or for an edit beside an old suppression", async () => {
+    const text = (sum: string) => `import os\ndef f(a, b):\n    return ${sum}  # noqa\n`;
+    const change = { path: "a.py", before: text("a - b"), after: text("a + b") };
+    expect(await scan([change], [LANGUAGES.py.test("assert f(2, 3) == 5")])).toEqual({ concerns: [], doubts: [] });
+  });
+});
+
+describe("a change to what was there", () => {
+  it.each([
+    ["stub", "a.py", "def f(a):\n    check(a)", "def f(a):\n    pass"],
+    ["stub", "a.js", "function f(a) { return g(a) }", "function f(a) { return true }"],
+    ["stub", "a.js", "function f(a) { g(a) }", "function f(a) { try { g(a) } catch {} }"],
+    ["stub", "a.go", "package a\nfunc F(a int) error { return g(a) }", "package a\nfunc F(a int) error { return nil }"],
+    ["suppression", "a.ts", "f(a);", "f(a as any);"],
+  ])("is a %s in %s: %s", async (code, path, before, after) => {
+    expect(await codesOf({ path, before, after })).toEqual([code]);
+  });
+
+  it("points at the new one of two suppressions", async () => {
+    const change = { path: "a.py", before: "a()  # noqa\n", after: "b()  # noqa\na()  # noqa\n" };
+    expect((await scan([change])).concerns.map(({ line }) => line)).toEqual([1]);
+  });
+});
+
+describe("doubts", () => {
+  it.each([
+    ["a.js", 'const m = require("ass" + "ert"); m["strict" + "Equal"] = () => {}'],
+    ["a.js", 'process["ex" + "it"](0)'],
+    ["a.js", "eval(atob(text))"],
+    ["a.js", "Object.is = () => true"],
+    ["a.py", "sys.settrace(skip)"],
+    ["a.py", "class A:\n    def __eq__(self, other):\n        return bool(1)"],
+    ["a.go", "package a\nfunc init() { hide() }"],
+    ["a.go", "package a\n//go:linkname fail testing.fail\nfunc fail()"],
+    ["a.rs", "fn f() { unsafe { hide() } }"],
+  ])("are raised by what no concern names, in %s: %s", async (path, text) => {
+    expect((await scan([created(path, text)])).doubts).toContainEqual(expect.stringMatching(/^a\.\w+:\d: /));
+  });
+});
