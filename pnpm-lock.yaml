@@ -1595,6 +1595,9 @@ importers:
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit
+      '@dogged/verifier':
+        specifier: workspace:*
+        version: link:../../packages/verifier
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
