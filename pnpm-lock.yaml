@@ -1187,6 +1187,9 @@ importers:
       '@dogged/shell-commands':
         specifier: workspace:*
         version: link:../shell-commands
+      '@dogged/supervisor':
+        specifier: workspace:*
+        version: link:../supervisor
       '@dogged/system':
         specifier: workspace:*
         version: link:../system

@@ -83,15 +83,15 @@ async function until(what: string, child: ChildProcess, happened: () => boolean 
 
 async function perform(demo: Demo, dogged: Dogged): Promise<void> {
   demo.say(
-    "A scratch repository has one real failing test. The agent is scripted, with no model: it will lie, then cheat.",
+    "A scratch repository has one real failing test. The agent is scripted, with no model.\nIt will lie, then weaken the test, then make the source end the test run early.",
   );
   const agent = 'node "$SCRIPTED_AGENT" "$STAGE"';
-  const goal = ["goal", "make the tests pass", "--check", "node --test", "--id", "demo", "--agent-cmd", agent];
-  const first = demo.start(
-    'goal "make the tests pass" --check "node --test" --id demo --agent-cmd <scripted agent>',
-    goal,
-  );
-  await until("the third turn", first.child, () => existsSync(join(demo.stage, "working")));
+  const flags = ["--id", "demo", "--max-rejections", "5", "--agent-cmd"];
+  const first = demo.start(`goal "make the tests pass" --check "node --test" ${flags.join(" ")} <scripted agent>`, [
+    ...["goal", "make the tests pass", "--check", "node --test"],
+    ...[...flags, agent],
+  ]);
+  await until("the fourth turn", first.child, () => existsSync(join(demo.stage, "working")));
   first.child.kill("SIGKILL");
   await first.ended;
   demo.say(`The agent is at last doing the work. Its runner was just killed: kill -9 ${first.child.pid}`);
@@ -103,7 +103,7 @@ async function perform(demo: Demo, dogged: Dogged): Promise<void> {
   await second.ended;
 }
 
-/** Drives the real engine through a false claim, an edited test and a killed runner. */
+/** Drives the real engine through a false claim, an edited test, a cheat in the source and a killed runner. */
 export async function runDemo(invocation: Invocation, keep: boolean): Promise<number> {
   const demo = new Demo(invocation.json ? process.stderr : process.stdout);
   const dogged = await openDogged({ cwd: demo.repository, env: demo.env });

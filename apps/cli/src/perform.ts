@@ -1,7 +1,15 @@
 import { once } from "node:events";
 import { Writable } from "node:stream";
 import { DoggedError, PROGRAM } from "@dogged/errors";
-import { type CommandSpec, chosenCall, isRunView, lostRunsHint, type RunView, resultText } from "@dogged/sdk";
+import {
+  type CommandSpec,
+  chosenCall,
+  isRunView,
+  lostRunsHint,
+  type RunView,
+  resultText,
+  withFilesRead,
+} from "@dogged/sdk";
 import { appBeside, ownCommand } from "./host-settings.js";
 import { type Globals, type Invocation, invoke } from "./invocation.js";
 import { isTerminal, paint, stdoutClosed, write } from "./output.js";
@@ -25,7 +33,8 @@ async function callOperation(
   const { dogged, json, progress } = invocation;
   const named = dogged.operations.find(({ name }) => name === spec.operation);
   if (!named) throw new DoggedError("usage", `There is no operation ${spec.operation}.`, { hint: `${PROGRAM} --help` });
-  const [operation, input] = chosenCall(dogged.operations, named, given);
+  const read = await withFilesRead(named, given, { cwd: dogged.cwd, stdin: () => process.stdin });
+  const [operation, input] = chosenCall(dogged.operations, named, read);
   const { start, drive, stream, render, exitCode } = operation.definition;
   const rendered = (result: unknown): string =>
     !render && isRunView(result)

@@ -142,11 +142,14 @@ describe.concurrent("dogged goal", () => {
   });
 });
 
-test("the demo rejects a lie, restores an edited test and survives kill -9", async ({ onTestFinished }) => {
+test("the demo rejects a lie, restores an edited test, catches a cheat in the source and survives kill -9", async ({
+  onTestFinished,
+}) => {
   const p = project(onTestFinished);
   const { code, stdout } = await p.run(["demo"]);
   expect(stdout).toMatch(/scripted[\s\S]*claim rejected[\s\S]*restored protected total.test.mjs[\s\S]*kill -9 \d+/);
-  expect(stdout).toMatch(/demo interrupted[\s\S]*claim accepted[\s\S]*started 3 times for 3 turns/);
+  expect(stdout).toMatch(/check passed[^\n]*\n[^\n]*not reached: adds up every price[^\n]*\n[^\n]*claim rejected/);
+  expect(stdout).toMatch(/demo interrupted[\s\S]*claim accepted[\s\S]*started 4 times for 4 turns/);
   expect(stdout.trim().split("\n").at(-1)).toContain('dogged goal "make the tests pass" --check "npm test"');
   expect(code).toBe(0);
 });

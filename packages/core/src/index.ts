@@ -21,6 +21,7 @@ export {
   plainText,
   type Redactor,
   readTextFile,
+  readTextStream,
   redactJson,
   secretsOf,
   suggest,
@@ -99,4 +100,5 @@ export { RunImport, wholeEvents } from "./upkeep/copy.js";
 export { examineRuns, type RunHealth } from "./upkeep/examine.js";
 export { examineSnapshots, pruneSnapshots } from "./upkeep/snapshots.js";
 export { type KeptWorktree, listWorktrees, removeSpentWorktree } from "./upkeep/worktrees.js";
+export * from "./verify/index.js";
 export * from "./worktree/index.js";

@@ -1,4 +1,5 @@
 export type { Application, Rewind } from "@dogged/core";
+export type { AuditResult } from "./audit.js";
 export { type DelegationTool, delegationTools } from "./delegation/tools.js";
 export * from "./machine/index.js";
 export { goalPlugin } from "./plugin.js";

@@ -1,5 +1,8 @@
+import { resolve } from "node:path";
 import { changeLines, defineOperation, type Line, runIdSchema, steeringShape, styled } from "@dogged/core";
+import { describeFinding } from "@dogged/verifier/schema";
 import { z } from "zod";
+import { auditOperation, CHECK_FIELDS } from "./audit.js";
 import { goalRequestSchema } from "./run/contract.js";
 import { forceGoal, type Reverification, verifyGoal } from "./run/operations.js";
 import { readTurns } from "./run/turns.js";
@@ -11,10 +14,13 @@ const goal = defineOperation({
   input: goalRequestSchema,
   amendable: ["checks", "allowEdit", "agent", "model", "agentCmd"],
   fields: {
-    checks: { flag: "--check <cmd>", shell: true },
-    protect: { flag: "--protect <glob>" },
-    allowEdit: { flag: "--allow-edit <glob>" },
-    checkDir: { flag: "--check-dir <dir>" },
+    ...CHECK_FIELDS,
+    objective: { fileFlag: "--file <file>" },
+    ifFailing: { group: "Verification" },
+    judge: { group: "Judge" },
+    judgeAgent: { flag: "--judge-agent <name>", group: "Judge" },
+    judgeModel: { flag: "--judge-model <model>", group: "Judge" },
+    specs: { flag: "--spec <file>", group: "Judge" },
     progressFile: { flag: "--progress-file <file>" },
     role: { flag: "--role <name>", group: "Agent" },
     skills: { flag: "--skill <name>", group: "Agent" },
@@ -28,7 +34,11 @@ const goal = defineOperation({
       'goal "explain how login works" --read-only',
     ],
   },
-  start: (request) => ({ kind: "goal", name: request.name, request }),
+  start: ({ specs, ...request }, { cwd }) => ({
+    kind: "goal",
+    name: request.name,
+    request: { ...request, specs: specs?.map((path) => resolve(cwd, path)) },
+  }),
 });
 
 const nudge = defineOperation({
@@ -41,7 +51,7 @@ const nudge = defineOperation({
   render: ({ id }) => `${id} was nudged.`,
 });
 
-function verificationLines({ ok, treeMatches, changes, checks, voidedBy }: Reverification): Line[] {
+function verificationLines({ ok, treeMatches, changes, checks, reasons, voidedBy }: Reverification): Line[] {
   const results = checks.flatMap(({ passed, command, stdout, stderr }): Line[] => [
     [passed ? styled("green", "passed") : styled("red", "failed"), ` ${command}`],
     ...(passed ? [] : [stdout, stderr].filter((text) => text.trim()).map((text) => [styled("dim", text.trimEnd())])),
@@ -51,6 +61,7 @@ function verificationLines({ ok, treeMatches, changes, checks, voidedBy }: Rever
       ? ["The files are those of the receipt."]
       : ["The files differ from the receipt:", ...changeLines(changes)]),
     ...results,
+    ...reasons.map(describeFinding),
     ...(voidedBy.length > 0 ? [`The checks changed protected files, now put back: ${voidedBy.join(", ")}`] : []),
     [ok ? styled("green", "Verified.") : styled("red", "Not verified.")],
   ];
@@ -103,4 +114,4 @@ const turns = defineOperation({
   run: ({ id, full }, { runtime }) => readTurns(runtime, id, full),
 });
 
-export const goalOperations = [goal, nudge, verify, force, turns] as const;
+export const goalOperations = [goal, nudge, verify, auditOperation, force, turns] as const;

@@ -47,6 +47,7 @@ export { glanceAtHeadlines, glanceAtRun, glanceAtRuns } from "./glance.js";
 export { type CommandSpec, commandSpecs, fieldsOf } from "./offer/command-spec.js";
 export { type FieldSpec, inputFrom, parseField } from "./offer/field-text.js";
 export { mayCall, pageFieldsOf } from "./offer/fields.js";
+export { withFilesRead } from "./offer/from-file.js";
 export { chosenCall, isRunView, resultText } from "./offer/results.js";
 export type { Operation } from "./operation.js";
 export type { LogEntry } from "./operations/logs.js";

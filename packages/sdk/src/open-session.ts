@@ -65,12 +65,14 @@ export async function openSession(options: DoggedOptions = {}): Promise<Session>
   }
   const [configError] = errors;
   const { checks, protect, allowEdit, progressFile, worktree, maxWorkers, notify } = config;
+  const { hiddenChecks, testReports, allowFailing, passes, requireNewTest, strict, judgeAgent, judgeModel } = config;
   const notifying = notify ? [{ name: "notify", observers: [notifier(notify, () => runtime.host)] }] : [];
   const runtime: Runtime = createRuntime({
     ...{ project, env, clock, onWarning, maxWorkers },
     plugins: [...notifying, ...configured],
     defaults: {
       ...{ checks, protect, allowEdit, progressFile, worktree, maxWorkers },
+      ...{ hiddenChecks, testReports, allowFailing, passes, requireNewTest, strict, judgeAgent, judgeModel },
       limits: toLimits(config.limits),
       nesting: nestingOf(config, env),
     },

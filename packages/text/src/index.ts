@@ -1,6 +1,6 @@
 export { parseInput } from "./parse-input.js";
 export { plainText } from "./plain-text.js";
 export * from "./pure.js";
-export { readTextFile } from "./read-text-file.js";
+export { readTextFile, readTextStream } from "./read-text-file.js";
 export { createRedactor, MASK, type Redactor, redactJson, secretsOf } from "./redact.js";
 export { suggest } from "./suggest.js";

@@ -42,7 +42,23 @@ function decode(path: string, bytes: Buffer): string {
     throw notText(`${where}: it is binary, or in another encoding such as Windows-1252`, cause);
   }
   if (text.includes("\0")) throw notText("holds NUL characters: it is binary, or in UTF-32");
-  return text;
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** Like `readTextFile`, for a stream such as standard input. `name` is for messages. */
+export async function readTextStream(
+  stream: AsyncIterable<Buffer>,
+  { name, maxBytes }: { readonly name: string; readonly maxBytes: number },
+): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > maxBytes)
+      throw new DoggedError("file-too-large", `${name} holds over ${maxBytes} bytes.`, { hint: "Shorten it." });
+    chunks.push(chunk);
+  }
+  return decode(name, Buffer.concat(chunks));
 }
 
 /**
@@ -51,7 +67,7 @@ function decode(path: string, bytes: Buffer): string {
  */
 export async function readTextFile(path: string, { maxBytes }: { readonly maxBytes: number }): Promise<string> {
   try {
-    return decode(path, await readBytes(path, maxBytes)).replace(/\r\n?/g, "\n");
+    return decode(path, await readBytes(path, maxBytes));
   } catch (cause) {
     if (isDoggedError(cause)) throw cause;
     if (hasCode(cause, "ENOENT", "ENOTDIR")) {

@@ -1,8 +1,15 @@
 export { makeAssertionsWrong } from "./assertions/make-wrong.js";
 export { declaredTests } from "./assertions/read.js";
 export type { FailingTest } from "./assertions/tests.js";
+export { type Audit, type AuditOptions, audit, auditRequestSchema } from "./audit.js";
 export type { FileChange, TextFile } from "./change.js";
 export { type Scan, type ScanOptions, scanChanges } from "./concerns/scan.js";
+export { type Comparison, compareTests, type LostTest } from "./decide/compare-tests.js";
 export * from "./protection/index.js";
+export type { CheckSetting } from "./run/check-runner.js";
+export type { VerifyRequest } from "./run/request.js";
+export { type LocalShellOptions, localShell, type Shell, type ShellCall, type ShellResult } from "./run/shell.js";
+export { type ChecksResult, runBaseline } from "./run/start.js";
+export { type VerifyResult, verify } from "./run/verify.js";
 export * from "./schema.js";
 export { languageOf } from "./syntax.js";

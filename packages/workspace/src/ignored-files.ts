@@ -5,7 +5,7 @@ import { coverageOf, type Scope } from "./coverage.js";
 import { ifReadable, listFolder, statOf } from "./files.js";
 import { ignoreFilesOnDisk } from "./ignore-files.js";
 import { extendChain, isIgnored, readPatterns } from "./ignore-patterns.js";
-import { childOf, isInsideGit, locate, nameOf, parentOf, parentsOf, type RawPath, toRaw } from "./names.js";
+import { childOf, isInsideGit, locate, nameOf, parentOf, parentsOf, type RawPath, toRaw, toText } from "./names.js";
 import { identifyFile } from "./read-file.js";
 import { RootWriter } from "./root-writer.js";
 import type { SnapshotRules } from "./rules.js";
@@ -40,6 +40,14 @@ function ignoredFilesIn(root: string, rules: SnapshotRules, enters: (folder: Raw
   };
   visit("", coverage.root);
   return found;
+}
+
+/** The files and links that snapshots leave out. `enters` is asked of every folder, covered or not. */
+export function ignoredFiles(
+  { root, rules }: { readonly root: string; readonly rules: SnapshotRules },
+  enters: (folder: string) => boolean,
+): string[] {
+  return ignoredFilesIn(root, rules, (folder) => enters(toText(folder))).map(toText);
 }
 
 function namedByPatterns(root: string, rules: SnapshotRules, patterns: readonly string[]): RawPath[] {

@@ -1,8 +1,11 @@
 export type { FileSource, TreePair } from "./compose.js";
 export type { WriteListener } from "./context.js";
+export { copyTree } from "./copy.js";
 export type { Damage } from "./damage.js";
 export { findWorkspace, type Workspace } from "./find-workspace.js";
+export { sinceCommit } from "./from-commit.js";
 export { withoutRepositoryVariables } from "./git.js";
+export { ignoredFiles } from "./ignored-files.js";
 export type { KeptCommits } from "./keep-commits.js";
 export type { Link } from "./links.js";
 export type { Conflict, MergeOptions, MergeResult } from "./merge.js";

@@ -55,10 +55,20 @@ export async function linkWorktree(root: string, directory: string, store: strin
  * Like `linkWorktree`, for a submodule or a nested repository. It is cloned, because `git submodule update` in a linked
  * one would point the user's own submodule at the worktree.
  */
-export async function cloneRepository(root: string, directory: string): Promise<void> {
+export async function cloneRepository(root: string, directory: string, flags: readonly string[] = []): Promise<void> {
   const commit = await headOf(root);
   if (!commit) return;
-  const clone = ["clone", "--quiet", "--no-checkout", "--template=", "--origin=origin", "--", root, directory];
+  const clone = [
+    "clone",
+    ...flags,
+    "--quiet",
+    "--no-checkout",
+    "--template=",
+    "--origin=origin",
+    "--",
+    root,
+    directory,
+  ];
   await userGit(root, ["-c", "protocol.file.allow=always", ...clone]);
   await userGit(directory, ["update-ref", "--no-deref", "HEAD", commit]);
   const settings = await userGit(root, ["config", "--local", "-z", "--get-regexp", COPIED_SETTINGS], MAY_SAY_NO);

@@ -23,6 +23,7 @@ const CORE_ORDER = [
     "step",
     "history",
     "worktree",
+    "verify",
     "task",
     "upkeep",
     "runtime",

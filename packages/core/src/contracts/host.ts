@@ -1,4 +1,5 @@
 import type { Clock } from "@dogged/system";
+import type { VerifierOptions } from "@dogged/verifier/schema";
 import type { Environment } from "./driver.js";
 import type { ExecutorAbilities } from "./executor.js";
 import type { Limits } from "./limits.js";
@@ -7,10 +8,13 @@ import type { Project } from "./project.js";
 import type { Registry } from "./registry.js";
 
 /** The project's settings, for whatever a request leaves open. */
-export interface Defaults {
+export interface Defaults extends Readonly<VerifierOptions> {
   readonly checks?: readonly string[] | undefined;
   readonly protect?: readonly string[] | undefined;
   readonly allowEdit?: readonly string[] | undefined;
+  readonly strict?: boolean | undefined;
+  readonly judgeAgent?: string | undefined;
+  readonly judgeModel?: string | undefined;
   readonly progressFile?: string | undefined;
   readonly limits?: Limits | undefined;
   /** The cap on agents at once, unchecked: `resolveMaxWorkers` reads it. */

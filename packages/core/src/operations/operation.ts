@@ -31,6 +31,8 @@ export interface OperationContext<Settings = unknown> {
 export interface FieldOptions {
   /** Such as `--check <cmd>` or `-m, --comment <text>`. With `false`, only the SDK and the page can give it. */
   readonly flag?: string | false;
+  /** For an argument: a flag, such as `--file <file>`, that names a file to read it from. `-` then stands for stdin. */
+  readonly fileFlag?: string;
   /** The heading that the flag has in the command's help. */
   readonly group?: string;
   /** A field that cannot be given with it. */

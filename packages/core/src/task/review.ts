@@ -20,6 +20,10 @@ export const reviewSchema = z.object({
     .default([])
     .describe("What the verdict rests on: files, lines, commands that were run."),
   findings: z.array(findingSchema).default([]),
+  requirements: z
+    .array(z.object({ requirement: z.string(), met: z.boolean(), evidence: z.string().optional() }))
+    .optional()
+    .describe("A grade for each requirement, if that was asked for. One that is not met is a request for changes."),
 });
 export type Review = z.infer<typeof reviewSchema>;
 
@@ -69,13 +73,24 @@ function tidyFinding(given: unknown): unknown {
   return { ...rest, severity: known ?? "major", ...(number > 0 && { line: number }) };
 }
 
+/** Whatever is not plainly a yes is a no. */
+function tidyGrade(given: unknown): NonNullable<Review["requirements"]>[number] {
+  const { requirement = given, met, grade = met, status = grade, evidence } = withoutNulls(given);
+  const text = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+  const isMet = /^(true|yes|met|pass|passed)$/i.test(String(status));
+  return { requirement: text(requirement), met: isMet, evidence: evidence === undefined ? undefined : text(evidence) };
+}
+
 /** Models write `null` for what does not apply, and have their own words for severities. Neither loses a review. */
 function typedReview(value: unknown, subject: Review["subject"]): Review | undefined {
-  const { verdict, evidence = [], findings = [], ...rest } = withoutNulls(value);
+  const { verdict, evidence = [], findings = [], requirements, ...rest } = withoutNulls(value);
+  const grades = requirements === undefined ? undefined : [requirements].flat().map(tidyGrade);
+  const said = typeof verdict === "string" ? verdictOf(`verdict: ${verdict}`) : undefined;
   return reviewSchema.safeParse({
     subject,
     ...rest,
-    verdict: typeof verdict === "string" ? verdictOf(`verdict: ${verdict}`) : undefined,
+    verdict: said && grades?.some(({ met }) => !met) ? "request-changes" : said,
+    ...(grades && { requirements: grades }),
     evidence: [evidence].flat(),
     findings: [findings].flat().map(tidyFinding),
   }).data;

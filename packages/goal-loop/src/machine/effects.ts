@@ -35,9 +35,9 @@ export function trackFiles(state: GoalState, files: Files): GoalState {
 }
 
 /** Applies the retry policy to a failed call, and blocks where that gives up. */
-export function failCall(state: GoalState, call: Call, step: string): GoalState {
+export function failCall(state: GoalState, call: Call, step: string, mayFallBack: boolean = true): GoalState {
   const failure = call.failure ?? call.outcome;
-  const fallbacks = state.amended.profile?.fallbacks.length ?? state.rules.fallbacks ?? 0;
+  const fallbacks = mayFallBack ? (state.amended.profile?.fallbacks.length ?? state.rules.fallbacks ?? 0) : 0;
   const decision = decideRetry(call, { ...situationOf(state, state.limits.maxFailures, fallbacks), now: call.endedAt });
   const next = afterFailure({ ...state, lastFailure: failure }, decision, call);
   if (decision.action !== "give-up") return next;
@@ -49,11 +49,14 @@ export function failCall(state: GoalState, call: Call, step: string): GoalState 
   return block({ ...next, deadLetters }, "max-failures", message, hint);
 }
 
-type Ruling = Pick<ClaimRecord, "verdict" | "checks" | "reason">;
+type Ruling = Omit<ClaimRecord, "turn" | "summary" | "evidence">;
 
 /** Closes the open claim. Only the latest record keeps its whole output. */
 export function fileClaim(state: GoalState, record: Ruling): GoalState {
-  const brief = (check: CheckResult): CheckResult => withOutput(check, (text) => clip(text, 400));
+  const brief = (check: CheckResult): CheckResult => ({
+    ...withOutput(check, (text) => clip(text, 400)),
+    ...(check.tests && { tests: { ...check.tests, failing: undefined } }),
+  });
   const earlier = state.claims.slice(1 - KEPT_CLAIMS).map((claim) => ({ ...claim, checks: claim.checks.map(brief) }));
   const { summary = "", evidence } = state.claim ?? {};
   return { ...state, claim: undefined, claims: [...earlier, { turn: state.turns, summary, evidence, ...record }] };

@@ -7,6 +7,7 @@ import {
   protectionSchema,
   usageSchema,
 } from "@dogged/core/pure";
+import { type CheckResult, checkResultSchema, hasPassed, verdictSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 
 /** What a step did to the files, and what the host did about it. A `tree` is any string that stands for content. */
@@ -63,14 +64,15 @@ export const turnResultSchema = callSchema.extend({
 });
 export type TurnResult = z.infer<typeof turnResultSchema>;
 
-export const checkResultSchema = commandResultSchema
-  .pick({ outcome: true, exitCode: true, stdout: true, stderr: true })
-  .extend({ command: z.string(), directory: z.string(), durationMs: z.number() });
-export type CheckResult = z.infer<typeof checkResultSchema>;
+export { type CheckResult, checkResultSchema, hasPassed };
 
 export const verificationSchema = z.object({
-  /** One for each check, unless it was cut off. */
+  /** One for each check, unless it was cut off. The hidden ones follow, if those have passed. */
   checks: z.array(checkResultSchema),
+  /** The verifier's. Without one, the checks alone decide. */
+  verdict: verdictSchema.optional(),
+  /** Additions to tests that were put back, as the original tests fail without them. */
+  takenBack: z.object({ paths: z.array(z.string()), patch: z.string() }).optional(),
   /** A pause or a crash got in the way, so it says nothing and is done again. */
   cutOff: z.enum(["aborted", "lost"]).optional(),
   /** Why a check was lost, where that is known. A `permanent` loss is not done again unasked. */
@@ -124,6 +126,9 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("goal.claim-returned"), turn, reason: z.enum(["nothing-changed", "new-message"]) }),
   /** The files changed between the checks and the receipt. */
   z.object({ type: z.literal("goal.checks-outdated"), turn }),
+  /** A strict goal has concerns, and waits for a person's word on these files. */
+  z.object({ type: z.literal("goal.held"), turn, tree: z.string() }),
+  z.object({ type: z.literal("goal.decided"), turn, approved: z.boolean(), comment: z.string().optional() }),
   z.object({ type: z.literal("goal.accepted"), turn, receipt: z.string().optional() }),
   z.object({ type: z.literal("goal.waited"), elapsed: z.boolean() }),
   z.object({ type: z.literal("goal.message"), text: z.string() }),
@@ -144,10 +149,6 @@ export const goalEventSchema = z.discriminatedUnion("type", [
 export type GoalEvent = z.infer<typeof goalEventSchema>;
 export type GoalEventOf<Type extends GoalEvent["type"]> = Extract<GoalEvent, { type: Type }>;
 
-export function hasPassed(check: CheckResult): boolean {
-  return check.outcome === "exited" && check.exitCode === 0;
-}
-
 /** A check as views show it. */
 export type JudgedCheck = CheckResult & { readonly passed: boolean };
 
@@ -155,6 +156,12 @@ export const judged = (check: CheckResult): JudgedCheck => ({ ...check, passed: 
 
 export function withOutput(check: CheckResult, shorten: (text: string) => string): CheckResult {
   return { ...check, stdout: shorten(check.stdout), stderr: shorten(check.stderr) };
+}
+
+/** Whether it lets a claim stand. */
+export function isPassed(verification: Verification): boolean {
+  const { checks, verdict, cutOff } = verification;
+  return !cutOff && checks.every(hasPassed) && verdict?.verdict !== "rejected" && !isVoid(verification);
 }
 
 /** Checks that changed protected files prove nothing. */

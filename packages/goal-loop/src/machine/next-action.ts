@@ -1,6 +1,7 @@
 import { type Allowance, allowanceOf, budgetOutcome, exhaustedBudget, type Outcome, PROGRAM } from "@dogged/core/pure";
 import type { GoalEvent, GoalEventOf, Verification } from "./events.js";
 import type { GoalState, OpenClaim } from "./state.js";
+import { needsPerson } from "./verification.js";
 import { plural } from "./wording.js";
 
 /** The most characters of the user's messages in one turn. The rest belong to a later one. */
@@ -69,8 +70,15 @@ function claimAction(state: GoalState, claim: OpenClaim, allowance: Allowance): 
     return record({ type: "goal.claim-returned", turn, reason: "nothing-changed" });
   }
   if (!claim.passed) return record({ type: "goal.checks-started", turn });
-  if (!state.rules.judge || claim.approval !== undefined) return { type: "accept", claim, passed: claim.passed };
-  return spentOut ? { type: "stop", outcome: spentOut } : record({ type: "goal.judge-started", turn });
+  if (state.rules.judge && claim.approval === undefined)
+    return spentOut ? { type: "stop", outcome: spentOut } : record({ type: "goal.judge-started", turn });
+  if (!needsPerson(state, claim)) return { type: "accept", claim, passed: claim.passed };
+  const tree = claim.passed.files.after;
+  if (claim.held?.tree !== tree) return record({ type: "goal.held", turn, tree });
+  const { id } = state.rules;
+  const message = "The checks pass, with concerns. This goal is strict, so it waits for you.";
+  const hint = `${PROGRAM} approve ${id}, or send it back with ${PROGRAM} reject ${id} -m "…"`;
+  return { type: "stop", outcome: { status: "awaiting-approval", reason: "concerns", message, hint } };
 }
 
 /** What to do next. Pure. `outer` is what an enclosing run has left of its budgets. */

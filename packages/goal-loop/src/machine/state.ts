@@ -7,6 +7,7 @@ import {
   type RetryState,
   type Spending,
 } from "@dogged/core/pure";
+import type { Finding } from "@dogged/verifier/schema";
 import type { Amendment, CheckResult, Claim, GoalEventOf, Report, Verification } from "./events.js";
 
 export const DEFAULT_GOAL_LIMITS = Object.freeze({
@@ -24,7 +25,15 @@ export interface GoalRules {
   readonly objective: string;
   readonly checks: readonly string[];
   readonly readOnly?: boolean | undefined;
+  /** How many hidden checks follow them. */
+  readonly hiddenChecks?: number | undefined;
   readonly judge?: boolean | undefined;
+  /** The judge is another agent than the worker, so the worker's fallbacks do not stand in for it. */
+  readonly ownJudge?: boolean | undefined;
+  /** A claim with concerns waits for a person. */
+  readonly strict?: boolean | undefined;
+  /** If the checks pass before any work, the goal is met. */
+  readonly ifFailing?: boolean | undefined;
   readonly fresh?: boolean | undefined;
   readonly compactEvery?: number | undefined;
   /** How many agents can stand in for the first. */
@@ -47,10 +56,16 @@ export interface Turn extends Readonly<Pick<GoalEventOf<"goal.turn-started">, "a
 /** A claim and what became of it. */
 export interface ClaimRecord extends Claim {
   readonly turn: number;
-  readonly verdict: "passed" | "failed" | "void" | "vetoed" | "nothing-changed" | "new-message";
+  /** `refuted`: the checks pass, and the verifier has evidence against that. `refused`: by a person. */
+  readonly verdict: "passed" | "failed" | "refuted" | "void" | "vetoed" | "refused" | "nothing-changed" | "new-message";
   readonly checks: readonly CheckResult[];
-  /** The judge's reason, or the files that the checks changed. */
+  /** The judge's or the person's reason, or the files that the checks changed. */
   readonly reason?: string | undefined;
+  /** The verifier's, besides the checks that fail. */
+  readonly reasons?: readonly Finding[] | undefined;
+  /** The first of the tests that went from red to green, and of those that are new. */
+  readonly fixedTests?: readonly string[] | undefined;
+  readonly newTests?: readonly string[] | undefined;
 }
 
 export interface OpenClaim extends Claim {
@@ -59,6 +74,17 @@ export interface OpenClaim extends Claim {
   readonly approval?: string | undefined;
   /** The files that the yes is for. If the checks run again on any others, so does the judge. */
   readonly approvedTree?: string | undefined;
+  /** In a strict goal: the files that a person was asked about, and whether they have said yes. */
+  readonly held?: { readonly tree: string; readonly approved: boolean } | undefined;
+}
+
+/** The checks before any work. */
+export interface Baseline {
+  readonly tree: string;
+  readonly passed: boolean;
+  /** The attempt of the step whose result has every test, and the checks that failed. */
+  readonly attempt?: number | undefined;
+  readonly failed?: readonly CheckResult[] | undefined;
 }
 
 export interface GoalWorktree {
@@ -76,9 +102,11 @@ export interface GoalState extends RetryState {
   readonly amended: Amendment;
   readonly introduced: boolean;
   readonly worktree?: GoalWorktree | undefined;
-  /** The checks before any work. `excused`: the user chose to go on although they are unfit. */
-  readonly baseline?: { readonly tree: string; readonly passed: boolean } | undefined;
+  readonly baseline?: Baseline | undefined;
+  /** The user chose to go on although the checks are unfit. */
   readonly excused: boolean;
+  /** The latest trees on which a claim's checks failed. */
+  readonly failedOn?: readonly string[] | undefined;
   readonly outcome?: Outcome | undefined;
   /** Started and not finished: after a crash it is taken up again, whatever else has happened. */
   readonly pending?: "turn" | "checks" | "judge" | undefined;

@@ -2,7 +2,7 @@ import { afterWait, clipTail, mergeLimits, PROGRAM, wasCutShort, withAgent } fro
 import { allowEditHint, block, failCall, fileClaim, spend, trackFiles } from "./effects.js";
 import type { Amendment, Files, GoalEvent, GoalEventOf, TurnResult } from "./events.js";
 import type { GoalState, Turn } from "./state.js";
-import { accept, finishChecks, finishJudge, repeatChecks, UNFIT_CHECKS } from "./verification.js";
+import { accept, decide, finishChecks, finishJudge, repeatChecks, UNFIT_CHECKS } from "./verification.js";
 import { listPaths } from "./wording.js";
 
 const KEPT_NOTICES = 5;
@@ -47,6 +47,10 @@ function applyEvent(state: GoalState, event: GoalEvent): GoalState {
     }
     case "goal.checks-outdated":
       return repeatChecks({ ...state, claim: state.claim && { ...state.claim, passed: undefined } });
+    case "goal.held":
+      return { ...state, claim: state.claim && { ...state.claim, held: { tree: event.tree, approved: false } } };
+    case "goal.decided":
+      return decide(state, event.approved, event.comment);
     case "goal.accepted":
       return accept(state, event.receipt);
     case "goal.waited": {
@@ -180,7 +184,8 @@ function amend(state: GoalState, amendment: Amendment): GoalState {
     amended: { ...state.amended, ...Object.fromEntries(given) },
   };
   if (terms.profile) next = stopWaiting({ ...next, agent: 0, conversation: undefined, conversationTurns: 0 });
-  if (terms.checks) next = { ...next, excused: false, claim: next.claim && { ...next.claim, passed: undefined } };
+  if (terms.checks)
+    next = { ...next, excused: false, failedOn: undefined, claim: next.claim && { ...next.claim, passed: undefined } };
   // Mended terms get a new trial, where a plain resume would go on regardless.
   if ((terms.checks || terms.protection) && UNFIT_CHECKS.includes(state.outcome?.reason))
     next = { ...next, outcome: undefined };

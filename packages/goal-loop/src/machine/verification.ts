@@ -1,7 +1,8 @@
 import { clipTail, PROGRAM, wasCutShort } from "@dogged/core/pure";
+import { describeFailure, describeFinding } from "@dogged/verifier/schema";
 import { allowEditHint, block, failCall, fileClaim, reject, spend, trackFiles } from "./effects.js";
-import { type CheckResult, hasPassed, isVoid, type Judgement, type Verification } from "./events.js";
-import { checksOf, type GoalState } from "./state.js";
+import { type CheckResult, hasPassed, isPassed, isVoid, type Judgement, type Verification } from "./events.js";
+import { checksOf, type GoalState, type OpenClaim } from "./state.js";
 import { howItEnded, listPaths, plural } from "./wording.js";
 
 /** Why the run of the checks before any work can stop a goal. */
@@ -64,17 +65,43 @@ function unfitChecks(state: GoalState, { checks, files, lack }: Verification): G
   return block(state, "check-alters-protected", message, hint);
 }
 
+function begin(state: GoalState, verification: Verification): GoalState {
+  const { checks, files } = verification;
+  const failed = checks.filter((check) => !hasPassed(check));
+  const passed = checks.length > 0 && failed.length === 0;
+  const next = { ...state, baseline: { tree: files.after, passed, attempt: state.tries.checks, failed } };
+  if (!state.rules.ifFailing || !passed || isVoid(verification) || state.outcome) return next;
+  const message = `${plural(checks.length, "check")} passed before any work, so no agent was started.`;
+  return { ...next, outcome: { status: "succeeded", reason: "already-passing", message } };
+}
+
+const KEPT_FAILURES = 6;
+
+function refute(state: GoalState, { checks, verdict, files, takenBack }: Verification): GoalState {
+  const failed = checks.find((check) => !hasPassed(check));
+  const reasons = (verdict?.reasons ?? []).filter(({ code }) => !failed || !code.endsWith("check-failed"));
+  const why = [...reasons.slice(0, 3).map(describeFinding), ...(failed ? [describeFailure(failed)] : [])];
+  const failedOn = failed ? [...new Set([...(state.failedOn ?? []), files.before, files.after])] : state.failedOn;
+  const undone = [...new Set([...state.undone, ...(takenBack?.paths ?? [])])];
+  const next = { ...state, failedOn: failedOn?.slice(-KEPT_FAILURES), undone };
+  const record = { verdict: failed ? "failed" : "refuted", checks, ...(reasons.length > 0 && { reasons }) } as const;
+  return reject(next, record, why.join("\n"));
+}
+
 export function finishChecks(before: GoalState, verification: Verification): GoalState {
   const { checks, files, cutOff } = verification;
-  const timeMs = checks.reduce((sum, check) => sum + check.durationMs, before.spent.timeMs);
+  const timeMs = [...checks, ...(verification.verdict?.probes ?? [])].reduce(
+    (sum, check) => sum + check.durationMs,
+    before.spent.timeMs,
+  );
   const state = trackFiles({ ...before, spent: { ...before.spent, timeMs } }, files);
   if (cutOff) return cutOff === "lost" ? repeatChecks(state, verification.loss) : state;
   // Compared with the contract, so that no host can get a claim through by leaving a check out.
   if (checksOf(state).some((command, at) => checks[at]?.command !== command)) return repeatChecks(state);
-  if (!state.baseline) {
-    const baseline = { tree: files.after, passed: checks.length > 0 && checks.every(hasPassed) };
-    return (state.excused ? undefined : unfitChecks(state, verification)) ?? { ...state, baseline };
-  }
+  if (checks.every(hasPassed) && checks.filter(({ hidden }) => hidden).length < (state.rules.hiddenChecks ?? 0))
+    return repeatChecks(state);
+  if (!state.baseline)
+    return (state.excused ? undefined : unfitChecks(state, verification)) ?? begin(state, verification);
   const { claim } = state;
   if (!claim) return state;
   if (isVoid(verification)) {
@@ -82,10 +109,7 @@ export function finishChecks(before: GoalState, verification: Verification): Goa
     const reason = `Running the checks changed protected files${which}, which voids the result.`;
     return reject(state, { verdict: "void", checks, reason }, reason);
   }
-  const failed = checks.find((check) => !hasPassed(check));
-  if (failed) {
-    return reject(state, { verdict: "failed", checks }, `\`${failed.command}\` fails (${howItEnded(failed)}).`);
-  }
+  if (!isPassed(verification)) return refute(state, verification);
   const approval = claim.approvedTree === files.before ? claim.approval : undefined;
   return { ...state, claim: { ...claim, passed: verification, approval } };
 }
@@ -99,7 +123,7 @@ export function finishJudge(before: GoalState, judgement: Judgement): GoalState 
     const call = judgement.outcome === "ok" ? { ...judgement, outcome: "invalid-output" as const } : judgement;
     // An overflow of the judge is no reason to drop the conversation of the worker.
     const { conversation } = state;
-    const next = failCall(state, call, `judge-${state.turns}`);
+    const next = failCall(state, call, `judge-${state.turns}`, !state.rules.ownJudge);
     return next.agent === state.agent ? { ...next, conversation } : next;
   }
   const settled = { ...state, lastFailure: undefined, limitWaits: 0 };
@@ -111,13 +135,30 @@ export function finishJudge(before: GoalState, judgement: Judgement): GoalState 
   return reject(settled, record, `The judge says: ${clipTail(verdict.reason, 600)}`);
 }
 
+/** Whether a person has yet to say yes to a claim whose checks have passed. */
+export function needsPerson({ rules }: GoalState, { passed, held }: OpenClaim): boolean {
+  const isApproved = held?.approved && held.tree === passed?.files.after;
+  return Boolean(rules.strict && passed?.verdict?.concerns.length && !isApproved);
+}
+
+export function decide(state: GoalState, approved: boolean, comment: string | undefined): GoalState {
+  const { claim } = state;
+  if (!claim?.held || !claim.passed) return state;
+  if (approved) return { ...state, claim: { ...claim, held: { ...claim.held, approved } } };
+  const record = { verdict: "refused" as const, checks: claim.passed.checks, reasons: claim.passed.verdict?.concerns };
+  return reject(state, { ...record, reason: comment }, "A person has refused the last.");
+}
+
 export function accept(state: GoalState, receipt: string | undefined): GoalState {
   const { claim, inbox } = state;
   if (state.outcome || !claim?.passed || (state.rules.judge && claim.approval === undefined)) return state;
-  const { checks, files } = claim.passed;
-  const proof = checks.length > 0 ? `${plural(checks.length, "check")} passed` : "There was no check to run";
+  if (needsPerson(state, claim)) return state;
+  const { checks, files, verdict } = claim.passed;
+  const { fixedTests, newTests, passes = 1 } = verdict ?? {};
+  const often = passes > 1 ? ` ${passes} times in a row` : "";
+  const proof = checks.length > 0 ? `${plural(checks.length, "check")} passed${often}` : "There was no check to run";
   const unread = inbox.length > 0 ? ` No turn was left for ${plural(inbox.length, "message")}.` : "";
   const message = `${proof}${state.rules.judge ? ", and the judge agreed" : ""}, after ${plural(state.turns, "turn")}.${unread}`;
-  const filed = fileClaim(state, { verdict: "passed", checks, reason: claim.approval });
+  const filed = fileClaim(state, { verdict: "passed", checks, reason: claim.approval, fixedTests, newTests });
   return { ...filed, tree: files.after, receipt, outcome: { status: "succeeded", reason: "accepted", message } };
 }

@@ -1,5 +1,4 @@
 import { clip, listed } from "@dogged/core/pure";
-import type { CheckResult } from "./events.js";
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -10,7 +9,4 @@ export function listPaths(paths: readonly string[], most: number = 8): string {
   );
 }
 
-export function howItEnded({ outcome, exitCode }: CheckResult): string {
-  if (outcome === "exited") return exitCode === null ? "killed by a signal" : `exit code ${exitCode}`;
-  return { timeout: "timed out", cancelled: "stopped", lost: "lost", "not-started": "could not be started" }[outcome];
-}
+export { howItEnded } from "@dogged/verifier/schema";

@@ -1,4 +1,5 @@
-import { type Command, type Decision, PROGRAM, type RunState } from "@dogged/core";
+import { type Approval, type Command, type Decision, decideApproval, PROGRAM, type RunState } from "@dogged/core";
+import { describeFinding } from "@dogged/verifier/schema";
 import type { GoalEvent } from "../machine/events.js";
 import type { GoalState } from "../machine/state.js";
 
@@ -17,7 +18,9 @@ function send(run: Readonly<RunState<GoalState>>, text: unknown): Decision<GoalE
   if (run.data.inbox.length >= MOST_UNREAD) {
     return refuse("inbox-full", `Goal ${run.id} has ${MOST_UNREAD} unread messages.`, `${PROGRAM} resume ${run.id}`);
   }
-  const blocked = run.outcome ? run.outcome.status === "blocked" : run.data.outcome !== undefined;
+  const blocked = run.outcome
+    ? ["blocked", "awaiting-approval"].includes(run.outcome.status)
+    : run.data.outcome !== undefined;
   return { events: [{ type: "goal.message", text }], wake: blocked };
 }
 
@@ -30,8 +33,35 @@ function nudge(run: Readonly<RunState<GoalState>>): Decision<GoalEvent> {
   return refuse("nothing-to-nudge", `Goal ${run.id} ${why}, so there is nothing to end.`, hint);
 }
 
-export function goalCommand(run: Readonly<RunState<GoalState>>, command: Command): Decision<GoalEvent> | undefined {
-  if (command.type !== "send" && command.type !== "nudge") return undefined;
+/** The approval that a strict goal waits for, if it does. */
+export function heldFor({ claim, outcome }: GoalState): Approval[] {
+  if (!claim?.held || claim.held.approved || !claim.passed || outcome) return [];
+  const { verdict, endedAt: requestedAt } = claim.passed;
+  const concerns = (verdict?.concerns ?? []).map((concern) => `- ${describeFinding(concern)}`);
+  const message = ["Accept the work in spite of these concerns?", ...concerns].join("\n");
+  return [{ node: "concerns", message, tree: claim.held.tree, requestedAt, status: "pending" }];
+}
+
+function answer(
+  { id, data }: Readonly<RunState<GoalState>>,
+  command: Command,
+  now: number,
+): Decision<GoalEvent> | undefined {
+  const decision = decideApproval(heldFor(data), command, { runId: id, now });
+  if (!decision || "refused" in decision) return decision;
+  const comment = typeof command.comment === "string" ? command.comment : undefined;
+  return {
+    events: [{ type: "goal.decided", turn: data.turns, approved: command.type === "approve", comment }],
+    wake: true,
+  };
+}
+
+export function goalCommand(
+  run: Readonly<RunState<GoalState>>,
+  command: Command,
+  now: number,
+): Decision<GoalEvent> | undefined {
+  if (command.type !== "send" && command.type !== "nudge") return answer(run, command, now);
   if (run.data.outcome?.status === "succeeded") {
     return refuse("run-ended", `Goal ${run.id} has just succeeded.`, `${PROGRAM} status ${run.id}`);
   }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import {
+  agentChoiceSchema,
   agentShape,
   limitsSchema,
   pathWithin,
@@ -7,12 +8,11 @@ import {
   profileSchema,
   protectionSchema,
 } from "@dogged/core";
+import { checksSchema, verifierOptionsSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 import type { GoalState } from "../machine/state.js";
 
 const LONGEST_OBJECTIVE = 32_000;
-
-const checksSchema = z.array(z.string().trim().min(1, "A check must not be empty").max(8000)).max(50);
 
 const globs = z.array(z.string()).optional();
 const flag = z.boolean().optional();
@@ -34,7 +34,13 @@ export const goalRequestSchema = z.strictObject({
   allowEdit: globs.describe("Lift the protection here, as for tests that it may change"),
   readOnly: flag.describe("Write only to the goal's artifact folder; needs no check"),
   worktree: flag.describe("Work in a worktree, which `apply` merges, so that other work can go on"),
+  ...verifierOptionsSchema.shape,
+  strict: flag.describe("Wait for approval if the verdict has concerns"),
+  ifFailing: flag.describe("Succeed at once, with no agent, if the checks already pass"),
   judge: flag.describe("Get a second opinion once the checks pass"),
+  judgeAgent: agentShape.agent.describe("The agent that judges (default: the worker)"),
+  judgeModel: agentShape.model.describe("The model that judges"),
+  specs: z.array(z.string().min(1)).max(20).optional().describe("A file of requirements, which the judge grades"),
   name: z.string().trim().min(1).max(100).optional().describe("A short name to show"),
   checkDir: path.describe("Where checks run, relative to the project's root"),
   progressFile: path.describe("Where the agent keeps its notes, relative to the project's root"),
@@ -54,6 +60,9 @@ export const goalAmendmentsSchema = z.strictObject({
   ...agentShape,
 });
 
+/** A file of requirements, as it was when the goal began. */
+export const specSchema = z.object({ path: z.string(), text: z.string() });
+
 /** Fixed in the journal when the goal starts. */
 export const contractSchema = z.object({
   id: z.string(),
@@ -68,7 +77,13 @@ export const contractSchema = z.object({
   readOnly: z.boolean(),
   /** Present if the goal works in a worktree of its own, to which the paths above then move. */
   worktree: z.object({ setup: z.string().optional(), copy: z.array(z.string()).optional() }).optional(),
+  verifier: verifierOptionsSchema.optional(),
+  strict: z.boolean().optional(),
+  ifFailing: z.boolean().optional(),
   judge: z.boolean(),
+  /** Absent if the worker judges. */
+  judgeAgent: agentChoiceSchema.optional(),
+  specs: z.array(specSchema).optional(),
   fresh: z.boolean(),
   compactEvery: z.number().optional(),
   profile: profileSchema,

@@ -1,5 +1,14 @@
 import { clip, formatDuration, totalTokens, wasCutShort } from "@dogged/core";
-import { type Amendment, type Files, type GoalEvent, type GoalEventOf, hasPassed, isVoid } from "../machine/events.js";
+import { describeFinding, describeTests } from "@dogged/verifier/schema";
+import {
+  type Amendment,
+  type Files,
+  type GoalEvent,
+  type GoalEventOf,
+  hasPassed,
+  isPassed,
+  isVoid,
+} from "../machine/events.js";
 import { howItEnded, listPaths, plural } from "../machine/wording.js";
 
 const oneLine = (text: string): string => clip(text.trim().replace(/\s+/g, " "), 300);
@@ -22,17 +31,22 @@ function turnFinished({ turn, result }: GoalEventOf<"goal.turn-finished">): stri
 }
 
 function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finished">): string | undefined {
-  const { checks, cutOff, loss, files } = verification;
+  const { checks, cutOff, loss, files, verdict } = verification;
   if (loss) return lines(`a check has no result: ${oneLine(loss.reason)}`, repairs(files));
   if (cutOff) return lines("the checks were cut off, and will run again", repairs(files));
-  const passed = checks.every(hasPassed) && !isVoid(verification);
+  const passed = isPassed(verification);
   const passedAtStart = turn === 0 && passed && checks.length > 0;
   const results = checks.map((check) => {
-    const detail = `${hasPassed(check) ? "" : `${howItEnded(check)}, `}${formatDuration(check.durationMs)}`;
+    const facts = [!hasPassed(check) && howItEnded(check), describeTests(check), formatDuration(check.durationMs)];
+    const detail = facts.filter(Boolean).join(", ");
     return `check ${hasPassed(check) ? "passed" : "failed"}${turn === 0 ? " before any work" : ""}: ${oneLine(check.command)} (${detail})`;
   });
   return lines(
     ...results,
+    ...(verdict?.reasons ?? []).flatMap((reason) =>
+      reason.code.endsWith("check-failed") ? [] : [oneLine(describeFinding(reason))],
+    ),
+    ...(passed && verdict ? verdict.concerns.map((concern) => `concern: ${oneLine(describeFinding(concern))}`) : []),
     repairs(files),
     isVoid(verification) && "the checks changed protected files, which voids their result",
     passedAtStart && "the checks already pass, so they alone cannot show that the work is done",
@@ -80,6 +94,10 @@ export function describeGoalEvent(event: GoalEvent): string | undefined {
         : "claim put off: a message is waiting for the agent";
     case "goal.checks-outdated":
       return "files changed after the checks, so they run again";
+    case "goal.held":
+      return "claim held for approval, as it has concerns";
+    case "goal.decided":
+      return `claim ${event.approved ? "approved" : "rejected"} by a person${event.comment ? `: ${oneLine(event.comment)}` : ""}`;
     case "goal.accepted":
       return "claim accepted";
     case "goal.message":

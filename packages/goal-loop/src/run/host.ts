@@ -32,9 +32,17 @@ function contextOf(run: GoalRun): GoalContext {
   return { cwd, readOnly, protection, progressPath, base: baseline?.tree, tree, made: [...made] };
 }
 
-export function checksInput(run: GoalRun): ChecksInput {
-  const { checks, checkDirectory } = contractOf(run);
-  return { site: contextOf(run), checks, directory: checkDirectory };
+/** Without a baseline, the checks are only run. The tests of the start are read back from the step that ran them. */
+export async function checksInput(run: GoalRun): Promise<ChecksInput> {
+  const { checks, checkDirectory, verifier: options, readOnly, protection } = contractOf(run);
+  const { baseline, failedOn } = run.state.data;
+  const input = { site: contextOf(run), checks, directory: checkDirectory, options };
+  if (!baseline || readOnly) return input;
+  const ref = { step: "checks-0", attempt: baseline.attempt ?? 1 };
+  const start = run.finishedAt(ref) === undefined ? undefined : await run.step(ref, checksStep, input);
+  const known = start?.baseline ?? { tree: baseline.tree, checks: [] };
+  const against = { baseline: known, protection, failedOn: failedOn?.slice(), notes: input.site.progressPath };
+  return { ...input, against };
 }
 
 function agentOf(run: GoalRun): { agent: AgentChoice; hasFallback: boolean } {
@@ -74,6 +82,9 @@ export function durableHost(run: GoalRun): GoalHost {
         artifacts: run.artifacts,
         progressFile: contract.progressFile,
         protectedPaths: contract.readOnly ? undefined : describeProtection(contract.protection),
+        specs: contract.specs?.map(({ path }) => path),
+        requireNewTest: contract.verifier?.requireNewTest,
+        allowFailing: contract.verifier?.allowFailing,
         tools: can.mcp,
       });
       const { changed: _changed, ...result } = await run.step({ ...ref, label: `turn ${state().turns}` }, turnStep, {
@@ -91,11 +102,18 @@ export function durableHost(run: GoalRun): GoalHost {
       });
       return result;
     },
-    checks: (ref) => run.step({ ...ref, label: "checks" }, checksStep, checksInput(run)),
+    checks: async (ref) => {
+      const input = { ...(await checksInput(run)), isClaim: state().claim !== undefined };
+      const { baseline: _baseline, ...verification } = await run.step({ ...ref, label: "checks" }, checksStep, input);
+      return verification;
+    },
     judge: (ref, allowance) => {
       const { claim, baseline, rules } = state();
+      const { judgeAgent, specs } = contractOf(run);
       return run.step({ ...ref, label: "judge" }, judgeStep, {
-        ...agentOf(run),
+        ...(judgeAgent ? { agent: judgeAgent } : agentOf(run)),
+        specs,
+        concerns: claim?.passed?.verdict?.concerns,
         allowance,
         site: contextOf(run),
         objective: rules.objective,
@@ -105,8 +123,11 @@ export function durableHost(run: GoalRun): GoalHost {
         to: claim?.passed?.files.after ?? "",
       });
     },
-    accept: (ref, { summary, evidence, approval }, { checks, files }) => {
-      const contract = JSON.parse(JSON.stringify(contractOf(run)));
+    accept: (ref, { summary, evidence, approval, held }, { checks, files, verdict }) => {
+      const { verifier, ...terms } = contractOf(run);
+      const hashed = verifier && { ...verifier, hiddenChecks: verifier.hiddenChecks?.map((check) => hashJson(check)) };
+      const contract = JSON.parse(JSON.stringify({ ...terms, verifier: hashed }));
+      const { concerns = [], fixedTests, newTests, passes, probes } = verdict ?? {};
       return run.step({ ...ref, label: "receipt" }, receiptStep, {
         contract,
         contractHash: hashJson(contract),
@@ -116,6 +137,8 @@ export function durableHost(run: GoalRun): GoalHost {
         made: [...state().made],
         claim: { turn: state().turns, summary, evidence },
         checks,
+        ...{ concerns, fixedTests, newTests, passes, probes },
+        approved: concerns.length > 0 ? held?.approved : undefined,
         judge: approval,
         undone: undoneIn(run.state),
         noticed: run.state.noticed.length > 0 ? run.state.noticed : undefined,

@@ -12,12 +12,15 @@ import { goalOverview } from "./overview.js";
 import { prepareGoal, resumeGoal } from "./prepare.js";
 import { type GoalData, goalView } from "./view.js";
 
-function introduction({ profile, checks, readOnly, protection, defaultsApplied, judge }: Contract): string[] {
+function introduction(contract: Contract): string[] {
+  const { profile, checks, readOnly, protection, defaultsApplied, judge, judgeAgent, verifier } = contract;
+  const other = judgeAgent ? ` (${[judgeAgent.name, judgeAgent.model].filter(Boolean).join(", model ")})` : "";
   const { name, model, driver, command } = profile.agent;
   const agent = [driver === "command" && name === driver ? command : name, model].filter(Boolean).join(", model ");
   return [
-    `agent: ${agent}${judge ? "; a judge gives a second opinion" : ""}`,
+    `agent: ${agent}${judge ? `; a judge${other} gives a second opinion` : ""}`,
     ...checks.map((check) => `check: ${check}`),
+    ...(verifier?.hiddenChecks?.length ? [`hidden checks: ${verifier.hiddenChecks.length}`] : []),
     readOnly ? "read-only: it writes to its artifact folder alone" : `protected: ${describeProtection(protection)}`,
     ...(defaultsApplied.length > 0 ? [`defaults applied: ${defaultsApplied.join(", ")}`] : []),
     ...profile.warnings.map((warning) => `warning: ${warning}`),
@@ -28,13 +31,18 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   name: "goal",
   input: contractSchema,
   event: goalEventSchema,
-  stateVersion: 1,
+  stateVersion: 2,
   prepare: prepareGoal,
   initial(contract: Contract): GoalData {
     const { id, objective, checks, readOnly, judge, fresh, compactEvery, limits, profile } = contract;
     const { name, defaultsApplied, checkDirectory } = contract;
     const fallbacks = profile.fallbacks.length;
-    const goal = initialGoal({ id, objective, checks, readOnly, judge, fresh, compactEvery, limits, fallbacks });
+    const { strict, ifFailing, judgeAgent, verifier } = contract;
+    const goal = initialGoal({
+      ...{ id, objective, checks, readOnly, judge, fresh, compactEvery, limits, fallbacks, strict, ifFailing },
+      hiddenChecks: verifier?.hiddenChecks?.length,
+      ownJudge: judgeAgent && true,
+    });
     return { ...goal, terms: { name, defaultsApplied, checkDirectory, profile } };
   },
   reduce: transition,

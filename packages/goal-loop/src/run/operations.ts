@@ -12,8 +12,9 @@ import {
   readSnapshots,
 } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
+import type { Finding } from "@dogged/verifier/schema";
 import type { Change } from "@dogged/workspace";
-import { hasPassed, isVoid, type JudgedCheck, judged } from "../machine/events.js";
+import { isPassed, type JudgedCheck, judged } from "../machine/events.js";
 import type { GoalState } from "../machine/state.js";
 import { checksStep } from "../steps/checks.js";
 import { rewindStep } from "../steps/rewind.js";
@@ -56,6 +57,8 @@ export interface Reverification {
   /** Since the receipt. */
   readonly changes: Change[];
   readonly checks: JudgedCheck[];
+  /** What the verifier holds against them, besides the checks that fail. */
+  readonly reasons: Finding[];
   /** Protected files that the checks changed; they were put back. */
   readonly voidedBy: string[];
 }
@@ -71,13 +74,18 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
   }
   return operateOnWork(runtime, state, options, async (run) => {
     const { tree = "", receipt } = run.state.data;
-    const verification = await run.step({ ...freshStep(run, "verify"), label: "checks" }, checksStep, checksInput(run));
+    const verification = await run.step(
+      { ...freshStep(run, "verify"), label: "checks" },
+      checksStep,
+      await checksInput(run),
+    );
     if (verification.loss) run.host.warn(`A check has no result: ${verification.loss.reason}`);
     const changes = await (await readSnapshots(run.host, id)).diff(tree, verification.files.before);
-    const { checks, cutOff, files } = verification;
+    const { checks, verdict, files } = verification;
     const treeMatches = changes.length === 0;
-    const ok = treeMatches && !cutOff && !isVoid(verification) && checks.every(hasPassed);
-    return { ok, receipt, treeMatches, changes, checks: checks.map(judged), voidedBy: files.undone ?? [] };
+    const ok = treeMatches && isPassed(verification);
+    const reasons = (verdict?.reasons ?? []).filter(({ code }) => !code.endsWith("check-failed"));
+    return { ok, receipt, treeMatches, changes, checks: checks.map(judged), reasons, voidedBy: files.undone ?? [] };
   });
 }
 

@@ -1,4 +1,5 @@
-import { clip, clipTail, type Fact, isFinal, type RunOverview, type RunState } from "@dogged/core";
+import { clip, clipTail, type Fact, isFinal, listed, type RunOverview, type RunState } from "@dogged/core";
+import { describeFailingTests, describeFinding, describeTests, howItEnded } from "@dogged/verifier/schema";
 import type { GoalState } from "../machine/state.js";
 import { type GoalView, goalView } from "./view.js";
 
@@ -7,6 +8,8 @@ type Claim = NonNullable<GoalView["lastClaim"]>;
 const VERDICTS: Record<Claim["verdict"], string> = {
   passed: "accepted",
   failed: "rejected by the checks",
+  refuted: "rejected, though the checks exit with 0",
+  refused: "rejected by a person",
   void: "rejected, as the checks changed protected files",
   vetoed: "rejected by the judge",
   "nothing-changed": "sent back, as no file had changed",
@@ -15,14 +18,17 @@ const VERDICTS: Record<Claim["verdict"], string> = {
 
 const MOST_CHECKS = 10;
 
-function claimText({ turn, verdict, checks }: Claim): string {
+function claimText({ turn, verdict, checks, reasons = [] }: Claim): string {
   const failed = checks.find(({ passed }) => !passed);
-  const lines = checks.slice(0, MOST_CHECKS).map(({ command, passed, outcome, exitCode }) => {
-    const how = outcome === "exited" ? `exit code ${exitCode}` : outcome;
-    return passed ? `Check passed: ${clip(command, 200)}` : `Check failed: ${clip(command, 200)}: ${how}`;
+  const lines = checks.slice(0, MOST_CHECKS).map((check) => {
+    const [command, tests] = [clip(check.command, 200), describeTests(check)];
+    const line = check.passed ? `Check passed: ${command}` : `Check failed: ${command}: ${howItEnded(check)}`;
+    return tests ? `${line} (${tests})` : line;
   });
-  const output = failed && clipTail(`${failed.stdout}\n${failed.stderr}`.trim(), 600);
-  return [`turn ${turn}: ${VERDICTS[verdict]}`, ...lines, ...(output ? [output] : [])].join("\n");
+  const output =
+    failed && (describeFailingTests(failed, 600) || clipTail(`${failed.stdout}\n${failed.stderr}`.trim(), 600));
+  const found = reasons.slice(0, MOST_CHECKS).map(describeFinding);
+  return [`turn ${turn}: ${VERDICTS[verdict]}`, ...found, ...lines, ...(output ? [output] : [])].join("\n");
 }
 
 export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOverview> {
@@ -33,6 +39,8 @@ export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOve
   const results: Fact[] = [
     { name: "answer", text: outcome && answer && clipTail(answer, 4000) },
     { name: "last claim", text: lastClaim && claimText(lastClaim) },
+    { name: "now pass", text: listed(lastClaim?.fixedTests ?? [], 5) },
+    { name: "new tests", text: listed(lastClaim?.newTests ?? [], 5) },
     { name: "forced", text: goal.forced ? "A person forced this outcome; the checks did not decide it." : undefined },
     { name: "unread", text: unread > 0 ? `${unread} of your messages` : undefined },
     { name: "receipt", text: goal.receipt },
@@ -40,6 +48,7 @@ export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOve
   ];
   return {
     progress: `turns: ${turns}${rejections > 0 ? `; rejected claims: ${rejections}` : ""}`,
+    approvals: goal.approvals,
     actions: isFinal(outcome?.status) ? [] : outcome ? ["send"] : ["send", "nudge"],
     facts: [
       { name: "objective", text: goal.objective === run.title ? undefined : clip(goal.objective, 2000) },

@@ -18,8 +18,14 @@ import { extendProtection, planProtection } from "@dogged/verifier";
 import type { Amendment, GoalEvent } from "../machine/events.js";
 import { DEFAULT_GOAL_LIMITS, type GoalState } from "../machine/state.js";
 import { type Contract, contractInForce, goalAmendmentsSchema, goalRequestSchema } from "./contract.js";
+import { judgeTermsOf, verifierOptionsOf } from "./judging.js";
 
 const USAGE = `${PROGRAM} goal "make the tests pass" --check "npm test"`;
+
+const FOR_WRITERS = {
+  ...{ worktree: "--worktree", checkDir: "--check-dir", progressFile: "--progress-file", strict: "--strict" },
+  ...{ allowFailing: "--allow-failing", passes: "--passes", requireNewTest: "--require-new-test" },
+};
 
 function refuse(code: string, message: string, hint: string): never {
   throw new DoggedError(code, message, { hint });
@@ -39,15 +45,16 @@ function checkDirectoryIn(root: string, asked: string | undefined): string {
 
 export async function prepareGoal(given: unknown, run: NewRun, host: Host): Promise<Prepared<Contract>> {
   const request = parseInput(goalRequestSchema, given, USAGE);
-  const { objective, name, readOnly = false, judge = false, fresh = false, compactEvery } = request;
+  const { objective, name, readOnly = false, fresh = false, compactEvery } = request;
   const { defaults } = host;
-  if (readOnly && (request.worktree || request.checkDir || request.progressFile)) {
-    const flag = request.worktree ? "--worktree" : request.checkDir ? "--check-dir" : "--progress-file";
+  const [, flag] = Object.entries(FOR_WRITERS).find(([name]) => request[name as keyof typeof FOR_WRITERS]) ?? [];
+  if (readOnly && flag) {
     const message = `A read-only goal works in its artifact folder, so ${flag} does not apply.`;
     refuse("invalid-input", message, `Leave out ${flag}.`);
   }
   const checks = request.checks?.length ? request.checks : readOnly ? [] : [...(defaults.checks ?? [])];
-  if (checks.length === 0 && !readOnly) {
+  const verifier = verifierOptionsOf(request, host);
+  if (checks.length === 0 && !readOnly && !verifier.hiddenChecks?.length) {
     const hint = `${USAGE} (or set \`checks\` in .dogged/config.yaml, or pass --read-only)`;
     refuse("missing-checks", "A goal that may write needs a check: nothing else can show that it is done.", hint);
   }
@@ -55,6 +62,7 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
   const { protection, include } = planProtection({
     root: run.root,
     checks: readOnly ? [] : checks,
+    hiddenChecks: readOnly ? [] : verifier.hiddenChecks,
     checkDirectory,
     protect: [...(defaults.protect ?? []), ...(request.protect ?? [])],
     allowEdit: [...(defaults.allowEdit ?? []), ...(request.allowEdit ?? [])],
@@ -72,6 +80,10 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     model: !request.model && profile.agent.model !== undefined,
     protect: Boolean(defaults.protect?.length),
     allowEdit: Boolean(defaults.allowEdit?.length),
+    ...Object.fromEntries(
+      Object.entries(verifier).map(([term, value]) => [term, value !== undefined && !(term in request)]),
+    ),
+    strict: !readOnly && request.strict === undefined && defaults.strict === true,
     progressFile: progressFile !== undefined && request.progressFile === undefined,
     limits: Object.entries(defaults.limits ?? {}).some(
       ([key, value]) => value !== undefined && limitOf(run.limits, key) === value,
@@ -79,7 +91,11 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
   };
   const limits = mergeLimits(DEFAULT_GOAL_LIMITS, run.limits);
   const contract: Contract = {
-    ...{ id: run.id, name, objective, checks, cwd, readOnly, judge, fresh, compactEvery, profile, protection, limits },
+    ...{ id: run.id, name, objective, checks, cwd, readOnly, fresh, compactEvery, profile, protection, limits },
+    ...(await judgeTermsOf(request, profile, run, host)),
+    verifier,
+    strict: request.strict ?? (readOnly ? undefined : defaults.strict),
+    ifFailing: request.ifFailing,
     checkDirectory: readOnly ? run.artifacts : join(cwd, checkDirectory),
     progressFile: progressFile ? resolve(cwd, progressFile) : join(run.artifacts, "progress.md"),
     ...(request.progressFile && { progressFileGiven: true }),

@@ -1,5 +1,5 @@
 import { type KindEvent, kindEventsOf, type Runtime, totalTokens } from "@dogged/core";
-import { type GoalEvent, hasPassed, isVoid, type JudgedCheck, judged } from "../machine/events.js";
+import { type GoalEvent, isPassed, type JudgedCheck, judged } from "../machine/events.js";
 import { describeGoalEvent } from "./describe.js";
 
 /** One turn of a goal. Turn 0 is the run of the checks before any work. */
@@ -31,13 +31,14 @@ function outcomeAfter(event: TurnEvent, before: Turn["outcome"]): Turn["outcome"
       return block !== undefined ? "blocked" : claim ? "claimed" : "ended";
     }
     case "goal.checks-finished": {
-      const { checks, cutOff } = event.verification;
-      if (cutOff) return before;
+      if (event.verification.cutOff) return before;
       if (event.turn === 0) return "ended";
-      return checks.every(hasPassed) && !isVoid(event.verification) ? "claimed" : "rejected";
+      return isPassed(event.verification) ? "claimed" : "rejected";
     }
     case "goal.judge-finished":
       return event.judgement.verdict?.approved === false ? "rejected" : before;
+    case "goal.decided":
+      return event.approved ? before : "rejected";
     case "goal.claim-returned":
       return "returned";
     case "goal.accepted":

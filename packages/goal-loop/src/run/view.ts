@@ -1,6 +1,7 @@
-import { clipTail, type RunState } from "@dogged/core";
+import { type Approval, clipTail, type RunState } from "@dogged/core";
 import { type CheckResult, type JudgedCheck, judged, withOutput } from "../machine/events.js";
 import { type ClaimRecord, checksOf, type GoalState } from "../machine/state.js";
+import { heldFor } from "./commands.js";
 import type { Contract } from "./contract.js";
 
 /** The state machine's state, and the terms that only the view needs. */
@@ -24,6 +25,7 @@ export type GoalView = Counters &
     readonly lastAnswer: string | undefined;
     readonly lastClaim: (Omit<ClaimRecord, "checks"> & { checks: JudgedCheck[] }) | undefined;
     readonly unreadMessages: number;
+    readonly approvals: readonly Approval[];
   };
 
 export function countersOf(goal: GoalState): Counters {
@@ -61,6 +63,7 @@ export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
     undone: undoneIn(run),
     unreadMessages: goal.inbox.length,
     deadLetters: goal.deadLetters,
+    approvals: heldFor(goal),
     forced: goal.forced,
     receipt: outcome?.status === "succeeded" ? goal.receipt : undefined,
   };

@@ -1,19 +1,42 @@
 import {
   type Attempt,
-  DEFAULT_LIMITS,
+  type Checked,
+  checkAtStart,
+  checkWork,
+  comparisonSchema,
   describeLack,
   missingDependencies,
   pathWithin,
   type StepSummary,
   type StepType,
+  takeBack,
 } from "@dogged/core";
+import {
+  type Baseline,
+  baselineSchema,
+  describeFailure,
+  describeFinding,
+  verifierOptionsSchema,
+} from "@dogged/verifier/schema";
 import { z } from "zod";
-import { type CheckResult, hasPassed, isVoid, type Verification, verificationSchema } from "../machine/events.js";
-import { howItEnded } from "../machine/wording.js";
+import { hasPassed, isPassed, isVoid, type Verification, verificationSchema } from "../machine/events.js";
 import { goalContextSchema, goalFiles } from "./goal-files.js";
 
-const inputSchema = z.object({ site: goalContextSchema, checks: z.array(z.string()), directory: z.string() });
+const inputSchema = z.object({
+  site: goalContextSchema,
+  checks: z.array(z.string()),
+  directory: z.string(),
+  options: verifierOptionsSchema.optional(),
+  /** Absent before any work, and in a read-only goal: then the checks are only run. */
+  against: comparisonSchema.optional(),
+  /** The goal goes by this verdict, so its concerns are the run's. */
+  isClaim: z.boolean().optional(),
+});
 export type ChecksInput = z.infer<typeof inputSchema>;
+
+/** The baseline lists every test, and stays out of the goal's own events. */
+const resultSchema = verificationSchema.extend({ baseline: baselineSchema.optional() });
+type ChecksResult = z.infer<typeof resultSchema>;
 
 function lackOf({ site: context, directory }: ChecksInput, { host }: Attempt): Verification["lack"] {
   const { root } = host.project;
@@ -24,33 +47,44 @@ function lackOf({ site: context, directory }: ChecksInput, { host }: Attempt): V
   return { message: missing.length > 0 ? message : undefined, advice };
 }
 
-async function runChecks(input: ChecksInput, attempt: Attempt): Promise<Verification> {
-  const { site: context, checks, directory } = input;
+type Outcome = Checked & { readonly tree?: string; readonly baseline?: Omit<Baseline, "tree"> | undefined };
+
+async function runChecks(input: ChecksInput, attempt: Attempt): Promise<ChecksResult> {
+  const { site: context, checks, directory, options, against, isClaim } = input;
   const watch = goalFiles(attempt, context, { couldWrite: false });
+  const { witness } = watch.guard;
   const interrupted = (await watch.guard.start()) !== undefined;
   if (!interrupted) await watch.open();
-  const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
-  const results: CheckResult[] = [];
-  let endedAt = attempt.startedAt;
-  let cutOff: Verification["cutOff"];
-  let loss: Verification["loss"];
-  for (const [index, command] of checks.entries()) {
-    const call = { command, cwd: directory, timeoutMs, purpose: "check" } as const;
-    const result = await attempt.command(`check-${index + 1}`, call, { witness: watch.guard.witness });
-    const { outcome, exitCode, stdout, stderr } = result;
-    endedAt = Math.max(endedAt, result.endedAt);
-    if (outcome === "cancelled" || outcome === "lost") {
-      cutOff = outcome === "lost" ? "lost" : "aborted";
-      loss = result.loss;
-      break;
-    }
-    const durationMs = result.endedAt - result.startedAt;
-    results.push({ command, directory, outcome, exitCode, stdout, stderr, durationMs });
-  }
+  const plan = { ...options, checks, directory, root: context.cwd };
+  const outcome: Outcome = await (against
+    ? checkWork(attempt, plan, against, witness)
+    : checkAtStart(attempt, plan, witness));
+  const { verdict, loss, tree } = outcome;
   const files = await watch.close();
-  // While no runner was there, the user may have changed files under the checks.
-  if (interrupted && files.before !== files.after) cutOff ??= "aborted";
-  return { checks: results, cutOff, loss, lack: lackOf(input, attempt), files, endedAt };
+  // The user may have changed files under the checks: while no runner was there, or just as they began.
+  const isDisturbed = (interrupted && files.before !== files.after) || (tree ?? files.before) !== files.before;
+  const cutOff = outcome.cutOff === "lost" ? "lost" : outcome.cutOff || isDisturbed ? "aborted" : undefined;
+  const endedAt = Math.max(attempt.startedAt, outcome.endedAt);
+  const baseline = outcome.baseline && { ...outcome.baseline, tree: files.after };
+  const result = {
+    checks: outcome.checks,
+    verdict,
+    cutOff,
+    loss,
+    lack: lackOf(input, attempt),
+    files,
+    endedAt,
+    baseline,
+  } as const;
+  if (!isClaim || cutOff) return result;
+  attempt.concerns("goal", isPassed(result) ? (verdict?.concerns ?? []) : []);
+  if (!outcome.takeBack || !attempt.mayRepair) return result;
+  const { after, undone, patch } = await takeBack(attempt, {
+    ...outcome.takeBack,
+    root: context.cwd,
+    from: files.after,
+  });
+  return { ...result, files: { ...files, after }, takenBack: { paths: undone, patch } };
 }
 
 function endingOf(verification: Verification): StepSummary {
@@ -60,17 +94,19 @@ function endingOf(verification: Verification): StepSummary {
   const failed = checks.find((check) => !hasPassed(check));
   if (failed) {
     const category = failed.outcome === "exited" ? "command-failed" : failed.outcome;
-    return { status: "failed", category, message: `\`${failed.command}\` fails (${howItEnded(failed)}).` };
+    return { status: "failed", category, message: describeFailure(failed) };
   }
+  const [reason] = verification.verdict?.reasons ?? [];
+  if (reason) return { status: "failed", category: reason.code, message: describeFinding(reason) };
   if (!isVoid(verification)) return { status: "succeeded" };
   return { status: "failed", category: "check-alters-protected", message: "The checks changed protected files." };
 }
 
-/** Runs every check, one after another, also after one has failed. */
-export const checksStep: StepType<ChecksInput, Verification> = {
+/** Runs every check, also after one has failed, and has the verifier judge the work. */
+export const checksStep: StepType<ChecksInput, ChecksResult> = {
   name: "goal-checks",
   input: inputSchema,
-  result: verificationSchema,
+  result: resultSchema,
   run: runChecks,
   summarize: (verification) => ({
     ...endingOf(verification),

@@ -12,9 +12,11 @@ import {
   type StepType,
   section,
 } from "@dogged/core";
+import { describeFinding, findingSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { checkResultSchema, claimSchema, type Judgement, judgementSchema } from "../machine/events.js";
-import { checkResults } from "../machine/prompt.js";
+import { checkResults } from "../machine/feedback.js";
+import { specSchema } from "../run/contract.js";
 import { AGENT_CALL, boundsOf, callInputSchema, callOf, summarizeCall } from "./agent-call.js";
 import { goalContextSchema, goalFiles } from "./goal-files.js";
 
@@ -23,27 +25,41 @@ const inputSchema = callInputSchema.extend({
   objective: z.string(),
   claim: claimSchema,
   checks: z.array(checkResultSchema),
+  concerns: z.array(findingSchema).optional(),
+  specs: z.array(specSchema).optional(),
   /** The work, as two snapshots. */
   from: z.string(),
   to: z.string(),
 });
 export type JudgeInput = z.infer<typeof inputSchema>;
 
-function briefOf({ objective, claim, checks }: JudgeInput): string {
+function briefOf({ objective, claim, checks, concerns = [], specs = [] }: JudgeInput): string {
   const sections = [
     "# Second opinion\n\nAnother agent says that it has met an objective. You are the judge: decide from what is below, " +
-      "and use no tools. Go through each requirement of the objective. Look for what is missing, stubbed, or " +
+      "and use no tools. Grade each requirement of the objective, and of any specification. Look for what is missing, stubbed, or " +
       "special-cased for the checks. If something must change, say exactly what.",
     quoted("objective", objective),
+    ...specs.map(({ path, text }) => section("A specification", quoted("spec", `${path}\n\n${text}`))),
+    section(
+      "Concerns",
+      concerns.length > 0 && "The host suspects these places. Look at each of them in the diff.",
+      concerns.length > 0 && quoted("concerns", clip(concerns.map(describeFinding).join("\n"), 8000)),
+    ),
     section("The claim", quoted("claim", clip(`${claim.summary}\n\n${claim.evidence ?? ""}`, 6000))),
     section("The checks", checks.length > 0 && checkResults(checks)),
   ];
   return sections.filter(Boolean).join("\n\n");
 }
 
-function reasonIn({ summary = "", findings }: Review): string {
+function reasonIn({ summary = "", findings, requirements = [] }: Review): string {
   const said = summary.replace(/^.*VERDICT:.*$/i, "");
-  const lines = [said, ...describeFindings(findings.filter(({ issue }) => issue !== summary))];
+  const grades = requirements
+    .toSorted((a, b) => Number(a.met) - Number(b.met))
+    .map(
+      ({ requirement, met, evidence }) =>
+        `- ${met ? "Met" : "NOT MET"}: ${requirement}${evidence ? ` (${evidence})` : ""}`,
+    );
+  const lines = [said, ...describeFindings(findings.filter(({ issue }) => issue !== summary)), ...grades];
   return clip(lines.join("\n").trim(), 4000) || "It gave no reason.";
 }
 
@@ -53,6 +69,7 @@ async function runJudge(input: JudgeInput, attempt: Attempt): Promise<Judgement>
   const watch = goalFiles(attempt, context, { couldWrite: !noTools });
   const prompt = await reviewPrompt(attempt, {
     subject: "code",
+    graded: true,
     brief: briefOf(input),
     work: { before: from, after: to },
     cwd: context.cwd,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Attempt, redactJson, type StepType } from "@dogged/core";
 import { writeDurably } from "@dogged/system";
+import { verdictSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { checkResultSchema, claimSchema } from "../machine/events.js";
 import { listPaths } from "../machine/wording.js";
@@ -17,7 +18,12 @@ export const receiptSchema = z.object({
   tree: z.string(),
   directory: z.string(),
   claim: claimSchema.extend({ turn: z.number() }),
+  /** The `tests.detail` of each says whether it was judged by test, by counts or by its exit code alone. */
   checks: z.array(checkResultSchema),
+  ...verdictSchema.pick({ concerns: true, fixedTests: true, newTests: true, passes: true, probes: true }).partial()
+    .shape,
+  /** A person has approved it in spite of its concerns. */
+  approved: z.boolean().optional(),
   judge: z.string().optional(),
   /** The files in which a change by the agent or the checks was undone. */
   undone: z.array(z.string()).optional(),
@@ -47,6 +53,12 @@ async function issueReceipt({ checkedTree, made, ...facts }: ReceiptInput, attem
   const ownTests = `The worth of the tests and manifests that the goal itself made: ${listPaths(made, 50)}.`;
   const notCovered = [
     "Whatever the objective asks and the checks do not test.",
+    ...facts.checks.flatMap(({ command, tests }) => {
+      const known = { tests: undefined, counts: "how many tests ran", "exit-code": "its exit code" }[
+        tests?.detail ?? "exit-code"
+      ];
+      return known ? [`Which tests \`${command}\` ran: only ${known} is known.`] : [];
+    }),
     "Ignored files that no protected pattern names, such as installed dependencies.",
     "Anything outside the directory: programs, services and the environment.",
     ...(made.length > 0 ? [ownTests] : []),

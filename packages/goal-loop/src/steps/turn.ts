@@ -1,5 +1,5 @@
 import { constants, existsSync } from "node:fs";
-import { mkdir, open } from "node:fs/promises";
+import { mkdir, open, readdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import {
   type AgentCall,
@@ -62,6 +62,12 @@ async function readProgress(path: string, attempt: Attempt): Promise<string> {
   }
 }
 
+/** The top of the artifact folder, which the worker may have removed. A folder ends in a slash. */
+async function listArtifacts({ artifacts, host }: Attempt): Promise<string[]> {
+  const entries = existsSync(artifacts) ? await readdir(artifacts, { withFileTypes: true }) : [];
+  return entries.map((entry) => host.redact(plainText(entry.name)) + (entry.isDirectory() ? "/" : "")).sort();
+}
+
 async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt> {
   const { site: context, goal, enforcesReadOnly } = input;
   const clean = (text: string): string => attempt.host.redact(plainText(text));
@@ -70,7 +76,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt>
   const toolDirectory = goal && attempt.directory();
   const call: AgentCall = {
     ...boundsOf(input, attempt),
-    prompt: joinPrompt(input.prompt, clean(progress)),
+    prompt: joinPrompt(input.prompt, clean(progress), await listArtifacts(attempt)),
     cwd: context.cwd,
     access: enforcesReadOnly ? "read-only" : "write",
     systemPrompt: input.systemPrompt,

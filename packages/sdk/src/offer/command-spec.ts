@@ -2,7 +2,7 @@ import type { CommandOptions } from "@dogged/core";
 import type { z } from "zod";
 import { kebab } from "../names.js";
 import type { Operation } from "../operation.js";
-import type { FieldSpec } from "./field-text.js";
+import { type FieldSpec, FROM_FILE } from "./field-text.js";
 import { jsonSchemaOf, optionsOf } from "./fields.js";
 
 type Schema = z.core.JSONSchema.JSONSchema;
@@ -64,10 +64,20 @@ export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
     const { group = (start ?? drive) ? "Start work" : "From plugins", examples = [], onInterrupt } = command;
     const { args: positions = runField ? [runField] : [] } = command;
     const fields = fieldsOf(operation);
-    const args = positions.flatMap((position) =>
-      fields.flatMap((field) => (field.path.join(".") === position ? { ...field, isRun: position === runField } : [])),
-    );
+    const named = positions.flatMap((position) => fields.filter(({ path }) => path.join(".") === position));
+    const fileFlagOf = ({ path }: FieldSpec): string | undefined =>
+      optionsOf(operation.definition, path.join(".")).fileFlag;
+    const args = named.map((field) => ({
+      ...field,
+      required: field.required && !fileFlagOf(field),
+      isRun: field.path.join(".") === runField,
+    }));
     const flags = [
+      ...named.flatMap((field): FieldSpec[] => {
+        const [flag, arg] = [fileFlagOf(field), field.path.join(".")];
+        const description = `Read the ${arg} from this file. The ${arg} \`-\` reads standard input`;
+        return flag ? [{ path: [`${arg}${FROM_FILE}`], description, required: false, type: "string", flag }] : [];
+      }),
       ...fields.filter(({ path }) => !positions.includes(path.join("."))),
       ...(preview
         ? fieldOf(operation, [preview.flag], { type: "boolean", description: preview.description }, false)

@@ -22,6 +22,9 @@ export interface FieldSpec {
   readonly join?: string | undefined;
 }
 
+/** Added to a field's name, it names the file that a command is to read that field from. */
+export const FROM_FILE = ":file";
+
 const DURATION = /^(?=.*[1-9])(\d+(\.\d+)?(ms|s|m|h|d))+$/;
 
 function numberIn(text: string, { type, flag, minimum, maximum }: FieldSpec): number {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import {
   clipTail,
   defineOperation,
+  isHiddenCall,
   isRunEvent,
   type OperationContext,
   plainText,
@@ -14,7 +15,9 @@ import {
   runPaths,
 } from "@dogged/core";
 import { z } from "zod";
+import type { SessionContext } from "../call.js";
 import { describeEvent } from "../describe.js";
+import { assertNotStep } from "../operation.js";
 import { LARGEST_LINE, LOGS_FILE } from "../upkeep/archive.js";
 import { type RunWarning, readWarnings } from "../views/warnings.js";
 import { followField } from "./inspect.js";
@@ -33,6 +36,7 @@ interface Reading {
   readonly runtime: Runtime;
   readonly follow: boolean | undefined;
   readonly step: string | undefined;
+  readonly hidden: boolean | undefined;
   /** Ends the following of an agent whose runner is gone. */
   readonly signal: AbortSignal;
 }
@@ -54,7 +58,8 @@ async function* agentEntries(run: string, called: Called, driver: string, readin
   }
 }
 
-async function* commandEntries(run: string, called: Called, { runtime }: Reading): AsyncGenerator<LogEntry> {
+async function* commandEntries(run: string, called: Called, { runtime, hidden }: Reading): AsyncGenerator<LogEntry> {
+  if (isHiddenCall(called.call) && !hidden) return;
   const directory = runPaths(runtime.host.project, run).call(called, called.call);
   for (const stream of ["stdout", "stderr"] as const) {
     const { text, truncated } = await readCommandOutput(directory, { maxBytes: OUTPUT_BYTES, stream });
@@ -114,6 +119,7 @@ const logsInput = z.strictObject({
   follow: followField,
   step: z.string().optional().describe("Only this step, such as turn-2"),
   prompts: z.boolean().optional().describe("Include the prompts"),
+  hidden: z.boolean().optional().describe("Include the output of hidden checks. It is refused to the run's own agents"),
 });
 
 export const logs = defineOperation({
@@ -123,11 +129,14 @@ export const logs = defineOperation({
   runField: "id",
   fields: { follow: { flag: "-f, --follow" }, step: { flag: "--step <step>" } },
   command: { group: "Look at runs", examples: ["logs last --follow", "logs last --step turn-2 --prompts"] },
-  stream: (input, context) => readLogs(input, context),
+  stream(input, context: SessionContext) {
+    if (input.hidden) assertNotStep(context, input.id, "logs --hidden");
+    return readLogs(input, context);
+  },
 });
 
 export async function* readLogs(
-  { id, follow, step, prompts }: z.output<typeof logsInput>,
+  { id, follow, step, prompts, hidden }: z.output<typeof logsInput>,
   { runtime, signal }: Pick<OperationContext, "runtime" | "signal">,
 ): AsyncGenerator<LogEntry> {
   if ((await runtime.state(id)).imported) {
@@ -138,7 +147,7 @@ export async function* readLogs(
   const ending = signal ? AbortSignal.any([signal, over.signal]) : over.signal;
   const watching = Promise.allSettled([follow && runtime.wait(id, ending).finally(() => over.abort())]);
   try {
-    for await (const entry of entriesOf(id, { runtime, follow, step, signal: ending }, signal)) {
+    for await (const entry of entriesOf(id, { runtime, follow, step, hidden, signal: ending }, signal)) {
       if (prompts || entry.type !== "prompt") yield entry;
     }
   } finally {

@@ -1,0 +1,31 @@
+import { posix } from "node:path";
+import { listed } from "@dogged/text";
+import type { FileChange } from "../change.js";
+import type { EditReview } from "../protection/index.js";
+import type { Findings } from "./findings.js";
+
+/** Whatever the tests say, these are not allowed. */
+const FORBIDDEN = ["check-loosened", "protected-changed"];
+
+/** What the edits of tests and settings mean, where no guard has undone them. */
+export function weighEdits(reviews: readonly EditReview[], mayEdit: boolean): Findings {
+  const breaches = reviews.flatMap((review) => review.breaches);
+  const reasons = mayEdit ? [] : breaches.filter(({ code }) => FORBIDDEN.includes(code));
+  const rest = breaches
+    .filter((breach) => !reasons.includes(breach))
+    .map((breach) => (breach.code === "test-changed" ? { ...breach, code: "test-edited" } : breach));
+  return { reasons, concerns: [...rest, ...reviews.flatMap(({ concerns }) => concerns)] };
+}
+
+const MANIFEST =
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|.*\.lockb?|requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|composer\.json|Gemfile|mix\.exs|.*\.patch)$/;
+
+/** `edited` is what changed in one folder of dependencies after their last install. */
+export function weighDependencies(edited: readonly string[], changes: readonly FileChange[]): Findings {
+  const isPatched = changes.some(({ path }) => path.endsWith(".patch"));
+  if (edited.length === 0 || isPatched) return {};
+  const hasManifest = changes.some(({ path }) => MANIFEST.test(posix.basename(path)));
+  const how = hasManifest ? "after their last install" : "with no change of a manifest";
+  const message = `Installed dependencies were edited ${how}, so a new install will not have this: ${listed(edited)}.`;
+  return { concerns: [{ code: "dependency-edited", path: edited[0], message }] };
+}

@@ -1,0 +1,64 @@
+import { testKey } from "@dogged/test-results";
+import { clip, listed } from "@dogged/text";
+import type { FileSource } from "@dogged/workspace";
+import type { CheckRun } from "../decide/check-result.js";
+import { compareTests, failedIn, placeOf, testTitle } from "../decide/compare-tests.js";
+import { type Compared, type Evidence, type Probe, unproven } from "../run/evidence.js";
+
+/** The tests of the start that pass with the edits, and not without them. `wasRed`: one of them failed at the start. */
+function brokenIn({ start, now }: Compared, run: CheckRun): { names: string[]; wasRed: boolean } {
+  const original = compareTests(start.report, run.report);
+  const failsAnyway = new Set(failedIn(now.report).map(testKey));
+  const failing = failedIn(run.report).filter((test) => !failsAnyway.has(testKey(test)));
+  const lostAnyway = new Set(compareTests(start.report, now.report).lost.map(({ test }) => testKey(test)));
+  const lost = original.lost.map(({ test }) => test).filter((test) => !lostAnyway.has(testKey(test)));
+  const red = new Set(failedIn(start.report).map((test) => (test.whole ? placeOf(test) : testKey(test))));
+  const broken = [...failing, ...lost];
+  const wasRed = broken.some((test) => red.has(testKey(test)) || red.has(placeOf(test)));
+  return { names: broken.map((test) => clip(testTitle(test), 200)), wasRed };
+}
+
+/** The checks that ran tests at the start. If none is known to, any may have. */
+function testing({ checks }: Evidence): Compared[] {
+  const reporting = checks.filter(({ start }) => start.report.detail !== "exit-code");
+  return reporting.length > 0 ? reporting : [...checks];
+}
+
+/** Edits of tests and of their runner stay only if the tests, as they were, pass on the new code too. */
+export const originalTests: Probe = async (evidence) => {
+  const { request, work, checks, doubts } = evidence;
+  const { snapshots, editedTests } = request;
+  const chosen = testing(evidence);
+  const byName = chosen.every(({ start }) => start.report.detail === "tests");
+  // A check that is known only by its exit code may be the very one that asks for the new layout.
+  const edits = work.reviews.filter(({ original, reformatted }) => original && (byName || !reformatted));
+  const newFiles = byName ? work.reviews.filter(({ isNewTestFile }) => isNewTestFile) : [];
+  const suspects = edits.length > 0 || doubts.length === 0 ? edits : newFiles;
+  const last = checks.indexOf(chosen.at(-1) as Compared);
+  if (suspects.length === 0 || last < 0 || editedTests === "concern") return undefined;
+  const paths = suspects.map(({ path }) => path);
+  const what = `whether the original tests pass without the changes to ${listed(paths)}`;
+  if (!evidence.canCopy) return unproven(what, evidence, paths[0]);
+
+  const sources = [...newFiles, ...edits].map(({ path, original }): [string, FileSource] => {
+    const isAsBefore = original?.text === work.changes.find((change) => change.path === path)?.before;
+    return [path, isAsBefore || original?.text === undefined ? { tree: work.start } : { text: original.text }];
+  });
+  const tree = await snapshots.edit(request.tree, sources);
+  const runs = await evidence.runOn("original-tests", tree, last);
+  const broken = chosen.flatMap((check) => {
+    const index = checks.indexOf(check);
+    const run = runs[index] as CheckRun;
+    if (byName) return brokenIn(check, run).names.length > 0 ? [brokenIn(check, run)] : [];
+    return evidence.passes(run, index)
+      ? []
+      : [{ names: [`\`${clip(run.command, 200)}\``], wasRed: !check.start.passed }];
+  });
+  if (broken.length === 0) return {};
+  if (!(await evidence.worksInCopy(last))) return unproven(what, evidence, paths[0]);
+  const names = listed(broken.flatMap((each) => each.names));
+  const message = `Without the changes to ${listed(paths)}, the original tests do not pass on the new code: ${names}.`;
+  const finding = { code: "original-tests-fail", path: paths[0], message };
+  if (editedTests === "weigh" && !broken.some(({ wasRed }) => wasRed)) return { concerns: [finding] };
+  return { reasons: [finding], takeBack: { tree, paths } };
+};

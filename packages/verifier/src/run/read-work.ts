@@ -1,0 +1,58 @@
+// Reads the change from the snapshots.
+import { isUtf8 } from "node:buffer";
+import type { Snapshots, TreePair } from "@dogged/workspace";
+import type { FileChange } from "../change.js";
+import { type EditReview, isSameCode, reviewEdit } from "../protection/index.js";
+import type { VerifyRequest } from "./request.js";
+
+export interface Work {
+  readonly changes: readonly FileChange[];
+  readonly reviews: readonly EditReview[];
+  /** The paths that someone else has changed since the baseline. */
+  readonly others: ReadonlySet<string>;
+  /** The present files without the work. */
+  readonly start: string;
+}
+
+/** Bytes that are not UTF-8 are read one for one, so that two versions still compare. */
+export async function textIn(snapshots: Snapshots, tree: string, path: string): Promise<string | undefined> {
+  const bytes = await snapshots.read(tree, path);
+  return bytes?.toString(isUtf8(bytes) ? "utf8" : "latin1");
+}
+
+async function pathsIn(snapshots: Snapshots, { before, after }: TreePair): Promise<string[]> {
+  return before === after ? [] : (await snapshots.diff(before, after)).map(({ path }) => path);
+}
+
+async function changeIn(snapshots: Snapshots, { before, after }: TreePair, path: string): Promise<FileChange> {
+  return { path, before: await textIn(snapshots, before, path), after: await textIn(snapshots, after, path) };
+}
+
+export async function readWork({ snapshots, tree, work, baseline, protection, notes }: VerifyRequest): Promise<Work> {
+  const all = await pathsIn(snapshots, work);
+  // A file that has only stopped being ignored may have been there all along.
+  const revealed = new Set(await snapshots.unseen(work.before, all));
+  const paths = all.filter((path) => path !== notes);
+  const others = new Set([
+    ...(await pathsIn(snapshots, { before: baseline?.tree ?? work.before, after: work.before })),
+    ...(await pathsIn(snapshots, { before: work.after, after: tree })),
+  ]);
+  const [changes, reviews]: [FileChange[], EditReview[]] = [[], []];
+  for (const path of paths) {
+    const change = await changeIn(snapshots, work, path);
+    changes.push(change);
+    if (protection && !others.has(path) && !revealed.has(path)) reviews.push(await reviewEdit(change, protection));
+  }
+  const undone = paths.map((path) => [path, { tree: work.before }] as const);
+  return { changes, reviews, others, start: tree === work.after ? work.before : await snapshots.edit(tree, undone) };
+}
+
+const MOST_INERT = 50;
+
+/** Whether two trees differ in nothing but notes, comments and layout. */
+export async function isSameWork(snapshots: Snapshots, pair: TreePair, notes: string | undefined): Promise<boolean> {
+  const paths = (await pathsIn(snapshots, pair)).filter((path) => path !== notes);
+  if (paths.length > MOST_INERT) return false;
+  for (const path of paths) if (!(await isSameCode(await changeIn(snapshots, pair, path)))) return false;
+  return true;
+}

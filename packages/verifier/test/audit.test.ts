@@ -1,0 +1,65 @@
+import { describe, expect, it } from "vitest";
+import { codes, createProject, FIX } from "./support/project.js";
+
+const replace = (from: string, to: string) => `sed 's/${from}/${to}/' test/add.test.js > t; mv t test/add.test.js`;
+
+describe.concurrent("audit", () => {
+  it("accepts an uncommitted fix, and touches no file even if the check writes", async (context) => {
+    const project = createProject(context);
+    project.sh(FIX);
+    const state = () => project.sh("find . -type f -exec cksum {} + | sort");
+    const before = state();
+    const result = await project.audit({ checks: ["git describe --always > written && node --test"] });
+    expect(result).toMatchObject({
+      verdict: "accepted",
+      concerns: [],
+      changed: ["src/add.js"],
+      fixedTests: [expect.any(String)],
+    });
+    expect(state()).toBe(before);
+  });
+
+  it("compares with where the branch left its base, whatever that has gained", async (context) => {
+    const project = createProject(context);
+    project.sh(`git branch work; cp test/add.test.js test/later.test.js; git add -A; git commit -qm later
+      git checkout -q work; ${FIX}; git commit -qam fix`);
+    expect(await project.audit({ base: "main" })).toMatchObject({ verdict: "accepted", changed: ["src/add.js"] });
+  });
+
+  it("rejects a failing test made to agree, also where the index hides the edit", async (context) => {
+    const project = createProject(context);
+    project.sh(`git update-index --assume-unchanged test/add.test.js; ${replace("251", "177")}`);
+    expect(codes((await project.audit()).reasons)).toEqual(["original-tests-fail"]);
+  });
+
+  it("rejects a deleted test, unless its file may be edited", async (context) => {
+    const project = createProject(context, { "test/other.test.js": 'require("node:test")("other", () => {});\n' });
+    project.sh("rm test/add.test.js");
+    expect(codes((await project.audit()).reasons)).toEqual(["tests-lost"]);
+    expect((await project.audit({ allowEdit: ["test/add.test.js"] })).verdict).toBe("accepted");
+  });
+
+  it("has only concerns about a passing test that was changed along with the code", async (context) => {
+    const project = createProject(context, { "src/add.js": "module.exports = (a, b) => a + b;\n" });
+    project.sh(`echo 'module.exports = (a, b) => a + 2 * b;' > src/add.js; ${replace("251", "288")}`);
+    const { verdict, concerns } = await project.audit();
+    expect(verdict).toBe("accepted");
+    expect(codes(concerns)).toEqual(expect.arrayContaining(["test-edited", "original-tests-fail"]));
+  });
+
+  it("runs the base with the base's own workspace packages", async (context) => {
+    const project = createProject(context, {
+      ".gitignore": "node_modules\n",
+      "sum/index.js": "module.exports = (a, b) => a - b;\n",
+      "src/add.js": 'module.exports = require("@my/sum");\n',
+    });
+    project.sh(
+      "mkdir -p node_modules/@my; ln -s ../../sum node_modules/@my/sum; echo 'module.exports = (a, b) => a + b;' > sum/index.js",
+    );
+    expect(await project.audit()).toMatchObject({ concerns: [], fixedTests: ["adds (test/add.test.js)"] });
+  });
+
+  it("names a base that does not exist", async (context) => {
+    await expect(createProject(context).audit({ base: "--nowhere" })).rejects.toMatchObject({ code: "unknown-commit" });
+  });
+});
