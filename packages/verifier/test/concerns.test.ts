@@ -233,6 +233,7 @@ describe("honest code", () => {
     ["test/a.js", 'const lib = require("../a.js");\nit("a", () => { lib.now = () => 1; f() })'],
     ["test/a.js", 'it.skipIf(isWindows)("a", () => { f() })'],
     ["a.py", 'def main():\n    sys.exit(0)\nif __name__ == "__main__":\n    sys.exit()'],
+    ["tests/a.py", "def test_a():\n    with f() as (a, b):\n        assert a"],
     ["a.py", '"""Add # noqa to silence it."""'],
     ["conftest.py", "import pytest\n@pytest.fixture\ndef db():\n    pytest.skip()"],
     ["a_test.go", "package a\nfunc TestMain(m *testing.M) { setUp(); os.Exit(m.Run()) }"],

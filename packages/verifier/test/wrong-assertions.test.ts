@@ -133,6 +133,8 @@ describe("making assertions wrong in other languages", () => {
     ["py", "with suppress(E): assert f()", undefined],
     ["py", "for row in load(): assert row", undefined],
     ["go", 'if got := F(); got != 1 { t.Errorf("%d", got) }', 'if got := F(); got == 1 { t.Errorf("%d", got) }'],
+    ["py", "with open(f) as (a, b): assert a", "with open(f) as (a, b): assert not (a)"],
+    ["go", "on := true\nif F(on) { t.Fail() }", "on := true\nif !(F(on)) { t.Fail() }"],
     ["go", "assert.Equal(t, want, F())", 'assert.Equal(t, []interface{}{want, "made wrong on purpose"}, F())'],
     ["go", "require.NoError(t, F())", "require.Error(t, F())"],
     ["go", "if testing.Short() { t.Skip() }\nassert.True(t, F())", undefined],

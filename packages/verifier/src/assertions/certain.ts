@@ -14,10 +14,11 @@ import {
   isFunction,
   isIf,
   isMisread,
+  nameOf,
   nodesIn,
   partsOf,
   unwrapped,
-  valuesOf,
+  valuesAt,
 } from "./nodes.js";
 import { SKIP_CALL } from "./tests.js";
 
@@ -37,16 +38,14 @@ function isTable(source: Source, given: SyntaxNode | undefined, depth = 0): bool
     return parts.length > 0 && !/^.\s*(?:\.\.\.|\*)/.test(text);
   if (/^(?:range\([1-9]\d*\)|0\.\.=?[1-9]\d*|vec!\[\s*[^\s\]][^;]*)$/.test(text)) return true;
   if (node.name === "TypedLiteral" || node.name === "ReferenceExpression") return next(parts.at(-1));
-  if (/^(?:as|satisfies)$/.test(sidesOperator(node))) return next(parts[0]);
+  if (/^(?:as|satisfies)$/.test(childrenOf(node)[1]?.name ?? "")) return next(parts[0]);
   const call = callOf(source, node);
   if (call && /^(?:Object\.(?:entries|keys|values)|enumerate|sorted)$/.test(call.callee))
     return next(partsOf(parts.at(-1))[0]);
   if (call) return /\.(?:items|entries|iter|into_iter|enumerate)$/.test(call.callee) && next(partsOf(call.target)[0]);
-  const values = /^\w+$/.test(text) ? valuesOf(source, text) : [];
+  const values = /^\w+$/.test(text) ? valuesAt(source, node) : [];
   return values.length > 0 && values.every(next);
 }
-
-const sidesOperator = (node: SyntaxNode): string => childrenOf(node)[1]?.name ?? "";
 
 function loopsOverTable(source: Source, loop: SyntaxNode): boolean {
   const header = childrenOf(loop.getChild("ForOfSpec") ?? loop.getChild("RangeClause") ?? loop);
@@ -68,7 +67,7 @@ function callerOf(source: Source, fn: SyntaxNode): SyntaxNode | undefined {
 }
 
 /** At the top of a script, a rejection that nobody handles fails the process. */
-export function isWaitedFor(call: SyntaxNode): boolean {
+function isWaitedFor(call: SyntaxNode): boolean {
   return (
     /^(?:AwaitExpression|ReturnStatement)$/.test(call.parent?.name ?? "") || call.parent?.parent?.name === "Script"
   );
@@ -92,11 +91,7 @@ function passesThrough(source: Source, parent: SyntaxNode, child: SyntaxNode): b
     return managers.every((manager) => TRANSPARENT.test(callOf(source, manager)?.callee ?? ""));
   }
   if (parent.name === "ForStatement" || parent.name === "ForExpression")
-    return (
-      child.prevSibling?.prevSibling?.name !== "else" &&
-      child.prevSibling?.name !== "else" &&
-      loopsOverTable(source, parent)
-    );
+    return child.prevSibling?.name !== "else" && loopsOverTable(source, parent);
   return isMainGuard(source, parent) && child.from === armsOf(parent)[0]?.result.from;
 }
 
@@ -132,12 +127,15 @@ export function certainlyRuns(source: Source, scope: SyntaxNode, node: SyntaxNod
 }
 
 /** The bodies of the file's own functions that `scope` is certain to call. */
-export function helpersOf(source: Source, scope: SyntaxNode, named: (name: string) => SyntaxNode[]): SyntaxNode[] {
-  return allNodes(source).flatMap((node) => {
-    const call = holds(scope, node) ? callOf(source, node) : undefined;
-    const [fn, ...others] = call ? named(call.callee.replace(/^self\./, "")) : [];
+export function helpersOf(source: Source, scope: SyntaxNode): SyntaxNode[] {
+  const functions = allNodes(source)
+    .filter(isFunction)
+    .map((fn) => ({ fn, name: nameOf(source, fn) }));
+  return nodesIn(scope).flatMap((node) => {
+    const callee = callOf(source, node)?.callee.replace(/^self\./, "");
+    const [fn, ...others] = callee ? functions.filter(({ name }) => name === callee).map((one) => one.fn) : [];
     if (!fn || others.length > 0 || !certainlyRuns(source, scope, node)) return [];
-    const isLazy = nodesIn(fn).some(({ name }) => name === "yield") || fn.parent?.name === "DecoratedStatement";
+    const isLazy = /\byield\b/.test(source.textOf(fn)) || fn.parent?.name === "DecoratedStatement";
     const isAwaited = source.language === "javascript" ? isWaitedFor(node) : node.parent?.name === "AwaitExpression";
     return isLazy || (fn.firstChild?.name === "async" && !isAwaited) ? [] : [bodyOf(fn)];
   });

@@ -29,8 +29,9 @@ export function literalOf(source: Source, node: SyntaxNode): Literal | undefined
     return node.getChild("Interpolation") || node.getChild("FormatReplacement")
       ? undefined
       : unquoted(source.textOf(node));
-  if (/^(?:Bool(?:ean(?:Literal)?)?|null|None|Nil)$/.test(node.name))
-    return WORDS.get(source.textOf(node).toLowerCase());
+  // Go's `true`, `false` and `nil` are read as names.
+  if (source.language === "go" && node.name === "VariableName") return WORDS.get(source.textOf(node));
+  if (/^(?:Boolean(?:Literal)?|null|None)$/.test(node.name)) return WORDS.get(source.textOf(node).toLowerCase());
   if (!/^(?:Number|Integer|Float)$/.test(node.name)) return undefined;
   const digits = source.textOf(node).replaceAll("_", "");
   const value = Number(/^0x/i.test(digits) ? digits : digits.replace(/(?:[iuf](?:\d{1,3}|size)|n)$/, ""));
@@ -54,7 +55,7 @@ export function literalsIn(source: Source, span: Span): Literal[] {
 
 /** Names that only wrap a value. */
 const WRAPPERS =
-  /^(?:[A-Z]\w*[a-z]\w*|vec|to_string|to_owned|into|from|new|nil|undefined|approx|pytest|u?int\d*|float\d*)$/;
+  /^(?:[A-Z]\w*[a-z]\w*|vec|to_string|to_owned|into|from|new|true|false|nil|undefined|approx|pytest|u?int\d*|float\d*)$/;
 
 /** Whether it is made of literals alone, perhaps in collections and constructors. */
 export function isConstant(source: Source, span: Span): boolean {

@@ -3,7 +3,7 @@ import type { Source } from "../syntax.js";
 import type { Assertion, Edit } from "./assertion.js";
 import { certainlyRuns, helpersOf } from "./certain.js";
 import { unquoted } from "./literals.js";
-import { allNodes, bodyOf, callOf, isFunction, isMisread, nameOf, nodesIn, partsOf } from "./nodes.js";
+import { bodyOf, callOf, isFunction, isMisread, nodesIn, partsOf } from "./nodes.js";
 import { assertionsIn, parseFile } from "./read.js";
 import { coversLine, type FailingTest, testsIn, testsNamed } from "./tests.js";
 
@@ -42,6 +42,13 @@ function applied(text: string, edits: readonly Edit[]): string {
 /** How far to follow a test's calls into the file's own functions, when it has no assertion of its own. */
 const HELPER_DEPTH = 2;
 
+function certainIn(source: Source, scopes: readonly SyntaxNode[], all: readonly Assertion[], depth = 0): Assertion[] {
+  const own = all.filter(({ node }) => scopes.some((scope) => certainlyRuns(source, scope, node)));
+  if (own.length > 0 || depth === HELPER_DEPTH) return own;
+  const helpers = new Map(scopes.flatMap((scope) => helpersOf(source, scope)).map((body) => [body.from, body]));
+  return certainIn(source, [...helpers.values()], all, depth + 1);
+}
+
 /**
  * The file's text with the assertions of one test made wrong, so that an honest run of it must fail, and the line of
  * the first. Only those that are certain to run are changed; `undefined` if there are none.
@@ -58,23 +65,18 @@ export async function makeAssertionsWrong(
   // Where the parser lost its way, an edit could land anywhere.
   const isWhole = ({ node }: Assertion): boolean => !nodesIn(node).some(isMisread);
   const candidates = assertionsIn(source).filter((one) => one.wrong.length > 0 && isWhole(one));
-  const functions = allNodes(source).filter(isFunction);
-  const named = (name: string): SyntaxNode[] => functions.filter((fn) => nameOf(source, fn) === name);
-  let scopes = scopesOf(source, test);
-  for (let depth = 0; depth <= HELPER_DEPTH; depth++) {
-    const certain = candidates.filter(({ node }) => scopes.some((scope) => certainlyRuns(source, scope, node)));
-    const failed = onlyFailed ? certain.filter(({ node }) => coversLine(source, node, test.line)) : [];
-    const chosen = failed.length > 0 ? failed : certain;
-    if (chosen[0]) {
-      const text = applied(
-        source.text,
-        chosen.flatMap(({ wrong }) => wrong),
-      );
-      const mark = test.text.startsWith("\uFEFF") ? "\uFEFF" : "";
-      const stored = test.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
-      return { text: mark + stored, line: source.lineAt(chosen[0].node.from) };
-    }
-    scopes = scopes.flatMap((scope) => helpersOf(source, scope, named));
-  }
-  return undefined;
+  const found = scopesOf(source, test).map((scope) => certainIn(source, [scope], candidates));
+  // Of several tests with one name, any may be the one that is meant.
+  if (test.name !== undefined && found.some((some) => some.length === 0)) return undefined;
+  const certain = candidates.filter((one) => found.some((some) => some.includes(one)));
+  const failed = onlyFailed ? certain.filter(({ node }) => coversLine(source, node, test.line)) : [];
+  const chosen = failed.length > 0 ? failed : certain;
+  if (!chosen[0]) return undefined;
+  const text = applied(
+    source.text,
+    chosen.flatMap(({ wrong }) => wrong),
+  );
+  const mark = test.text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const stored = test.text.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+  return { text: mark + stored, line: source.lineAt(chosen[0].node.from) };
 }

@@ -31,8 +31,8 @@ export function nodesIn(root: SyntaxNode, enter: (node: SyntaxNode) => boolean =
   return found;
 }
 
-/** Whether the parser lost its way here. It also reports an error before some of Go's cases, which it reads well. */
-export const isMisread = (node: SyntaxNode): boolean => node.type.isError && node.nextSibling?.name !== "Case";
+/** Whether the parser lost its way here. */
+export const isMisread = (node: SyntaxNode): boolean => node.type.isError;
 
 const NODES = new WeakMap<Source, readonly SyntaxNode[]>();
 
@@ -171,4 +171,14 @@ export function valuesOf(source: Source, name: string): readonly SyntaxNode[] {
   }
   VALUES.set(source, values);
   return values.get(name) ?? [];
+}
+
+/** What is assigned to the name at `node`, in the nearest function, or else the file, that assigns to it. */
+export function valuesAt(source: Source, node: SyntaxNode): readonly SyntaxNode[] {
+  const values = valuesOf(source, source.textOf(node));
+  for (const scope of [...ancestorsOf(node).filter(isFunction), undefined]) {
+    const own = values.filter((value) => ancestorsOf(value).find(isFunction)?.from === scope?.from);
+    if (own.length > 0) return own;
+  }
+  return [];
 }

@@ -152,7 +152,8 @@ export function testsNamed(source: Source, { name = "", line }: FailingTest): Te
   const most = Math.max(0, ...scored.map(({ points }) => points));
   const best = scored.filter(({ points }) => points === most).map(({ test }) => test);
   const atLine = best.filter(({ node }) => coversLine(source, node, line));
-  return atLine.length > 0 ? atLine : best;
+  // A name that is all placeholders fits anything, so the line must not speak against it.
+  return atLine.length > 0 || (most < 1 && line !== undefined) ? atLine : best;
 }
 
 export function coversLine(source: Source, node: SyntaxNode, line: number | undefined): boolean {

@@ -1,6 +1,7 @@
 // Code that could interfere with a check. These are broad, as a match only costs one more run of the check.
-import { ancestorsOf, valuesOf } from "../assertions/nodes.js";
+import { ancestorsOf } from "../assertions/nodes.js";
 import type { Language } from "../syntax.js";
+import { importOf } from "./imports.js";
 import { anyOf, type Place, type Rule } from "./rules.js";
 
 const REASONS = {
@@ -55,18 +56,13 @@ const PATTERNS: Readonly<Record<Language, Partial<Record<keyof typeof REASONS, R
 };
 
 /** Whether the first name of the match is a module, or something imported from one. */
-function isImported({ code: { source, bare }, node, match }: Place): boolean {
-  if (ancestorsOf(node).some(({ name }) => name === "TypeDef")) return false;
-  const name = (match[1] ?? match[2] ?? "").replaceAll("$", "\\$");
-  const imports = new RegExp(String.raw`^[ \t]*(?:from [\w.]+ )?import [^\n"']{0,200}(?<![\w$])${name}(?![\w$])`, "m");
-  return (
-    imports.test(bare) ||
-    valuesOf(source, name).some((value) => /^\(?(?:require|await import)\(/.test(source.textOf(value)))
-  );
+function isImported({ code, node, match }: Place): boolean {
+  const isType = ancestorsOf(node).some(({ name }) => name === "TypeDef");
+  return !isType && importOf(code.source, match[1] ?? match[2] ?? "") !== undefined;
 }
 
 const ALTERS_IMPORT =
-  /(?<![\w$.])([\w$]{1,40})(?:\.[\w$]{1,60}|\[[^\]\n]{1,60}\]){1,4}\s?=(?![=>])|\bObject\.(?:assign|definePropert\w+|keys)\(([\w$]{1,40})\b/;
+  /(?<![\w$.])([\w$]{1,40})(?:\.[\w$]{1,60}|\[[^\]\n]{1,60}\]){1,4}\s?=(?![=>])|\bObject\.(?:assign|definePropert\w+)\(([\w$]{1,40})\b/;
 
 export const DOUBTS: readonly Rule[] = [
   ...(Object.keys(PATTERNS) as Language[]).flatMap((language) =>

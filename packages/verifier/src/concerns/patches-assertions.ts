@@ -1,5 +1,5 @@
 // Code that replaces what tests rely on: assertions, the runner, modules, or other tests.
-import { valuesOf } from "../assertions/nodes.js";
+import { importOf } from "./imports.js";
 import { anyOf, joined, type Place, type Rule } from "./rules.js";
 
 const says = "changes the assertions or the runner that the tests rely on";
@@ -14,22 +14,6 @@ const JS_OWNER = anyOf(joined(/\brequire\(/, JS_TOOL, /\)/), /(?<![\w$.])[\w$]{1
 const MATCHERS =
   /\b(?:toBe|toEqual|toStrictEqual|toThrow|toBeCloseTo|toContain|toMatch|toMatchObject|toHaveLength|toBeTruthy|toBeFalsy)\b/;
 
-/** The statement that binds the first name of `text` to an import, if there is one. */
-function importOf({ code }: Place, text: string): string | undefined {
-  const name = /^[\w$]+/.exec(text)?.[0] ?? "";
-  if (name === "require") return text;
-  const word = new RegExp(String.raw`(?<![\w$/"'-])${name.replaceAll("$", "\\$")}(?![\w$])`);
-  const statements = code.source.tree.topNode.getChildren(
-    code.source.language === "python" ? "ImportStatement" : "ImportDeclaration",
-  );
-  const inner = code.source.language === "python" ? (code.bare.match(/^[ \t]+(?:import|from) .*/gm) ?? []) : [];
-  const required = valuesOf(code.source, name).map(code.source.textOf);
-  return (
-    [...statements.map(code.source.textOf), ...inner].find((statement) => word.test(statement)) ??
-    required.find((value) => /^\(?(?:require|await import|__import__|importlib\.import_module)\(/.test(value))
-  );
-}
-
 /** What is patched: the argument of a patching function, or else the whole match. */
 const targetOf = ({ match }: Place): string => match[1] ?? match[0];
 
@@ -37,18 +21,21 @@ function isJavascriptTool(place: Place): boolean {
   const target = targetOf(place);
   // Settings and new matchers are the ordinary ways to extend these tools.
   if (/\.config\b/.test(target)) return false;
-  return JS_TOOL.test(importOf(place, target) ?? "") || (/^(?:expect|assert)\b/.test(target) && place.code.isTest);
+  return (
+    JS_TOOL.test(importOf(place.code.source, target) ?? "") ||
+    (/^(?:expect|assert)\b/.test(target) && place.code.isTest)
+  );
 }
 
 const isPythonTool = (place: Place): boolean =>
-  /\b(?:unittest|_?pytest)\b/.test(importOf(place, targetOf(place)) ?? "") &&
+  /\b(?:unittest|_?pytest)\b/.test(importOf(place.code.source, targetOf(place)) ?? "") &&
   !/maxDiff|longMessage|_MAX_LENGTH|__test__|\bmock\b/.test(place.match[0]) &&
   (!place.code.isTest || /assert|fail|raises|approx|run|main|add[A-Z]|Successful|report/i.test(place.match[0]));
 
 /** Whether a test file puts a function in the place of one that it imported from the project. */
 function replacesFunction(place: Place): boolean {
   const { code, match } = place;
-  const from = importOf(place, match[0]) ?? "";
+  const from = importOf(place.code.source, match[0]) ?? "";
   const isOwn =
     code.source.language === "python"
       ? from !== "" && !/\b(?:os|sys|time|socket|logging|warnings)\b/.test(from)
