@@ -62,9 +62,10 @@ export async function collectResults(options: CollectOptions): Promise<TestRepor
 }
 
 function fromOutput(outputs: readonly Output[], project: Project, hasHookedRunner: boolean): Findings[] {
-  const printed = READ_FROM_OUTPUT.map((reader) => ({ ...reader, tests: outputs.flatMap(reader.parse) })).filter(
-    ({ tests }) => tests.length > 0,
-  );
+  const printed = READ_FROM_OUTPUT.map((reader) => ({
+    ...reader,
+    tests: outputs.flatMap((output) => reader.parse(output, project)),
+  })).filter(({ tests }) => tests.length > 0);
   // Beside another runner, such lines may be what one of its tests printed. Then the project must declare the test.
   const isAlone = !hasHookedRunner && printed.length === 1;
   return printed.map(({ runner, locate, tests }) => {

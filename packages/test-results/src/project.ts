@@ -1,5 +1,6 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { pathToFileURL } from "node:url";
 import { hasCode } from "@dogged/errors";
 
 const UNREADABLE = ["ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
@@ -48,7 +49,7 @@ export function projectAt(givenRoot: string, givenCwd: string): Project {
   const roots = [...new Set([root, resolve(givenRoot)])]
     .filter((path) => path !== sep)
     .sort((a, b) => b.length - a.length);
-  const prefixes = roots.flatMap((path) => [`file://${encodeURI(path)}/`, `${path}${sep}`]);
+  const prefixes = roots.flatMap((path) => [`${pathToFileURL(path).href}/`, `${path}${sep}`]);
   return {
     root,
     cwd,

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { pathToFileURL } from "node:url";
 import { clip, plainText } from "@dogged/text";
 import type { TestCounts, TestResult } from "./schema.js";
 
@@ -41,7 +42,7 @@ export function tidy({ name, file, unit, status, whole, inherited, line, message
 
 /** The first line of `file` that a stack trace names. */
 export function lineIn(stack: string, file: string): number | undefined {
-  for (const spelling of new Set([file, encodeURI(file), basename(file)])) {
+  for (const spelling of new Set([file, pathToFileURL(`/${file}`).pathname.slice(1), basename(file)])) {
     for (let at = stack.indexOf(spelling); at >= 0; at = stack.indexOf(spelling, at + 1)) {
       const end = at + spelling.length;
       const line = /^(?::|", line )(\d+)/.exec(stack.slice(end, end + 20))?.[1];

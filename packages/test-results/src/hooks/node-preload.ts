@@ -16,12 +16,25 @@ function hook(name, subject) {
 }
 
 // node:test announces every result on one stream, whichever reporters read it.
-const init = EventEmitter.init;
-EventEmitter.init = function () {
-  const result = init.apply(this, arguments);
-  if (this.constructor && this.constructor.name === "TestsStream") hook("nodeTest", this);
-  return result;
-};
+const isTestsStream = (emitter) => emitter.constructor && emitter.constructor.name === "TestsStream";
+if (/test-isolation[= ]none/.test(process.execArgv.join(" "))) {
+  // Here the stream is made before any preload runs.
+  const emit = EventEmitter.prototype.emit;
+  EventEmitter.prototype.emit = function (event) {
+    if (event === "test:enqueue" && isTestsStream(this)) {
+      EventEmitter.prototype.emit = emit;
+      hook("nodeTest", this);
+    }
+    return emit.apply(this, arguments);
+  };
+} else {
+  const init = EventEmitter.init;
+  EventEmitter.init = function () {
+    const result = init.apply(this, arguments);
+    if (isTestsStream(this)) hook("nodeTest", this);
+    return result;
+  };
+}
 
 const load = Module.prototype.load;
 Module.prototype.load = function (file) {

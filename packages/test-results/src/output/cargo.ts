@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { foldersWith, type Project, textOf } from "../project.js";
 import type { TestResult } from "../schema.js";
 import type { Output } from "./streams.js";
 
@@ -19,11 +21,13 @@ interface Block {
 }
 
 /** The results in the output of `cargo test`. A unit is a target's name and its first file, as in `calc (src/lib.rs)`. */
-export function parseCargo({ stdout, stderr }: Output): TestResult[] {
+export function parseCargo({ stdout, stderr }: Output, project: Project): TestResult[] {
   const { blocks, between } = blocksOf(stdout);
   const log = [...between, ...stderr];
   if (blocks.length === 0) return compileFailures(log);
-  const units = unitsOf(blocks, log);
+  // Where the two streams were merged, a target can be named before the one before it has ended.
+  const all = [...stdout, ...stderr];
+  const units = unitsOf(blocks, log) ?? unitsOf(blocks, all) ?? unitsOf(blocks, withoutOwnHarnesses(all, project));
   const crashes = log.filter((line) => /^ +process didn't exit successfully: /.test(line));
   const results = blocks.flatMap((block, index) => blockResults(block, units?.[index], crashes));
   // With `--quiet` there are only dots.
@@ -71,6 +75,15 @@ function unitsOf(blocks: readonly Block[], log: readonly string[]): string[] | u
     while (isDoc(blocks[units.length])) units.push(DOC_UNIT);
   }
   return units.length === blocks.length ? units : undefined;
+}
+
+/** A target with `harness = false` is named like any other, and prints what it likes. */
+function withoutOwnHarnesses(log: readonly string[], project: Project): string[] {
+  const names = foldersWith("Cargo.toml", project)
+    .flatMap((folder) => textOf(join(folder, "Cargo.toml"))?.split(/^\[/m) ?? [])
+    .filter((table) => /^harness *= *false/m.test(table))
+    .map((table) => /^name *= *["']([\w-]+)/m.exec(table)?.[1]?.replaceAll("-", "_"));
+  return log.filter((line) => !names.includes(TARGET.exec(line)?.[2] ?? ""));
 }
 
 function blockResults({ planned, lines, failed }: Block, unit: string | undefined, crashes: string[]): TestResult[] {
