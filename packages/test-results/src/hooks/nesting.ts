@@ -2,7 +2,7 @@
  * Command lines of test programs that have no hook. A runner below one of them was started by a test, so its results
  * do not count. JavaScript and Python read these patterns alike.
  */
-export const TEST_PROGRAMS: string = [
+const TEST_PROGRAMS: string = [
   String.raw` -test\.paniconexit0( |$)`,
   String.raw`^[^-][^\n]*?/(debug|release)/deps/\w+-[0-9a-f]{16}( |$)`,
   String.raw`^(\S*/)?(node|python[\d.]*)( -\S+)* \S*(\.(test|spec)\.[cm]?[jt]s|_test\.py|(?<![^ /])test_\w+\.py)$`,
