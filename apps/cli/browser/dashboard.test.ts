@@ -1,6 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { CONCERNS, installZod, RAISE } from "../../../packages/sdk/test/plugin-project.js";
 import { goal } from "../test/goals.js";
 import { COUNT, hold, project } from "../test/harness.js";
 import { openDashboard } from "./dashboard.js";
@@ -212,4 +213,18 @@ test("a script's question is answered, and its approval rejected", async () => {
   await press("Reject");
   await becomes("succeeded");
   expect((await it.json("status", "s")).result).toEqual(["Postgres", false]);
+});
+
+test("a run's concerns mark it in the list, and lead its page as plain text", async () => {
+  const it = withFlow(
+    { a: { raise: CONCERNS } },
+    { ".dogged/p.mjs": RAISE, ".dogged/config.yaml": "plugins: [./p.mjs]" },
+  );
+  installZod(it.root);
+  await it.run(["run", "flow.json", "--id", "r"]);
+  const { page, region } = await openDashboard(it);
+  await page.getByText("2 concerns").waitFor();
+  await page.getByText("2 concerns").click();
+  await region("Concerns").getByText("src/sum.js:3").waitFor();
+  expect(await region("Concerns").textContent()).toContain("It compares with <b>41</b>");
 });

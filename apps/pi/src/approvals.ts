@@ -1,4 +1,4 @@
-import { approvalsOf, clip, type PendingApproval, plainText, type RunView } from "@dogged/sdk";
+import { approvalsOf, clip, concernLines, type PendingApproval, plainText, type RunView } from "@dogged/sdk";
 import type { PiUi } from "./pi.js";
 
 export type Decision = "approve" | "reject";
@@ -54,7 +54,8 @@ export class ApprovalDialogs {
   }
 
   private async ask(run: RunView, approval: PendingApproval, settled: AbortSignal): Promise<void> {
-    const title = `Dogged run ${run.id}, node ${approval.node}: ${approval.message}`;
+    const concerns = concernLines(run.concerns, 3).map((line) => `\n! ${line}`);
+    const title = `Dogged run ${run.id}, node ${approval.node}: ${approval.message}${concerns.join("")}`;
     const decision = CHOICES.get((await this.select(title, [...CHOICES.keys()], settled)) ?? "");
     if (decision) await this.options.decide(decision, run, approval);
   }

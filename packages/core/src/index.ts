@@ -6,7 +6,6 @@ export {
   type ShellOperator,
   type SimpleCommand,
   shellWord,
-  strictCommand,
   textReader,
 } from "@dogged/shell-commands";
 export {
@@ -75,7 +74,7 @@ export * from "./executor/index.js";
 export * from "./guard/index.js";
 export * from "./history/index.js";
 export * from "./operations/index.js";
-export { concernsIn, withConcerns } from "./run/concerns.js";
+export { concernsIn, concernsOf, withConcerns } from "./run/concerns.js";
 export { isActive } from "./run/overview.js";
 export { loadRun, readSnapshots } from "./run/read.js";
 export { isFinal } from "./run/state.js";

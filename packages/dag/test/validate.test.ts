@@ -238,6 +238,6 @@ test("the published JSON Schema is current, accepts the shipped workflows and re
 test("every workflow in the docs is valid", async () => {
   const page = readFileSync(new URL("../../../docs/dags.md", import.meta.url), "utf8");
   const examples = [...page.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
-  expect(examples).toHaveLength(4);
+  expect(examples).toHaveLength(5);
   for (const example of examples) await compile(example);
 });

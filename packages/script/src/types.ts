@@ -1,4 +1,4 @@
-import type { Limits, Review, Usage } from "@dogged/core";
+import type { Finding, Limits, Review, Usage } from "@dogged/core";
 import type { z } from "zod";
 
 export type JsonSchema = Readonly<Record<string, unknown>>;
@@ -69,6 +69,8 @@ export interface RunOptions {
   readonly env?: Readonly<Record<string, string>> | undefined;
   /** Default: `--check-timeout`. */
   readonly timeout?: Duration | undefined;
+  /** Also fail if an earlier line does, or the left side of a pipe such as `| tail`. */
+  readonly strict?: boolean | undefined;
   readonly worktree?: boolean | undefined;
   readonly description?: string | undefined;
 }
@@ -107,6 +109,8 @@ export interface GoalResult {
   readonly status: string;
   readonly reason?: string;
   readonly turns: number;
+  /** Where a person should look, even if it is `ok`. They are the script's own concerns too. */
+  readonly concerns: Finding[];
   readonly usage: Usage;
   readonly changedFiles: string[];
   readonly error?: string;

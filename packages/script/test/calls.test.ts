@@ -248,7 +248,15 @@ test("a sleep that was paused waits only for what is left", async () => {
   expect((await resumed).result).toBe(10_000);
 });
 
+test("a command hides a failure as the shell does, unless it is strict", async () => {
+  const world = await createWorld({ real: true });
+  const call = (options) => `(await ctx.run("(exit 3) | cat", ${options})).exitCode`;
+  expect((await world.run(`ctx.setResult([${call("{}")}, ${call("{ strict: true }")}]);`)).result).toEqual([0, 3]);
+});
+
 describe("goal", () => {
+  const CONCERN = { code: "already-green", message: "The checks passed before any work." };
+
   /** Stands in for the goal loop: one agent call, and a record of each request. */
   function goalPlugin(requests) {
     const kind = {
@@ -274,7 +282,7 @@ describe("goal", () => {
         });
         return { status: ok ? "succeeded" : failure.category === "budget" ? "budget-limited" : "blocked" };
       },
-      view: () => ({ turns: 1 }),
+      view: () => ({ turns: 1, concerns: [CONCERN] }),
     };
     return { name: "goal", runKinds: [kind] };
   }
@@ -292,7 +300,8 @@ describe("goal", () => {
     expect(view).toMatchObject({
       tokens: 20,
       calls: 2,
-      result: { ok: true, runId: "r+goal-1", turns: 1, changedFiles: ["green"] },
+      concerns: [CONCERN],
+      result: { ok: true, runId: "r+goal-1", turns: 1, changedFiles: ["green"], concerns: [CONCERN] },
     });
     expect(requests).toMatchObject([
       { request: { objective: "green", checks: ["true"], agent: "main" }, limits: { maxTurns: 2 } },

@@ -3,12 +3,17 @@ import { once } from "node:events";
 import { unescape as decodePercents } from "node:querystring";
 import {
   approvalEventSchema,
+  concernLines,
+  concernsOf,
+  type Finding,
   type Host,
   type JournalEvent,
   type Observer,
   type Outcome,
   plainText,
   type RunState,
+  redactJson,
+  statusText,
 } from "@dogged/core";
 import { messageOf, PROGRAM } from "@dogged/errors";
 import { retry } from "@dogged/scheduler";
@@ -23,6 +28,8 @@ export interface Notification {
   readonly kind: string;
   readonly title: string;
   readonly status: string;
+  /** The first twenty. */
+  readonly concerns: readonly Finding[];
   readonly reason: string | undefined;
   readonly message: string | undefined;
   readonly hint: string | undefined;
@@ -32,6 +39,9 @@ export interface Notification {
 }
 
 const TIMEOUT_MS = 10_000;
+const MOST_CONCERNS = 20;
+/** Chat services limit the length of a message. */
+const MOST_CONCERNS_IN_TEXT = 5;
 
 /** Why a person is wanted. `occasion` tells it from the run's other notifications. */
 type News = Outcome & { readonly occasion: string };
@@ -50,13 +60,17 @@ function newsOf(event: JournalEvent, { id, outcome, stops }: Readonly<RunState>)
   return hasStopped ? { ...outcome, occasion: String(stops) } : undefined;
 }
 
-function notificationOf(run: Readonly<RunState>, news: News, { redact }: Host): Notification {
+function notificationOf(run: Readonly<RunState>, news: News, { redact, registry }: Host): Notification {
   const clean = (text: string | undefined): string | undefined => text && redact(plainText(text));
   const { status, reason } = news;
   const [title = "", message, hint] = [run.title, news.message, news.hint].map(clean);
-  const text = [`${run.id} ${status}: ${title}`, message, hint].filter(Boolean).join("\n");
+  const all = redactJson(concernsOf(run, registry.runKind(run.kind).view?.(run)), redact);
+  const headline = `${run.id} ${statusText({ status, concerns: all })}: ${title}`;
+  const lines = concernLines(all, MOST_CONCERNS_IN_TEXT).map((line) => `! ${line}`);
+  const text = [headline, ...lines, message, hint].filter(Boolean).join("\n");
+  const concerns = all.slice(0, MOST_CONCERNS);
   const key = `${run.id}@${run.createdAt}#${news.occasion}`;
-  return { key, id: run.id, kind: run.kind, title, status, reason, message, hint, workspace: run.root, text };
+  return { key, id: run.id, kind: run.kind, title, status, concerns, reason, message, hint, workspace: run.root, text };
 }
 
 async function runCommand(command: string, notification: Notification, host: Host): Promise<void> {

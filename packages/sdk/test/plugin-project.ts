@@ -35,3 +35,22 @@ export const askPlugin = (stateVersion = 1, view = "{ mood: 'old' }") =>
   }],
   operations: [{ name: "ask", description: "Ask.", input: z.object({}), start: () => ({ kind: "ask", request: {} }) }],
 }`);
+
+/** The node kind `raise`, whose step raises the concerns that it lists. */
+export const RAISE = pluginText(`(() => {
+  const step = {
+    name: "raise", input: z.array(z.any()), result: z.null(),
+    run: async (concerns, attempt) => attempt.concerns(attempt.step, concerns) ?? null,
+  };
+  const kind = {
+    name: "raise", fields: z.object({ raise: z.array(z.any()) }),
+    prepare: ({ raise }) => ({ spec: raise, workspace: "none" }),
+    run: async (concerns, node) => (await node.step(step, concerns)) ?? { status: "succeeded" },
+  };
+  return { name: "raise", stepTypes: [step], nodeKinds: [kind] };
+})()`);
+
+export const CONCERNS = [
+  { code: "special-case", path: "src/sum.js", line: 3, message: "It compares with <b>41</b>,\nas the *test* does." },
+  { code: "already-green", message: "The checks passed before any work." },
+];

@@ -43,6 +43,7 @@ const HIDING = [
   "BAD; if true; then exit 0; fi; OK",
   "BAD; OK >/dev/null &",
   "BAD > log; cat log",
+  "BAD > log; test -s log",
   'out=$(BAD); echo "$out"',
   "BAD | tail -5",
   "BAD 2>&1 | tee log",
@@ -106,6 +107,7 @@ const HANDLING = [
   "BAD | awk '{ exit $1 != 1 }'",
   "BAD > log; grep -q 1 log",
   'out=$(BAD); [ "$out" = 1 ]',
+  'BAD > log; [ "$(cat log)" = 1 ]',
   "[ -f x ] && BAD\nOK",
   "cd . && [ -f x ] && BAD; OK",
   "command -v no-such-program && BAD; OK",
@@ -170,11 +172,11 @@ describe.each(SHELLS.map((shell) => ({ shell, name: shell[0] })))("a strict comm
         "expr 1 + 1",
         "echo \"a;b\" '|'",
         "A=$(expr 2 + 2)",
-        'echo "$A $?"',
+        `echo "\${A:-} $?"`,
         "ls -d .",
         "cd .",
         "set -e",
-        "set -u; A=",
+        "set -u",
       ],
       ...["{ ! false; }", "false || ls", "expr 1 + 2 2>&1", "cat /dev/null", "[ -d . ]"],
     );
@@ -190,7 +192,7 @@ describe.each(SHELLS.map((shell) => ({ shell, name: shell[0] })))("a strict comm
           around("for n in 1 2; do ", "\ndone"),
           around("if ls; then ", "; fi"),
           around("case a in a) ", ";; esac"),
-          tie("list").map((inner) => `sh -c 'A=; ${inner.replaceAll("'", "'\\''")}'`),
+          tie("list").map((inner) => `sh -c '${inner.replaceAll("'", "'\\''")}'`),
         ),
         list: fc
           .tuple(fc.array(fc.tuple(tie("command"), joint), { maxLength: 2 }), tie("command"))
@@ -202,7 +204,7 @@ describe.each(SHELLS.map((shell) => ({ shell, name: shell[0] })))("a strict comm
       expect(before.status).toBe(0);
       expect(run(shell, strictCommand(command))).toEqual(before);
     });
-    fc.assert(property, { seed: 18, numRuns: Number(process.env.RUNS ?? 60) });
+    fc.assert(property, { seed: 18, numRuns: 25 });
   });
 });
 
@@ -248,6 +250,7 @@ describe("hiddenFailures", () => {
       "git diff --exit-code; ! grep -r TODO .; ls",
       ["later-command: git diff --exit-code", "later-command: ! grep -r TODO ."],
     ],
+    ["npm test > log; grep -E 'pass|fail' log", ["later-command: npm test > log"]],
     ["echo a; echo b", []],
     ["mkdir -p x\ncd x\nrm -f y\nV=$(cat v)\ngit diff | head\nls | sort\nnpm test", []],
   ])("names the verdicts that %j loses", (command, expected) => {

@@ -1,6 +1,7 @@
 import { PROGRAM } from "@dogged/errors";
 import {
   clip,
+  concernLines,
   counted,
   dollars,
   type Fact,
@@ -8,9 +9,9 @@ import {
   formatDuration,
   listed,
   type RunHeadline,
-  type RunStatus,
   type RunView,
   type Style,
+  statusText,
   table,
 } from "@dogged/sdk";
 import { inert, paint, painted } from "../output.js";
@@ -19,8 +20,8 @@ type Row = readonly [name: string, value: string | false | undefined];
 
 const rowsOf = (facts: readonly Fact[]): Row[] => facts.map(({ name, text }) => [name, text]);
 
-function styleOf(status: RunStatus): Style {
-  if (status === "succeeded") return "green";
+function styleOf({ status, concerns }: RunHeadline): Style {
+  if (status === "succeeded") return concerns.length > 0 ? "yellow" : "green";
   if (status === "running" || status === "waiting") return "cyan";
   return status === "failed" || status === "cancelled" || status === "superseded" ? "red" : "yellow";
 }
@@ -37,10 +38,14 @@ function renderFacts(facts: readonly Row[]): string[] {
   return given.map(([name, value]) => `  ${paint("dim", name.padEnd(width))}${inert(value).replaceAll("\n", indent)}`);
 }
 
-function renderView({ id, status, reason, message, hint }: RunView, facts: readonly Row[]): string {
+function renderView(view: RunView, facts: readonly Row[]): string {
+  const { id, reason, message, hint } = view;
   const why = reason && !["accepted", "requested"].includes(reason) ? ` (${reason})` : "";
-  const headline = `${paint("bold", id)} ${paint(styleOf(status), status)}${inert(why)}`;
-  return [headline, ...(message ? [inert(message)] : []), ...renderFacts([...facts, ["next", hint]])].join("\n");
+  const headline = `${paint("bold", id)} ${paint(styleOf(view), statusText(view))}${inert(why)}`;
+  const concerns = concernLines(view.concerns).map((line) => `  ${paint("yellow", "!")} ${inert(line)}`);
+  return [headline, ...concerns, ...(message ? [inert(message)] : []), ...renderFacts([...facts, ["next", hint]])].join(
+    "\n",
+  );
 }
 
 /** What became of the files, in any kind of run. Nothing that was undone is left unnamed. */
@@ -88,13 +93,15 @@ export function renderList(views: readonly RunHeadline[]): string {
   if (views.length === 0)
     return `No runs here yet. Start one with: ${PROGRAM} goal "make the tests pass" --check "npm test"`;
   const now = Date.now();
-  const rows = views.map(({ id, kind, status, updatedAt, title }) => {
+  const rows = views.map((view) => {
+    const { id, kind, updatedAt, title } = view;
     const age = formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000));
-    return [id, kind, status, `${age} ago`, clip(title, 60)];
+    return [id, kind, statusText(view), `${age} ago`, clip(title, 60)];
   });
   return painted(
-    table([["ID", "KIND", "STATUS", "UPDATED", "TITLE"], ...rows], (cell, column, row) =>
-      row === 0 ? "dim" : column === 2 ? styleOf(cell as RunStatus) : undefined,
-    ),
+    table([["ID", "KIND", "STATUS", "UPDATED", "TITLE"], ...rows], (_cell, column, row) => {
+      const view = views[row - 1];
+      return view ? (column === 2 ? styleOf(view) : undefined) : "dim";
+    }),
   );
 }

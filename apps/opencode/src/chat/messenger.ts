@@ -44,7 +44,8 @@ export class Messenger {
   /** `false`: not yet. */
   deliver({ key, text, run, approval }: ChatNotice): Promise<boolean> {
     const chat = chatOfRun(run);
-    const tone = run.status === "succeeded" ? "success" : run.status === "failed" ? "error" : "warning";
+    const isPlainSuccess = run.status === "succeeded" && run.concerns.length === 0;
+    const tone = isPlainSuccess ? "success" : run.status === "failed" ? "error" : "warning";
     const at = approval?.requestedAt ?? Date.parse(run.updatedAt);
     return this.#post({ chat, key, at, text, toast: runLine(run), tone, wakes: true });
   }

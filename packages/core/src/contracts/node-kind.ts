@@ -21,6 +21,10 @@ export interface PrepareContext {
   /** The node's own `writes`, or else those of a group around it. */
   readonly writes: readonly string[] | undefined;
   readonly isolated: boolean;
+  /** The `strict` of the node's file: the default for its shell commands. */
+  readonly strict?: boolean | undefined;
+  /** Something that does not stop the workflow. The file and the node are named with it. */
+  warn(message: string): void;
   problem(at: FieldPath, message: string): void;
   /** Checks a text that will be given to `render`. */
   template(at: FieldPath, text: string): void;

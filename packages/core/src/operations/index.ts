@@ -1,3 +1,4 @@
+export * from "./concern-text.js";
 export * from "./inputs.js";
 export * from "./operation.js";
 export type * from "./plugin.js";

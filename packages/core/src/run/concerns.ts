@@ -2,7 +2,7 @@ import { clip, plainText } from "@dogged/text";
 import { type Finding, findingSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
-import type { KeyedConcerns } from "../contracts/run-state.js";
+import type { KeyedConcerns, RunState } from "../contracts/run-state.js";
 
 /** What one event holds at most. */
 const MOST_CONCERNS = 200;
@@ -15,9 +15,14 @@ export function concernsIn(fields: Readonly<Record<string, unknown>> | undefined
   return fields?.concerns === undefined ? [] : listSchema.parse(fields.concerns);
 }
 
-export function distinctConcerns(concerns: readonly Finding[]): Finding[] {
+function distinctConcerns(concerns: readonly Finding[]): Finding[] {
   const identity = ({ code, path, line, message }: Finding): string => JSON.stringify([code, path, line, message]);
   return [...new Map(concerns.map((concern) => [identity(concern), concern])).values()];
+}
+
+/** All of a run's concerns, without repeats. `own` is what its kind's `view` gives. */
+export function concernsOf(state: Readonly<RunState>, own: Readonly<Record<string, unknown>> | undefined): Finding[] {
+  return distinctConcerns([...concernsIn(own), ...state.concerns.flatMap(({ concerns }) => concerns)]);
 }
 
 /** Concerns as a journal keeps them: plain text without secrets, and bounded. */

@@ -15,7 +15,7 @@ export function approvalsIn({ approvals }: Fields): PendingApproval[] {
   return Array.isArray(approvals) ? approvals.filter((item) => item?.node && item.message && item.requestedAt) : [];
 }
 
-function factsIn({ concerns: _shownApart, ...fields }: Fields): Fact[] {
+function factsIn(fields: Fields): Fact[] {
   return Object.entries(fields).map(([name, value]) => ({
     name,
     text: clip(typeof value === "string" ? value : (JSON.stringify(value) ?? ""), 4000),

@@ -7,7 +7,7 @@ import type { RunView } from "../contracts/run-view.js";
 import { totalTokens } from "../contracts/usage.js";
 import { runPaths } from "../store/paths.js";
 import { topRunId } from "../store/run-ids.js";
-import { concernsIn, distinctConcerns } from "./concerns.js";
+import { concernsOf } from "./concerns.js";
 import { approvalsIn, overviewOf } from "./overview.js";
 import { wakeTime } from "./state.js";
 
@@ -43,17 +43,17 @@ function resumedFromTop(given: Standing, id: string): Standing {
 export function viewOf(host: Host, state: RunState, pid?: number): RunView {
   const kind = host.registry.runKind(state.kind);
   const { artifacts, whereabouts } = runPaths(host.project, state.id);
-  const own = kind.view?.(state) ?? {};
+  const { concerns, ...own } = kind.view?.(state) ?? {};
   const view = {
     id: state.id,
     kind: state.kind,
     title: state.title,
     ...resumedFromTop(standing(state, pid, host.clock.now()), state.id),
+    concerns: concernsOf(state, { concerns }),
     ...(state.worktree && !state.worktree.removed && { worktree: state.worktree.directory }),
     ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
     ...(state.noticed.length > 0 && { noticed: state.noticed }),
     ...own,
-    concerns: distinctConcerns([...concernsIn(own), ...state.concerns.flatMap(({ concerns }) => concerns)]),
     createdAt: iso(state.createdAt),
     updatedAt: iso(state.updatedAt),
     workspace: state.workspace,

@@ -1,3 +1,4 @@
+import { strictCommand } from "@dogged/shell-commands";
 import { z } from "zod";
 import { commandResultSchema } from "../contracts/executor.js";
 import type { StepType } from "../contracts/step-type.js";
@@ -13,6 +14,7 @@ export const LARGEST_COMMAND_OUTPUT = 1024 * 1024;
 
 const inputSchema = z.object({
   command: z.string(),
+  strict: z.boolean().optional(),
   cwd: z.string(),
   env: z.record(z.string(), z.string()).optional(),
   timeoutMs: z.number(),
@@ -37,7 +39,9 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
   name: "command-task",
   input: inputSchema,
   result: resultSchema,
-  async run({ command, cwd, env, timeoutMs, setup, purpose, tracking, mayRetry }, attempt): Promise<CommandAttempt> {
+  async run(input, attempt): Promise<CommandAttempt> {
+    const { cwd, env, timeoutMs, setup, purpose, tracking, mayRetry } = input;
+    const command = input.strict ? strictCommand(input.command) : input.command;
     const call = { command, cwd, timeoutMs, setup, purpose, ...(env && { env }) };
     const { result, footprint } = await tracked(attempt, cwd, tracking, (witness) =>
       attempt.command("command", call, { witness }),

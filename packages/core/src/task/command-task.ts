@@ -11,6 +11,8 @@ import type { Task, TaskFailure, TaskResult } from "./task.js";
 export interface CommandTask extends Task {
   /** Run with `sh`, with an empty stdin. */
   readonly command: string;
+  /** It also fails if an earlier line does, or the left side of a pipe such as `| tail`. */
+  readonly strict?: boolean | undefined;
   /** Tells launch wrappers that it judges work, and does none. */
   readonly purpose?: "check" | undefined;
 }
@@ -38,6 +40,7 @@ async function work(task: CommandTask, progress: Progress): Promise<TaskFailure 
     if (!progress.hasBegun(ref) && (run.allowance().time ?? 1) <= 0) return budgetFailure("time", run);
     const { result, text, next, footprint, files } = await progress.step(ref, commandStep, {
       ...{ command, env, timeoutMs, purpose: task.purpose, cwd: progress.cwd, setup: progress.setup },
+      strict: task.strict,
       tracking: progress.tracking(),
       mayRetry: progress.result.attempts + 1 < maxFailures,
     });

@@ -42,6 +42,8 @@ export interface Place {
   readonly files: readonly string[];
   readonly depth: number;
   readonly agent: AgentSettings;
+  /** The `strict` of this file. */
+  readonly strict?: boolean | undefined;
   readonly inherited: Pick<GraphNode, "writes" | "isolate" | "timeoutMs" | "specs">;
 }
 

@@ -68,7 +68,8 @@ export async function compileFile(around: Omit<Place, "path">): Promise<Compiled
   const chosen = around.agent.agent ?? around.agent.agentCmd;
   const model = around.agent.model ?? (chosen && fields.agent && chosen !== fields.agent ? undefined : fields.model);
   const agent = { ...(chosen ? around.agent : { agent: fields.agent }), model };
-  const { graph, scope } = await compileGraph(nodes, { ...options, env }, { ...top, agent, path: ["nodes"] });
+  const inside = { ...top, agent, strict: fields.strict, path: ["nodes"] };
+  const { graph, scope } = await compileGraph(nodes, { ...options, env }, inside);
   if (fields.output) referencesOf({ scope }, report).template(["output"], fields.output);
   const defaults = Object.fromEntries(args.map((argument) => [argument.name, argument.default]));
   return { fields, args, graph: { ...graph, args: defaults, output: fields.output } };

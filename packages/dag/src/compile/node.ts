@@ -82,6 +82,11 @@ export async function compileNode(raw: unknown, slot: NodeSlot, place: Place): P
     agent: place.agent,
     writes,
     isolated: isolate !== undefined,
+    strict: place.strict,
+    warn(message): void {
+      const name = place.path.filter((key, at) => key !== "nodes" || at === place.path.length - 1).join("/");
+      compilation.warnings.add(`${place.source.shown}, node ${name}: ${message}`);
+    },
     problem: report,
     template: references.template,
     command: references.command,

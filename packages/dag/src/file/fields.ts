@@ -94,6 +94,7 @@ export const fileFields = z.strictObject({
   model: text.optional(),
   env: textMap.optional().describe("Environment variables for every node."),
   concurrency: count.optional().describe("The most nodes at work at once."),
+  strict: z.boolean().optional().describe("The default for `strict` of this file's run nodes."),
   coalesce: z.boolean().optional().describe("Give ready read-only prompts to one agent call."),
   recover: z.int().min(0).max(100).optional().describe("How often a failed run reruns itself with feedback."),
   output: text.optional().describe("A template: what a workflow node that runs this file gives."),

@@ -2,6 +2,7 @@ import {
   type Approval,
   type ChildResult,
   type ChildTask,
+  concernsIn,
   type NodeContext,
   type NodeFacts,
   type NodeResult,
@@ -92,7 +93,8 @@ export async function runChildNode(
   const task = await runChildTask(run, { ...taskOf(node), ...child, amendments, commands });
   const { child: last, failure } = task;
   const plain = nodeResultOf(task, node, last && outputOf(last.view));
-  const result = { ...plain, details: { ...plain.details, child: last?.id } };
+  const concerns = concernsIn(last?.view);
+  const result = { ...plain, details: { ...plain.details, child: last?.id, ...(concerns.length > 0 && { concerns }) } };
   if (last && result.status === "failed" && failure?.category === "crashed")
     return { ...result, reason: last.reason ?? last.status };
   if (result.status !== "waiting" || (last?.status !== "blocked" && last?.status !== "awaiting-approval"))

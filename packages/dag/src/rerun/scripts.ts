@@ -1,6 +1,7 @@
 import { namedScripts, textReader } from "@dogged/core";
 import { parseDocument } from "yaml";
 import type { GraphNode } from "../graph.js";
+import { commandOf } from "../nodes/run.js";
 
 /** Patterns for the files that a node's command runs. */
 export type ScriptsOf = (node: GraphNode) => string[];
@@ -23,7 +24,7 @@ const literal = (path: string): string => path.replace(/[*\\]|^[!\s]|(?<=^[a-z])
 export function scriptFinder(root: string): ScriptsOf {
   const read = textReader(root);
   return ({ kind, spec }) => {
-    const paths = kind === "run" ? namedScripts([String(spec)], ".", root, read, parseYaml).reached : [];
+    const paths = kind === "run" ? namedScripts([commandOf(spec)], ".", root, read, parseYaml).reached : [];
     return paths.map(literal);
   };
 }

@@ -1,4 +1,4 @@
-import { addUsage, NO_USAGE, type RunEvent, reduceApprovals, withdrawApprovals } from "@dogged/core";
+import { addUsage, NO_USAGE, type RunEvent, reduceApprovals, withConcerns, withdrawApprovals } from "@dogged/core";
 import {
   type DagData,
   type DagEvent,
@@ -51,9 +51,10 @@ function stop(data: DagData, event: DagEventOf<"node.stopped">, at: number): voi
 
 function reopen(data: DagData, { nodes, retry }: DagEventOf<"nodes.reopened">): void {
   for (const id of nodes) {
-    change(data, id, ({ status, message, changed, spans, usage, calls, startedAt, reopened = 0, retries = 0 }) => {
+    change(data, id, (record) => {
+      const { status, message, changed, spans, usage, calls, concerns, startedAt, reopened = 0, retries = 0 } = record;
       const again = status === "failed" && { reopened: reopened + 1, lastFailure: message };
-      const kept = { changed, spans, usage, calls, startedAt, reopened: reopened || undefined };
+      const kept = { changed, spans, usage, calls, concerns, startedAt, reopened: reopened || undefined };
       data.nodes[id] = { status: "pending", ...kept, ...again, retries: id === retry ? retries + 1 : undefined };
     });
   }
@@ -147,6 +148,9 @@ export function observe(data: DagData, event: RunEvent, at: number): DagData {
       record.usage = addUsage(record.usage ?? NO_USAGE, event.usage);
       if (event.childCalls) record.calls = (record.calls ?? 0) + event.childCalls;
     }
+  } else if (event.type === "step.concerned") {
+    const record = own(data.nodes, nodeOfStep(event.step));
+    if (record) record.concerns = withConcerns(record.concerns ?? [], event);
   } else if (event.type === "run.stopped" && (event.status === "cancelled" || event.status === "superseded")) {
     cancel(data, () => true, at);
   } else if (event.type === "run.stopped") {

@@ -1,4 +1,4 @@
-import type { Command, Usage } from "@dogged/core";
+import type { Command, KeyedConcerns, Usage } from "@dogged/core";
 import { z } from "zod";
 
 /** In the order in which a summary counts them. */
@@ -46,10 +46,13 @@ export interface NodeRecord {
   startedAt?: number | undefined;
   endedAt?: number | undefined;
   /**
-   * What its kind adds: `review`, `files`, `child`, `requests`, `attempts`, `stopReason`, `toolCalls`, `stderr`,
-   * `worktree`. The run adds `permanent`, and `strayed` for a change outside `writes` that stays in the workspace.
+   * What its kind adds: `review`, `files`, `child`, `concerns`, `requests`, `attempts`, `stopReason`,
+   * `toolCalls`, `stderr`, `worktree`. The run adds `permanent`, and `strayed` for a change outside `writes` that
+   * stays in the workspace.
    */
   details?: Readonly<Record<string, unknown>> | undefined;
+  /** What its steps have raised, so that a rerun which reuses it has them too. */
+  concerns?: KeyedConcerns[] | undefined;
   /** For a reused node, the run that did the work. */
   origin?: string | undefined;
   /** For a node that was reset and then reused after all: those of its changes that this run made again. */

@@ -55,8 +55,10 @@ export function viewOf({ data }: Readonly<RunState<DagData>>): Record<string, un
   const nodes: Record<string, NodeView> = {};
   for (const id in data.nodes) nodes[id] = nodeView(data.nodes[id] as NodeRecord);
   const [approvals, questions] = [approvalsIn(data), questionsIn(data)];
+  const reused = Object.values(data.nodes).flatMap(({ origin, concerns }) => (origin && concerns) || []);
   return {
     nodes,
+    concerns: reused.flatMap(({ concerns }) => concerns),
     ...(approvals.length > 0 && { approvals }),
     ...(questions.length > 0 && { questions }),
     ...(data.lineage.length > 0 && { lineage: data.lineage }),

@@ -54,6 +54,7 @@ export const runSchema = z.strictObject({
     .record(z.string().regex(/^[^=\0]+$/), z.string().regex(/^[^\0]*$/, "must not hold a NUL character"))
     .optional(),
   timeout: durationSchema.optional(),
+  strict: option,
   worktree: option,
   description: z.string().optional(),
 });

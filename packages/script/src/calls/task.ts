@@ -1,5 +1,12 @@
 // The calls that are one of the core's tasks, and what they share with an agent's call.
-import { runChildTask, runCommandTask, stopFor, type TaskResult, warnOfUnmatchedProtect } from "@dogged/core";
+import {
+  concernsIn,
+  runChildTask,
+  runCommandTask,
+  stopFor,
+  type TaskResult,
+  warnOfUnmatchedProtect,
+} from "@dogged/core";
 import type { z } from "zod";
 import type { Call, Halt, Outcome, Work, WorkContext } from "../replay/call.js";
 import type { ScriptInput } from "../run/events.js";
@@ -36,10 +43,11 @@ export function whoFor(input: ScriptInput, { agent, model }: Who): Who {
 
 export function commandCall(pass: Pass, command: string, given: z.output<typeof runSchema>): Call<RunResult> {
   const { description, ...options } = given;
-  const { env, timeout: timeoutMs, worktree: isolate } = options;
+  const { env, timeout: timeoutMs, worktree: isolate, strict } = options;
   const label = pass.label(description ?? command);
   const perform = async ({ step }: WorkContext): Promise<Outcome | Halt> => {
-    const result = await runCommandTask(pass.run, { step, label, command, env, timeoutMs, isolate, snapshot: true });
+    const task = { step, label, command, strict, env, timeoutMs, isolate, snapshot: true };
+    const result = await runCommandTask(pass.run, task);
     const { exitCode = null, stdout = "", stderr = "", truncated = false } = result.command ?? {};
     return outcomeOfTask(pass, result, { ...factsOf(result), exitCode, stdout, stderr, truncated });
   };
@@ -58,11 +66,13 @@ export function goalCall(pass: Pass, { description, ...fields }: z.output<typeof
     const { id: runId, status = "failed", reason = result.failure?.category, view } = result.child ?? {};
     const changedFiles = result.changes.map(({ path }) => path);
     const facts = { runId, status, reason, turns: view?.turns ?? 0, usage: result.usage, changedFiles };
-    return outcomeOfTask(pass, result, facts);
+    return outcomeOfTask(pass, result, { ...facts, concerns: concernsIn(view) });
   };
   const prepare = async (): Promise<Work> => {
     warnOfUnmatchedProtect(run, goal.protect);
     return { writes: !goal.readOnly, perform };
   };
-  return { kind: "goal", label, fields, effort: "process", readsWorkspace: true, prepare };
+  // An outcome that an earlier version recorded has no concerns.
+  const read = ({ value }: Outcome): GoalResult => ({ concerns: [], ...(value as Omit<GoalResult, "concerns">) });
+  return { kind: "goal", label, fields, effort: "process", readsWorkspace: true, prepare, read };
 }

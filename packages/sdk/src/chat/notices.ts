@@ -7,7 +7,7 @@ import { systemDisk, unlessMissing, writeDurably } from "@dogged/system";
 import type { Dogged } from "../dogged.js";
 import { chatOf, isFromChat } from "./chat-runs.js";
 import type { ChatContext, ChatResult } from "./tool.js";
-import { ASK_THE_USER, approvalLine, approvalsOf, runData, runLine, runReport } from "./wording.js";
+import { ASK_THE_USER, approvalLine, approvalsOf, concernsText, runData, runLine, runReport } from "./wording.js";
 
 /** Something that a run's chat is told once. */
 export interface ChatNotice {
@@ -34,8 +34,10 @@ function noticesOf(run: RunView, stops: number): ChatNotice[] {
     const key = createHash("sha256").update(JSON.stringify([run.workspace, run.id, run.createdAt, ...occasion]));
     return { key: key.digest("hex").slice(0, 32), chat, run, text: `Dogged: ${plainText(text)}` };
   };
+  const request = (approval: PendingApproval): string =>
+    [runLine(run), concernsText(run), approvalLine(approval), ASK_THE_USER].filter(Boolean).join("\n");
   const requests = approvalsOf(run).map((approval) => ({
-    ...notice([approval.node, approval.requestedAt], [runLine(run), approvalLine(approval), ASK_THE_USER].join("\n")),
+    ...notice([approval.node, approval.requestedAt], request(approval)),
     approval,
   }));
   const asks = run.status === "awaiting-approval";

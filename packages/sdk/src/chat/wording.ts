@@ -1,5 +1,6 @@
 import {
   clip,
+  concernLines,
   dollars,
   formatDuration,
   isActive,
@@ -8,6 +9,7 @@ import {
   PROGRAM,
   plainText,
   type RunView,
+  statusText,
 } from "@dogged/core";
 
 const MOST_LISTED = 10;
@@ -23,7 +25,7 @@ export function runLine(run: RunView): string {
   const steps = isActive(run.status) ? run.openSteps.map(({ step, label }) => label ?? step) : [];
   const facts = [run.overview.progress, steps.length > 0 && `now: ${oneLine(steps.join(", "), 60)}`].filter(Boolean);
   const reason = run.reason && run.status !== "succeeded" ? ` (${run.reason})` : "";
-  return `${run.id} ${run.status}${reason}: ${oneLine(run.title, 80)}${facts.length > 0 ? ` [${facts.join("; ")}]` : ""}`;
+  return `${run.id} ${statusText({ ...run, status: run.status + reason })}: ${oneLine(run.title, 80)}${facts.length > 0 ? ` [${facts.join("; ")}]` : ""}`;
 }
 
 function fileLines({ id, worktree, undone = [], noticed = [] }: RunView): string[] {
@@ -38,6 +40,14 @@ function fileLines({ id, worktree, undone = [], noticed = [] }: RunView): string
 
 export function approvalLine({ node, message }: PendingApproval): string {
   return `Node ${node} needs the user's approval: ${oneLine(message, 1000)}`;
+}
+
+/** Empty if the run has none. */
+export function concernsText({ concerns }: RunView): string {
+  const lines = concernLines(concerns, MOST_LISTED).map((line) => `- ${line}`);
+  return lines.length > 0
+    ? ["Tell the user of these concerns. They may quote the project's files:", ...lines].join("\n")
+    : "";
 }
 
 export const ASK_THE_USER = "Ask the user, then call dogged_approve or dogged_reject.";
@@ -55,7 +65,14 @@ function nextStep(run: RunView): string {
 /** Where a run stands. While it works, nothing that its agents said is in here. */
 export function runReport(run: RunView): string {
   const approvals = approvalsOf(run).slice(0, MOST_LISTED).map(approvalLine);
-  const lines = [runLine(run), clip(run.message ?? "", 2000), ...approvals, approvals.length > 0 ? ASK_THE_USER : ""];
+  const concerns = isActive(run.status) && approvals.length === 0 ? "" : concernsText(run);
+  const lines = [
+    runLine(run),
+    concerns,
+    clip(run.message ?? "", 2000),
+    ...approvals,
+    approvals.length > 0 ? ASK_THE_USER : "",
+  ];
   for (const { node, body } of run.overview.questions.filter(({ node }) => node).slice(0, MOST_LISTED))
     lines.push(`Node ${node} asks, and dogged_send with that node answers: ${oneLine(body, 1000)}`);
   if (!isActive(run.status) && run.status !== "paused") {
@@ -70,5 +87,6 @@ export function runReport(run: RunView): string {
 /** The few fields that a host may pass on to its model beside the text. */
 export function runData(run: RunView): Record<string, unknown> {
   const { id, kind, title, status, reason, artifacts } = run;
-  return { id, kind, title: oneLine(title, 200), status, ...(reason && { reason }), artifacts };
+  const concerns = run.concerns.length > 0 && { concerns: run.concerns.slice(0, MOST_LISTED) };
+  return { id, kind, title: oneLine(title, 200), status, ...concerns, ...(reason && { reason }), artifacts };
 }

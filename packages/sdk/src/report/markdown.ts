@@ -1,11 +1,14 @@
 import {
   type Artifact,
   clip,
+  describeFinding,
   dollars,
+  type Finding,
   formatDuration,
   plainText,
   type ReportEntry,
   type RunReport,
+  statusText,
 } from "@dogged/core";
 
 const LONGEST_BLOCK = 20_000;
@@ -86,13 +89,19 @@ function entrySection([id, entry]: [string, ReportEntry]): string[] {
   return body.length > 0 ? [`### ${inline(id)}`, ...body] : [];
 }
 
+function concernsSection(concerns: readonly Finding[]): string {
+  const items = concerns.map((concern) => `- **${inline(concern.code)}** ${inline(describeFinding(concern))}`);
+  return `## Concerns\n\n${items.join("\n")}\n\n## Summary`;
+}
+
 export function reportMarkdown(report: RunReport): string {
-  const { id, kind, title, status, reason, message, hint, calls, tokens, usage, timeMs, mermaid, timeline, result } =
+  const { id, kind, title, concerns, reason, message, hint, calls, tokens, usage, timeMs, mermaid, timeline, result } =
     report;
   const entries = Object.entries(report.nodes ?? report.steps ?? {});
   const details = entries.flatMap(entrySection);
   const parts = [
-    `# ${inline(id)}: ${status}`,
+    `# ${inline(id)}: ${statusText(report)}`,
+    concerns.length > 0 && concernsSection(concerns),
     message && inline(message),
     list([
       [inline(kind), report.objective ?? title],

@@ -8,6 +8,8 @@ export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "cre
   /** The first approval or question that waits for a person. */
   readonly asks?: string | undefined;
   readonly message?: string | undefined;
+  /** How many it has. */
+  readonly concerns: number;
   readonly tokens: number;
   readonly cost?: number | undefined;
   readonly timeMs: number;
@@ -33,6 +35,7 @@ export function summarize(view: RunView, { runtime }: Session): RunSummary {
     turns: typeof view.turns === "number" ? view.turns : undefined,
     asks: brief(approvals[0]?.message ?? questions[0]?.body),
     message: brief(message),
+    concerns: view.concerns.length,
     nodeCounts: counts,
     rerunOf: lineage?.[0],
   };

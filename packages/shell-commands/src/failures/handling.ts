@@ -1,7 +1,7 @@
 // The ways in which shell text deals with a failure itself.
 import { isCheck } from "../looks-like-check.js";
-import { type Chain, type Command, type List, simpleCommandsIn, stagesIn } from "../syntax/tree.js";
-import { asks, callOf, isCallOf, lastCommandOf, leaves, onlyAssigns } from "./roles.js";
+import { type Chain, type Command, type List, type Simple, simpleCommandsIn, stagesIn } from "../syntax/tree.js";
+import { asks, callOf, isCallOf, judges, lastCommandOf, leaves, onlyAssigns, searches } from "./roles.js";
 
 const STATUS = /\$\{?(\?|PIPESTATUS)/;
 const COMPARES = /^([ef]?grep|rg|diff|cmp|test|\[\[?) /;
@@ -41,12 +41,25 @@ export function isOutputJudged(chain: Chain, later: List): boolean {
   const last = chain.pipelines.at(-1)?.stages ?? [];
   const [files, variables] = [last.flatMap(outputsOf), variablesSetBy(last.filter(onlyAssigns), /\$\(|`/)];
   if (files.length + variables.length === 0) return false;
+  // After a test runner, a search that prints is a way to show a summary.
+  const mayOnlyShow = simpleCommandsIn(last).some(isCheck);
+  const compares = (command: Simple): boolean =>
+    isCallOf(command, COMPARES) && !(mayOnlyShow && searches(command) && !judges(command));
   return later.some((each) => {
     const commands = simpleCommandsIn(stagesIn([each]));
-    if (!commands.some((command) => isCallOf(command, COMPARES))) return false;
-    const read = commands.flatMap(({ words, redirections }) => [...words, ...redirections.map(({ target }) => target)]);
-    return read.some(({ text }) => files.includes(text)) || variables.some((name) => mentionsVariable(commands, name));
+    if (!commands.some(compares)) return false;
+    return commands.some((one) => readsFile(one, files)) || variables.some((name) => mentionsVariable(commands, name));
   });
+}
+
+/** `test -s file` does not read it. */
+function readsFile(command: Simple, files: readonly string[]): boolean {
+  const words = [...command.words, ...command.redirections.map(({ target }) => target)];
+  const isTest = isCallOf(command, /^(test|\[\[?) /);
+  const paths = words.flatMap(({ text, runsCommands }) =>
+    runsCommands ? text.split(/[\s()`<"]/) : isTest ? [] : text,
+  );
+  return paths.some((path) => files.includes(path));
 }
 
 /** The chains that tidy up between `code=$?` and the last use of `$code`. */

@@ -25,8 +25,9 @@ export function Search({ label, placeholder = label, search, onEnter }: SearchPr
   return <input type="search" aria-label={label} placeholder={placeholder} onInput={onInput} onKeyDown={onKeyDown} />;
 }
 
-export function Badge({ status }: { status: string }): VNode {
-  const tone = toneOf(status);
+/** A success with concerns does not look like a plain one. */
+export function Badge({ status, concerns = 0 }: { status: string; concerns?: number }): VNode {
+  const tone = status === "succeeded" && concerns > 0 ? "warn" : toneOf(status);
   return (
     <span class={`badge ${tone}`}>
       <Icon name={status === "paused" ? "pause" : tone} />

@@ -10,10 +10,11 @@ export function RunRow({ run, now, current }: { run: RunSummary; now: number; cu
   const note = !isFinal(status) && (run.asks ?? run.message);
   return (
     <a class="run-row" href={hrefOf({ run: id })} aria-current={current}>
-      <Badge status={status} />
+      <Badge status={status} concerns={run.concerns} />
       <span class="run-name">
         <strong>{title}</strong>
         <span class="muted">
+          {run.concerns > 0 && <b class="warn concern-count">{counted(run.concerns, "concern")} · </b>}
           <code>{id}</code> · {dotted(kind, run.rerunOf && `rerun of ${run.rerunOf}`, note)}
         </span>
       </span>

@@ -10,6 +10,7 @@ import { Badge, Pending, Problem } from "../parts/basics.js";
 import { Icon } from "../parts/icon.js";
 import { Actions } from "./actions.js";
 import { Attention } from "./attention.js";
+import { Concerns } from "./concerns.js";
 import { DetailsTab } from "./details-tab.js";
 import { FilesTab } from "./files-tab.js";
 import { LineageTab } from "./lineage-tab.js";
@@ -65,7 +66,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
           <div class="titled">
             <h1 title={view.title}>{view.title}</h1>
             <span role="status" aria-label="Status">
-              <Badge status={view.status} />
+              <Badge status={view.status} concerns={view.concerns.length} />
             </span>
           </div>
           <p class="muted">
@@ -88,6 +89,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
         {!error && <Actions view={view} />}
       </header>
       <Problem error={error} />
+      <Concerns view={view} />
       {!error && <Attention view={view} />}
       <Warnings run={run} />
       <nav class="tabs" aria-label="Views">
