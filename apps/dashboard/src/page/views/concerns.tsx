@@ -12,7 +12,7 @@ export function Concerns({ view: { concerns } }: { view: View }): VNode | null {
         <h2>{counted(concerns.length, "concern")} to look at before you rely on this work</h2>
         <Some items={concerns} first={5}>
           {({ code, path, line, message }, index) => (
-            <p key={index} class="prose">
+            <p key={index}>
               {path !== undefined && <code>{line === undefined ? path : `${path}:${line}`}</code>} {message}{" "}
               <span class="muted">{code}</span>
             </p>
