@@ -1,6 +1,5 @@
 // The contracts: what a plugin's parts are, and what they are given.
 
-export type { Finding } from "@dogged/verifier/schema";
 export type {
   AgentCapabilities,
   AgentChoice,
