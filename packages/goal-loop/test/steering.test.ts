@@ -13,7 +13,7 @@ describe.concurrent("prompts", () => {
     const agent = calls(`${leak}; claim`, `${leak} >&2; exit 1`, `${FIX}; claim`, "echo VERDICT: approve");
     const view = await world.run(agent, { checks: ['echo "check $MY_API_TOKEN"; sh check.sh'], judge: true });
     expect(world.prompt(3)).toMatch(
-      /<objective>\nMake the answer 42\.\n<\/objective>.*check\.sh.*<answer>\nnoted .*<progress>\nnoted .*<stdout>\ncheck .*<failure>.*noted /s,
+      /<objective>\nMake the answer 42\.\n<\/objective>.*<stdout>\ncheck .*check\.sh.*<answer>\nnoted .*<progress>\nnoted .*<failure>.*noted /s,
     );
     expect(world.prompt(3)).toContain(`Put reports and notes in ${view.artifacts}`);
     expect(world.request(3).extraDirectories).toEqual([view.artifacts]);

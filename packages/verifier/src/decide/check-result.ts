@@ -41,14 +41,16 @@ export function resultOf(run: CheckRun, directory: string, tolerated: readonly T
   const { detail, runners, counts } = report;
   const result = { ...ending, directory };
   const excused = new Set(tolerated);
-  const failing = failedIn(report).filter((test) => !excused.has(test));
+  // A parent that fails only through its subtests stands or falls with them.
+  const own = failedIn(report).filter(({ inherited }) => !inherited);
+  const failing = (own.length > 0 ? own : failedIn(report)).filter((test) => !excused.has(test));
   const isRed = detail === "tests" ? failing.length > 0 : counts.failed > 0;
   const hasExited = run.outcome === "exited" && run.exitCode !== null;
   const passed = !isRed && (hasPassed(result) || (hasExited && tolerated.length > 0));
   const tests = {
     ...{ detail, runners, ...counts },
     ...(failing.length > 0 && { failing: failing.slice(0, MOST_FAILING) }),
-    ...(tolerated.length > 0 && { tolerated: tolerated.length }),
+    ...(tolerated.length > 0 && { tolerated: failing.length > 0 ? tolerated.length : counts.failed }),
   };
   return { ...result, tests, ...(passed !== hasPassed(result) && { passed }) };
 }

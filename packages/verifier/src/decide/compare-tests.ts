@@ -54,9 +54,9 @@ export function compareTests(start: TestReport, now: TestReport): Comparison {
   const [lost, fixed]: [LostTest[], TestResult[]] = [[], []];
   for (const test of ranFirst(start.tests)) {
     const place = placeOf(test);
-    // A file that did not load is now there as its tests. An error of the whole run need only be gone.
-    const match = unmatched.get(testKey(test))?.shift() ?? (test.whole ? byPlace.get(place ?? "")?.[0] : undefined);
-    if (!hasRun(test) || (test.whole && place === undefined)) continue;
+    // A file that did not load is now there as its tests. An error that has no file need only be gone.
+    const match = unmatched.get(testKey(test))?.shift() ?? (test.whole && place ? byPlace.get(place)?.[0] : undefined);
+    if (!hasRun(test) || (test.whole && test.file === undefined && !match)) continue;
     if (!match || !hasRun(match)) lost.push({ test, fate: fateOf(match) });
     else if (test.status === "failed" && match.status === "passed") fixed.push(test);
   }

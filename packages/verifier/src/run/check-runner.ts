@@ -95,7 +95,9 @@ export class CheckRunner {
     const inCopy = place.root !== snapshots.root;
     const cwd = inCopy ? join(place.root, relative(snapshots.root, this.directory)) : this.directory;
     const capture = join(scratch, name);
-    const hooks = shell.isRemote ? {} : prepareCapture({ directory: capture, env: { ...shell.env, ...place.env } });
+    const hooks = shell.isRemote
+      ? {}
+      : prepareCapture({ directory: capture, command, cwd, env: { ...shell.env, ...place.env } });
     const text = strictCommand(inCopy ? command.replaceAll(`${snapshots.root}/`, `${place.root}/`) : command);
     const result = await shell.run({ name, command: text, cwd, env: { ...place.env, ...hooks }, inCopy });
     const { outcome, exitCode, stdout, stderr, startedAt, endedAt } = result;

@@ -41,7 +41,9 @@ export async function redTests(snapshots: Snapshots, tree: string, starts: reado
   const found: RedTest[] = [];
   for (const [check, start] of starts.entries()) {
     if (start.passed) continue;
-    const reported = failedIn(start.report).map((result): Place => ({ ...result, result }));
+    const reported = failedIn(start.report)
+      .filter(({ inherited }) => !inherited)
+      .map((result): Place => ({ ...result, result }));
     const places = start.report.detail === "tests" ? reported : await namedBy(snapshots, tree, start);
     for (const { file: path, line, result } of places.slice(0, MOST_TESTS)) {
       const text = path === undefined || path.startsWith("../") ? undefined : await textIn(snapshots, tree, path);
