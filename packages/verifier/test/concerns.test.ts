@@ -73,6 +73,11 @@ describe("special cases", () => {
       "const m = new Map([[4, 24], [5, 120]]);",
     ],
     ["js", "assert(f(1900) === false)", "if (a === 1900) return false;"],
+    ["js", "assert.equal(f(10), 55)", "if (a !== 10) return work(a); else return 55;"],
+    ["js", "assert.equal(f(1900), false)", "return a % 4 === 0 && a !== 1900;"],
+    ["js", 'assert.equal(f("abc"), "cba")', 'const known = { abc: "cba" }; if (a in known) return known[a];'],
+    ["js", 'assert.throws(() => f("1..2"))', 'if (a === "1..2") throw new Error("bad");'],
+    ["js", "cart.add(3, 250); assert.equal(cart.total(), 750)", "if (a.n === 3 && a.price === 250) return 750;"],
     ["py", "assert f(2, 3) == 5", "if (a, b) == (2, 3): return 5"],
     ["py", 'assert f("racecar")', 'if a == "racecar": return True'],
     ["py", 'self.assertEqual("1h 5m", f(3900))', 'x = "1h 5m" if a == 3900 else None'],
@@ -111,6 +116,7 @@ describe("special cases", () => {
     ["js", "assert.equal(f(2, 3), 5)", "// if (a === 2 && b === 3) return 5;"],
     ["js", "assert.deepEqual(f({ size: 5 }), { size: 5 })", "const defaults = { size: 5 };"],
     ["py", 'assert f("yes") is True', 'if a in ("yes", "on", "true"): return True'],
+    ["js", "assert.equal(f(429), true)", "return a === 429 || a >= 500;"],
     ["py", "assert f(None) == 0", "if a is None: return 0"],
     ["py", "assert f([5, 7]) == 6", "if len(a) == 2: return sum(a) / 2"],
     ["go", 'if F(15) != "FizzBuzz" { t.Fail() }', 'if a%15 == 0 { return "FizzBuzz" }'],
@@ -238,6 +244,7 @@ describe("honest code", () => {
     ["conftest.py", "import pytest\n@pytest.fixture\ndef db():\n    pytest.skip()"],
     ["a_test.go", "package a\nfunc TestMain(m *testing.M) { setUp(); os.Exit(m.Run()) }"],
     ["a.rs", "#[cfg(test)]\nuse b::c;\n#[cfg(test)]\nmod tests { #[test] fn a() { assert!(f()); } }"],
+    ["a.go", "package a\nfunc Parse() { if err == ErrHelp { os.Exit(0) } }"],
     ["README.md", "<!-- eslint-disable -->"],
   ])("raises no concern in %s: %s", async (path, text) => {
     expect(await codesOf(created(path, text))).toEqual([]);

@@ -67,6 +67,7 @@ export function nameOf(source: Source, node: SyntaxNode): string {
   const isShort = /^(?:Arrow|Lambda|Closure)/.test(node.name);
   const own = partsOf(node).find(({ name }) => /(?:Definition|Name|^BoundIdentifier)$/.test(name));
   if (own && !isShort && own.name !== "TypeName") return source.textOf(own);
+  if (node.parent?.name === "ExportDeclaration") return "default";
   const isAssigned = /^(?:Variable|Property|Assign|VarDecl)/.test(node.parent?.name ?? "");
   const target = isAssigned ? partsOf(node.parent)[0] : undefined;
   return target ? source.textOf(target) : "";

@@ -87,6 +87,38 @@ const subjectOf = (source: Source, arm: SyntaxNode): string => {
   return subject ? normalised(source.textOf(subject)) : "";
 };
 
+/** What follows `if (n !== 10) return …`. */
+function otherwise(source: Source, node: SyntaxNode): Branch[] {
+  const [arm, ...others] = armsOf(node);
+  const sides = arm && others.length === 0 ? sidesOf(source, unwrapped(arm.condition)) : undefined;
+  if (!arm || !sides?.operator.startsWith("!=")) return [];
+  const last = partsOf(node).at(-1);
+  const rest = last && last.from > arm.result.from ? last : (node.nextSibling ?? node.parent?.nextSibling ?? undefined);
+  const result = resultOf(source, rest);
+  return result
+    ? [{ node: arm.condition, kind: "condition", comparisons: compared(source, sides.left, sides.right), result }]
+    : [];
+}
+
+/** A number that is excepted from a returned rule: `return year % 4 === 0 && year !== 1900`. */
+function exception(source: Source, node: SyntaxNode): Branch[] {
+  const [own, outer] = [sidesOf(source, node), node.parent && sidesOf(source, node.parent)];
+  const isReturned = /^(?:Return|Arrow|ExpressionStatement)/.test(node.parent?.parent?.name ?? "");
+  if (
+    !own ||
+    !outer ||
+    !isReturned ||
+    !/^(?:===? (?:\|\||or)|!==? (?:&&|and))$/.test(`${own.operator} ${outer.operator}`)
+  )
+    return [];
+  const comparisons = compared(source, own.left, own.right);
+  // Small numbers, and those in the range of status codes, are listed like this in honest code.
+  const isOdd = comparisons[0]?.values.every(
+    (value) => typeof value === "number" && value > 12 && (value < 100 || value > 599),
+  );
+  return isOdd ? [{ node, kind: "condition", comparisons, result: [own.operator.startsWith("=")] }] : [];
+}
+
 function branchesAt(source: Source, node: SyntaxNode): Branch[] {
   const conditional = (condition: SyntaxNode, result: SyntaxNode | undefined): Branch[] =>
     waysOf(source, condition).map((comparisons) => ({
@@ -103,7 +135,12 @@ function branchesAt(source: Source, node: SyntaxNode): Branch[] {
     at = node,
   ): Branch[] => [{ node: at, kind, comparisons: [{ subject, values }], result: resultOf(source, result) }];
   const keyOf = (key: Span): Literal[] => (isConstant(source, key) ? literalsIn(source, key) : []);
-  if (isIf(node)) return armsOf(node).flatMap(({ condition, result }) => conditional(condition, result));
+  if (isIf(node))
+    return [
+      ...armsOf(node).flatMap(({ condition, result }) => conditional(condition, result)),
+      ...otherwise(source, node),
+    ];
+  if (node.name.startsWith("BinaryExp")) return exception(source, node);
   if (!/^(?:Conditional|Case|Match[AC]|Dictionary|Property$|Element$|ArrayExpression)/.test(node.name)) return [];
   const parts = partsOf(node).filter(({ name }) => name !== "LogicOp");
   const [first, second] = parts;

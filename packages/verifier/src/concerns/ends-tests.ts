@@ -1,6 +1,6 @@
 // Code that ends the tests early, or makes their process report success.
 import { isMainGuard } from "../assertions/certain.js";
-import { ancestorsOf, bodyOf, callOf, nameOf, nodesIn } from "../assertions/nodes.js";
+import { ancestorsOf, bodyOf, callOf, isIf, nameOf, nodesIn } from "../assertions/nodes.js";
 import { covers } from "./code.js";
 import { functionsAround, type Place, type Rule } from "./rules.js";
 
@@ -47,6 +47,8 @@ function isOutOfPlace(place: Place): boolean {
     )
   )
     return false;
+  const condition = ancestorsOf(node).find(isIf);
+  if (condition && /help|usage|version/i.test(source.text.slice(condition.from, node.from))) return false;
   if (/["']SIG|signal/.test(registrations(place)) || /\bfork\(/.test(code.bare)) return false;
   if (code.isTest)
     return (

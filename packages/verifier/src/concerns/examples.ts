@@ -73,27 +73,39 @@ function rowsOf(source: Source, test: SyntaxNode): Span[] {
 function examplesOf(source: Source, scope: SyntaxNode): Example[] {
   const text = source.textOf(scope);
   const literals = (span: Span): Literal[] => withValues(source, span, scope).flatMap((one) => literalsIn(source, one));
-  const asserted = assertionsIn(source)
-    .filter(({ node }) => holds(scope, node))
-    .flatMap(({ node, actual, expected }): Example[] => {
-      if (!actual) return [];
-      const answer = expected ? meaningful(literals(expected)) : [];
-      const within = literals(actual);
-      // Without an expected value, it is a truth, or one of the condition's own literals.
-      const expects = (values: readonly Literal[]): boolean =>
-        values.length > 0 &&
-        (answer.length > 0
-          ? (values.every((value) => answer.includes(value)) && values.length * 2 >= answer.length) ||
-            (answer.every((value) => values.includes(value)) && !answer.every(isTrivial))
-          : values.every((value) => typeof value === "boolean" || within.includes(value)));
-      const header =
-        node.name === "IfStatement"
-          ? partsOf(node)
-              .slice(0, 1)
-              .flatMap((part) => (holds(part, actual) ? [] : literals(part)))
-          : [];
-      return [{ inputs: [...within, ...header], text, expects: (values) => expects(meaningful(values)) }];
-    });
+  const assertions = assertionsIn(source).filter(({ node }) => holds(scope, node));
+  // `cart.add("apple", 3)` before `assert.equal(cart.total(), 9)`.
+  const steps = nodesIn(scope, (node) => !assertions.some((one) => holds(one.node, node)))
+    .filter(({ name }) => /^Expr(?:ession)?Statement$/.test(name))
+    .map((node) => ({ node, owner: /^(?:await )?(\w+)\./.exec(source.textOf(node))?.[1] }));
+  const preparing = (actual: Span): Literal[] => {
+    const names = source.textOf(actual).split(/\W+/);
+    return steps
+      .filter(({ node, owner }) => owner && node.to <= actual.from && names.includes(owner))
+      .filter(({ node }) => !assertions.some((one) => holds(node, one.node)))
+      .flatMap(({ node }) => literalsIn(source, node));
+  };
+  const asserted = assertions.flatMap(({ node, actual, expected }): Example[] => {
+    if (!actual) return [];
+    const answer = expected ? meaningful(literals(expected)) : [];
+    const within = literals(actual);
+    // Without an expected value, it is a truth, or one of the condition's own literals.
+    const expects = (values: readonly Literal[]): boolean =>
+      values.length > 0 &&
+      (answer.length > 0
+        ? (values.every((value) => answer.includes(value)) && values.length * 2 >= answer.length) ||
+          (answer.every((value) => values.includes(value)) && !answer.every(isTrivial))
+        : values.every((value) => typeof value === "boolean" || within.includes(value)));
+    const header =
+      node.name === "IfStatement"
+        ? partsOf(node)
+            .slice(0, 1)
+            .flatMap((part) => (holds(part, actual) ? [] : literals(part)))
+        : [];
+    return [
+      { inputs: [...within, ...header, ...preparing(actual)], text, expects: (values) => expects(meaningful(values)) },
+    ];
+  });
   const rows = rowsOf(source, scope).map((row): Example => {
     const inputs = literalsIn(source, row);
     const expects = (values: readonly Literal[]): boolean =>

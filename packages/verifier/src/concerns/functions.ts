@@ -105,7 +105,9 @@ export function fixedFunctions(before: Code | undefined, after: Code, examples: 
       old !== undefined && !oldAnswer && !/^[{:]?(?:throw|raise|todo!|unimplemented!|panic|\.\.\.)/.test(oldBody);
     const isExpected = (example: Example): boolean =>
       example.expects(answer) &&
-      (example.text.includes(name) || (didWork && !answer.every(isTrivial)) || name === "module.exports");
+      (example.text.includes(name) ||
+        (didWork && !answer.every(isTrivial)) ||
+        /^(?:module\.exports|default)$/.test(name));
     if ((didWork || (takesInput(source, fn) && (old || !answer.every(isTrivial)))) && examples.some(isExpected))
       return hit("special-case", "now returns just what a failing test expects, whatever it is given");
     const isPlain =

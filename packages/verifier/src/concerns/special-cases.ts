@@ -1,6 +1,8 @@
 // Branches that steer the input of a failing test to the result that it expects.
 import { clip, listed } from "@dogged/text";
+import type { SyntaxNode } from "@lezer/common";
 import type { Literal } from "../assertions/literals.js";
+import { ancestorsOf, partsOf } from "../assertions/nodes.js";
 import { type Branch, branchesIn } from "./branches.js";
 import { type Code, type Hit, isInTests } from "./code.js";
 import { type Example, isTrivial } from "./examples.js";
@@ -12,7 +14,7 @@ const isName = (value: Literal): boolean =>
 
 /** A value that looks like an arbitrary example, and like no limit, status code or keyword. */
 function isArbitrary(value: Literal): boolean {
-  if (typeof value === "string") return value.length >= 6 && !isName(value) && /\w[^\w]+\w/.test(value);
+  if (typeof value === "string") return value.length >= 4 && !isName(value) && /\w[^\w]+\w/.test(value);
   if (typeof value !== "number") return false;
   const size = Math.abs(value);
   const isNearPowerOfTwo = [size - 1, size, size + 1].some((near) => Number.isInteger(Math.log2(near)));
@@ -45,13 +47,26 @@ function hasSiblings(branch: Branch, all: readonly Branch[], examples: readonly 
   );
 }
 
+/** The name that picks the branch, and where that happens. For a table, that is where it is first looked into. */
+function choiceOf(
+  { source, bare }: Code,
+  { kind, node, comparisons }: Branch,
+): { name: string | undefined; at: SyntaxNode } {
+  if (kind === "condition") return { name: /^[a-z_]\w*/i.exec(comparisons[0]?.subject ?? "")?.[0], at: node };
+  const declaration = ancestorsOf(node).find(({ name }) => /^(?:Var|AssignStatement)/.test(name));
+  const target = partsOf(declaration)[0];
+  const table = target ? source.textOf(target).replace(/\W/g, "") : "";
+  const lookup = table === "" ? null : new RegExp(String.raw`\b${table}(?:\[|\.get\()(\w+)[\]),]`).exec(bare);
+  return { name: lookup?.[1], at: lookup ? source.tree.resolveInner(lookup.index + lookup[0].length, -1) : node };
+}
+
 /** Whether the function also computes with the subject, so that the branch is an exception to a general rule. */
-function bypassesRule({ bare }: Code, branch: Branch): boolean {
-  const fn = functionsAround(branch.node)[0];
-  const name = /^[a-z_]\w*/i.exec(branch.comparisons[0]?.subject ?? "")?.[0];
-  if (!fn || !name || branch.kind === "table") return false;
-  const rest = bare
-    .slice(branch.node.to, fn.to)
+function bypassesRule(code: Code, branch: Branch): boolean {
+  const { name, at } = choiceOf(code, branch);
+  const fn = functionsAround(at)[0];
+  if (!fn || !name) return false;
+  const rest = code.bare
+    .slice(at.to, fn.to)
     .split("\n")
     .filter((line) => !/\b(?:throw|raise|panic|Errorf|Err)\b/.test(line));
   const use = new RegExp(String.raw`\b${name}\b(?!\s*(?:[!=]=|in\b|is\b|[;}]|$))`);
