@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { machine } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { installPackages, installPrograms, REPOSITORY } from "dogged-agent-tests";
 
@@ -31,13 +32,18 @@ function folderOf(program: string): string | undefined {
 }
 
 /** The machine's own Rust if it has one, as that is the largest download. */
-function rustFolder(): string {
+function installRust(): { folder: string; settings: Record<string, string> } {
   // The sysroot has the programs themselves. Those on the PATH may be rustup's, which need the user's HOME.
   const { status, stdout } = spawnSync("rustc", ["--print", "sysroot"], { encoding: "utf8" });
   const own = status === 0 ? join(stdout.trim(), "bin") : undefined;
-  if (own && folderOf("cc") && ["cargo", "rustfmt"].every((program) => existsSync(join(own, program)))) return own;
+  if (own && folderOf("cc") && ["cargo", "rustfmt"].every((program) => existsSync(join(own, program)))) {
+    return { folder: own, settings: {} };
+  }
   installPrograms(join(CACHE, "rust"), RUST, IF_MISSING);
-  return join(CACHE, "rust", "bin");
+  // On Linux it brings a linker, under a name that Cargo would not try.
+  const target = `${machine().toUpperCase()}_UNKNOWN_LINUX_GNU`;
+  const settings = { [`CARGO_TARGET_${target}_LINKER`]: `${machine()}-conda-linux-gnu-cc` };
+  return { folder: join(CACHE, "rust", "bin"), settings };
 }
 
 /** Go has no variable that turns its telemetry off, only a file in its folder of settings. */
@@ -58,10 +64,11 @@ function goSettings(): Record<string, string> {
 export async function installRunners(): Promise<Runners> {
   installPrograms(join(CACHE, "programs"), PROGRAMS, IF_MISSING);
   installPackages(join(CACHE, "npm"), PACKAGES);
+  const rust = installRust();
   const folders = [
     join(CACHE, "programs", "bin"),
     dirname(process.execPath),
-    rustFolder(),
+    rust.folder,
     ...["npm", "git", "cc"].flatMap((program) => folderOf(program) ?? []),
     "/usr/bin",
     "/bin",
@@ -74,6 +81,7 @@ export async function installRunners(): Promise<Runners> {
       npm_config_offline: "true",
       npm_config_update_notifier: "false",
       ...goSettings(),
+      ...rust.settings,
     },
     nodeModules: join(CACHE, "npm", "node_modules"),
   };
