@@ -19,7 +19,7 @@ export interface Breaches {
   readonly made: readonly string[];
 }
 
-/** Stands for a link, or for a file that is too large to read. The verifier takes it for binary. */
+/** Stands for a link, or for a file that is too large or is not UTF-8. The verifier takes it for binary. */
 const NO_TEXT = "\0";
 
 export async function findBreaches(
@@ -41,9 +41,11 @@ export async function findBreaches(
     if (role === "source" && (protection.manifests === false || !languageOf(path))) continue;
     const read = async (tree: string): Promise<Buffer | undefined> =>
       (isWhole && links.has(path)) || role === "asked" ? undefined : snapshots.read(tree, path);
+    const textOf = (bytes: Buffer | undefined): string =>
+      bytes && (!isWhole || isUtf8(bytes)) ? bytes.toString() : NO_TEXT;
     const [was, is] = [await read(before), await read(after)];
-    const old = kind === "added" ? undefined : (was?.toString() ?? NO_TEXT);
-    const now = kind === "deleted" ? undefined : (is?.toString() ?? NO_TEXT);
+    const old = kind === "added" ? undefined : textOf(was);
+    const now = kind === "deleted" ? undefined : textOf(is);
     const since = (start: string | undefined): Promise<EditReview> =>
       reviewEdit({ path, before: start, after: now }, protection, { roleOf });
     const review = await since(old);

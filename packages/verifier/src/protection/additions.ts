@@ -5,9 +5,12 @@ import { DIRECTIVE, descendants, type Node, type Outline } from "./outline.js";
 import { isSubsequence, lineAt } from "./text.js";
 import * as words from "./vocabulary.js";
 
-/** What an edit did to tests that were there. `why` completes a sentence that begins with "The edit". */
+/**
+ * What an edit did to tests that were there. `why` completes a sentence that begins with "The edit".
+ * `isProved`: the trees are the same, so that no layout with a meaning has changed.
+ */
 export type TestEdit =
-  | { readonly kind: "reformatted" }
+  | { readonly kind: "reformatted"; readonly isProved?: true }
   | { readonly kind: "added"; readonly addsTests: boolean }
   | { readonly kind: "changed"; readonly why: string; readonly line?: number | undefined };
 
@@ -50,7 +53,7 @@ function isTable(file: Outline, [list, ...outer]: readonly Node[]): boolean {
 
 /** Whether old code would get another value for a name. */
 function redefines(name: string, { node, list, around, followers }: Addition): boolean {
-  if (name === "_" || name === "init") return false;
+  if (name === "_" || name === "init" || words.STANDARD_IMPORT.test(node.key)) return false;
   const isInFunction = around.some(({ type }) => FUNCTION.test(type));
   // Such a declaration hides an outer name in its whole scope, also above itself.
   const holdsInScope = !isInFunction || /^(Variable|Function|Class)Declaration$/.test(node.type);
@@ -147,7 +150,8 @@ export function compareNodes(old: Outline, file: Outline, { before, after, mayLe
 /** Compares whole files. Old comments must stay too, as some are assertions: Go's `// Output:`, for one. */
 export function compareFiles(old: Outline, file: Outline, line: number): TestEdit {
   const edit = compareNodes(old, file, { before: old.root, after: file.root });
-  if (edit.kind === "changed" || hasSameComments(old, file)) return edit;
+  if (edit.kind === "changed") return edit;
+  if (hasSameComments(old, file)) return edit.kind === "added" ? edit : { ...edit, isProved: true };
   if (!isSubsequence(commentWords(old), commentWords(file))) return { kind: "changed", why: CHANGES_OLD, line };
   const directive = file.comments.find((each) => DIRECTIVE.test(each) && !old.comments.includes(each));
   if (directive) return { kind: "changed", why: `adds \`${directive}\``, line };

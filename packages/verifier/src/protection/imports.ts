@@ -54,11 +54,19 @@ function rustUse({ children }: Node): Import[] {
   ]);
 }
 
+/** A `use` under a `cfg`. */
+function rustAttributed({ children }: Node): Import[] | undefined {
+  const attributes = children.filter(({ type }) => type !== "Import").map(({ key }) => key);
+  const imports = children.filter(({ type }) => type === "Import");
+  return imports.length > 0 ? imports.map(({ key, binds }) => [`${attributes.join(" ")} ${key}`, binds]) : undefined;
+}
+
 const READERS: ReadonlyMap<string, (node: Node) => Import[] | undefined> = new Map([
   ["ImportDeclaration", javascript],
   ["ImportStatement", python],
   ["ImportDecl", go],
   ["UseDeclaration", rustUse],
+  ["AttributeItem", rustAttributed],
 ]);
 
 /** `undefined` for any other node. */

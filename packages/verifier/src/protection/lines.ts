@@ -59,7 +59,9 @@ function harmOf(run: readonly Line[], path: string, defined: ReadonlySet<string 
   if (has(STOPS) || (!standsAlone && has(LEAVES))) return "skips or ends existing tests";
   const joinsOld = /^\s*(\|\||&&|\.\w)/.test(run[0]?.code ?? "") || /(\\|\|\||&&)\s*$/.test(run.at(-1)?.code ?? "");
   if (joinsOld || !isBalanced(run, path)) return "puts existing lines inside new code";
-  const name = run.map(definedBy).find((each) => each !== undefined && defined.has(each));
+  // A function inside a Python test is its own.
+  const outer = run.filter(({ code }) => !path.endsWith(".py") || /^def |def test/.test(code));
+  const name = outer.map(definedBy).find((each) => each !== undefined && defined.has(each));
   return name && `redefines \`${name}\``;
 }
 

@@ -1,7 +1,7 @@
 // A syntax tree without what a formatter may change: layout, quotes, semicolons, parentheses and the order of imports.
 import type { SyntaxNode } from "@lezer/common";
 import type { FileChange } from "../change.js";
-import { type Language, parseSource, type Source } from "../syntax.js";
+import { type Language, languageOf, parseSource, type Source } from "../syntax.js";
 import { importsIn } from "./imports.js";
 import { plain } from "./text.js";
 
@@ -49,7 +49,9 @@ function stringKey(text: string, language: Language): string {
   const unescaped = kind.includes("r")
     ? body
     : body.replace(/\\(.)/gs, (all, next) => (/["']/.test(next) ? next : all));
-  return kind + JSON.stringify(unescaped);
+  // Inside the braces of an f-string, a formatter swaps the quotes too.
+  const alike = kind.includes("f") ? unescaped.replace(/\{[^{}]*\}/g, (code) => code.replaceAll("'", '"')) : unescaped;
+  return kind + JSON.stringify(alike);
 }
 
 function numberKey(text: string): string {
@@ -70,15 +72,25 @@ function tidy(type: string, children: Node[], language: Language): Node[] {
   };
   const kept = children.filter((child, at) => !isNoise(child, at));
   if (language === "python" && type === "ForStatement") {
-    const [keyword, target] = kept;
-    if (keyword && target?.type === "TupleExpression") kept.splice(1, 1, ...target.children);
-    return kept.filter(({ key }) => key !== ",");
+    return tidyLoop(kept);
   }
   if (language !== "rust" || !/^(MatchArm|ClosureExpression)$/.test(type)) return sortImports(kept);
   return kept.flatMap((child) => {
     const only = child.type === "Block" && child.children.length === 3 ? child.children[1] : undefined;
     return only?.type === "ExpressionStatement" ? only.children : [only ?? child];
   });
+}
+
+/** Python's loop may have its names, and its values, with or without parentheses. */
+function tidyLoop(children: readonly Node[]): Node[] {
+  const parts = children.filter(({ key }) => key !== ",");
+  const [start, end] = [parts.findIndex(({ key }) => key === "in") + 1, parts.findIndex(({ type }) => type === "Body")];
+  const values = parts.slice(start, end);
+  const range = { from: values[0]?.from ?? 0, to: values.at(-1)?.to ?? 0 };
+  if (start > 0 && values.length > 1) parts.splice(start, values.length, nodeOf("TupleExpression", values, range));
+  return parts.flatMap((part, at) =>
+    at === 1 && start === 3 && part.type === "TupleExpression" ? part.children : part,
+  );
 }
 
 function sortImports(nodes: Node[]): Node[] {
@@ -146,8 +158,11 @@ function build(source: Source): Outline {
 
 /** `undefined` where there is no parser for the file. */
 export async function outlineOf(path: string, text: string): Promise<Outline | undefined> {
-  const source = await parseSource(path, plain(text));
-  return source && build(source);
+  const own = plain(text);
+  // The parser of Python does not know a `yield` without a value, which most fixtures have. It is given a name instead.
+  const known = languageOf(path) === "python" ? own.replace(/\byield(?=[ \t]*(#|\)|$))/gm, "YIELD") : own;
+  const source = await parseSource(path, known);
+  return source && build({ ...source, text: own });
 }
 
 /** The node and all below it, but nothing below those at which `stops`. */

@@ -68,8 +68,7 @@ const reviewTest: Reviewer = async (change) => {
   if (after === undefined) return { ...refuse(change, "test-changed", "An existing test file was deleted."), original };
   const edit = await compareTests(path, before, after);
   if (edit.kind === "added") return { original, ...(edit.addsTests && { addsTests: true }) };
-  // Without a parser, layout that has a meaning cannot be told from layout that has none.
-  if (edit.kind === "reformatted") return { reformatted: true, ...(!languageOf(path) && { original }) };
+  if (edit.kind === "reformatted") return { reformatted: true, ...(!edit.isProved && { original }) };
   return { ...refuse(change, "test-changed", `The edit of this test file ${edit.why}.`, edit.line), original };
 };
 
@@ -139,7 +138,8 @@ export async function reviewEdit(
   const { roleOf, isAllowed, isScript } = compile(protection);
   const role = (options.roleOf ?? roleOf)(path);
   const kept: EditReview = { path, role, allowed: after, breaches: [], concerns: [] };
-  if (before === after && !isBinary(after)) return kept;
+  // Bytes that are not UTF-8 may differ where their texts do not.
+  if (before === after && !/[\0\uFFFD]/.test(after ?? "")) return kept;
   if (!isAllowed(path)) return { ...kept, ...(await REVIEWERS[role](change, protection, options)) };
   // What the user has protected and then allowed is whatever it would be otherwise.
   const usual = role === "asked" ? compile({ ...protection, asked: [] }).roleOf(path) : role;

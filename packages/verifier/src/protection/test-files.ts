@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { tryParseJson } from "@dogged/system";
 import { CHANGES_OLD, compareFiles, holdsTest, type TestEdit } from "./additions.js";
 import { compareLines, declaresTestByLines } from "./lines.js";
-import { outlineOf } from "./outline.js";
+import { descendants, type Outline, outlineOf } from "./outline.js";
 import { CODE } from "./patterns.js";
 import { firstChangedLine, isBinary, isSubsequence, plain } from "./text.js";
 import { TEST } from "./vocabulary.js";
@@ -47,10 +47,17 @@ function compareJson(path: string, before: string, after: string): TestEdit | un
   return isSubsequence(rows(old), rows(now)) ? { kind: "added", addsTests: true } : undefined;
 }
 
+const tokensOf = ({ root }: Outline): string =>
+  descendants(root)
+    .filter(({ children, key }) => children.length === 0 && !/^([(),;]|\(\S* \))$/.test(key))
+    .sort((a, b) => a.from - b.from)
+    .map(({ key }) => key)
+    .join("");
+
 export async function compareTests(path: string, before: string, after: string): Promise<TestEdit> {
   const line = firstChangedLine(before, after);
   const changed: TestEdit = { kind: "changed", why: CHANGES_OLD, line };
-  if (isBinary(before) || isBinary(after)) return { ...changed, line: undefined };
+  if (isBinary(before) || isBinary(after) || before === after) return { ...changed, line: undefined };
   if (/\.(snap|snapshot|ambr)$/.test(path))
     return gainsSnapshots(before, after) ? { kind: "added", addsTests: false } : changed;
   if (path.endsWith(".json")) return compareJson(path, before, after) ?? changed;
@@ -59,6 +66,8 @@ export async function compareTests(path: string, before: string, after: string):
   if (!old || !now) return compareLines(path, before, after);
   const edit = compareFiles(old, now, line);
   // Around syntax that the parser does not know, the same code may come out as another tree.
-  const isInDoubt = edit.kind === "changed" && edit.why === CHANGES_OLD && (old.hasErrors || now.hasErrors);
-  return isInDoubt ? compareLines(path, before, after) : edit;
+  const isMisread = edit.kind === "changed" && (edit.why === CHANGES_OLD || edit.why.startsWith("redefines"));
+  const isInDoubt = isMisread && (old.hasErrors || now.hasErrors);
+  if (!isInDoubt) return edit;
+  return tokensOf(old) === tokensOf(now) ? { kind: "reformatted" } : compareLines(path, before, after);
 }

@@ -6,8 +6,8 @@ export function inStyleOf(model: string, text: string): string {
   return (model.startsWith("\uFEFF") ? "\uFEFF" : "") + (model.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
 }
 
-/** Whether it was decoded from bytes that are not UTF-8 text, so that it says little of them. */
-export const isBinary = (text: string | undefined): boolean => text !== undefined && /[\0\uFFFD]/.test(text);
+/** Whether it was decoded from bytes that are no text. */
+export const isBinary = (text: string | undefined): boolean => text?.includes("\0") === true;
 
 export const lineAt = (text: string, position: number): number => text.slice(0, position).split("\n").length;
 

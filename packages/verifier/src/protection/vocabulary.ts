@@ -16,6 +16,7 @@ export const SINGLE_TEST: RegExp =
 export const ASSERTION: RegExp = anyOf(
   /\b(debug_)?assert\w*(\.\w+){0,3}!?\s*[(<]|^[ \t]*assert\s|\b[eE]xpect(TypeOf|\.\w+)?\s*[(<]|\.should\b/,
   /(?<![\w.])(ok|equal|(not)?([dD]eep)?([sS]trict)?Equal|throws|rejects)\(/,
+  /(?<!\bdef |\bfunc |\bfunction |\bfn )\b(check|verify)\w*!?\(|\b\w+\(t, /,
   /\b(pytest\.(raises|warns|fail)|self\.fail|require\.[A-Z]\w*)\(|\braise +AssertionError\b/,
   /\b[tb]\.(Errorf?|Fatalf?|Fail(Now)?|is|not|true|false|ok|same|match|throws\w*|\w*[eE]qual)\(/,
 );
@@ -47,6 +48,9 @@ export const SKIP: RegExp = anyOf(
 /** Defining one of these in a Python test file changes which tests run, or what their assertions do. */
 export const RUNNER_NAME: RegExp = /^(pytestmark|__test__|__unittest_\w+|load_tests|collect_ignore\w*)$/;
 export const RUNNER_METHOD: RegExp = /^(run|__call__|fail|failureException|_callTestMethod)$/;
+
+/** An import from one of these gives a global such as `describe` the value that it had. */
+export const STANDARD_IMPORT: RegExp = /^\(Import "(node:\w+|vitest|@jest\/globals|bun:test)"/;
 
 /** Assigning to a member of one of these changes what the old tests do. */
 export const TEST_LIBRARY: RegExp = /^(assert|expect|chai|test|it|describe|unittest|pytest|Test\w*|test_\w*)$/;

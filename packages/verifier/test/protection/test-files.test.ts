@@ -100,6 +100,14 @@ describe("an addition to a test file", () => {
     ["a Python test", "py", PY_TEST],
     ["a parameter", "py", "[(1, 2)]", "[\n    (1, 2),\n    (0, 3),\n]"],
     ["a fixture", "py", "\n@pytest.fixture\ndef total():\n    pytest.skip()\n"],
+    [
+      "a fixture that yields",
+      "py",
+      "@pytest.mark.param",
+      "@pytest.fixture\ndef clean():\n    yield\n\n@pytest.mark.param",
+    ],
+    ["a test with a sign that decoding makes", "py", "\ndef test_new():\n    assert show() == '\uFFFD'\n"],
+    ["an assertion through a helper", "go", "  for _", "  wantZero(t, Add(-1))\n  for _"],
     ["a method", "py", "\n    def test_new(self):\n        self.assertTrue(1)\n"],
     ["a longer Python import", "py", "import add\n", `import (sub,\n  add)${PY_TEST}`],
     [
@@ -236,6 +244,17 @@ describe("reformatting", () => {
       breaches: [],
       reformatted: true,
     });
+  });
+
+  it("is told from a change where the parser does not know the syntax", async () => {
+    const before = "def test_a():\n    with f() as (a, b):\n        assert a or b\n";
+    const found = await review(
+      "test_a.py",
+      before,
+      swap(before, "a or b", "(\n a\n or b\n)").replace("(a, b)", "(\na,\nb,\n)"),
+    );
+    expect(found).toMatchObject({ breaches: [], reformatted: true });
+    expect((await review("test_a.py", before, swap(before, "a or b", "a or 1"))).allowed).toBe(before);
   });
 
   it.for([

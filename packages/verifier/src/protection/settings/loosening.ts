@@ -37,7 +37,7 @@ const isWithin = (inner: string, outer: string): boolean =>
   folderOf(outer) === "" || `${folderOf(inner)}/`.startsWith(`${folderOf(outer)}/`);
 
 function excluding(items: readonly string[]): string | undefined {
-  const own = items.filter((item) => !GENERATED.test(item));
+  const own = items.filter((item) => !GENERATED.test(item) && !/^(true|false)$/.test(item));
   return own.length > 0 ? `now leaves out ${listed(own)}` : undefined;
 }
 
