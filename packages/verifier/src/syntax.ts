@@ -21,6 +21,15 @@ const ENDINGS: readonly (readonly [RegExp, Language])[] = [
   [/\.rs$/i, "rust"],
 ];
 
+/** Common code that the parsers misread, with text of the same length that they read well. */
+const STAND_INS: Readonly<Partial<Record<Language, (text: string) => string>>> = {
+  go: (text) => text.replace(/\b(?:true|false)\b/g, (word) => word.toUpperCase()),
+  python: (text) =>
+    text
+      .replace(/\byield(?=[ \t]{0,80}(?:$|[#)]))/gm, "YIELD")
+      .replace(/(?<= as )\([\w, ]{1,200}\)(?=[:,])/g, (names) => "_".repeat(names.length)),
+};
+
 /** A larger file is generated, and parsing it would take seconds. */
 const LONGEST_SOURCE = 1_000_000;
 
@@ -39,7 +48,7 @@ async function parserFor(language: Language, path: string): Promise<Parser> {
 export async function parseSource(path: string, text: string): Promise<Source | undefined> {
   const language = languageOf(path);
   if (!language || text.length > LONGEST_SOURCE) return undefined;
-  const tree = (await parserFor(language, path)).parse(text);
+  const tree = (await parserFor(language, path)).parse(STAND_INS[language]?.(text) ?? text);
   const textOf: Source["textOf"] = ({ from, to }) => text.slice(from, to);
   return { path, text, language, tree, textOf, lineAt: (position) => text.slice(0, position).split("\n").length };
 }

@@ -1,5 +1,5 @@
 import type { TextFile } from "../change.js";
-import { type Language, languageOf, parseSource, type Source } from "../syntax.js";
+import { type Language, parseSource, type Source } from "../syntax.js";
 import type { Assertion, AssertionReader } from "./assertion.js";
 import { goAssertions } from "./go.js";
 import { guardAssertion } from "./guards.js";
@@ -16,21 +16,9 @@ const READERS: Readonly<Record<Language, (source: Source) => AssertionReader>> =
   rust: rustAssertions,
 };
 
-/** Common code that the parsers misread, with text of the same length that they read well. */
-const STAND_INS: Readonly<Partial<Record<Language, (text: string) => string>>> = {
-  go: (text) => text.replace(/\b(?:true|false)\b/g, (word) => word.toUpperCase()),
-  python: (text) =>
-    text
-      .replace(/\byield(?=[ \t]{0,80}(?:$|[#)]))/gm, "YIELD")
-      .replace(/(?<= as )\([\w, ]{1,200}\)(?=[:,])/g, (names) => "_".repeat(names.length)),
-};
-
 /** Parses a file without its byte order mark and carriage returns. Its lines keep their numbers. */
-export async function parseFile(file: TextFile): Promise<Source | undefined> {
-  const text = file.text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-  const language = languageOf(file.path);
-  const source = language && (await parseSource(file.path, STAND_INS[language]?.(text) ?? text));
-  return source && { ...source, text, textOf: ({ from, to }) => text.slice(from, to) };
+export function parseFile({ path, text }: TextFile): Promise<Source | undefined> {
+  return parseSource(path, text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"));
 }
 
 /** In the order of the text. */

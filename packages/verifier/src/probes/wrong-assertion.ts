@@ -33,7 +33,10 @@ async function makeWrong({ request, red, checks }: Evidence): Promise<Wrong[]> {
     );
     const named = test.result?.whole && loaded ? { ...test, name: loaded.name, result: loaded } : test;
     const isSame = text === test.text && named === test;
-    const made = await makeAssertionsWrong({ ...named, text, line: isSame ? test.line : undefined });
+    const made = await makeAssertionsWrong(
+      { ...named, text, line: isSame ? test.line : undefined },
+      { onlyFailed: true },
+    );
     if (made) wrong.push({ test: named, ...made });
   }
   return wrong;
@@ -46,7 +49,8 @@ function stillPasses({ test }: Wrong, runs: readonly CheckRun[], evidence: Evide
   const same = run?.report.tests.filter((other) => testKey(other) === key) ?? [];
   // The change may have reached a namesake, a parent or a sibling in its place.
   const isNoticed = run?.report.tests.some(({ file, status }) => status === "failed" && file === test.path);
-  return same.length > 0 && same.every(({ status }) => status === "passed") && !isNoticed;
+  const failsUnnamed = !evidence.passes(run, test.check) && run?.report.counts.failed === 0;
+  return !failsUnnamed && same.length > 0 && same.every(({ status }) => status === "passed") && !isNoticed;
 }
 
 /** Tests the check: with an assertion of a formerly failing test made wrong, that test must fail. */
@@ -64,6 +68,8 @@ export const wrongAssertion: Probe = async (evidence) => {
   const passing = wrong.find((each) => stillPasses(each, runs, evidence));
   if (!passing) return {};
   const { test, line } = passing;
+  // A test that fails in any copy may pass once it is wrong.
+  if (!(await evidence.worksInCopy(test.check))) return unproven(what, evidence, test.path);
   // A check that runs a built or installed version of the test never saw the change.
   const unread = await runWith("broken-test", [{ ...passing, text: BROKEN + passing.text }]);
   if (stillPasses(passing, unread, evidence)) {
