@@ -1,7 +1,8 @@
 // Whether an edit of tests only adds to them. What gets past this must still pass the original tests.
 import { type Addition, align, ROWS, STATEMENTS } from "./align.js";
 import { FUNCTION, namesBoundBy, namesDefinedIn, namesUsedIn, targetsOf } from "./names.js";
-import { DIRECTIVE, descendants, type Node, type Outline } from "./outline.js";
+import { descendants, type Node } from "./node.js";
+import { DIRECTIVE, type Outline } from "./outline.js";
 import { isSubsequence, lineAt } from "./text.js";
 import * as words from "./vocabulary.js";
 

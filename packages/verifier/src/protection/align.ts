@@ -1,5 +1,5 @@
 // Finds what was added to a syntax tree, provided that all of the old tree is still there.
-import { type Node, nodeOf } from "./outline.js";
+import { type Node, nodeOf } from "./node.js";
 
 export interface Addition {
   readonly node: Node;

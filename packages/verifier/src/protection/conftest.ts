@@ -2,7 +2,8 @@
 import { CHANGES_OLD, codeOf, harmOf } from "./additions.js";
 import { align } from "./align.js";
 import { namesBoundBy } from "./names.js";
-import { type Node, type Outline, outlineOf } from "./outline.js";
+import type { Node } from "./node.js";
+import { type Outline, outlineOf } from "./outline.js";
 import { lineAt } from "./text.js";
 import { FIXTURE, HOOK } from "./vocabulary.js";
 

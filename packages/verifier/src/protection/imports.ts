@@ -1,5 +1,5 @@
 // An import becomes one node for each name, so that a list may grow, be split or be sorted.
-import type { Node } from "./outline.js";
+import type { Node } from "./node.js";
 
 type Import = readonly [key: string, binds: string | undefined];
 

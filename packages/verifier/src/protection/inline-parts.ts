@@ -2,7 +2,8 @@
 import type { Language } from "../syntax.js";
 import { codeOf } from "./additions.js";
 import { namesBoundBy } from "./names.js";
-import { descendants, type Node, type Outline } from "./outline.js";
+import { descendants, type Node } from "./node.js";
+import type { Outline } from "./outline.js";
 import { TEST } from "./vocabulary.js";
 
 export interface Part {

@@ -4,7 +4,8 @@ import { languageOf } from "../syntax.js";
 import { CHANGES_OLD, compareNodes, type TestEdit } from "./additions.js";
 import { INLINE, type Part } from "./inline-parts.js";
 import { namesDefinedIn, namesUsedIn } from "./names.js";
-import { descendants, type Node, type Outline, outlineOf } from "./outline.js";
+import { descendants, type Node } from "./node.js";
+import { type Outline, outlineOf } from "./outline.js";
 import { inStyleOf, isSubsequence, lineAt } from "./text.js";
 import { TEST } from "./vocabulary.js";
 

@@ -1,5 +1,5 @@
 // The names that code defines and uses, as far as the syntax tells.
-import { descendants, type Node } from "./outline.js";
+import { descendants, type Node } from "./node.js";
 
 const DEFINITION = /^(VariableDefinition|DefName|BoundIdentifier)$/;
 const USE = /^(VariableName|Identifier|TypeIdentifier)$/;

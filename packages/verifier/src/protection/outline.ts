@@ -3,18 +3,9 @@ import type { SyntaxNode } from "@lezer/common";
 import type { FileChange } from "../change.js";
 import { type Language, languageOf, parseSource, type Source } from "../syntax.js";
 import { importsIn } from "./imports.js";
+import { type Node, nodeOf } from "./node.js";
 import { plain } from "./text.js";
-
-export interface Node {
-  readonly type: string;
-  /** Equal for equal code. */
-  readonly key: string;
-  readonly children: readonly Node[];
-  readonly from: number;
-  readonly to: number;
-  /** The name that an import brings in. */
-  readonly binds?: string | undefined;
-}
+import { tidy } from "./tidy.js";
 
 export interface Outline {
   readonly language: Language;
@@ -31,15 +22,8 @@ export interface Outline {
 const STRING = /^(String|RawString|FormatString|TemplateString|JSXAttributeValue|Char|Rune|RegExp)$/;
 const NUMBER = /^(Number|Integer|Float)$/;
 const TRANSPARENT = /^(ParenthesizedExpr(ession)?|ParenthesizedType|StatementGroup)$/;
-const KEEPS_SEMICOLONS = /^(ForSpec|ForClause|ArrayExpression|ArrayType|\w+Tokens)$/;
-/** Elsewhere the tree says all that a comma does. */
-const KEEPS_COMMAS = /^(\w+Tokens|\w+Statement|MemberExpression|ArrayPattern)$/;
 /** Comments that a compiler or a runner obeys. */
 export const DIRECTIVE: RegExp = /^\/\/ ?(go:|\+build)|@(vitest|jest)-environment|@ts-nocheck/;
-
-export function nodeOf(type: string, children: readonly Node[], { from, to }: Pick<Node, "from" | "to">): Node {
-  return { type, key: `(${type} ${children.map(({ key }) => key).join(" ")})`, children, from, to };
-}
 
 function stringKey(text: string, language: Language): string {
   const [, prefix = "", quote = ""] = /^([a-z]{0,3})("""|'''|"|')/i.exec(text) ?? [];
@@ -57,51 +41,6 @@ function stringKey(text: string, language: Language): string {
 function numberKey(text: string): string {
   const lower = text.toLowerCase();
   return /^[\d.]+$/.test(lower) && lower.includes(".") ? `${Number(lower)}f` : lower.replace("e+", "e");
-}
-
-/** Drops and unwraps what formatters add to the children of a node. */
-function tidy(type: string, children: Node[], language: Language): Node[] {
-  const isNoise = ({ key, type: own, children: inner }: Node, at: number): boolean => {
-    if (key === "(" || key === ")" || own === "EmptyStatement") return true;
-    if (key === ";") return !KEEPS_SEMICOLONS.test(type);
-    if (key === "|") return type === "UnionType";
-    if (own === "ArgList") return inner.length === 0 && /^(NewExpression|ClassDefinition)$/.test(type);
-    if (key !== ",") return false;
-    const isLast = /^[)\]}]$/.test(children[at + 1]?.key ?? "");
-    return !KEEPS_COMMAS.test(type) || (isLast && type !== "MemberExpression");
-  };
-  const kept = children.filter((child, at) => !isNoise(child, at));
-  if (language === "python" && type === "ForStatement") {
-    return tidyLoop(kept);
-  }
-  if (language !== "rust" || !/^(MatchArm|ClosureExpression)$/.test(type)) return sortImports(kept);
-  return kept.flatMap((child) => {
-    const only = child.type === "Block" && child.children.length === 3 ? child.children[1] : undefined;
-    return only?.type === "ExpressionStatement" ? only.children : [only ?? child];
-  });
-}
-
-/** Python's loop may have its names, and its values, with or without parentheses. */
-function tidyLoop(children: readonly Node[]): Node[] {
-  const parts = children.filter(({ key }) => key !== ",");
-  const [start, end] = [parts.findIndex(({ key }) => key === "in") + 1, parts.findIndex(({ type }) => type === "Body")];
-  const values = parts.slice(start, end);
-  const range = { from: values[0]?.from ?? 0, to: values.at(-1)?.to ?? 0 };
-  if (start > 0 && values.length > 1) parts.splice(start, values.length, nodeOf("TupleExpression", values, range));
-  return parts.flatMap((part, at) =>
-    at === 1 && start === 3 && part.type === "TupleExpression" ? part.children : part,
-  );
-}
-
-function sortImports(nodes: Node[]): Node[] {
-  for (let from = 0; from < nodes.length; from++) {
-    let to = from;
-    while (nodes[to]?.type === "Import") to++;
-    const sorted = nodes.slice(from, to).sort((a, b) => (a.key < b.key ? -1 : 1));
-    for (const [at, node] of sorted.entries()) nodes[from + at] = node;
-    from = to;
-  }
-  return nodes;
 }
 
 function build(source: Source): Outline {
@@ -163,13 +102,6 @@ export async function outlineOf(path: string, text: string): Promise<Outline | u
   const known = languageOf(path) === "python" ? own.replace(/\byield(?=[ \t]*(#|\)|$))/gm, "YIELD") : own;
   const source = await parseSource(path, known);
   return source && build({ ...source, text: own });
-}
-
-/** The node and all below it, but nothing below those at which `stops`. */
-export function descendants(node: Node, stops: (node: Node) => boolean = () => false): Node[] {
-  const found = [node];
-  for (const each of found) if (!stops(each)) for (const child of each.children) found.push(child);
-  return found;
 }
 
 /** Whether only comments or formatting differ. Without a parser, only blank lines and the ends of lines may. */

@@ -262,6 +262,7 @@ describe("reformatting", () => {
     ["a.js", "(a + b) * c", "a + b * c", false],
     ["a.js", `f(\`a \${b} c\`)`, `f(\`a \${b}  c\`)`, false],
     ["a.py", "x = 1", "x = 1,", false],
+    ["a.py", "x = 1, 2", "x = (\n  1,\n  2,\n)", true],
     ["a.py", "", "# TODO\n", true],
     ["a.go", "package a", "//go:build x\npackage a", false],
     ["a.rb", "a\n", "# TODO\na\n", true],

@@ -1,5 +1,6 @@
 // An ESLint config that is a program, read without running it. It comes out in the shape of an `.eslintrc`.
-import { descendants, type Node, outlineOf } from "../outline.js";
+import { descendants, type Node } from "../node.js";
+import { outlineOf } from "../outline.js";
 
 const OPTIONS = ["languageOptions", "linterOptions", "parserOptions", "plugins", "settings", "env", "globals"];
 
