@@ -13,7 +13,7 @@ test("the daily case: after a fix by hand, `feature` costs no planning or implem
 
   const { stdout } = await it.run(["rerun", "last", "--plan"]);
   expect(stdout).toMatch(/^implement +reuse +succeeded\nverify +reset +failed$/m);
-  expect(stdout).toMatch(/a\.txt +amends-output +implement.*saves 4 agent calls/s);
+  expect(stdout).toMatch(/a\.txt +amends-output +implement.*saves 6 agent calls/s);
   const [, ...command] = /To do exactly this: (.*)/.exec(stdout)[1].split(" ");
   const rerun = [...command, "--id", "second", "--request-id", "k", "--json"];
   const second = await it.run(rerun);

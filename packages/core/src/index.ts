@@ -25,7 +25,7 @@ export {
   secretsOf,
   suggest,
 } from "@dogged/text";
-export { describeFinding, type Finding } from "@dogged/verifier/schema";
+export { describeFinding, type Finding, type VerifierOptions, verifierOptionsSchema } from "@dogged/verifier/schema";
 export {
   type Application,
   type ApplyOptions,
@@ -70,6 +70,7 @@ export type { KeyedConcerns, OpenStep, RunState, StepRef } from "./contracts/run
 export type * from "./contracts/run-view.js";
 export type * from "./contracts/step-type.js";
 export * from "./contracts/usage.js";
+export type { Verified } from "./contracts/verified.js";
 export * from "./executor/index.js";
 export * from "./guard/index.js";
 export * from "./history/index.js";

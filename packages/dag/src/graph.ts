@@ -32,6 +32,8 @@ export interface GraphNode {
   /** Keys of `Workflow.specs`. */
   readonly specs?: readonly string[] | undefined;
   readonly strict?: true | undefined;
+  /** The `verify` node beside it that judges its work. */
+  readonly verifiedBy?: string | undefined;
   readonly body?: Graph | undefined;
 }
 

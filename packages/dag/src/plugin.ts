@@ -5,6 +5,7 @@ import { goalKind } from "./nodes/goal.js";
 import { promptKind } from "./nodes/prompt.js";
 import { repeatKind } from "./nodes/repeat.js";
 import { runKind } from "./nodes/run.js";
+import { verifyKind } from "./nodes/verify.js";
 import { workflowKind } from "./nodes/workflow.js";
 import { cancelNode, graph, node } from "./operations/nodes.js";
 import { reportNodes } from "./operations/report.js";
@@ -30,7 +31,7 @@ export const dagPlugin: Plugin & { readonly operations: typeof dagOperations } =
   name: "dag",
   runKinds: [dagKind],
   stepTypes: [beginStep, reuseStep],
-  nodeKinds: [promptKind, runKind, goalKind, approvalKind, eachKind, repeatKind, workflowKind],
+  nodeKinds: [promptKind, runKind, goalKind, approvalKind, eachKind, repeatKind, workflowKind, verifyKind],
   operations: dagOperations,
   overrides: [dagOverrides],
 };

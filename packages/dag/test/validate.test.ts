@@ -238,6 +238,16 @@ test("the published JSON Schema is current, accepts the shipped workflows and re
 test("every workflow in the docs is valid", async () => {
   const page = readFileSync(new URL("../../../docs/dags.md", import.meta.url), "utf8");
   const examples = [...page.matchAll(/```yaml\n(.*?)```/gs)].map((match) => match[1]);
-  expect(examples).toHaveLength(5);
+  expect(examples).toHaveLength(6);
   for (const example of examples) await compile(example);
+});
+
+test.each([
+  ["a: { run: x }\n  v: { needs: a, verify: a }", "takes the name of a prompt node"],
+  ["a: { prompt: x }\n  v: { verify: a }", "Add a to this node's `needs`"],
+  ["a: { prompt: x, check: y }\n  v: { needs: a, verify: a }", "has a `check` of its own"],
+  ["a: { prompt: x }\n  v: { needs: a, verify: a, check: 'test {{ nodes.a.output }}' }", "takes no template"],
+  ["a: { prompt: x, passes: 2 }", "Add `check`"],
+])("what cannot be verified is refused: %s", async (nodes, problem) => {
+  await expect(compile(`nodes:\n  ${nodes}\n`)).rejects.toThrow(problem);
 });

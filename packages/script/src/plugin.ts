@@ -20,7 +20,7 @@ import { driftStep } from "./replay/drift.js";
 import { eventSchema, inputSchema, requestSchema, type ScriptEvent, type ScriptInput } from "./run/events.js";
 import { decideSend } from "./run/mailbox.js";
 import { overview } from "./run/overview.js";
-import { callOfStep, initial, observe, reduce, type ScriptData } from "./run/state.js";
+import { callOfStep, initial, observe, reduce, type ScriptData, verifiedIn } from "./run/state.js";
 import { describe, view } from "./run/view.js";
 import { checkScript } from "./script/load.js";
 
@@ -50,7 +50,7 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   input: inputSchema,
   event: eventSchema,
   stateVersion: 3,
-  ...{ prepare, initial, reduce, observe, view, overview, describe, partOf: callOfStep },
+  ...{ prepare, initial, reduce, observe, view, overview, describe, partOf: callOfStep, verified: verifiedIn },
   // Its agents answer its mail this way.
   takesMessagesFromSteps: true,
   failedPart: (event) => (event.type === "script.failed" ? { part: event.call, message: event.error } : undefined),

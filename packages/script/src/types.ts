@@ -87,14 +87,33 @@ export interface RunResult extends CallFacts {
   readonly error?: string;
 }
 
+/** One item may stand alone. */
+type Texts = string | readonly string[] | undefined;
+
 export interface GoalOptions
   extends Pick<AgentOptions, "agent" | "model" | "role" | "skills" | "worktree" | "description"> {
   readonly objective: string;
-  readonly checks?: readonly string[] | undefined;
-  readonly protect?: readonly string[] | undefined;
-  readonly allowEdit?: readonly string[] | undefined;
+  readonly checks?: Texts;
+  readonly hiddenChecks?: Texts;
+  readonly testReports?: Texts;
+  readonly specs?: Texts;
+  /** The same four, by the names of their flags. */
+  readonly check?: Texts;
+  readonly hiddenCheck?: Texts;
+  readonly testReport?: Texts;
+  readonly spec?: Texts;
+  readonly allowFailing?: Texts;
+  readonly passes?: number | undefined;
+  readonly requireNewTest?: boolean | undefined;
+  /** If the verdict has concerns, the call waits for a person's approval. */
+  readonly strict?: boolean | undefined;
+  readonly ifFailing?: boolean | undefined;
+  readonly protect?: Texts;
+  readonly allowEdit?: Texts;
   readonly readOnly?: boolean | undefined;
   readonly judge?: boolean | undefined;
+  readonly judgeAgent?: string | undefined;
+  readonly judgeModel?: string | undefined;
   readonly checkDir?: string | undefined;
   readonly fresh?: boolean | undefined;
   readonly compactEvery?: number | undefined;

@@ -3,11 +3,15 @@ import { DoggedError, PROGRAM } from "@dogged/errors";
 import { isRunEvent, type RunWorktree } from "../contracts/events.js";
 import type { RunContext } from "../contracts/run-kind.js";
 import type { StepRef } from "../contracts/run-state.js";
+import type { Verified } from "../contracts/verified.js";
+import { loadRun } from "../run/read.js";
 import { isFinal } from "../run/state.js";
 import type { OperateOptions, Runtime } from "../runtime/runtime.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
+import { verifiedBy } from "../verify/verified.js";
 import { recordWorktree } from "../worktree/isolation.js";
+import { type MergeChecks, mayTryAgain } from "../worktree/merge-checks.js";
 import { type WorktreeMerge, worktreeMergeStep } from "../worktree/merge-step.js";
 import { worktreeRemoveStep } from "../worktree/remove-step.js";
 
@@ -16,11 +20,17 @@ export interface Application extends Pick<WorktreeMerge, "applied" | "conflicts"
   readonly worktree: string | undefined;
   /** What the worktree stays for: no merge brings these over. */
   readonly onlyCopies?: string[] | undefined;
+  /** The run's checks pass on the merged files. */
+  readonly verified?: boolean | undefined;
+  /** Why the rest of the work was not merged: those checks did not pass. */
+  readonly refused?: string | undefined;
 }
 
 export interface ApplyOptions extends Pick<OperateOptions, "signal" | "watch"> {
   /** The person's word that the files in conflict are right as they are. */
   readonly keep?: boolean | undefined;
+  /** Merge without running any check. */
+  readonly force?: boolean | undefined;
 }
 
 /** A step of this name that has not run yet. */
@@ -50,38 +60,69 @@ async function baseOfConflicts(runtime: Runtime, id: string): Promise<string | u
   return base;
 }
 
+/** What must pass on the merged files: the run's own checks, and those of the runs that have come in since it began. */
+async function checksFor(
+  runtime: Runtime,
+  { state, input }: Applying,
+  directory: string,
+): Promise<MergeChecks | undefined> {
+  const { host } = runtime;
+  const own = verifiedBy(host, { state, input }).filter(({ root }) => root === directory || root === state.workspace);
+  if (own.length === 0) return undefined;
+  // A rerun has the worktree of a run that began before it.
+  const since = own.reduce((earliest, { at }) => Math.min(earliest, at), state.createdAt);
+  const others: Verified[] = [];
+  for (const { id, updatedAt } of (await runtime.list()).runs) {
+    const other = id !== state.id && Date.parse(updatedAt) >= since ? await loadRun(host, id) : undefined;
+    if (other && !other.state.imported) others.push(...verifiedBy(host, other));
+  }
+  return { own, since, others: others.filter(({ root, at }) => root === state.workspace && at >= since) };
+}
+
+type Applying = Pick<RunContext, "state" | "step" | "finishedAt"> & { readonly input?: unknown };
+
 /**
- * Merges a run's worktree into the workspace. A conflict leaves both sides; a run that is over loses its worktree.
+ * Merges a run's worktree into the workspace, unless the merged files fail its checks. A conflict leaves both sides; a run that is over loses its worktree.
  * `record` puts on record where that stands.
  */
 export async function applyWorktree(
   runtime: Runtime,
-  run: Pick<RunContext, "state" | "step" | "finishedAt">,
+  run: Applying,
   worktree: RunWorktree,
-  { keep, record }: { readonly keep: boolean | undefined; record(now: Omit<RunWorktree, "directory">): void },
+  { keep, force, record }: Pick<ApplyOptions, "keep" | "force"> & { record(now: Omit<RunWorktree, "directory">): void },
 ): Promise<Application> {
   const { id, workspace: into, outcome } = run.state;
   const { directory, conflicted } = worktree;
   assertWorktreeKept(id, worktree);
   if (worktree.removed) return { applied: [], conflicts: [], worktree: undefined };
   const merge = async (base: string, earlier?: WorktreeMerge): Promise<WorktreeMerge & { theirs: string }> => {
-    const ref = freshStep(run, "apply");
-    const input = { worktree: { directory, base }, into, earlier, settled: keep };
-    const result = await run.step(ref, worktreeMergeStep, input);
-    const { theirs = base, conflicts } = result;
-    record({ base: theirs, conflicted: conflicts.length > 0 ? ref.step : undefined, removed: false });
-    return { ...result, theirs };
+    const due = force ? undefined : await checksFor(runtime, run, directory);
+    const checks = due && { ...due, overruled: keep && conflicted !== undefined };
+    const input = { worktree: { directory, base }, into, earlier, settled: keep, checks };
+    for (let trials = 1; ; trials++) {
+      const ref = freshStep(run, "apply");
+      const result = await run.step(ref, worktreeMergeStep, input);
+      const { theirs = base, conflicts, objection } = result;
+      if (objection && mayTryAgain(objection, trials)) continue;
+      if (!objection) record({ base: theirs, conflicted: conflicts.length > 0 ? ref.step : undefined, removed: false });
+      return { ...result, theirs };
+    }
   };
   const earlier = conflicted && (await run.step({ step: conflicted, attempt: 1 }, worktreeMergeStep, { worktree }));
   const reviewed = earlier ? await merge((await baseOfConflicts(runtime, id)) ?? worktree.base, earlier) : undefined;
-  const last = reviewed?.conflicts.length ? reviewed : await merge(reviewed?.theirs ?? worktree.base);
+  const last =
+    reviewed && (reviewed.conflicts.length > 0 || reviewed.objection)
+      ? reviewed
+      : await merge(reviewed?.theirs ?? worktree.base);
   const applied = last === reviewed ? last.applied : [...(reviewed?.applied ?? []), ...last.applied];
-  const { conflicts, theirs } = last;
-  if (conflicts.length > 0 || !isFinal(outcome?.status)) return { applied, conflicts, worktree: directory };
+  const { conflicts, theirs, objection, verified } = last;
+  if (objection) return { applied, conflicts, worktree: directory, refused: objection.message };
+  const facts = { applied, conflicts, ...(verified && { verified }) };
+  if (conflicts.length > 0 || !isFinal(outcome?.status)) return { ...facts, worktree: directory };
   const removal = { directory, source: into, spent: theirs };
   const { removed, onlyCopies } = await run.step(freshStep(run, "remove-worktree"), worktreeRemoveStep, removal);
   record({ base: theirs, removed });
-  return { applied, conflicts, worktree: removed ? undefined : directory, ...(onlyCopies && { onlyCopies }) };
+  return { ...facts, worktree: removed ? undefined : directory, ...(onlyCopies && { onlyCopies }) };
 }
 
 /** A rerun works in the worktree of the run before it, so only the latest may change or remove that. */
@@ -109,6 +150,6 @@ export async function applyRun(runtime: Runtime, id: string, options: ApplyOptio
     if (!worktree) throw none;
     const record = (now: Omit<RunWorktree, "directory">): void =>
       recordWorktree(run, { directory: worktree.directory, start: worktree.start, ...now });
-    return applyWorktree(runtime, run, worktree, { keep: options.keep, record });
+    return applyWorktree(runtime, run, worktree, { ...options, record });
   });
 }

@@ -2,6 +2,7 @@ import { findingSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { limitsSchema } from "./limits.js";
 import { usageSchema } from "./usage.js";
+import { verifiedSchema } from "./verified.js";
 
 /** The version of a run's stored form. A later one is refused, never guessed at. */
 export const RUN_FORMAT = 2;
@@ -153,6 +154,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
   fileReportSchema.extend({ type: z.literal("step.changed"), ...step }),
   /** Replaces the run's concerns under `key`, whichever step raised them. */
   z.object({ type: z.literal("step.concerned"), ...step, key: z.string(), concerns: z.array(findingSchema) }),
+  z.object({ type: z.literal("step.verified"), ...step, verified: z.array(verifiedSchema) }),
   /** Without `until`: it waits no longer. */
   z.object({ type: z.literal("step.waiting"), ...step, until: z.number().optional() }),
   z.object({ type: z.literal("step.aborted"), ...step, reason: z.string() }),

@@ -8,6 +8,7 @@ import type { ResumeRequest } from "./resume-request.js";
 import type { RunState, StepRef } from "./run-state.js";
 import type { RunOverview } from "./run-view.js";
 import type { StepType } from "./step-type.js";
+import type { Verified } from "./verified.js";
 
 /** Names the attempt that `RunContext.step` is to run. */
 export interface StepOptions extends StepRef {
@@ -108,6 +109,8 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   view?(state: Readonly<RunState<Data>>): Readonly<Record<string, unknown>>;
   /** Pure. Its progress, what it asks of a person, and what can be done with it. */
   overview?(state: Readonly<RunState<Data>>): Partial<RunOverview>;
+  /** Pure. The passed checks that count for the run's work as it stands, oldest first. Default: `state.verified`. */
+  verified?(state: Readonly<RunState<Data>>, input: Input): readonly Verified[];
   /** Its own agents and commands may `send` to it. Otherwise a message is the word of a person. */
   readonly takesMessagesFromSteps?: boolean;
   /** For an event that fails a part whose last step went well, as a review does that asks for changes. */

@@ -2,6 +2,7 @@ import type { Finding } from "@dogged/verifier/schema";
 import type { Outcome, Payload, RunEventOf, RunWorktree, Unsettled } from "./events.js";
 import type { Limits } from "./limits.js";
 import type { Usage } from "./usage.js";
+import type { Verified } from "./verified.js";
 
 /** Names one attempt of one step. A retry is a new attempt. */
 export interface StepRef {
@@ -46,6 +47,8 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   noticed: string[];
   unsettled: Unsettled[];
   concerns: KeyedConcerns[];
+  /** The checks that have passed in its steps, oldest first. */
+  readonly verified: Verified[];
   updatedAt: number;
   limits: Limits;
   /** Absent while the run is being driven, or was when its runner died. */

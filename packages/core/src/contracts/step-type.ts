@@ -8,6 +8,7 @@ import type { Limits } from "./limits.js";
 import type { ResumeRequest } from "./resume-request.js";
 import type { StepRef } from "./run-state.js";
 import type { RunView } from "./run-view.js";
+import type { Verified } from "./verified.js";
 
 export interface NoteOptions {
   /** The note matters only once the next agent or command starts, so it shares that call's sync and is not waited for. */
@@ -81,6 +82,10 @@ export interface Attempt extends StepRef {
   reports(): readonly RunEventOf<"step.changed">[];
   /** Replaces the run's concerns under `key`; an empty list withdraws them. The same list again changes nothing. */
   concerns(key: string, concerns: readonly Finding[]): void;
+  /** Puts on record that checks have passed. They are run again if a merge or an approval meets other files. */
+  recordVerified(verified: readonly Verified[]): void;
+  /** All that the run's steps have recorded that way, oldest first. */
+  readonly verified: readonly Verified[];
   /** Stops the outermost run, once its steps have ended, until a person has decided. */
   unsettle(changes: Unsettled): Promise<void>;
   /** False while a run with no runner is being cancelled: that leaves the files as they are. */

@@ -28,7 +28,7 @@ export function initialState(created: RunEventOf<"run.created">, at: number, dat
   const { type: _type, input: _input, rules: _rules, ...facts } = created;
   const spent = { usage: NO_USAGE, calls: 0, timeMs: 0, stops: 0 };
   const files = { workspace: facts.root, undone: [], patches: [], noticed: [], unsettled: [], concerns: [] };
-  const steps = { open: {}, openSteps: 0, waitingSteps: 0, holds: {} };
+  const steps = { verified: [], open: {}, openSteps: 0, waitingSteps: 0, holds: {} };
   const state = { ...facts, ...spent, ...files, ...steps, createdAt: at, updatedAt: at, data };
   if (facts.isolation?.inherited) moveTo(state, facts.isolation.inherited);
   return state;
@@ -109,6 +109,9 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     case "step.concerned":
       state.concerns = withConcerns(state.concerns, event);
+      return;
+    case "step.verified":
+      state.verified.push(...event.verified);
       return;
     case "run.held":
       state.holds[event.agent] = event.until;

@@ -16,6 +16,9 @@ import { childStep } from "../task/child-step.js";
 import { commandStep } from "../task/command-step.js";
 import { deadLetterStep } from "../task/dead-letter.js";
 import { snapshotStep } from "../task/snapshot-step.js";
+import { baselineStep } from "../verify/baseline-step.js";
+import { recheckStep } from "../verify/recheck-step.js";
+import { verdictStep } from "../verify/verdict-step.js";
 import { worktreeMergeStep } from "../worktree/merge-step.js";
 import { worktreeOpenStep } from "../worktree/open-step.js";
 import { worktreeRemoveStep } from "../worktree/remove-step.js";
@@ -48,6 +51,9 @@ const stepTypes = [
   deadLetterStep,
   snapshotStep,
   rewindStep,
+  baselineStep,
+  verdictStep,
+  recheckStep,
   worktreeOpenStep,
   worktreeMergeStep,
   worktreeRemoveStep,

@@ -20,6 +20,7 @@ import type { OpenStep, StepRef } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "../contracts/step-type.js";
 import { addUsage, NO_USAGE } from "../contracts/usage.js";
+import type { Verified } from "../contracts/verified.js";
 import { describeFileReport } from "../guard/reports.js";
 import { storedConcerns } from "../run/concerns.js";
 import type { Journal } from "../run/journal.js";
@@ -241,6 +242,15 @@ export class LiveAttempt implements Attempt {
     const known = journal.state.concerns.find((entry) => entry.key === key)?.concerns ?? [];
     if (JSON.stringify(known) !== JSON.stringify(concerns))
       journal.record({ type: "step.concerned", ...this.ref, key, concerns });
+  }
+
+  recordVerified(verified: readonly Verified[]): void {
+    if (verified.length > 0)
+      this.runner.journal.record({ type: "step.verified", ...this.ref, verified: [...verified] });
+  }
+
+  get verified(): readonly Verified[] {
+    return this.runner.journal.state.verified;
   }
 
   async unsettle(changes: Unsettled): Promise<void> {

@@ -10,6 +10,7 @@ import { type AgentResult, agentCallSchema, agentResultSchema } from "../contrac
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { stopOf } from "../step/interruption.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
+import { noteEditedTests } from "../verify/edited-tests.js";
 import { footprintSchema, tracked, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles, taskFolder } from "./keep-files.js";
 import { findReview, objectionIn } from "./review.js";
@@ -74,6 +75,9 @@ export const agentStep: StepType<Input, AgentAttempt> = {
     const { result, footprint, changed } = await tracked(attempt, cwd, tracking, (witness) =>
       attempt.agent("agent", { ...call, prompt }, { withinBudget: true, skipIfHeld: situation.hasFallback, witness }),
     );
+    if (changed && footprint && call.access === "write") {
+      await noteEditedTests(attempt, cwd, footprint.start ?? footprint.before, footprint.after);
+    }
     const started = attempt.hasCalled("agent");
     const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
     return { result, next: nextAfter(result, changed, input, attempt), started, footprint, files };

@@ -1,3 +1,4 @@
+import { listed } from "@dogged/text";
 import { protectionOf } from "@dogged/verifier";
 import { describeFailure } from "../agent/describe-failure.js";
 import { afterFailure, afterWait, agentAt, type RetryState, showedWork, situationOf } from "../agent/retry-policy.js";
@@ -11,6 +12,7 @@ import { addUsage } from "../contracts/usage.js";
 import type { Policy } from "../guard/policy.js";
 import { timerStep } from "../step/timer.js";
 import { agentStep } from "./agent-step.js";
+import { failureOfObjection, Judging, type TaskCheck } from "./judging.js";
 import { budgetFailure, type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import type { Review } from "./review.js";
 import { runTask } from "./run-task.js";
@@ -36,20 +38,26 @@ export interface AgentTask extends Task {
    * from before the run's first change, to the files as each attempt finds them.
    */
   readonly review?: { readonly subject: Review["subject"]; readonly since?: string | undefined } | undefined;
+  /** Has the verifier judge the work, before any merge. A rejection fails the task as `check-failed`. */
+  readonly check?: TaskCheck | undefined;
+  /** How often a rejection goes back to the agent. With this, the last one fails nothing: a later task must judge. */
+  readonly sendBack?: number | undefined;
 }
 
-type Attempts = RetryState & { readonly lastFailure?: string | undefined };
+type Attempts = RetryState & { readonly lastFailure?: string | undefined; readonly rejection?: string | undefined };
+
+const SENT_BACK = "\n\n# Your work was not accepted\n\nWhat you changed is still in the files. Mend this:\n\n";
 
 function callFor(task: AgentTask, state: Attempts, { run, cwd, setup }: Progress): AgentCall {
   const { profile, prompt, schema, graceTurns, mcpServers, env } = task;
   const { access = profile.access ?? "write", maxTurns = profile.maxTurns } = task;
   const { turnTimeoutMs, idleTimeoutMs } = mergeLimits(DEFAULT_LIMITS, run.state.limits);
-  const { lastFailure, conversation } = state;
+  const { lastFailure, rejection, conversation } = state;
   const retry = `\n\nAn earlier attempt at this task failed, and files that it changed are still changed:\n${lastFailure}`;
   return {
     ...{ cwd, setup, access, schema, maxTurns, graceTurns, mcpServers, env, conversation, idleTimeoutMs },
     agent: agentAt(state, profile),
-    prompt: lastFailure ? prompt + retry : prompt,
+    prompt: [prompt, rejection && `${SENT_BACK}${rejection}`, lastFailure && retry].filter(Boolean).join(""),
     systemPrompt: profile.systemPrompt,
     extraDirectories: [run.artifacts],
     timeoutMs: task.timeoutMs ?? turnTimeoutMs,
@@ -61,8 +69,8 @@ function protectionFor({ protect = [], allowEdit = [] }: AgentTask, { defaults }
   return protectionOf([...(defaults.protect ?? []), ...protect], [...(defaults.allowEdit ?? []), ...allowEdit]);
 }
 
-function policyFor(task: AgentTask, { agent, access }: AgentCall, host: Host): Policy {
-  const protection = protectionFor(task, host);
+function policyFor(task: AgentTask, { agent, access }: AgentCall, host: Host, judging?: Judging): Policy {
+  const protection = (task.check?.protectTests && judging?.start?.protection) || protectionFor(task, host);
   if (access === "write") return { protection };
   // In its own worktree there is nobody else to have changed a file.
   if (task.isolate) return { protection, writes: [] };
@@ -81,9 +89,44 @@ async function waitBefore(progress: Progress, number: number, until: number): Pr
   }
 }
 
+const mayWrite = ({ access, profile }: AgentTask): boolean => (access ?? profile.access ?? "write") === "write";
+
+/** Gives why the answer's work is not accepted, if it is not. */
+async function judge(task: AgentTask, progress: Progress, judging: Judging): Promise<TaskFailure | undefined> {
+  const tasks = mayWrite(task) ? [...(task.check?.earlier ?? []), task.step] : [];
+  const { objection, takenBack } = await judging.verdict({ tasks, takesBack: true });
+  const { footprint } = progress;
+  if (takenBack && footprint) {
+    const { after, undone } = takenBack;
+    const changes = footprint.changes.filter(({ path }) => !undone.includes(path));
+    progress.footprint = {
+      ...footprint,
+      after,
+      changes,
+      undone: [...new Set([...(footprint.undone ?? []), ...undone])],
+    };
+  }
+  const failure = objection && failureOfObjection(objection, progress.run);
+  if (failure?.category !== "check-failed" || !footprint?.undone) return failure;
+  const undone = `These files are protected, so the changes to them were undone: ${listed(footprint.undone)}.`;
+  return { ...failure, message: failure.message.replace(/\n|$/, (end) => `\n${undone}${end}`) };
+}
+
 async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | undefined> {
   const { run } = progress;
   const { profile, outagesOnly, review } = task;
+  const { check, protect = [], allowEdit = [] } = task;
+  const judging =
+    check &&
+    new Judging(progress, {
+      ...check,
+      protect: [...protect, ...(check.protect ?? [])],
+      allowEdit: [...allowEdit, ...(check.allowEdit ?? [])],
+    });
+  const unready = mayWrite(task) ? await judging?.begin() : undefined;
+  if (unready) return unready;
+  // With no tests to be found, the agent could only guess at what is wanted of it.
+  let sendBacks = judging?.start?.checks.length ? (task.sendBack ?? 0) : 0;
   let state: Attempts = { agent: 0, failures: 0, limitWaits: 0 };
   for (let number = 1; ; number++) {
     const ref = progress.ref(number);
@@ -97,7 +140,9 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
     const call = callFor(task, state, progress);
     const { maxFailures = run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures } = task;
     const situation = { ...situationOf(state, maxFailures, profile.fallbacks.length), outagesOnly };
-    const tracking = progress.tracking(policyFor(task, call, run.host));
+    const watch = progress.tracking(policyFor(task, call, run.host, judging));
+    const tracking =
+      watch && check?.protectTests ? { ...watch, ownSteps: [...(check.earlier ?? []), task.step] } : watch;
     const attempt = await progress.step(ref, agentStep, { call, tracking, situation, review });
     const { result, next, started, footprint, files } = attempt;
     // Work that may not write is watched, and has no changes of its own to give.
@@ -107,7 +152,14 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
       const facts = { agent: call.agent, files, text: text.replace(/\r?\n$/, ""), structured };
       progress.count(result, next.action, { ...facts, usage: addUsage(progress.result.usage, usage) });
     }
-    if (next.action === "accept") return undefined;
+    if (next.action === "accept") {
+      const failure = judging && !progress.footprint?.outside.length ? await judge(task, progress, judging) : undefined;
+      if (failure?.category !== "check-failed" || task.sendBack === undefined) return failure;
+      if (sendBacks-- === 0) return undefined;
+      const { conversation } = result;
+      state = { agent: state.agent, failures: 0, limitWaits: 0, conversation, rejection: failure.message };
+      continue;
+    }
     if (next.action === "withdrawn") return WITHDRAWN;
     // A conversation in which nothing happened is not worth the risk that its program never saved it.
     if (showedWork(result)) state = { ...state, conversation: result.conversation ?? state.conversation };

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Approval } from "../contracts/approval.js";
 import type { Command } from "../contracts/events.js";
 import type { Decision, RunContext } from "../contracts/run-kind.js";
+import { checkAgain, notRunAgain, type PassedBefore } from "./approval-checks.js";
 import { freshAttempt } from "./fresh-attempt.js";
 import { snapshotStep } from "./snapshot-step.js";
 
@@ -74,7 +75,7 @@ export function approvalStanding(
   return tree !== undefined && approval.tree !== undefined && tree !== approval.tree ? "ask" : status;
 }
 
-export interface ApprovalRequest {
+export interface ApprovalRequest extends PassedBefore {
   /** The name by which a person answers it. */
   readonly node: string;
   /** Names the step that looks at the files. */
@@ -94,26 +95,33 @@ export interface ApprovalRequest {
 const LONGEST_MESSAGE = 20_000;
 
 /**
- * Asks a person, and asks again whenever the files are no longer those that were shown. The approval that it gives is
- * decided, or else `pending` if the run has nothing left to do but stop. `undefined` once `signal` has fired.
+ * Asks a person, and asks again whenever the files are no longer those that were shown, or a check no longer passes on
+ * them. The approval that it gives is decided, or else `pending` if the run has nothing left to do but stop.
+ * `undefined` once `signal` has fired.
  */
 export async function awaitApproval(
-  run: Pick<RunContext<unknown, unknown, ApprovalEvent>, "host" | "record" | "step" | "finishedAt">,
+  run: Pick<RunContext<unknown, unknown, ApprovalEvent>, "host" | "record" | "step" | "finishedAt" | "state">,
   request: ApprovalRequest,
 ): Promise<Approval | undefined> {
   const { node, expiresInMs } = request;
   const look = (): Promise<{ tree: string }> => run.step(freshAttempt(run, request.step), snapshotStep, {});
   // One more look when the run has gone idle, so that it stops with a request for the files as they then are.
   for (let idle = false; ; idle = !(await request.nextCommand())) {
-    const { tree } = await (request.whenStill?.(look) ?? look());
+    const seen = await (request.whenStill?.(look) ?? look());
+    const first = approvalStanding(request.latest(), { tree: seen.tree, now: run.host.clock.now() });
+    const isDue = (first === "ask" || first === "approved") && !request.signal.aborted;
+    const { tree, failure } = isDue ? await checkAgain(run, request, seen.tree) : { ...seen, failure: undefined };
     if (request.signal.aborted) return undefined;
     const [earlier, now] = [request.latest(), run.host.clock.now()];
-    const standing = approvalStanding(earlier, { tree, now });
+    const found = approvalStanding(earlier, { tree, now });
+    const standing = found === "approved" && failure ? "ask" : found;
     const wasPending = earlier?.status === "pending";
     if (standing === "expired" && wasPending) run.record({ type: "approval.decided", node, decision: "expired" });
     if (standing === "ask") {
-      const again = earlier?.status === "approved" ? "The files have changed since this was approved. " : "";
-      const message = clip(run.host.redact(again + request.message), LONGEST_MESSAGE);
+      const hasChanged = earlier?.status === "approved" && earlier.tree !== tree;
+      const asked = (hasChanged ? "The files have changed since this was approved. " : "") + request.message;
+      const text = [failure ?? [], asked, notRunAgain(request, tree) ?? []].flat().join("\n\n");
+      const message = clip(run.host.redact(text), LONGEST_MESSAGE);
       const expiresAt = wasPending ? earlier.expiresAt : expiresInMs && now + expiresInMs;
       run.record({ type: "approval.requested", node, message, tree, expiresAt });
     }

@@ -7,6 +7,7 @@ import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { NO_USAGE, usageSchema } from "../contracts/usage.js";
 import { pathsBetween } from "../guard/authors.js";
 import { readChanges } from "../history/changes.js";
+import { adoptVerified } from "../verify/verified.js";
 
 const inputSchema = z.object({
   kind: z.string(),
@@ -78,6 +79,7 @@ export const childStep: StepType<ChildInput, ChildResult> = {
       if (!view) return { status: "paused", reason: "requested", usage: NO_USAGE, view: {} };
       attempt.concerns(`child:${view.id}`, view.concerns);
       const changed = await adoptChanges(view, attempt);
+      if (view.status === "succeeded") await adoptVerified(attempt, view.id, request.env);
       return { ...outcomeSchema.parse(view), id: view.id, usage: view.usage, view, changed };
     } catch (error) {
       if (!isDoggedError(error) || OWNERSHIP.includes(error.code)) throw error;

@@ -3,7 +3,7 @@ import { pathSet } from "@dogged/path-set";
 import type { Change } from "@dogged/workspace";
 import { z } from "zod";
 import type { Approval } from "../contracts/approval.js";
-import { type Outcome, outcomeSchema } from "../contracts/events.js";
+import { type Command, type Outcome, outcomeSchema } from "../contracts/events.js";
 import { mergeLimits } from "../contracts/limits.js";
 import { topRunId } from "../store/run-ids.js";
 import { budgetOutcome, budgetStop } from "./budget.js";
@@ -17,6 +17,8 @@ import type { Task, TaskFailure, TaskResult } from "./task.js";
 export interface ChildTask extends Task, Omit<ChildInput, "name" | "root" | "env"> {
   /** Names the child among its parent's. Default: `step`. */
   readonly name?: string | undefined;
+  /** Has a person answer the child's `number`th request for approval. Again with that number, it gives the same command. */
+  readonly ask?: ((approval: Approval, number: number) => Promise<Command>) | undefined;
 }
 
 export interface ChildTaskResult extends TaskResult {
@@ -68,7 +70,7 @@ async function attemptChild(
 export async function runChildTask(run: TaskRun, task: ChildTask): Promise<ChildTaskResult> {
   const { kind, name = task.step, request, env, amendments, commands, unattended, timeoutMs } = task;
   const limits = mergeLimits({}, task.limits, { maxTimeMs: timeoutMs });
-  const input = { kind, name, request, env, limits, amendments, commands, unattended };
+  const input: ChildInput = { kind, name, request, env, limits, amendments, commands, unattended };
   const seen = new Map<string, Change>();
   let child: ChildResult | undefined;
   const result = await runTask(run, task, async (progress): Promise<TaskFailure | undefined> => {
@@ -77,6 +79,12 @@ export async function runChildTask(run: TaskRun, task: ChildTask): Promise<Child
       child = await attemptChild(progress, attempt, input, seen);
       const status = childStatus(child, input);
       if (status === "succeeded") return undefined;
+      const [approval] = task.ask && child.status === "awaiting-approval" ? requestsOf(child).approvals : [];
+      if (approval && task.ask) {
+        const told = input.commands ?? [];
+        input.commands = [...told, await task.ask(approval, told.length + 1)];
+        continue;
+      }
       const { message = `The ${kind} is ${child.status}.`, hint = `${PROGRAM} resume ${topRunId(run.state.id)}` } =
         child;
       if (status === "failed" && child.reason === "max-time" && timeoutMs !== undefined)

@@ -4,6 +4,7 @@ import { commandResultSchema } from "../contracts/executor.js";
 import type { StepType } from "../contracts/step-type.js";
 import { readCommandOutput } from "../executor/index.js";
 import { stopOf } from "../step/interruption.js";
+import { noteCommand } from "../verify/passed-command.js";
 import { footprintSchema, tracked, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles } from "./keep-files.js";
 import { summarizeCommandResult } from "./summaries.js";
@@ -21,6 +22,8 @@ const inputSchema = z.object({
   setup: z.string().optional(),
   purpose: z.literal("check").optional(),
   tracking: trackingSchema.optional(),
+  reads: z.array(z.string()).optional(),
+  external: z.boolean().optional(),
   /** Whether it may run again if its keeper is lost. */
   mayRetry: z.boolean(),
 });
@@ -46,6 +49,7 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
     const { result, footprint } = await tracked(attempt, cwd, tracking, (witness) =>
       attempt.command("command", call, { witness }),
     );
+    noteCommand(attempt, input, result, footprint);
     const output = await readCommandOutput(attempt.callDirectory("command"), { maxBytes: LARGEST_COMMAND_OUTPUT });
     const { text, truncated } = output;
     const retry = result.outcome === "lost" && mayRetry && !result.loss?.permanent ? "retry" : "end";

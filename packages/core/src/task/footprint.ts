@@ -23,8 +23,20 @@ export const trackingSchema = policySchema.extend({
   earlier: footprintSchema.optional(),
   /** In a worktree, whatever differs from the start is the task's. */
   isolated: z.boolean(),
+  /** The tests that these steps have made are not protected from this one. */
+  ownSteps: z.array(z.string()).optional(),
 });
 export type Tracking = z.infer<typeof trackingSchema>;
+
+async function madeBy(attempt: Attempt, cwd: string, steps: readonly string[] = []): Promise<Set<string>> {
+  const snapshots = attempt.snapshots(cwd);
+  const made = new Set<string>();
+  for (const { root, step, before, after } of steps.length > 0 ? attempt.reports() : []) {
+    const changes = root === snapshots.root && steps.includes(step) ? await snapshots.diff(before, after) : [];
+    for (const { path, kind } of changes) if (kind === "added") made.add(path);
+  }
+  return made;
+}
 
 /** Guards `work`, and gives the footprint once its processes have ended. `changed`: it added to that, or tried to. */
 export async function tracked<Result>(
@@ -36,7 +48,7 @@ export async function tracked<Result>(
   const { earlier, isolated } = tracking ?? {};
   const guard = tracking && new FileGuard(attempt, cwd, policySchema.parse(tracking));
   const result = await work(guard?.witness);
-  const guarded = await guard?.close();
+  const guarded = await guard?.close({ own: await madeBy(attempt, cwd, tracking?.ownSteps) });
   if (!guarded) return { result, footprint: earlier, changed: false };
   const { before: start, after } = guarded;
   const before = earlier?.before ?? start;

@@ -10,6 +10,7 @@ export { LARGEST_COMMAND_OUTPUT } from "./command-step.js";
 export { type CommandTask, runCommandTask } from "./command-task.js";
 export { type DeadLetter, deadLetterStep } from "./dead-letter.js";
 export { freshAttempt } from "./fresh-attempt.js";
+export { runVerifyTask, type TaskCheck } from "./judging.js";
 export { type ItemSlot, mapItems } from "./map-items.js";
 export type { Progress, TaskRun } from "./progress.js";
 export * from "./review.js";

@@ -1,6 +1,8 @@
 import { PROGRAM } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { topRunId } from "../store/run-ids.js";
+import type { Objection } from "../verify/recheck.js";
+import { mayTryAgain } from "../worktree/merge-checks.js";
 import { describeConflicts, type WorktreeMerge, worktreeMergeStep } from "../worktree/merge-step.js";
 import { type Opened, type Worktree, worktreeOpenStep } from "../worktree/open-step.js";
 import { worktreeRemoveStep } from "../worktree/remove-step.js";
@@ -59,26 +61,48 @@ async function openWorktree(progress: Progress): Promise<Opened> {
   }
 }
 
-/** Makes at most one merge beyond those on record. `before` is that of the first. */
-async function mergeBack(progress: Progress, worktree: Worktree): Promise<WorktreeMerge> {
+/** The workspace has none of the work, unless a merge with conflicts has brought some. Then a person must mend it. */
+function refusalFailure({ reason, message }: Objection, afterConflicts: boolean, { run }: Progress): TaskFailure {
+  const resume = `${PROGRAM} resume ${topRunId(run.state.id)}`;
+  if (reason === "withdrawn") return WITHDRAWN;
+  if (afterConflicts)
+    return { category: "merge-conflict", message, hint: `Mend the files in the workspace, then: ${resume}` };
+  const hint = `To have the work done again, from the files as they are now: ${resume}`;
+  return {
+    category: "merged-files-fail",
+    message: message.replace(/\n|$/, (end) => ` Nothing was merged.${end}`),
+    hint,
+  };
+}
+
+/** Makes at most one merge that comes to a result, beyond those on record. `before` is that of the first. */
+async function mergeBack(progress: Progress, worktree: Worktree, since: number): Promise<WorktreeMerge> {
   const { task, run } = progress;
   const settled = task.settled ?? run.keepsFiles;
   let earlier: WorktreeMerge | undefined;
   let before: string | undefined;
-  for (let attempt = 1; ; attempt++) {
+  const own = run.state.verified.filter(({ root }) => root === worktree.directory);
+  for (let attempt = 1, trials = 0; ; attempt++) {
     const ref = progress.ref(attempt, "merge");
     const isReplay = run.finishedAt(ref) !== undefined;
-    const merge = (): Promise<WorktreeMerge> => progress.step(ref, worktreeMergeStep, { worktree, earlier, settled });
-    earlier = await (isReplay ? merge() : lockOf(task)("exclusive", merge));
-    before ??= earlier.before;
-    if (earlier.conflicts.length === 0 || !isReplay) return { ...earlier, before };
+    const checks = own.length > 0 ? { own, since, overruled: settled && earlier !== undefined } : undefined;
+    const merge = (): Promise<WorktreeMerge> =>
+      progress.step(ref, worktreeMergeStep, { worktree, earlier, settled, checks });
+    const result = await (isReplay ? merge() : lockOf(task)("exclusive", merge));
+    const { objection, conflicts } = result;
+    if (objection && (objection.reason === "interrupted" || mayTryAgain(objection, ++trials))) continue;
+    if (objection && !earlier) return result;
+    before ??= result.before;
+    const isOpen = objection !== undefined || conflicts.length > 0;
+    if (!isOpen || !isReplay) return { ...result, before, arose: result.arose ?? earlier?.arose };
+    if (!objection) earlier = result;
   }
 }
 
 /** The worktree stays for work that goes on, for a conflict, or as the only copy of something. */
 async function inWorktree(progress: Progress, work: Work): Promise<TaskFailure | undefined> {
   const { result, run } = progress;
-  const { status, worktree, message = "" } = await openWorktree(progress);
+  const { status, worktree, since = run.state.createdAt, message = "" } = await openWorktree(progress);
   let failure = status === "withdrawn" ? WITHDRAWN : undefined;
   if (status === "failed") failure = { category: "setup-failed", message, hint: "Check `worktree` in the config." };
   if (!worktree) return failure;
@@ -88,10 +112,14 @@ async function inWorktree(progress: Progress, work: Work): Promise<TaskFailure |
   progress.footprint = { before: base, after: base, changes: [], outside: [] };
   failure ??= await checkedWork(progress, work);
   if (failure?.category === "budget" || failure?.category === "child-waits") return failure;
-  const merge = failure ? undefined : await mergeBack(progress, worktree);
-  if (merge) Object.assign(result, { before: merge.before, after: merge.after, conflicts: merge.conflicts });
+  const merge = failure ? undefined : await mergeBack(progress, worktree, since);
+  const afterConflicts = merge?.arose !== undefined;
+  if (merge && (!merge.objection || afterConflicts))
+    Object.assign(result, { before: merge.before, after: merge.after, conflicts: merge.conflicts });
   if (merge?.conflicts.length) return conflictFailure(merge, run.state.id);
-  const removal = { directory, spent: merge?.theirs ?? base };
+  if (merge?.objection) failure = refusalFailure(merge.objection, afterConflicts, progress);
+  if (failure?.category === "merge-conflict") return failure;
+  const removal = { directory, spent: failure ? base : (merge?.theirs ?? base) };
   if ((await progress.step(progress.ref(1, "remove"), worktreeRemoveStep, removal)).removed) delete result.worktree;
   return failure;
 }

@@ -37,6 +37,10 @@ export interface Task {
   readonly mergeGate?: MergeLock | undefined;
   /** After a merge conflict: a person has said that the workspace's files are right as they are. */
   readonly settled?: boolean | undefined;
+  /** For a command: the files that decide its result. It runs again before an approval if one of them has changed. */
+  readonly reads?: readonly string[] | undefined;
+  /** For a command: it acts outside the files, so it never runs again unasked. */
+  readonly external?: boolean | undefined;
   /** Cancels this task alone, for good. */
   readonly signal?: AbortSignal | undefined;
 }
@@ -46,6 +50,8 @@ export const taskFailureSchema = z.object({
   category: z.enum([
     ...agentOutcomeSchema.exclude(["ok"]).options,
     "command-failed",
+    "check-failed",
+    "merged-files-fail",
     "outside-writes",
     "setup-failed",
     "merge-conflict",

@@ -2,7 +2,14 @@
 import { join } from "node:path";
 import { outputPaths } from "@dogged/supervisor";
 import { redactJson } from "@dogged/text";
-import { type CheckSetting, runBaseline, type Shell, type ShellResult, type VerifyResult, verify } from "@dogged/verifier";
+import {
+  type CheckSetting,
+  runBaseline,
+  type Shell,
+  type ShellResult,
+  type VerifyResult,
+  verify,
+} from "@dogged/verifier";
 import { type Baseline, baselineSchema, protectionSchema, verifierOptionsSchema } from "@dogged/verifier/schema";
 import type { TreePair } from "@dogged/workspace";
 import { z } from "zod";
@@ -19,6 +26,10 @@ export const checkPlanSchema = verifierOptionsSchema.extend({
   root: z.string(),
   directory: z.string(),
   env: z.record(z.string(), z.string()).optional(),
+  /** For each check. Default: the run's check timeout. */
+  timeoutMs: z.number().optional(),
+  /** What makes a checkout on another machine ready, if not the project's usual command. */
+  setup: z.string().optional(),
 });
 export type CheckPlan = z.infer<typeof checkPlanSchema>;
 
@@ -42,10 +53,10 @@ export interface Checked extends VerifyResult {
 /** No prompt, tool or artifact may get the output of such a call. */
 export const isHiddenCall = (name: string): boolean => name.startsWith("hidden-");
 
-/** Gives `work` the verifier's setting, and masks the secrets in what it finds. */
-async function withChecks<Result extends Checked>(
+/** Gives `work` the verifier's setting, and masks the secrets in what it finds. `part` tells apart several in one attempt. */
+export async function withChecks<Result extends Checked>(
   attempt: Attempt,
-  { root, env, ...plan }: CheckPlan,
+  { root, env, part, timeoutMs: ownTimeout, setup, ...plan }: CheckPlan & { readonly part?: string },
   witness: Witness | undefined,
   work: (setting: CheckSetting) => Promise<Result>,
 ): Promise<Result> {
@@ -54,15 +65,16 @@ async function withChecks<Result extends Checked>(
   const shell: Shell = {
     env: { ...host.env, ...env },
     isRemote: host.executorAbilities.copiesFiles,
-    async run({ name, command, cwd, inCopy, env: added }): Promise<ShellResult> {
-      const timeoutMs = limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
-      const call = { command, cwd, timeoutMs, purpose: "check", env: { ...env, ...added } } as const;
+    async run({ name: given, command, cwd, inCopy, env: added }): Promise<ShellResult> {
+      const name = part ? `${given}-${part}` : given;
+      const timeoutMs = ownTimeout ?? limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
+      const call = { command, cwd, timeoutMs, setup, purpose: "check", env: { ...env, ...added } } as const;
       const result = await attempt.command(name, call, { witness: inCopy ? undefined : witness });
       loss = result.loss;
       return { ...result, output: outputPaths(attempt.callDirectory(name)) };
     },
   };
-  const scratch = join(attempt.directory(), "verifier");
+  const scratch = join(attempt.directory(), part ? `verifier-${part}` : "verifier");
   const result = await work({ ...plan, snapshots: attempt.snapshots(root), shell, scratch });
   const masked = <Value>(value: Value): Value => redactJson(value, host.redact) as Value;
   const checks = result.checks.map((check) => ({ ...check, tests: check.tests && masked(check.tests) }));

@@ -11,6 +11,8 @@ import { z } from "zod";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { asIn, pathsBetween, pathsOf } from "../guard/authors.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
+import { objectionSchema, summarizeObjection } from "../verify/recheck.js";
+import { mergeChecksSchema, recordMerged, tryMerge } from "./merge-checks.js";
 import { type Resolution, resolutionOf } from "./resolution.js";
 
 /** `base` is its tree when it was ready for work. */
@@ -47,6 +49,10 @@ const mergeSchema = z.object({
   arose: z
     .object({ tree: z.string(), head: headMarkSchema.optional(), paths: z.array(z.string()).optional() })
     .optional(),
+  /** Why nothing was merged: the checks did not pass on the merged files. */
+  objection: objectionSchema.optional(),
+  /** The checks have passed on the merged files, now or before. */
+  verified: z.boolean().optional(),
 });
 export type WorktreeMerge = z.infer<typeof mergeSchema>;
 
@@ -60,6 +66,8 @@ const inputSchema = z.object({
   editedAfter: z.number().optional(),
   /** A person's word that the workspace's files are right as they are. */
   settled: z.boolean().optional(),
+  /** What must pass on the merged files. */
+  checks: mergeChecksSchema.optional(),
 });
 type Input = z.infer<typeof inputSchema>;
 
@@ -143,8 +151,15 @@ async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Prom
   };
   const { before, theirs, unsaved, paths, preferOurs } = await attempt.once("sides", sidesSchema, findSides);
   if (unsaved.length > 0) return { before, after: before, applied: [], conflicts: unsaved };
+  const sides = { base, theirs, paths, preferOurs, theirFolder: directory };
+  const { checks, into = attempt.root } = input;
+  // A task that is only a command has judged no work of its own.
+  const hasVerdict = input.into !== undefined || checks?.own.some(({ command }) => !command);
+  const { objection, passedOn } =
+    checks && hasVerdict ? await tryMerge(attempt, { checks, into, directory, sides }) : {};
+  if (objection) return { before, after: before, applied: [], conflicts: [], objection };
   await attempt.assertOwner();
-  const result = await snapshots.merge({ base, theirs, paths, preferOurs, theirFolder: directory });
+  const result = await snapshots.merge(sides);
   const { after, conflicts } = result;
   // A merge that a crash cut short has written some of its files already.
   const merged = new Set(attempt.resumed ? (paths ?? (await pathsBetween(snapshots, base, theirs))) : []);
@@ -156,7 +171,10 @@ async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Prom
     const start = await snapshots.edit(after, asIn(before, pathsOf(applied)));
     await attempt.report({ root: snapshots.root, before: start, after });
   }
-  if (conflicts.length === 0) return { before, after, theirs, applied, conflicts };
+  if (conflicts.length === 0) {
+    recordMerged(attempt, checks?.own ?? [], into, passedOn);
+    return { before, after, theirs, applied, conflicts, ...(passedOn && { verified: true }) };
+  }
   const head = await markHead(snapshots.root, nestedRepositories(snapshots.rules));
   // A save during the merge is the person's side of the conflict, and no resolution of it.
   const tree = await snapshots.edit(before, asIn(after, pathsOf(conflicts)));
@@ -166,7 +184,7 @@ async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Prom
 
 /**
  * Merges a worktree into the workspace, one merge at a time. What merges cleanly is applied; a pause lets it finish.
- * After conflicts, a further attempt goes by what each file holds then.
+ * After conflicts, a further attempt goes by what each file holds then. With `checks`, the merged files are tried first.
  */
 export const worktreeMergeStep: StepType<Input, WorktreeMerge> = {
   name: "worktree-merge",
@@ -176,7 +194,8 @@ export const worktreeMergeStep: StepType<Input, WorktreeMerge> = {
     const snapshots = attempt.snapshots(input.into);
     return inWorkspaceTurn(snapshots.root, () => merge(snapshots, input, attempt));
   },
-  summarize({ applied, conflicts }): StepSummary {
+  summarize({ applied, conflicts, objection }): StepSummary {
+    if (objection) return summarizeObjection(objection, "merged-files-fail");
     const changed = pathsOf(applied);
     if (conflicts.length === 0) return { status: "succeeded", changed };
     return { status: "blocked", category: "merge-conflict", message: describeConflicts(conflicts), changed };

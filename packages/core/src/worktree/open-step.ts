@@ -25,6 +25,8 @@ const openedSchema = z.object({
   status: z.enum(["ready", "failed", "interrupted", "withdrawn"]),
   /** Absent if none was made. */
   worktree: worktreeSchema.optional(),
+  /** When it began to be made. */
+  since: z.number().optional(),
   message: z.string().optional(),
 });
 export type Opened = z.infer<typeof openedSchema>;
@@ -40,6 +42,7 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
   result: openedSchema,
   async run({ name, setup, copy }, attempt): Promise<Opened> {
     if (attempt.signal.aborted && !attempt.hasCalled("setup")) return { status: stopOf(attempt) };
+    const since = attempt.startedAt;
     const source = attempt.snapshots();
     const directory = directoryFor(attempt, name);
     const { tree } = await attempt.once("source", z.object({ tree: z.string() }), () =>
@@ -56,7 +59,7 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
     // A remote call is set up in the checkout where it runs.
     if (!setup || attempt.host.executorAbilities.setsUpWorktrees) {
       await noteGivenFiles(place);
-      return { status: "ready", worktree: { directory, base: tree } };
+      return { status: "ready", worktree: { directory, base: tree }, since };
     }
     const timeoutMs = attempt.limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
     const result = await attempt.command("setup", { command: setup, cwd: directory, timeoutMs, purpose: "setup" });
@@ -65,7 +68,7 @@ export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> =
     const mayRetry = attempt.attempt < (attempt.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures);
     if (result.outcome === "cancelled" || (result.outcome === "lost" && mayRetry))
       return { status: stopOf(attempt), worktree };
-    if (result.outcome === "exited" && result.exitCode === 0) return { status: "ready", worktree };
+    if (result.outcome === "exited" && result.exitCode === 0) return { status: "ready", worktree, since };
     return { status: "failed", worktree, message: `The worktree's set-up command ${describeCommand(result)}` };
   },
   summarize({ status, message }): StepSummary {

@@ -8,6 +8,7 @@ import { type Compilation, type Place, reporterAt } from "./context.js";
 import { type CompiledGraph, compileNode, type NodeSlot } from "./node.js";
 import { type Report, unknownNode } from "./problems.js";
 import type { Scope } from "./scope.js";
+import { linkVerifiers } from "./verifiers.js";
 
 interface GraphOptions extends Pick<Scope, "args" | "variables" | "outer">, Pick<NodeSlot, "env"> {
   readonly single?: true;
@@ -66,6 +67,7 @@ export async function compileGraph(raw: Mapping, options: GraphOptions, place: P
     const node = await compileNode(raw[id], slot, { ...place, path: [...place.path, id] });
     if (node) nodes.push(node);
   }
+  linkVerifiers(nodes, scope, report);
   return { graph: { nodes, single }, scope };
 }
 

@@ -1,6 +1,9 @@
 import { awaitApproval, type NodeKind, type NodeResult, type PreparedNode } from "@dogged/core";
 import { z } from "zod";
 import { duration, text } from "../file/fields.js";
+import type { DagRun } from "../run/engine.js";
+import { nodeOfStep } from "../run/state.js";
+import { comesBefore, graphNodeOf, verifiedIn } from "../run/surroundings.js";
 import { awaitingApproval } from "./task.js";
 
 const fields = z.object({
@@ -17,7 +20,14 @@ export const approvalKind: NodeKind<Spec, Spec> = {
     return { spec, workspace: "read", passive: true };
   },
   async run(spec, node): Promise<NodeResult> {
-    const approval = await awaitApproval(node.run, {
+    const { run } = node;
+    const { state, input } = run as DagRun;
+    const isBefore = comesBefore(run, node.id);
+    const commands = Object.entries(state.data.nodes).flatMap(([name, { status, spans }]) => {
+      const tree = status === "succeeded" ? spans?.at(-1)?.after : undefined;
+      return tree && isBefore(name) && graphNodeOf(run, name)?.kind === "run" ? { name, tree } : [];
+    });
+    const approval = await awaitApproval(run, {
       node: node.id,
       step: node.stepName("tree"),
       message: node.render(spec.approval),
@@ -26,6 +36,9 @@ export const approvalKind: NodeKind<Spec, Spec> = {
       latest: () => node.approval,
       nextCommand: () => node.nextCommand(),
       whenStill: (look) => node.withWorkspace("read", look),
+      whenAlone: (check) => node.withWorkspace("exclusive", check),
+      verified: () => verifiedIn(state, input).filter(({ step }) => isBefore(nodeOfStep(step))),
+      commands: () => commands,
     });
     if (!approval) return { status: "failed", reason: "cancelled", message: "It was cancelled." };
     const { status, tree, comment: output = "" } = approval;

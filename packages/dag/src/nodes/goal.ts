@@ -1,10 +1,20 @@
 import { resolve } from "node:path";
-import { type NodeKind, type NodeResult, type PrepareContext, type PreparedNode, pathWithin } from "@dogged/core";
+import {
+  type NodeContext,
+  type NodeKind,
+  type NodeResult,
+  type PrepareContext,
+  type PreparedNode,
+  pathWithin,
+} from "@dogged/core";
 import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { count, text, texts } from "../file/fields.js";
+import type { DagInput } from "../run/state.js";
+import { graphNodeOf } from "../run/surroundings.js";
 import { agentFields, promptOf } from "./prompt.js";
 import { runChildNode } from "./task.js";
+import { joined, takeVerifierOptions, verifierFields } from "./verifier-fields.js";
 
 const flag = z.boolean().optional();
 const LIMITS = ["maxTurns", "maxRejections", "maxNoProgress"] as const;
@@ -24,6 +34,12 @@ const fields = z.object({
   maxRejections: count.optional(),
   maxNoProgress: count.optional(),
   ...agentFields,
+  ...verifierFields.shape,
+  strict: flag.describe("Wait for an approval if the verdict has concerns."),
+  ifFailing: flag.describe("Call no agent if the checks pass at the start."),
+  specs: texts.optional().describe("Requirement files, which a judge grades."),
+  judgeAgent: text.optional(),
+  judgeModel: text.optional(),
 });
 type Fields = z.infer<typeof fields>;
 
@@ -59,12 +75,22 @@ function checkContract(own: Partial<Fields>, access: string | undefined, { host,
   }
 }
 
+/** A judge grades the files of the node's `spec` too. */
+function specsFor({ judge, judgeAgent, judgeModel, specs = [] }: Spec["request"], node: NodeContext): object {
+  const frozen = (node.run.input as DagInput).specs;
+  const paths = graphNodeOf(node.run, node.id)?.specs?.flatMap((key) => frozen[key]?.path ?? []) ?? [];
+  if (paths.length === 0 || !(judge || judgeAgent || judgeModel)) return {};
+  return { specs: [...new Set([...(specs as string[]), ...paths])] };
+}
+
 export const goalKind: NodeKind<Fields, Spec> = {
   name: "goal",
   fields,
-  async prepare({ goal, check, maxTurns, maxRejections, maxNoProgress, ...own }, context): Promise<PreparedNode<Spec>> {
+  async prepare(given, context): Promise<PreparedNode<Spec>> {
+    const [options, rest] = takeVerifierOptions(given, context);
+    const { goal, check, maxTurns, maxRejections, maxNoProgress, ...own } = rest;
     const { role, agent, model, skills } = own;
-    const checks = (check ?? own.checks) && [...(check ?? []), ...(own.checks ?? [])];
+    const checks = joined(check, own.checks);
     context.host.registry.runKind("goal");
     context.template(["goal"], goal);
     for (const command of checks ?? []) context.command([check?.includes(command) ? "check" : "checks"], command);
@@ -74,7 +100,7 @@ export const goalKind: NodeKind<Fields, Spec> = {
     const chosen = agent ? { agent, model } : { ...context.agent, model: model ?? context.agent.model };
     const spec = {
       goal,
-      request: { ...own, checks, ...chosen },
+      request: { ...own, checks, ...chosen, ...options },
       limits: { maxTurns, maxRejections, maxNoProgress },
       profile: frozen?.key,
     };
@@ -86,7 +112,11 @@ export const goalKind: NodeKind<Fields, Spec> = {
     const limits = Object.fromEntries(
       LIMITS.map((name) => [name, Math.max(own[name] ?? 0, node.run.state.limits[name] ?? 0) || undefined]),
     );
-    const child = { kind: "goal", request: { ...request, objective, name: node.id.slice(-100) }, limits };
+    const child = {
+      kind: "goal",
+      request: { ...request, ...specsFor(request, node), objective, name: node.id.slice(-100) },
+      limits,
+    };
     return runChildNode(node, child, (view) => {
       const { lastClaim, lastAnswer } = answerSchema.parse(view);
       return lastClaim?.summary || lastAnswer || "";

@@ -6,16 +6,21 @@ import {
   objectionIn,
   type PreparedNode,
   runAgentTask,
-  runCommandTask,
   schemaProblems,
+  type TaskCheck,
   type TaskResult,
+  type VerifierOptions,
 } from "@dogged/core";
 import { z } from "zod";
 import { checkPatterns } from "../compile/common.js";
 import { text, texts } from "../file/fields.js";
 import type { DagInput } from "../run/state.js";
+import { triesOf } from "../run/surroundings.js";
 import { answersIn, combinedPrompt } from "./combined-prompt.js";
+import { hasLateCheck, runLateCheck } from "./late-check.js";
 import { nodeResultOf, taskOf } from "./task.js";
+import { takeVerifierOptions, verifierFields, withDefaults } from "./verifier-fields.js";
+import { verificationOf } from "./verify.js";
 
 export const agentFields = {
   role: text.optional(),
@@ -38,10 +43,12 @@ const fields = z.object({
   check: text.optional().describe("A shell command that must pass after the answer."),
   protect: texts.optional().describe("Paths in which the agent's changes are undone."),
   allowEdit: texts.optional().describe("Paths that it may change although they are protected."),
+  ...verifierFields.shape,
 });
 type Fields = z.infer<typeof fields>;
 
-interface Spec extends Omit<Fields, keyof typeof agentFields> {
+interface Spec extends Omit<Fields, keyof typeof agentFields | keyof typeof verifierFields.shape> {
+  readonly options?: VerifierOptions | undefined;
   readonly profile: string;
   readonly access: "write" | "read-only" | "none";
 }
@@ -50,12 +57,21 @@ export function promptOf(template: string, node: NodeContext): string {
   return [node.render(template), node.guidance].filter(Boolean).join("\n\n");
 }
 
+/** A node's check may be about anything, so of the config's settings it gets only those that ask no more of it. */
+function ownCheck({ check, options = {} }: Spec, node: NodeContext): TaskCheck | undefined {
+  if (!check) return undefined;
+  const { testReports, allowFailing } = withDefaults(options, node.run.host);
+  return { ...options, testReports, allowFailing, checks: [check], env: taskOf(node).env };
+}
+
 function ask(spec: Spec, prompt: string, node: NodeContext): Promise<TaskResult> {
   const { profile: key, access, schema, protect, allowEdit, review: subject } = spec;
   // In a rerun, the work under review began with the earlier runs.
   const review = subject && { subject, since: (node.run.input as DagInput).rerun?.history[0]?.before };
   const task = { ...taskOf(node), profile: node.profile(key), prompt, access, schema, protect, allowEdit, review };
-  return runAgentTask(node.run, { ...task, ...(access !== "write" && { writes: [] }), outagesOnly: true });
+  const { check = ownCheck(spec, node), sendBack } = verificationOf(node) ?? {};
+  const judged = check && { check: { ...check, earlier: triesOf(node.run, node.id).slice(0, -1) }, sendBack };
+  return runAgentTask(node.run, { ...task, ...judged, ...(access !== "write" && { writes: [] }), outagesOnly: true });
 }
 
 function conclude(spec: Spec, task: TaskResult, node: NodeContext, answer: string, output: unknown): NodeResult {
@@ -70,21 +86,16 @@ function conclude(spec: Spec, task: TaskResult, node: NodeContext, answer: strin
   return objection ? { ...result, status: "failed", reason: objection.category, message: objection.message } : result;
 }
 
-async function checked(result: NodeResult, command: string, node: NodeContext): Promise<NodeResult> {
-  const { env, signal } = taskOf(node);
-  const task = { step: node.stepName("check"), label: `${node.id} check`, command, env, signal };
-  const ran = await node.withWorkspace("read", () => runCommandTask(node.run, { ...task, purpose: "check" }));
-  const check = nodeResultOf(ran, node, undefined);
-  if (check.status === "succeeded") return result;
-  const { status: _status, ...facts } = result;
-  if (check.status === "waiting") return { ...check, ...facts };
-  return { ...check, ...facts, reason: "check-failed", message: `Its check \`${command}\` failed. ${check.message}` };
-}
-
 export const promptKind: NodeKind<Fields, Spec> = {
   name: "prompt",
   fields,
-  async prepare({ prompt, schema, review, check, protect, allowEdit, ...who }, context): Promise<PreparedNode<Spec>> {
+  async prepare(given, context): Promise<PreparedNode<Spec>> {
+    const [options, { prompt, schema, review, check, protect, allowEdit, ...who }] = takeVerifierOptions(
+      given,
+      context,
+    );
+    const [option] = Object.keys(given).filter((key) => key in verifierFields.shape);
+    if (option && !check) context.problem([option], `\`${option}\` says how a check is judged. Add \`check\`.`);
     context.template(["prompt"], prompt);
     if (check) context.command(["check"], check);
     for (const [key, patterns = []] of Object.entries({ protect, allowEdit }))
@@ -99,16 +110,16 @@ export const promptKind: NodeKind<Fields, Spec> = {
     const workspace = access !== "write" ? "read" : profile?.access || protect?.length ? "exclusive" : "shared";
     const alone = access === "write" || (schema ?? review ?? check ?? protect);
     const spec = { prompt, profile: key, access, schema, review, check, protect, allowEdit } as const;
-    return { spec, workspace, calls: 1, batch: alone ? undefined : key };
+    return { spec: option ? { ...spec, options } : spec, workspace, calls: 1, batch: alone ? undefined : key };
   },
   async run(spec, node): Promise<NodeResult> {
-    const task = await ask(spec, promptOf(spec.prompt, node), node);
+    const late = spec.check && hasLateCheck(node) ? spec.check : undefined;
+    const task = await ask(late ? { ...spec, check: undefined } : spec, promptOf(spec.prompt, node), node);
     const output = spec.schema && task.ok ? task.structured : task.text;
-    let result = conclude(spec, task, node, task.text, output);
-    if (result.status === "succeeded" && output === undefined) {
-      result = { ...result, status: "failed", reason: "invalid-output", message: "The answer is empty." };
-    }
-    return spec.check && result.status === "succeeded" ? checked(result, spec.check, node) : result;
+    const result = conclude(spec, task, node, task.text, output);
+    if (result.status !== "succeeded") return result;
+    if (output !== undefined) return late ? runLateCheck(result, late, node) : result;
+    return { ...result, status: "failed", reason: "invalid-output", message: "The answer is empty." };
   },
   async runTogether(members, lead): Promise<(NodeResult | undefined)[]> {
     const [first] = members;

@@ -13,7 +13,9 @@ import {
   type Task,
   type TaskResult,
 } from "@dogged/core";
-import { DoggedError, PROGRAM } from "@dogged/errors";
+import { DoggedError, isDoggedError, PROGRAM } from "@dogged/errors";
+import { normalizePattern } from "@dogged/path-set";
+import { graphNodeOf } from "../run/surroundings.js";
 
 /** Linux refuses to start a program with a longer variable. */
 const LONGEST_VARIABLE = 128 * 1024 - 1;
@@ -34,12 +36,23 @@ function envOf(node: NodeContext): Record<string, string> {
   return env;
 }
 
+/** A pattern whose template gives none fails no node: what the node reads is then unknown. */
+function readsOf(patterns: readonly string[] | undefined, node: NodeContext): string[] | undefined {
+  try {
+    return patterns?.map((pattern) => normalizePattern(node.render(pattern)));
+  } catch (error) {
+    if (!isDoggedError(error)) throw error;
+    return undefined;
+  }
+}
+
 export function taskOf(node: NodeContext): Task {
   const { writes, timeoutMs, signal } = node;
   const { isolate = false } = node;
+  const { kind, reads, external } = graphNodeOf(node.run, node.id) ?? {};
   return {
     ...{ step: node.stepName(), label: node.id, env: envOf(node), timeoutMs, signal, isolate, snapshot: true },
-    writes,
+    ...{ writes, external, reads: kind === "run" ? readsOf(reads, node) : undefined },
     workspaceLock: (use, work) => node.withWorkspace(use, work),
   };
 }

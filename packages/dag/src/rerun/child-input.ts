@@ -3,6 +3,7 @@ import type { NodePlan } from "@dogged/dag-rerun-planner";
 import { pathSet } from "@dogged/path-set";
 import type { GraphNode } from "../graph.js";
 import { type DagInput, type NodeRecord, topNodeOf } from "../run/state.js";
+import { verifiedIn } from "../run/surroundings.js";
 import { chainFinder, isWritingAgent } from "./dag-run.js";
 import { feedbackFor } from "./lineage.js";
 import type { Draft, RerunPlan } from "./plan.js";
@@ -81,6 +82,7 @@ export async function childInput(host: Host, draft: Draft, recoveries: number): 
     rerun: {
       ...{ files: survey.files, history: survey.history, feedback, recoveries },
       summary: summaryOf(plan),
+      verified: verifiedIn(parent.state, parent.input),
       // What starts anew reuses nothing, so no change can make it wrong.
       acceptDrift: all ? ["**"] : acceptDrift,
       candidates: Object.fromEntries(candidates),

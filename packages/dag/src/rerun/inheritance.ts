@@ -1,3 +1,4 @@
+import type { Verified } from "@dogged/core";
 import type { NodeRecord } from "../run/node-record.js";
 import type { PlannedFiles } from "./steps.js";
 
@@ -26,6 +27,8 @@ export interface Inheritance {
   readonly history: readonly Edit[];
   /** Results of reset nodes that hold after all if their inputs and files turn out identical, by id. */
   readonly candidates: Readonly<Record<string, NodeRecord>>;
+  /** The checks that had passed in the parent. Those of the nodes that are reused still count. */
+  readonly verified?: readonly Verified[] | undefined;
   /** For every agent node that runs. */
   readonly feedback?: string | undefined;
   /** How many reruns in a row `recover` has brought about, this one included. */

@@ -29,7 +29,8 @@ function readPatterns(patterns: readonly string[], lookup?: Lookup): string[] {
   return patterns.flatMap((pattern) => rendered(pattern, lookup) ?? widened(pattern));
 }
 
-const isBareCommand = ({ kind, reads, writes }: GraphNode): boolean => kind === "run" && !reads && !writes;
+const runsCommands = ({ kind }: GraphNode): boolean => kind === "run" || kind === "verify";
+const isBareCommand = (node: GraphNode): boolean => runsCommands(node) && !node.reads && !node.writes;
 
 /** A group is planned as one node, which reads and writes what the nodes inside it do. */
 export function planNodeOf(node: GraphNode, lookup: Lookup, scriptsOf: ScriptsOf): PlanNode {
@@ -42,8 +43,8 @@ export function planNodeOf(node: GraphNode, lookup: Lookup, scriptsOf: ScriptsOf
     ...family.flatMap(scriptsOf),
     ...(checksOwnWork ? ["**"] : []),
   ];
-  const writesByCommands = node.writes !== undefined && family.every(({ kind, body }) => kind === "run" || body);
-  const isCommand = node.kind === "run" || inside.some(isBareCommand) || writesByCommands;
+  const writesByCommands = node.writes !== undefined && family.every((each) => runsCommands(each) || each.body);
+  const isCommand = runsCommands(node) || inside.some(isBareCommand) || writesByCommands;
   return {
     id: node.id,
     needs: node.needs,

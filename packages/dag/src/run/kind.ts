@@ -6,6 +6,7 @@ import { overview } from "./overview.js";
 import { prepare } from "./prepare.js";
 import { resume } from "./resume.js";
 import { type DagData, type DagEvent, type DagInput, dagEventSchema, dagInputSchema, nodeOfStep } from "./state.js";
+import { verifiedIn } from "./surroundings.js";
 import { describe, viewOf } from "./view.js";
 
 export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
@@ -20,6 +21,7 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   drive,
   view: viewOf,
   overview,
+  verified: verifiedIn,
   failedPart: (event) =>
     event.type === "node.stopped" && event.status === "failed"
       ? { part: event.node, category: event.reason, message: event.message }

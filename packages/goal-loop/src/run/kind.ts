@@ -10,6 +10,7 @@ import { describeGoalEvent } from "./describe.js";
 import { durableHost, type GoalRun } from "./host.js";
 import { goalOverview } from "./overview.js";
 import { prepareGoal, resumeGoal } from "./prepare.js";
+import { goalVerified } from "./verified.js";
 import { type GoalData, goalView } from "./view.js";
 
 function introduction(contract: Contract): string[] {
@@ -61,6 +62,7 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   command: goalCommand,
   resume: resumeGoal,
   view: goalView,
+  verified: goalVerified,
   overview: goalOverview,
   describe: describeGoalEvent,
 };

@@ -93,7 +93,7 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
 export async function applyGoal(
   runtime: Runtime,
   id: string,
-  { keep, ...options }: ApplyOptions = {},
+  { keep, force, ...options }: ApplyOptions = {},
 ): Promise<Application> {
   const none = new DoggedError("no-worktree", `Goal ${id} has no worktree: its work is in the workspace already.`, {
     hint: `${PROGRAM} diff ${id}`,
@@ -105,6 +105,7 @@ export async function applyGoal(
     if (!worktree) throw none;
     return applyWorktree(runtime, run, worktree, {
       keep,
+      force,
       record: ({ base: tree, conflicted, removed = false }) =>
         run.record({ type: "goal.applied", tree, conflicted, removed }),
     });

@@ -102,16 +102,17 @@ export function agentCalls(pass: Pass, limiter: CallLimiter): AgentCalls {
         writes: access === "write",
         spends: { agent, tokens: estimateTokens(first) + estimateTokens(profile.systemPrompt ?? "") },
         async perform({ step }): Promise<Outcome | Halt> {
-          const result = await runAgentTask(pass.run, {
-            ...task,
-            step,
-            schema: schema?.json,
-            // The inputs may have changed, or gone, while the call waited for its turn.
-            prompt: await promptNow().catch(() => first),
-            ...(access !== "write" && { writes: [] }),
-            outagesOnly: state.limits.maxFailures === undefined,
-          });
-          return outcomeOf(result, agent);
+          const ask = async (): Promise<TaskResult> =>
+            runAgentTask(pass.run, {
+              ...task,
+              step,
+              schema: schema?.json,
+              // The inputs may have changed, or gone, while the call waited for its turn.
+              prompt: await promptNow().catch(() => first),
+              ...(access !== "write" && { writes: [] }),
+              outagesOnly: state.limits.maxFailures === undefined,
+            });
+          return outcomeOf(await (access === "write" && !isolate ? pass.gate.writing(ask) : ask()), agent);
         },
       };
     }

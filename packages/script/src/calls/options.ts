@@ -1,4 +1,4 @@
-import { limitsSchema, parseDuration } from "@dogged/core";
+import { limitsSchema, parseDuration, verifierOptionsSchema } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { z } from "zod";
 
@@ -59,14 +59,40 @@ export const runSchema = z.strictObject({
   description: z.string().optional(),
 });
 
-export const goalSchema = z.strictObject({
+/** One item may stand alone. */
+const items = z
+  .union(
+    [
+      list,
+      z
+        .string()
+        .min(1)
+        .transform((one) => [one]),
+    ],
+    "expected text or a list of texts",
+  )
+  .optional();
+
+const goalFields = z.strictObject({
   ...who,
   objective: textSchema,
-  ...{ checks: list.optional(), protect: list.optional(), allowEdit: list.optional() },
+  ...{ checks: items, check: items, protect: items, allowEdit: items, specs: items, spec: items },
+  ...{ hiddenChecks: items, hiddenCheck: items, testReports: items, testReport: items, allowFailing: items },
+  ...{ passes: verifierOptionsSchema.shape.passes, requireNewTest: flag, strict: flag, ifFailing: flag },
+  ...{ judgeAgent: name, judgeModel: name },
   ...{ readOnly: flag, judge: flag, fresh: flag, checkDir: name, name, compactEvery: count.optional() },
   limits: limitsSchema.optional(),
   worktree: option,
 });
+
+const joined = (one?: string[], many?: string[]): string[] | undefined => (one ? [...one, ...(many ?? [])] : many);
+
+/** A list may also have the name of its flag. */
+export const goalSchema = goalFields.transform(({ check, hiddenCheck, testReport, spec, ...goal }) => ({
+  ...goal,
+  ...{ checks: joined(check, goal.checks), hiddenChecks: joined(hiddenCheck, goal.hiddenChecks) },
+  ...{ testReports: joined(testReport, goal.testReports), specs: joined(spec, goal.specs) },
+}));
 
 export const retrySchema = z.strictObject({
   attempts: count.default(3),

@@ -1,5 +1,7 @@
 // The calls that are one of the core's tasks, and what they share with an agent's call.
 import {
+  type ChildTask,
+  type ChildTaskResult,
   concernsIn,
   runChildTask,
   runCommandTask,
@@ -13,6 +15,7 @@ import type { ScriptInput } from "../run/events.js";
 import type { Pass } from "../run/pass.js";
 import type { CallFacts, GoalResult, RunResult } from "../types.js";
 import type { goalSchema, runSchema } from "./options.js";
+import { passOnApproval } from "./waits.js";
 
 export function factsOf({ text, usage, durationMs, files, changes, undone }: TaskResult): CallFacts {
   return {
@@ -62,8 +65,14 @@ export function goalCall(pass: Pass, { description, ...fields }: z.output<typeof
   const request = { ...goal, ...whoFor(run.input, goal) };
   const perform = async ({ step }: WorkContext): Promise<Outcome | Halt> => {
     // The script decides what becomes of a goal that is blocked.
-    const result = await runChildTask(run, { step, label, isolate, kind: "goal", request, limits, unattended: true });
-    const { id: runId, status = "failed", reason = result.failure?.category, view } = result.child ?? {};
+    const task = { step, label, isolate, kind: "goal", request, limits, unattended: true, mergeLock: pass.gate.alone };
+    const ask: ChildTask["ask"] = (approval, number) =>
+      passOnApproval(pass, number === 1 ? step : `${step}.${number}`, approval);
+    const work = (): Promise<ChildTaskResult> => runChildTask(run, { ...task, ask });
+    const result = await (isolate || goal.readOnly ? work() : pass.gate.writing(work));
+    const { id: runId, view } = result.child ?? {};
+    const isUnmerged = result.failure?.category === "merged-files-fail";
+    const { status = "failed", reason = result.failure?.category } = (!isUnmerged && result.child) || {};
     const changedFiles = result.changes.map(({ path }) => path);
     const facts = { runId, status, reason, turns: view?.turns ?? 0, usage: result.usage, changedFiles };
     return outcomeOfTask(pass, result, { ...facts, concerns: concernsIn(view) });

@@ -92,6 +92,8 @@ export class Replayer {
     if (signal.aborted) return;
     const { epoch, writes, tokens = 0, overcome } = execution;
     scope.branch.last = record.call;
+    const hasPassed = call.kind === "run" && outcome.error === undefined;
+    this.pass.delivered.set(stepOf(record.call, execution), hasPassed ? outcome.wrote?.tree : undefined);
     this.tokens = Math.max(this.tokens, tokens);
     if (writes) this.writes.set(record.call, epoch);
     if (writes && epoch > (this.past.write?.epoch ?? 0))

@@ -5,6 +5,7 @@ import { OutcomeQueue } from "../replay/outcome-queue.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptRun } from "./state.js";
 import { firstLine } from "./view.js";
+import { WorkspaceGate } from "./workspace-gate.js";
 
 /** Which calls are seen through after the script has stopped: all it asked for, those under way, or none. */
 export type CallsToFinish = "asked" | "started" | "none";
@@ -20,6 +21,9 @@ export class Pass {
   readonly done: Promise<Ending>;
   /** The approvals and questions that the script has asked for in this pass. */
   readonly asked = new Set<string>();
+  /** The steps of the calls that the script has been given, each with the files that a passed command left. */
+  readonly delivered = new Map<string, string | undefined>();
+  readonly gate: WorkspaceGate = new WorkspaceGate();
   private readonly stopper = new AbortController();
   private readonly idleWaiters = new Set<() => void>();
   private ending: Ending | undefined;

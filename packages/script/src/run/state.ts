@@ -3,8 +3,10 @@ import {
   isFinal,
   type RunContext,
   type RunEvent,
+  type RunState,
   reduceApprovals,
   totalTokens,
+  type Verified,
   withdrawApprovals,
 } from "@dogged/core";
 import { digest } from "../replay/keys.js";
@@ -75,6 +77,14 @@ export function isOutcomeStep(step: string): boolean {
 
 export function callOfStep(step: string): string {
   return step.split(/[_~]/, 1)[0] ?? step;
+}
+
+/** The checks of the calls that still stand: none that was made anew, or that an edit has replaced. */
+export function verifiedIn({ verified, data }: Readonly<RunState<ScriptData>>): Verified[] {
+  return verified.filter(({ step }) => {
+    const { call = "", execution, replacedBy } = data.calls[callOfStep(step)] ?? {};
+    return execution && !replacedBy && stepOf(call, execution) === step;
+  });
 }
 
 export function initial({ file }: ScriptInput): ScriptData {

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
+import { runPaths } from "@dogged/core";
 import { digest } from "../replay/keys.js";
 import type { ScriptRun } from "../run/state.js";
 import type { Sources } from "./load.js";
@@ -11,7 +12,10 @@ export async function recordVersion(run: ScriptRun, sources: Sources): Promise<v
   const earlier = versions.at(-1)?.files;
   const changed = earlier ? Object.keys(files).filter((path) => files[path] !== earlier[path]) : [];
   if (earlier && changed.length === 0) return;
-  const copy = join(run.artifacts, "script", String(versions.length + 1));
+  // Agents are given the artifact folder, and must not find a hidden check there.
+  const hasSecret = [...sources.values()].some((source) => source.includes("hiddenCheck"));
+  const folder = hasSecret ? runPaths(run.host.project, run.state.id).directory : run.artifacts;
+  const copy = join(folder, "script", String(versions.length + 1));
   for (const [path, source] of sources) {
     const target = join(copy, relative(dirname(run.input.file), path).replaceAll("../", "_up/"));
     await mkdir(dirname(target), { recursive: true, mode: 0o700 });

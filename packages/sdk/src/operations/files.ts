@@ -88,9 +88,21 @@ export const rewind = defineOperation({
   render: ({ id, changes, undo }) => [...changeLines(changes), `To undo this: ${PROGRAM} rewind ${id} ${undo}`],
 });
 
-function applicationLines({ id, applied, conflicts, worktree }: Application & { id: string }): Line[] {
-  if (conflicts.length === 0)
-    return [...changeLines(applied), ...(worktree ? [`The worktree stays at ${worktree}`] : [])];
+function applicationLines(application: Application & { id: string }): Line[] {
+  const { id, applied, conflicts, worktree, verified, refused } = application;
+  if (refused !== undefined) {
+    return [
+      ...(applied.length > 0 ? changeLines(applied) : []),
+      ...refused.split("\n"),
+      [styled("red", "Not applied."), ` The work stays in ${worktree}`],
+      `Mend the files there or in the workspace, then: ${PROGRAM} apply ${id}`,
+      `To apply it all the same: ${PROGRAM} apply ${id} --force`,
+    ];
+  }
+  if (conflicts.length === 0) {
+    const passed = verified ? ["The checks pass on the merged files."] : [];
+    return [...changeLines(applied), ...passed, ...(worktree ? [`The worktree stays at ${worktree}`] : [])];
+  }
   return [
     ...changeLines(applied),
     ...conflicts.map(({ path, theirsAt }) => [
@@ -104,18 +116,20 @@ function applicationLines({ id, applied, conflicts, worktree }: Application & { 
 
 export const apply = defineOperation({
   name: "apply",
-  description: "Merge a run's worktree into the workspace. A conflict keeps both sides.",
+  description:
+    "Merge a run's worktree into the workspace, if its checks pass on the result. A conflict keeps both sides.",
   input: z.strictObject({
     id: runIdSchema,
     keep: z.boolean().optional().describe("Settle the conflicts of the last apply: your files stay as they are"),
+    force: z.boolean().optional().describe("Merge without running the checks on the merged files"),
   }),
   runField: "id",
   callers: ["person", "step"],
-  command: { group, examples: ["apply last"] },
-  async run({ id, keep }, context: SessionContext) {
+  command: { group, examples: ["apply last"], onInterrupt: "abort" },
+  async run({ id, keep, force }, context: SessionContext) {
     const { runtime, signal } = context;
-    return { id, ...(await (await handlingOf(context, id)).apply(runtime, id, { keep, signal })) };
+    return { id, ...(await (await handlingOf(context, id)).apply(runtime, id, { keep, force, signal })) };
   },
   render: applicationLines,
-  exitCode: ({ conflicts }) => (conflicts.length > 0 ? 3 : 0),
+  exitCode: ({ conflicts, refused }) => (conflicts.length > 0 || refused !== undefined ? 3 : 0),
 });
