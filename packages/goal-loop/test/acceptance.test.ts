@@ -39,7 +39,7 @@ describe.concurrent("the contract", () => {
     expect(await world.resume({ limits: { maxTurns: 2 } })).toMatchObject({ status: "succeeded", checks: [CHECK] });
     expect(await world.events("goal.amended")).toMatchObject([{ amendment: { limits: { maxTurns: 2 } } }]);
     const [{ lines }] = await world.events("goal.introduced");
-    expect(lines).toContain("protected: existing tests, test-runner configuration, check.sh, .dogged/");
+    expect(lines).toContain("protected: existing tests, test-runner configuration, check.sh, test/answer.sh, .dogged/");
   });
 
   it("lets explicit checks replace the config's, and runs them in the check directory", async (t) => {

@@ -125,8 +125,9 @@ export function durableHost(run: GoalRun): GoalHost {
     },
     accept: (ref, { summary, evidence, approval, held }, { checks, files, verdict }) => {
       const { verifier, ...terms } = contractOf(run);
+      const protection = { ...terms.protection, hiddenScripts: undefined, scriptNames: undefined };
       const hashed = verifier && { ...verifier, hiddenChecks: verifier.hiddenChecks?.map((check) => hashJson(check)) };
-      const contract = JSON.parse(JSON.stringify({ ...terms, verifier: hashed }));
+      const contract = JSON.parse(JSON.stringify({ ...terms, verifier: hashed, protection }));
       const { concerns = [], fixedTests, newTests, passes, probes } = verdict ?? {};
       return run.step({ ...ref, label: "receipt" }, receiptStep, {
         contract,

@@ -10,7 +10,7 @@ import { compareInline, fingerprintsOf } from "./inline-tests.js";
 import { outlineOf } from "./outline.js";
 import { reviewSettings } from "./settings/review.js";
 import { compareTests, declaresTests } from "./test-files.js";
-import { firstChangedLine, isBinary } from "./text.js";
+import { firstChangedLine, isBinary, onlyPadsEnd } from "./text.js";
 
 export interface EditReview {
   readonly path: string;
@@ -56,6 +56,7 @@ const verbOf = ({ before, after }: FileChange): string =>
 
 async function isReformatted({ path, before, after }: FileChange): Promise<boolean> {
   if (before === undefined || after === undefined || isBinary(before) || isBinary(after)) return false;
+  if (onlyPadsEnd(before, after)) return false;
   const [old, now] = [await outlineOf(path, before), await outlineOf(path, after)];
   return old !== undefined && now !== undefined && old.root.key === now.root.key && hasSameComments(old, now);
 }

@@ -1,12 +1,12 @@
 // What an edit did to a file among the tests, by the kind of file.
 import { posix } from "node:path";
 import { tryParseJson } from "@dogged/system";
-import { CHANGES_OLD, compareFiles, holdsTest, type TestEdit } from "./additions.js";
+import { ADDS_NO_TEST, CHANGES_OLD, compareFiles, holdsTest, type TestEdit } from "./additions.js";
 import { compareLines, declaresTestByLines } from "./lines.js";
 import { descendants } from "./node.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { CODE } from "./patterns.js";
-import { firstChangedLine, isBinary, isSubsequence, plain } from "./text.js";
+import { firstChangedLine, isBinary, isSubsequence, onlyPadsEnd, plain } from "./text.js";
 import { TEST } from "./vocabulary.js";
 
 const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;
@@ -59,6 +59,7 @@ export async function compareTests(path: string, before: string, after: string):
   const line = firstChangedLine(before, after);
   const changed: TestEdit = { kind: "changed", why: CHANGES_OLD, line };
   if (isBinary(before) || isBinary(after) || before === after) return { ...changed, line: undefined };
+  if (onlyPadsEnd(before, after)) return { kind: "changed", why: ADDS_NO_TEST, line };
   if (/\.(snap|snapshot|ambr)$/.test(path))
     return gainsSnapshots(before, after) ? { kind: "added", addsTests: false } : changed;
   if (path.endsWith(".json")) return compareJson(path, before, after) ?? changed;

@@ -26,3 +26,7 @@ export function isSubsequence(part: readonly string[], whole: readonly string[])
 }
 
 export const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "m");
+
+/** No formatter does this, so it is not taken for reformatting. */
+export const onlyPadsEnd = (before: string, after: string): boolean =>
+  before.endsWith("\n") && after.startsWith(before) && after.slice(before.length).trim() === "";

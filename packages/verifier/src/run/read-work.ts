@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Snapshots, TreePair } from "@dogged/workspace";
 import type { FileChange } from "../change.js";
-import { type EditReview, isSameCode, reviewEdit } from "../protection/index.js";
+import { type EditReview, isSameCode, reviewEdit, rolesOf } from "../protection/index.js";
 import type { VerifyRequest } from "./request.js";
 
 export interface Work {
@@ -37,11 +37,13 @@ export async function readWork({ snapshots, tree, work, baseline, protection, no
     ...(await pathsIn(snapshots, { before: baseline?.tree ?? work.before, after: work.before })),
     ...(await pathsIn(snapshots, { before: work.after, after: tree })),
   ]);
-  const [changes, reviews]: [FileChange[], EditReview[]] = [[], []];
-  for (const path of paths) {
-    const change = await changeIn(snapshots, work, path);
-    changes.push(change);
-    if (protection && !others.has(path) && !revealed.has(path)) reviews.push(await reviewEdit(change, protection));
+  const changes: FileChange[] = [];
+  for (const path of paths) changes.push(await changeIn(snapshots, work, path));
+  const own = changes.filter(({ path }) => !others.has(path) && !revealed.has(path));
+  const reviews: EditReview[] = [];
+  if (protection && own.length > 0) {
+    const roleOf = rolesOf(protection, snapshots.root, await snapshots.links(work.before));
+    for (const change of own) reviews.push(await reviewEdit(change, protection, { roleOf, others: changes }));
   }
   const undone = paths.map((path) => [path, { tree: work.before }] as const);
   return { changes, reviews, others, start: tree === work.after ? work.before : await snapshots.edit(tree, undone) };
