@@ -230,5 +230,7 @@ test("each tool takes every option of its command", () => {
     return names.filter((name) => tool && !(name in tool.input.shape)).map((name) => `${operation} ${name}`);
   });
   // A tool always leaves a run to the background, and returns rather than follows.
-  expect(missing.sort()).toEqual(["goal detach", "logs follow", "rerun detach", "resume detach", "run detach"]);
+  const inBackground = ["goal detach", "logs follow", "rerun detach", "resume detach", "run detach"];
+  // It is given its text, and never shown a hidden check.
+  expect(missing.sort()).toEqual([...inBackground, "goal objective:file", "logs hidden"].sort());
 });

@@ -1,6 +1,6 @@
 import type { TestResult } from "@dogged/test-results";
 import { clip } from "@dogged/text";
-import { scanChanges } from "../concerns/scan.js";
+import { type Scan, scanChanges } from "../concerns/scan.js";
 import { failureOf } from "../decide/check-result.js";
 import { testTitle } from "../decide/compare-tests.js";
 import { weighDependencies, weighEdits } from "../decide/edits.js";
@@ -15,7 +15,7 @@ import { CutOff } from "./check-runner.js";
 import { compareChecks, weighComparisons, weighRedFiles, weighTolerance } from "./compare.js";
 import type { Compared, Evidence, ProbeResult } from "./evidence.js";
 import { Examination } from "./examination.js";
-import { redTests } from "./failing-tests.js";
+import { type RedTest, redTests, type Start } from "./failing-tests.js";
 import { changedSince, editedDependencies } from "./ignored-files.js";
 import { isSameWork, type Work } from "./read-work.js";
 import type { VerifyRequest } from "./request.js";
@@ -80,14 +80,24 @@ function weighGreenStart(checks: readonly Compared[], { reviews }: Work): Findin
   return { concerns: [{ code: "already-green", message }] };
 }
 
+async function readDiff(examination: Examination, starts: readonly Start[]): Promise<{ red: RedTest[]; scan: Scan }> {
+  const { snapshots, baseline } = examination.request;
+  const { start, changes } = await examination.work();
+  const red = await redTests(snapshots, baseline?.tree ?? start, starts);
+  return { red, scan: await scanChanges({ changes, failing: red, isTest: isTestPath }) };
+}
+
 async function examine(examination: Examination, tally: Tally, done: AbortSignal): Promise<void> {
   const { request, runner } = examination;
   const { snapshots, baseline, editedTests } = request;
   const since = baseline?.endedAt;
-  // Looked at before the checks write theirs. The dependencies are many, and are read while the checks run.
+  // Looked at before the checks write theirs. The dependencies and the diff are read while the checks run.
   const ignored = since === undefined ? [] : changedSince(snapshots.root, runner.ignored.files, since);
   const scans = runner.ignored.dependencies.map((folder) => editedDependencies(snapshots.root, folder, since, done));
-  const scanning = Promise.allSettled(scans);
+  const known = request.checks.flatMap((_, index) => examination.knownStart(index) ?? []);
+  const early = known.length === request.checks.length ? readDiff(examination, known) : undefined;
+  // A failure of these shows when they are awaited below.
+  void Promise.allSettled([...scans, early]);
   const { runs, results } = await examination.round(1);
   Object.assign(tally, { checks: results, passes: Number(results.every(hasPassed)) });
   tally.found.push(failures(results));
@@ -96,10 +106,11 @@ async function examine(examination: Examination, tally: Tally, done: AbortSignal
   const work = await examination.work();
   const all = await compareChecks(examination, runs);
   const checks = all.filter((_, index) => !examination.isHidden(index));
-  const starts = checks.map(({ start }) => start);
-  const red = await redTests(snapshots, baseline?.tree ?? work.start, starts);
-  const scan = await scanChanges({ changes: work.changes, failing: red, isTest: isTestPath });
-  await scanning;
+  const { red, scan } = await (early ??
+    readDiff(
+      examination,
+      checks.map(({ start }) => start),
+    ));
   const edited = await Promise.all(scans);
   const edits = weighEdits(work.reviews, editedTests === "concern");
   tally.compared = checks;
