@@ -101,7 +101,7 @@ export function readingCases({ driver, recordings }: ConformanceSubject): Confor
         const stdout = damager(seed)(recording?.stdout.split("\n") ?? []).join("\n");
         const { usage } = agentReportSchema.parse(replay(driver, { ...recording, stdout }).report);
         assert.ok(
-          Object.values(usage).every((count = 0) => count >= 0),
+          Object.values(usage).every((count = 0) => Number(count) >= 0),
           `Negative usage from:\n${stdout}`,
         );
       }

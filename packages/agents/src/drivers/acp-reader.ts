@@ -179,8 +179,9 @@ export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentR
     events,
     read,
     ending: ({ endedAt }) => end?.(endedAt),
+    isClosed: () => end !== undefined,
     // Without the final count there is only each reply's sum, and most of that is input.
-    unreported: (): Usage => ({ ...NO_USAGE, input: repliesTokens }),
+    spent: (counted): Usage => ({ ...counted, input: counted.input + repliesTokens }),
     conversation: () => (totalCost === undefined ? { id } : { id, totals: { ...NO_USAGE, cost: totalCost } }),
     lost: /^Loading the session failed/,
   });

@@ -32,7 +32,8 @@ function endingOf(result: ClaudeResult, { error, lastText, limit }: Context, now
   const message = result.result ?? result.errors.join("\n");
   const ending = { ...failed(`${message} (${error ?? reason})`, now, status), stopReason: reason };
   if (reason === "prompt_too_long") return { ...ending, outcome: "context-overflow" };
-  if (!limit || error !== "rate_limit") return ending;
+  // A refusal with no time of reset is also sent for the server's own throttling, so there the words decide.
+  if (limit?.resetsAt === undefined || error !== "rate_limit" || ending.permanent) return ending;
   const retryAt = retryAtIn(`resets_at ${limit.resetsAt}`, now) ?? ending.retryAt;
   return { ...ending, outcome: "usage-limit", retryAt };
 }
@@ -137,6 +138,7 @@ export function claudeReader(request: AgentRequest): AgentReader {
     events: claudeEvents,
     read,
     ending: ({ endedAt }) => result && calls.judge(endingOf(result, context, endedAt), request),
+    isClosed: () => result !== undefined,
     conversation: () => ({ id, totals: { ...NO_USAGE, cost: totalCost ?? 0 } }),
     lost: /No conversation found/,
   });

@@ -100,6 +100,7 @@ export function codexReader(request: AgentRequest): AgentReader {
     events,
     read,
     ending: ({ endedAt }) => end?.(endedAt),
+    isClosed: () => end !== undefined,
     conversation: () => ({ id, totals }),
     lost: /no rollout found|thread not found/i,
   });

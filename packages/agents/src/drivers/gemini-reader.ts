@@ -98,6 +98,7 @@ function streamReader(request: AgentRequest): AgentReader {
       if (result.status === "success") return calls.judge(answered(answer.text), request);
       return endingOfError(result.error?.type, result.error?.message ?? lastError, answer.text, exit);
     },
+    isClosed: () => result !== undefined,
     // It erases an interrupted turn, prompt and all, so whoever continued would build on what it no longer knows.
     conversation: () => (result?.error?.type === INTERRUPTED ? undefined : { id }),
     lost: /Error resuming session/,
@@ -115,6 +116,7 @@ export function geminiReader(request: AgentRequest): AgentReader {
       isCut ||= line === CUT_SHORT;
       return reader.read(line);
     },
+    isClosed: () => reader.isClosed?.() ?? false,
     finish(exit: AgentExit): AgentReport {
       const report = reader.finish(exit);
       const seemsWhole = report.outcome === "ok" || report.outcome === "empty-output";

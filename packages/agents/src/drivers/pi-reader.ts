@@ -93,6 +93,7 @@ export function piReader(request: AgentRequest): AgentReader {
       }
       return reply ? endingOf(reply, endedAt) : answered("");
     },
+    isClosed: () => settled !== undefined,
     conversation: () => ({ id }),
     lost: /No session found matching/,
   });

@@ -1,4 +1,4 @@
-import { type AgentEvent, clip } from "@dogged/core";
+import { type AgentEvent, clip, NO_USAGE } from "@dogged/core";
 import { z } from "zod";
 
 /** A number of tokens or dollars. What is missing or senseless counts as nothing. */
@@ -39,6 +39,9 @@ export function toolStarted(id: string, name: string, input: unknown): AgentEven
 export function notice(text: string): AgentEvent {
   return { type: "notice", text: oneLine(text) };
 }
+
+/** Something was spent that the program does not report, as by a subagent. A run with a budget warns of it. */
+export const UNSEEN_SPENDING: AgentEvent = { type: "usage", usage: { ...NO_USAGE, partial: true } };
 
 /** The text of a message's content blocks. */
 export function textOf(blocks: readonly { type: string; text?: string | undefined }[]): string {

@@ -21,8 +21,10 @@ export interface Dialect<Event> {
   read(event: Event): readonly AgentEvent[];
   /** `undefined` if the stream stopped short of its end. */
   ending(exit: AgentExit): Ending | undefined;
-  /** What was spent beyond the `usage` events. */
-  unreported?(): Usage;
+  /** For a program that has a closing event: whether that has come, and no more work has begun. */
+  isClosed?(): boolean;
+  /** What was spent, where that is not just the sum of the `usage` events. */
+  spent?(counted: Usage): Usage;
   /** It has no `id` until the program has named it. `undefined` if it must not be continued. */
   conversation(): Partial<Conversation> | undefined;
   /** The program's error for a conversation that it does not have. */
@@ -49,8 +51,9 @@ export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>
       atWork ||= events.some(({ type }) => type !== "notice");
       return events;
     },
+    isClosed: () => dialect.isClosed?.() ?? false,
     finish(exit: AgentExit): AgentReport {
-      const usage = addUsage(counted, dialect.unreported?.() ?? NO_USAGE);
+      const usage = dialect.spent?.(counted) ?? counted;
       // Once a program is at work, its stderr may hold anything that its tools and servers print.
       const ending = dialect.ending(exit) ?? died(exit, atWork ? "" : plainText(exit.stderr));
       const wouldNotOpen = !spoke && exitedByItself(exit) && ending.outcome === "crashed" && !ending.permanent;

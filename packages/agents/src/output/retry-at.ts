@@ -20,6 +20,14 @@ const WALL_CLOCK = new RegExp(
   "i",
 );
 
+/** Codex words this itself, by the clock of the machine. Any other time may come from a provider far away. */
+const IN_LOCAL_TIME = /hit your usage limit/i;
+
+/** A time that names no zone may be many hours off, so the provider is asked again within the hour. */
+function withGuessedZone(time: number, message: string, now: number): number {
+  return IN_LOCAL_TIME.test(message) ? time : Math.min(time, now + HOUR);
+}
+
 function unitOf(word: string): number {
   if (/^(ms|milli)/i.test(word)) return 1;
   return { s: SECOND, m: MINUTE, h: HOUR }[word.charAt(0).toLowerCase()] ?? DAY;
@@ -35,11 +43,14 @@ function afterDelay(message: string, now: number): number | undefined {
   return parts.reduce((time, [, amount, unit = ""]) => time + Number(amount) * unitOf(unit), now);
 }
 
-function atInstant(message: string): number | undefined {
+function atInstant(message: string, now: number): number | undefined {
   const [, seconds, milliseconds = "000"] = EPOCH.exec(message) ?? [];
   if (seconds !== undefined) return Number(seconds + milliseconds);
-  const [, date, time, zone = ""] = ISO.exec(message) ?? [];
-  return date === undefined ? undefined : Date.parse(`${date}T${time}${zone.replace(/utc/i, "Z")}`);
+  const [, date, time = "", zone = ""] = ISO.exec(message) ?? [];
+  if (date === undefined) return undefined;
+  const dropped = time.length === "00:00".length ? MINUTE : 0;
+  const instant = Date.parse(`${date}T${time}${zone.replace(/utc/i, "Z")}`) + dropped;
+  return zone ? instant : withGuessedZone(instant, message, now);
 }
 
 /** How far the clocks of `timeZone` are ahead of UTC at `time`; `NaN` for a zone that is not known. */
@@ -54,9 +65,9 @@ function offsetAt(time: number, timeZone: string | undefined): number {
   }
 }
 
-/** The next time that a clock shows what the message names. Without a zone it is this machine's, as the agent's is. */
+/** The next time that a clock shows what the message names. Without a zone it is this machine's. */
 function atWallClock(message: string, now: number): number | undefined {
-  const [, month, day, hour, minute = 0, half = "", zone] = WALL_CLOCK.exec(message) ?? [];
+  const [, month, day, hour, minute, half = "", zone] = WALL_CLOCK.exec(message) ?? [];
   if (hour === undefined) return undefined;
   const today = new Date(now + offsetAt(now, zone));
   const hours = (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0);
@@ -64,16 +75,20 @@ function atWallClock(message: string, now: number): number | undefined {
   const candidates = [0, 1].map((next) => {
     const shown =
       month === undefined
-        ? Date.UTC(thisYear, thisMonth, thisDay + next, hours, Number(minute))
-        : Date.UTC(thisYear + next, MONTHS.indexOf(month.toLowerCase()), Number(day), hours, Number(minute));
+        ? Date.UTC(thisYear, thisMonth, thisDay + next, hours, Number(minute ?? 0))
+        : Date.UTC(thisYear + next, MONTHS.indexOf(month.toLowerCase()), Number(day), hours, Number(minute ?? 0));
     return shown - offsetAt(shown - offsetAt(shown, zone), zone);
   });
   // The time is rounded, and the agent may have retried since: one just passed does not mean tomorrow.
-  return candidates.find((time) => time > now - 10 * MINUTE);
+  const next = candidates.find((time) => time > now - 10 * MINUTE);
+  if (next === undefined) return undefined;
+  // The seconds were dropped, so the limit lifts within the minute that follows.
+  const time = minute === undefined ? next : next + MINUTE;
+  return zone ? time : withGuessedZone(time, message, now);
 }
 
 /** When a limit lifts, if the provider's `message` says so. */
 export function retryAtIn(message: string, now: number): number | undefined {
-  const time = atInstant(message) ?? afterDelay(message, now) ?? atWallClock(message, now);
+  const time = atInstant(message, now) ?? afterDelay(message, now) ?? atWallClock(message, now);
   return time !== undefined && time - now <= LONGEST_WAIT ? Math.ceil(Math.max(time, now)) : undefined;
 }

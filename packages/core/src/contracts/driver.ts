@@ -87,7 +87,7 @@ export type AgentEvent =
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "tool-started"; readonly id: string; readonly name: string; readonly detail: string }
   | { readonly type: "tool-finished"; readonly id: string; readonly ok: boolean }
-  /** Spent since the previous `usage` event. */
+  /** Spent since the previous `usage` event. A cost below zero corrects an estimate. */
   | { readonly type: "usage"; readonly usage: Usage }
   /** The model has finished one reply and its tool calls: the unit of a call's `maxTurns`. */
   | { readonly type: "model-turn" }
@@ -146,6 +146,8 @@ export interface AgentExit {
 export interface AgentReader {
   /** One line, without its line ending. */
   read(line: string): readonly AgentEvent[];
+  /** Whether the lines so far end with the program's closing event. If the program then lingers, the host ends it. */
+  isClosed?(): boolean;
   /** Also called after the host has ended the process, for the usage and the conversation. */
   finish(exit: AgentExit): AgentReport;
 }

@@ -7,6 +7,10 @@ export const usageSchema = z.object({
   cacheWrite: z.number(),
   /** US dollars; absent where the agent reports no cost. */
   cost: z.number().optional(),
+  /** Some of the cost was worked out from tokens, as the agent did not report it. */
+  estimated: z.boolean().optional(),
+  /** More was spent than could be seen. */
+  partial: z.boolean().optional(),
 });
 /** The four counts do not overlap: `input` leaves out what was read from or written to a cache. */
 export type Usage = z.infer<typeof usageSchema>;
@@ -14,7 +18,7 @@ export type Usage = z.infer<typeof usageSchema>;
 /** No tokens, and no reported cost. */
 export const NO_USAGE: Usage = Object.freeze({ input: 0, output: 0, cacheRead: 0, cacheWrite: 0 });
 
-/** The sum. It has a cost if either has one. */
+/** The sum. It has a cost, or a mark, if either has one. */
 export function addUsage(a: Usage, b: Usage): Usage {
   return {
     input: a.input + b.input,
@@ -22,6 +26,8 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cacheRead: a.cacheRead + b.cacheRead,
     cacheWrite: a.cacheWrite + b.cacheWrite,
     ...(a.cost === undefined && b.cost === undefined ? {} : { cost: (a.cost ?? 0) + (b.cost ?? 0) }),
+    ...((a.estimated || b.estimated) && { estimated: true }),
+    ...((a.partial || b.partial) && { partial: true }),
   };
 }
 

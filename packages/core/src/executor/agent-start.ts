@@ -93,7 +93,7 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
       onAdopt: () => limiter.watch(),
       onStdoutLine(line): void {
         const events = reader.read(line);
-        limiter.heard(events);
+        limiter.heard(events, reader.isClosed?.());
         for (const event of events) context.onActivity(event);
       },
     });
@@ -122,7 +122,7 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
   if (ended.outcome !== "not-started")
     for (const line of await epilogueOf(driver, driverContext, context)) reader.read(line);
   const stderr = clean(await readTail(outputPaths(directory).stderr, STDERR_BYTES));
-  const verdict = reportOf(ended, asked, (exit) => reader.finish({ ...exit, stderr, endedAt: ended.endedAt }));
+  const verdict = reportOf(ended, asked, reader, stderr);
   const missing = ended.outcome === "not-started" ? await driver.unavailable(call.agent, env, call.cwd) : undefined;
   const error = missing ? `${missing.message} ${missing.hint}` : verdict.error;
   return {

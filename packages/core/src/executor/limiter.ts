@@ -2,12 +2,15 @@ import type { Clock } from "@dogged/system";
 import type { AgentCapabilities, AgentEvent } from "../contracts/driver.js";
 import type { AgentCall, AgentResult } from "../contracts/executor.js";
 import { isSpent, Meter } from "./meter.js";
+import { LINGERED } from "./report.js";
 import { silenceOf } from "./watchdog.js";
 
-export type StopReason = Exclude<NonNullable<AgentResult["endedBy"]>, "timeout" | "lost">;
+export type StopReason = Exclude<NonNullable<AgentResult["endedBy"]>, "timeout" | "lost"> | typeof LINGERED;
 
 /** How long a reply that used up a limit has to prove itself the final one. Real time: it waits on a process. */
 const LAST_WORD_MS = 1000;
+/** How long a program has to exit after its closing event. A background task or a wake-up call can hold it for ever. */
+const EXIT_MS = 3000;
 
 /** Decides when one process must be stopped. The overall timeout is not here: the keeper enforces that. */
 export class Limiter {
@@ -17,6 +20,7 @@ export class Limiter {
   readonly signal: AbortSignal = this.stopper.signal;
   private watchdog: AbortController | undefined;
   private lastWord: NodeJS.Timeout | undefined;
+  private exit: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly call: AgentCall,
@@ -44,9 +48,14 @@ export class Limiter {
   }
 
   /** Takes the events of one line. A line with none is still a sign of life. */
-  heard(events: readonly AgentEvent[]): void {
+  heard(events: readonly AgentEvent[], isClosed: boolean = false): void {
     const { allowance, maxTurns = Infinity } = this.call;
     if (this.watchdog) this.meter.heardAt = this.clock.now();
+    if (isClosed) this.exit ??= setTimeout(() => this.stop(LINGERED), EXIT_MS);
+    else {
+      clearTimeout(this.exit);
+      this.exit = undefined;
+    }
     for (const event of events) {
       this.meter.count(event);
       const spent = isSpent(this.meter.usage, allowance);
@@ -61,5 +70,6 @@ export class Limiter {
   dispose(): void {
     this.watchdog?.abort("over");
     clearTimeout(this.lastWord);
+    clearTimeout(this.exit);
   }
 }

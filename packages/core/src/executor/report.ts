@@ -1,6 +1,6 @@
 import type { ProcessResult } from "@dogged/supervisor";
 import { formatDuration } from "@dogged/text";
-import type { AgentExit, AgentOutcome, AgentReport } from "../contracts/driver.js";
+import type { AgentOutcome, AgentReader, AgentReport } from "../contracts/driver.js";
 import { type AgentCall, type AgentResult, agentResultSchema } from "../contracts/executor.js";
 
 type EndedBy = NonNullable<AgentResult["endedBy"]>;
@@ -18,31 +18,42 @@ const endingsUnder = (limits: Limits): Record<EndedBy, [AgentOutcome, string]> =
   lost: ["crashed", "The keeper process died before the agent's result was recorded."],
 });
 
-/** These are judged from the event stream, which may be complete although the program has not exited. */
-const STREAM_LIMITS: readonly EndedBy[] = ["idle-timeout", "max-turns", "allowance"];
+/** The reason for stopping a program that has given its closing event and does not exit. */
+export const LINGERED = "lingered";
+
+/** These come when they will, so what was said by then is the answer only if the closing event followed it. */
+const INTERRUPTIONS: readonly EndedBy[] = ["abort", "lost"];
+/** Our own signal can make a program close with these. */
+const MAY_BE_OUR_DOING: readonly AgentOutcome[] = ["cancelled", "crashed", "network", "empty-output"];
 
 function endedByOf({ outcome, stopReason }: ProcessResult): EndedBy | undefined {
   if (outcome === "stopped") return agentResultSchema.shape.endedBy.safeParse(stopReason).data ?? "abort";
   return outcome === "timeout" || outcome === "lost" ? outcome : undefined;
 }
 
-/** What became of one process: the driver's word where it ended by itself, and the host's where it did not. */
+/** What became of one process: the driver's word where it ended or closed by itself, and otherwise the host's. */
 export function reportOf(
   ended: ProcessResult,
   limits: Limits,
-  finish: (exit: Pick<AgentExit, "code" | "signal">) => AgentReport,
+  reader: AgentReader,
+  stderr: string,
 ): AgentReport & Pick<AgentResult, "endedBy"> {
-  if (ended.outcome === "exited") return finish({ code: ended.exitCode, signal: ended.signal });
+  const { endedAt } = ended;
+  if (ended.outcome === "exited") return reader.finish({ code: ended.exitCode, signal: ended.signal, stderr, endedAt });
   const endedBy = endedByOf(ended);
   // A program that answers our signal by exiting 0 has not succeeded.
   const signalled = ended.outcome === "stopped" || ended.outcome === "timeout";
-  const report = finish({ code: null, signal: signalled ? (ended.signal ?? "SIGTERM") : null });
+  const report = reader.finish({ code: null, signal: signalled ? (ended.signal ?? "SIGTERM") : null, stderr, endedAt });
+  if (ended.stopReason === LINGERED) return report;
   const { usage, conversation, stopReason } = report;
   if (!endedBy) {
     const error = `The agent could not be started: ${ended.error}`;
     return { outcome: "unavailable", text: "", usage, conversation, error, permanent: true };
   }
-  if (report.outcome === "ok" && STREAM_LIMITS.includes(endedBy)) return report;
+  const stands = reader.isClosed?.()
+    ? !MAY_BE_OUR_DOING.includes(report.outcome)
+    : report.outcome === "ok" && !INTERRUPTIONS.includes(endedBy);
+  if (stands) return report;
   const [outcome, error] = endingsUnder(limits)[endedBy];
   return { outcome, text: "", usage, conversation, stopReason, error, endedBy };
 }
