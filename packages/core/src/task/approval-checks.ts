@@ -20,7 +20,8 @@ export interface PassedBefore {
 type Run = Pick<RunContext, "host" | "step" | "finishedAt" | "state">;
 type Request = PassedBefore & { readonly node: string; readonly step: string; readonly signal: AbortSignal };
 
-const CANNOT_GO_ON = "The run cannot go on until the files are mended, as they have changed and no longer pass.";
+const CANNOT_GO_ON = "The run cannot go on, as the files have changed and a check now fails.";
+const WHAT_TO_DO = "Mend the files and resume the run, or reject this. An approval only runs the checks again.";
 
 /** Runs the checks that have not passed on `tree`. Gives the files as they then are, and why the run cannot go on. */
 export async function checkAgain(
@@ -43,7 +44,7 @@ export async function checkAgain(
     const check = (): ReturnType<typeof recheckStep.run> => run.step(ref, recheckStep, input);
     const { tree: now, objection } = await (request.whenAlone?.(check) ?? check());
     if (!objection) return { tree: now };
-    if (objection.reason === "failed") return { tree: now, failure: `${CANNOT_GO_ON} ${objection.message}` };
+    if (objection.reason === "failed") return { tree: now, failure: `${CANNOT_GO_ON} ${objection.message}\n\n${WHAT_TO_DO}` };
     if (objection.reason !== "interrupted")
       return { tree: now, failure: `${objection.message} Approve again to retry.` };
   }

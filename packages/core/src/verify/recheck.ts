@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { clip } from "@dogged/text";
 import { verify } from "@dogged/verifier";
-import type { CheckResult, Protection } from "@dogged/verifier/schema";
+import { type CheckResult, type Protection, withoutPassingTests } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../contracts/limits.js";
 import type { Attempt, StepSummary } from "../contracts/step-type.js";
@@ -63,8 +63,9 @@ async function repeatCommand(attempt: Attempt, work: Verified, place: Place): Pr
     const result = await attempt.command(`check-${number}-${place.part}`, call);
     const { outcome, exitCode, loss } = result;
     if (outcome === "cancelled" || outcome === "lost") return cutOff(attempt, outcome, loss?.reason);
+    const stdout = withoutPassingTests(result.stdout);
     if (outcome !== "exited" || exitCode !== 0)
-      return { reason: "failed", message: `\`${clip(text, 200)}\` ${describeCommand(result)}` };
+      return { reason: "failed", message: `\`${clip(text, 200)}\` ${describeCommand({ ...result, stdout })}` };
   }
   return undefined;
 }
