@@ -22,8 +22,8 @@ const CORE_ORDER = [
   ...[
     "step",
     "history",
-    "worktree",
     "verify",
+    "worktree",
     "task",
     "upkeep",
     "runtime",

@@ -20,9 +20,7 @@ export interface Application extends Pick<WorktreeMerge, "applied" | "conflicts"
   readonly worktree: string | undefined;
   /** What the worktree stays for: no merge brings these over. */
   readonly onlyCopies?: string[] | undefined;
-  /** The run's checks pass on the merged files. */
-  readonly verified?: boolean | undefined;
-  /** Why the rest of the work was not merged: those checks did not pass. */
+  /** Why the rest of the work was not merged: the checks did not pass on the merged files. */
   readonly refused?: string | undefined;
 }
 
@@ -115,14 +113,13 @@ export async function applyWorktree(
       ? reviewed
       : await merge(reviewed?.theirs ?? worktree.base);
   const applied = last === reviewed ? last.applied : [...(reviewed?.applied ?? []), ...last.applied];
-  const { conflicts, theirs, objection, verified } = last;
+  const { conflicts, theirs, objection } = last;
   if (objection) return { applied, conflicts, worktree: directory, refused: objection.message };
-  const facts = { applied, conflicts, ...(verified && { verified }) };
-  if (conflicts.length > 0 || !isFinal(outcome?.status)) return { ...facts, worktree: directory };
+  if (conflicts.length > 0 || !isFinal(outcome?.status)) return { applied, conflicts, worktree: directory };
   const removal = { directory, source: into, spent: theirs };
   const { removed, onlyCopies } = await run.step(freshStep(run, "remove-worktree"), worktreeRemoveStep, removal);
   record({ base: theirs, removed });
-  return { ...facts, worktree: removed ? undefined : directory, ...(onlyCopies && { onlyCopies }) };
+  return { applied, conflicts, worktree: removed ? undefined : directory, ...(onlyCopies && { onlyCopies }) };
 }
 
 /** A rerun works in the worktree of the run before it, so only the latest may change or remove that. */

@@ -44,7 +44,8 @@ export async function checkAgain(
     const check = (): ReturnType<typeof recheckStep.run> => run.step(ref, recheckStep, input);
     const { tree: now, objection } = await (request.whenAlone?.(check) ?? check());
     if (!objection) return { tree: now };
-    if (objection.reason === "failed") return { tree: now, failure: `${CANNOT_GO_ON} ${objection.message}\n\n${WHAT_TO_DO}` };
+    if (objection.reason === "failed")
+      return { tree: now, failure: `${CANNOT_GO_ON} ${objection.message}\n\n${WHAT_TO_DO}` };
     if (objection.reason !== "interrupted")
       return { tree: now, failure: `${objection.message} Approve again to retry.` };
   }

@@ -4,9 +4,9 @@ import { commandResultSchema } from "../contracts/executor.js";
 import type { StepType } from "../contracts/step-type.js";
 import { readCommandOutput } from "../executor/index.js";
 import { stopOf } from "../step/interruption.js";
-import { noteCommand } from "../verify/passed-command.js";
 import { footprintSchema, tracked, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles } from "./keep-files.js";
+import { noteCommand } from "./passed-command.js";
 import { summarizeCommandResult } from "./summaries.js";
 import { taskFilesSchema } from "./task.js";
 

@@ -4,14 +4,14 @@ import { DEFAULT_LIMITS } from "../contracts/limits.js";
 import type { StepType } from "../contracts/step-type.js";
 import { readSnapshots } from "../run/read.js";
 import { topRunId } from "../store/run-ids.js";
-import { baselineStep, type CheckTerms, type Start } from "../verify/baseline-step.js";
 import type { Objection } from "../verify/recheck.js";
-import { type Judged, type VerdictInput, verdictStep } from "../verify/verdict-step.js";
 import { identityOf, staleIn } from "../verify/verified.js";
+import { baselineStep, type CheckTerms, type Start } from "./baseline-step.js";
 import { type Progress, type TaskRun, WITHDRAWN } from "./progress.js";
 import { runTask } from "./run-task.js";
 import { snapshotStep } from "./snapshot-step.js";
 import type { Task, TaskFailure, TaskResult } from "./task.js";
+import { type Judged, type VerdictInput, verdictStep } from "./verdict-step.js";
 
 /** What a task's work is judged by. The project's `protect` and `allowEdit` are added. */
 export interface TaskCheck extends Omit<CheckTerms, "protect" | "allowEdit" | "setup"> {

@@ -51,8 +51,6 @@ const mergeSchema = z.object({
     .optional(),
   /** Why nothing was merged: the checks did not pass on the merged files. */
   objection: objectionSchema.optional(),
-  /** The checks have passed on the merged files, now or before. */
-  verified: z.boolean().optional(),
 });
 export type WorktreeMerge = z.infer<typeof mergeSchema>;
 
@@ -173,7 +171,7 @@ async function merge(snapshots: Snapshots, input: Input, attempt: Attempt): Prom
   }
   if (conflicts.length === 0) {
     recordMerged(attempt, checks?.own ?? [], into, passedOn);
-    return { before, after, theirs, applied, conflicts, ...(passedOn && { verified: true }) };
+    return { before, after, theirs, applied, conflicts };
   }
   const head = await markHead(snapshots.root, nestedRepositories(snapshots.rules));
   // A save during the merge is the person's side of the conflict, and no resolution of it.

@@ -89,7 +89,7 @@ export const rewind = defineOperation({
 });
 
 function applicationLines(application: Application & { id: string }): Line[] {
-  const { id, applied, conflicts, worktree, verified, refused } = application;
+  const { id, applied, conflicts, worktree, refused } = application;
   if (refused !== undefined) {
     return [
       ...(applied.length > 0 ? changeLines(applied) : []),
@@ -99,10 +99,8 @@ function applicationLines(application: Application & { id: string }): Line[] {
       `To apply it all the same: ${PROGRAM} apply ${id} --force`,
     ];
   }
-  if (conflicts.length === 0) {
-    const passed = verified ? ["The checks pass on the merged files."] : [];
-    return [...changeLines(applied), ...passed, ...(worktree ? [`The worktree stays at ${worktree}`] : [])];
-  }
+  if (conflicts.length === 0)
+    return [...changeLines(applied), ...(worktree ? [`The worktree stays at ${worktree}`] : [])];
   return [
     ...changeLines(applied),
     ...conflicts.map(({ path, theirsAt }) => [

@@ -5,12 +5,12 @@ import { z } from "zod";
 import type { Attempt, StepType } from "../contracts/step-type.js";
 import { asIn } from "../guard/authors.js";
 import { combined } from "../history/changes.js";
-import { footprintSchema } from "../task/footprint.js";
+import { type Checked, checkAtStart, checkWork } from "../verify/checks.js";
+import { cutOff, objectionSchema, summarizeObjection } from "../verify/recheck.js";
+import { describeRejection } from "../verify/rejection.js";
+import { takeBack } from "../verify/take-back.js";
 import { checkPlaceSchema, planChecks, type Start, startSchema, watched } from "./baseline-step.js";
-import { type Checked, checkAtStart, checkWork } from "./checks.js";
-import { cutOff, objectionSchema, summarizeObjection } from "./recheck.js";
-import { describeRejection } from "./rejection.js";
-import { takeBack } from "./take-back.js";
+import { footprintSchema } from "./footprint.js";
 
 /** The files around some work, and those of them that it changed. */
 export const stretchSchema = z.object({

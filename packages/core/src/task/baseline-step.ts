@@ -5,9 +5,9 @@ import { baselineSchema, type Protection, protectionSchema, verifierOptionsSchem
 import { z } from "zod";
 import type { Witness } from "../contracts/executor.js";
 import type { Attempt, StepType } from "../contracts/step-type.js";
-import { type Footprint, tracked } from "../task/footprint.js";
-import { type CheckPlan, checkAtStart, checkPlanSchema } from "./checks.js";
-import { cutOff, objectionSchema, summarizeObjection } from "./recheck.js";
+import { type CheckPlan, checkAtStart, checkPlanSchema } from "../verify/checks.js";
+import { cutOff, objectionSchema, summarizeObjection } from "../verify/recheck.js";
+import { type Footprint, tracked } from "./footprint.js";
 
 /** What work is judged by. */
 export const checkTermsSchema = verifierOptionsSchema.extend({

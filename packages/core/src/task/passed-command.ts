@@ -2,8 +2,8 @@ import { looksLikeCheck, strictCommand } from "@dogged/shell-commands";
 import type { CommandResult } from "../contracts/executor.js";
 import type { Attempt } from "../contracts/step-type.js";
 import type { Verified } from "../contracts/verified.js";
-import type { Footprint } from "../task/footprint.js";
-import { identityOf } from "./verified.js";
+import { identityOf } from "../verify/verified.js";
+import type { Footprint } from "./footprint.js";
 
 interface Command extends Pick<Verified, "env"> {
   readonly command: string;
