@@ -425,6 +425,9 @@ importers:
       '@dogged/system':
         specifier: workspace:*
         version: link:../system
+      smol-toml:
+        specifier: ^1.4.2
+        version: 1.9.1
       strip-json-comments:
         specifier: 5.0.3
         version: 5.0.3

@@ -4,6 +4,7 @@ import { goalChanges } from "./run/history.js";
 import { goalKind } from "./run/kind.js";
 import { applyGoal, rewindGoal } from "./run/operations.js";
 import { checksStep } from "./steps/checks.js";
+import { compactStep } from "./steps/compact.js";
 import { judgeStep } from "./steps/judge.js";
 import { receiptStep } from "./steps/receipt.js";
 import { rewindStep } from "./steps/rewind.js";
@@ -13,7 +14,7 @@ import { turnStep } from "./steps/turn.js";
 export const goalPlugin: Plugin & { readonly operations: typeof goalOperations } = {
   name: "goal-loop",
   runKinds: [goalKind],
-  stepTypes: [turnStep, checksStep, judgeStep, receiptStep, rewindStep],
+  stepTypes: [turnStep, compactStep, checksStep, judgeStep, receiptStep, rewindStep],
   operations: goalOperations,
   // A goal keeps its turns and its worktree in a record of its own.
   overrides: [{ kind: "goal", changes: goalChanges, rewind: rewindGoal, apply: applyGoal }],

@@ -34,7 +34,6 @@ describe.concurrent("prompts", () => {
   it.for([
     ["continue the conversation", {}, [false, true, true]],
     ["start anew with fresh", { fresh: true }, [false, false, false]],
-    ["restart it with compactEvery", { compactEvery: 2 }, [false, true, false]],
   ])("%s", async ([, request, continued], t) => {
     const world = await createWorld(t);
     await world.run("echo Working.", { agent: "able", limits: { maxTurns: 3 }, ...request });

@@ -1,7 +1,7 @@
 import { type AgentEvent, type AgentReader, type AgentRequest, addUsage, NO_USAGE } from "@dogged/core";
 import type { z } from "zod";
 import { answered, cutShort, type Ending, failed } from "../output/ending.js";
-import { notice, textOf, toolStarted } from "../output/events.js";
+import { COMPACTED, notice, textOf, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 import { retryAtIn } from "../output/retry-at.js";
 import { ToolCalls } from "../output/tool-calls.js";
@@ -110,7 +110,7 @@ export function claudeReader(request: AgentRequest): AgentReader {
       case "system": {
         if (event.subtype === "init") id = event.session_id;
         if (event.subtype === "api_retry") return [notice(`Retrying: ${event.error ?? "the model request failed"}`)];
-        if (event.subtype === "compact_boundary") return [notice("Compacted the conversation")];
+        if (event.subtype === "compact_boundary") return [notice(COMPACTED)];
         if (event.subtype !== "permission_denied") return [];
         const { tool_name: name = "a tool", tool_use_id: callId = "", message = name } = event;
         const call = calls.open.get(callId);

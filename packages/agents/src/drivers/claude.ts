@@ -44,13 +44,13 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
       ...accessFlags(request),
     ],
     env: { PWD: request.cwd },
-    stdin: request.prompt,
+    stdin: request.compact ? `/compact ${request.prompt}` : request.prompt,
   };
 }
 
 export const claudeDriver: AgentDriver = {
   name: "claude",
-  capabilities: { ...FULLY_CAPABLE, cost: "final" },
+  capabilities: { ...FULLY_CAPABLE, compaction: true, cost: "final" },
   unavailable: needsProgram("claude", "@anthropic-ai/claude-code"),
   launch,
   reader: claudeReader,

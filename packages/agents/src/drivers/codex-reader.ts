@@ -1,7 +1,7 @@
 import { type AgentEvent, type AgentReader, type AgentRequest, NO_USAGE, totalTokens } from "@dogged/core";
 import { z } from "zod";
 import { answered, type Ending, failed } from "../output/ending.js";
-import { lenient, notice, optionalText, toolStarted } from "../output/events.js";
+import { COMPACTED, lenient, notice, optionalText, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 import { ToolCalls } from "../output/tool-calls.js";
 import { tokensBeyond, tokensIn } from "../output/totals.js";
@@ -82,10 +82,12 @@ export function codexReader(request: AgentRequest): AgentReader {
         return [notice(event.message)];
       case "turn.completed": {
         end = () => calls.judge(answered(text), request);
-        if (!event.usage) return [];
+        // It compacts in silence, and fails the turn if it cannot.
+        const told = request.compact ? [notice(COMPACTED)] : [];
+        if (!event.usage) return told;
         const before = totals && totalTokens(totals) <= totalTokens(event.usage) ? totals : NO_USAGE;
         totals = event.usage;
-        return [{ type: "usage", usage: tokensBeyond(before, totals) }];
+        return [...told, { type: "usage", usage: tokensBeyond(before, totals) }];
       }
       case "turn.failed":
         end = (now) => {

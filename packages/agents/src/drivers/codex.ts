@@ -15,7 +15,10 @@ function settings(request: AgentRequest): string[] {
   );
   const noTools = [...TOOL_FEATURES.map((feature) => `features.${feature}=false`), 'web_search="disabled"'];
   // Otherwise Codex waits for the network without end.
-  return ["features.unbounded_connection_retries=false", ...servers, ...(request.access === "none" ? noTools : [])];
+  const always = ["features.unbounded_connection_retries=false", ...servers];
+  // `exec` has no command for it, but compacts before a prompt if the conversation is longer than this.
+  if (request.compact) return [...always, ...noTools, "model_auto_compact_token_limit=1"];
+  return request.access === "none" ? [...always, ...noTools] : always;
 }
 
 function accessFlags(request: AgentRequest): string[] {
@@ -47,14 +50,21 @@ async function launch(request: AgentRequest): Promise<AgentLaunch> {
       "-",
     ],
     env: { PWD: cwd },
-    stdin: promptWithInstructions(request),
+    stdin: request.compact ? "Use no tool, and answer this one message with OK." : promptWithInstructions(request),
   };
 }
 
 export const codexDriver: AgentDriver = {
   name: "codex",
   // No setting removes its patch tool or the user's MCP servers.
-  capabilities: { ...FULLY_CAPABLE, noTools: false, tokens: "final", cost: "none", modelTurns: false },
+  capabilities: {
+    ...FULLY_CAPABLE,
+    compaction: true,
+    noTools: false,
+    tokens: "final",
+    cost: "none",
+    modelTurns: false,
+  },
   unavailable: needsProgram("codex", "@openai/codex"),
   launch,
   reader: codexReader,

@@ -2,7 +2,7 @@ import type { AgentEvent, AgentExit, AgentReader, AgentRequest } from "@dogged/c
 import { z } from "zod";
 import { Answer } from "../output/answer.js";
 import { answered, cutShort, type Ending, exitedByItself, failed } from "../output/ending.js";
-import { amount, lenient, notice, optionalText, toolStarted } from "../output/events.js";
+import { amount, COMPACTED, lenient, notice, optionalText, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 import { retryAtIn } from "../output/retry-at.js";
 import { ToolCalls } from "../output/tool-calls.js";
@@ -87,7 +87,7 @@ export function opencodeReader(request: AgentRequest): AgentReader {
         if (event.part.synthetic) {
           // The step before this wrote a summary, which is no answer.
           reason = undefined;
-          return [notice("Compacted the conversation")];
+          return [notice(COMPACTED)];
         }
         answer.add(event.part.text);
         return [{ type: "text", text: `${event.part.text}\n` }];

@@ -1,7 +1,7 @@
 import type { AgentEvent, AgentReader, AgentRequest } from "@dogged/core";
 import { z } from "zod";
 import { answered, cutShort, type Ending, failed } from "../output/ending.js";
-import { amount, lenient, notice, optionalText, textOf, toolStarted } from "../output/events.js";
+import { amount, COMPACTED, lenient, notice, optionalText, textOf, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 
 const countsSchema = z.object({ input: amount, output: amount, cacheRead: amount, cacheWrite: amount });
@@ -36,7 +36,11 @@ const events = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn_end") }),
   z.object({ type: z.literal("auto_retry_start"), errorMessage: optionalText }),
   z.object({ type: z.literal("compaction_start") }),
-  z.object({ type: z.literal("compaction_end"), result: z.object({ usage: lenient(usageSchema) }) }),
+  z.object({
+    type: z.literal("compaction_end"),
+    result: lenient(z.object({ usage: lenient(usageSchema) })),
+    errorMessage: optionalText,
+  }),
   z.object({ type: z.literal("agent_settled"), aborted: z.boolean().catch(false) }),
 ]);
 
@@ -51,6 +55,7 @@ export function piReader(request: AgentRequest): AgentReader {
   let id: string | undefined;
   let reply: Reply | undefined;
   let settled: { aborted: boolean } | undefined;
+  let compaction: ((now: number) => Ending) | undefined;
 
   function read(event: z.infer<typeof events>): AgentEvent[] {
     switch (event.type) {
@@ -75,8 +80,12 @@ export function piReader(request: AgentRequest): AgentReader {
         return [notice(`Retrying: ${event.errorMessage ?? "the model request failed"}`)];
       case "compaction_start":
         return [notice("Compacting the conversation")];
-      case "compaction_end":
-        return event.result.usage ? [{ type: "usage", usage: event.result.usage }] : [];
+      case "compaction_end": {
+        const { result, errorMessage = "The compaction was aborted" } = event;
+        if (request.compact) compaction = (now) => (result ? answered(COMPACTED) : failed(errorMessage, now));
+        if (!result) return [notice(errorMessage)];
+        return result.usage ? [{ type: "usage", usage: result.usage }, notice(COMPACTED)] : [notice(COMPACTED)];
+      }
       case "agent_settled":
         settled = event;
         return [];
@@ -87,7 +96,7 @@ export function piReader(request: AgentRequest): AgentReader {
     events,
     read,
     ending({ endedAt }) {
-      if (!settled) return undefined;
+      if (!settled) return compaction?.(endedAt);
       if (settled.aborted || reply?.stopReason === "aborted") {
         return { outcome: "cancelled", text: "", stopReason: "aborted" };
       }

@@ -37,6 +37,13 @@ function serverExtension(servers: Servers): string {
   return `export default (pi) => {\n  for (const [name, server] of ${JSON.stringify(direct)}) pi.registerMcpServer(name, server);\n};\n`;
 }
 
+/** Only its terminal interface has `/compact`, but an extension's command can do the same. */
+const COMPACT_EXTENSION = `export default (pi) => pi.registerCommand("dogged-compact", {
+  handler: (customInstructions, context) =>
+    new Promise((end) => context.compact({ customInstructions, onComplete: () => end(), onError: () => end() })),
+});
+`;
+
 function toolFlags(request: AgentRequest, servers: Servers): string[] {
   if (request.access === "write") return [];
   if (request.access === "none") return ["--no-tools"];
@@ -58,17 +65,18 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
       ...option("--model", agent.model),
       ...option("--append-system-prompt", await systemPromptFile(request, context)),
       ...option("--extension", extension),
+      ...(request.compact ? ["--extension", await driverFile(context, "compact.js", COMPACT_EXTENSION)] : []),
       ...toolFlags(request, servers),
       ...(agent.args ?? []),
     ],
     env: { PWD: request.cwd },
-    stdin: request.prompt,
+    stdin: request.compact ? `/dogged-compact ${request.prompt}` : request.prompt,
   };
 }
 
 export const piDriver: AgentDriver = {
   name: "pi",
-  capabilities: FULLY_CAPABLE,
+  capabilities: { ...FULLY_CAPABLE, compaction: true },
   unavailable: needsProgram("pi", "@earendil-works/pi-coding-agent"),
   launch,
   reader: piReader,

@@ -43,6 +43,9 @@ export function notice(text: string): AgentEvent {
 /** Something was spent that the program does not report, as by a subagent. A run with a budget warns of it. */
 export const UNSEEN_SPENDING: AgentEvent = { type: "usage", usage: { ...NO_USAGE, partial: true } };
 
+/** The notice that a program has compacted its conversation. */
+export const COMPACTED = "Compacted the conversation";
+
 /** The text of a message's content blocks. */
 export function textOf(blocks: readonly { type: string; text?: string | undefined }[]): string {
   return blocks.flatMap((block) => (block.type === "text" && block.text ? [block.text] : [])).join("\n");

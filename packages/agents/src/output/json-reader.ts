@@ -13,6 +13,7 @@ import {
 import { tryParseJson } from "@dogged/system";
 import type { z } from "zod";
 import { died, type Ending, exitedByItself } from "./ending.js";
+import { COMPACTED } from "./events.js";
 
 /** What one program's events mean. */
 export interface Dialect<Event> {
@@ -36,11 +37,19 @@ export function parseObject(line: string): unknown {
   return /^\s*\{/.test(line) ? tryParseJson(line.trimStart()) : undefined;
 }
 
+/** Of a request to compact. A program that takes it for a prompt answers too, so only its notice counts. */
+function compactionEnding(ending: Ending, compacted: boolean): Ending {
+  if (ending.outcome !== "ok" && ending.outcome !== "empty-output") return ending;
+  if (compacted) return { outcome: "ok", text: COMPACTED };
+  return { outcome: "empty-output", text: "", error: ending.text.slice(0, 300) || "It reported no compaction." };
+}
+
 /** Reads a program that prints one JSON event a line. */
 export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>): AgentReader {
   let counted = NO_USAGE;
   let spoke = false;
   let atWork = false;
+  let compacted = false;
   return {
     read(line: string): readonly AgentEvent[] {
       const parsed = dialect.events.safeParse(parseObject(line));
@@ -49,6 +58,7 @@ export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>
       const events = dialect.read(parsed.data);
       for (const event of events) if (event.type === "usage") counted = addUsage(counted, event.usage);
       atWork ||= events.some(({ type }) => type !== "notice");
+      compacted ||= events.some((event) => event.type === "notice" && event.text === COMPACTED);
       return events;
     },
     isClosed: () => dialect.isClosed?.() ?? false,
@@ -63,7 +73,7 @@ export function jsonReader<Event>(request: AgentRequest, dialect: Dialect<Event>
       }
       const told = dialect.conversation();
       const conversation = told && (told.id === undefined ? request.conversation : { ...told, id: told.id });
-      return { ...ending, usage, conversation };
+      return { ...(request.compact ? compactionEnding(ending, compacted) : ending), usage, conversation };
     },
   };
 }

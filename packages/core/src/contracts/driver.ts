@@ -39,6 +39,8 @@ export const agentRequestSchema = z.object({
   /** The conversation to continue; absent for a new one. */
   conversation: conversationSchema.optional(),
   mcpServers: z.record(z.string(), mcpServerSchema).optional(),
+  /** The program is to compact `conversation`, and `prompt` says what to keep. The outcome is `ok` only if it did. */
+  compact: z.boolean().optional(),
 });
 /** What one start of an agent program is asked to do. */
 export type AgentRequest = z.infer<typeof agentRequestSchema>;
@@ -103,6 +105,8 @@ export interface AgentCapabilities {
   readonly noTools: boolean;
   readonly conversation: boolean;
   readonly mcp: boolean;
+  /** It takes a request with `compact`. */
+  readonly compaction?: boolean;
   /** `live`: while the call runs. `final`: when it ends. */
   readonly tokens: "live" | "final" | "none";
   readonly cost: "live" | "final" | "none";

@@ -1,5 +1,5 @@
 import type { Allowance, Outcome, StepRef } from "@dogged/core/pure";
-import type { GoalEvent, Judgement, TurnResult, Verification } from "./events.js";
+import type { Compaction, GoalEvent, Judgement, TurnResult, Verification } from "./events.js";
 import { nextAction } from "./next-action.js";
 import type { GoalState, OpenClaim } from "./state.js";
 
@@ -13,6 +13,8 @@ export interface GoalHost {
   /** Once it fires, the loop rejects with its reason instead of starting anything. */
   readonly signal: AbortSignal;
   turn(ref: StepRef, allowance: Allowance): Promise<TurnResult>;
+  /** Without it, `compactEvery` starts a new conversation with no summary. */
+  compact?(ref: StepRef, allowance: Allowance): Promise<Compaction>;
   checks(ref: StepRef): Promise<Verification>;
   judge(ref: StepRef, allowance: Allowance): Promise<Judgement>;
   /** `current` is false if the files are no longer those that were checked. */
@@ -41,6 +43,11 @@ export async function driveGoal(host: GoalHost): Promise<Outcome> {
       case "turn": {
         const result = await host.turn(ref("turn", state.turn?.attempt ?? 1), action.allowance);
         host.record({ type: "goal.turn-finished", turn, result });
+        break;
+      }
+      case "compact": {
+        const result = await host.compact?.(ref("compact", tries.compact ?? 1), action.allowance);
+        host.record({ type: "goal.compaction-finished", turn, result });
         break;
       }
       case "checks": {

@@ -64,6 +64,14 @@ export const turnResultSchema = callSchema.extend({
 });
 export type TurnResult = z.infer<typeof turnResultSchema>;
 
+export const compactionSchema = callSchema.extend({
+  /** By the agent's own compaction, after which its conversation goes on. Otherwise it was asked for a summary. */
+  own: z.boolean(),
+  summary: z.string().optional(),
+  conversation: conversationSchema.optional(),
+});
+export type Compaction = z.infer<typeof compactionSchema>;
+
 export { type CheckResult, checkResultSchema, hasPassed };
 
 export const verificationSchema = z.object({
@@ -117,6 +125,9 @@ export const goalEventSchema = z.discriminatedUnion("type", [
     messages: z.array(z.number()),
   }),
   z.object({ type: z.literal("goal.turn-finished"), turn, result: turnResultSchema }),
+  z.object({ type: z.literal("goal.compaction-started"), turn }),
+  /** It has no result where the host cannot compact. */
+  z.object({ type: z.literal("goal.compaction-finished"), turn, result: compactionSchema.optional() }),
   /** Turn 0 is the run of the checks before any work. */
   z.object({ type: z.literal("goal.checks-started"), turn }),
   z.object({ type: z.literal("goal.checks-finished"), turn, verification: verificationSchema }),

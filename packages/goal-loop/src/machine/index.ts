@@ -4,6 +4,7 @@ export { driveGoal, type GoalHost } from "./drive.js";
 export {
   type CheckResult,
   type Claim,
+  type Compaction,
   type Files,
   type GoalEvent,
   goalEventSchema,

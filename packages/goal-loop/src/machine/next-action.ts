@@ -1,4 +1,5 @@
 import { type Allowance, allowanceOf, budgetOutcome, exhaustedBudget, type Outcome, PROGRAM } from "@dogged/core/pure";
+import { needsCompaction } from "./compaction.js";
 import type { GoalEvent, GoalEventOf, Verification } from "./events.js";
 import type { GoalState, OpenClaim } from "./state.js";
 import { needsPerson } from "./verification.js";
@@ -9,7 +10,7 @@ const MESSAGE_ROOM = 16_000;
 
 export type GoalAction =
   | { readonly type: "record"; readonly event: GoalEvent }
-  | { readonly type: "turn" | "judge"; readonly allowance: Allowance }
+  | { readonly type: "turn" | "judge" | "compact"; readonly allowance: Allowance }
   | { readonly type: "checks" }
   | { readonly type: "accept"; readonly claim: OpenClaim; readonly passed: Verification }
   | { readonly type: "wait"; readonly until: number }
@@ -90,5 +91,7 @@ export function nextAction(state: GoalState, outer: Allowance = {}): GoalAction 
   const stop = state.claim ? undefined : (turnStop(state) ?? budgetStop(state, allowance));
   if (stop) return { type: "stop", outcome: stop };
   if (state.waitUntil !== undefined) return { type: "wait", until: state.waitUntil };
-  return state.claim ? claimAction(state, state.claim, allowance) : { type: "record", event: turnStart(state) };
+  if (state.claim) return claimAction(state, state.claim, allowance);
+  if (needsCompaction(state)) return { type: "record", event: { type: "goal.compaction-started", turn: state.turns } };
+  return { type: "record", event: turnStart(state) };
 }

@@ -69,6 +69,7 @@ export function promptParts(state: GoalState, setting: PromptSetting = {}): { he
   const reports = state.reports.map(({ summary, nextStep }) =>
     clip(`- ${summary}${nextStep ? ` Next: ${nextStep}` : ""}`, 600),
   );
+  const { conversation, summary } = state;
   const join = (...sections: string[]): string => sections.filter(Boolean).join("\n\n");
   return {
     head: join(
@@ -77,6 +78,7 @@ export function promptParts(state: GoalState, setting: PromptSetting = {}): { he
       quoted("objective", state.rules.objective),
       ...whatFails(state),
       acceptance(state, setting),
+      section("Your summary of an earlier conversation", !conversation && summary && quoted("summary", summary)),
       section("Your latest progress reports", reports.length > 0 && quoted("reports", reports.join("\n"))),
       section("The end of your last answer", state.answer.trim() && quoted("answer", clipTail(state.answer, 2000))),
     ),

@@ -109,9 +109,9 @@ export interface GoalState extends RetryState {
   readonly failedOn?: readonly string[] | undefined;
   readonly outcome?: Outcome | undefined;
   /** Started and not finished: after a crash it is taken up again, whatever else has happened. */
-  readonly pending?: "turn" | "checks" | "judge" | undefined;
+  readonly pending?: "turn" | "checks" | "judge" | "compact" | undefined;
   /** Attempts of the steps that follow the latest turn. */
-  readonly tries: Readonly<Record<"checks" | "judge" | "wait", number>>;
+  readonly tries: Readonly<Record<"checks" | "judge" | "wait", number> & { compact?: number }>;
 
   readonly turns: number;
   readonly chargedTurns: number;
@@ -125,6 +125,10 @@ export interface GoalState extends RetryState {
   readonly wrappedUp: boolean;
   readonly spent: Spending;
   readonly conversationTurns: number;
+  /** What the agent said of its last conversation, for the prompt that begins a new one. */
+  readonly summary?: string | undefined;
+  /** The agent's own compaction has failed since the latest turn. */
+  readonly wantsSummary?: boolean | undefined;
 
   /** Every tree, and in a read-only goal every report, that is no longer news. */
   readonly seen: readonly string[];

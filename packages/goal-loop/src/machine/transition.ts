@@ -1,4 +1,5 @@
 import { afterWait, clipTail, mergeLimits, PROGRAM, wasCutShort, withAgent } from "@dogged/core/pure";
+import { finishCompaction, isConversationOver } from "./compaction.js";
 import { allowEditHint, block, failCall, fileClaim, spend, trackFiles } from "./effects.js";
 import type { Amendment, Files, GoalEvent, GoalEventOf, TurnResult } from "./events.js";
 import type { GoalState, Turn } from "./state.js";
@@ -33,6 +34,10 @@ function applyEvent(state: GoalState, event: GoalEvent): GoalState {
       return startTurn(state, event);
     case "goal.turn-finished":
       return state.turn ? finishTurn({ ...state, pending: undefined }, state.turn, event.result) : state;
+    case "goal.compaction-started":
+      return { ...state, pending: "compact", tries: { ...state.tries, compact: (state.tries.compact ?? 0) + 1 } };
+    case "goal.compaction-finished":
+      return finishCompaction({ ...state, pending: undefined }, event.result);
     case "goal.checks-started":
       return { ...state, pending: "checks", tries: { ...state.tries, checks: state.tries.checks + 1 } };
     case "goal.checks-finished":
@@ -119,10 +124,11 @@ function startTurn(state: GoalState, event: GoalEventOf<"goal.turn-started">): G
     inbox: state.inbox.filter((message) => !joining.includes(message)),
   };
   if (state.turn) return next;
-  const restart = state.rules.fresh || state.conversationTurns >= (state.rules.compactEvery ?? Infinity);
+  const restart = isConversationOver(state);
   return {
     ...next,
     freeTurn: false,
+    wantsSummary: undefined,
     tries: { checks: 0, judge: 0, wait: 0 },
     conversation: restart ? undefined : state.conversation,
     conversationTurns: restart ? 1 : state.conversationTurns + 1,
@@ -213,5 +219,8 @@ function rewound(state: GoalState, { to, before, after }: GoalEventOf<"goal.rewo
   const history = [...state.history, { step, before, after }];
   if (state.outcome?.status === "succeeded") return { ...state, history };
   const next = { ...state, history, tree: after, claim: undefined, conversation: undefined, conversationTurns: 0 };
-  return notify(next, `The user has put the files back as they were at ${to}. Look at them before you go on.`);
+  return notify(
+    { ...next, summary: undefined },
+    `The user has put the files back as they were at ${to}. Look at them before you go on.`,
+  );
 }

@@ -45,7 +45,12 @@ export const goalRequestSchema = z.strictObject({
   checkDir: path.describe("Where checks run, relative to the project's root"),
   progressFile: path.describe("Where the agent keeps its notes, relative to the project's root"),
   fresh: flag.describe("Start each turn in a new conversation"),
-  compactEvery: z.number().int().positive().optional().describe("Restart the conversation after this many turns"),
+  compactEvery: z
+    .number()
+    .int()
+    .positive()
+    .optional()
+    .describe("Replace the conversation by a summary after this many turns"),
   ...agentShape,
   role: profile.role.describe("A role for the agent, such as implementer"),
   skills: profile.skills.describe("A SKILL.md folder to point the agent to"),

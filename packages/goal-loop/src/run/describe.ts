@@ -30,6 +30,15 @@ function turnFinished({ turn, result }: GoalEventOf<"goal.turn-finished">): stri
   return lines(`turn ${turn} ${how} (${facts.join(", ")})`, repairs(result.files));
 }
 
+function compactionFinished({ result }: GoalEventOf<"goal.compaction-finished">): string | undefined {
+  if (!result) return undefined;
+  const { own, summary, outcome, failure = outcome, files } = result;
+  let how = `${own ? "the agent did not compact its conversation" : "the agent gave no summary"}: ${oneLine(failure)}`;
+  if (summary) how = "conversation summarised: the next turn starts a new one with the summary";
+  else if (own && outcome === "ok") how = "conversation compacted by the agent";
+  return lines(how, repairs(files));
+}
+
 function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finished">): string | undefined {
   const { checks, cutOff, loss, files, verdict } = verification;
   if (loss) return lines(`a check has no result: ${oneLine(loss.reason)}`, repairs(files));
@@ -84,6 +93,8 @@ export function describeGoalEvent(event: GoalEvent): string | undefined {
     }
     case "goal.turn-finished":
       return turnFinished(event);
+    case "goal.compaction-finished":
+      return compactionFinished(event);
     case "goal.checks-finished":
       return checksFinished(event);
     case "goal.judge-finished":
@@ -112,6 +123,7 @@ export function describeGoalEvent(event: GoalEvent): string | undefined {
       return `worktree applied${event.conflicted ? ", with conflicts" : ""}`;
     case "goal.rewound":
       return `files rewound to ${event.to}`;
+    case "goal.compaction-started":
     case "goal.checks-started":
     case "goal.judge-started":
     case "goal.waited":

@@ -44,7 +44,7 @@ export async function goalChanges(runtime: Runtime, id: string, step?: string): 
   const changes = await readChanges(runtime.host, id);
   const lastTurn = Math.max(0, ...entries.map((entry) => Number(/^turn-(\d+)$/.exec(entry.step)?.[1] ?? 0)));
   const isBetweenTurns = (name: string): boolean => {
-    const turn = Number(/^(?:checks|judge)-(\d+)$/.exec(name)?.[1] ?? 0);
+    const turn = Number(/^(?:checks|judge|compact)-(\d+)$/.exec(name)?.[1] ?? 0);
     return name === UNDO_STEP || (turn > 0 && turn < lastTurn);
   };
   const [first] = entries;

@@ -7,6 +7,7 @@ import type { GoalEvent } from "../machine/events.js";
 import { promptParts } from "../machine/prompt.js";
 import type { GoalState } from "../machine/state.js";
 import { type ChecksInput, checksStep } from "../steps/checks.js";
+import { compactStep } from "../steps/compact.js";
 import type { GoalContext } from "../steps/goal-files.js";
 import { judgeStep } from "../steps/judge.js";
 import { receiptStep } from "../steps/receipt.js";
@@ -101,6 +102,16 @@ export function durableHost(run: GoalRun): GoalHost {
         goal: can.mcp ? goalForWorker(run) : undefined,
       });
       return result;
+    },
+    compact: (ref, allowance) => {
+      const { conversation, wantsSummary } = state();
+      const worker = agentOf(run);
+      const { compaction = false } = run.host.registry.driver(worker.agent.driver).capabilities;
+      return run.step({ ...ref, label: "compaction" }, compactStep, {
+        ...{ ...worker, allowance, conversation, site: contextOf(run) },
+        systemPrompt: contractOf(run).profile.systemPrompt,
+        own: compaction && !wantsSummary,
+      });
     },
     checks: async (ref) => {
       const input = { ...(await checksInput(run)), isClaim: state().claim !== undefined };

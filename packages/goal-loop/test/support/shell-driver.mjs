@@ -36,10 +36,10 @@ function reader(request, conversationId, can) {
 }
 
 /** Runs the agent's command in a shell, where `$CALL` counts the run's calls. Each request is kept for the test. */
-function shellDriver(name, can) {
+function shellDriver(name, can, compaction = false) {
   const metered = can ? "live" : "none";
   const capabilities = {
-    ...{ model: true, readOnly: can, noTools: can, conversation: can, mcp: can },
+    ...{ model: true, readOnly: can, noTools: can, conversation: can, mcp: can, compaction },
     ...{ tokens: metered, cost: metered, toolEvents: false, modelTurns: false },
   };
   return {
@@ -58,5 +58,8 @@ function shellDriver(name, can) {
   };
 }
 
-/** `command` can do nothing but answer. `able` has conversations, MCP, usage and modes of access. */
-export const shellPlugin = { name: "shell", drivers: [shellDriver("command", false), shellDriver("able", true)] };
+/** `command` can do nothing but answer. `able` has conversations, MCP, usage and modes of access, and `compacting` compacts too. */
+export const shellPlugin = {
+  name: "shell",
+  drivers: [shellDriver("command", false), shellDriver("able", true), shellDriver("compacting", true, true)],
+};
