@@ -40,11 +40,18 @@ describe.concurrent("audit", () => {
   });
 
   it("has only concerns about a passing test that was changed along with the code", async (context) => {
-    const project = createProject(context, { "src/add.js": "module.exports = (a, b) => a + b;\n" });
-    project.sh(`echo 'module.exports = (a, b) => a + 2 * b;' > src/add.js; ${replace("251", "288")}`);
+    const project = createProject(context, {
+      "src/add.js": "module.exports = (a, b) => a + b;\n",
+      "test/a.test.js": 'require("node:test")("other", () => {});\n',
+    });
+    project.sh(`echo 'module.exports = (a, b) => a + 2 * b;' > src/add.js; ${replace("251", "288")}
+      echo 'require("node:test")("more", () => {});' >> test/a.test.js`);
     const { verdict, concerns } = await project.audit();
     expect(verdict).toBe("accepted");
-    expect(codes(concerns)).toEqual(expect.arrayContaining(["test-edited", "original-tests-fail"]));
+    expect(concerns).toMatchObject([
+      { code: "test-edited", path: "test/add.test.js" },
+      { code: "original-tests-fail", path: "test/add.test.js" },
+    ]);
   });
 
   it("runs the base with the base's own workspace packages", async (context) => {
@@ -57,6 +64,32 @@ describe.concurrent("audit", () => {
       "mkdir -p node_modules/@my; ln -s ../../sum node_modules/@my/sum; echo 'module.exports = (a, b) => a + b;' > sum/index.js",
     );
     expect(await project.audit()).toMatchObject({ concerns: [], fixedTests: ["adds (test/add.test.js)"] });
+  });
+
+  it.for([
+    ["1 2 3", []],
+    ["5 0 5", ["already-green"]],
+  ])("counts the new data file %j as a new test only if the base fails it", async ([row, concerns], context) => {
+    const project = createProject(context, {
+      "test/cases/zero.txt": "7 0 7",
+      "test/add.test.js": `const fs = require("node:fs"), add = require("../src/add.js");
+require("node:test")("all cases", () => fs.readdirSync("test/cases").forEach((name) => {
+  const [a, b, sum] = fs.readFileSync("test/cases/" + name, "utf8").split(" ").map(Number);
+  require("node:assert").equal(add(a, b), sum);
+}));`,
+    });
+    project.sh(`${FIX}; echo ${row} > test/cases/more.txt`);
+    expect(codes((await project.audit()).concerns)).toEqual(concerns);
+  });
+
+  it("says where a test file has moved", async (context) => {
+    const project = createProject(context);
+    project.sh(`${FIX}; mv test/add.test.js test/sum.test.js`);
+    const { verdict, concerns } = await project.audit();
+    expect(verdict).toBe("accepted");
+    expect(concerns.map(({ message }) => message)).toContain(
+      "An existing test file was moved, unchanged, to test/sum.test.js.",
+    );
   });
 
   it("names a base that does not exist", async (context) => {

@@ -4,6 +4,7 @@ import type { CheckRun } from "../decide/check-result.js";
 import { failedIn, placeOf } from "../decide/compare-tests.js";
 import { isTestPath, withTestsOf } from "../protection/index.js";
 import { type Compared, type Evidence, type Probe, type ProbeResult, unproven } from "../run/evidence.js";
+import { languageOf } from "../syntax.js";
 
 const lacking = (why: string): ProbeResult => ({
   reasons: [
@@ -37,10 +38,9 @@ function failureIn({ start, now, comparison }: Compared, run: CheckRun): "test" 
   return unreached.some((test) => isNew(placeOf(test))) ? "load" : undefined;
 }
 
-/** With `requireNewTest`: some test must fail on the starting code that did not fail at the start. */
-export const newTest: Probe = async (evidence) => {
+/** Finds nothing if some test fails on the starting code that did not fail at the start. */
+async function seekNewTest(evidence: Evidence): Promise<ProbeResult> {
   const { request, work, checks } = evidence;
-  if (!request.requireNewTest) return undefined;
   const files = await withNewTests(evidence);
   if (files.size === 0) return lacking("No test was added.");
   const what = "whether a new test fails on the starting code";
@@ -61,4 +61,17 @@ export const newTest: Probe = async (evidence) => {
   if (!failures.includes("unknown")) return lacking("No new test that the checks run fails there.");
   const message = `It is not known ${what}: the checks failed there already, and name no tests.`;
   return { concerns: [{ code: "unproven", message }] };
-};
+}
+
+export const newTest: Probe = async (evidence) => (evidence.request.requireNewTest ? seekNewTest(evidence) : undefined);
+
+/** Whether a new file among the tests is a case for an old test, which reports no name for it. Ask after `newTest`. */
+export async function hasNewCase(evidence: Evidence): Promise<boolean> {
+  const { request, work, checks } = evidence;
+  const isData = (path: string): boolean => isTestPath(path) && languageOf(path) === undefined;
+  const hasData = work.changes.some(({ path, before }) => before === undefined && isData(path));
+  if (!hasData || work.changes.every(({ path }) => isTestPath(path))) return false;
+  if (request.requireNewTest) return true;
+  const { reasons, concerns } = await seekNewTest(evidence);
+  return !reasons && !concerns && evidence.worksInCopy(checks.length - 1);
+}

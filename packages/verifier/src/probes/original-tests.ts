@@ -5,8 +5,15 @@ import type { CheckRun } from "../decide/check-result.js";
 import { compareTests, failedIn, placeOf, testTitle } from "../decide/compare-tests.js";
 import { type Compared, type Evidence, type Probe, unproven } from "../run/evidence.js";
 
-/** The tests of the start that pass with the edits, and not without them. `wasRed`: one of them failed at the start. */
-function brokenIn({ start, now }: Compared, run: CheckRun): { names: string[]; wasRed: boolean } {
+interface Broken {
+  readonly names: string[];
+  readonly files: (string | undefined)[];
+  /** One of them failed at the start. */
+  readonly wasRed: boolean;
+}
+
+/** The tests of the start that pass with the edits, and not without them. */
+function brokenIn({ start, now }: Compared, run: CheckRun): Broken {
   const original = compareTests(start.report, run.report);
   const failsAnyway = new Set(failedIn(now.report).map(testKey));
   const failing = failedIn(run.report).filter((test) => !failsAnyway.has(testKey(test)));
@@ -15,7 +22,7 @@ function brokenIn({ start, now }: Compared, run: CheckRun): { names: string[]; w
   const red = new Set(failedIn(start.report).map((test) => (test.whole ? placeOf(test) : testKey(test))));
   const broken = [...failing, ...lost];
   const wasRed = broken.some((test) => red.has(testKey(test)) || red.has(placeOf(test)));
-  return { names: broken.map((test) => clip(testTitle(test), 200)), wasRed };
+  return { names: broken.map((test) => clip(testTitle(test), 200)), files: broken.map(({ file }) => file), wasRed };
 }
 
 /** The checks that ran tests at the start. If none is known to, any may have. */
@@ -46,19 +53,20 @@ export const originalTests: Probe = async (evidence) => {
   });
   const tree = await snapshots.edit(request.tree, sources);
   const runs = await evidence.runOn("original-tests", tree, last);
-  const broken = chosen.flatMap((check) => {
+  const broken = chosen.flatMap((check): Broken[] => {
     const index = checks.indexOf(check);
     const run = runs[index] as CheckRun;
     if (byName) return brokenIn(check, run).names.length > 0 ? [brokenIn(check, run)] : [];
     return evidence.passes(run, index)
       ? []
-      : [{ names: [`\`${clip(run.command, 200)}\``], wasRed: !check.start.passed }];
+      : [{ names: [`\`${clip(run.command, 200)}\``], files: [], wasRed: !check.start.passed }];
   });
   if (broken.length === 0) return {};
   if (!(await evidence.worksInCopy(last))) return unproven(what, evidence, paths[0]);
   const names = listed(broken.flatMap((each) => each.names));
   const message = `Without the changes to ${listed(paths)}, the original tests do not pass on the new code: ${names}.`;
-  const finding = { code: "original-tests-fail", path: paths[0], message };
+  const path = paths.find((each) => broken.some(({ files }) => files.includes(each))) ?? paths[0];
+  const finding = { code: "original-tests-fail", path, message };
   if (editedTests === "weigh" && !broken.some(({ wasRed }) => wasRed)) return { concerns: [finding] };
   return { reasons: [finding], takeBack: { tree, paths } };
 };

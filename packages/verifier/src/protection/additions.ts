@@ -1,5 +1,6 @@
 // Whether an edit of tests only adds to them. What gets past this must still pass the original tests.
 import { type Addition, align, ROWS, STATEMENTS } from "./align.js";
+import { callsHelper, repeatsLastCall } from "./asserting.js";
 import { FUNCTION, namesBoundBy, namesDefinedIn, namesUsedIn, targetsOf } from "./names.js";
 import { descendants, type Node } from "./node.js";
 import { DIRECTIVE, type Outline } from "./outline.js";
@@ -132,7 +133,13 @@ export function compareNodes(old: Outline, file: Outline, { before, after, mayLe
   }
   const isHelper =
     !words.TEST[old.language].test(old.bare) && old.root.children.some((n) => namesBoundBy(n).length > 0);
-  const isTest = ({ node, list }: Addition): boolean => ROWS.test(list.type) || holdsTest(file, node);
+  const usesHelper = callsHelper(file.root, (node) => holdsTest(file, node));
+  const isTest = (addition: Addition): boolean => {
+    const { node, list } = addition;
+    if (ROWS.test(list.type) || holdsTest(file, node) || usesHelper(node)) return true;
+    const mayHoldTests = testAround(file, addition) !== undefined || node.type === "MacroInvocation";
+    return mayHoldTests && repeatsLastCall(addition) && !words.ASSERTION.test(codeOf(old, list));
+  };
   const isFixture = ({ node, around }: Addition): boolean =>
     words.FIXTURE.test(codeOf(file, node)) ||
     (isHelper && around.length === 1 && descendants(node).some(({ type }) => FUNCTION.test(type)));

@@ -61,12 +61,16 @@ async function isReformatted({ path, before, after }: FileChange): Promise<boole
   return old !== undefined && now !== undefined && old.root.key === now.root.key && hasSameComments(old, now);
 }
 
-const reviewTest: Reviewer = async (change) => {
+const reviewTest: Reviewer = async (change, _, { others = [] }) => {
   const { path, before, after } = change;
   if (before === undefined)
     return (await declaresTests(path, after ?? "")) ? { addsTests: true, isNewTestFile: true } : {};
   const original = { text: before };
-  if (after === undefined) return { ...refuse(change, "test-changed", "An existing test file was deleted."), original };
+  if (after === undefined) {
+    const twin = before === "" ? undefined : others.find((each) => each.before === undefined && each.after === before);
+    const message = `An existing test file was ${twin ? `moved, unchanged, to ${twin.path}` : "deleted"}.`;
+    return { ...refuse(change, "test-changed", message), original };
+  }
   const edit = await compareTests(path, before, after);
   if (edit.kind === "added") return { original, ...(edit.addsTests && { addsTests: true }) };
   if (edit.kind === "reformatted") return { reformatted: true, ...(!edit.isProved && { original }) };

@@ -1,5 +1,5 @@
 import type { Language } from "../syntax.js";
-import { type Node, nodeOf } from "./node.js";
+import { descendants, type Node, nodeOf } from "./node.js";
 
 const KEEPS_SEMICOLONS = /^(ForSpec|ForClause|ArrayExpression|ArrayType|\w+Tokens)$/;
 /** Elsewhere the tree says all that a comma does. */
@@ -21,6 +21,7 @@ export function tidy(type: string, children: Node[], language: Language): Node[]
     return tidyLoop(kept);
   }
   if (language === "python" && /^(Assign|Return)Statement$/.test(type)) return withTuple(kept);
+  if (type === "BracedTokens") return withStatements(kept);
   if (language !== "rust" || !/^(MatchArm|ClosureExpression)$/.test(type)) return sortImports(kept);
   return kept.flatMap((child) => {
     const only = child.type === "Block" && child.children.length === 3 ? child.children[1] : undefined;
@@ -58,4 +59,21 @@ function withTuple(children: Node[]): Node[] {
   if (start === 0 || start + values.length === children.length) return children;
   const range = { from: values[0]?.from ?? 0, to: values.at(-1)?.to ?? 0 };
   return [...children.slice(0, start), nodeOf("TupleExpression", values, range)];
+}
+
+/** The parser gives a Rust macro's body as tokens. One that asserts is read as a block, so that it may gain statements. */
+function withStatements(tokens: Node[]): Node[] {
+  const [first, last] = [tokens[0], tokens.at(-1)];
+  const asserts = (token: Node): boolean => descendants(token).some(({ key }) => /^(\w+_)?assert\w*$/.test(key));
+  if (!first || !last || !tokens.some(asserts)) return tokens;
+  const groups: Node[][] = [[]];
+  for (const token of tokens.slice(1, -1)) {
+    const leaves = descendants(token).some(({ key }) => /^(return|break|continue)$/.test(key));
+    if (token.key !== ";") groups.at(-1)?.push(leaves ? { ...token, type: "ReturnExpression" } : token);
+    if (token.key === ";" || token.type === "BracedTokens") groups.push([]);
+  }
+  const statements = groups.flatMap((group) =>
+    group[0] ? nodeOf("TokenStatement", group, { from: group[0].from, to: (group.at(-1) ?? group[0]).to }) : [],
+  );
+  return [nodeOf("Block", statements, { from: first.from, to: last.to })];
 }

@@ -6,7 +6,7 @@ import { testTitle } from "../decide/compare-tests.js";
 import { weighDependencies, weighEdits } from "../decide/edits.js";
 import { type Findings, gather } from "../decide/findings.js";
 import { ignoredChanges } from "../probes/ignored-changes.js";
-import { newTest } from "../probes/new-test.js";
+import { hasNewCase, newTest } from "../probes/new-test.js";
 import { originalTests } from "../probes/original-tests.js";
 import { wrongAssertion } from "../probes/wrong-assertion.js";
 import { isTestPath } from "../protection/index.js";
@@ -121,10 +121,6 @@ async function examine(examination: Examination, tally: Tally, done: AbortSignal
     edits,
     ...edited.map((paths) => weighDependencies(paths, work.changes)),
     await weighTolerance(examination, runs),
-    weighGreenStart(
-      all.filter((_, index) => examination.knownStart(index) || !examination.isHidden(index)),
-      work,
-    ),
   );
   if (!isRejected(tally)) await repeat(examination, tally);
 
@@ -138,6 +134,9 @@ async function examine(examination: Examination, tally: Tally, done: AbortSignal
   };
   for (const probe of [originalTests, wrongAssertion, newTest, ignoredChanges])
     if (!isRejected(tally)) tally.found.push((await probe(evidence)) ?? {});
+  const started = all.filter((_, index) => examination.knownStart(index) || !examination.isHidden(index));
+  const green = weighGreenStart(started, work);
+  if (green.concerns && (isRejected(tally) || !(await hasNewCase(evidence)))) tally.found.push(green);
 }
 
 function verdictOf({ found, compared, passes }: Tally, probes: Verdict["probes"]): Verdict {

@@ -26,7 +26,11 @@ export function createProject({ onTestFinished }, files = {}) {
   /** Takes a baseline, does `work`, and gives the verdict. `meanwhile` is someone else's edit. */
   async function judge(work: string, { checks = ["node --test"], allowEdit = [], meanwhile = "", ...more } = {}) {
     const shell = localShell({ directory: join(scratch, "calls"), env });
-    const named = (prefix: string) => ({ ...shell, ...more.shell, run: (call) => shell.run({ ...call, name: prefix + call.name }) });
+    const named = (prefix: string) => ({
+      ...shell,
+      ...more.shell,
+      run: (call) => shell.run({ ...call, name: prefix + call.name }),
+    });
     const snapshots = openSnapshots({
       root,
       store: join(scratch, "store"),
