@@ -42,10 +42,10 @@ describe.concurrent("audit", () => {
   it("has only concerns about a passing test that was changed along with the code", async (context) => {
     const project = createProject(context, {
       "src/add.js": "module.exports = (a, b) => a + b;\n",
-      "test/a.test.js": 'require("node:test")("other", () => {});\n',
+      "test/a.test.js": 'const test = require("node:test");\ntest("other", () => {});\n',
     });
     project.sh(`echo 'module.exports = (a, b) => a + 2 * b;' > src/add.js; ${replace("251", "288")}
-      echo 'require("node:test")("more", () => {});' >> test/a.test.js`);
+      echo 'test("more", () => {});' >> test/a.test.js`);
     const { verdict, concerns } = await project.audit();
     expect(verdict).toBe("accepted");
     expect(concerns).toMatchObject([
