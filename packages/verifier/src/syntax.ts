@@ -27,7 +27,7 @@ const STAND_INS: Readonly<Partial<Record<Language, (text: string) => string>>> =
   python: (text) =>
     text
       .replace(/\byield(?=[ \t]{0,80}(?:$|[#)]))/gm, "YIELD")
-      .replace(/(?<= as )\([\w, ]{1,200}\)(?=[:,])/g, (names) => "_".repeat(names.length)),
+      .replace(/(?<= as )\([\w,\s]{1,200}\)(?=[:,])/g, (names) => "_".repeat(names.length)),
 };
 
 /** A larger file is generated, and parsing it would take seconds. */

@@ -1,7 +1,7 @@
 // A syntax tree without what a formatter may change: layout, quotes, semicolons, parentheses and the order of imports.
 import type { SyntaxNode } from "@lezer/common";
 import type { FileChange } from "../change.js";
-import { type Language, languageOf, parseSource, type Source } from "../syntax.js";
+import { type Language, parseSource, type Source } from "../syntax.js";
 import { importsIn } from "./imports.js";
 import { type Node, nodeOf } from "./node.js";
 import { plain } from "./text.js";
@@ -70,6 +70,8 @@ function build(source: Source): Outline {
     }
     if (STRING.test(name) && !node.getChild("Interpolation")) return literal(node);
     if (NUMBER.test(name)) return leaf(name, numberKey(text.slice(from, to)), from, to);
+    // The names after Python's `as` are read as one.
+    if (name === "VariableName") return leaf(name, text.slice(from, to).replace(/\s|,\s*(?=\))/g, ""), from, to);
     if (name === "JSXText") return leaf(name, text.slice(from, to).replace(/\s+/g, " ").trim(), from, to);
     const children: Node[] = [];
     const addGap = (start: number, end: number): void => {
@@ -97,11 +99,8 @@ function build(source: Source): Outline {
 
 /** `undefined` where there is no parser for the file. */
 export async function outlineOf(path: string, text: string): Promise<Outline | undefined> {
-  const own = plain(text);
-  // The parser of Python does not know a `yield` without a value, which most fixtures have. It is given a name instead.
-  const known = languageOf(path) === "python" ? own.replace(/\byield(?=[ \t]*(#|\)|$))/gm, "YIELD") : own;
-  const source = await parseSource(path, known);
-  return source && build({ ...source, text: own });
+  const source = await parseSource(path, plain(text));
+  return source && build(source);
 }
 
 /** Whether only comments or formatting differ. Without a parser, only blank lines and the ends of lines may. */
