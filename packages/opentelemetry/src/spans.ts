@@ -60,6 +60,7 @@ export function spanReader(): (event: JournalEvent, run: Readonly<RunState>) => 
         "gen_ai.usage.input_tokens": usage && usage.input + usage.cacheRead + usage.cacheWrite,
         "gen_ai.usage.output_tokens": usage?.output,
         "dogged.cost": usage?.cost,
+        "dogged.cost.source": usage?.estimated ? "estimate" : undefined,
       };
       const ids = {
         traceId: span.traceId,

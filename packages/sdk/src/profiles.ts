@@ -30,7 +30,7 @@ function agentNames({ config, registry }: ProfileSources): string[] {
   return [...new Set([...drivers, ...Object.keys(config.agents ?? {})])];
 }
 
-function namedAgent(name: string, sources: ProfileSources): AgentChoice {
+export function namedAgent(name: string, sources: ProfileSources): AgentChoice {
   const { config, registry } = sources;
   const names = agentNames(sources);
   if (!names.includes(name) && !NEED_A_HOST.includes(name)) {

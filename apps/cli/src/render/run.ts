@@ -27,8 +27,11 @@ function styleOf({ status, concerns }: RunHeadline): Style {
 }
 
 function spent({ calls, tokens, usage, timeMs }: RunView): string {
-  const reported = [tokens > 0 && counted(tokens, "token"), usage.cost && dollars(usage.cost)].filter(Boolean);
-  return [counted(calls, "agent call"), ...reported, formatDuration(timeMs)].join(", ");
+  const reported = [tokens > 0 && counted(tokens, "token"), usage.cost && dollars(usage.cost, usage.estimated)].filter(
+    Boolean,
+  );
+  const unseen = usage.partial ? ["some spending could not be seen"] : [];
+  return [counted(calls, "agent call"), ...reported, formatDuration(timeMs), ...unseen].join(", ");
 }
 
 function renderFacts(facts: readonly Row[]): string[] {

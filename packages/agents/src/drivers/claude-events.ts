@@ -5,10 +5,16 @@ import { tokensIn } from "../output/totals.js";
 
 const replyUsage = tokensIn("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
 const usage = replyUsage.catch(NO_USAGE);
-const modelUsage = tokensIn("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens");
+const modelUsage = z.intersection(
+  tokensIn("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"),
+  z.object({ costUSD: amount }).transform(({ costUSD }) => ({ cost: costUSD })),
+);
 const allModelsUsage = z
   .record(z.string(), modelUsage)
   .transform((all) => Object.values(all).reduce(addUsage, NO_USAGE));
+
+const reply = z.object({ id: z.string().max(256).catch(""), model: z.string().max(256).catch(""), usage });
+export type ClaudeReply = z.infer<typeof reply>;
 
 const block = z.object({
   type: z.string(),
@@ -23,7 +29,7 @@ const content = z.array(block).catch([]);
 export type ClaudeContent = z.infer<typeof content>;
 
 const streamed = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("message_start"), message: z.object({ usage }) }),
+  z.object({ type: z.literal("message_start"), message: reply }),
   z.object({ type: z.literal("message_delta"), usage }),
   z.object({ type: z.literal("content_block_delta"), delta: z.object({ text: z.string() }) }),
 ]);
@@ -43,6 +49,7 @@ const result = z.object({
   /** The same, with those of subagents and of compaction. */
   model_usage_since_last_result: lenient(allModelsUsage),
   /** The whole session's. */
+  modelUsage: lenient(allModelsUsage),
   total_cost_usd: amount,
 });
 export type ClaudeResult = z.infer<typeof result>;
@@ -53,6 +60,9 @@ export const claudeEvents = z.discriminatedUnion("type", [
     type: z.literal("system"),
     subtype: z.string(),
     session_id: optionalText,
+    claude_code_version: optionalText,
+    task_id: optionalText,
+    task_type: optionalText,
     tool_use_id: optionalText,
     tool_name: optionalText,
     message: optionalText,
@@ -63,7 +73,7 @@ export const claudeEvents = z.discriminatedUnion("type", [
     type: z.enum(["assistant", "user"]),
     parent_tool_use_id: optionalText,
     error: optionalText,
-    message: z.object({ content }),
+    message: reply.extend({ content }),
   }),
   z.object({
     type: z.literal("rate_limit_event"),

@@ -1,14 +1,22 @@
-import { type AgentEvent, type AgentReader, type AgentRequest, addUsage, NO_USAGE } from "@dogged/core";
+import { type AgentEvent, type AgentReader, type AgentRequest, NO_USAGE } from "@dogged/core";
 import type { z } from "zod";
 import { answered, cutShort, type Ending, failed } from "../output/ending.js";
 import { COMPACTED, notice, textOf, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 import { retryAtIn } from "../output/retry-at.js";
 import { ToolCalls } from "../output/tool-calls.js";
-import { spentSince, tokensBeyond } from "../output/totals.js";
-import { type ClaudeContent, type ClaudeResult, type ClaudeStreamed, claudeEvents } from "./claude-events.js";
+import {
+  type ClaudeContent,
+  type ClaudeReply,
+  type ClaudeResult,
+  type ClaudeStreamed,
+  claudeEvents,
+} from "./claude-events.js";
+import { ClaudeSpending } from "./claude-spending.js";
 
 const CHANGING = ["Bash", "Edit", "Write", "NotebookEdit"];
+/** Background tasks whose outcome the model goes on with, unlike a server or a watcher. */
+const AWAITED = ["local_agent", "local_workflow"];
 
 /** What came before a result, and explains it. */
 interface Context {
@@ -42,10 +50,10 @@ export function claudeReader(request: AgentRequest): AgentReader {
   const calls = new ToolCalls<{ changes: boolean; main: boolean }>();
   const context: Context = {};
   let id: string | undefined;
-  let totalCost = request.conversation?.totals?.cost;
-  /** The tokens reported so far: of the reply under way, and of everything since the last result. */
-  let ofReply = NO_USAGE;
-  let sinceResult = NO_USAGE;
+  const spending = new ClaudeSpending(request.conversation);
+  const subagents = new ToolCalls();
+  /** The main agent's latest. */
+  let reply: ClaudeReply = { id: "", model: "", usage: NO_USAGE };
   let textStreamed = false;
   let replying = false;
   let toolsRan = false;
@@ -63,12 +71,10 @@ export function claudeReader(request: AgentRequest): AgentReader {
       textStreamed = true;
       return [{ type: "text", text: event.delta.text }];
     }
-    if (event.type === "message_start") [ofReply, context.lastText, result] = [NO_USAGE, "", undefined];
-    const usage = tokensBeyond(ofReply, event.type === "message_start" ? event.message.usage : event.usage);
-    ofReply = addUsage(ofReply, usage);
-    sinceResult = addUsage(sinceResult, usage);
     replying = event.type === "message_start";
-    return [{ type: "usage", usage }, ...turnIfOver()];
+    if (event.type === "message_delta") return [...spending.reply({ ...reply, usage: event.usage }), ...turnIfOver()];
+    [reply, context.lastText, result] = [event.message, "", undefined];
+    return spending.begin(reply);
   }
 
   function readSaid(content: ClaudeContent): AgentEvent[] {
@@ -95,20 +101,16 @@ export function claudeReader(request: AgentRequest): AgentReader {
     });
   }
 
-  function readResult(event: ClaudeResult): AgentEvent[] {
-    result = event;
-    const tokens = tokensBeyond(sinceResult, event.model_usage_since_last_result ?? event.usage);
-    const cost = spentSince(totalCost, event.total_cost_usd);
-    // A start that failed early reports no cost, while the session keeps its total.
-    if (event.total_cost_usd > 0) totalCost = event.total_cost_usd;
-    sinceResult = NO_USAGE;
-    return [{ type: "usage", usage: { ...tokens, cost } }];
-  }
-
   function read(event: z.infer<typeof claudeEvents>): AgentEvent[] {
     switch (event.type) {
       case "system": {
-        if (event.subtype === "init") id = event.session_id;
+        if (event.subtype === "init") {
+          id = event.session_id;
+          spending.started(event.claude_code_version);
+        }
+        if (event.subtype === "task_started" && AWAITED.includes(event.task_type ?? ""))
+          subagents.start(event.task_id ?? "", true);
+        if (event.subtype === "task_notification") subagents.finish(event.task_id ?? "");
         if (event.subtype === "api_retry") return [notice(`Retrying: ${event.error ?? "the model request failed"}`)];
         if (event.subtype === "compact_boundary") return [notice(COMPACTED)];
         if (event.subtype !== "permission_denied") return [];
@@ -120,17 +122,21 @@ export function claudeReader(request: AgentRequest): AgentReader {
       }
       case "stream_event":
         return event.parent_tool_use_id ? [] : readStreamed(event.event);
-      case "assistant":
-        if (event.parent_tool_use_id) return readTools(event.message.content, false);
+      case "assistant": {
+        const { content } = event.message;
+        const spent = spending.reply(event.message);
+        if (event.parent_tool_use_id) return [...spent, ...readTools(content, false)];
         context.error = event.error;
-        return event.error ? [] : [...readSaid(event.message.content), ...readTools(event.message.content, true)];
+        return event.error ? spent : [...readSaid(content), ...readTools(content, true), ...spent];
+      }
       case "user":
         return readTools(event.message.content, !event.parent_tool_use_id);
       case "rate_limit_event":
         context.limit = event.rate_limit_info.status === "rejected" ? event.rate_limit_info : undefined;
         return [];
       case "result":
-        return readResult(event);
+        result = event;
+        return spending.result(event);
     }
   }
 
@@ -138,8 +144,9 @@ export function claudeReader(request: AgentRequest): AgentReader {
     events: claudeEvents,
     read,
     ending: ({ endedAt }) => result && calls.judge(endingOf(result, context, endedAt), request),
-    isClosed: () => result !== undefined,
-    conversation: () => ({ id, totals: { ...NO_USAGE, cost: totalCost ?? 0 } }),
+    isClosed: () => result !== undefined && subagents.open.size === 0,
+    spent: () => spending.spent,
+    conversation: () => ({ id, totals: spending.totals }),
     lost: /No conversation found/,
   });
 }

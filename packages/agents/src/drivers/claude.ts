@@ -1,16 +1,28 @@
 import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
-import { driverFile, option, systemPromptFile, usableServers } from "../launch/request.js";
+import { driverFile, option, systemPromptFile, usableServers, userPassed } from "../launch/request.js";
+import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { claudeReader } from "./claude-reader.js";
+import { usersServers } from "./claude-servers.js";
+
+const PACKAGE = "@anthropic-ai/claude-code";
+
+/** What the shell could do anyway. The `deny` and `ask` rules of the user's settings go before these. */
+async function alsoAllowed(request: AgentRequest, context: DriverContext): Promise<string[]> {
+  if (userPassed(request, "--permission-mode", "--allowedTools", "--allowed-tools")) return [];
+  return ["Read", "WebFetch", "WebSearch", ...(await usersServers(request, context)).map((name) => `mcp__${name}`)];
+}
 
 /** The last `--permission-mode` wins, so the user's arguments can change a call that writes, but no other. */
-function accessFlags(request: AgentRequest): string[] {
+async function accessFlags(request: AgentRequest, context: DriverContext): Promise<string[]> {
   const own = request.agent.args ?? [];
   const served = usableServers(request).map(([name]) => `mcp__${name}`);
   switch (request.access) {
-    case "write":
-      return ["--permission-mode", "acceptEdits", "--allowedTools", ["Bash", ...served].join(","), ...own];
+    case "write": {
+      const allowed = ["Bash", ...served, ...(await alsoAllowed(request, context))];
+      return ["--permission-mode", "acceptEdits", "--allowedTools", allowed.join(","), ...own];
+    }
     case "read-only":
       return [
         ...own,
@@ -41,17 +53,22 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
       ...option("--append-system-prompt-file", await systemPromptFile(request, context)),
       ...option("--mcp-config", await serverFile(request, context)),
       ...extraDirectories.flatMap((path) => ["--add-dir", path]),
-      ...accessFlags(request),
+      ...(await accessFlags(request, context)),
     ],
-    env: { PWD: request.cwd },
+    // A background task would keep the program from exiting. Subagents then run within their tool call.
+    env: {
+      PWD: request.cwd,
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: context.env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS ?? "1",
+    },
     stdin: request.compact ? `/compact ${request.prompt}` : request.prompt,
   };
 }
 
 export const claudeDriver: AgentDriver = {
   name: "claude",
-  capabilities: { ...FULLY_CAPABLE, compaction: true, cost: "final" },
-  unavailable: needsProgram("claude", "@anthropic-ai/claude-code"),
+  capabilities: { ...FULLY_CAPABLE, compaction: true },
+  unavailable: needsProgram("claude", PACKAGE),
+  versions: versionsOf("claude", PACKAGE),
   launch,
   reader: claudeReader,
 };

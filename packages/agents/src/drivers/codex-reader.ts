@@ -1,4 +1,13 @@
-import { type AgentEvent, type AgentReader, type AgentRequest, NO_USAGE, totalTokens } from "@dogged/core";
+import {
+  type AgentEvent,
+  type AgentReader,
+  type AgentRequest,
+  addUsage,
+  NO_USAGE,
+  totalTokens,
+  type Usage,
+  usageSchema,
+} from "@dogged/core";
 import { z } from "zod";
 import { answered, type Ending, failed } from "../output/ending.js";
 import { COMPACTED, lenient, notice, optionalText, toolStarted } from "../output/events.js";
@@ -26,16 +35,20 @@ type Item = z.infer<typeof itemSchema>;
 
 const countsSchema = tokensIn("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens");
 /** Its count of input includes the cache. */
-const totalsSchema = countsSchema.transform((counts) => ({
+export const codexTokensSchema: z.ZodType<Usage> = countsSchema.transform((counts) => ({
   ...counts,
   input: Math.max(0, counts.input - counts.cacheRead - counts.cacheWrite),
 }));
 
+/** The type of the lines that the epilogue adds, one for each thread. */
+export const ROLLOUTS = "dogged.rollout";
+
 const events = z.discriminatedUnion("type", [
+  z.object({ type: z.literal(ROLLOUTS), subagent: z.boolean(), usage: usageSchema }),
   z.object({ type: z.literal("thread.started"), thread_id: z.string() }),
   z.object({ type: z.enum(["item.started", "item.completed"]), item: itemSchema }),
   z.object({ type: z.literal("error"), message: z.string() }),
-  z.object({ type: z.literal("turn.completed"), usage: lenient(totalsSchema) }),
+  z.object({ type: z.literal("turn.completed"), usage: lenient(codexTokensSchema) }),
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
@@ -49,6 +62,8 @@ export function codexReader(request: AgentRequest): AgentReader {
   let id: string | undefined;
   /** Codex reports the whole thread's tokens, and only after a turn that succeeded. */
   let totals = request.conversation?.totals;
+  let hasTotals = false;
+  let subagents: "unseen" | "counted" | undefined;
   let text = "";
   let end: ((now: number) => Ending) | undefined;
 
@@ -59,6 +74,7 @@ export function codexReader(request: AgentRequest): AgentReader {
       return [{ type: "text", text: `${text}\n` }];
     }
     if (!TOOLS.includes(item.type)) return [];
+    if (item.type === "collab_tool_call") subagents ??= "unseen";
     // A command left running in the background can end after the final message.
     const out = calls.finish(item.id) ? [] : [started(item)];
     if (out.length > 0) text = "";
@@ -86,9 +102,14 @@ export function codexReader(request: AgentRequest): AgentReader {
         const told = request.compact ? [notice(COMPACTED)] : [];
         if (!event.usage) return told;
         const before = totals && totalTokens(totals) <= totalTokens(event.usage) ? totals : NO_USAGE;
-        totals = event.usage;
+        [totals, hasTotals] = [event.usage, true];
         return [...told, { type: "usage", usage: tokensBeyond(before, totals) }];
       }
+      case ROLLOUTS:
+        if (event.subagent) subagents = "counted";
+        else if (hasTotals) return [];
+        else totals = addUsage(totals ?? NO_USAGE, event.usage);
+        return [{ type: "usage", usage: event.usage }];
       case "turn.failed":
         end = (now) => {
           const ending = failed(event.error.message, now);
@@ -103,6 +124,7 @@ export function codexReader(request: AgentRequest): AgentReader {
     read,
     ending: ({ endedAt }) => end?.(endedAt),
     isClosed: () => end !== undefined,
+    spent: (counted) => (subagents === "unseen" ? { ...counted, partial: true } : counted),
     conversation: () => ({ id, totals }),
     lost: /no rollout found|thread not found/i,
   });

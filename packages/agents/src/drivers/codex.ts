@@ -1,8 +1,10 @@
 import type { AgentDriver, AgentLaunch, AgentRequest } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
 import { option, promptWithInstructions, usableServers, userPassed, withoutOption } from "../launch/request.js";
+import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { codexReader } from "./codex-reader.js";
+import { codexEpilogue } from "./codex-rollouts.js";
 
 const SANDBOX_SWITCHES = ["--dangerously-bypass-approvals-and-sandbox", "--yolo", "--approve-for-me"];
 const TOOL_FEATURES = ["shell_tool", "view_image", "multi_agent", "apps", "goals", "image_generation", "sleep_tool"];
@@ -66,6 +68,8 @@ export const codexDriver: AgentDriver = {
     modelTurns: false,
   },
   unavailable: needsProgram("codex", "@openai/codex"),
+  versions: versionsOf("codex", "@openai/codex"),
   launch,
   reader: codexReader,
+  epilogue: codexEpilogue,
 };

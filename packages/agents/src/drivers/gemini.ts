@@ -10,6 +10,7 @@ import {
   userPassed,
   withoutOption,
 } from "../launch/request.js";
+import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { geminiReader } from "./gemini-reader.js";
 import { geminiEpilogue, repliesPath } from "./gemini-replies.js";
@@ -72,6 +73,7 @@ export const geminiDriver: AgentDriver = {
   name: "gemini",
   capabilities: { ...FULLY_CAPABLE, tokens: "final", cost: "none" },
   unavailable: needsProgram("gemini", "@google/gemini-cli"),
+  versions: versionsOf("gemini", "@google/gemini-cli"),
   launch,
   reader: geminiReader,
   epilogue: geminiEpilogue,

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { option, systemPromptFile, usableServers, userPassed, withoutOption } from "../launch/request.js";
 import { parseSettings } from "../launch/settings.js";
+import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { opencodeReader } from "./opencode-reader.js";
 
@@ -74,6 +75,7 @@ export const opencodeDriver: AgentDriver = {
     configSchema.safeParse(inlineConfig(env)).success
       ? await missing(agent, env, cwd)
       : { message: "OPENCODE_CONFIG_CONTENT is not a valid OpenCode config.", hint: "Correct its JSON, or unset it." },
+  versions: versionsOf("opencode", "opencode-ai"),
   launch,
   reader: opencodeReader,
 };

@@ -5,8 +5,11 @@ import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { driverFile, option, systemPromptFile, usableServers } from "../launch/request.js";
 import { settingsAt } from "../launch/settings.js";
+import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { piReader } from "./pi-reader.js";
+
+const PACKAGE = "@earendil-works/pi-coding-agent";
 
 type Servers = readonly [name: string, server: McpServer][];
 
@@ -34,7 +37,7 @@ async function serversFor(request: AgentRequest, { env }: DriverContext): Promis
 /** pi has no flag for a server, but an extension can add one for a session, beside those that the user has set up. */
 function serverExtension(servers: Servers): string {
   const direct = servers.map(([name, server]) => [name, { ...server, exposure: "direct" }]);
-  return `export default (pi) => {\n  for (const [name, server] of ${JSON.stringify(direct)}) pi.registerMcpServer(name, server);\n};\n`;
+  return `export default (pi) => {\n  for (const [name, server] of ${JSON.stringify(direct)}) pi.registerMcpServer?.(name, server);\n};\n`;
 }
 
 /** Only its terminal interface has `/compact`, but an extension's command can do the same. */
@@ -77,7 +80,11 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
 export const piDriver: AgentDriver = {
   name: "pi",
   capabilities: { ...FULLY_CAPABLE, compaction: true },
-  unavailable: needsProgram("pi", "@earendil-works/pi-coding-agent"),
+  unavailable: needsProgram("pi", PACKAGE),
+  versions: versionsOf("pi", PACKAGE, [
+    { fixedIn: "0.80.4", what: "it does not say when its answer is complete, and every call would fail", fatal: true },
+    { fixedIn: "0.99.0", what: "it has no MCP tools, such as those with which a goal's worker reports and delegates" },
+  ]),
   launch,
   reader: piReader,
 };

@@ -3,7 +3,11 @@ import { PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { AgentChoice, AgentOutcome, Conversation } from "../contracts/driver.js";
 import type { AgentResult } from "../contracts/executor.js";
+import { DEFAULT_LIMITS } from "../contracts/limits.js";
 import type { Profile } from "../contracts/profile.js";
+
+/** The calls in a row that found the provider down, and the time that they and the waits after them took. */
+const outageSchema = z.object({ calls: z.number(), ms: z.number() });
 
 /** What the calls so far mean for the next. */
 export interface RetryState {
@@ -14,14 +18,15 @@ export interface RetryState {
   /** Counted failures in a row, and waits for a usage limit. */
   readonly failures: number;
   readonly limitWaits: number;
+  readonly outage?: z.infer<typeof outageSchema> | undefined;
   /** When the first of the agents that were passed over can be used again. */
   readonly limitLiftsAt?: number | undefined;
   readonly waitUntil?: number | undefined;
 }
 
 export const retryDecisionSchema = z.discriminatedUnion("action", [
-  /** `fresh`: in a new conversation. */
-  z.object({ action: z.literal("retry"), delayMs: z.number(), fresh: z.boolean() }),
+  /** `fresh`: in a new conversation. `outage`: it does not count as a failure. */
+  z.object({ action: z.literal("retry"), delayMs: z.number(), fresh: z.boolean(), outage: z.boolean().optional() }),
   /** Go on at once with the next agent or model of the fallback list. */
   z.object({ action: z.literal("fallback") }),
   /** Launch nothing until then. It does not count as a failure. */
@@ -30,6 +35,8 @@ export const retryDecisionSchema = z.discriminatedUnion("action", [
     action: z.literal("give-up"),
     reason: z.enum(["permanent", "attempts-exhausted", "usage-limit"]),
     hint: z.string(),
+    /** An outage has outlasted the time for it. */
+    outage: z.boolean().optional(),
   }),
 ]);
 export type RetryDecision = z.infer<typeof retryDecisionSchema>;
@@ -42,6 +49,9 @@ export const situationSchema = z.object({
   /** Waits for a usage limit in a row, before this one, and the most that there may be. */
   limitWaits: z.number().optional(),
   maxLimitWaits: z.number().optional(),
+  /** The outage before this failure, and how long one is waited out. Without the latter, it is a failure like any other. */
+  outage: outageSchema.optional(),
+  maxOutageMs: z.number().optional(),
   /** Give up at once on a failure that is neither the provider's nor the keeper's. */
   outagesOnly: z.boolean().optional(),
 });
@@ -61,9 +71,13 @@ const LONGEST_RATE_LIMIT_MS = 5 * MINUTE;
 const FIRST_WAIT_MS = 5 * MINUTE;
 const SHORTEST_WAIT_MS = 2000;
 const LONGEST_WAIT_MS = 60 * MINUTE;
-const MOST_LIMIT_WAITS = 100;
+/** At one an hour, more than a weekly limit lasts. */
+const MOST_LIMIT_WAITS = 200;
+const OUTAGE_MS = 60 * MINUTE;
+const LONGEST_OUTAGE_RETRY_MS = 5 * MINUTE;
 
-const PROVIDER_FAILURES: readonly AgentOutcome[] = ["rate-limit", "usage-limit", "auth", "unavailable", "network"];
+const OUTAGES: readonly AgentOutcome[] = ["rate-limit", "unavailable", "network"];
+const PROVIDER_FAILURES: readonly AgentOutcome[] = [...OUTAGES, "usage-limit", "auth"];
 const PERMANENT_FAILURES: readonly AgentOutcome[] = ["auth", "permission-denied"];
 
 const HINTS: Record<AgentOutcome, string> = {
@@ -95,6 +109,8 @@ function hintFor({ outcome, permanent, endedBy }: Failure): string {
   if (permanent && (outcome === "unavailable" || outcome === "crashed")) {
     return `Check that the agent program is installed and accepts its model and arguments; \`${PROGRAM} doctor\` helps.`;
   }
+  if (permanent && outcome === "auth")
+    return "The account's plan does not include this. Choose another model, or change the plan.";
   return (endedBy && LIMIT_HINTS[endedBy]) ?? HINTS[outcome];
 }
 
@@ -115,11 +131,19 @@ export function agentAt({ agent }: RetryState, profile: Pick<Profile, "agent" | 
   return profile.fallbacks[agent - 1] ?? profile.agent;
 }
 
-/** How things will stand if the next call fails. `fallbacks` is how many agents can stand in for the first. */
-export function situationOf(state: RetryState, maxFailures: number, fallbacks: number): Situation {
-  const { agent, failures, limitWaits } = state;
-  const hasFallback = agent < fallbacks;
-  return { failures: failures + 1, maxFailures, hasFallback, limitWaits, maxLimitWaits: MOST_LIMIT_WAITS };
+/**
+ * How things will stand if the next call fails. `fallbacks` is how many agents can stand in for the first. Whoever
+ * allows fewer failures than usual wants to hear of them soon, so then an outage is waited out only if that is asked for.
+ */
+export function situationOf(
+  state: RetryState,
+  maxFailures: number,
+  fallbacks: number,
+  maxOutageMs: number = maxFailures < DEFAULT_LIMITS.maxFailures ? 0 : OUTAGE_MS,
+): Situation {
+  const { agent, failures, limitWaits, outage } = state;
+  const waits = { limitWaits, maxLimitWaits: MOST_LIMIT_WAITS, outage, maxOutageMs };
+  return { failures: failures + 1, maxFailures, hasFallback: agent < fallbacks, ...waits };
 }
 
 /** What to do after a failed agent call. */
@@ -136,6 +160,22 @@ export function decideRetry(result: Failure, situation: RetrySituation): RetryDe
     if (limitWaits >= maxLimitWaits) return { action: "give-up", reason: "usage-limit", hint };
     return { action: "wait", until: now + (liftsIn ?? Math.min(FIRST_WAIT_MS * 2 ** limitWaits, LONGEST_WAIT_MS)) };
   }
+  if (situation.maxOutageMs && OUTAGES.includes(outcome)) {
+    const { calls, ms } = situation.outage ?? { calls: 0, ms: 0 };
+    const left = situation.maxOutageMs - ms;
+    if (left <= 0) {
+      return {
+        action: "give-up",
+        reason: "attempts-exhausted",
+        hint: `${hint} --max-outage sets how long it is waited for.`,
+        outage: true,
+      };
+    }
+    const backoff = Math.min(FIRST_RETRY_MS * 2 ** calls, LONGEST_OUTAGE_RETRY_MS);
+    // A provider that keeps asking for a moment's wait is, from the second time on, given as long as one that is silent.
+    const delayMs = liftsIn === undefined ? backoff : Math.max(liftsIn, calls > 0 ? backoff : 0);
+    return { action: "retry", delayMs: Math.min(delayMs, left), fresh: false, outage: true };
+  }
   const isOwn = situation.outagesOnly && !PROVIDER_FAILURES.includes(outcome) && result.endedBy !== "lost";
   if (isOwn || failures >= maxFailures) return { action: "give-up", reason: "attempts-exhausted", hint };
   const backoff = Math.min(FIRST_RETRY_MS * 2 ** Math.max(0, failures - 1), LONGEST_RETRY_MS);
@@ -150,7 +190,7 @@ export function withAgent<State extends RetryState>(state: State, agent: number)
 export function afterFailure<State extends RetryState>(
   state: State,
   decision: RetryDecision,
-  { endedAt, retryAt }: Pick<AgentResult, "endedAt" | "retryAt">,
+  { endedAt, retryAt, durationMs = 0 }: Pick<AgentResult, "endedAt" | "retryAt"> & { durationMs?: number },
 ): State {
   const failures = state.failures + 1;
   switch (decision.action) {
@@ -160,18 +200,24 @@ export function afterFailure<State extends RetryState>(
     }
     case "wait": {
       const waitUntil = Math.max(Math.min(decision.until, state.limitLiftsAt ?? Infinity), endedAt + SHORTEST_WAIT_MS);
-      return { ...state, waitUntil, limitWaits: state.limitWaits + 1 };
+      return { ...state, waitUntil, limitWaits: state.limitWaits + 1, outage: undefined };
     }
     case "retry": {
+      const waitUntil = endedAt + decision.delayMs;
       const conversation = decision.fresh ? undefined : state.conversation;
-      return { ...state, failures, conversation, waitUntil: endedAt + decision.delayMs };
+      if (!decision.outage) return { ...state, failures, conversation, waitUntil, outage: undefined };
+      // Programs retry for some minutes themselves. A call that took longer was at work before the provider failed.
+      const { calls = 0, ms = 0 } = state.outage ?? {};
+      const took = Math.min(durationMs, LONGEST_OUTAGE_RETRY_MS) + decision.delayMs;
+      return { ...state, waitUntil, outage: { calls: calls + 1, ms: ms + took } };
     }
     case "give-up":
       return decision.reason === "usage-limit" ? state : { ...state, failures };
   }
 }
 
-/** The state once `waitUntil` has come. After a usage limit, the first choice of agent gets another chance. */
+/** The state once `waitUntil` has come. After a usage limit or a long outage, the first choice of agent gets another chance. */
 export function afterWait<State extends RetryState>(state: State): State {
-  return withAgent({ ...state, waitUntil: undefined, limitLiftsAt: undefined }, state.limitWaits > 0 ? 0 : state.agent);
+  const waitedLong = state.limitWaits > 0 || (state.outage?.ms ?? 0) > LONGEST_OUTAGE_RETRY_MS;
+  return withAgent({ ...state, waitUntil: undefined, limitLiftsAt: undefined }, waitedLong ? 0 : state.agent);
 }

@@ -1,5 +1,5 @@
 import { DoggedError } from "@dogged/errors";
-import type { AgentCapabilities, AgentChoice } from "../contracts/driver.js";
+import type { AgentCapabilities, AgentChoice, Environment } from "../contracts/driver.js";
 import type { Host } from "../contracts/host.js";
 import type { AgentNeeds, Profile } from "../contracts/profile.js";
 
@@ -14,7 +14,30 @@ function lacking(agent: AgentChoice, can: AgentCapabilities, needs: AgentNeeds):
   return undefined;
 }
 
-/** Throws unless the profile's agent is installed, and it and its fallbacks can do what the work depends on. */
+/** By environment, which all the hosts of one runtime share: a workflow asks for each of its nodes. */
+const versions = new WeakMap<Environment, Map<string, Promise<string | undefined>>>();
+
+/** Throws for a version with which nothing works, and warns once of lesser faults. */
+async function assertVersion(agent: AgentChoice, isFallback: boolean, host: Host): Promise<void> {
+  const known = host.registry.driver(agent.driver).versions;
+  if (!known?.faults) return;
+  const asked = versions.get(host.env) ?? new Map<string, Promise<string | undefined>>();
+  const key = JSON.stringify([agent.driver, agent.command]);
+  const earlier = asked.get(key);
+  const finding = earlier ?? known.find(agent, host.env, host.project.root);
+  versions.set(host.env, asked.set(key, finding));
+  const version = await finding;
+  for (const { message, hint, fatal } of version === undefined ? [] : known.faults(version)) {
+    if (fatal && !isFallback) {
+      // The user may update it while this process lives.
+      asked.delete(key);
+      throw new DoggedError("unsupported-by-agent", message, { hint });
+    }
+    if (!earlier) host.warn(`${message} To update it: ${hint}`);
+  }
+}
+
+/** Throws unless the profile's agent is installed in a version that works, and it and its fallbacks can do what the work depends on. */
 export async function assertUsable(profile: Profile, needs: AgentNeeds, host: Host): Promise<void> {
   for (const agent of [profile.agent, ...profile.fallbacks]) {
     const [what, instead] = lacking(agent, host.registry.driver(agent.driver).capabilities, needs) ?? [];
@@ -27,4 +50,6 @@ export async function assertUsable(profile: Profile, needs: AgentNeeds, host: Ho
   const { agent } = profile;
   const problem = await host.registry.driver(agent.driver).unavailable(agent, host.env, host.project.root);
   if (problem) throw new DoggedError("missing-agent", problem.message, { hint: problem.hint });
+  if (needs.anyVersion) return;
+  for (const choice of [agent, ...profile.fallbacks]) await assertVersion(choice, choice !== agent, host);
 }

@@ -156,6 +156,19 @@ export interface AgentReader {
   finish(exit: AgentExit): AgentReport;
 }
 
+export interface AgentVersions {
+  /** Asks the program. `undefined` if it does not say. */
+  find(agent: AgentChoice, env: Environment, cwd: string): Promise<string | undefined>;
+  /** What is known not to work with a version. A driver that has this is asked before a run, which a `fatal` one stops. */
+  faults?(version: string): readonly { message: string; hint: string; fatal: boolean }[];
+}
+
+export interface EpilogueContext extends Pick<DriverContext, "directory"> {
+  readonly env?: Environment;
+  /** When the process ran, and the file that has its output. */
+  readonly ended?: { readonly startedAt: number; readonly endedAt: number; readonly stdout: string };
+}
+
 /** Knows one agent program's arguments and output. The host starts, watches and ends the process. */
 export interface AgentDriver {
   readonly name: string;
@@ -166,13 +179,14 @@ export interface AgentDriver {
     env: Environment,
     cwd: string,
   ): Promise<{ message: string; hint: string } | undefined>;
+  readonly versions?: AgentVersions | undefined;
   launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch>;
   reader(request: AgentRequest, context: Pick<DriverContext, "conversationId">): AgentReader;
   /**
    * For what a program tells only in a file: more lines for the reader, once the process has ended. They bear on the
    * report alone. The file may be missing or torn.
    */
-  epilogue?(context: Pick<DriverContext, "directory">): Promise<readonly string[]>;
+  epilogue?(context: EpilogueContext): Promise<readonly string[]>;
 }
 
 /** @deprecated Use `DriverContext`. */

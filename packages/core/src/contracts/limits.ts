@@ -9,6 +9,8 @@ export const limitsSchema = z.strictObject({
   maxRejections: count,
   maxNoProgress: count,
   maxFailures: count,
+  /** How long a provider that is down or overloaded is waited for. */
+  maxOutageMs: count,
   maxCalls: count,
   maxTokens: count,
   /** US dollars. */

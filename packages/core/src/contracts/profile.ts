@@ -36,4 +36,6 @@ export interface AgentNeeds {
   readonly limits?: Limits;
   readonly access?: "write" | "read-only" | "none";
   readonly maxTurns?: boolean;
+  /** The program is not asked for its version. */
+  readonly anyVersion?: boolean;
 }

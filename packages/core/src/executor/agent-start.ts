@@ -3,8 +3,9 @@ import { messageOf } from "@dogged/errors";
 import { outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/supervisor";
 import { clip, clipTail } from "@dogged/text";
 import { z } from "zod";
-import { type AgentDriver, type AgentLaunch, agentRequestSchema, type DriverContext } from "../contracts/driver.js";
+import { type AgentDriver, type AgentLaunch, agentRequestSchema, type EpilogueContext } from "../contracts/driver.js";
 import type { AgentCall, AgentResult, CallContext } from "../contracts/executor.js";
+import { totalTokens } from "../contracts/usage.js";
 import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
 import { Limiter } from "./limiter.js";
 import { hooksOf, type LocalCall, specOf } from "./local-call.js";
@@ -28,7 +29,7 @@ const ERROR_LENGTH = 4000;
 const linesSchema = z.array(z.string());
 
 /** The turn has been paid for, so a failure here is shown, and the turn is judged by its stdout alone. */
-async function epilogueOf(driver: AgentDriver, given: DriverContext, context: CallContext): Promise<string[]> {
+async function epilogueOf(driver: AgentDriver, given: EpilogueContext, context: CallContext): Promise<string[]> {
   try {
     const lines = linesSchema.safeParse((await driver.epilogue?.(given)) ?? []).data;
     if (!lines) throw new Error("it did not give a list of lines");
@@ -119,14 +120,19 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
     for (const stopListening of listeners) stopListening();
   }
 
-  if (ended.outcome !== "not-started")
-    for (const line of await epilogueOf(driver, driverContext, context)) reader.read(line);
+  if (ended.outcome !== "not-started") {
+    const ran = { startedAt: ended.startedAt, endedAt: ended.endedAt, stdout: outputPaths(directory).stdout };
+    for (const line of await epilogueOf(driver, { ...driverContext, ended: ran }, context)) reader.read(line);
+  }
   const stderr = clean(await readTail(outputPaths(directory).stderr, STDERR_BYTES));
   const verdict = reportOf(ended, asked, reader, stderr);
   const missing = ended.outcome === "not-started" ? await driver.unavailable(call.agent, env, call.cwd) : undefined;
   const error = missing ? `${missing.message} ${missing.hint}` : verdict.error;
+  // A program that counts its tokens at the end of a turn or of a reply has not told those of one that was cut off.
+  const untold = verdict.outcome !== "ok" && limiter.meter.atWork && totalTokens(verdict.usage) === 0;
   return {
     ...verdict,
+    ...(untold && driver.capabilities.tokens !== "none" && { usage: { ...verdict.usage, partial: true } }),
     error: error && clip(clean(error), ERROR_LENGTH),
     toolCalls: Object.fromEntries(limiter.meter.toolCalls),
     stderr: clipTail(stderr, STDERR_LENGTH),

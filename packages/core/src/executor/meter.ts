@@ -18,6 +18,8 @@ export class Meter {
   readonly toolCalls = new Map<string, number>();
   usage: Usage = NO_USAGE;
   modelTurns = 0;
+  /** The model has said or done something. */
+  atWork = false;
   /** The latest reply called a tool, so it was not the final answer. */
   goesOn = false;
   /** When it last gave a line. */
@@ -30,6 +32,7 @@ export class Meter {
   }
 
   count(event: AgentEvent): void {
+    this.atWork ||= event.type === "text" || event.type === "tool-started";
     if (event.type === "usage") this.usage = addUsage(this.usage, event.usage);
     else if (event.type === "tool-finished") this.openTools.delete(event.id);
     else if (event.type === "tool-started") {

@@ -60,4 +60,5 @@ export function firstLines(lines: readonly string[], most: number = 10): string 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-export const dollars = (cost: number): string => `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`;
+export const dollars = (cost: number, estimated: boolean = false): string =>
+  `$${cost.toFixed(cost < 0.1 ? 4 : 2)}${estimated ? " (estimated)" : ""}`;

@@ -28,6 +28,8 @@ export interface ReportEntry {
   readonly timeMs: number;
   readonly tokens: number;
   readonly cost?: number | undefined;
+  /** Some of the cost is an estimate. */
+  readonly estimated?: boolean | undefined;
   readonly changed: readonly string[];
   readonly role?: string | undefined;
   readonly skills?: readonly string[] | undefined;

@@ -26,6 +26,7 @@ function limitedTo(can: ExecutorAbilities, driver: AgentDriver): AgentDriver {
       mcp: mcp && can.reachesMcpServers,
     },
     unavailable: async (...given) => (can.providesAgents ? undefined : driver.unavailable(...given)),
+    versions: can.providesAgents ? undefined : driver.versions,
     launch: (request, context) => driver.launch(request, context),
     reader: (request, context) => driver.reader(request, context),
     epilogue: async (context) => (await driver.epilogue?.(context)) ?? [],

@@ -4,9 +4,10 @@ import { createSemaphore, type Release, type Semaphore } from "@dogged/scheduler
 import { decideRetry } from "../agent/retry-policy.js";
 import type { AgentChoice } from "../contracts/driver.js";
 import type { AgentCall, AgentResult } from "../contracts/executor.js";
+import type { Host } from "../contracts/host.js";
 import { type Allowance, exhaustedBudget } from "../contracts/limits.js";
 import type { Attempt, CallOptions } from "../contracts/step-type.js";
-import { NO_USAGE } from "../contracts/usage.js";
+import { NO_USAGE, totalTokens } from "../contracts/usage.js";
 import type { Journal } from "../run/journal.js";
 
 /** The line for the calls of an executor that limits its own workers. */
@@ -61,6 +62,27 @@ export function refusalOf(
   const unstarted = { text: "", usage: NO_USAGE, toolCalls: {}, stderr: "", startedAt: now, endedAt: now };
   if (options.skipIfHeld && retryAt > now) return { outcome: "usage-limit", retryAt, ...unstarted };
   return exhaustedBudget(left) && { outcome: "cancelled", endedBy: "allowance", ...unstarted };
+}
+
+const warned = new WeakMap<Journal, Set<string>>();
+
+/** Says once for each agent that a budget, of which `left` remains, cannot see all that the agent spends. */
+export function warnOfUnseen(
+  topJournal: Journal,
+  { name }: AgentChoice,
+  { usage }: AgentResult,
+  left: Allowance,
+  host: Host,
+): void {
+  const unseen = usage.partial && (left.tokens ?? left.cost) !== undefined;
+  const unpriced = left.cost !== undefined && !usage.cost && totalTokens(usage) > 0;
+  if (!unseen && !unpriced) return;
+  const message = unseen
+    ? `The budget cannot see all that ${name} spends, such as in a subagent or a turn that was cut off, so the run may spend more than it allows. --max-calls and --max-time always hold.`
+    : `${name} reports no cost for its tokens, so --max-cost cannot see what it spends. Give it the model's prices, or use --max-tokens.`;
+  const said = warned.get(topJournal) ?? new Set();
+  if (!said.has(message)) host.warn(message);
+  warned.set(topJournal, said.add(message));
 }
 
 /** The call, ended early if it uses up what is left. */

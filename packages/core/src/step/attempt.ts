@@ -25,7 +25,7 @@ import { describeFileReport } from "../guard/reports.js";
 import { storedConcerns } from "../run/concerns.js";
 import type { Journal } from "../run/journal.js";
 import { replaceFile } from "../store/json-files.js";
-import { heldTo, heldUntil, holdIfLimited, refusalOf, takeLaunch } from "./admission.js";
+import { heldTo, heldUntil, holdIfLimited, refusalOf, takeLaunch, warnOfUnseen } from "./admission.js";
 import { type Call, originOf, warnOfWithheld } from "./origin.js";
 import type { StepServices } from "./services.js";
 import { launchWrapping, wrappersFor } from "./wrap-launch.js";
@@ -171,6 +171,7 @@ export class LiveAttempt implements Attempt {
       });
       usage = result.usage;
       holdIfLimited(topJournal, call.agent, result);
+      warnOfUnseen(topJournal, call.agent, result, this.runner.allowance(), this.host);
       const outOfTime =
         options.withinBudget && result.endedBy === "timeout" && (this.runner.allowance().time ?? 1) <= 0;
       return outOfTime ? { ...result, outcome: "cancelled", endedBy: "allowance" } : result;

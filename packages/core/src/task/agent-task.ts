@@ -139,7 +139,8 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
     if (state.waitUntil !== undefined) state = afterWait(state);
     const call = callFor(task, state, progress);
     const { maxFailures = run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures } = task;
-    const situation = { ...situationOf(state, maxFailures, profile.fallbacks.length), outagesOnly };
+    const { maxOutageMs } = run.state.limits;
+    const situation = { ...situationOf(state, maxFailures, profile.fallbacks.length, maxOutageMs), outagesOnly };
     const watch = progress.tracking(policyFor(task, call, run.host, judging));
     const tracking =
       watch && check?.protectTests ? { ...watch, ownSteps: [...(check.earlier ?? []), task.step] } : watch;
@@ -170,7 +171,8 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
       const deadLetter = next.reason === "attempts-exhausted";
       return { category, message, hint: next.hint, stopReason, toolCalls, stderr, deadLetter };
     }
-    state = afterFailure({ ...state, lastFailure: started ? message : state.lastFailure }, next, result);
+    const ended = { ...result, durationMs: result.endedAt - result.startedAt };
+    state = afterFailure({ ...state, lastFailure: started ? message : state.lastFailure }, next, ended);
   }
 }
 

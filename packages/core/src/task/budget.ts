@@ -23,7 +23,10 @@ export function budgetOutcome(
   const [spent, raised] = {
     calls: [counted(calls, "agent call"), Math.max(calls, maxCalls) * 2],
     tokens: [counted(tokens, "token"), Math.max(tokens + tokensNeeded, maxTokens) * 2],
-    cost: [`$${cost.toFixed(2)}`, Math.ceil(Math.max(cost, maxCost) * 200) / 100],
+    cost: [
+      `$${cost.toFixed(2)}${usage.estimated ? " (estimated)" : ""}`,
+      Math.ceil(Math.max(cost, maxCost) * 200) / 100,
+    ],
     time: [formatDuration(timeMs), `${Math.ceil(Math.max(timeMs, maxTimeMs) / 30_000)}m`],
   }[name];
   const needs = tokensNeeded > 0 ? ` The next call needs about ${tokensNeeded} more.` : "";

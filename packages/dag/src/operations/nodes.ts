@@ -24,6 +24,8 @@ export interface NodeDetail
   extends Pick<NodeRecord, "status" | "reason" | "message" | "hint" | "output" | "changed" | "origin"> {
   readonly tokens: number;
   readonly cost?: number | undefined;
+  /** Some of the cost is an estimate. */
+  readonly estimated?: boolean | undefined;
   readonly role?: string | undefined;
   readonly review?: Review | undefined;
   /** The run that it started. */
@@ -74,6 +76,7 @@ export const node = defineOperation({
       ...{ status, reason, message, hint, output, changed, origin, role, child, review },
       tokens: usage ? totalTokens(usage) : 0,
       cost: usage?.cost,
+      estimated: usage?.estimated,
       files: Object.fromEntries(Object.entries(files).map(([name, path]) => [name, path && pathWithin(folder, path)])),
     };
   },

@@ -60,7 +60,16 @@ export async function reportNodes(runtime: Runtime, { id }: { id: string }): Pro
     const [kind, approvals] = [find?.(node)?.kind, asked.length > 0 ? asked : undefined];
     nodes[node] = {
       ...{ status, kind, category, message, attempts: reopened + attempts, timeMs: (endedAt ?? 0) - (startedAt ?? 0) },
-      ...{ tokens: usage ? totalTokens(usage) : 0, cost: usage?.cost, changed, ...facts, output, approvals, origin },
+      ...{
+        tokens: usage ? totalTokens(usage) : 0,
+        cost: usage?.cost,
+        estimated: usage?.estimated,
+        changed,
+        ...facts,
+        output,
+        approvals,
+        origin,
+      },
       artifacts: await readArtifacts(files, projectPaths(runtime.host.project).runs),
     };
   }

@@ -12,6 +12,7 @@ export interface NodeView extends Readonly<Pick<NodeRecord, "status" | "reason" 
   readonly timeMs?: number;
   readonly tokens?: number;
   readonly cost?: number;
+  readonly estimated?: boolean;
 }
 
 const LONGEST_OUTPUT = 2000;
@@ -47,6 +48,7 @@ function nodeView(record: NodeRecord): NodeView {
   if (startedAt !== undefined && endedAt !== undefined) view.timeMs = endedAt - startedAt;
   if (usage) view.tokens = totalTokens(usage);
   if (usage?.cost !== undefined) view.cost = usage.cost;
+  if (usage?.estimated) view.estimated = true;
   if (origin) view.origin = origin;
   return view;
 }

@@ -38,14 +38,17 @@ export function trackFiles(state: GoalState, files: Files): GoalState {
 export function failCall(state: GoalState, call: Call, step: string, mayFallBack: boolean = true): GoalState {
   const failure = call.failure ?? call.outcome;
   const fallbacks = mayFallBack ? (state.amended.profile?.fallbacks.length ?? state.rules.fallbacks ?? 0) : 0;
-  const decision = decideRetry(call, { ...situationOf(state, state.limits.maxFailures, fallbacks), now: call.endedAt });
+  const { maxFailures, maxOutageMs } = state.limits;
+  const decision = decideRetry(call, { ...situationOf(state, maxFailures, fallbacks, maxOutageMs), now: call.endedAt });
   const next = afterFailure({ ...state, lastFailure: failure }, decision, call);
   if (decision.action !== "give-up") return next;
   if (decision.reason === "usage-limit") return block(next, "usage-limit", `The limit never lifts: ${failure}`);
   const hint = `${decision.hint} Then: ${PROGRAM} resume ${state.rules.id}`;
   if (decision.reason === "permanent") return block(next, "agent-error", `The agent cannot work: ${failure}`, hint);
   const deadLetters = [...state.deadLetters.filter((letter) => letter.step !== step), { step, failure }];
-  const message = `${plural(next.failures, "attempt")} in a row failed. The last: ${failure}`;
+  const attempts = decision.outage ? (state.outage?.calls ?? 0) + 1 : next.failures;
+  const outage = decision.outage ? ", and the time for waiting out an outage is over" : "";
+  const message = `${plural(attempts, "attempt")} in a row failed${outage}. The last: ${failure}`;
   return block({ ...next, deadLetters }, "max-failures", message, hint);
 }
 

@@ -53,6 +53,9 @@ export const callSchema = agentResultSchema
   });
 export type Call = z.infer<typeof callSchema>;
 
+export const hasTimedOut = ({ endedBy }: Call): boolean =>
+  endedBy === "timeout" || endedBy === "idle-timeout" || endedBy === "tool-timeout";
+
 export const turnResultSchema = callSchema.extend({
   /** The end of it. */
   answer: z.string(),

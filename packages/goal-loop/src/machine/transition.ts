@@ -1,7 +1,14 @@
 import { afterWait, clipTail, mergeLimits, PROGRAM, wasCutShort, withAgent } from "@dogged/core/pure";
 import { finishCompaction, isConversationOver } from "./compaction.js";
 import { allowEditHint, block, failCall, fileClaim, spend, trackFiles } from "./effects.js";
-import type { Amendment, Files, GoalEvent, GoalEventOf, TurnResult } from "./events.js";
+import {
+  type Amendment,
+  type Files,
+  type GoalEvent,
+  type GoalEventOf,
+  hasTimedOut,
+  type TurnResult,
+} from "./events.js";
 import type { GoalState, Turn } from "./state.js";
 import { accept, decide, finishChecks, finishJudge, repeatChecks, UNFIT_CHECKS } from "./verification.js";
 import { listPaths } from "./wording.js";
@@ -10,6 +17,8 @@ const KEPT_NOTICES = 5;
 const KEPT_REPORTS = 5;
 const NUDGE =
   "The user ended your last attempt because it seemed stuck. Do not repeat what hung; carry on another way.";
+const TIMED_OUT =
+  "Your last turn ran out of time. What it changed is still in the files. Carry on in smaller steps, and do not repeat what hung.";
 
 /** The next state. Pure; a goal that has succeeded stays so, whatever comes. */
 export function transition(state: GoalState, event: GoalEvent): GoalState {
@@ -159,9 +168,12 @@ function weighProgress(state: GoalState, turn: Turn, { files, reports }: TurnRes
 function finishTurn(before: GoalState, turn: Turn, result: TurnResult): GoalState {
   const keeps = wasCutShort(result) && !result.conversation;
   const talked = { ...spend(before, result), conversation: keeps ? before.conversation : result.conversation };
-  const state = trackUndone(trackFiles(weighProgress(talked, turn, result), result.files), result.files);
-  if (wasCutShort(result)) return state;
-  if (result.outcome !== "ok") return failCall(state, result, `turn-${state.turns}`);
+  const weighed = trackUndone(trackFiles(weighProgress(talked, turn, result), result.files), result.files);
+  if (wasCutShort(result)) return weighed;
+  // It ends the turn, so that the limit on turns stops an agent that never finishes.
+  const workedTillTimeout = hasTimedOut(result) && weighed.turn?.progressed;
+  if (result.outcome !== "ok" && !workedTillTimeout) return failCall(weighed, result, `turn-${weighed.turns}`);
+  const state = workedTillTimeout ? notify(weighed, `${TIMED_OUT}\n${result.failure ?? ""}`.trim()) : weighed;
   const next: GoalState = {
     ...state,
     turn: undefined,
@@ -169,6 +181,7 @@ function finishTurn(before: GoalState, turn: Turn, result: TurnResult): GoalStat
     lastFailure: undefined,
     failures: 0,
     limitWaits: 0,
+    outage: undefined,
     limitLiftsAt: undefined,
     noProgress: state.turn?.progressed ? 0 : state.noProgress + 1,
     wrappedUp: turn.purpose === "wrap-up",
@@ -206,6 +219,7 @@ function resume(state: GoalState): GoalState {
     excused: state.excused || UNFIT_CHECKS.includes(state.outcome?.reason),
     failures: 0,
     limitWaits: 0,
+    outage: undefined,
     noProgress: 0,
     wrappedUp: false,
     turn: state.turn && { ...state.turn, purpose: "work" },

@@ -126,7 +126,7 @@ export function finishJudge(before: GoalState, judgement: Judgement): GoalState 
     const next = failCall(state, call, `judge-${state.turns}`, !state.rules.ownJudge);
     return next.agent === state.agent ? { ...next, conversation } : next;
   }
-  const settled = { ...state, lastFailure: undefined, limitWaits: 0 };
+  const settled = { ...state, lastFailure: undefined, limitWaits: 0, outage: undefined };
   if (verdict.approved) {
     const approvedTree = files.before === claim.passed.files.after ? files.after : undefined;
     return { ...settled, claim: { ...claim, approval: verdict.reason, approvedTree } };

@@ -1,4 +1,4 @@
-import { clip, formatDuration, totalTokens, wasCutShort } from "@dogged/core";
+import { clip, dollars, formatDuration, totalTokens, wasCutShort } from "@dogged/core";
 import { describeFinding, describeTests } from "@dogged/verifier/schema";
 import {
   type Amendment,
@@ -6,6 +6,7 @@ import {
   type GoalEvent,
   type GoalEventOf,
   hasPassed,
+  hasTimedOut,
   isPassed,
   isVoid,
 } from "../machine/events.js";
@@ -23,9 +24,11 @@ function turnFinished({ turn, result }: GoalEventOf<"goal.turn-finished">): stri
   const tokens = totalTokens(result.usage);
   const facts = [formatDuration(result.durationMs), result.files.changed ? "changed files" : "changed nothing"];
   if (tokens > 0) facts.push(plural(tokens, "token"));
-  if (result.usage.cost) facts.push(`$${result.usage.cost.toFixed(2)}`);
+  if (result.usage.cost) facts.push(dollars(result.usage.cost, result.usage.estimated));
   let how = result.block !== undefined ? "asks for a person" : result.claim ? "claims completion" : "ended";
   if (wasCutShort(result)) how = result.endedBy === "allowance" ? "ran out of budget" : "was stopped";
+  else if (hasTimedOut(result) && result.files.changed)
+    how = `ran out of time: ${oneLine(result.failure?.split("\n")[0] ?? "")}`;
   else if (result.outcome !== "ok") how = `failed: ${oneLine(result.failure?.split("\n")[0] ?? result.outcome)}`;
   return lines(`turn ${turn} ${how} (${facts.join(", ")})`, repairs(result.files));
 }

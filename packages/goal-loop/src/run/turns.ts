@@ -1,5 +1,5 @@
 import { type KindEvent, kindEventsOf, type Runtime, totalTokens } from "@dogged/core";
-import { type GoalEvent, isPassed, type JudgedCheck, judged } from "../machine/events.js";
+import { type GoalEvent, hasTimedOut, isPassed, type JudgedCheck, judged } from "../machine/events.js";
 import { describeGoalEvent } from "./describe.js";
 
 /** One turn of a goal. Turn 0 is the run of the checks before any work. */
@@ -10,6 +10,7 @@ export interface Turn {
   timeMs: number;
   tokens: number;
   cost?: number | undefined;
+  estimated?: boolean | undefined;
   changedFiles: boolean;
   /** What the host said of it, as `dogged logs` does. */
   readonly account: string[];
@@ -27,7 +28,8 @@ function outcomeAfter(event: TurnEvent, before: Turn["outcome"]): Turn["outcome"
       return "open";
     case "goal.turn-finished": {
       const { outcome, block, claim } = event.result;
-      if (outcome !== "ok") return outcome === "cancelled" ? "stopped" : "failed";
+      const worked = hasTimedOut(event.result) && event.result.files.changed;
+      if (outcome !== "ok" && !worked) return outcome === "cancelled" ? "stopped" : "failed";
       return block !== undefined ? "blocked" : claim ? "claimed" : "ended";
     }
     case "goal.checks-finished": {
@@ -56,6 +58,7 @@ function apply(turn: Turn, event: TurnEvent, inFull: boolean): void {
     turn.timeMs += durationMs;
     turn.tokens += totalTokens(usage);
     if (usage.cost !== undefined) turn.cost = (turn.cost ?? 0) + usage.cost;
+    if (usage.estimated) turn.estimated = true;
     turn.changedFiles ||= files.changed;
     if (inFull) turn.answer = answer;
   } else if (event.type === "goal.checks-finished" && inFull) {

@@ -77,9 +77,11 @@ export function runReport(run: RunView): string {
     lines.push(`Node ${node} asks, and dogged_send with that node answers: ${oneLine(body, 1000)}`);
   if (!isActive(run.status) && run.status !== "paused") {
     const results = run.overview.facts.filter(({ isResult }) => isResult);
-    const cost = run.usage.cost ? `, ${dollars(run.usage.cost)}` : "";
+    const cost = run.usage.cost ? `, ${dollars(run.usage.cost, run.usage.estimated)}` : "";
     lines.push(...results.map(({ name, text = "" }) => `${name}: ${clip(text, 4000)}`), ...fileLines(run));
-    lines.push(`Used: ${formatDuration(run.timeMs)}, ${run.tokens} tokens${cost}. Artifacts: ${run.artifacts}`);
+    lines.push(
+      `Used: ${formatDuration(run.timeMs)}, ${run.tokens} tokens${cost}${run.usage.partial ? ", and more that could not be seen" : ""}. Artifacts: ${run.artifacts}`,
+    );
   }
   return [...lines, nextStep(run)].filter(Boolean).join("\n");
 }

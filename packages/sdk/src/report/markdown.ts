@@ -41,7 +41,7 @@ const COLUMNS: Readonly<Record<string, (entry: ReportEntry) => string | number>>
   Attempts: ({ attempts }) => attempts,
   Time: ({ attempts, timeMs }) => (attempts ? formatDuration(timeMs) : ""),
   Tokens: ({ tokens }) => tokens || "",
-  Cost: ({ cost }) => (cost ? dollars(cost) : ""),
+  Cost: ({ cost, estimated }) => (cost ? dollars(cost, estimated) : ""),
   Files: ({ changed }) => changed.length || "",
 };
 
@@ -110,7 +110,8 @@ export function reportMarkdown(report: RunReport): string {
       ["Time", formatDuration(timeMs)],
       ["Agent calls", calls],
       ["Tokens", tokens],
-      ["Cost", usage.cost && dollars(usage.cost)],
+      ["Cost", usage.cost && dollars(usage.cost, usage.estimated)],
+      ["Not counted", usage.partial && "Some spending could not be seen"],
       ["Undone", report.undone?.join(", ")],
       ["Changed during a step that may not change them", report.noticed?.join(", ")],
       ["Next", hint],

@@ -28,6 +28,7 @@ async function withEnding(entry: ReportEntry, ending: Ending, runs: string): Pro
     timeMs: entry.timeMs + at - ending.started.at,
     tokens: entry.tokens + (usage ? totalTokens(usage) : 0),
     cost: usage?.cost === undefined ? entry.cost : usage.cost + (entry.cost ?? 0),
+    estimated: usage?.estimated ?? entry.estimated,
     artifacts: [...damaged, ...texts.filter(({ text }) => text), ...(await readArtifacts(files, runs))],
   };
 }

@@ -3,10 +3,12 @@ import { availableParallelism } from "node:os";
 import { promisify } from "node:util";
 import { loadRoles } from "@dogged/agents";
 import {
+  type AgentChoice,
   assertUsable,
   defineOperation,
   examineRuns,
   examineSnapshots,
+  type Host,
   isFinal,
   listed,
   listWorktrees,
@@ -20,7 +22,7 @@ import {
 import { isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
-import { installedAgents } from "../profiles.js";
+import { installedAgents, namedAgent } from "../profiles.js";
 import type { Session } from "../session.js";
 
 export interface Finding {
@@ -57,8 +59,35 @@ async function config({ runtime: { host }, config, configError }: Session): Prom
   return [ok(`valid; up to ${maxWorkers} agents at once`)];
 }
 
-async function agents({ runtime: { host }, config, configError }: Session): Promise<Found[]> {
-  const installed = await installedAgents({ config, registry: host.registry, root: host.project.root, env: host.env });
+/** What does not work with an agent is a problem only if runs use it unasked. */
+async function versionOf(agent: AgentChoice, isDefault: boolean, host: Host): Promise<Found[]> {
+  const { versions } = host.registry.driver(agent.driver);
+  if (!versions) return [];
+  const version = await versions.find(agent, host.env, host.project.root);
+  if (version === undefined)
+    return [note(`${agent.name} does not tell its version.`, "Run it with --version to see why.")];
+  const faults = versions.faults?.(version) ?? [];
+  if (faults.length === 0) return [ok(`${agent.name} ${version}`)];
+  return faults.map(({ message, hint, fatal }) => (fatal && isDefault ? problem : note)(message, hint));
+}
+
+async function agents(session: Session): Promise<Found[]> {
+  const { runtime, config } = session;
+  const { host } = runtime;
+  const sources = { config, registry: host.registry, root: host.project.root, env: host.env };
+  const installed = await installedAgents(sources);
+  const isDefault = (name: string): boolean =>
+    config.agent === undefined ? installed.length === 1 : config.agent === name;
+  const versions = await Promise.all(
+    installed.map((name) => versionOf(namedAgent(name, sources), isDefault(name), host)),
+  );
+  return [...(await defaultAgent(session, installed)), ...versions.flat()];
+}
+
+async function defaultAgent(
+  { runtime: { host }, config, configError }: Session,
+  installed: string[],
+): Promise<Found[]> {
   if (configError) return [ok(`installed: ${installed.join(", ") || "none"}`)];
   if (config.agent === undefined && installed.length !== 1) {
     if (installed.length === 0) return [note("No agent is installed.", "Install one, or use --agent-cmd.")];
@@ -67,7 +96,7 @@ async function agents({ runtime: { host }, config, configError }: Session): Prom
   }
   const profile = await host.profile({});
   for (const agent of [profile.agent, ...profile.fallbacks])
-    await assertUsable({ ...profile, agent, fallbacks: [] }, {}, host);
+    await assertUsable({ ...profile, agent, fallbacks: [] }, { anyVersion: true }, host);
   return [ok(`default: ${profile.agent.name}; installed: ${installed.join(", ")}`)];
 }
 

@@ -12,6 +12,8 @@ export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "cre
   readonly concerns: number;
   readonly tokens: number;
   readonly cost?: number | undefined;
+  /** Some of the cost is an estimate. */
+  readonly estimated?: boolean | undefined;
   readonly timeMs: number;
   readonly progress?: string | undefined;
   readonly turns?: number | undefined;
@@ -32,6 +34,7 @@ export function summarize(view: RunView, { runtime }: Session): RunSummary {
   const brief = (text: string | undefined): string | undefined => text && clip(runtime.host.redact(text), 300);
   return {
     ...{ id, kind, title, status, createdAt, updatedAt, imported, tokens, cost: usage.cost, timeMs, progress },
+    estimated: usage.estimated,
     turns: typeof view.turns === "number" ? view.turns : undefined,
     asks: brief(approvals[0]?.message ?? questions[0]?.body),
     message: brief(message),

@@ -110,7 +110,9 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
           {state && <Badge status={state.status} />}
         </div>
         <Button icon="bad" class="quiet" aria-label="Close the node" onClick={() => go({ run: view.id })} />
-        <p class="muted">{dotted(isTop && entry.kind, detail?.role, took, spent(detail?.tokens, detail?.cost))}</p>
+        <p class="muted">
+          {dotted(isTop && entry.kind, detail?.role, took, spent(detail?.tokens, detail?.cost, detail?.estimated))}
+        </p>
       </header>
       {entry && offers(view, "rerun") && (
         <Button icon="again" text={`Rerun from ${entry.id}`} onClick={() => setAsking(true)} />

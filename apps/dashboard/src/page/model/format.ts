@@ -6,15 +6,16 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 export const whole = (value: number): string => WHOLE.format(value);
 export const compact = (value: number): string => COMPACT.format(value);
 export const counted = (value: number, noun: string): string => `${whole(value)} ${noun}${value === 1 ? "" : "s"}`;
-export const dollars = (value: number): string => `$${value.toFixed(value > 0 && value < 0.01 ? 4 : 2)}`;
+export const dollars = (value: number, estimated: boolean = false): string =>
+  `$${value.toFixed(value > 0 && value < 0.01 ? 4 : 2)}${estimated ? " (estimated)" : ""}`;
 export const clockTime = (at: number | string): string => CLOCK.format(new Date(at));
 export const dateTime = (at: number | string): string => DATE.format(new Date(at));
 export const words = (code: string): string => code.replaceAll("-", " ");
 export const capitalized = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`;
 export const dotted = (...parts: unknown[]): string => parts.filter(Boolean).join(" · ");
-export const spent = (tokens: number | undefined, cost: number | undefined): string =>
-  dotted(tokens && `${compact(tokens)} tokens`, cost && dollars(cost));
+export const spent = (tokens: number | undefined, cost: number | undefined, estimated?: boolean): string =>
+  dotted(tokens && `${compact(tokens)} tokens`, cost && dollars(cost, estimated));
 export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
 export function duration(ms: number): string {

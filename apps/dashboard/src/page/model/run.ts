@@ -20,6 +20,7 @@ export interface Spend {
   readonly step: string;
   readonly tokens: number;
   readonly cost: number;
+  readonly estimated?: boolean | undefined;
 }
 
 export interface RunData {
@@ -55,7 +56,7 @@ export function foldRun(run: RunData, changes: readonly RunChange[]): RunData {
     steps.set(key, { ...known, endedAt: at, status: mark.status });
     const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost = 0 } = mark.usage ?? {};
     const tokens = input + output + cacheRead + cacheWrite;
-    if (tokens > 0 || cost > 0) spends.push({ at, step, tokens, cost });
+    if (tokens > 0 || cost > 0) spends.push({ at, step, tokens, cost, estimated: mark.usage?.estimated });
   }
   return { view, nodes, steps, spends, warnings };
 }

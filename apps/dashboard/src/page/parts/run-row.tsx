@@ -23,7 +23,7 @@ export function RunRow({ run, now, current }: { run: RunSummary; now: number; cu
       </span>
       <span class="run-spent muted">
         {dotted(
-          cost ? dollars(cost) : tokens > 0 && `${compact(tokens)} tokens`,
+          cost ? dollars(cost, run.estimated) : tokens > 0 && `${compact(tokens)} tokens`,
           !isActive(status) && duration(timeMs),
         )}
       </span>

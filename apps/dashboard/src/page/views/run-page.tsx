@@ -76,7 +76,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
               dateTime(view.createdAt),
               !isActive(view.status) && duration(timeMs),
               calls > 0 && counted(calls, "agent call"),
-              spent(tokens, usage.cost),
+              spent(tokens, usage.cost, usage.estimated),
             )}
             {rerunOf && (
               <>

@@ -99,7 +99,9 @@ export function TurnsTab({ run, route }: { run: Run; route: Route }): VNode {
               <h2>{nameOf(turn)}</h2>
               {turn.turn > 0 && <Badge status={statusOf(turn, run)} />}
             </div>
-            <p class="muted">{dotted(turn.timeMs > 0 && duration(turn.timeMs), spent(turn.tokens, turn.cost))}</p>
+            <p class="muted">
+              {dotted(turn.timeMs > 0 && duration(turn.timeMs), spent(turn.tokens, turn.cost, turn.estimated))}
+            </p>
           </header>
           {turn.turn > 0 && <Work run={run} turn={turn} />}
           {turn.checks && (

@@ -75,20 +75,26 @@ export function UsageTab({ run }: { run: Run }): VNode {
   const cached = usage.cacheRead + usage.cacheWrite;
   const kinds = `${compact(usage.input)} in, ${compact(usage.output)} out, ${compact(cached)} cached`;
   const tiles = [
-    ["Tokens", whole(tokens), maxTokens && `of ${whole(maxTokens)}`, tokens && kinds],
+    [
+      "Tokens",
+      whole(tokens),
+      maxTokens && `of ${whole(maxTokens)}`,
+      tokens && kinds,
+      usage.partial && "and more that could not be seen",
+    ],
     usage.cost === undefined
       ? ["Cost", "–", "not reported"]
-      : ["Cost", dollars(usage.cost), maxCost && `of ${dollars(maxCost)}`],
+      : ["Cost", dollars(usage.cost, usage.estimated), maxCost && `of ${dollars(maxCost)}`],
     ["Agent calls", whole(calls), maxCalls && `of ${whole(maxCalls)}`],
     ["Time at work", duration(timeMs), maxTimeMs && `of ${duration(maxTimeMs)}`],
   ];
-  const row = ({ step, tokens, cost }: Spend, index: number): VNode => (
+  const row = ({ step, tokens, cost, estimated }: Spend, index: number): VNode => (
     <a key={index} class="step" href={hrefOf({ run: id, tab: "transcript", step })}>
       <span class="step-name">{step}</span>
       <span class="track">
         <span class="busy" style={{ width: percent(tokens / (largest[0]?.tokens || 1)) }} />
       </span>
-      <span class="muted">{dotted(compact(tokens), cost > 0 && dollars(cost))}</span>
+      <span class="muted">{dotted(compact(tokens), cost > 0 && dollars(cost, estimated))}</span>
     </a>
   );
   return (
