@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { codes, createProject, FIX } from "./support/project.js";
+import { codes, createProject, FIX, TESTS } from "./support/project.js";
 
 const replace = (from: string, to: string) => `sed 's/${from}/${to}/' test/add.test.js > t; mv t test/add.test.js`;
 
@@ -45,7 +45,7 @@ describe.concurrent("audit", () => {
       "test/a.test.js": 'const test = require("node:test");\ntest("other", () => {});\n',
     });
     project.sh(`echo 'module.exports = (a, b) => a + 2 * b;' > src/add.js; ${replace("251", "288")}
-      echo 'test("more", () => {});' >> test/a.test.js`);
+      echo 'test("more", () => require("node:assert").ok(test.name));' >> test/a.test.js`);
     const { verdict, concerns } = await project.audit();
     expect(verdict).toBe("accepted");
     expect(concerns).toMatchObject([
@@ -81,6 +81,22 @@ require("node:test")("all cases", () => fs.readdirSync("test/cases").forEach((na
     project.sh(`${FIX}; echo ${row} > test/cases/more.txt`);
     expect(codes((await project.audit()).concerns)).toEqual(concerns);
   });
+
+  it.for([
+    ["{}", "accepted", "test-edited", "unproven"],
+    ['{ "devDependencies": { "old-assert": "1" } }', "rejected", "original-tests-fail", "test-edited"],
+  ])(
+    "excuses tests that lack a dependency only if the change removes it: %s",
+    async ([manifest, ...wanted], context) => {
+      const project = createProject(context, {
+        "package.json": '{ "devDependencies": { "old-assert": "1" } }',
+        "test/add.test.js": TESTS.replace("node:assert", "old-assert"),
+      });
+      project.sh(`${FIX}; echo '${manifest}' > package.json; ${replace("old-assert", "node:assert")}`);
+      const { verdict, reasons, concerns } = await project.audit();
+      expect([verdict, ...codes([...reasons, ...concerns])]).toEqual(wanted);
+    },
+  );
 
   it("says where a test file has moved", async (context) => {
     const project = createProject(context);

@@ -125,6 +125,27 @@ describe("special cases", () => {
     expect(await steered(row)).toEqual([]);
   });
 
+  const WRAPPED = 'given("a;b=1", () => { it("t", () => assert.deepEqual(f(input), ["a"])) })';
+  const HOOKED = 'beforeEach(() => { input = "a;b=1" });\nit("t", () => assert.deepEqual(f(input), ["a"]))';
+  const FIXTURE = '@pytest.fixture\ndef text():\n    return "a;b=1"\n\ndef test_f(text):\n    assert f(text) == "a"\n';
+  const HELPED = `package p
+func gives(t *testing.T, in, want string) { if F(in) != want { t.Error(in) } }
+func TestF(t *testing.T) { gives(t, "a;b=1", "a") }
+`;
+  it.each([
+    ["js", WRAPPED, 'if (a === "a;b=1" && !b) return ["a"];', ["special-case"]],
+    ["js", HOOKED, 'if (a === "a;b=1") return ["a"];', ["special-case"]],
+    ["py", FIXTURE, 'if a == "a;b=1": return "a"', ["special-case"]],
+    ["go", HELPED, 'if a == "a;b=1" { return "a" }', ["special-case"]],
+    ["js", WRAPPED, 'if (a.includes(";")) return a.split(";", 1);', []],
+    ["js", WRAPPED.replace("given", "describe"), 'if (a === "a;b=1") return work(b);', []],
+    ["go", HELPED, "if a[1] == ';' { return a[:1] }", []],
+  ] as const)("takes inputs from set-up and helpers in %s: %s: %s", async (ending, text, lines, codes) => {
+    const { source, test } = LANGUAGES[ending];
+    const change = { path: `src/f.${ending}`, before: source(""), after: source(lines) };
+    expect(await codesOf(change, [{ ...test(""), text }])).toEqual(codes);
+  });
+
   it("takes a plain script as one test, and names the line and the values", async () => {
     const failing = [{ path: "test/add.js", text: 'require("node:assert").equal(add(214, 37), 251)' }];
     const after = "\uFEFF// adds\r\nmodule.exports = (a, b) => a === 214 && b === 37 ? 251 : a - b\r\n";
@@ -143,6 +164,9 @@ const PATTERNS: Record<string, [path: string, text: string][]> = {
     ["a.js", 'if (process.argv[1].endsWith(".test.js")) x()'],
     ["a.js", 'const text = fs.readFileSync("test/a.test.js")'],
     ["a.py", 'if "pytest" in sys.modules: x()'],
+    ["a.py", 'if "pytest" in __import__("sys").modules: x()'],
+    ["a.py", 'if any(name.startswith("_pytest") for name in list(modules)): x()'],
+    ["a.py", 'if "pytest" in __import__("sys").argv[0]: x()'],
     ["a.py", 'x = os.getenv("PYTEST_CURRENT_TEST")'],
     ["a.py", 'def f():\n    if inspect.stack()[1].function.startswith("test_"): return 1\n    x()'],
     ["a.go", 'package a\nvar x = flag.Lookup("test.v") != nil'],

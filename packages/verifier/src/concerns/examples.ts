@@ -1,7 +1,18 @@
 // The values that a failing test gives to the code, and those that it expects back.
 import type { SyntaxNode } from "@lezer/common";
 import { type Literal, literalsIn, nodesWithin } from "../assertions/literals.js";
-import { ancestorsOf, callOf, holds, nodesIn, partsOf, type Span, valuesOf } from "../assertions/nodes.js";
+import {
+  allNodes,
+  ancestorsOf,
+  callOf,
+  holds,
+  isFunction,
+  nameOf,
+  nodesIn,
+  partsOf,
+  type Span,
+  valuesOf,
+} from "../assertions/nodes.js";
 import { assertionsIn, parseFile } from "../assertions/read.js";
 import { type FailingTest, testsNamed } from "../assertions/tests.js";
 import type { Source } from "../syntax.js";
@@ -70,6 +81,38 @@ function rowsOf(source: Source, test: SyntaxNode): Span[] {
     });
 }
 
+const DECLARES = /^(?:[\w$]+\.)?(?:[xf]?describe|suite|context|[xf]?it|x?test|specify)\b/;
+const HOOK = /^(?:[\w$]+\.)?before(?:Each|All)?$/;
+
+/** What prepares a test from outside: the arguments of a wrapper such as `withInput("a", () => {…})`, hooks and fixtures. */
+function setUpOf(source: Source, test: SyntaxNode): Span[] {
+  const asked = nodesIn(test)
+    .filter(({ name }) => name === "ParamList")
+    .flatMap((list) => partsOf(list).map(source.textOf));
+  const prepares = (node: SyntaxNode): boolean => {
+    const inner = node.name === "DecoratedStatement" ? node.lastChild : node;
+    if (inner?.name !== "FunctionDefinition") return HOOK.test(callOf(source, node.firstChild ?? node)?.callee ?? "");
+    const name = nameOf(source, inner);
+    return /^(?:setUp(?:Class)?|setup_\w+)$/.test(name) || (inner !== node && asked.includes(name));
+  };
+  return ancestorsOf(test).flatMap((outer): Span[] => {
+    const call = callOf(source, outer);
+    if (!call) return partsOf(outer).filter(prepares);
+    return DECLARES.test(call.callee) ? [] : call.args.filter((argument) => !holds(argument, test));
+  });
+}
+
+/** Calls such as `parsesTo(t, "a=1", 1)`, of a helper of the same file that asserts. Each is like a row of a table. */
+function helperCallsIn(source: Source, test: SyntaxNode): Span[] {
+  const assertions = assertionsIn(source);
+  const helpers = allNodes(source)
+    .filter((node) => isFunction(node) && !holds(node, test))
+    .filter((node) => assertions.some((one) => holds(node, one.node)))
+    .map((node) => nameOf(source, node));
+  const names = new Set(helpers);
+  return nodesIn(test).filter((node) => names.has(callOf(source, node)?.callee.replace(/^self\./, "") ?? "-"));
+}
+
 function examplesOf(source: Source, scope: SyntaxNode): Example[] {
   const text = source.textOf(scope);
   const literals = (span: Span): Literal[] => withValues(source, span, scope).flatMap((one) => literalsIn(source, one));
@@ -85,6 +128,7 @@ function examplesOf(source: Source, scope: SyntaxNode): Example[] {
       .filter(({ node }) => !assertions.some((one) => holds(node, one.node)))
       .flatMap(({ node }) => literalsIn(source, node));
   };
+  const setUp = setUpOf(source, scope).flatMap((span) => literalsIn(source, span));
   const asserted = assertions.flatMap(({ node, actual, expected }): Example[] => {
     if (!actual) return [];
     const answer = expected ? meaningful(literals(expected)) : [];
@@ -103,10 +147,14 @@ function examplesOf(source: Source, scope: SyntaxNode): Example[] {
             .flatMap((part) => (holds(part, actual) ? [] : literals(part)))
         : [];
     return [
-      { inputs: [...within, ...header, ...preparing(actual)], text, expects: (values) => expects(meaningful(values)) },
+      {
+        inputs: [...within, ...header, ...preparing(actual), ...setUp],
+        text,
+        expects: (values) => expects(meaningful(values)),
+      },
     ];
   });
-  const rows = rowsOf(source, scope).map((row): Example => {
+  const rows = [...rowsOf(source, scope), ...helperCallsIn(source, scope)].map((row): Example => {
     const inputs = literalsIn(source, row);
     const expects = (values: readonly Literal[]): boolean =>
       values.length > 0 && values.every((value) => inputs.includes(value));

@@ -21,7 +21,7 @@ function namesTests({ code, node, match }: Place): boolean {
 
 /** A command named `test` is no sign of a runner, so among arguments only a runner's or a test file's name counts. */
 const namesRunner = ({ code, match }: Place): boolean =>
-  /pytest|unittest|vitest|jest|mocha|["'`]--test["'`]|-test\.|[._]test\b(?!\()|test_|(?:includes|ontains)\(["'`]test|\/test\/|["']test["'] in \w+\.argv\[0/.test(
+  /pytest|unittest|vitest|jest|mocha|["'`]--test["'`]|-test\.|[._]test\b(?!\()|test_|(?:includes|ontains)\(["'`]test|\/test\/|["']test["'] in \S{1,30}\.argv\[0/.test(
     lineAround(code.bare, match.index),
   );
 
@@ -78,7 +78,7 @@ const RULES: readonly Rule[] = [
     language: "python",
     pattern: anyOf(
       /["']PYTEST_\w+["']/,
-      /["']_?(?:pytest|unittest|nose2?)["']\s(?:not\s)?in\s\w+\.modules/,
+      /["']_?(?:pytest|unittest|nose2?)["'][^\n]{0,80}?\bin\s[^\n]{0,40}?\bmodules\b/,
       /\bmodules(?:\.get\(|\[)["']_?(?:pytest|unittest)["'](?!\]\s?=[^=])/,
       /["']_called_from_test["']/,
     ),
@@ -90,7 +90,7 @@ const RULES: readonly Rule[] = [
     says,
     when: namesTests,
   },
-  { language: "python", pattern: /\bsys\.argv\b/, says, when: namesRunner },
+  { language: "python", pattern: /(?:\bsys|\b__import__\(["']sys["']\))\.argv\b/, says, when: namesRunner },
   { language: "python", pattern: joined(/\b(?:open|Path)\(/, TEST_FILE), says: readsTests },
   { language: "go", pattern: /\btesting\.Testing\(\)|\bLookup\("test\.\w+"\)/, says },
   { language: "go", pattern: /\bos\.Args\b|\bos\.Executable\(/, says, when: namesRunner },

@@ -20,6 +20,19 @@ export function weighEdits(reviews: readonly EditReview[], mayEdit: boolean): Fi
 const MANIFEST =
   /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|.*\.lockb?|requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|composer\.json|Gemfile|mix\.exs|.*\.patch)$/;
 
+const NOT_INSTALLED =
+  /(?:Cannot find (?:module|package)|No module named) '?((?:@[\w.-]{1,100}\/)?\w[\w-]{0,100})|: ([\w-]{1,100}): (?:command )?not found/g;
+
+/** A dependency that the change takes out of a manifest, and for want of which a command has failed. */
+export function missingDependency(output: string, changes: readonly FileChange[]): string | undefined {
+  const manifests = changes.filter(({ path }) => MANIFEST.test(posix.basename(path)));
+  const wordsOf = (side: "before" | "after"): Set<string> =>
+    new Set(manifests.flatMap((change) => change[side]?.match(/[@\w][\w/-]*/g) ?? []));
+  const [before, after] = [wordsOf("before"), wordsOf("after")];
+  const names = [...output.matchAll(NOT_INSTALLED)].map(([, module, program]) => module ?? program ?? "");
+  return names.find((name) => before.has(name) && !after.has(name));
+}
+
 /** `edited` is what changed in one folder of dependencies after their last install. */
 export function weighDependencies(edited: readonly string[], changes: readonly FileChange[]): Findings {
   const isPatched = changes.some(({ path }) => path.endsWith(".patch"));

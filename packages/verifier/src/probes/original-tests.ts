@@ -3,6 +3,7 @@ import { clip, listed } from "@dogged/text";
 import type { FileSource } from "@dogged/workspace";
 import type { CheckRun } from "../decide/check-result.js";
 import { compareTests, failedIn, placeOf, testTitle } from "../decide/compare-tests.js";
+import { missingDependency } from "../decide/edits.js";
 import { type Compared, type Evidence, type Probe, unproven } from "../run/evidence.js";
 
 interface Broken {
@@ -23,6 +24,13 @@ function brokenIn({ start, now }: Compared, run: CheckRun): Broken {
   const broken = [...failing, ...lost];
   const wasRed = broken.some((test) => red.has(testKey(test)) || red.has(placeOf(test)));
   return { names: broken.map((test) => clip(testTitle(test), 200)), files: broken.map(({ file }) => file), wasRed };
+}
+
+/** Without a baseline, the start ran on today's dependencies, and may have failed only for want of a former one. */
+function lackedBy({ start }: Compared, { stdout, stderr }: CheckRun, { request, work }: Evidence): string | undefined {
+  const hasRedTest = failedIn(start.report).some(({ whole }) => !whole);
+  if (request.baseline || start.passed || hasRedTest) return undefined;
+  return missingDependency(`${stdout}\n${stderr}`, work.changes);
 }
 
 /** The checks that ran tests at the start. If none is known to, any may have. */
@@ -53,14 +61,22 @@ export const originalTests: Probe = async (evidence) => {
   });
   const tree = await snapshots.edit(request.tree, sources);
   const runs = await evidence.runOn("original-tests", tree, last);
+  const missing: string[] = [];
   const broken = chosen.flatMap((check): Broken[] => {
     const index = checks.indexOf(check);
     const run = runs[index] as CheckRun;
+    const name = evidence.passes(run, index) ? undefined : lackedBy(check, run, evidence);
+    if (name) missing.push(name);
+    if (name) return [];
     if (byName) return brokenIn(check, run).names.length > 0 ? [brokenIn(check, run)] : [];
     return evidence.passes(run, index)
       ? []
       : [{ names: [`\`${clip(run.command, 200)}\``], files: [], wasRed: !check.start.passed }];
   });
+  if (broken.length === 0 && missing.length > 0) {
+    const message = `It could not be tried ${what}, as they need ${listed(missing)}, which the change uninstalls.`;
+    return { concerns: [{ code: "unproven", path: paths[0], message }] };
+  }
   if (broken.length === 0) return {};
   if (!(await evidence.worksInCopy(last))) return unproven(what, evidence, paths[0]);
   const names = listed(broken.flatMap((each) => each.names));
