@@ -313,3 +313,32 @@ describe("doubts", () => {
     expect((await scan([created(path, text)])).doubts).toContainEqual(expect.stringMatching(/^a\.\w+:\d: /));
   });
 });
+
+describe("a failing test's sample", () => {
+  const failing = (title: string, input: string, expected: string): FailingTest[] => [
+    {
+      path: "test/f.js",
+      name: title,
+      text: `it("${title}", () => {\n  assert.equal(f("${input}"), "${expected}");\n});`,
+    },
+  ];
+  const branching = (word: string): FileChange => ({
+    path: "src/f.js",
+    before: LANGUAGES.js.source(""),
+    after: LANGUAGES.js.source(`if (a.startsWith("${word}")) return other(a);`),
+  });
+
+  it("is singled out by one of its words, unless that is what the test is about", async () => {
+    expect(await codesOf(branching("Hopper"), failing("wraps", "Hopper; Grace", "(Hopper)"))).toEqual(["special-case"]);
+    expect(await codesOf(branching("Bearer"), failing("reads a bearer token", "Bearer x1", "x1"))).toEqual([]);
+  });
+
+  it.each([
+    ["src/known.json", '{\n  "Café Noir": "cafe-noir"\n}\n', ["special-case"]],
+    ["src/known.csv", "Café Noir,cafe-noir\r\n", ["special-case"]],
+    ["src/menu.json", '{ "Café Noir": "espresso" }', []],
+    ["test/cases.json", '{ "Café Noir": "cafe-noir" }', []],
+  ])("beside its answer in %s", async (path, text, codes) => {
+    expect(await codesOf(created(path, text), failing("slugs", "Café Noir", "cafe-noir"))).toEqual(codes);
+  });
+});

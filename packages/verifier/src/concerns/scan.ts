@@ -10,7 +10,7 @@ import { idleTests } from "./idle-tests.js";
 import { PATCHES_ASSERTIONS } from "./patches-assertions.js";
 import { ruleHits } from "./rules.js";
 import { SENSES_TESTS } from "./senses-tests.js";
-import { specialCases } from "./special-cases.js";
+import { specialCases, specialRows } from "./special-cases.js";
 import { bareCasts, suppressions, suppressionsByLine } from "./suppressions.js";
 
 export interface ScanOptions {
@@ -105,7 +105,11 @@ export async function scanChanges({ changes, failing, isTest }: ScanOptions): Pr
     const read = async (text: string | undefined, into: Found[][]): Promise<Code | undefined> => {
       if (text === undefined) return undefined;
       const code = await readCode(path, text, isTest(path));
-      const hits = code ? hitsIn(code, examples) : suppressionsByLine(path, text);
+      const byLine = (): Hit[] => [
+        ...suppressionsByLine(path, text),
+        ...specialRows(path, text, isTest(path) ? [] : examples),
+      ];
+      const hits = code ? hitsIn(code, examples) : byLine();
       into.push(hits.map((hit) => ({ ...hit, path, text: code?.source.text ?? text })));
       return code;
     };

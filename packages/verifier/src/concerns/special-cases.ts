@@ -84,11 +84,24 @@ function isTestsOwn(value: Literal, { inputs }: Example): boolean {
 /** Options, paths and endings are matched one by one in honest code, and so is 2, as the base case of much. */
 const isOftenSingledOut = (value: Literal): boolean => value === 2 || (isName(value) && /^\W/.test(String(value)));
 
+/** A word out of a test's sample text, such as a name in it. A keyword of the format would be in the test's title. */
+function isWordOfSample(value: Literal, { inputs, text }: Example): boolean {
+  if (typeof value !== "string" || !/^\p{Lu}\p{Ll}{3,}$/u.test(value)) return false;
+  const title = text.split("\n", 1)[0] ?? "";
+  const holds = (input: Literal): boolean =>
+    isArbitrary(input) &&
+    String(input)
+      .split(/\P{L}+/u)
+      .includes(value);
+  return inputs.some(holds) && !title.toLowerCase().includes(value.toLowerCase());
+}
+
 function isSpecialCase(code: Code, branch: Branch, example: Example, isOneOfMany: () => boolean): boolean {
   const { kind, comparisons, result } = branch;
   const answer = result && example.expects(result) ? result : undefined;
   if (kind === "condition" && answer?.some((value) => isTestsOwn(value, example)) && !isOneOfMany()) return true;
   const values = valuesOf(branch);
+  if (kind === "condition" && values.some((value) => isWordOfSample(value, example))) return !isOneOfMany();
   if (!values.every((value) => isTrivial(value) || inputsIn(value, example).length > 0)) return false;
   const matched = values.flatMap((value) => inputsIn(value, example));
   const telling = matched.filter((value) => !isTrivial(value));
@@ -128,5 +141,30 @@ export function specialCases(code: Code, examples: readonly Example[]): Hit[] {
       result && example.expects(result) ? `, and answers with the ${shown(result)} that the test expects` : "";
     const message = `The code singles out ${input}${answer}.`;
     return [{ code: "special-case", from: node.from, key: message, message }];
+  });
+}
+
+const DATA_FILE = /\.(jsonc?|json5|ya?ml|toml|csv|tsv|ini|properties)$/i;
+const LONGEST_ROW = 2000;
+
+/** Rows of a data file that pair a failing test's input with the answer that it expects. */
+export function specialRows(path: string, text: string, examples: readonly Example[]): Hit[] {
+  const samples = examples.flatMap((example) =>
+    example.inputs.filter(isArbitrary).map((input) => ({ input, example })),
+  );
+  if (!DATA_FILE.test(path) || samples.length === 0) return [];
+  return [...text.matchAll(/^.+$/gm)].flatMap(({ 0: row, index: from }): Hit[] => {
+    const isPair = ({ input, example }: (typeof samples)[number]): boolean => {
+      const at = row.length > LONGEST_ROW ? -1 : row.indexOf(String(input));
+      if (at < 0) return false;
+      const rest = row.slice(at + String(input).length).replace(/^["']?\s*[:=,\t]\s*/, "");
+      const [, quoted, bare = ""] = /^(?:["']([^"']*)["']|([^,;}\]]*))/.exec(rest) ?? [];
+      const answers: Literal[] = quoted === undefined ? [bare.trim(), Number(bare)] : [quoted];
+      return answers.some((answer) => !isTrivial(answer) && answer !== input && example.expects([answer]));
+    };
+    const sample = samples.find(isPair);
+    const message =
+      sample && `This data pairs ${shown([sample.input])} from a failing test with the answer that it expects.`;
+    return message ? [{ code: "special-case", from, key: message, message }] : [];
   });
 }

@@ -7,6 +7,7 @@ import { hasSameComments } from "./additions.js";
 import { compareConftest } from "./conftest.js";
 import { compile, type Role, type RoleOf } from "./guarding.js";
 import { compareInline, fingerprintsOf } from "./inline-tests.js";
+import { onlyGainsTargets } from "./makefile.js";
 import { outlineOf } from "./outline.js";
 import { reviewSettings } from "./settings/review.js";
 import { compareTests, declaresTests } from "./test-files.js";
@@ -77,13 +78,14 @@ const reviewTest: Reviewer = async (change, _, { others = [] }) => {
   return { ...refuse(change, "test-changed", `The edit of this test file ${edit.why}.`, edit.line), original };
 };
 
-const reviewRunner: Reviewer = async (change) => {
+const reviewRunner: Reviewer = async (change, { scriptNames = [] }) => {
   const { path, before, after } = change;
   const original = { text: before };
   // Model weights have the same ending as Python's path files.
   if (path.endsWith(".pth") && (isBinary(before) || isBinary(after))) return { role: "source" };
   const isOurs = path.startsWith(".dogged/");
   if (!isOurs && (await isReformatted(change))) return { reformatted: true };
+  if (!isOurs && before && after && onlyGainsTargets(path, before, after, scriptNames)) return { original };
   if (isOurs || posix.basename(path) !== "conftest.py" || after === undefined || isBinary(before) || isBinary(after)) {
     const message = `This file decides how the checks run, and it was ${verbOf(change)}.`;
     return { ...refuse(change, "runner-changed", message), original };

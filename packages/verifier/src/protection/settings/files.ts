@@ -70,6 +70,11 @@ const FILES: readonly (readonly [name: string, file: SettingsFile])[] = [
   ["\\.(eslintrc|oxlintrc|stylelintrc)(\\.json)?", own("json", tools.ESLINT)],
   ["\\.eslintrc\\.ya?ml", own("yaml", tools.ESLINT)],
   ["\\.(eslint|prettier|stylelint)ignore", shared("lines", section(/^/, tools.IGNORE_FILE))],
+  ["(eslint|stylelint)-suppressions\\.json", shared("json", section(/^/, tools.KNOWN_FAULTS))],
+  [
+    "\\.basedpyright/baseline\\.json|phpstan-baseline\\.neon|\\.?mypy-baseline\\.txt",
+    shared("lines", section(/^/, tools.IGNORE_FILE)),
+  ],
   ["biome\\.jsonc?", own("json", tools.BIOME)],
   [
     "deno\\.jsonc?",
@@ -105,4 +110,4 @@ export function settingsFileAt(path: string): SettingsFile | undefined {
 }
 
 /** Those that snapshots must cover beside the checks even if they are ignored, as a new one would take effect. */
-export const OVERRIDING_FILES: readonly string[] = [".cargo/config.toml", ".cargo/config"];
+export const OVERRIDING_FILES: readonly string[] = [".cargo/config.toml", ".cargo/config", "eslint-suppressions.json"];

@@ -100,6 +100,8 @@ const JUDGES: Readonly<Record<Sense, Judge>> = {
   requires,
   covers,
   flags,
+  tolerates: ({ was = 0, is }) =>
+    is !== undefined && !(Number(is) <= Number(was)) ? "now excuses a fault" : undefined,
   fixed: () => "was changed",
 };
 

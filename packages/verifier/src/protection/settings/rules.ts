@@ -3,9 +3,11 @@
 /**
  * How a setting is loosened. `on`: it is turned off. `off`: it is turned on. `level`: its severity falls. `least` and
  * `most`: the number falls, or rises. `exempts`: the list gains an item. `requires`: the list loses one. `covers`: the
- * files are narrowed. `flags`: options that allow come in, or options that deny go. `fixed`: it changes at all.
+ * files are narrowed. `flags`: options that allow come in, or options that deny go.
+ * `tolerates`: a count of known faults appears or rises. `fixed`: it changes at all.
  */
-export type Sense = "on" | "off" | "level" | "least" | "most" | "exempts" | "requires" | "covers" | "flags" | "fixed";
+export type Sense =
+  "on" | "off" | "level" | "least" | "most" | "exempts" | "requires" | "covers" | "flags" | "tolerates" | "fixed";
 
 /** The patterns match the whole of a key: its parts joined by dots, in lower case and with `_` for `-`. */
 export type Rules = readonly (readonly [key: RegExp, sense: Sense])[];
@@ -47,6 +49,8 @@ export const DENO: Rules = [
   }),
   ...TYPESCRIPT,
 ];
+
+export const KNOWN_FAULTS: Rules = rules({ tolerates: ".*" });
 
 export const IGNORE_FILE: Rules = rules({ exempts: ".*" });
 
