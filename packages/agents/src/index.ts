@@ -10,7 +10,8 @@ export {
   type SessionTicket,
   ticketPath,
 } from "./host-session/ticket.js";
-export { loadRoles, roleNamed } from "./roles/load-roles.js";
+export { canFind } from "./launch/programs.js";
+export { loadRoles, type Roles, roleNamed } from "./roles/load-roles.js";
 export { type Role, roleSchema } from "./roles/role.js";
 export { type SystemPromptParts, systemPromptFor } from "./roles/system-prompt.js";
 export { type FrozenSkill, freezeSkills, frozenSkillSchema, type MissingSkill } from "./skills/freeze-skills.js";

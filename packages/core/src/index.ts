@@ -1,6 +1,7 @@
 export { PROGRAM } from "@dogged/errors";
 export {
   hiddenFailures,
+  manifestIn,
   namedScripts,
   readShell,
   type ShellOperator,
@@ -17,6 +18,7 @@ export {
   MASK,
   parseDuration,
   parseInput,
+  parseWritten,
   plainText,
   type Redactor,
   readTextFile,
@@ -95,6 +97,7 @@ export { openPayloads, type Payloads } from "./store/payloads.js";
 export { findProject, pathWithin } from "./store/project.js";
 export { childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
 export { newestFirst, type RunHeadline, savedHeadlines, savedView, savedViews } from "./store/saved-view.js";
+export { allSecretArgs } from "./store/secret-args.js";
 export * from "./task/index.js";
 export { RunImport, wholeEvents } from "./upkeep/copy.js";
 export { examineRuns, type RunHealth } from "./upkeep/examine.js";

@@ -19,6 +19,7 @@ import {
   hasPassed,
 } from "@dogged/verifier/schema";
 import { z } from "zod";
+import { warnOfCheckPlace } from "./check-place.js";
 import { verifierOptionsOf } from "./run/judging.js";
 
 const group = "Verification";
@@ -95,13 +96,14 @@ export const auditOperation = defineOperation({
     examples: ['audit --check "npm test"', 'audit --base origin/main --check "npm test" --strict'],
     onInterrupt: "abort",
   },
-  async run({ strict, checkTimeout, ...input }, { runtime: { host }, signal }): Promise<AuditResult> {
+  async run({ strict, checkTimeout, ...input }, { runtime: { host }, signal, cwd }): Promise<AuditResult> {
     const { defaults, env, project } = host;
     const checks = input.checks?.length ? input.checks : [...(defaults.checks ?? [])];
     if (checks.length === 0) {
       const hint = `${PROGRAM} audit --check "npm test" (or set \`checks\` in .dogged/config.yaml)`;
       throw new DoggedError("missing-checks", "An audit needs a check.", { hint });
     }
+    warnOfCheckPlace(host, cwd, input.checkDir);
     const limits = { ...DEFAULT_LIMITS, ...defaults.limits, ...toLimits({ checkTimeout }) };
     const result = await audit({
       ...{ ...input, ...verifierOptionsOf(input, host), checks, env, signal, cwd: project.root },

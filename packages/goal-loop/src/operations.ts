@@ -3,6 +3,7 @@ import { changeLines, defineOperation, type Line, runIdSchema, steeringShape, st
 import { describeFinding } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { auditOperation, CHECK_FIELDS } from "./audit.js";
+import { warnOfCheckPlace } from "./check-place.js";
 import { goalRequestSchema } from "./run/contract.js";
 import { forceGoal, type Reverification, verifyGoal } from "./run/operations.js";
 import { readTurns } from "./run/turns.js";
@@ -34,11 +35,14 @@ const goal = defineOperation({
       'goal "explain how login works" --read-only',
     ],
   },
-  start: ({ specs, ...request }, { cwd }) => ({
-    kind: "goal",
-    name: request.name,
-    request: { ...request, specs: specs?.map((path) => resolve(cwd, path)) },
-  }),
+  start({ specs, ...request }, { cwd, runtime }) {
+    if (!request.readOnly) warnOfCheckPlace(runtime.host, cwd, request.checkDir);
+    return {
+      kind: "goal",
+      name: request.name,
+      request: { ...request, specs: specs?.map((path) => resolve(cwd, path)) },
+    };
+  },
 });
 
 const nudge = defineOperation({

@@ -40,6 +40,7 @@ async function prepare(request: unknown, { limits }: NewRun, host: Host): Promis
     // Its imports are found from where it really is, as Node would find them.
     input: { ...data, file: await realpath(file), concurrency },
     title: basename(file),
+    args: data.args,
     writes: true,
     limits: mergeLimits({ maxCalls: DEFAULT_MAX_CALLS }, limits),
   };

@@ -1,6 +1,7 @@
 // `list` and `status` from saved views alone. No plugin, config or schema is loaded, which takes most of their time.
 import { existsSync } from "node:fs";
 import {
+  allSecretArgs,
   findProject,
   lostRunsHint,
   matchRunId,
@@ -20,10 +21,10 @@ import type { DoggedOptions } from "./session.js";
 
 type Place = Pick<DoggedOptions, "cwd" | "env">;
 
-/** A plugin may have changed what its runs' views hold, and only loading it would tell. */
+/** A plugin may have changed what its runs' views hold, and only loading it would tell. Secret arguments need the project's masking. */
 async function plainProject({ cwd = ".", env = process.env }: Place): Promise<Project | undefined> {
   const project = await findProject(cwd, env);
-  return (await namesPlugins(project, env)) ? undefined : project;
+  return (await namesPlugins(project, env)) || allSecretArgs(project).length > 0 ? undefined : project;
 }
 
 async function savedList<Part extends RunHeadline>(

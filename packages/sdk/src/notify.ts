@@ -18,6 +18,7 @@ import {
 import { messageOf, PROGRAM } from "@dogged/errors";
 import { retry } from "@dogged/scheduler";
 import type { Config } from "./config/schema.js";
+import { formatAt, postOf, WEBHOOK_FORMATS } from "./webhook-formats.js";
 
 type Target = NonNullable<Config["notify"]>[number];
 
@@ -108,17 +109,24 @@ function endpointOf(webhook: string, { env }: Host): { url: URL; headers: Record
   return { url, headers: { authorization: `Basic ${credentials}` } };
 }
 
-async function post(webhook: string, notification: Notification, host: Host): Promise<void> {
+async function post({ webhook = "", format }: Target, notification: Notification, host: Host): Promise<void> {
   const { url, headers } = endpointOf(webhook, host);
+  const chosen = format ?? formatAt(url);
+  const { body, headers: own } = postOf(chosen, notification);
   const response = await fetch(url, {
     method: "POST",
-    headers: { ...headers, "content-type": "application/json" },
-    body: JSON.stringify(notification),
+    headers: { ...headers, ...own },
+    body,
     redirect: "manual",
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   await response.body?.cancel();
-  if (!response.ok) throw new Error(`it answered ${response.status}`);
+  if (response.ok) return;
+  const mayBeFormat = !format && [400, 413, 415, 422].includes(response.status);
+  const advice = mayBeFormat
+    ? ` to the format ${chosen}; set its \`format\` to ${WEBHOOK_FORMATS.filter((other) => other !== chosen).join(" or ")}`
+    : "";
+  throw new Error(`it answered ${response.status}${advice}`);
 }
 
 /** Tells the config's targets when a run ends or needs a person. A failure is retried, and then only a warning. */
@@ -137,8 +145,8 @@ export function notifier(targets: readonly Target[], hostOf: () => Host): Observ
       const wanted = targets.filter(({ on }) =>
         on ? on.some((status) => status === notification.status) : notification.status !== "paused",
       );
-      const sending = wanted.map(({ command, webhook = "" }) =>
-        retry(() => (command ? runCommand(command, notification, host) : post(webhook, notification, host)), {
+      const sending = wanted.map(({ command, ...target }) =>
+        retry(() => (command ? runCommand(command, notification, host) : post(target, notification, host)), {
           clock: host.clock,
         }).catch((error: unknown) => {
           // A webhook's URL is often its secret, so it is not shown.

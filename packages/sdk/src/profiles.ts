@@ -81,7 +81,8 @@ export async function resolveProfile(request: ProfileRequest, sources: ProfileSo
     : namedAgent(request.agent ?? role?.agent ?? config.agent ?? (await onlyAgent(sources)), sources);
   // A model is meant for the agent that it was written beside.
   const suits = (agent: string | undefined): boolean => (agent ?? chosen.name) === chosen.name && !request.agentCmd;
-  const roleModel = suits(role?.agent) ? role?.model : undefined;
+  const isOthers = role?.modelFor !== undefined && !chosen.driver.startsWith(role.modelFor);
+  const roleModel = suits(role?.agent) && !isOthers ? role?.model : undefined;
   const model = request.model ?? roleModel ?? (suits(config.agent) ? config.model : undefined) ?? chosen.model;
   const agent = { ...chosen, model };
   const fallbacks = (request.agentCmd ? [] : (config.fallbacks ?? []))
@@ -100,6 +101,10 @@ export async function resolveProfile(request: ProfileRequest, sources: ProfileSo
     maxTurns: role?.maxTurns,
     role: role?.name,
     skills: skills.map(({ name, path, hash }) => ({ name, path, hash })),
-    warnings: missing.map(({ name, searched }) => `The skill "${name}" was not found at ${searched.join(", ")}.`),
+    warnings: [
+      ...(role?.warnings ?? []),
+      ...(isOthers && !request.model ? [`${role.file}: its model is for ${role.modelFor}, so it is not used.`] : []),
+      ...missing.map(({ name, searched }) => `The skill "${name}" was not found at ${searched.join(", ")}.`),
+    ],
   };
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -244,7 +244,57 @@ describe.concurrent("export and import", () => {
   });
 });
 
+function pathWith(onFinished: OnFinished, programs: string) {
+  const bin = scratchDirectory(onFinished);
+  for (const name of programs.split(" ")) writeFileSync(join(bin, name), "", { mode: 0o755 });
+  return bin;
+}
+
 describe.concurrent("init", () => {
+  const script = (test: string, more = {}) => JSON.stringify({ scripts: { test }, ...more });
+
+  test.for<[Record<string, string>, string, string]>([
+    [
+      { "package.json": script("x", { packageManager: "bun@1.3.6" }), "pnpm-lock.yaml": "" },
+      "bun pnpm",
+      "bun run test",
+    ],
+    [
+      { "package.json": script("x"), "yarn.lock": "", "package-lock.json": "", ".gitignore": "yarn.lock" },
+      "npm yarn",
+      "npm test",
+    ],
+    [{ "package.json": '{ "exports": { "test": "./t.js" } }', "go.mod": "" }, "npm go", "go test ./..."],
+    [{ "package.json": script("react-scripts test") }, "npm", "CI=true npm test"],
+    [{ Gemfile: "", Rakefile: "Rake::TestTask.new(:test) do |t|\r\nend" }, "bundle", "bundle exec rake test"],
+    [{ "composer.json": JSON.stringify({ scripts: { test: ["@phpunit"] } }) }, "composer", "composer test"],
+    [{ "composer.json": "{}", "phpunit.xml.dist": "" }, "php composer", "vendor/bin/phpunit"],
+    [{ "Package.swift": "" }, "swift", "swift test"],
+    [{ "App.sln": "" }, "dotnet", "dotnet test"],
+    [{ "My App.sln": "", "App.csproj": "" }, "dotnet", "dotnet test 'My App.sln'"],
+    [{ "deno.jsonc": '// ours\n{ "tasks": { "test": "deno test" } }' }, "deno", "deno task test"],
+    [{ "tox.ini": "commands = pytest" }, "pytest", "pytest"],
+    [
+      { "tox.ini": "", "tests/test_a.py": "class A(TestCase): pass" },
+      "python3",
+      "python3 -m unittest discover -s tests",
+    ],
+  ])("finds a command that can run in %j", async ([files, programs, check], { onTestFinished }) => {
+    const { dogged, at } = await open(onTestFinished, files, { PATH: pathWith(onTestFinished, programs) });
+    expect(await dogged.init({})).toMatchObject({ check, question: undefined });
+    expect((await at(0)).config.checks).toEqual([check]);
+  });
+
+  test.for<[Record<string, string>, RegExp]>([
+    [{ "tox.ini": "" }, /^`tox` needs tox.*Which command/],
+    [{ "Cargo.toml": "", Makefile: "test:\n" }, /needs cargo/],
+    [{ "package.json": script("jest --watchAll") }, /^Which command/],
+  ])("asks, and writes no check, for %j", async ([files, question], { onTestFinished }) => {
+    const { dogged, at } = await open(onTestFinished, files, { PATH: pathWith(onTestFinished, "make npm") });
+    expect((await dogged.init({})).question).toMatch(question);
+    expect((await at(0)).config.checks).toBeUndefined();
+  });
+
   test.for<[Record<string, string>, string | undefined]>([
     [{ "package.json": '\uFEFF{ "scripts": { "test": "vitest" } }', "pnpm-lock.yaml": "" }, "pnpm test"],
     [
@@ -255,7 +305,8 @@ describe.concurrent("init", () => {
     [{ "pytest.ini": "", ".venv/bin/pytest": "" }, ".venv/bin/python -m pytest"],
     [{}, undefined],
   ])("writes a valid config for %j, once", async ([files, check], { onTestFinished }) => {
-    const { dogged, at } = await open(onTestFinished, files, { PATH: "" });
+    const { dogged, at } = await open(onTestFinished, files, { PATH: pathWith(onTestFinished, "pnpm make poetry") });
+    if (".venv/bin/pytest" in files) chmodSync(join(dogged.cwd, ".venv/bin/pytest"), 0o755);
     expect((await dogged.init({})).created).toHaveLength(5);
     const { config, configError } = await at(0);
     expect([configError, config.checks]).toEqual([undefined, check && [check]]);

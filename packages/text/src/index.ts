@@ -1,4 +1,5 @@
 export { parseInput } from "./parse-input.js";
+export { parseWritten } from "./parse-written.js";
 export { plainText } from "./plain-text.js";
 export * from "./pure.js";
 export { readTextFile, readTextStream } from "./read-text-file.js";

@@ -1,3 +1,4 @@
+import { maskBinaryHunks } from "./binary-patch.js";
 import { isSecret } from "./secret-names.js";
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -18,6 +19,7 @@ const KEY_SHAPES = new RegExp(
     String.raw`github_pat_\w{30,}`,
     String.raw`(?:glpat-|xox[abeprs]-|xapp-\d-|pypi-AgE|ya29\.|GOCSPX-)[\w-]{20,}`,
     "(?:npm_|hf_|gsk_|xai-|pplx-|whsec_|dop_v1_)[A-Za-z0-9]{30,}",
+    "AGE-SECRET-KEY-1[A-Z0-9]{50,}",
     "(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])",
     String.raw`AIza[\w-]{35}`,
     String.raw`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`,
@@ -30,6 +32,18 @@ const KEY_LABEL = "[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----";
 const WHOLE_KEY = `(?:[^-]|-(?!----)){0,16000}-?-----END ${KEY_LABEL}`;
 const KEY_CUT_SHORT = String.raw`(?:(?:\s|\\[rn]){1,20}-?[A-Za-z0-9+/=]{16,200}){1,400}`;
 const PRIVATE_KEY = new RegExp(`-----BEGIN ${KEY_LABEL}(?:${WHOLE_KEY}|${KEY_CUT_SHORT})`, "g");
+const KEY_LINES = String.raw`(?:(?:[-+]? {1,40}|-)?[A-Za-z0-9+/=]{4,80}\r?\n){1,400}`;
+/** What a cut or a hunk leaves of a key's end. Other lines of base64 match too, so that none is read twice. */
+const KEY_END = new RegExp(`^${KEY_LINES}([-+]? {0,40}-----END ${KEY_LABEL})?`, "gm");
+/** A hunk's heading repeats a line from above it. */
+const KEY_IN_HEADING = /^(@@ [-+\d, ]{1,50} @@ )[A-Za-z0-9+/=]{40,80}$/gm;
+const PUTTY_KEY = new RegExp(String.raw`(Private-Lines: \d+\r?\n)${KEY_LINES}`, "g");
+
+function maskPrivateKeys(text: string): string {
+  const masked = text.replace(PRIVATE_KEY, MASK).replace(PUTTY_KEY, `$1${MASK}\n`);
+  if (!masked.includes("PRIVATE KEY")) return masked;
+  return masked.replace(KEY_END, (lines, end) => (end ? MASK : lines)).replace(KEY_IN_HEADING, `$1${MASK}`);
+}
 
 const URL_PASSWORD = /(:\/\/[^\s/:@"'?#]{0,200}:)[^\s/"'?#]{1,400}(?=@)/g;
 const AUTHORIZATION = /(authorization["']?: ?["']?(?:bearer|basic|token) )[\w.~+/=-]{8,}/gi;
@@ -38,7 +52,7 @@ const ASSIGNMENT = /(?<![\w-])([\w-]{3,100})(=["']?)(?=[^\s"'\\&;,<>(){}[\]$`]{8
 const ASSIGNED_VALUE = /[^\s"'\\&;,<>(){}[\]`]+/y;
 const QUOTED_FIELD = /(?<![\w-])([\w-]{3,100})(["']?: ?["'])([\w.~+/=-]{12,400})(?=["'])/g;
 /** Every pattern but the key shapes needs one of these, and most short texts have none. */
-const PUNCTUATED = /[=@"']|-----|authorization/i;
+const PUNCTUATED = /[=@"']|-----|authorization|private-lines/i;
 const SHORTEST_KEY = 20;
 
 /** Source code has `token=nextToken` and `"password": "Your password"`; only generated values mix in digits. */
@@ -64,10 +78,10 @@ function maskAssignments(text: string): string {
   return masked + text.slice(done);
 }
 
-/** Each secret of the environment as it is, as JSON and a URL spell it, and line by line. Longest first. */
-export function secretsOf(env: Environment): string[] {
+/** Each secret of the environments as it is, as JSON and a URL spell it, and line by line. Longest first. */
+export function secretsOf(...envs: Environment[]): string[] {
   const forms = new Set<string>();
-  for (const [name, raw] of Object.entries(env)) {
+  for (const [name, raw] of envs.flatMap((env) => Object.entries(env))) {
     const value = raw?.trim();
     if (!value || !isSecret(name, value)) continue;
     const wellFormed = Buffer.from(value).toString();
@@ -77,12 +91,12 @@ export function secretsOf(env: Environment): string[] {
   return [...forms].filter((form) => !MASK.includes(form)).sort((a, b) => b.length - a.length);
 }
 
-/** Masks known key shapes, private keys, passwords in URLs, and the values of secret-named variables. */
-export function createRedactor(env: Environment): Redactor {
-  const secrets = secretsOf(env);
-  return (text) => {
+/** Masks known key shapes, private keys, passwords in URLs, and the values of secret-named variables; also in binary patches. */
+export function createRedactor(...envs: Environment[]): Redactor {
+  const secrets = secretsOf(...envs);
+  const redact: Redactor = (text) => {
     const isPlain = !PUNCTUATED.test(text);
-    let masked = isPlain ? text : text.replace(PRIVATE_KEY, MASK);
+    let masked = isPlain ? text : maskPrivateKeys(text);
     for (const secret of secrets) masked = masked.replaceAll(secret, MASK);
     if (isPlain) return masked.length < SHORTEST_KEY ? masked : masked.replace(KEY_SHAPES, MASK);
     return maskAssignments(masked)
@@ -93,6 +107,7 @@ export function createRedactor(env: Environment): Redactor {
         isSecret(name, value) && looksGenerated(value) ? name + between + MASK : match,
       );
   };
+  return (text) => redact(maskBinaryHunks(text, (content) => redact(content) !== content, MASK));
 }
 
 /** A copy of a JSON value with its strings masked, and whole values masked under secret names. Keys stay. */

@@ -13,7 +13,8 @@ const meansOpencode = (agent: string | undefined): boolean =>
 async function withWorker(goal: GoalInput, { config, runtime }: Dogged, worker: Voice): Promise<GoalInput> {
   const role = goal.role === undefined ? undefined : roleNamed(await loadRoles(runtime.host.project.root), goal.role);
   if (!meansOpencode(goal.agent ?? role?.agent ?? config.agent)) return goal;
-  const chosen = [role, config].find((layer) => layer?.model !== undefined && meansOpencode(layer.agent))?.model;
+  const layers = meansOpencode(role?.modelFor) ? [role, config] : [config];
+  const chosen = layers.find((layer) => layer?.model !== undefined && meansOpencode(layer.agent))?.model;
   const model = goal.model ?? chosen ?? config.agents?.opencode?.model ?? worker.model;
   return { ...goal, agent: opencodeSessionDriver.name, model };
 }

@@ -13,7 +13,8 @@ function isProgram(path: string): Promise<boolean> {
   );
 }
 
-async function canFind(program: string, env: Environment, cwd: string): Promise<boolean> {
+/** Whether `program` can be started: by its path from `cwd`, or from PATH. */
+export async function canFind(program: string, env: Environment, cwd: string): Promise<boolean> {
   const directories = program.includes("/") ? [""] : (env.PATH?.split(delimiter) ?? []);
   const found = await Promise.all(directories.map((directory) => isProgram(resolve(cwd, directory, program))));
   return found.includes(true);

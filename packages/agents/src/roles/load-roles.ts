@@ -1,52 +1,89 @@
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
-import { readTextFile, suggest } from "@dogged/core";
-import { DoggedError, messageOf } from "@dogged/errors";
+import { basename, join } from "node:path";
+import { listed, readTextFile, suggest } from "@dogged/core";
+import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import { unlessMissing } from "@dogged/system";
 import { BUILT_IN_ROLES } from "./built-in.js";
 import { type Role, withHash } from "./role.js";
 import { parseRoleFile } from "./role-file.js";
 
 const ROLES_DIRECTORY = ".dogged/roles";
+/** Their files, at any depth, add roles and replace none. */
+const OTHER_DIRECTORIES = [".claude/agents", ".opencode/agents", ".opencode/agent"];
 // Some agents take the system prompt as one argument, which Linux limits to 128 KiB.
 const MAX_ROLE_BYTES = 64 * 1024;
 
-async function roleFiles(projectRoot: string): Promise<string[]> {
-  const names = await unlessMissing(readdir(join(projectRoot, ROLES_DIRECTORY))).catch((cause: unknown) => {
-    throw new DoggedError("file-unreadable", `${ROLES_DIRECTORY} cannot be read: ${messageOf(cause)}`, {
-      hint: "Check its permissions.",
-      cause,
-    });
-  });
-  return (names ?? []).filter((name) => /^[^.].*\.md$/i.test(name) && name.toLowerCase() !== "readme.md").sort();
+/** The roles that can be used, by name. */
+export class Roles extends Map<string, Role> {
+  /** Why a role cannot be used, by its name; or why a folder cannot be read, by its path. */
+  readonly problems: Map<string, DoggedError> = new Map();
 }
 
-/** The built-in roles, with those of `.dogged/roles/*.md` added or laid over them. */
-export async function loadRoles(projectRoot: string): Promise<Map<string, Role>> {
-  const roles = new Map(BUILT_IN_ROLES.map((role) => [role.name, withHash({ ...role, skills: [] })]));
-  for (const fileName of await roleFiles(projectRoot)) {
-    const name = fileName.slice(0, -".md".length).toLowerCase();
-    const file = `${ROLES_DIRECTORY}/${fileName}`;
-    const base = roles.get(name);
-    if (base?.file) {
-      throw new DoggedError("invalid-role", `${base.file} and ${file} both define the role "${name}".`, {
-        hint: "Remove or rename one of them.",
-      });
+/** The files of a folder, under the role that each is named after. */
+async function roleFiles(projectRoot: string, directory: string): Promise<Map<string, string[]>> {
+  const recursive = directory !== ROLES_DIRECTORY;
+  const paths = await unlessMissing(readdir(join(projectRoot, directory), { recursive })).catch((cause: unknown) => {
+    const message = `${directory} cannot be read: ${messageOf(cause)}`;
+    throw new DoggedError("file-unreadable", message, { hint: "Check its permissions.", cause });
+  });
+  const files = new Map<string, string[]>();
+  for (const path of (paths ?? []).sort()) {
+    const name = /^([^.].*)\.md$/.exec(basename(path).toLowerCase())?.[1];
+    if (name && name !== "readme") files.set(name, [...(files.get(name) ?? []), `${directory}/${path}`]);
+  }
+  return files;
+}
+
+/**
+ * The built-in roles, with those of `.dogged/roles/*.md` added or laid over them, and then those of Claude Code and
+ * OpenCode. A bad file takes away only its own role.
+ */
+export async function loadRoles(projectRoot: string): Promise<Roles> {
+  const roles = new Roles(BUILT_IN_ROLES.map((role) => [role.name, withHash({ ...role, skills: [] })]));
+  const isTaken = (name: string): boolean => roles.has(name) || roles.problems.has(name);
+  const noteAs =
+    (name: string) =>
+    (error: unknown): undefined => {
+      if (!isDoggedError(error)) throw error;
+      roles.delete(name);
+      roles.problems.set(name, error);
+    };
+  const aliases: [string, Role][] = [];
+
+  async function add(name: string, [file = "", twin]: readonly string[]): Promise<void> {
+    if (twin) {
+      const hint = "Remove or rename one of them.";
+      throw new DoggedError("invalid-role", `${file} and ${twin} both define the role "${name}".`, { hint });
     }
     const text = await readTextFile(join(projectRoot, file), { maxBytes: MAX_ROLE_BYTES });
-    roles.set(name, withHash(await parseRoleFile({ name, file, text }, base)));
+    const parsed = await parseRoleFile({ name, file, text }, roles.get(name));
+    const role = withHash(parsed.role);
+    roles.set(name, role);
+    if (parsed.alias) aliases.push([parsed.alias, role]);
+  }
+
+  for (const directory of [ROLES_DIRECTORY, ...OTHER_DIRECTORIES]) {
+    const isOwn = directory === ROLES_DIRECTORY;
+    // Any role might be overridden in Dogged's own folder, so none is known without it.
+    const found = await roleFiles(projectRoot, directory).catch(isOwn ? undefined : noteAs(directory));
+    for (const [name, files] of found ?? []) if (isOwn || !isTaken(name)) await add(name, files).catch(noteAs(name));
+    for (const [alias, role] of aliases.splice(0)) if (!isTaken(alias)) roles.set(alias, role);
   }
   return roles;
 }
 
-/** Fails with `unknown-role`, naming the closest one. */
+/** Fails with what is wrong with the role's file, or with `unknown-role`, naming the closest one. */
 export function roleNamed(roles: ReadonlyMap<string, Role>, name: string): Role {
   const role = roles.get(name.toLowerCase());
   if (role) return role;
-  const close = suggest(name, roles.keys());
+  const problems = roles instanceof Roles ? roles.problems : new Map<string, DoggedError>();
+  const problem = problems.get(name.toLowerCase());
+  if (problem) throw problem;
+  const close = suggest(name, [...roles.keys(), ...problems.keys()]);
+  const unread = problems.size > 0 ? ` These cannot be read: ${listed([...problems.keys()])}.` : "";
   throw new DoggedError("unknown-role", `There is no role ${JSON.stringify(name)}.`, {
     hint: close
       ? `Did you mean "${close}"?`
-      : `Choose one of ${[...roles.keys()].join(", ")}, or add a file to ${ROLES_DIRECTORY}/.`,
+      : `Choose one of ${listed([...roles.keys()], 30)}, or add a file to ${ROLES_DIRECTORY}/.${unread}`,
   });
 }

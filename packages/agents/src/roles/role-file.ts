@@ -1,71 +1,46 @@
-import { clip, suggest } from "@dogged/core";
-import { DoggedError, installed, messageOf } from "@dogged/errors";
-import { z } from "zod";
+import { listed } from "@dogged/core";
 import { splitFrontMatter } from "./front-matter.js";
-import { type RoleDefinition, roleSchema } from "./role.js";
+import { grantedAccess } from "./granted-access.js";
+import type { RoleDefinition } from "./role.js";
+import { invalidRole, type ReadSettings, readSettings } from "./role-settings.js";
 
-const word = z.string().trim().min(1);
-const names = z.union([z.array(word), word.transform((list) => list.split(",").map((name) => name.trim()))]);
-/** `expected` and `example` are for the error about a wrong value. */
-const FIELDS = {
-  name: word.meta({ expected: "text", example: "reviewer" }),
-  description: word.meta({ expected: "text", example: "Reviews database migrations" }),
-  access: roleSchema.shape.access.meta({ expected: "write, read-only or none", example: "read-only" }),
-  agent: word.meta({ expected: "an agent's name", example: "codex" }),
-  model: word.meta({ expected: "a model's name", example: '"provider/model"' }),
-  skills: names.meta({ expected: "a list of names or paths", example: "[testing, ./docs/style]" }),
-  maxTurns: z.int().positive().meta({ expected: "a whole number above 0", example: "30" }),
-};
-const settingsSchema = z.object(FIELDS).partial();
-type Settings = z.infer<typeof settingsSchema>;
+const CLAUDE_MODEL = /^(?:sonnet|opus|haiku|claude-)/i;
 
-function invalid(file: string, problem: string, hint: string, cause?: unknown): DoggedError {
-  return new DoggedError("invalid-role", `${file}: ${problem}`, { hint, cause });
+/** Another program's file names no agent, and its model's name means something to that program alone. */
+function modelOf({ settings, isForeign }: ReadSettings): Pick<RoleDefinition, "model" | "modelFor"> {
+  const { model, agent, name } = settings;
+  if (model === undefined || model.toLowerCase() === "inherit") return {};
+  if (agent !== undefined) return { model };
+  if (isForeign && model.includes("/")) return { model, modelFor: "opencode" };
+  return (isForeign || name !== undefined) && CLAUDE_MODEL.test(model) ? { model, modelFor: "claude" } : { model };
 }
 
-async function parseSettings(file: string, frontMatter: string): Promise<Settings> {
-  const { parse } = await installed(import("yaml"));
-  let data: unknown;
-  try {
-    data = parse(frontMatter, { logLevel: "error" }) ?? {};
-  } catch (cause) {
-    const problem = `its front matter is not valid YAML. ${messageOf(cause).split(/:?\n/, 1)[0]}.`;
-    throw invalid(file, problem, "Indent with spaces, and quote a value that holds a colon.", cause);
-  }
-  if (typeof data !== "object" || data === null || Array.isArray(data)) {
-    throw invalid(file, "its front matter is not a list of settings.", "Write one `key: value` on each line.");
-  }
-  const keys = Object.keys(FIELDS);
-  const unknown = Object.keys(data).find((key) => !keys.includes(key));
-  if (unknown !== undefined) {
-    const close = suggest(unknown, keys);
-    const hint = close ? `Did you mean "${close}"?` : `The keys are ${keys.join(", ")}.`;
-    throw invalid(file, `unknown key ${JSON.stringify(clip(unknown, 60))}.`, hint);
-  }
-  const parsed = settingsSchema.safeParse(data);
-  if (parsed.success) return parsed.data;
-  const key = parsed.error.issues[0]?.path[0] as keyof Settings;
-  const { expected, example } = FIELDS[key].meta() ?? {};
-  const { inspect } = await import("node:util");
-  const found = clip(inspect(Reflect.get(data, key), { breakLength: Number.POSITIVE_INFINITY }), 60);
-  throw invalid(file, `"${key}" must be ${expected}, not ${found}.`, `For example, \`${key}: ${example}\`.`);
-}
-
-/** The role that a file defines. What it leaves out comes from `base`, the built-in role that it overrides. */
+/**
+ * The role that a file defines, and the other name that it gives itself. What it leaves out comes from `base`, the
+ * built-in role that it overrides.
+ */
 export async function parseRoleFile(
   { name, file, text }: { readonly name: string; readonly file: string; readonly text: string },
   base: RoleDefinition | undefined,
-): Promise<RoleDefinition> {
+): Promise<{ role: RoleDefinition; alias: string | undefined }> {
   const { frontMatter, body } = splitFrontMatter(text);
   // Taken as instructions, the block would lose its `access: read-only` without a word.
   if (frontMatter === undefined && body.startsWith("---")) {
-    throw invalid(file, "its front matter is not closed.", "Put a line of just `---` before and after the settings.");
+    const hint = "Put a line of just `---` before and after the settings.";
+    throw invalidRole(file, "its front matter is not closed.", hint);
   }
-  const settings = frontMatter === undefined ? {} : await parseSettings(file, frontMatter);
-  if (settings.name !== undefined && settings.name.toLowerCase() !== name) {
-    throw invalid(file, `"name" differs from the file's name.`, "Remove the key, or rename the file to match it.");
-  }
+  const read = await readSettings(file, frontMatter ?? "");
+  const { settings, unknown } = read;
+  if (settings.disable) throw invalidRole(file, "it is disabled.", "Remove its `disable`, or choose another role.");
   const prompt = body || base?.prompt;
-  if (!prompt) throw invalid(file, "it has no instructions.", "Describe the role's job below the front matter.");
-  return { description: "", access: "write", skills: [], ...base, ...settings, name, prompt, file };
+  if (!prompt) throw invalidRole(file, "it has no instructions.", "Describe the role's job below the front matter.");
+  const { description = base?.description ?? "", skills = [], agent, maxTurns } = settings;
+  const granted = grantedAccess(settings);
+  const access = settings.access ?? (granted.access === "write" && base ? base.access : granted.access);
+  const warnings = [
+    ...(settings.access ? [] : granted.differences),
+    ...(unknown.length > 0 ? [`these keys have no effect: ${listed(unknown)}.`] : []),
+  ].map((warning) => `${file}: ${warning}`);
+  const role = { name, description, access, agent, ...modelOf(read), skills, maxTurns, prompt, file };
+  return { role: warnings.length > 0 ? { ...role, warnings } : role, alias: settings.name?.toLowerCase() };
 }

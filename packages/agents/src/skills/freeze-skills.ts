@@ -57,8 +57,8 @@ async function freezeFirst(paths: readonly string[]): Promise<FrozenSkill | unde
       const { frontMatter = "", body } = splitFrontMatter(manual);
       const folder = dirname(path);
       const hash = await hashSkill(folder, manual);
-      const description = descriptionOf(frontMatter);
-      return { name: basename(folder), description, path, hash, checklist: checklistOf(body) };
+      const name = basename(folder);
+      return { name, description: descriptionOf(frontMatter), path, hash, checklist: checklistOf(body, name) };
     } catch (cause) {
       if (hasCode(cause, "file-not-found")) continue;
       if (isDoggedError(cause)) throw cause;

@@ -57,13 +57,19 @@ describe("loadRoles", () => {
     ["---\naccess: readonly\n---\nx", /"access" must be write, read-only or none, not 'readonly'/, /read-only/],
     ["---\nmaxTurns: 0\n---\nx", /"maxTurns" must be a whole number/, /maxTurns: 30/],
     ["---\nskills: &a [*a]\n---\nx", /"skills" must be a list/, /skills: \[/],
-    ["---\nagent: pi\ndescription: a: b\n---\nx", /not valid YAML.*line 3/, /quote/],
+    ["---\nagent: pi\nmodel: a: b\n---\nx", /not valid YAML.*line 3/, /quote/],
     ["---\n- a\n---\nx", /not a list of settings/, /key: value/],
     ["---\naccess: none\nx", /not closed/, /---/],
-    ["---\nname: other\n---\nx", /"name" differs/, /rename/],
+    ["---\ntool: Read\n---\nx", /unknown key "tool"/, /"tools"/],
+    ["---\ndescription: a: b\nacess: none\n---\nx", /unknown key "acess"/, /"access"/],
+    ["---\npermission: { edit: never }\n---\nx", /"permission" must be allow, ask or deny/, /edit: deny/],
+    ["---\ndisable: true\n---\nx", /is disabled/, /Remove/],
     ["", /no instructions/, /Describe/],
   ])("names the file and the fault in %j", async (content, message, hint) => {
-    const error = await rolesWith({ "bad.md": content }).catch((thrown) => thrown);
+    const roles = await rolesWith({ "bad.md": content });
+    const error = roles.problems.get("bad");
+    expect(() => roleNamed(roles, "bad")).toThrow(error);
+    expect(roleNamed(roles, "tester").name).toBe("tester");
     expect(error).toMatchObject({ code: "invalid-role", hint: expect.stringMatching(hint) });
     expect(error.message).toMatch(/^\.dogged\/roles\/bad\.md: /);
     expect(error.message).toMatch(message);
@@ -73,6 +79,77 @@ describe("loadRoles", () => {
     const page = readFileSync(new URL("../../../../docs/roles.md", import.meta.url), "utf8");
     const roles = await rolesWith({ "migrations.md": /```markdown\n(.*?)```/s.exec(page)[1] });
     expect(roles.get("migrations")).toMatchObject({ access: "read-only", skills: ["postgres"] });
+  });
+});
+
+describe("a file written for another program", () => {
+  const roleOf = async (settings) => roleNamed(await rolesWith({ "a.md": `---\n${settings}\n---\nWork.` }), "a");
+
+  it.each([
+    ["name: b\ncolor: blue", "write"],
+    ["tools: Read, Write, Edit, Bash", "write"],
+    ["tools: *", "write"],
+    ["tools: [Read, Grep, mcp__github__create_issue]", "read-only"],
+    ["tools: Read Grep Bash", "read-only"],
+    ["tools: Read, Edit", "read-only"],
+    ["tools: Read, Edit, Bash(git add:*, git diff:*)", "read-only"],
+    ["tools: Read, Edit\naccess: write", "write"],
+    ["allowed-tools: Read", "read-only"],
+    ["disallowedTools: Write", "read-only"],
+    ["disallowedTools: [Bash(rm *)]", "read-only"],
+    ["permissionMode: plan", "read-only"],
+    ["hooks: { PreToolUse: [] }", "read-only"],
+    ["tools: WebSearch", "none"],
+    ["tools:", "none"],
+    ["mode: subagent\ntools: { webfetch: false }", "write"],
+    ['tools: { write: "false" }', "read-only"],
+    ['tools: { "*": false, read: true }', "read-only"],
+    ['tools: { "*": false }', "none"],
+    ["permission: { edit: ask }", "read-only"],
+    ['permission: { bash: { "*": allow, "git push*": deny } }', "read-only"],
+    ['permission: { "*": deny, edit: allow, bash: allow }', "write"],
+    ["permission: deny", "none"],
+    ["description: Use it when: asked\nuser: like this\ntools: Read", "read-only"],
+  ])("gets no more access than it gives: %j", async (settings, access) => {
+    expect((await roleOf(settings)).access).toBe(access);
+  });
+
+  it("says what it loses, and which keys have no effect", async () => {
+    expect((await roleOf("tools: Read, Edit, WebFetch\nversion: 2\ncolor: red")).warnings).toEqual([
+      expect.stringMatching(/a\.md: it may not edit files here.*`access: write`/),
+      expect.stringMatching(/no effect: "version"\.$/),
+    ]);
+  });
+
+  it.each([
+    ["name: a\nmodel: inherit", undefined, undefined],
+    ["name: a\nmodel: sonnet", "sonnet", "claude"],
+    ["mode: subagent\nmodel: openai/big", "openai/big", "opencode"],
+    ["model: openai/big", "openai/big", undefined],
+    ["agent: pi\ncolor: red\nmodel: sonnet", "sonnet", undefined],
+  ])("keeps a model for the program that knows it: %j", async (settings, model, modelFor) => {
+    const role = await roleOf(settings);
+    expect([role.model, role.modelFor]).toEqual([model, modelFor]);
+  });
+
+  it.each(['maxTurns: "30"', "steps: 30", "max_turns: 30"])("reads %j", async (settings) => {
+    expect((await roleOf(settings)).maxTurns).toBe(30);
+  });
+
+  it("is found by its own name too, and in its program's folder, where it replaces no role", async () => {
+    const roles = await rolesWith({
+      "a.md": "---\nname: Helper\n---\nOurs.",
+      "../../.claude/agents/helper.md": "Theirs.",
+      "../../.claude/agents/team/b.md": "B.",
+      "../../.opencode/agent/reviewer.md": "---\nunclosed",
+    });
+    expect(["helper", "b"].map((name) => roleNamed(roles, name).prompt)).toEqual(["Ours.", "B."]);
+    expect(roleNamed(roles, "reviewer").file).toBeUndefined();
+  });
+
+  it("does not fall back on the built-in role when its override is bad", async () => {
+    const roles = await rolesWith({ "tester.md": "---\naccess: nothing\n---" });
+    expect(() => roleNamed(roles, "tester")).toThrow(/tester\.md: "access" must be/);
   });
 });
 

@@ -42,9 +42,30 @@ it("puts the name, path, hash and opening checklist in the prompt, and not the m
     "Use when: writing queries",
     `Manual: ${skill.path}`,
     `Hash: ${skill.hash}`,
-    "- Name every column.",
-    "- Use parameters.",
+    "- Background that is not a rule.",
+    "  - Name every column.",
+    "  - Use parameters.",
   ]);
+});
+
+it.each([
+  ["**NEVER:**\n- Push\n**INSTEAD:**\n- Ask", ["**NEVER:**\n  - Push", "**INSTEAD:**\n  - Ask"]],
+  ["## Red flags\n### Tests\n- Skip\n## Steps\n1. Run", ["Red flags > Tests\n  - Skip", "Steps\n  - Run"]],
+  ["# Things to avoid\n- Skip", ["Things to avoid\n  - Skip"]],
+  ["Avoid\n-----\nThey cost time.\n\n- Skip", ["Avoid > They cost time.\n  - Skip"]],
+  ["Never:\n\nThey hurt.\n\n- Skip\n\nDo these.\n\n- Run", ["Never: > They hurt.\n  - Skip", "Do these.\n  - Run"]],
+  ["- Never\n\t- Skip\n- Run", ["Never\n  - Skip", "Run"]],
+  ["1. Test\n\n   Never:\n   - Skip", ["Test\n  - Never:\n    - Skip"]],
+  ["<bad>\n- Skip\n</bad>\n- Run", ["bad\n  - Skip", "Run"]],
+  ["> Do not:\n> - Skip", ["Do not:\n  - Skip"]],
+  ["# Title\n## Mistakes\nSkipping tests.", ["Mistakes\n  - Skipping tests."]],
+])("keeps a list with its lead-in: %j", async (manual, checklist) => {
+  expect((await skillOf(manual)).checklist).toEqual(checklist);
+});
+
+it("keeps both ends of a long lead-in", async () => {
+  const { checklist } = await skillOf(`Beware. ${"word ".repeat(100)}So never:\n- Skip`);
+  expect(checklist).toEqual([expect.stringMatching(/^Beware\..*….*So never:\n {2}- Skip$/)]);
 });
 
 it("takes paragraphs where there is no list", async () => {

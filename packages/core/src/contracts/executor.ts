@@ -130,6 +130,8 @@ export interface CallContext {
   /** Names this call for all time: a second call with the same directory adopts or collects the first. */
   readonly directory: string;
   readonly env: Environment;
+  /** The run's secret arguments, to be masked as the secrets of `env` are. No process is given them. */
+  readonly secrets?: Environment | undefined;
   /** Aborting ends the processes; the call then resolves as `cancelled`. If nothing was started yet, nothing is. */
   readonly signal: AbortSignal;
   /** Rejects once the caller no longer owns the run. From then on nothing is started or signalled, and the call rejects. */

@@ -129,7 +129,8 @@ export interface NodeContext {
   /** Names a step so that it belongs to this node and this try. */
   stepName(name?: string): string;
   step<In, Result>(type: StepType<In, Result>, input: In, name?: string): Promise<Result>;
-  render(template: string): string;
+  /** Each value but a plain `args.NAME` goes through `mask`. Give `host.redact` for text that an agent will read. */
+  render(template: string, mask?: (value: string) => string): string;
   evaluate(expression: string): unknown;
   profile(key: string): Profile;
   /** Runs one pass of the body. The same `name` again takes that pass up where it was. */

@@ -27,7 +27,7 @@ export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions
     let redact: Redactor | undefined;
     const clean = (text: string): string => {
       if (text === "") return text;
-      redact ??= createRedactor({ ...context.env, ...env });
+      redact ??= createRedactor({ ...context.env, ...env }, context.secrets ?? {});
       return redact(plainText(text));
     };
     const directory = resolve(context.directory);

@@ -13,6 +13,8 @@ export interface ShownPatch {
 
 /** Of the files that a patch is made from. It is held in memory, and searched whole. */
 const MOST_BYTES = 64 * 1024 * 1024;
+/** Private keys in binary form have no text to know them by. */
+const KEY_STORE = /\.(?:p12|pfx|jks|keystore|der|key|p8|pk8|gpg|kdbx)$/i;
 
 const isText = (content: Buffer): boolean => isUtf8(content) && !content.subarray(0, 8000).includes(0);
 const linesOf = (text: string): string[] => text.split("\n");
@@ -73,7 +75,7 @@ export async function shownPatch(
     // Without its NULs, text in UTF-16 reads as text.
     const texts = sides.map((side) => (isBinary ? side.toString("latin1").replaceAll("\0", "") : side.toString()));
     const lines = texts.flatMap((text) => secretLinesIn(text, redact));
-    (isBinary && lines.length > 0 ? withheld : shown).push(path);
+    (isBinary && (lines.length > 0 || KEY_STORE.test(path)) ? withheld : shown).push(path);
     if (!isBinary) for (const line of lines) secret.add(line);
   }
   const exact = await snapshots.patch(before, after, { paths: shown });

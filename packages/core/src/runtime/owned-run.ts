@@ -18,6 +18,7 @@ import { wrappersFor } from "../step/wrap-launch.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject, pathWithin } from "../store/project.js";
+import { keepSecretArgs } from "../store/secret-args.js";
 import { awaitUpkeep } from "../upkeep/quiet.js";
 import { hostFor } from "./abilities.js";
 import { Runner, type Services } from "./runner.js";
@@ -109,6 +110,7 @@ export class OwnedRun {
       });
       await systemDisk.remove(paths.directory);
       for (const directory of [paths.inbox, paths.artifacts]) await makeDirectory(directory);
+      if (!parent && prepared.args) await keepSecretArgs(host, id, prepared.args);
       await awaitUpkeep(host);
       const payloads = openPayloads(paths);
       // A run inside another withholds what the outermost does.

@@ -25,6 +25,7 @@ import { describeFileReport } from "../guard/reports.js";
 import { storedConcerns } from "../run/concerns.js";
 import type { Journal } from "../run/journal.js";
 import { replaceFile } from "../store/json-files.js";
+import { secretArgsOf } from "../store/secret-args.js";
 import { heldTo, heldUntil, holdIfLimited, refusalOf, takeLaunch, warnOfUnseen } from "./admission.js";
 import { type Call, originOf, warnOfWithheld } from "./origin.js";
 import type { StepServices } from "./services.js";
@@ -306,6 +307,7 @@ export class LiveAttempt implements Attempt {
     return {
       directory: this.callDirectory(name),
       env: withoutRepositoryVariables(this.host.env),
+      secrets: secretArgsOf(this.host.project, topJournal.state.id),
       signal,
       deposed: journal.broken,
       ...(wrappers.length > 0 && { wrapLaunch: launchWrapping(wrappers, run, this, call) }),

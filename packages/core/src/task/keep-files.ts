@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@dogged/errors";
-import { createRedactor } from "@dogged/text";
 import type { Attempt } from "../contracts/step-type.js";
 import { shownPatch } from "../history/shown-patch.js";
 import { fileNameFor } from "../store/paths.js";
+import { projectRedactor } from "../store/secret-args.js";
 import type { Footprint } from "./footprint.js";
 import type { TaskFiles } from "./task.js";
 
@@ -25,7 +25,7 @@ export async function keepFiles(attempt: Attempt, originals: Originals): Promise
   const { prompt, answer, footprint, cwd, env } = originals;
   const directory = taskFolder(attempt);
   // A task's own variables may hold secrets too.
-  const redact = env ? createRedactor({ ...attempt.host.env, ...env }) : attempt.host.redact;
+  const redact = env ? projectRedactor(attempt.host.project, { ...attempt.host.env, ...env }) : attempt.host.redact;
   const files: TaskFiles = {};
   const keep = async (name: keyof TaskFiles, text: string | undefined): Promise<void> => {
     if (!text) return;

@@ -40,18 +40,36 @@ function commandOf([lockfiles, locked, unlocked = locked]: Manager, folder: Fold
   return lockfiles.some((name) => folder.has(name) && !isIgnored(name, folder)) ? locked : unlocked;
 }
 
+/** The manifest's word counts before a lockfile, which may be a stray one, and an ignored lockfile counts last. */
+function nodeManager(folder: Folder): readonly [name: string, manager: Manager] {
+  const { has, read } = folder;
+  const { packageManager, devEngines } = manifestIn(read("package.json"));
+  const declared = String(packageManager ?? Object(Object(devEngines).packageManager).name);
+  const [, name = "", major] = /^\^?(\w+)(?:@(\d+))?/.exec(declared) ?? [];
+  const isBerry =
+    name === "yarn" && major ? major !== "1" : has(".yarnrc.yml") || /^__metadata:/m.test(read("yarn.lock") ?? "");
+  const managers = Object.entries({ pnpm: PNPM, yarn: isBerry ? BERRY : YARN, bun: BUN, npm: NPM });
+  const locking = managers.filter(([, [lockfiles]]) => lockfiles.some(has));
+  return (
+    managers.find(([known]) => known === name) ??
+    locking.find(([, [lockfiles]]) => !lockfiles.some((file) => isIgnored(file, folder))) ??
+    locking[0] ??
+    (has("pnpm-workspace.yaml") ? ["pnpm", PNPM] : isBerry ? ["yarn", BERRY] : ["npm", NPM])
+  );
+}
+
+const folderAt = (root: string): Folder => ({ has: (name) => existsSync(join(root, name)), read: textReader(root) });
+
+/** The program that runs the scripts of the project's package.json. */
+export const nodeManagerOf = (root: string): string => nodeManager(folderAt(root))[0];
+
 function forNode(folder: Folder): string | undefined {
   const { has, read } = folder;
   if (!has("package.json")) return undefined;
   const manifest = manifestIn(read("package.json"));
-  const [, name = "", major] = /^(\w+)@(\d+)/.exec(String(manifest.packageManager)) ?? [];
-  const isBerry = name === "yarn" ? major !== "1" : has(".yarnrc.yml") || /^__metadata:/m.test(read("yarn.lock") ?? "");
-  const managers = new Map(Object.entries({ pnpm: PNPM, yarn: isBerry ? BERRY : YARN, bun: BUN, npm: NPM }));
-  const locking = [...managers.values()].find(([lockfiles]) => lockfiles.some(has));
-  const isWorkspace = has("pnpm-workspace.yaml");
-  const needsAny = DEPENDENCY_KEYS.some((key) => Object.keys(manifest[key] ?? {}).length > 0);
-  if (!locking && !isWorkspace && !needsAny) return undefined;
-  return commandOf(managers.get(name) ?? locking ?? (isWorkspace ? PNPM : isBerry ? BERRY : NPM), folder);
+  const signs = ["pnpm-workspace.yaml", ...[NPM, PNPM, YARN, BUN].flatMap(([lockfiles]) => lockfiles)];
+  const needsAny = signs.some(has) || DEPENDENCY_KEYS.some((key) => Object.keys(manifest[key] ?? {}).length > 0);
+  return needsAny ? commandOf(nodeManager(folder)[1], folder) : undefined;
 }
 
 function forPython(folder: Folder): string | undefined {
@@ -72,7 +90,7 @@ function forPython(folder: Folder): string | undefined {
  * it needs none, as with cargo and go, which fetch them as they build.
  */
 export function setupCommandFor(root: string): string | undefined {
-  const folder: Folder = { has: (name) => existsSync(join(root, name)), read: textReader(root) };
+  const folder = folderAt(root);
   const others = OTHERS.filter(([name]) => folder.has(name)).map(([, command]) => command);
   return [forNode(folder), forPython(folder), ...others].filter(Boolean).join(" && ") || undefined;
 }

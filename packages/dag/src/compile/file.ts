@@ -1,3 +1,4 @@
+import { parseWritten } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import { type FileFields, fileFields, isMapping } from "../file/fields.js";
 import { MAX_NESTING } from "../file/limits.js";
@@ -48,8 +49,8 @@ export function argumentProblems(declared: readonly Argument[], given: readonly 
 function parseFields(raw: unknown, report: Report): FileFields | undefined {
   if (!isMapping(raw)) return void report([], "A workflow is a mapping with the key `nodes`.");
   const own = Object.fromEntries(Object.entries(raw).filter(([key]) => !key.startsWith("x-")));
-  reportIssues(fileFields.safeParse(own).error?.issues ?? [], Object.keys(fileFields.shape), report);
-  return fileFields.strip().safeParse(own).data;
+  reportIssues(parseWritten(fileFields, own).error?.issues ?? [], Object.keys(fileFields.shape), report);
+  return parseWritten(fileFields.strip(), own).data;
 }
 
 export async function compileFile(around: Omit<Place, "path">): Promise<CompiledFile | undefined> {

@@ -1,4 +1,4 @@
-import { type NodeKind, type PrepareContext, suggest, type WorkspaceUse } from "@dogged/core";
+import { type NodeKind, type PrepareContext, parseWritten, suggest, type WorkspaceUse } from "@dogged/core";
 import { commonFields, commonFieldsIn, isMapping, type Mapping, texts } from "../file/fields.js";
 import { quote } from "../file/problem.js";
 import { type Graph, type GraphNode, hashOf, mostCalls } from "../graph.js";
@@ -64,7 +64,7 @@ export async function compileNode(raw: unknown, slot: NodeSlot, place: Place): P
   const kind = kindOf(raw, compilation, report);
   if (!kind) return undefined;
   checkKeys(raw, kind, compilation, report);
-  const [shared, own] = [commonFieldsIn(raw).safeParse(raw), kind.fields.safeParse(raw)];
+  const [shared, own] = [parseWritten(commonFieldsIn(raw), raw), parseWritten(kind.fields, raw)];
   reportIssues([...(shared.error?.issues ?? []), ...(own.error?.issues ?? [])], [], report);
   if (!shared.success || !own.success) return undefined;
 

@@ -10,6 +10,7 @@ export interface Placeholder {
 }
 
 const PLACEHOLDER = /\{\{((?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^"'}])*)\}\}/sy;
+const ARGUMENT = /^\{\{\s*args\.[\w-]+\s*\}\}$/;
 const LONGEST_PLACEHOLDER = 4096;
 
 /** Throws `invalid-expression`. */
@@ -36,13 +37,16 @@ export function parseBare(text: string): Expression {
   return typeof first === "object" && rest.length === 0 ? first.expression : parseExpression(text);
 }
 
-/** Values are put in once: braces inside them stay text. A field that does not exist throws `invalid-expression`. */
-export function render(text: string, lookup: Lookup): string {
+/**
+ * Values are put in once: braces inside them stay text. A field that does not exist throws `invalid-expression`.
+ * Each goes through `mask`, except an argument that is asked for by name.
+ */
+export function render(text: string, lookup: Lookup, mask: (value: string) => string = String): string {
   const rendered = parseTemplate(text).map((part) => {
     if (typeof part === "string") return part;
     const value = evaluate(part.expression, lookup);
     if (value === undefined) throw invalidExpression(`${part.source} has no value. Give it a fallback with ||.`);
-    return textOf(value);
+    return ARGUMENT.test(part.source) ? textOf(value) : mask(textOf(value));
   });
   return rendered.join("");
 }

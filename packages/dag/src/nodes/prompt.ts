@@ -54,7 +54,7 @@ interface Spec extends Omit<Fields, keyof typeof agentFields | keyof typeof veri
 }
 
 export function promptOf(template: string, node: NodeContext): string {
-  return [node.render(template), node.guidance].filter(Boolean).join("\n\n");
+  return [node.render(template, node.run.host.redact), node.guidance].filter(Boolean).join("\n\n");
 }
 
 /** A node's check may be about anything, so of the config's settings it gets only those that ask no more of it. */

@@ -155,8 +155,8 @@ export class NodeTry implements NodeContext {
     return this.run.step({ step: this.stepName(name), attempt: 1 }, type, input);
   }
 
-  render(template: string): string {
-    return render(template, this.lookup);
+  render(template: string, mask?: (value: string) => string): string {
+    return render(template, this.lookup, mask);
   }
 
   evaluate(expression: string): unknown {

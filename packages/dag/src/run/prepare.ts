@@ -70,7 +70,7 @@ function preparedFrom(input: DagInput): Prepared<DagInput> {
       node.workspace === "exclusive" || (node.workspace === "shared" && (isAgent || node.isolate !== undefined));
     for (const pattern of [...(node.reads ?? []), ...(node.writes ?? [])].flatMap(placesIn)) include.add(pattern);
   }
-  return { input, title: input.name, writes, include: [...include] };
+  return { input, title: input.name, args: input.args, writes, include: [...include] };
 }
 
 /** A rerun's input, which must be exactly the one that it was planned with. */

@@ -1,4 +1,4 @@
-import { type Environment, type Plugin, suggest } from "@dogged/core";
+import { type Environment, type Plugin, parseWritten, suggest } from "@dogged/core";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { z } from "zod";
 import type { Layer } from "./layers.js";
@@ -53,7 +53,7 @@ function parseSettings(schema: z.ZodType, value: unknown): { data?: unknown; err
   try {
     const isGiven = Object.keys(mapOf(value) ?? {}).length > 0;
     const strays = isGiven ? strayKeys(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }), value, []) : [];
-    return strays.length > 0 ? { error: new z.ZodError(strays) } : schema.safeParse(value);
+    return strays.length > 0 ? { error: new z.ZodError(strays) } : parseWritten(schema, value);
   } catch (cause) {
     return { error: new z.ZodError([{ code: "custom", path: [], message: messageOf(cause) }]) };
   }
@@ -73,7 +73,7 @@ export function parseConfig(
   const general = configSchema.extend(Object.fromEntries(schemas.map(([name]) => [name, z.unknown().optional()])));
   const errors: DoggedError[] = [];
   const parsed = layers.map((layer): Config => {
-    const { data, error } = general.safeParse(layer.value);
+    const { data, error } = parseWritten(general, layer.value);
     if (error) errors.push(explain(error, [], layer, [...CONFIG_KEYS, ...keys]));
     return { ...data, plugins: [...layer.plugins] };
   });

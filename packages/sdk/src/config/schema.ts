@@ -1,6 +1,7 @@
 import type { ClusterSettings } from "@dogged/cluster";
 import { limitSettingsSchema, outcomeSchema } from "@dogged/core";
 import { z } from "zod";
+import { WEBHOOK_FORMATS } from "../webhook-formats.js";
 
 const text = z.string().trim().min(1);
 
@@ -35,6 +36,8 @@ const notifySchema = z.strictObject({
   command: text.optional(),
   /** A URL, or `$NAME` for the variable that holds one. */
   webhook: text.regex(/^(https?:\/\/\S+|\$\w+)$/, "expected an http or https URL, or $NAME").optional(),
+  /** Default: by the webhook's address. */
+  format: z.enum(WEBHOOK_FORMATS).optional(),
   /** Default: every status but `paused`. */
   on: listOf(outcomeSchema.shape.status),
 });

@@ -49,7 +49,11 @@ async function git({ runtime: { host } }: Session): Promise<Found[]> {
 
 async function config({ runtime: { host }, config, configError }: Session): Promise<Found[]> {
   if (configError) throw configError;
-  await loadRoles(host.project.root);
+  const { problems } = await loadRoles(host.project.root);
+  if (problems.size > 0)
+    return [...problems.values()].map(({ message, hint }) =>
+      (message.includes(".dogged/") ? problem : note)(message, hint),
+    );
   const { maxWorkers, warning } = resolveMaxWorkers({
     env: host.env,
     configured: config.maxWorkers,

@@ -1,0 +1,88 @@
+import type { Role } from "./role.js";
+
+/** Tools by name, on or off. `*` is for those that are not named. */
+type Switches = Readonly<Record<string, boolean>>;
+/** An action, or one for each tool, or for each pattern of a tool. */
+export type Permission = string | boolean | { readonly [name: string]: Permission };
+
+/** The keys with which Claude Code and OpenCode limit an agent. */
+export interface ToolSettings {
+  readonly tools?: readonly string[] | Switches | undefined;
+  readonly disallowedTools?: readonly string[] | undefined;
+  readonly permission?: Permission | undefined;
+  readonly permissionMode?: string | undefined;
+  readonly hooks?: Readonly<Record<string, unknown>> | undefined;
+  readonly readonly?: boolean | undefined;
+}
+
+const ABILITIES = {
+  read: { words: "read files", tools: ["read"] },
+  edit: { words: "edit files", tools: ["edit", "write", "multiedit"] },
+  run: { words: "run commands", tools: ["bash"] },
+  fetch: { words: "use the web", tools: ["webfetch", "websearch"] },
+} as const;
+type Ability = keyof typeof ABILITIES;
+
+/** `part`: only for some paths or commands, or only after a question, which nobody would be there to answer. */
+const EXTENTS = ["none", "part", "all"] as const;
+type Extent = (typeof EXTENTS)[number];
+const least = (extents: readonly Extent[]): Extent => EXTENTS.find((extent) => extents.includes(extent)) ?? "all";
+const most = (extents: readonly Extent[]): Extent => EXTENTS.findLast((extent) => extents.includes(extent)) ?? "none";
+
+/** For each entry, such as `Read` or `Bash(git diff:*)`, that names one of the tools: how much of it. */
+function named(entries: readonly string[], tools: readonly string[]): Extent[] {
+  return entries.flatMap((entry): Extent[] => {
+    const [name = "", pattern = "*)"] = entry.toLowerCase().split("(");
+    if (![...tools, "*", "all", "all tools"].includes(name.trim())) return [];
+    return [/^\*{1,2}\)$/.test(pattern) ? "all" : "part"];
+  });
+}
+
+function extentOf(rule: Permission): Extent {
+  if (typeof rule !== "object") return rule === true || rule === "allow" ? "all" : rule === "ask" ? "part" : "none";
+  const extents = Object.values(rule).map(extentOf);
+  if (least(extents) === "all") return "all";
+  return "*" in rule && most(extents) === "none" ? "none" : "part";
+}
+
+/** A rule for one of the tools comes before the rule for all, and what has no rule is allowed. */
+function ruled(rules: Permission, tools: readonly string[]): Extent {
+  if (typeof rules !== "object") return extentOf(rules);
+  const own = Object.entries(rules).filter(([name]) => tools.includes(name.toLowerCase()));
+  return own.length > 0 ? least(own.map(([, rule]) => extentOf(rule))) : extentOf(rules["*"] ?? true);
+}
+
+function granted(ability: Ability, settings: ToolSettings): Extent {
+  const { tools = {}, disallowedTools = [], permission = {}, permissionMode, hooks = {} } = settings;
+  const names = ABILITIES[ability].tools;
+  const changes = ability === "edit" || ability === "run";
+  return least([
+    Array.isArray(tools) ? most(named(tools, names)) : ruled(tools as Switches, names),
+    ...named(disallowedTools, names).map((denied) => (denied === "all" ? "none" : "part")),
+    ruled(permission, names),
+    changes && (permissionMode?.toLowerCase() === "plan" || settings.readonly) ? "none" : "all",
+    // Such a hook may refuse any call, and it is not run here.
+    changes && "PreToolUse" in hooks ? "part" : "all",
+  ]);
+}
+
+/** The widest access whose every use of files and commands the settings allow, and how it differs from them. */
+export function grantedAccess(settings: ToolSettings): { access: Role["access"]; differences: string[] } {
+  const may = (ability: Ability): Extent => granted(ability, settings);
+  // A command can read whatever the tool for reading can.
+  if (may("edit") === "all" && may("run") === "all" && may("read") !== "part")
+    return { access: "write", differences: [] };
+  const access = may("read") === "all" ? "read-only" : "none";
+  const lost = (["read", "edit", "run"] as const).filter(
+    (ability) => may(ability) !== "none" && (ability !== "read" || access === "none"),
+  );
+  const wider = lost.some((ability) => ability !== "read") ? "write" : "read-only";
+  const differences = [
+    lost.length > 0 &&
+      `it may not ${lost.map((ability) => ABILITIES[ability].words).join(" or ")} here, since \`access: ${wider}\` would allow more than the file does. Add that line if you accept it.`,
+    access === "read-only" &&
+      may("fetch") === "none" &&
+      "it gives no web tools, but a read-only agent keeps those that it has.",
+  ];
+  return { access, differences: differences.filter((text) => text !== false) };
+}
