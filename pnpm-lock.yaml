@@ -1041,6 +1041,9 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@types/node':
         specifier: 'catalog:'

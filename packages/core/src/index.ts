@@ -58,6 +58,7 @@ export {
   type RunWorktree,
 } from "./contracts/events.js";
 export * from "./contracts/executor.js";
+export { durationOf } from "./contracts/executor.js";
 export type { Defaults, Host } from "./contracts/host.js";
 export type * from "./contracts/launch-wrapper.js";
 export * from "./contracts/limits.js";

@@ -10,7 +10,7 @@ import {
   usageSchema,
 } from "@dogged/core";
 import { DoggedError, messageOf } from "@dogged/errors";
-import { type Clock, systemClock } from "@dogged/system";
+import { type Clock, systemClock, workTime } from "@dogged/system";
 import { z } from "zod";
 import { signalIn } from "./machine/claims.js";
 import { driveGoal, type GoalHost } from "./machine/drive.js";
@@ -95,10 +95,9 @@ function functionHost(options: RunGoalOptions, start: GoalState): GoalHost {
   let state = start;
 
   async function timed<Value>(work: () => Awaitable<Value>): Promise<[Omit<Call, "files">, Value?]> {
-    const startedAt = clock.now();
+    const began = workTime(clock);
     const ended = (how: Pick<Call, "outcome" | "endedBy" | "failure">): Omit<Call, "files"> => {
-      const endedAt = clock.now();
-      return { ...how, usage: NO_USAGE, durationMs: endedAt - startedAt, endedAt };
+      return { ...how, usage: NO_USAGE, durationMs: Math.round(workTime(clock) - began), endedAt: clock.now() };
     };
     try {
       const value = await work();
@@ -162,8 +161,8 @@ function functionHost(options: RunGoalOptions, start: GoalState): GoalHost {
     async accept(_ref, _claim, passed): Promise<{ current: boolean }> {
       return { current: (await fingerprint()) === passed.files.after };
     },
-    async wait(_ref, until): Promise<boolean> {
-      await clock.sleep(until - clock.now(), { signal });
+    async wait(_ref, until, atMostMs = Infinity): Promise<boolean> {
+      await clock.sleep(Math.min(until - clock.now(), atMostMs), { signal });
       return true;
     },
   };

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { currentProcess } from "@dogged/system";
+import { currentProcess, workTime } from "@dogged/system";
 import { createKeyFolder, pass, swap, sweep } from "./baton.js";
 import { lockBaton } from "./contender-lock.js";
 import { leaseBusy } from "./errors.js";
@@ -65,7 +65,7 @@ export async function acquire(folder: KeyFolder, terms: Terms, { waitMs, since, 
     signal?.throwIfAborted();
     const attempt = await tryAcquire(folder, terms);
     if (attempt.acquired) return attempt.lease;
-    const leftMs = since + waitMs - folder.clock.now();
+    const leftMs = since + waitMs - workTime(folder.clock);
     if (leftMs <= 0) throw leaseBusy(folder, waitMs, attempt.holder);
     await folder.clock.sleep(Math.min(pollMs, leftMs), { signal });
   }

@@ -1,5 +1,5 @@
 import { hasCode, installed } from "@dogged/errors";
-import { systemClock, unlessMissing } from "@dogged/system";
+import { onClockJump, systemClock, unlessMissing } from "@dogged/system";
 import { exists, pathOf } from "./baton.js";
 import { type Baton, newToken } from "./names.js";
 import type { Terms } from "./terms.js";
@@ -29,6 +29,7 @@ async function lockAt(folder: KeyFolder, path: string, terms: Terms): Promise<Co
   const { clock } = folder;
   let beatOnTimer: (() => Promise<void>) | undefined;
   let sleep: AbortController | undefined;
+  let stopListening: (() => void) | undefined;
   let left = false;
   let compromised = false;
   let mtime = new Date();
@@ -67,6 +68,8 @@ async function lockAt(folder: KeyFolder, path: string, terms: Terms): Promise<Co
   });
   return {
     startHeartbeat(beat): void {
+      // After a jump the last beat looks old, and the holder would be taken for silent.
+      if (clock === systemClock) stopListening = onClockJump(() => void Promise.allSettled([beat()]));
       if (clock === systemClock && terms.heartbeatMs >= FASTEST_TIMER_MS) beatOnTimer = beat;
       else void beatByClock(beat);
     },
@@ -74,6 +77,7 @@ async function lockAt(folder: KeyFolder, path: string, terms: Terms): Promise<Co
       if (left) return;
       left = true;
       sleep?.abort();
+      stopListening?.();
       if (!compromised) await unlock();
     },
   };

@@ -1,10 +1,11 @@
 import { DoggedError } from "@dogged/errors";
+import { hostNameOf } from "@dogged/system";
 import type { Holder, KeyFolder } from "./types.js";
 
 const named = (folder: KeyFolder): string => `The lease ${JSON.stringify(folder.key)}`;
 
 export function leaseBusy(folder: KeyFolder, waitMs: number, holder: Holder | undefined): DoggedError {
-  const who = holder ? `process ${holder.owner.pid} on ${JSON.stringify(holder.owner.host)}` : "this process";
+  const who = holder ? `process ${holder.owner.pid} on ${JSON.stringify(hostNameOf(holder.owner))}` : "this process";
   return new DoggedError("lease-busy", `${named(folder)} is still held by ${who} after ${waitMs} ms.`, {
     hint: "Try again when the holder has finished, or wait longer.",
   });

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { systemClock, systemDisk } from "@dogged/system";
+import { systemClock, systemDisk, workTime } from "@dogged/system";
 import { acquire, tryAcquire } from "./acquire.js";
 import { directoryNameOf } from "./names.js";
 import { readBaton } from "./read.js";
@@ -24,7 +24,7 @@ export function openLeases(directory: string, edges: LeasesOptions = {}): Leases
     tryAcquire: async (key, options = {}) => tryAcquire(keyFolderOf(root, key, edges), termsOf(options)),
     async acquire(key, options = {}): Promise<Lease> {
       const folder = keyFolderOf(root, key, edges);
-      const wait = { waitMs: waitOf(options), since: folder.clock.now(), signal: options.signal };
+      const wait = { waitMs: waitOf(options), since: workTime(folder.clock), signal: options.signal };
       return acquire(folder, termsOf(options), wait);
     },
     inspect: async (key) => (await readBaton(keyFolderOf(root, key, edges)))?.holder,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { hasCode } from "@dogged/errors";
 import { livenessOf, systemClock, unlessMissing } from "@dogged/system";
+import { processIdentitySchema } from "@dogged/system/schema";
 import * as z from "zod";
 import { leaseCorrupt } from "./errors.js";
 import { type Baton, findRecord, isAbandoned, mayHaveLostRecord, parseBaton } from "./names.js";
@@ -8,7 +9,7 @@ import type { Holder, KeyFolder } from "./types.js";
 
 const recordSchema = z.object({
   key: z.string(),
-  owner: z.object({ host: z.string(), boot: z.string(), pid: z.int().positive(), start: z.string() }),
+  owner: processIdentitySchema,
   ttlMs: z.number().positive(),
   meta: z.unknown().optional(),
   identity: z.string().optional(),

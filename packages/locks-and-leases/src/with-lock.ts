@@ -1,4 +1,4 @@
-import { undoOnFailure } from "@dogged/system";
+import { undoOnFailure, workTime } from "@dogged/system";
 import { acquire, type Wait } from "./acquire.js";
 import { leaseBusy } from "./errors.js";
 import { absolute, keyFolderOf } from "./leases.js";
@@ -51,7 +51,7 @@ export async function withLock<T>(
 ): Promise<T> {
   const folder = keyFolderFor(target, options);
   const terms = termsOf({ ...options, durable: options.durable ?? false });
-  const wait = { waitMs: waitOf(options), since: folder.clock.now(), signal: options.signal };
+  const wait = { waitMs: waitOf(options), since: workTime(folder.clock), signal: options.signal };
   return inQueue(folder, wait, async () => {
     const lease = await acquire(folder, terms, wait);
     // A lease that cannot be released expires.

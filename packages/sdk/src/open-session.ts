@@ -73,6 +73,7 @@ export async function openSession(options: DoggedOptions = {}): Promise<Session>
     defaults: {
       ...{ checks, protect, allowEdit, progressFile, worktree, maxWorkers },
       ...{ hiddenChecks, testReports, allowFailing, passes, requireNewTest, strict, judgeAgent, judgeModel },
+      keepAwake: config.keepAwake,
       limits: toLimits(config.limits),
       nesting: nestingOf(config, env),
     },

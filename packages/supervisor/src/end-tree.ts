@@ -1,4 +1,4 @@
-import { type Clock, systemClock } from "@dogged/system";
+import { type Clock, systemClock, workTime } from "@dogged/system";
 import type { ProcessEntry } from "./process-table.js";
 import { type ProcessTree, send } from "./process-tree.js";
 
@@ -50,8 +50,8 @@ export async function endTree(tree: ProcessTree, options: EndOptions): Promise<s
   if (mayLive()) {
     await beforeSignals?.();
     await signalAll("SIGTERM");
-    const deadline = clock.now() + graceMs;
-    for (let round = 0; look().length > 0 && clock.now() < deadline; round++) await wait(round);
+    const deadline = workTime(clock) + graceMs;
+    for (let round = 0; look().length > 0 && workTime(clock) < deadline; round++) await wait(round);
     if (mayLive()) {
       await beforeSignals?.();
       for (let round = 0; (await signalAll("SIGKILL")) > 0; round++) await wait(round);

@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync } from "node:fs";
-import { currentProcess, sleepUnlessAborted, systemClock } from "@dogged/system";
+import { currentProcess, sleepWorking, systemClock } from "@dogged/system";
 import { endTree } from "./end-tree.js";
 import type { LedgerRecord, ProcessOutcome, ProcessResult } from "./ledger.js";
 import { appendRecord, createLedger } from "./ledger-writer.js";
@@ -12,6 +12,7 @@ import { ProcessTree, send } from "./process-tree.js";
 import type { StartRequest } from "./protocol.js";
 import { spawnChild, startFailure } from "./spawn-child.js";
 import { syncContent, syncDescriptor } from "./sync.js";
+import { noteTimeWorked } from "./time-worked.js";
 import { monitorTree } from "./tree-monitor.js";
 
 type Ending = Pick<ProcessResult, "outcome" | "exitCode" | "signal" | "error">;
@@ -54,7 +55,7 @@ async function watch(
     if (existsSync(stopPath(directory))) decide("stopped");
   };
   const unwatch = monitorTree({ tree, afterLook, fail });
-  await sleepUnlessAborted(systemClock, launch.timeoutMs ?? Infinity, { signal: decided.signal });
+  await sleepWorking(systemClock, launch.timeoutMs ?? Infinity, { signal: decided.signal });
   // After an abort, the outcome is decided already.
   decide("timeout");
   unwatch();
@@ -68,12 +69,12 @@ async function watch(
   return { outcome: decided.signal.reason, exitCode: child.exitCode, signal: child.signalCode, error };
 }
 
-async function startAndWatch(request: StartRequest, fd: number, beforeSpawn: () => void): Promise<Ending> {
-  const { directory, launch } = request;
+async function startAndWatch(request: StartRequest, fd: number, spawn: () => ChildProcess): Promise<Ending> {
+  const { launch } = request;
   const forks = forkCount();
   let child: ChildProcess;
   try {
-    child = spawnChild(directory, launch, beforeSpawn);
+    child = spawn();
     if (child.pid === undefined) throw (await once(child, "error"))[0];
   } catch (error) {
     return { outcome: "not-started", exitCode: null, signal: null, error: startFailure(error, launch) };
@@ -89,13 +90,14 @@ async function startAndWatch(request: StartRequest, fd: number, beforeSpawn: () 
   }
 }
 
-/** Takes a directory, runs its process and records the result. */
-export async function keep(request: StartRequest): Promise<"finished" | "taken"> {
+/** Takes a directory, runs its process and records the result. The process inherits `familyPipe`. */
+export async function keep(request: StartRequest, familyPipe?: number): Promise<"finished" | "taken"> {
   const { directory, launch } = request;
   const startedAt = systemClock.now();
   const keeper = currentProcess();
   const ledger = createLedger(directory, { type: "claim", format: 1, keeper, graceMs: launch.graceMs, at: startedAt });
   if (!ledger) return "taken";
+  const stopTiming = noteTimeWorked(directory);
   try {
     // The names go to disk while the process starts.
     let naming: Promise<PromiseSettledResult<void>[]> | undefined;
@@ -103,8 +105,8 @@ export async function keep(request: StartRequest): Promise<"finished" | "taken">
       naming ??= Promise.allSettled([ledger.syncNames()]);
       return naming;
     };
-    const ending = await startAndWatch(request, ledger.fd, syncNames);
-    const result = { ...ending, startedAt, endedAt: systemClock.now() };
+    const ending = await startAndWatch(request, ledger.fd, () => spawnChild(directory, launch, syncNames, familyPipe));
+    const result = { ...ending, startedAt, endedAt: systemClock.now(), workedMs: stopTiming() };
     const [named] = await syncNames();
     if (named?.status === "rejected") throw named.reason;
     await Promise.all(Object.values(outputPaths(directory)).map(syncContent));
@@ -112,6 +114,7 @@ export async function keep(request: StartRequest): Promise<"finished" | "taken">
     await syncDescriptor(ledger.fd);
     return "finished";
   } finally {
+    stopTiming();
     closeSync(ledger.fd);
   }
 }

@@ -23,10 +23,14 @@ export class KeeperLink {
   readonly #waiting = new Map<number, (answer: Answer) => void>();
   #requests = 0;
 
-  constructor(node: string) {
+  constructor(node: string, presence: string = "") {
     // Options meant for the caller, such as a loader or a debugger port, would slow or break the keeper.
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("NODE_")));
-    const child = spawn(node, [fileURLToPath(KEEPER), String(process.pid)], { cwd: "/", env, detached: true });
+    const child = spawn(node, [fileURLToPath(KEEPER), String(process.pid), presence], {
+      cwd: "/",
+      env,
+      detached: true,
+    });
     this.#child = child;
     const note = (text: unknown): void => {
       this.lastWords = `${this.lastWords} ${text}`.trim().slice(0, KEPT_STDERR_CHARACTERS);

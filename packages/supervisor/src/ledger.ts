@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { DoggedError } from "@dogged/errors";
 import { readJsonLines } from "@dogged/system";
+import { processIdentitySchema } from "@dogged/system/schema";
 import { z } from "zod";
 import { ledgerPath, stopPath } from "./paths.js";
 
@@ -19,6 +20,8 @@ const resultSchema = z.object({
   startedAt: z.number(),
   /** No process of the tree ran after this. */
   endedAt: z.number(),
+  /** The time between the two, without sleep, suspension or a change of the clock. */
+  workedMs: z.number().optional(),
 });
 export type ProcessResult = Readonly<z.infer<typeof resultSchema>>;
 export type ProcessOutcome = ProcessResult["outcome"];
@@ -28,7 +31,7 @@ const processId = z.object({ pid, start: z.string() });
 const header = z.object({
   type: z.literal("claim"),
   format: z.number(),
-  keeper: z.object({ host: z.string(), boot: z.string(), pid, start: z.string() }),
+  keeper: processIdentitySchema,
   graceMs: z.number(),
   at: z.number(),
 });

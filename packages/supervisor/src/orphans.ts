@@ -1,14 +1,14 @@
-import { currentProcess } from "@dogged/system";
+import { isVisible } from "@dogged/system";
 import type { Ledger } from "./ledger.js";
 import { outputWriters } from "./output-writers.js";
 import { fewForksSince } from "./pid-counter.js";
 import type { ProcessId } from "./process-table.js";
 import { ProcessTree } from "./process-tree.js";
 
-/** The tree that a dead keeper on this host left behind. */
+/** The tree that a dead keeper left behind, as far as it can be seen from here. */
 export function orphansOf(directory: string, ledger: Ledger, onSeen?: (processes: ProcessId[]) => void): ProcessTree {
   const { header, started, seen } = ledger;
-  if (header?.keeper.boot !== currentProcess().boot) return new ProcessTree({ known: [] });
+  if (!header || !isVisible(header.keeper)) return new ProcessTree({ known: [] });
   if (!started) {
     const writers = outputWriters(directory).map(({ pid, start }) => ({ pid, start }));
     if (writers.length > 0) onSeen?.(writers);

@@ -78,7 +78,12 @@ function ps(...selection: string[]): ProcessEntry[] {
       cause: error,
     });
   }
-  return (stdout.match(/\S.*\S/g) ?? []).map((line) => {
+  return parsePs(stdout);
+}
+
+/** Reads lines of pid, parent, group, state and start time. */
+export function parsePs(text: string): ProcessEntry[] {
+  return (text.match(/\S.*\S/g) ?? []).map((line) => {
     const [pid, parent, group, state = "", ...start] = line.split(/\s+/);
     return {
       pid: Number(pid),

@@ -1,6 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import { DoggedError } from "@dogged/errors";
-import { type Clock, livenessOf, type ProcessIdentity, sleepUnlessAborted, systemClock } from "@dogged/system";
+import {
+  type Clock,
+  hostNameOf,
+  isVisible,
+  livenessOf,
+  type ProcessIdentity,
+  sleepUnlessAborted,
+  systemClock,
+} from "@dogged/system";
 import type { Answer, KeeperLink } from "./keeper-link.js";
 import { type Launch, launchOf } from "./launch.js";
 import { type Ledger, type ProcessResult, readLedger } from "./ledger.js";
@@ -22,6 +30,10 @@ export interface RunContext {
   /** The supervisor's keeper; a new one if the last is retired or gone. */
   keeper(): KeeperLink;
 }
+
+/** Wakes a keeper that is suspended, if it can be signalled from here. Gives whether it lives. */
+const rouse = (keeper: ProcessIdentity): boolean =>
+  livenessOf(keeper) === "alive" && (!isVisible(keeper) || send(keeper.pid, "SIGCONT") !== "gone");
 
 /** One call of `Supervisor.run`. Each pass reads the ledger, and takes the one step that it calls for. */
 export async function runProcess(
@@ -132,7 +144,7 @@ export async function runProcess(
     await requestStop(directory, reason);
     stopRequested = true;
     const keeper = ledger.header?.keeper;
-    if (keeper && livenessOf(keeper) === "alive") send(keeper.pid, "SIGCONT");
+    if (keeper) rouse(keeper);
   }
 
   /** Looks after a process whose keeper owes this call no answer. */
@@ -153,9 +165,9 @@ export async function runProcess(
   }
 
   function isAlive(keeper: ProcessIdentity): boolean {
-    const liveness = livenessOf(keeper);
+    const liveness = livenessOf(keeper, "family");
     if (liveness !== "unknown") return liveness === "alive";
-    const message = `The process in ${directory} was started on ${keeper.host}, and cannot be seen from here.`;
+    const message = `The process in ${directory} was started on ${hostNameOf(keeper)}, and cannot be seen from here.`;
     throw new DoggedError("process-elsewhere", message, {
       hint: "Continue on that host or in that container. If it is gone for good, remove the directory.",
     });
@@ -182,7 +194,7 @@ export async function runProcess(
 
   function awaitsFollowUp(ledger: Ledger): boolean {
     const keeper = ledger.awaitsFollowUp && !isOwn(ledger) ? ledger.header?.keeper : undefined;
-    return keeper !== undefined && livenessOf(keeper) === "alive" && send(keeper.pid, "SIGCONT") !== "gone";
+    return keeper !== undefined && rouse(keeper);
   }
 
   /** If this fails, the keeper hears nothing more, and does the follow-up itself. */

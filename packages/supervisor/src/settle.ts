@@ -7,6 +7,7 @@ import { appendRecord, createLedger, openLedger } from "./ledger-writer.js";
 import { orphansOf } from "./orphans.js";
 import { outputPaths, stopPath } from "./paths.js";
 import { syncContent, syncDescriptor } from "./sync.js";
+import { timeWorked } from "./time-worked.js";
 
 type SettleOptions = Omit<EndOptions, "graceMs"> & { readonly clock: Clock };
 
@@ -52,8 +53,9 @@ export async function settleOrphans(directory: string, ledger: Ledger, options: 
     await Promise.all(Object.values(outputPaths(directory)).map(syncContent));
     await systemDisk.syncDirectory(directory);
     const outcome = existsSync(stopPath(directory)) ? "stopped" : "lost";
+    const workedMs = timeWorked(directory);
     const startedAt = ledger.header?.at ?? endedAt;
-    appendRecord(fd, { type: "ended", result: { outcome, ...NO_EXIT, error, startedAt, endedAt } });
+    appendRecord(fd, { type: "ended", result: { outcome, ...NO_EXIT, error, startedAt, endedAt, workedMs } });
   } finally {
     closeSync(fd);
   }

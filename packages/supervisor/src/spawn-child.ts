@@ -23,7 +23,12 @@ function openInput(directory: string, text: string): number {
 }
 
 /** Starts a process in a session of its own. `beforeSpawn` runs once its files exist. */
-export function spawnChild(directory: string, launch: Launch, beforeSpawn: () => void): ChildProcess {
+export function spawnChild(
+  directory: string,
+  launch: Launch,
+  beforeSpawn: () => void,
+  familyPipe?: number,
+): ChildProcess {
   const { program, args, cwd, env, stdin } = launch;
   const { stdout, stderr } = outputPaths(directory);
   const stdio: (number | "ignore")[] = [];
@@ -31,7 +36,7 @@ export function spawnChild(directory: string, launch: Launch, beforeSpawn: () =>
     stdio.push(stdin ? openInput(directory, stdin) : "ignore");
     for (const path of [stdout, stderr]) stdio.push(openSync(path, "a", 0o600));
     beforeSpawn();
-    return spawn(program, args, { cwd, env, stdio, detached: true });
+    return spawn(program, args, { cwd, env, stdio: [...stdio, familyPipe ?? "ignore"], detached: true });
   } finally {
     for (const fd of stdio) if (fd !== "ignore") closeSync(fd);
   }

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
-import { type Clock, systemClock } from "@dogged/system";
+import { type Clock, consultPresence, systemClock } from "@dogged/system";
 import { KeeperLink } from "./keeper-link.js";
 import { runProcess } from "./run.js";
 import type { Supervisor } from "./types.js";
@@ -11,9 +11,14 @@ export interface SupervisorOptions {
   readonly clock?: Clock | undefined;
   /** The path of Node, for the keeper. Default: `process.execPath`. */
   readonly node?: string | undefined;
+  /** A directory through which other containers that share it can tell whether the keeper lives. */
+  readonly presence?: string | undefined;
 }
 
-export function createSupervisor({ clock = systemClock, node = process.execPath }: SupervisorOptions = {}): Supervisor {
+export function createSupervisor(options: SupervisorOptions = {}): Supervisor {
+  const { clock = systemClock, node = process.execPath } = options;
+  const presence = options.presence && resolve(options.presence);
+  if (presence) consultPresence(presence);
   const closing = new AbortController();
   const closed = closing.signal;
   setMaxListeners(0, closed);
@@ -21,7 +26,7 @@ export function createSupervisor({ clock = systemClock, node = process.execPath 
 
   const keeper = (): KeeperLink => {
     closed.throwIfAborted();
-    if (link?.state !== "starting" && link?.state !== "ready") link = new KeeperLink(node);
+    if (link?.state !== "starting" && link?.state !== "ready") link = new KeeperLink(node, presence);
     return link;
   };
 

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { endTree } from "../src/end-tree.js";
 import { membersOf } from "../src/members.js";
 import { parseLsof } from "../src/output-writers.js";
-import { type ProcessEntry, psTable, systemTable } from "../src/process-table.js";
+import { type ProcessEntry, parsePs, psTable, systemTable } from "../src/process-table.js";
 import { ProcessTree } from "../src/process-tree.js";
 import { inOwnSession, isAlive, rig } from "./rig.js";
 
@@ -53,4 +53,19 @@ test("a process that may not be signalled is reported instead of waited for", as
 
 test("only writers are taken from lsof", () => {
   expect(parseLsof("p10\nf1\naw\nf2\naw\np11\nf3\nar\np12\nf4\nar\nf5\nau\n")).toEqual([10, 12]);
+});
+
+test("the process table is read in the format of macOS's ps", () => {
+  const text = [
+    "    1     0     1 Ss   Mon Mar  2 08:00:01 2026    ",
+    "  612     1   612 T+   Mon Mar  2 09:20:00 2026    ",
+    "99998   612   612 Z    Tue Mar 10 11:00:00 2026    ",
+    "  700   612   700 UNs  Tue Mar 10 11:00:01 2026    ",
+  ].join("\n");
+  expect(parsePs(`${text}\n`).map(Object.values)).toEqual([
+    [1, "Mon Mar 2 08:00:01 2026", 0, 1, "running"],
+    [612, "Mon Mar 2 09:20:00 2026", 1, 612, "paused"],
+    [99998, "Tue Mar 10 11:00:00 2026", 612, 612, "zombie"],
+    [700, "Tue Mar 10 11:00:01 2026", 612, 700, "running"],
+  ]);
 });

@@ -1,3 +1,5 @@
+import { createWorkMeter, systemGauges, TICK_MS, type WorkMeter } from "./work-meter.js";
+
 export interface SleepOptions {
   /** Aborting rejects the sleep with the signal's reason. */
   readonly signal?: AbortSignal | undefined;
@@ -8,14 +10,43 @@ export interface SleepOptions {
 export interface Clock {
   /** Milliseconds since the Unix epoch. */
   now(): number;
+  /** See `workTime`. A clock without it never sleeps and is never set. */
+  worked?(): number;
   sleep(ms: number, options?: SleepOptions): Promise<void>;
 }
 
 // A longer delay overflows `setTimeout`, which then fires at once.
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
+const SMALLEST_JUMP_MS = 2000;
+const jumpListeners = new Set<() => void>();
+let meter: WorkMeter | undefined;
+
+function startMeter(): WorkMeter {
+  const started = createWorkMeter(systemGauges);
+  let tickedAt = Date.now();
+  setInterval(() => {
+    started.tick();
+    const hasJumped = Math.abs(Date.now() - tickedAt) > SMALLEST_JUMP_MS;
+    tickedAt = Date.now();
+    if (hasJumped) for (const listener of jumpListeners) listener();
+  }, TICK_MS).unref();
+  return started;
+}
+
+/** Calls `listener` soon after the system's clock was set, or this process has slept. Returns a function that ends that. */
+export function onClockJump(listener: () => void): () => void {
+  meter ??= startMeter();
+  jumpListeners.add(listener);
+  return () => void jumpListeners.delete(listener);
+}
+
 export const systemClock: Clock = {
   now: (): number => Date.now(),
+  worked(): number {
+    meter ??= startMeter();
+    return meter.read();
+  },
   sleep(ms: number, { signal, keepAlive = true }: SleepOptions = {}): Promise<void> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
@@ -40,6 +71,19 @@ export const systemClock: Clock = {
     });
   },
 };
+
+/**
+ * Milliseconds in which this process could run, from any origin. It stands still while the machine sleeps or the process
+ * is suspended, and setting the clock does not move it. Budgets and timeouts go by it.
+ */
+export const workTime = (clock: Clock): number => clock.worked?.() ?? clock.now();
+
+/** Sleeps for `ms` of working time, or until the signal aborts, which is no failure. */
+export async function sleepWorking(clock: Clock, ms: number, options: SleepOptions): Promise<void> {
+  const end = workTime(clock) + ms;
+  do await sleepUnlessAborted(clock, end - workTime(clock), options);
+  while (workTime(clock) < end && !options.signal?.aborted);
+}
 
 /** Sleeps until the time is over or the signal aborts, which is no failure. */
 export async function sleepUnlessAborted(clock: Clock, ms: number, options: SleepOptions): Promise<void> {

@@ -3,5 +3,15 @@ export type * from "./disk.js";
 export * from "./durable.js";
 export * from "./failures.js";
 export * from "./json.js";
-export * from "./process-identity.js";
+export * from "./keep-awake.js";
+export * from "./presence.js";
+export {
+  currentProcess,
+  hostNameOf,
+  identifyProcess,
+  isVisible,
+  type Liveness,
+  type ProcessIdentity,
+} from "./process-identity.js";
+export * from "./suspensions.js";
 export * from "./system-disk.js";

@@ -1,11 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync, readlinkSync } from "node:fs";
-import { hostname } from "node:os";
-import { hasCode } from "@dogged/errors";
+import { createHash } from "node:crypto";
+import { type Platform, systemPlatform } from "./platform.js";
 
 /** Names one process for all time: a pid alone is reused. */
 export interface ProcessIdentity {
-  /** The host name, and on Linux the pid namespace: a container cannot see its neighbour's processes. */
+  /** `name`, then `/namespace` on Linux, then `#machine` where the machine has a lasting id. */
   readonly host: string;
   readonly boot: string;
   readonly pid: number;
@@ -13,60 +11,69 @@ export interface ProcessIdentity {
   readonly start: string;
 }
 
-/** `unknown`: the process is on another host, so nothing can be proven. */
+/** `unknown`: the process is on another machine or in another container, and nothing can be proven. */
 export type Liveness = "alive" | "dead" | "unknown";
 
-const LINUX = process.platform === "linux";
-let machine: Pick<ProcessIdentity, "host" | "boot"> | undefined;
-
-function ask(program: string, ...args: string[]): string {
-  return execFileSync(program, args, { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" }, stdio: "pipe" }).trim();
+export interface Processes {
+  current(): ProcessIdentity;
+  /** The identity of a process that can be seen from here, or `undefined` if it has ended. A zombie has ended. */
+  identify(pid: number): ProcessIdentity | undefined;
+  /** Whether its pid means the same here. No other process may be signalled. */
+  isVisible(identity: ProcessIdentity): boolean;
+  /** As far as the process table and the machine's ids tell. */
+  liveness(identity: ProcessIdentity): Liveness;
 }
 
-function thisMachine(): Pick<ProcessIdentity, "host" | "boot"> {
-  machine ??= LINUX
-    ? {
-        host: `${hostname()}/${readlinkSync("/proc/self/ns/pid").replace(/\D/g, "")}`,
-        boot: readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim(),
-      }
-    : { host: hostname(), boot: ask("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid") };
-  return machine;
+function partsOf({ host }: ProcessIdentity): Record<"name" | "namespace" | "machine", string | undefined> {
+  const [, name, namespace, machine] = /^(.*?)(?:\/(\d+))?(?:#([0-9a-f]{16}))?$/s.exec(host) ?? [];
+  return { name, namespace, machine };
 }
 
-/** The state letter and start time of a process, or `undefined` if there is none with that pid. */
-function statusOf(pid: number): { state: string; start: string } | undefined {
-  try {
-    if (LINUX) {
-      const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-      const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-      return { state: fields[0] ?? "", start: fields[19] ?? "" };
-    }
-    const [state = "", ...start] = ask("/bin/ps", "-o", "state=,lstart=", "-p", String(pid)).split(/\s+/);
-    return { state, start: start.join(" ") };
-  } catch (error) {
-    const psFoundNone = error instanceof Error && "status" in error && error.status === 1;
-    if (psFoundNone || hasCode(error, "ENOENT", "ESRCH")) return undefined;
-    throw error;
+/** What its machine or container was called, for a message. */
+export const hostNameOf = (identity: ProcessIdentity): string => partsOf(identity).name ?? "";
+
+export function processesOn(platform: Platform, ownPid: number): Processes {
+  let self: ProcessIdentity | undefined;
+
+  function current(): ProcessIdentity {
+    if (self) return self;
+    const [namespace, id] = [platform.namespace(), platform.machine()];
+    // The id itself is confidential, and identities are exported with their runs.
+    const machine = id && createHash("sha256").update(`process identity ${id}`).digest("hex").slice(0, 16);
+    const host = `${platform.name()}${namespace ? `/${namespace}` : ""}${machine ? `#${machine}` : ""}`;
+    self = { host, boot: platform.boot(), pid: ownPid, start: platform.status(ownPid)?.start ?? "" };
+    return self;
   }
+
+  function identify(pid: number): ProcessIdentity | undefined {
+    const status = platform.status(pid);
+    return status && !/^[ZX]/.test(status.state) ? { ...current(), pid, start: status.start } : undefined;
+  }
+
+  function isVisible(identity: ProcessIdentity): boolean {
+    const here = current();
+    if (identity.boot !== here.boot) return false;
+    return identity.host === here.host || partsOf(identity).namespace === partsOf(here).namespace;
+  }
+
+  function liveness(identity: ProcessIdentity): Liveness {
+    if (isVisible(identity)) {
+      const running = identity.pid === ownPid ? current() : identify(identity.pid);
+      return running?.start === identity.start ? "alive" : "dead";
+    }
+    if (identity.boot === current().boot) return "unknown";
+    const [here, there] = [partsOf(current()), partsOf(identity)];
+    const hasRestarted =
+      here.machine && there.machine
+        ? here.machine === there.machine
+        : here.name === there.name && here.namespace === there.namespace;
+    return hasRestarted ? "dead" : "unknown";
+  }
+
+  return { current, identify, isVisible, liveness };
 }
 
-/** The identity of a process on this machine, or `undefined` if it has ended. A zombie has ended. */
-export function identifyProcess(pid: number): ProcessIdentity | undefined {
-  const status = statusOf(pid);
-  return status && !/^[ZX]/.test(status.state) ? { ...thisMachine(), pid, start: status.start } : undefined;
-}
-
-let self: ProcessIdentity | undefined;
-
-export function currentProcess(): ProcessIdentity {
-  self ??= { ...thisMachine(), pid: process.pid, start: statusOf(process.pid)?.start ?? "" };
-  return self;
-}
-
-export function livenessOf(identity: ProcessIdentity): Liveness {
-  const { host, boot } = thisMachine();
-  if (identity.host !== host) return "unknown";
-  if (identity.boot !== boot) return "dead";
-  const running = identity.pid === process.pid ? currentProcess() : identifyProcess(identity.pid);
-  return running?.start === identity.start ? "alive" : "dead";
-}
+export const systemProcesses: Processes = processesOn(systemPlatform, process.pid);
+export const currentProcess: Processes["current"] = systemProcesses.current;
+export const identifyProcess: Processes["identify"] = systemProcesses.identify;
+export const isVisible: Processes["isVisible"] = systemProcesses.isVisible;

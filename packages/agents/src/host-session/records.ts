@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { usageSchema } from "@dogged/core";
 import { appendJsonLine, readJsonLines } from "@dogged/system";
+import { processIdentitySchema } from "@dogged/system/schema";
 import { z } from "zod";
-import { identitySchema, type SessionTicket } from "./ticket.js";
+import type { SessionTicket } from "./ticket.js";
 
 const endingSchema = z.discriminatedUnion("how", [
   z.object({ how: z.literal("answered"), text: z.string(), reason: z.string() }),
@@ -19,7 +20,7 @@ export type SessionEnding = z.infer<typeof endingSchema>;
 /** What the host's plugin tells the bridge. A record with an `id` is written once for each type. */
 export const recordSchema = z.discriminatedUnion("type", [
   /** This process looks after the ticket, until it dies or is `away`. */
-  z.object({ type: z.literal("attended"), by: identitySchema }),
+  z.object({ type: z.literal("attended"), by: processIdentitySchema }),
   z.object({ type: z.literal("away") }),
   z.object({ type: z.literal("alive") }),
   z.object({ type: z.literal("session"), id: z.string() }),

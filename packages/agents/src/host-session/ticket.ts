@@ -3,9 +3,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type AgentRequest, agentRequestSchema, type Project } from "@dogged/core";
 import { ifPresent } from "@dogged/system";
+import { processIdentitySchema } from "@dogged/system/schema";
 import { z } from "zod";
-
-export const identitySchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
 
 /** One prompt for a session of the host. It lies in the mailbox for as long as an answer is wanted. */
 export const ticketSchema = z.object({
@@ -22,7 +21,7 @@ export const ticketSchema = z.object({
   request: agentRequestSchema,
   /** Where the records go. */
   directory: z.string(),
-  bridge: identitySchema,
+  bridge: processIdentitySchema,
 });
 export type SessionTicket = z.infer<typeof ticketSchema>;
 

@@ -22,6 +22,8 @@ export interface RetryState {
   /** When the first of the agents that were passed over can be used again. */
   readonly limitLiftsAt?: number | undefined;
   readonly waitUntil?: number | undefined;
+  /** The length of that wait, if it is a delay and not a provider's reset time: setting the clock cannot lengthen it. */
+  readonly waitMs?: number | undefined;
 }
 
 export const retryDecisionSchema = z.discriminatedUnion("action", [
@@ -200,16 +202,16 @@ export function afterFailure<State extends RetryState>(
     }
     case "wait": {
       const waitUntil = Math.max(Math.min(decision.until, state.limitLiftsAt ?? Infinity), endedAt + SHORTEST_WAIT_MS);
-      return { ...state, waitUntil, limitWaits: state.limitWaits + 1, outage: undefined };
+      return { ...state, waitUntil, waitMs: undefined, limitWaits: state.limitWaits + 1, outage: undefined };
     }
     case "retry": {
-      const waitUntil = endedAt + decision.delayMs;
+      const wait = { waitUntil: endedAt + decision.delayMs, waitMs: decision.delayMs };
       const conversation = decision.fresh ? undefined : state.conversation;
-      if (!decision.outage) return { ...state, failures, conversation, waitUntil, outage: undefined };
+      if (!decision.outage) return { ...state, failures, conversation, ...wait, outage: undefined };
       // Programs retry for some minutes themselves. A call that took longer was at work before the provider failed.
       const { calls = 0, ms = 0 } = state.outage ?? {};
       const took = Math.min(durationMs, LONGEST_OUTAGE_RETRY_MS) + decision.delayMs;
-      return { ...state, waitUntil, outage: { calls: calls + 1, ms: ms + took } };
+      return { ...state, ...wait, outage: { calls: calls + 1, ms: ms + took } };
     }
     case "give-up":
       return decision.reason === "usage-limit" ? state : { ...state, failures };

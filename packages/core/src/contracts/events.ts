@@ -133,6 +133,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("run.settled"), kept: z.array(z.string()) }),
   /** No call of this agent starts before `until`. */
   z.object({ type: z.literal("run.held"), agent: z.string(), until: z.number() }),
+  /** The time worked since the event before, where their dates do not tell it: after a sleep, a crash or a set clock. */
+  z.object({ type: z.literal("run.timed"), workedMs: z.number() }),
   outcomeSchema.extend({ type: z.literal("run.stopped") }),
   z.object({
     type: z.literal("step.started"),

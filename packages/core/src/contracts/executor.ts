@@ -43,6 +43,8 @@ export const agentResultSchema = agentReportSchema.extend({
   startedAt: z.number(),
   /** No process of the call ran after this time. */
   endedAt: z.number(),
+  /** See `durationOf`. */
+  workedMs: z.number().optional(),
 });
 /** What came of an agent call, over all the starts of its program. */
 export type AgentResult = z.infer<typeof agentResultSchema>;
@@ -81,9 +83,16 @@ export const commandResultSchema = z.object({
   loss: z.object({ reason: z.string(), permanent: z.boolean() }).optional(),
   startedAt: z.number(),
   endedAt: z.number(),
+  workedMs: z.number().optional(),
 });
 /** How a shell command ended. */
 export type CommandResult = z.infer<typeof commandResultSchema>;
+
+export type Timed = Pick<CommandResult, "startedAt" | "endedAt" | "workedMs">;
+
+/** How long a call worked, without sleep, suspension or a change of the clock if its executor could tell. */
+export const durationOf = ({ startedAt, endedAt, workedMs }: Timed): number =>
+  workedMs ?? Math.max(0, endedAt - startedAt);
 
 export type Activity =
   | AgentEvent

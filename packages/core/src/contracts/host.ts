@@ -16,6 +16,8 @@ export interface Defaults extends Readonly<VerifierOptions> {
   readonly judgeAgent?: string | undefined;
   readonly judgeModel?: string | undefined;
   readonly progressFile?: string | undefined;
+  /** With `false`, the machine may sleep while a run works. */
+  readonly keepAwake?: boolean | undefined;
   readonly limits?: Limits | undefined;
   /** The cap on agents at once, unchecked: `resolveMaxWorkers` reads it. */
   readonly maxWorkers?: unknown;

@@ -10,6 +10,13 @@ import type { StepRef } from "./run-state.js";
 import type { RunView } from "./run-view.js";
 import type { Verified } from "./verified.js";
 
+export interface WaitOptions {
+  /** For a delay, its length. The wait is over after this much working time, even if the clock was set back. */
+  readonly atMostMs?: number | undefined;
+  /** It is the deadline of a person's answer, so the machine may sleep meanwhile. */
+  readonly forPerson?: boolean | undefined;
+}
+
 export interface NoteOptions {
   /** The note matters only once the next agent or command starts, so it shares that call's sync and is not waited for. */
   readonly withNextCall?: boolean | undefined;
@@ -71,7 +78,7 @@ export interface Attempt extends StepRef {
   /** Where the output of a call is spooled. */
   callDirectory(name: string): string;
   /** Resolves early, with `false`, if `signal` fires. The run shows as `waiting` while all its steps do. */
-  sleepUntil(at: number): Promise<boolean>;
+  sleepUntil(at: number, options?: WaitOptions): Promise<boolean>;
   /** Starts or resumes a run inside this one, and drives it until it stops. `undefined`: aborted before it began. */
   child(request: ChildRequest): Promise<RunView | undefined>;
   /** Snapshots under the rules that were frozen when the run began. Default: of the run's workspace. They also cover `include`. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { clip } from "@dogged/text";
 import type { AgentDriver } from "../contracts/driver.js";
-import type { AgentCall, AgentResult } from "../contracts/executor.js";
+import { type AgentCall, type AgentResult, durationOf } from "../contracts/executor.js";
 import { addUsage, totalTokens } from "../contracts/usage.js";
 import { type Admit, runStart } from "./agent-start.js";
 import { isCallAlive, readResult, recordResult, startDirectory } from "./call-directory.js";
@@ -18,7 +18,9 @@ function merge(earlier: AgentResult, later: AgentResult): AgentResult {
   const toolCalls = new Map(Object.entries(earlier.toolCalls));
   for (const [name, count] of Object.entries(later.toolCalls)) toolCalls.set(name, (toolCalls.get(name) ?? 0) + count);
   const usage = addUsage(earlier.usage, later.usage);
-  return { ...later, usage, toolCalls: Object.fromEntries(toolCalls), startedAt: earlier.startedAt };
+  // Time between starts is not counted: it may be the hours until someone resumed the run.
+  const times = { startedAt: earlier.startedAt, workedMs: durationOf(earlier) + durationOf(later) };
+  return { ...later, usage, toolCalls: Object.fromEntries(toolCalls), ...times };
 }
 
 const hasAnswer = ({ outcome }: AgentResult): boolean => outcome === "ok" || outcome === "empty-output";
@@ -32,17 +34,15 @@ async function converse(call: AgentCall, driver: AgentDriver, local: LocalCall, 
   let number = 1;
   const first = withSchema(call.prompt, schema);
   let result = await runStart({ number, call: { ...call, prompt: first } }, driver, local, admit);
-  // Time between starts is not counted: it may be the hours until someone resumed the run.
-  let usedMs = result.endedAt - result.startedAt;
 
   const conversation = (): AgentResult["conversation"] =>
     driver.capabilities.conversation ? result.conversation : undefined;
   const canGoOn = (): boolean =>
     existsSync(startDirectory(local.directory, number + 1)) ||
-    (usedMs < call.timeoutMs && !isSpent(result.usage, allowance));
+    (durationOf(result) < call.timeoutMs && !isSpent(result.usage, allowance));
   const goOn = async (prompt: string): Promise<void> => {
     const left = {
-      timeoutMs: Math.max(1, call.timeoutMs - usedMs),
+      timeoutMs: Math.max(1, call.timeoutMs - durationOf(result)),
       maxTurns: call.maxTurns === undefined ? undefined : Math.max(1, graceTurns),
       allowance: {
         tokens: allowance.tokens === undefined ? undefined : allowance.tokens - totalTokens(result.usage),
@@ -51,7 +51,6 @@ async function converse(call: AgentCall, driver: AgentDriver, local: LocalCall, 
     };
     const next = { ...call, ...left, prompt: withSchema(prompt, schema), conversation: conversation() };
     const later = await runStart({ number: ++number, call: next, asked: call }, driver, local, admit);
-    usedMs += later.endedAt - later.startedAt;
     result = merge(result, later);
   };
 

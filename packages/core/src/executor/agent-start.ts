@@ -138,5 +138,6 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
     stderr: clipTail(stderr, STDERR_LENGTH),
     startedAt: ended.startedAt,
     endedAt: ended.endedAt,
+    workedMs: ended.workedMs,
   };
 }

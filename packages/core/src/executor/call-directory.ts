@@ -2,12 +2,13 @@
 // `result.json` once it is over. Our own files are not synced: the result can be worked out again from the supervisor's.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSupervisor, inspectProcess, outputPaths, type ProcessState } from "@dogged/supervisor";
+import { createSupervisor, inspectProcess, outputPaths, type ProcessState, timeWorked } from "@dogged/supervisor";
 import { currentProcess, writeDurably } from "@dogged/system";
+import { processIdentitySchema } from "@dogged/system/schema";
 import { z } from "zod";
 import { agentRequestSchema } from "../contracts/driver.js";
 import { type AgentResult, agentResultSchema } from "../contracts/executor.js";
-import { processSchema, readRecord } from "../store/json-files.js";
+import { readRecord } from "../store/json-files.js";
 
 /** The task, a wrap-up and a repair. */
 export const START_NUMBERS = [1, 2, 3] as const;
@@ -16,7 +17,7 @@ const startRecordSchema = z.object({
   request: agentRequestSchema,
   conversationId: z.string(),
   /** The process that will decide what follows this start. */
-  watcher: processSchema,
+  watcher: processIdentitySchema,
 });
 export type StartRecord = z.infer<typeof startRecordSchema>;
 export type Start = Omit<StartRecord, "watcher">;
@@ -53,10 +54,14 @@ export function isCallFinished(call: string): boolean {
   return existsSync(resultPath(call));
 }
 
-const processDirectories = (call: string): string[] => [
+export const processDirectories = (call: string): string[] => [
   call,
   ...START_NUMBERS.map((number) => startDirectory(call, number)),
 ];
+
+/** The working time of a call's processes so far. */
+export const timeWorkedBy = (call: string): number =>
+  processDirectories(call).reduce((sum, path) => sum + timeWorked(path), 0);
 
 /** The files, by relative path, from which a call's transcript or output is read. Some may not exist. */
 export function transcriptFiles(): string[] {

@@ -12,7 +12,15 @@ export async function runCommand(call: CommandCall, local: LocalCall): Promise<C
   const launch = { program: "/bin/sh", args: ["-c", command], cwd, env: { ...context.env, ...call.env } };
   const spec = async (): Promise<ProcessSpec> => ({ ...(await specOf(context, directory, launch)), timeoutMs });
   const options = { signal: context.signal, detach, ...hooksOf(context, directory) };
-  const { outcome, exitCode, signal, error = "", startedAt, endedAt } = await supervisor.run(directory, spec, options);
+  const {
+    outcome,
+    exitCode,
+    signal,
+    error = "",
+    startedAt,
+    endedAt,
+    workedMs,
+  } = await supervisor.run(directory, spec, options);
   const paths = outputPaths(directory);
   return {
     outcome: outcome === "stopped" ? "cancelled" : outcome,
@@ -22,6 +30,7 @@ export async function runCommand(call: CommandCall, local: LocalCall): Promise<C
     stderr: [await excerptOf(paths.stderr, clean), clean(error)].filter(Boolean).join("\n"),
     startedAt,
     endedAt,
+    workedMs,
   };
 }
 

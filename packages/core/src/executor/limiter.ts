@@ -1,4 +1,4 @@
-import type { Clock } from "@dogged/system";
+import { type Clock, workTime } from "@dogged/system";
 import type { AgentCapabilities, AgentEvent } from "../contracts/driver.js";
 import type { AgentCall, AgentResult } from "../contracts/executor.js";
 import { isSpent, Meter } from "./meter.js";
@@ -38,7 +38,7 @@ export class Limiter {
     if (this.watchdog || !this.capabilities.toolEvents || (idleTimeoutMs ?? toolTimeoutMs) === undefined) return;
     this.watchdog = new AbortController();
     const { signal } = this.watchdog;
-    this.meter.heardAt = this.clock.now();
+    this.meter.heardAt = workTime(this.clock);
     void silenceOf(this.meter, this.call, this.clock, signal).then(
       (limit) => this.stop(limit),
       (error: unknown) => {
@@ -50,7 +50,7 @@ export class Limiter {
   /** Takes the events of one line. A line with none is still a sign of life. */
   heard(events: readonly AgentEvent[], isClosed: boolean = false): void {
     const { allowance, maxTurns = Infinity } = this.call;
-    if (this.watchdog) this.meter.heardAt = this.clock.now();
+    if (this.watchdog) this.meter.heardAt = workTime(this.clock);
     if (isClosed) this.exit ??= setTimeout(() => this.stop(LINGERED), EXIT_MS);
     else {
       clearTimeout(this.exit);

@@ -1,4 +1,4 @@
-import type { Clock } from "@dogged/system";
+import { type Clock, workTime } from "@dogged/system";
 import type { AgentCall } from "../contracts/executor.js";
 import type { Meter } from "./meter.js";
 
@@ -6,7 +6,7 @@ import type { Meter } from "./meter.js";
 const LATE_MS = 1000;
 const CATCH_UP_MS = 10_000;
 
-/** Resolves with the limit that the stream's silence has passed. Aborting `signal` rejects it. */
+/** Resolves with the limit that the stream's silence has passed, in working time. Aborting `signal` rejects it. */
 export async function silenceOf(
   stream: Pick<Meter, "heardAt" | "inToolCall">,
   { idleTimeoutMs = Infinity, toolTimeoutMs = Infinity }: Pick<AgentCall, "idleTimeoutMs" | "toolTimeoutMs">,
@@ -17,7 +17,7 @@ export async function silenceOf(
   const shortest = Math.min(idleTimeoutMs, toolTimeoutMs);
   for (;;) {
     const now = clock.now();
-    const left = stream.heardAt + (stream.inToolCall ? toolTimeoutMs : idleTimeoutMs) - now;
+    const left = stream.heardAt + (stream.inToolCall ? toolTimeoutMs : idleTimeoutMs) - workTime(clock);
     if (left <= 0) return stream.inToolCall ? "tool-timeout" : "idle-timeout";
     const nap = Math.min(left, Math.max(1, shortest));
     await clock.sleep(nap, { signal });

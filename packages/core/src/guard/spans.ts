@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { outputPaths } from "@dogged/supervisor";
-import { currentProcess, systemClock } from "@dogged/system";
+import { currentProcess, suspensionsSoFar, systemClock, wasSuspendedSince } from "@dogged/system";
 import { headMarkSchema, markHead, nestedRepositories, type Snapshots, type TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import { closingScript } from "../closing-script.js";
@@ -14,7 +14,6 @@ import { projectPaths, runPaths } from "../store/paths.js";
 import { CLOSING_FILE, type Closing, type ClosingPlace, momentSchema, readClosing, recordClosing } from "./closing.js";
 import { linkedFiles } from "./linked-files.js";
 import { mayWrite, type Policy } from "./policy.js";
-import { suspensionsSoFar, wasSuspendedSince } from "./suspensions.js";
 
 /** The key of the note that lists an attempt's openings. */
 const OPENINGS = "openings";

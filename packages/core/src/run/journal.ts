@@ -18,11 +18,13 @@ import { assertNotImported } from "../store/imported.js";
 import type { Answer } from "../store/inbox.js";
 import { type RunPaths, runPaths } from "../store/paths.js";
 import { openPayloads, type Payloads } from "../store/payloads.js";
+import { unknownRun } from "../store/run-ids.js";
 import { saveView } from "../store/saved-view.js";
 import { Backpressure } from "./backpressure.js";
 import { saveCheckpoint } from "./checkpoint.js";
 import { foldJournal, parseEvent } from "./fold.js";
 import { applyEvent, initialState } from "./state.js";
+import { TimeSheet } from "./time-sheet.js";
 import { viewOf } from "./view.js";
 
 const FEWEST_EVENTS_PER_CHECKPOINT = 500;
@@ -55,6 +57,7 @@ export class Journal {
   readonly kind: RunKind;
   readonly paths: RunPaths;
   readonly payloads: Payloads;
+  readonly time: TimeSheet;
   /** Called after each event has changed the state, before it is on disk. */
   onRecord: (() => void) | undefined;
   private readonly breaker = new AbortController();
@@ -81,6 +84,7 @@ export class Journal {
     this.kind = host.registry.runKind(state.kind);
     this.paths = runPaths(host.project, state.id);
     this.payloads = openPayloads(this.paths);
+    this.time = new TimeSheet(host, state, seqAtOpening === 0);
     this.seq = seqAtOpening;
     this.nextCheckpoint = seqAtOpening + FEWEST_EVENTS_PER_CHECKPOINT;
     lease.signal.addEventListener("abort", () => this.fail(lease.signal.reason), { once: true });
@@ -110,6 +114,8 @@ export class Journal {
     // Opening the log settles where the last owner's part ends, so the fold is brought up to date afterwards.
     const early = await foldJournal(host, id, undefined, visit);
     assertNotImported(early.state);
+    // Where the file system ignores case, another spelling finds the same journal, but would hold another lease.
+    if (early.state.id !== id) throw unknownRun(id, host.project);
     const paths = runPaths(host.project, id);
     const log = await openLog(paths.journal, { schema: journalEventSchema, fence: lease, from: early.cursor });
     try {
@@ -139,6 +145,21 @@ export class Journal {
     this.broken.throwIfAborted();
     if (this.closing) throw new Error(`${event.type} was recorded after run ${this.state.id} had been given up.`);
     const at = this.host.clock.now();
+    this.recordTime(at);
+    this.apply(event, at);
+  }
+
+  /** Puts on record at once that the calendar has parted from working time, if it has. */
+  correctTime(): void {
+    if (this.time.isOff) this.recordTime(this.host.clock.now());
+  }
+
+  private recordTime(at: number): void {
+    const workedMs = this.time.correction(at);
+    if (workedMs !== undefined) this.apply({ type: "run.timed", workedMs }, at);
+  }
+
+  private apply(event: RunEvent | KindEvent, at: number): void {
     try {
       applyEvent(this.state, event, at, this.kind, this.seq > this.seqAtOpening);
     } catch (error) {

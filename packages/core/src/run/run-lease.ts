@@ -1,10 +1,13 @@
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { type Holder, type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
-import { livenessOf, systemClock } from "@dogged/system";
+import { keeperOutOfSight } from "@dogged/supervisor";
+import { livenessOf, type ProcessIdentity, showPresence, systemClock, undoOnFailure, workTime } from "@dogged/system";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
-import { projectPaths } from "../store/paths.js";
+import { processDirectories, readStart } from "../executor/call-directory.js";
+import { presenceDirectory, projectPaths, runPaths } from "../store/paths.js";
 import { runIds, topRunId } from "../store/run-ids.js";
+import { isOutOfSight, outOfSightError } from "./out-of-sight.js";
 import { findRun } from "./read.js";
 
 /** A `runner` drives the run. A `brief` holder applies a command or an operation, and is waited out. */
@@ -16,6 +19,8 @@ const runMetaSchema = z.object({ role: z.enum(["runner", "brief"]), topEpoch: z.
 const BRIEF_WAIT_MS = 60_000;
 /** How long the holder of a run that has stopped is given to let go. */
 export const CLOSING_WAIT_MS = 10_000;
+/** How long a holder that looks silent has to be heard again. After a sleep or a set clock, each looks so at first. */
+const WAKING_MS = 1500;
 /** Other processes are watched in real time, whatever the injected clock does. */
 export const POLL_MS = 20;
 
@@ -25,18 +30,30 @@ const isRunner = (holder: Holder): boolean => runMetaSchema.parse(holder.meta).r
 
 /** Waits out brief holders and a runner that is closing, and refuses with `run-busy` while a runner is at work. */
 export async function takeRunLease(host: Host, id: string, use: LeaseUse, topEpoch?: number): Promise<Lease> {
-  // Whoever has replaced a run's runner has replaced it in the runs inside too, however recent its heartbeat there.
-  const isOutranked = (holder: Holder): boolean =>
-    holder.state !== "live" || (runMetaSchema.parse(holder.meta).topEpoch ?? Infinity) < (topEpoch ?? 0);
-  const replace = topEpoch === undefined ? "expired" : isOutranked;
-  const began = systemClock.now();
+  if (use === "brief") return waitForLease(host, id, use, topEpoch);
+  const presence = showPresence(presenceDirectory(host.project.home));
+  const lease = await undoOnFailure(() => waitForLease(host, id, use, topEpoch), presence.end);
+  const { release } = lease;
+  return Object.assign(lease, { release: () => release().then(presence.end) });
+}
+
+async function waitForLease(host: Host, id: string, use: LeaseUse, topEpoch: number | undefined): Promise<Lease> {
+  const began = workTime(systemClock);
+  const waited = (): number => workTime(systemClock) - began;
+  const replace = ({ state, meta }: Holder): boolean =>
+    state === "dead" ||
+    (state === "expired" && waited() > WAKING_MS) ||
+    // Whoever has replaced a run's runner has replaced it in the runs inside too, however recent its heartbeat there.
+    (runMetaSchema.parse(meta).topEpoch ?? Infinity) < (topEpoch ?? 0);
   for (;;) {
     const attempt = await leasesOf(host).tryAcquire(runKey(id), { meta: { role: use, topEpoch }, replace });
     if (attempt.acquired) return attempt.lease;
-    const waited = systemClock.now() - began;
-    const atWork = isRunner(attempt.holder) && (waited > CLOSING_WAIT_MS || !(await hasStopped(host, id)));
-    if (atWork || waited > BRIEF_WAIT_MS) {
-      throw new DoggedError("run-busy", `Run ${id} is held by process ${attempt.holder.owner.pid}.`, {
+    const { holder } = attempt;
+    const isRunning = holder.state === "live" && isRunner(holder);
+    const atWork = isRunning && (waited() > CLOSING_WAIT_MS || !(await hasStopped(host, id)));
+    if (atWork || waited() > BRIEF_WAIT_MS) {
+      if (isOutOfSight(holder.owner)) throw outOfSightError("run-busy", id, holder.owner);
+      throw new DoggedError("run-busy", `Run ${id} is held by process ${holder.owner.pid}.`, {
         hint: `Follow it with \`${PROGRAM} wait ${id}\`, or stop it with \`${PROGRAM} pause ${id}\`.`,
       });
     }
@@ -57,4 +74,26 @@ export async function runnerPid(host: Host, id: string): Promise<number | undefi
 /** The run and the runs inside it. */
 export async function runFamily(host: Host, id: string): Promise<string[]> {
   return (await runIds(host.project)).filter((other) => topRunId(other) === id);
+}
+
+/** The directories of the calls that have no result on record, in the run and the runs inside it. */
+export async function openCalls(host: Host, id: string): Promise<string[]> {
+  const calls: string[] = [];
+  for (const member of await runFamily(host, id)) {
+    for (const step of Object.values((await findRun(host, member))?.open ?? {}))
+      calls.push(...step.calls.map(({ call }) => runPaths(host.project, member).call(step, call)));
+  }
+  return calls;
+}
+
+/** Who kept and who watched those calls, where that was out of sight and death cannot be proven. */
+export async function callsOutOfSight(
+  host: Host,
+  id: string,
+): Promise<Record<"keepers" | "watchers", ProcessIdentity[]>> {
+  const directories = (await openCalls(host, id)).flatMap(processDirectories);
+  return {
+    keepers: directories.flatMap((path) => keeperOutOfSight(path) ?? []),
+    watchers: directories.flatMap((path) => readStart(path)?.watcher ?? []).filter(isOutOfSight),
+  };
 }

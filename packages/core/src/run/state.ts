@@ -59,7 +59,7 @@ export function wakeTime(state: RunState): number | undefined {
  * and the event before, so the time between them was not spent dead.
  */
 export function applyEvent(state: RunState, event: KindEvent, at: number, kind: RunKind, sameOwner: boolean): void {
-  if (sameOwner && isWorking(state)) state.timeMs += Math.max(0, at - state.updatedAt);
+  if (sameOwner && isWorking(state) && event.type !== "run.timed") state.timeMs += Math.max(0, at - state.updatedAt);
   state.updatedAt = at;
   if (isRunEvent(event)) {
     applyRunEvent(state, event, at);
@@ -112,6 +112,9 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     case "step.verified":
       state.verified.push(...event.verified);
+      return;
+    case "run.timed":
+      state.timeMs += event.workedMs;
       return;
     case "run.held":
       state.holds[event.agent] = event.until;

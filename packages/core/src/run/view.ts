@@ -10,6 +10,7 @@ import { topRunId } from "../store/run-ids.js";
 import { concernsOf } from "./concerns.js";
 import { approvalsIn, overviewOf } from "./overview.js";
 import { wakeTime } from "./state.js";
+import { timeSoFar } from "./time-sheet.js";
 
 const iso = (at: number): string => new Date(at).toISOString();
 
@@ -65,7 +66,7 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
     usage: state.usage,
     tokens: totalTokens(state.usage),
     calls: state.calls,
-    timeMs: state.timeMs,
+    timeMs: timeSoFar(host, state, pid !== undefined),
     limits: state.limits,
     openSteps: Object.values(state.open).map(({ step, attempt, label, startedAt }) => ({
       step,

@@ -78,7 +78,7 @@ export async function runChild(
     } else if (!exists || (!answered && (await owned.resume({ ...request, limits, keep: parent.keepsFiles })))) {
       const stopListening = onAbort(attempt.signal, stop);
       mirrorWaiting(runner, attempt);
-      await runner.drive().finally(stopListening);
+      await owned.drive().finally(stopListening);
     }
     return viewOf(runner.host, runner.state);
   });

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { DoggedError } from "@dogged/errors";
-import { makeDirectory, systemClock } from "@dogged/system";
+import { makeDirectory, systemClock, workTime } from "@dogged/system";
 import { type Command, commandSchema } from "../contracts/events.js";
 import { readRun } from "../run/checkpoint.js";
+import { assumeDeadHint, isOutOfSight } from "../run/out-of-sight.js";
 import { leasesOf, runKey } from "../run/run-lease.js";
 import { STOP_REQUESTS } from "../run/state.js";
 import { assertNotImported } from "../store/imported.js";
@@ -40,16 +41,23 @@ export async function deliver(
   let fold = await readRun(host, id);
   assertNotImported(fold.state);
   await makeDirectory(inbox);
-  const postedAt = host.clock.now();
-  const name = await post(inbox, requestId, command, postedAt);
+  const postedAt = workTime(host.clock);
+  let hasWarned = false;
+  const name = await post(inbox, requestId, command, host.clock.now());
   let answer: Answer | undefined;
   for (let delay = 5; ; delay = Math.min(delay * 2, 100)) {
     answer ??= await takeAnswer(inbox, name);
     if (answer?.error) throw new DoggedError(answer.error.code, answer.error.message, { hint: answer.error.hint });
     if (answer && !STOP_REQUESTS.has(command.type)) return { wake: answer.wake ?? false };
-    const replace = host.clock.now() - postedAt > PATIENCE_MS ? "expired" : "dead";
+    const replace = workTime(host.clock) - postedAt > PATIENCE_MS ? "expired" : "dead";
     const attempt = await leasesOf(host).tryAcquire(runKey(id), { meta: { role: "brief" }, replace });
     const lease = attempt.acquired ? attempt.lease : undefined;
+    if (!attempt.acquired && !answer && replace === "expired" && !hasWarned && isOutOfSight(attempt.holder.owner)) {
+      hasWarned = true;
+      host.warn(
+        `The runner of ${id} is out of sight and does not answer, so this may take a minute. ${assumeDeadHint(id)}`,
+      );
+    }
     if (answer) {
       fold = await readRun(host, id, fold);
       // Carried out: either its owner has let go, or someone else has already resumed it.

@@ -1,5 +1,5 @@
 import { DoggedError } from "@dogged/errors";
-import { type Clock, systemClock } from "@dogged/system";
+import { type Clock, consultPresence, systemClock } from "@dogged/system";
 import type { Environment } from "../contracts/driver.js";
 import type { ExecutorKind } from "../contracts/executor.js";
 import type { Defaults, Host } from "../contracts/host.js";
@@ -10,6 +10,7 @@ import type { Registry } from "../contracts/registry.js";
 import { createLocalExecutor } from "../executor/index.js";
 import { rewindStep } from "../history/rewind.js";
 import { timerStep } from "../step/timer.js";
+import { presenceDirectory } from "../store/paths.js";
 import { projectRedactor } from "../store/secret-args.js";
 import { agentStep } from "../task/agent-step.js";
 import { baselineStep } from "../task/baseline-step.js";
@@ -74,6 +75,7 @@ export function createHost(options: RuntimeOptions): Host {
   const { project, env = process.env, clock = systemClock, defaults = {}, profile = plainProfile } = options;
   const { onWarning = (message: string): void => process.emitWarning(message) } = options;
   const registry = createRegistry([{ name: "core", stepTypes, executors: [local] }, ...options.plugins]);
+  consultPresence(presenceDirectory(project.home));
   const redact = projectRedactor(project, env);
   return {
     project,

@@ -10,8 +10,9 @@ import type { ResumeRequest } from "../contracts/resume-request.js";
 import { unmatchedProtect } from "../guard/unmatched.js";
 import { loadInput } from "../run/fold.js";
 import { Journal } from "../run/journal.js";
+import { outOfSightError } from "../run/out-of-sight.js";
 import { findRun } from "../run/read.js";
-import { type LeaseUse, takeRunLease } from "../run/run-lease.js";
+import { callsOutOfSight, type LeaseUse, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
 import { filesToWithhold } from "../step/origin.js";
 import { wrappersFor } from "../step/wrap-launch.js";
@@ -23,6 +24,7 @@ import { awaitUpkeep } from "../upkeep/quiet.js";
 import { hostFor } from "./abilities.js";
 import { Runner, type Services } from "./runner.js";
 import { settle, warnOfUnsettled } from "./unsettled.js";
+import { whileDriven } from "./while-driven.js";
 import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
 
 export interface NewRunRequest {
@@ -180,6 +182,8 @@ export class OwnedRun {
     if (isFinal(state.stopping)) await this.attend();
     if (isFinal(state.outcome?.status)) return false;
     if (!state.parent) {
+      const [keeper] = (await callsOutOfSight(host, state.id)).keepers;
+      if (keeper) throw outOfSightError("process-elsewhere", state.id, keeper);
       await host.registry.executor(state.executor).check?.(state.remote?.remembered);
       wrappersFor(host, state, state.executor, journal.created.wrappers);
     }
@@ -193,6 +197,13 @@ export class OwnedRun {
     journal.record({ type: "run.resumed", limits, effects: events.map((event) => ({ ...event })) });
     await journal.durable();
     return true;
+  }
+
+  /** Drives the run until it stops. */
+  drive(): Promise<void> {
+    const { host, journal, parent } = this.runner;
+    const done = whileDriven(host, journal, parent?.journal);
+    return this.runner.drive().finally(done);
   }
 
   /** Does `work`, and then gives the run up. */

@@ -12,7 +12,8 @@ import type { ChildRequest, StepType } from "../contracts/step-type.js";
 import { addUsage } from "../contracts/usage.js";
 import { onAbort } from "../executor/signals.js";
 import type { Journal, JournalListener } from "../run/journal.js";
-import { isFinal, isWorking } from "../run/state.js";
+import { assumeDeadHint } from "../run/out-of-sight.js";
+import { isFinal } from "../run/state.js";
 import { type AttemptRunner, LiveAttempt } from "../step/attempt.js";
 import type { StepServices } from "../step/services.js";
 import { snapshotsCache } from "../store/snapshots.js";
@@ -37,7 +38,8 @@ function isDiskFull(error: unknown): boolean {
 }
 
 function failure(error: unknown, id: string, host: Host): Outcome {
-  const { code = "internal-error", hint = `${PROGRAM} resume ${id}` } = isDoggedError(error) ? error : {};
+  const { code = "internal-error", hint: given = `${PROGRAM} resume ${id}` } = isDoggedError(error) ? error : {};
+  const hint = code === "process-elsewhere" ? assumeDeadHint(id) : given;
   return { status: "failed", reason: code, message: host.redact(messageOf(error)), hint };
 }
 
@@ -140,8 +142,7 @@ export class Runner implements RunContext, AttemptRunner {
       const live = attempt.spent();
       if (live) [usage, calls] = [addUsage(usage, live.usage), calls + live.calls];
     }
-    const sinceLastEvent = isWorking(state) ? Math.max(0, this.host.clock.now() - state.updatedAt) : 0;
-    return { usage, calls, timeMs: state.timeMs + sinceLastEvent };
+    return { usage, calls, timeMs: this.journal.time.timeMs };
   }
 
   allowance(): Allowance {
@@ -181,7 +182,8 @@ export class Runner implements RunContext, AttemptRunner {
   async attend(endAll: boolean): Promise<void> {
     this.inbox.drain();
     const trouble = await this.endSteps((step) => endAll || Boolean(this.state.stopping || step.aside));
-    if (trouble) this.host.warn(`A step of run ${this.state.id} could not be finished: ${trouble.message}`);
+    if (trouble)
+      this.host.warn(`A step of run ${this.state.id} could not be finished: ${trouble.message} ${trouble.hint}`);
     if (this.state.stopping) this.stop(undefined, undefined);
     this.renewSignal();
     await this.journal.durable();

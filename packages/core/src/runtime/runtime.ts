@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { DoggedError, hasCode, isDoggedError, PROGRAM } from "@dogged/errors";
 import type { Cursor, Entry } from "@dogged/event-log";
-import { sleepUnlessAborted, systemClock, systemDisk, unlessMissing } from "@dogged/system";
+import { type ProcessIdentity, sleepUnlessAborted, systemClock, systemDisk, unlessMissing } from "@dogged/system";
 import type { Command, JournalEvent, Outcome } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
@@ -21,6 +21,7 @@ import type { Watcher } from "../step/services.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { assertPlainId, matchRunId, newRunId, runIds, topRunId, unknownRun, unmatchedRun } from "../store/run-ids.js";
 import { forgetGatheredViews } from "../store/saved-view.js";
+import { assumeDead } from "./assume-dead.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
 import { createHost, type RuntimeOptions } from "./host.js";
 import { inspectRun, listRuns, type RunList } from "./inspect.js";
@@ -154,6 +155,12 @@ export class Runtime {
     }
   }
 
+  /** Takes a person's word that the run's processes on a machine or in a container that is gone have ended. Gives those. */
+  assumeDead(id: string): Promise<ProcessIdentity[]> {
+    this.assertTopRun(id, "assume-dead");
+    return assumeDead(this.host, id);
+  }
+
   /** Takes an id, a unique prefix of one, or `last`. */
   async resolve(text: string): Promise<string> {
     const { project } = this.host;
@@ -223,7 +230,7 @@ async function nap(signal: AbortSignal | undefined): Promise<boolean> {
 function handleOf(owned: OwnedRun, drive: boolean): RunHandle {
   const { runner } = owned;
   const done = owned.during(async () => {
-    if (drive) await runner.drive();
+    if (drive) await owned.drive();
     return viewOf(runner.host, runner.state);
   });
   return { id: runner.state.id, done, pause: () => runner.command({ type: "pause" }) };

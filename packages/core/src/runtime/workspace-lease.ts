@@ -1,12 +1,19 @@
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Holder, Lease } from "@dogged/locks-and-leases";
-import { systemClock } from "@dogged/system";
+import { systemClock, workTime } from "@dogged/system";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
 import { isCallRunning } from "../executor/call-directory.js";
-import { findRun } from "../run/read.js";
-import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, runFamily, takeRunLease } from "../run/run-lease.js";
-import { runPaths } from "../store/paths.js";
+import { isOutOfSight, outOfSightError } from "../run/out-of-sight.js";
+import {
+  CLOSING_WAIT_MS,
+  callsOutOfSight,
+  hasStopped,
+  leasesOf,
+  openCalls,
+  POLL_MS,
+  takeRunLease,
+} from "../run/run-lease.js";
 
 /** `epoch` is that of the run's lease. `left`: the holder has given the run up, and only its steps keep the workspace. */
 const metaSchema = z.object({ run: z.string(), epoch: z.number(), left: z.boolean().optional() });
@@ -15,12 +22,7 @@ const isOrphaned = (holder: Holder): boolean => holder.state === "dead" || metaS
 
 /** Whether an agent or a command of the run, or of a run inside it, may still be at work. */
 async function hasLiveCalls(host: Host, id: string): Promise<boolean> {
-  for (const member of await runFamily(host, id)) {
-    for (const step of Object.values((await findRun(host, member))?.open ?? {})) {
-      for (const { call } of step.calls)
-        if (await isCallRunning(runPaths(host.project, member).call(step, call))) return true;
-    }
-  }
+  for (const call of await openCalls(host, id)) if (await isCallRunning(call)) return true;
   return false;
 }
 
@@ -34,13 +36,27 @@ const orphanHint = (id: string): string =>
 export async function assertIdle(host: Host, id: string): Promise<void> {
   await (await takeRunLease(host, id, "brief")).release();
   if (!(await hasLiveCalls(host, id))) return;
+  const [keeper] = (await callsOutOfSight(host, id)).keepers;
+  if (keeper) throw outOfSightError("run-busy", id, keeper);
   throw new DoggedError("run-busy", `Run ${id} lost its runner, and its agent or command is still at work.`, {
     hint: orphanHint(id),
   });
 }
 
-function busyError(holder: Holder, root: string): DoggedError {
+const workspaceKey = (root: string): string => `workspace:${root}`;
+
+/** Who holds the workspace for that run, if anyone does. */
+export async function workspaceHolderFor(host: Host, root: string, run: string): Promise<Holder | undefined> {
+  const holder = await leasesOf(host).inspect(workspaceKey(root));
+  return holder && metaSchema.parse(holder.meta).run === run ? holder : undefined;
+}
+
+async function busyError(host: Host, holder: Holder, root: string): Promise<DoggedError> {
   const other = metaSchema.parse(holder.meta).run;
+  const [unseen] = isOrphaned(holder)
+    ? (await callsOutOfSight(host, other)).keepers
+    : [holder.owner].filter(isOutOfSight);
+  if (unseen) return outOfSightError("workspace-busy", other, unseen, ` Only one run may write in ${root}.`);
   const message = isOrphaned(holder)
     ? `Run ${other} lost its runner, and its agent or command is still at work in ${root}.`
     : `Run ${other} is at work in ${root}, and only one run may write there.`;
@@ -66,14 +82,14 @@ export async function takeWorkspaceLease(
     if (meta.run === run) return meta.epoch < epoch;
     return isOrphaned(holder) && !(await hasLiveCalls(host, meta.run)) && collect(meta.run);
   };
-  const deadline = systemClock.now() + CLOSING_WAIT_MS;
+  const deadline = workTime(systemClock) + CLOSING_WAIT_MS;
   for (;;) {
-    const attempt = await leasesOf(host).tryAcquire(`workspace:${root}`, { meta: { run, epoch }, replace });
+    const attempt = await leasesOf(host).tryAcquire(workspaceKey(root), { meta: { run, epoch }, replace });
     if (attempt.acquired) return attempt.lease;
     const { holder } = attempt;
     // A run shows as stopped a moment before it lets go, and whoever saw that may be quicker.
     const isClosing = !isOrphaned(holder) && (await hasStopped(host, metaSchema.parse(holder.meta).run));
-    if (!isClosing || systemClock.now() > deadline) throw busyError(holder, root);
+    if (!isClosing || workTime(systemClock) > deadline) throw await busyError(host, holder, root);
     await systemClock.sleep(POLL_MS);
   }
 }

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { messageOf } from "@dogged/errors";
-import { sleepUnlessAborted } from "@dogged/system";
+import { sleepUnlessAborted, workTime } from "@dogged/system";
 import { plainText } from "@dogged/text";
 import type { Finding } from "@dogged/verifier/schema";
 import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
@@ -18,7 +18,7 @@ import type { Host } from "../contracts/host.js";
 import type { Allowance, Limits, Spending } from "../contracts/limits.js";
 import type { OpenStep, StepRef } from "../contracts/run-state.js";
 import type { RunView } from "../contracts/run-view.js";
-import type { Attempt, CallOptions, ChildRequest, NoteOptions } from "../contracts/step-type.js";
+import type { Attempt, CallOptions, ChildRequest, NoteOptions, WaitOptions } from "../contracts/step-type.js";
 import { addUsage, NO_USAGE } from "../contracts/usage.js";
 import type { Verified } from "../contracts/verified.js";
 import { describeFileReport } from "../guard/reports.js";
@@ -50,6 +50,9 @@ export interface AttemptRunner {
   stopToAsk(): void;
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
 }
+
+/** A timer does not notice that the machine has slept or the clock was set, so a wait looks at the clock this often. */
+const WAIT_SLICE_MS = 2000;
 
 type Spent = Omit<Spending, "timeMs">;
 
@@ -193,17 +196,18 @@ export class LiveAttempt implements Attempt {
     return { ...result, loss: { ...result.loss, reason: this.host.redact(plainText(result.loss.reason)) } };
   }
 
-  async sleepUntil(at: number): Promise<boolean> {
+  async sleepUntil(at: number, { atMostMs = Infinity, forPerson }: WaitOptions = {}): Promise<boolean> {
     const { clock } = this.host;
     const { journal } = this.runner;
     const { signal } = this;
-    if (clock.now() < at && !signal.aborted) this.showWaiting(at);
-    while (clock.now() < at && !signal.aborted) {
-      // In slices, as timers stand still while the machine sleeps.
-      await sleepUnlessAborted(clock, Math.min(at - clock.now(), 60_000), { signal });
-    }
+    const end = workTime(clock) + atMostMs;
+    const left = (): number => Math.min(at - clock.now(), end - workTime(clock));
+    if (left() > 0 && !signal.aborted) this.showWaiting(Math.min(at, clock.now() + atMostMs));
+    if (!forPerson) journal.time.sleepers++;
+    while (left() > 0 && !signal.aborted) await sleepUnlessAborted(clock, Math.min(left(), WAIT_SLICE_MS), { signal });
+    if (!forPerson) journal.time.sleepers--;
     journal.broken.throwIfAborted();
-    return clock.now() >= at;
+    return left() <= 0;
   }
 
   /** `undefined`: it is at work again. */
@@ -303,6 +307,8 @@ export class LiveAttempt implements Attempt {
     if (!this.hasCalled(name) && !signal.aborted) {
       const driver = "agent" in call ? call.agent.driver : undefined;
       journal.record({ type: "step.called", ...this.ref, call: name, driver });
+      // The outermost journal knows nothing of this call, whose time must count there after a crash too.
+      if (journal !== topJournal) topJournal.time.note();
     }
     return {
       directory: this.callDirectory(name),

@@ -1,14 +1,14 @@
 import { formatDuration } from "@dogged/text";
-import type { CommandResult } from "../contracts/executor.js";
+import { type CommandResult, durationOf } from "../contracts/executor.js";
 
 /** How a command ended, in one line that follows its name, and then the useful part of its output. */
 export function describeCommand(result: CommandResult): string {
-  const { outcome, exitCode, signal, stdout, stderr, startedAt, endedAt } = result;
+  const { outcome, exitCode, signal, stdout, stderr } = result;
   // A command that never started has only the executor's reason on its stderr.
   const reason = stderr.trim().split("\n")[0]?.replace(/\.$/, "");
   const endings: Record<CommandResult["outcome"], string> = {
     exited: exitCode === null ? `was ended by ${signal}` : `exited with code ${exitCode}`,
-    timeout: `timed out after ${formatDuration(endedAt - startedAt)}`,
+    timeout: `timed out after ${formatDuration(durationOf(result))}`,
     cancelled: "was cancelled",
     lost: result.loss
       ? `has no result: ${result.loss.reason.replace(/\.$/, "")}`

@@ -3,8 +3,8 @@
 import { appendFileSync, createReadStream, existsSync, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { tryParseJson } from "@dogged/system";
+import { processIdentitySchema } from "@dogged/system/schema";
 import { z } from "zod";
-import { processSchema } from "./json-files.js";
 
 /** Dogged itself turns the files of `before` into those of `after`. */
 const writeSchema = z.object({
@@ -26,7 +26,7 @@ const workSchema = z.object({
   attempt: z.string(),
   name: z.string(),
   /** The directory of its process, or else the process that it runs in. */
-  process: z.union([z.string(), processSchema]),
+  process: z.union([z.string(), processIdentitySchema]),
   writes: z.array(z.string()).optional(),
   /** The same for all steps under the same protection. */
   protection: z.string().optional(),

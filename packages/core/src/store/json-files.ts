@@ -2,9 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { tryParseJson } from "@dogged/system";
-import { z } from "zod";
-
-export const processSchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
+import type { z } from "zod";
 
 /** A record that is torn, or still being written, counts as absent. */
 export function readRecord<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {

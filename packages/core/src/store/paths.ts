@@ -22,10 +22,15 @@ export function projectPaths({ directory }: Project): ProjectPaths {
   };
 }
 
+/** Where processes show other containers that they live, and where a person's word that one is dead is kept. */
+export const presenceDirectory = (home: string): string => join(home, "processes");
+
 export interface RunPaths {
   readonly directory: string;
   readonly journal: string;
   readonly checkpoint: string;
+  /** The time worked since the journal's last event. It is not synced. */
+  readonly time: string;
   readonly blobs: string;
   readonly inbox: string;
   readonly artifacts: string;
@@ -52,6 +57,7 @@ export function runPaths(project: Project, id: string): RunPaths {
     directory,
     journal: join(directory, "journal"),
     checkpoint: join(directory, "checkpoint.json"),
+    time: join(directory, "time.json"),
     blobs: join(directory, "blobs"),
     inbox: join(directory, "inbox"),
     artifacts: join(directory, "artifacts"),

@@ -32,10 +32,11 @@ export function pathWithin(root: string, path: string): string | undefined {
   return inner === ".." || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner;
 }
 
+/** Only the native call gives a name as the file system spells it, where that ignores case. */
 function existingDirectory(path: string): string {
   const hint = "Give -C a directory that exists.";
   try {
-    if (statSync(path).isDirectory()) return realpathSync(path);
+    if (statSync(path).isDirectory()) return realpathSync.native(path);
   } catch (cause) {
     const why = hasCode(cause, "ENOENT", "ENOTDIR") ? "does not exist" : `cannot be opened (${messageOf(cause)})`;
     throw new DoggedError("missing-directory", `The directory ${path} ${why}.`, { hint, cause });

@@ -79,13 +79,14 @@ function policyFor(task: AgentTask, { agent, access }: AgentCall, host: Host, ju
 }
 
 /** Waits before attempt `number`. A wait that a pause cut short is begun again, to the same time. */
-async function waitBefore(progress: Progress, number: number, until: number): Promise<void> {
+async function waitBefore(progress: Progress, number: number, state: RetryState): Promise<void> {
   const { run, task } = progress;
+  const { waitUntil: until = 0, waitMs: atMostMs } = state;
   for (let attempt = 1; ; attempt++) {
     const ref = progress.ref(attempt, `wait-${number}`);
     const needless = task.signal?.aborted || until <= run.host.clock.now() || exhaustedBudget(run.allowance());
     if (!progress.hasBegun(ref) && needless) return;
-    if ((await progress.step(ref, timerStep, { until })).elapsed) return;
+    if ((await progress.step(ref, timerStep, { until, atMostMs })).elapsed) return;
   }
 }
 
@@ -131,7 +132,7 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
   for (let number = 1; ; number++) {
     const ref = progress.ref(number);
     if (!progress.hasBegun(ref)) {
-      await waitBefore(progress, number, state.waitUntil ?? 0);
+      await waitBefore(progress, number, state);
       run.signal.throwIfAborted();
       const budget = task.signal?.aborted ? undefined : exhaustedBudget(run.allowance());
       if (budget) return budgetFailure(budget, run);

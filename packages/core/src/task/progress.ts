@@ -1,3 +1,4 @@
+import { durationOf, type Timed } from "../contracts/executor.js";
 import type { BudgetName } from "../contracts/limits.js";
 import type { RunContext } from "../contracts/run-kind.js";
 import { type StepRef, stepKey } from "../contracts/run-state.js";
@@ -64,12 +65,8 @@ export class Progress {
   }
 
   /** Adds an attempt to the result. `next` is what follows it. */
-  count(
-    { startedAt, endedAt }: { startedAt: number; endedAt: number },
-    next: string,
-    facts: Partial<TaskResult>,
-  ): void {
-    this.result.durationMs += endedAt - startedAt;
+  count(attempt: Timed, next: string, facts: Partial<TaskResult>): void {
+    this.result.durationMs += durationOf(attempt);
     if (next !== "interrupted") this.result.attempts++;
     Object.assign(this.result, facts);
   }

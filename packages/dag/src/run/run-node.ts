@@ -78,7 +78,7 @@ async function waitToRetry(attempt: NodeTry, delayMs: number): Promise<void> {
   const until = (attempt.record.endedAt ?? 0) + delayMs;
   let elapsed = false;
   for (let number = 1; !elapsed && !signal.aborted; number++) {
-    ({ elapsed } = await run.step({ step, attempt: number, signal }, timerStep, { until }));
+    ({ elapsed } = await run.step({ step, attempt: number, signal }, timerStep, { until, atMostMs: delayMs }));
   }
 }
 

@@ -24,7 +24,7 @@ export interface GoalHost {
     passed: Verification,
   ): Promise<{ current: boolean; receipt?: string | undefined }>;
   /** False if it was ended early. */
-  wait(ref: StepRef, until: number): Promise<boolean>;
+  wait(ref: StepRef, until: number, atMostMs?: number): Promise<boolean>;
 }
 
 /** Loops until the goal succeeds or needs a person. */
@@ -68,7 +68,10 @@ export async function driveGoal(host: GoalHost): Promise<Outcome> {
         break;
       }
       case "wait":
-        host.record({ type: "goal.waited", elapsed: await host.wait(ref("wait", tries.wait + 1), action.until) });
+        host.record({
+          type: "goal.waited",
+          elapsed: await host.wait(ref("wait", tries.wait + 1), action.until, host.state().waitMs),
+        });
         break;
     }
   }

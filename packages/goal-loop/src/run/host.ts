@@ -156,6 +156,7 @@ export function durableHost(run: GoalRun): GoalHost {
         noticed: run.state.noticed.length > 0 ? run.state.noticed : undefined,
       });
     },
-    wait: async (ref, until) => (await run.step({ ...ref, label: "waiting" }, timerStep, { until })).elapsed,
+    wait: async (ref, until, atMostMs) =>
+      (await run.step({ ...ref, label: "waiting" }, timerStep, { until, atMostMs })).elapsed,
   };
 }

@@ -6,6 +6,7 @@ import {
   allowanceSchema,
   DEFAULT_LIMITS,
   describeFailure,
+  durationOf,
   mergeLimits,
   type StepSummary,
   summarizeAgentResult,
@@ -45,7 +46,7 @@ export function callOf(result: AgentResult, files: Files, { allowance }: CallInp
   const outcome = result.outcome === "empty-output" && worked ? "ok" : result.outcome;
   const { turnTimeoutMs } = mergeLimits(DEFAULT_LIMITS, attempt.limits);
   const outOfTime = result.endedBy === "timeout" && (allowance.time ?? Infinity) <= turnTimeoutMs;
-  const durationMs = result.endedAt - result.startedAt;
+  const durationMs = durationOf(result);
   return {
     outcome,
     endedBy: outOfTime ? "allowance" : result.endedBy,

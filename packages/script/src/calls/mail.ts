@@ -68,6 +68,7 @@ export class Mail {
       if (message) return message;
       throw invalidCall("gatherReplies", `${JSON.stringify(id)} is not an id that ctx.mail returned.`);
     });
+    const asksPerson = messages.some(({ to }) => to === USER);
     const label = clip(`Replies to ${ids.join(", ")}`, 60);
     const perform = async ({ step, beganAt }: WorkContext): Promise<Outcome> => {
       this.setOpen(messages, true);
@@ -76,7 +77,7 @@ export class Mail {
         if (!messages.every((message) => this.isAnswered(message))) {
           // Ending the attempt ends its timer, and the next one finds the replies.
           const answered = this.awaitAll(messages, false).then(() => this.pass.run.abort(attempt, "answered"));
-          await Promise.race([answered, attempt.sleepUntil(beganAt + timeout)]);
+          await Promise.race([answered, attempt.sleepUntil(beganAt + timeout, { forPerson: asksPerson })]);
           if (attempt.signal.aborted) return null;
         }
         this.setOpen(messages, false);
@@ -89,7 +90,7 @@ export class Mail {
       label,
       fields: { ids, timeout },
       effort: "wait",
-      asksPerson: messages.some(({ to }) => to === USER),
+      asksPerson,
       prepare: async () => ({ writes: false, perform }),
       read: ({ value }) => {
         const answered = new Set(z.array(z.string()).parse(value));

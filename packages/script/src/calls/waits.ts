@@ -7,7 +7,9 @@ import { inProcess } from "./code.js";
 export function sleepCall(pass: Pass, duration: number): Call<void> {
   const label = `Sleep for ${formatDuration(duration)}`;
   const perform = ({ step, beganAt }: WorkContext): Promise<Outcome> =>
-    inProcess(pass, step, label, async (attempt) => ((await attempt.sleepUntil(beganAt + duration)) ? {} : null));
+    inProcess(pass, step, label, async (attempt) =>
+      (await attempt.sleepUntil(beganAt + duration, { atMostMs: duration })) ? {} : null,
+    );
   const prepare = async (): Promise<Work> => ({ writes: false, perform });
   return { kind: "sleep", label, fields: { duration }, effort: "wait", prepare };
 }

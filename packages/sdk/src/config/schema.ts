@@ -64,6 +64,8 @@ export const configSchema = z.strictObject({
   worktree: worktreeSchema.optional(),
   /** Checked where it is used: an invalid cap warns, and the default applies. */
   maxWorkers: z.unknown().optional(),
+  /** Default: true. */
+  keepAwake: z.boolean().optional(),
   nesting: nestingSchema.optional(),
   notify: listOf(
     notifySchema.refine(({ command, webhook }) => !command !== !webhook, "expected a command or a webhook"),

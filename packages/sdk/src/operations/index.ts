@@ -11,12 +11,12 @@ import { apply, diff, rewind } from "./files.js";
 import { initHost } from "./init-host.js";
 import { events, list, report, status, wait } from "./inspect.js";
 import { logs } from "./logs.js";
-import { approve, cancel, clear, pause, reject, send, supersede } from "./steer.js";
+import { approve, assumeDead, cancel, clear, pause, reject, send, supersede } from "./steer.js";
 
 /** The operations that apply to every run, or to the project, apart from `resume`. */
 export const commonOperations = [
   ...([list, status, logs, events, wait, report] as const),
-  ...([pause, cancel, send, approve, reject, supersede, clear] as const),
+  ...([pause, cancel, send, approve, reject, supersede, assumeDead, clear] as const),
   ...([diff, rewind, apply] as const),
   ...([init, initHost, doctor, gc, exportRun, importRun] as const),
   ...([watchRuns, watchRun, lineage, artifacts, artifact] as const),

@@ -1,5 +1,6 @@
 import { defineOperation, isActive, orDamage, runIdSchema, steeredText, steeringShape } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
+import { hostNameOf } from "@dogged/system";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { assertNotStep } from "../operation.js";
@@ -38,6 +39,24 @@ export const supersede = defineOperation({
     });
   },
   render: ({ id }) => `${id} is superseded.`,
+});
+
+export const assumeDead = defineOperation({
+  name: "assumeDead",
+  description: "Say that the machine or container in which a run last worked is gone, where that cannot be proved.",
+  input: z.strictObject({ id: runIdSchema }),
+  runField: "id",
+  callers: ["person"],
+  command: { group, examples: ["assume-dead last"] },
+  async run({ id }, { runtime }): Promise<{ id: string; processes: { host: string; pid: number }[] }> {
+    const assumed = await runtime.assumeDead(id);
+    return { id, processes: assumed.map((process) => ({ host: hostNameOf(process), pid: process.pid })) };
+  },
+  render({ id, processes }): string {
+    if (processes.length === 0) return `No process of ${id} is out of sight, so nothing has changed.`;
+    const named = processes.map(({ host, pid }) => `process ${pid} on ${host}`).join(", ");
+    return `Now taken for dead: ${named}. Run the command that was refused again.`;
+  },
 });
 
 export const send = defineOperation({

@@ -8,13 +8,11 @@ import { promisify } from "node:util";
 import { endCall } from "@dogged/core";
 import { hasCode, messageOf } from "@dogged/errors";
 import { currentProcess, livenessOf, makeDirectory, unlessMissing, writeDurably } from "@dogged/system";
-import { z } from "zod";
+import { processIdentitySchema } from "@dogged/system/schema";
 
 export const JOBS = "jobs";
 /** The call directories of a job. */
 export const CALLS = { setup: "setup", main: "call" } as const;
-
-const processSchema = z.object({ host: z.string(), boot: z.string(), pid: z.number(), start: z.string() });
 
 type WorkerDirectory = { readonly directory: string; close(): Promise<void> };
 
@@ -43,7 +41,7 @@ export async function clearWorkerDirectory(directory: string): Promise<void> {
 
 async function clearIfAbandoned(directory: string): Promise<void> {
   const recorded = await unlessMissing(readFile(join(directory, "owner.json"), "utf8"));
-  if (recorded && livenessOf(processSchema.parse(JSON.parse(recorded))) === "dead")
+  if (recorded && livenessOf(processIdentitySchema.parse(JSON.parse(recorded))) === "dead")
     await clearWorkerDirectory(directory);
 }
 

@@ -100,11 +100,11 @@ export class CheckRunner {
       : prepareCapture({ directory: capture, command, cwd, env: { ...shell.env, ...place.env } });
     const text = strictCommand(inCopy ? command.replaceAll(`${snapshots.root}/`, `${place.root}/`) : command);
     const result = await shell.run({ name, command: text, cwd, env: { ...place.env, ...hooks }, inCopy });
-    const { outcome, exitCode, stdout, stderr, startedAt, endedAt } = result;
+    const { outcome, exitCode, stdout, stderr, startedAt, endedAt, workedMs = endedAt - startedAt } = result;
     this.endedAt = Math.max(this.endedAt, endedAt);
     if (outcome === "cancelled" || outcome === "lost") throw new CutOff(outcome);
     const report = await this.reportOf(result, capture, { root: place.root, cwd });
-    return { command, outcome, exitCode, stdout, stderr, durationMs: endedAt - startedAt, report };
+    return { command, outcome, exitCode, stdout, stderr, durationMs: workedMs, report };
   }
 
   /** It is kept, as a later run may overwrite the files that it is read from. */

@@ -21,6 +21,8 @@ export interface ShellCall {
 export interface ShellResult extends Omit<CheckEnding, "durationMs"> {
   readonly startedAt: number;
   readonly endedAt: number;
+  /** The time between the two without sleep or suspension, where the shell can tell. */
+  readonly workedMs?: number | undefined;
   /** The files that hold all of its output. */
   readonly output: { readonly stdout: string; readonly stderr: string };
 }
@@ -56,11 +58,18 @@ export function localShell(options: LocalShellOptions): Shell & { close(): Promi
     async run({ name, command, cwd, env: added }): Promise<ShellResult> {
       const directory = join(options.directory, name);
       const spec = { program: "/bin/sh", args: ["-c", command], cwd, env: { ...env, ...added }, timeoutMs };
-      const { outcome, exitCode, error = "", startedAt, endedAt } = await supervisor.run(directory, spec, { signal });
+      const {
+        outcome,
+        exitCode,
+        error = "",
+        startedAt,
+        endedAt,
+        workedMs,
+      } = await supervisor.run(directory, spec, { signal });
       const output = outputPaths(directory);
       const [stdout, stderr] = [await endOf(output.stdout), (await endOf(output.stderr)) + error];
       const ending = outcome === "stopped" ? "cancelled" : outcome;
-      return { outcome: ending, exitCode, stdout, stderr, startedAt, endedAt, output };
+      return { outcome: ending, exitCode, stdout, stderr, startedAt, endedAt, workedMs, output };
     },
   };
 }

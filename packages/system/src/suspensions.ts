@@ -1,4 +1,4 @@
-// While this process is suspended, as by Ctrl-Z, anyone may change the files that it has just looked at.
+// A process cannot hear that it is being suspended, as by Ctrl-Z, but it hears when it is continued.
 import { setImmediate } from "node:timers/promises";
 
 let count: number | undefined;
