@@ -3,7 +3,7 @@ import { protectionOf } from "@dogged/verifier";
 import { describeFailure } from "../agent/describe-failure.js";
 import { afterFailure, afterWait, agentAt, type RetryState, showedWork, situationOf } from "../agent/retry-policy.js";
 import type { AgentRequest } from "../contracts/driver.js";
-import type { AgentCall } from "../contracts/executor.js";
+import { type AgentCall, durationOf } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
 import { DEFAULT_LIMITS, exhaustedBudget, mergeLimits } from "../contracts/limits.js";
 import type { Profile } from "../contracts/profile.js";
@@ -172,7 +172,7 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
       const deadLetter = next.reason === "attempts-exhausted";
       return { category, message, hint: next.hint, stopReason, toolCalls, stderr, deadLetter };
     }
-    const ended = { ...result, durationMs: result.endedAt - result.startedAt };
+    const ended = { ...result, durationMs: durationOf(result) };
     state = afterFailure({ ...state, lastFailure: started ? message : state.lastFailure }, next, ended);
   }
 }
