@@ -19,10 +19,17 @@ const optionsSchema = z.strictObject({
   reconcileEvery: duration("30s"),
   permissionTimeout: duration("5m"),
   node: text.optional(),
+  /** Opens the status view. `none` binds no key. */
+  key: text.default("<leader>d"),
 });
 
 /** Durations are in milliseconds. */
 export type Options = z.output<typeof optionsSchema>;
+
+/** Whatever else is wrong with the options: opening the view says what. */
+export function keyOf(given: unknown): string {
+  return (z.object({ key: optionsSchema.shape.key }).safeParse(given).data ?? parseOptions({})).key;
+}
 
 export function parseOptions(given: unknown): Options {
   const known = Object.keys(optionsSchema.shape).join(", ");

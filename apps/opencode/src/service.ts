@@ -9,6 +9,7 @@ import { findNode } from "./find-node.js";
 import type { Host } from "./host/client.js";
 import { type Options, parseOptions } from "./options.js";
 import { createDispatcher } from "./turn/dispatcher.js";
+import { unreadMessages } from "./turn/questions.js";
 
 /** One load of the plugin. */
 export interface Setting {
@@ -49,6 +50,7 @@ export async function startService(setting: Setting, givenOptions: unknown): Pro
     timing: options,
     chat: messenger,
     pause,
+    unread: (run) => unreadMessages(dogged.runtime, run),
     warn,
   });
   const revivals = new Map<string, number>();

@@ -1,11 +1,11 @@
-// The status view of OpenCode's terminal interface: `/dogged` lists the runs and steers them without a model call.
+// The status view of OpenCode's terminal interface: `/dogged`, or its key, lists the runs and steers them without a model call.
 import { plainText, type RunView } from "@dogged/core";
 import { type Dogged, errorData, openDogged, runLine, runReport } from "@dogged/sdk";
 import { z } from "zod";
 import { chatOfRun } from "./chat/labels.js";
 import { findNode } from "./find-node.js";
 import { sessionSchema } from "./host/shapes.js";
-import { parseOptions } from "./options.js";
+import { keyOf, parseOptions } from "./options.js";
 import { runOfWorker } from "./turn/worker-session.js";
 
 interface Choice {
@@ -17,7 +17,7 @@ interface Choice {
 
 /** As much of OpenCode's interface for terminal plugins as is used. */
 export interface TuiApi {
-  readonly keymap: { registerLayer(layer: { commands: object[] }): unknown };
+  readonly keymap: { registerLayer(layer: { commands: object[]; bindings: object[] }): unknown };
   readonly route: {
     readonly current: { readonly params?: Record<string, unknown> };
     navigate(name: string, params: Record<string, unknown>): void;
@@ -117,6 +117,8 @@ export default {
       slashName: "dogged",
       run,
     };
-    api.keymap.registerLayer({ commands: [command] });
+    const key = keyOf(options);
+    const bindings = key === "none" ? [] : [{ key, cmd: command.name, desc: command.title, group: command.category }];
+    api.keymap.registerLayer({ commands: [command], bindings });
   },
 };

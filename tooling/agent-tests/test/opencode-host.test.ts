@@ -16,7 +16,7 @@ beforeAll(() => {
   plugin = unpackPlugin(packed);
 });
 
-const isWorker = ({ messages }: ModelRequest) => messages[0]?.text.includes("# Goal, turn") ?? false;
+const isWorker = ({ messages }: ModelRequest) => messages.some(({ text }) => text.startsWith("# Goal, turn"));
 const says = ({ messages }: ModelRequest, words: string) => messages.some(({ text }) => text.includes(words));
 
 /** The chat's model starts one goal, and acknowledges whatever it is told. */
@@ -165,4 +165,41 @@ test("a judged goal in a worktree has its request for permission surfaced, and r
     expect.stringContaining("asks for permission: bash touch forbidden"),
     expect.stringContaining("succeeded"),
   ]);
+});
+
+test("a worker's questions are answered in the dialog and by a message, and its subagent is counted", async () => {
+  const ask = (question: string) => ({
+    tool: { name: "question", args: { questions: [{ question, header: "Choice", options: [] }] } },
+  });
+  const task = { name: "task", args: { description: "Help", prompt: "Look around", subagent_type: "general" } };
+  const work = steps(ask("Which colour?"), ask("Which size?"), { tool: task }, WRITE, CLAIM, { text: "Done." });
+  const { sandbox, server, chat } = await open({}, (request) =>
+    says(request, "# Goal, turn 2") ? { text: "GOAL: complete" } : work(request),
+  );
+  const told = (words: string) => until(async () => (await notices(server, chat)).some((n) => n.text.includes(words)));
+
+  await told("asks for an answer: Which colour?");
+  const [{ id }] = await server.call("/question");
+  await server.call(`/question/${id}/reply`, { answers: [["Teal"]] });
+  await told("Which size?");
+  await dogged(sandbox, "send", "last", "Huge");
+  await toldOfSuccess(sandbox);
+
+  const { requests } = sandbox.model;
+  const results = requests.findLast(isWorker)?.messages.filter(({ role }) => role === "tool") ?? [];
+  expect(results.slice(0, 2)).toMatchObject(["Teal", "Huge"].map((word) => ({ text: expect.stringContaining(word) })));
+  expect(await dogged(sandbox, "status", "last")).toMatchObject({ tokens: 110 * (requests.filter(isWorker).length + 1) });
+});
+
+test("a worker's session is compacted by OpenCode, and a long usage limit is the run's to wait for", async () => {
+  const limit = { status: 429, message: "The usage limit has been reached", headers: { "retry-after": "7200" } };
+  const { sandbox, server, chat } = await open({ compactEvery: 1 }, (request) =>
+    says(request, "# Goal, turn 2") ? limit : { text: "Working." },
+  );
+  await until(async () => (await dogged(sandbox, "status", "last")).status === "waiting", 200_000);
+
+  expect((await startDogged(sandbox, "logs", "last").finished).stdout).toContain("compacted by the agent");
+  expect(await dogged(sandbox, "status", "last")).toMatchObject({ turns: 2, calls: 3, failures: 0 });
+  expect(await server.call(`/session/${chat}/children`)).toHaveLength(1);
+  expect(await server.call("/session/status")).toEqual({});
 });

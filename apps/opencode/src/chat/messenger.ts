@@ -4,7 +4,7 @@ import { messageOf } from "@dogged/errors";
 import { type ChatNotice, runLine } from "@dogged/sdk";
 import type { Clock } from "@dogged/system";
 import type { Host, Tone } from "../host/client.js";
-import { type PermissionRequest, voiceOf } from "../host/shapes.js";
+import { type PermissionRequest, type Question, voiceOf, wordRequest } from "../host/shapes.js";
 import type { Timing } from "../turn/tracker.js";
 import type { Assignment } from "../turn/worker-session.js";
 import { type Chat, chatOfRun } from "./labels.js";
@@ -61,11 +61,15 @@ export class Messenger {
     this.#outages.delete(run.id);
   }
 
-  asks(assignment: Assignment, { permission, patterns }: PermissionRequest, session: string): void {
+  asks(assignment: Assignment, request: PermissionRequest | Question, session: string): void {
     const wait = formatDuration(this.#options.timing.permissionTimeout);
-    const what = clip(this.#options.redact(`${permission} ${patterns.join(", ")}`).replace(/\s+/g, " "), 300);
-    const how = `Only the user can answer, in session ${session}. It is refused after ${wait}.`;
-    this.#alert(assignment, `asks for permission: ${what}\n${how}`);
+    const what = clip(this.#options.redact(wordRequest(request)).replace(/\s+/g, " "), 1000);
+    const orSend = assignment.run.kind === "goal" ? ", or with dogged_send" : "";
+    const how =
+      "questions" in request
+        ? `The user can answer in session ${session}${orSend}. After ${wait} the worker is told that nobody did.`
+        : `Only the user can answer, in session ${session}. It is refused after ${wait}.`;
+    this.#alert(assignment, `asks for ${what}\n${how}`);
   }
 
   /** Tries the alerts that are not yet in their chat. */

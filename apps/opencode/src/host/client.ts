@@ -8,12 +8,15 @@ import {
   messageSchema,
   type PermissionRequest,
   permissionSchema,
+  type Question,
+  questionSchema,
   type Rule,
   type Session,
   type Status,
   sessionSchema,
   statusSchema,
   type Voice,
+  voiceOf,
 } from "./shapes.js";
 
 /** A session, and the folder whose OpenCode instance runs it. */
@@ -50,6 +53,9 @@ export interface Host {
   statuses(directory: string): Promise<Record<string, Status>>;
   permissions(directory: string): Promise<PermissionRequest[]>;
   refuse(directory: string, requestID: string, message: string): Promise<unknown>;
+  questions(directory: string): Promise<Question[]>;
+  /** The one text answers each part of it. */
+  answer(directory: string, question: Question, text: string): Promise<unknown>;
   agents(directory: string): Promise<string[]>;
   session(address: Address): Promise<Session | undefined>;
   /** A session and its ancestors, nearest first. */
@@ -60,6 +66,8 @@ export interface Host {
   message(address: Address, messageID: string): Promise<Message | undefined>;
   /** Resolves when the prompt is accepted, which is before it is stored and does not promise a turn. */
   prompt(address: Address, prompt: Prompt): Promise<unknown>;
+  /** Stores the prompt unanswered, and starts a compaction. What comes of that shows in the session. */
+  compact(address: Address, prompt: Prompt, onError: (error: unknown) => void): Promise<void>;
   abort(address: Address): Promise<unknown>;
   toast(message: string, variant: Tone): Promise<unknown>;
   /** Goes to OpenCode's log, and to the screen if there is one. */
@@ -70,6 +78,8 @@ export interface Host {
 export type PluginClient = object;
 
 type Call = Promise<{ data?: unknown; error?: unknown; response?: Response }>;
+
+type PromptBody = Parameters<OpencodeClient["session"]["prompt"]>[0];
 
 const CALL_MS = 20_000;
 const MOST_ANCESTORS_KEPT = 1000;
@@ -83,6 +93,15 @@ function failure(what: string, cause?: unknown): DoggedError {
 function modelOf(model: string | undefined): { providerID: string; modelID: string } | undefined {
   const [providerID = "", ...rest] = model?.split("/") ?? [];
   return model === undefined ? undefined : { providerID, modelID: rest.join("/") };
+}
+
+function bodyOf({ messageId, partId, text, metadata, model, ...rest }: Prompt): Partial<PromptBody> {
+  return {
+    ...rest,
+    messageID: messageId,
+    model: modelOf(model),
+    parts: [{ type: "text", id: partId, text, metadata }],
+  };
 }
 
 export function connect(given: PluginClient, clock: Clock): Host {
@@ -128,15 +147,21 @@ export function connect(given: PluginClient, clock: Clock): Host {
     permissions: (directory) => need(z.array(permissionSchema), api.permission.list({ directory })),
     refuse: (directory, requestID, message) =>
       find(anything, api.permission.reply({ directory, requestID, reply: "reject", message })),
+    questions: (directory) => need(z.array(questionSchema), api.question.list({ directory })),
+    answer: (directory, { id, questions }, text) =>
+      find(anything, api.question.reply({ directory, requestID: id, answers: questions.map(() => [text]) })),
     agents: (directory) =>
       need(z.array(z.object({ name: z.string() }).transform(({ name }) => name)), api.app.agents({ directory })),
     session: (address) => find(sessionSchema, api.session.get(address)),
     createSession: (session) => need(sessionSchema, api.session.create(session)),
     messages: (address, limit) => find(z.array(messageSchema), api.session.messages({ ...address, limit })),
     message: (address, messageID) => find(messageSchema, api.session.message({ ...address, messageID })),
-    prompt: (address, { messageId: messageID, partId, text, metadata, model, ...rest }) => {
-      const parts = [{ type: "text" as const, id: partId, text, metadata }];
-      return need(anything, api.session.promptAsync({ ...address, ...rest, messageID, model: modelOf(model), parts }));
+    prompt: (address, prompt) => need(anything, api.session.promptAsync({ ...bodyOf(prompt), ...address })),
+    async compact(address, prompt, onError): Promise<void> {
+      await need(anything, api.session.prompt({ ...bodyOf(prompt), ...address, noReply: true }));
+      const model = modelOf(prompt.model ?? voiceOf(await need(sessionSchema, api.session.get(address))).model);
+      // It answers only when the summary is written.
+      api.session.summarize({ ...address, ...model }, { throwOnError: true }).catch(onError);
     },
     abort: (address) => find(anything, api.session.abort(address)),
     toast: (message, variant) => need(anything, api.tui.showToast({ title: "Dogged", message, variant })),

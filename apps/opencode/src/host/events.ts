@@ -27,6 +27,7 @@ const MILESTONES = [
   "message.part.updated",
   "permission.asked",
   "permission.replied",
+  "question.asked",
 ];
 
 export function sessionEventOf(event: unknown): SessionEvent | undefined {

@@ -14,7 +14,9 @@ export const partSchema = z.object({
   metadata: fields.optional(),
   time: z.object({ end: z.number().optional() }).optional(),
   tool: z.string().optional(),
-  state: z.object({ status: z.string(), input: fields.optional(), error: z.string().optional() }).optional(),
+  state: z
+    .object({ status: z.string(), input: fields.optional(), metadata: fields.optional(), error: z.string().optional() })
+    .optional(),
 });
 export type Part = z.infer<typeof partSchema>;
 
@@ -24,7 +26,7 @@ export const messageSchema = z.object({
     role: z.string(),
     /** Of a reply: the user message that it answers. */
     parentID: z.string().optional(),
-    time: z.object({ completed: z.number().optional() }),
+    time: z.object({ created: z.number().optional(), completed: z.number().optional() }),
     finish: z.string().optional(),
     error: opencodeErrorSchema.optional(),
     /** `true` for a reply that compacts the conversation. */
@@ -50,7 +52,8 @@ export const sessionSchema = z.object({
 });
 export type Session = z.infer<typeof sessionSchema>;
 
-export const statusSchema = z.object({ type: z.string(), message: z.string().optional() });
+/** `next` is when a session that waits for its provider will try again. */
+export const statusSchema = z.object({ type: z.string(), message: z.string().optional(), next: z.number().optional() });
 export type Status = z.infer<typeof statusSchema>;
 
 export const permissionSchema = z.object({
@@ -60,6 +63,26 @@ export const permissionSchema = z.object({
   patterns: z.array(z.string()),
 });
 export type PermissionRequest = z.infer<typeof permissionSchema>;
+
+/** The arguments of the `question` tool. */
+export const questionsSchema = z.object({
+  questions: z.array(z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })).catch([]) })),
+});
+export const questionSchema = questionsSchema.extend({ id: z.string(), sessionID: z.string() });
+export type Question = z.infer<typeof questionSchema>;
+
+export function wordQuestions({ questions }: z.infer<typeof questionsSchema>): string {
+  const worded = questions.map(({ question, options }) =>
+    options.length > 0 ? `${question} (${options.map(({ label }) => label).join(" / ")})` : question,
+  );
+  return worded.join(" ");
+}
+
+/** What a session waits for. */
+export function wordRequest(request: PermissionRequest | Question): string {
+  if ("questions" in request) return `an answer: ${wordQuestions(request)}`;
+  return `permission: ${request.permission} ${request.patterns.join(", ")}`;
+}
 
 /** Who answers a prompt. `model` is `provider/model`. */
 export interface Voice {

@@ -2,11 +2,12 @@ import type { SessionTicket } from "@dogged/agents";
 import { messageOf } from "@dogged/errors";
 import type { Address, Host } from "../host/client.js";
 import type { Message } from "../host/shapes.js";
-import { generationOf, isHostMade, threadOf } from "./thread.js";
+import { generationOf, isHostMade, isOpenCall, threadOf } from "./thread.js";
 import type { Observation } from "./tracker.js";
 import type { Assignment } from "./worker-session.js";
 
 const FIRST_PAGE = 32;
+const ALL = 100_000;
 
 const isPrompt = (message: Message): boolean => message.info.role === "user" && !isHostMade(message);
 
@@ -18,6 +19,23 @@ async function recentMessages(host: Host, address: Address, ticket: SessionTicke
     const messages = await host.messages(address, limit);
     if (!messages || messages.length < limit || messages.some(isStart)) return messages;
   }
+}
+
+/** The replies of the subagents that `replies` called, and of theirs. One that is called again has older ones too. */
+async function subagentReplies(host: Host, directory: string, replies: readonly Message[]): Promise<Message[]> {
+  const since = replies[0]?.info.time.created ?? 0;
+  const found = [...replies];
+  const sessions = new Set<string>();
+  for (const { parts } of found) {
+    for (const { tool, state } of parts) {
+      const sessionID = state?.metadata?.sessionId;
+      if (tool !== "task" || typeof sessionID !== "string" || sessions.has(sessionID)) continue;
+      sessions.add(sessionID);
+      const messages = (await host.messages({ sessionID, directory }, ALL)) ?? [];
+      found.push(...messages.filter(({ info }) => info.role === "assistant" && (info.time.created ?? since) >= since));
+    }
+  }
+  return found.slice(replies.length);
 }
 
 function fingerprintOf(messages: readonly Message[]): string {
@@ -44,13 +62,22 @@ export async function look(
     const working = Object.keys(statuses).filter((id) => statuses[id]?.type !== "idle");
     const busy = await ofFamily(working, (id) => id);
     const asking = busy.length > 0 ? await host.permissions(directory) : [];
+    const thread = threadOf(messages, ticket);
+    const replies = thread?.replies ?? [];
+    // Not at every look while the worker alone is busy: reading them all takes long.
+    const below = busy.length === 1 && busy[0] === session ? [] : await subagentReplies(host, directory, replies);
+    const asks = [...replies, ...below].some(({ parts }) =>
+      parts.some((at) => at.tool === "question" && isOpenCall(at)),
+    );
     const latest = messages.findLast(isPrompt);
     return {
       type: "session",
       busy,
-      retrying: statuses[session]?.type === "retry" ? statuses[session].message : undefined,
+      retrying: busy.map((id) => statuses[id]).find((status) => status?.type === "retry"),
       permissions: await ofFamily(asking, ({ sessionID }) => sessionID),
-      thread: threadOf(messages, ticket),
+      questions: await ofFamily(asks ? await host.questions(directory) : [], ({ sessionID }) => sessionID),
+      thread,
+      subagentReplies: below,
       leftOver: ((latest && generationOf(latest)) ?? Infinity) < ticket.generation,
       fingerprint: fingerprintOf(messages),
     };

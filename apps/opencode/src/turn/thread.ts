@@ -1,19 +1,20 @@
-import type { SessionEnding } from "@dogged/agents";
+import type { SessionEnding, SessionTicket } from "@dogged/agents";
 import { clip } from "@dogged/core";
 import { z } from "zod";
-import type { HostError, Message, Part } from "../host/shapes.js";
+import { type HostError, type Message, type Part, questionsSchema, wordQuestions } from "../host/shapes.js";
 
 /** What has come of one prompt. */
 export interface Thread {
   /** The replies to it, and to what the host put after it to carry on, oldest first. */
   readonly replies: readonly Message[];
-  /** The latest of them, leaving out the summary of a compaction. */
+  /** The latest of them, leaving out the summary of a compaction that it did not ask for. */
   readonly last: Message | undefined;
   /** Who has prompted the session since: the `host` to compact or carry on, the `user`, or a `successor` of ours. */
   readonly followedBy: "host" | "user" | "successor" | undefined;
 }
 
 const REFUSED = /^The user rejected permission/;
+const DISMISSED = /^The user dismissed this question/;
 const markSchema = z.object({ dogged: z.object({ generation: z.number() }) });
 
 /** The metadata of a prompt's part. The host copies it when it repeats a prompt after compacting. */
@@ -33,7 +34,7 @@ export function isHostMade({ parts }: Message): boolean {
 /** `undefined` if the prompt is not among the messages. */
 export function threadOf(
   messages: readonly Message[],
-  { messageId, generation }: { readonly messageId: string; readonly generation: number },
+  { messageId, generation, request }: Pick<SessionTicket, "messageId" | "generation" | "request">,
 ): Thread | undefined {
   const start = messages.findIndex(({ info }) => info.id === messageId);
   if (start < 0) return undefined;
@@ -47,7 +48,8 @@ export function threadOf(
     if (followedBy === "host") ours.add(prompt.info.id);
   }
   const replies = messages.filter(({ info }) => info.role === "assistant" && ours.has(info.parentID ?? ""));
-  return { replies, last: replies.findLast(({ info }) => info.summary !== true || info.error), followedBy };
+  const last = replies.findLast(({ info }) => info.summary !== true || info.error || request.compact);
+  return { replies, last, followedBy };
 }
 
 export function isOpenCall({ type, state }: Part): boolean {
@@ -72,6 +74,9 @@ export function endingOf({ replies, last }: Thread): SessionEnding | undefined {
   const { error, finish } = last.info;
   if (error) return isAbort(error) ? undefined : failureOf(error);
   if (finish === undefined || finish === "tool-calls" || finish === "unknown") {
+    const dismissed = last.parts.find(({ state }) => DISMISSED.test(state?.error ?? ""));
+    const asked = questionsSchema.safeParse(dismissed?.state?.input).data;
+    if (asked) return { how: "refused", message: `The user dismissed the worker's question: ${wordQuestions(asked)}` };
     const refused = last.parts.find(({ state }) => REFUSED.test(state?.error ?? ""));
     return refused && { how: "refused", message: `The user refused the worker a call of ${refused.tool}.` };
   }

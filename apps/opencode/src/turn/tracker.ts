@@ -1,7 +1,7 @@
 // When one prompt is sent, sent again, stopped or over. Pure: events and looks go in, and effects come out.
 import type { SessionEnding } from "@dogged/agents";
 import type { SessionEvent } from "../host/events.js";
-import type { HostError, PermissionRequest } from "../host/shapes.js";
+import type { HostError, Message, PermissionRequest, Question, Status } from "../host/shapes.js";
 import type { Options } from "../options.js";
 import { canResend, endingOf, failureOf, isAbort, type Thread } from "./thread.js";
 
@@ -11,10 +11,12 @@ export interface SessionObservation {
   readonly type: "session";
   /** Those at work, of the session and the sessions below it. */
   readonly busy: readonly string[];
-  /** The host's words, while it waits to try the provider again. */
-  readonly retrying: string | undefined;
+  /** Of one of them that waits to try the provider again. */
+  readonly retrying: Status | undefined;
   readonly permissions: readonly PermissionRequest[];
+  readonly questions: readonly Question[];
   readonly thread: Thread | undefined;
+  readonly subagentReplies: readonly Message[];
   /** The session's latest prompt is an earlier one of Dogged's. */
   readonly leftOver: boolean;
   /** Changes whenever a message does, so that activity shows even if its events are lost. */
@@ -37,7 +39,7 @@ export interface Tracking {
   readonly error?: HostError | undefined;
   /** The latest reply at the first look, if the session was idle. An abort of that one came with a shutdown. */
   readonly inherited?: { readonly reply: string | undefined } | undefined;
-  /** When each open permission request was first seen. */
+  /** When each open permission request and question was first seen. */
   readonly asked: Readonly<Record<string, number>>;
 }
 
@@ -46,7 +48,7 @@ export type Effect =
   | { readonly type: "unreachable"; readonly why: string }
   /** The worker's session, and those of `busy` that are below it. */
   | { readonly type: "abort"; readonly busy: readonly string[] }
-  | { readonly type: "surface" | "refuse"; readonly request: PermissionRequest }
+  | { readonly type: "surface" | "refuse"; readonly request: PermissionRequest | Question }
   | { readonly type: "end"; readonly ending: SessionEnding };
 
 export interface Decision {
@@ -69,6 +71,8 @@ export const UNTRACKED: Tracking = { sends: 0, sawWork: false, activeAt: 0, fail
 const OUTAGE_LOOKS = 3;
 const MOST_SENDS = 3;
 const STOPPING_MS = 100;
+/** A longer wait for the provider is the run's to make, since it may have a fallback and can say so. */
+const LONGEST_RETRY_MS = 60_000;
 
 /** An idle event changes nothing, so neither do its duplicates and stale copies. */
 export function hear(tracking: Tracking, event: SessionEvent, now: number): Tracking {
@@ -99,14 +103,14 @@ function withoutSession(tracking: Tracking, { withdrawn, timing }: Moment): Deci
 }
 
 function observe(before: Tracking, seen: SessionObservation, now: number): Tracking {
-  const { busy, fingerprint, thread, permissions } = seen;
+  const { busy, fingerprint, thread, permissions, questions } = seen;
   const still = before.idle?.fingerprint === fingerprint ? before.idle : { since: now, fingerprint };
   return {
     ...before,
     sawWork: before.sawWork || busy.length > 0,
     idle: busy.length > 0 ? undefined : still,
     inherited: before.inherited ?? { reply: busy.length > 0 ? undefined : thread?.last?.info.id },
-    asked: Object.fromEntries(permissions.map(({ id }) => [id, before.asked[id] ?? now])),
+    asked: Object.fromEntries([...permissions, ...questions].map(({ id }) => [id, before.asked[id] ?? now])),
   };
 }
 
@@ -133,12 +137,22 @@ function whileWithdrawn(tracking: Tracking, { thread, busy }: SessionObservation
 
 function whileBusy(before: Tracking, tracking: Tracking, seen: SessionObservation, { now, timing }: Moment): Decision {
   if (seen.leftOver) return { tracking, effects: [{ type: "abort", busy: seen.busy }], lookInMs: STOPPING_MS };
-  const left = ({ id }: PermissionRequest): number => (tracking.asked[id] ?? now) + timing.permissionTimeout - now;
-  const effects = seen.permissions.flatMap((request): Effect[] => {
+  const { message: why = "", next = now } = seen.retrying ?? {};
+  if (next - now > LONGEST_RETRY_MS) {
+    const message = `${why} (retry-after: ${Math.ceil((next - now) / 1000)})`;
+    const end: Effect = { type: "end", ending: { how: "failed", message, status: 429 } };
+    return { tracking, effects: [{ type: "abort", busy: seen.busy }, end], lookInMs: 0 };
+  }
+  const requests = [...seen.permissions, ...seen.questions];
+  const left = ({ id }: PermissionRequest | Question): number =>
+    (tracking.asked[id] ?? now) + timing.permissionTimeout - now;
+  const effects = requests.flatMap((request): Effect[] => {
     if (before.asked[request.id] === undefined) return [{ type: "surface", request }];
     return left(request) <= 0 ? [{ type: "refuse", request }] : [];
   });
-  const lookInMs = Math.min(timing.reconcileEvery, ...seen.permissions.map(left).filter((ms) => ms > 0));
+  // No event tells of a message that answers a question.
+  const usual = seen.questions.length > 0 ? timing.settleTime : timing.reconcileEvery;
+  const lookInMs = Math.min(usual, ...requests.map(left).filter((ms) => ms > 0));
   return { tracking, effects, lookInMs };
 }
 

@@ -57,7 +57,9 @@ export class Transcript {
     if (record.type === "ended") this.ended = true;
   }
 
-  follow({ replies }: Thread): void {
+  follow({ replies }: Thread, ofSubagents: readonly Message[]): void {
+    for (const { id, time, tokens, cost } of ofSubagents.map(({ info }) => info))
+      if (time.completed !== undefined && tokens) this.add({ type: "spent", id, usage: { ...tokens, cost } });
     for (const record of replies.flatMap((reply) => replyRecords(reply, reply === replies.at(-1)))) this.add(record);
   }
 }

@@ -3,7 +3,9 @@ import { currentProcess } from "@dogged/system";
 import { Alarm } from "../alarm.js";
 import type { Messenger, MessengerOptions } from "../chat/messenger.js";
 import type { SessionEvent } from "../host/events.js";
+import { wordRequest } from "../host/shapes.js";
 import { look } from "./look.js";
+import { Answerer, type Unread } from "./questions.js";
 import { decide, type Effect, hear, type Observation, type Tracking, UNTRACKED } from "./tracker.js";
 import { Transcript } from "./transcript.js";
 import { type Assignment, openWorkerSession, promptFor } from "./worker-session.js";
@@ -11,11 +13,14 @@ import { type Assignment, openWorkerSession, promptFor } from "./worker-session.
 export interface TurnContext extends Omit<MessengerOptions, "redact"> {
   readonly chat: Messenger;
   pause(run: string): Promise<unknown>;
+  unread?(run: string): Promise<readonly Unread[]>;
 }
 
 /** Events come in floods; this is how late the log may be. */
 const MILESTONE_MS = 500;
 const HEARTBEAT_MS = 1000;
+const NO_ANSWER =
+  "Nobody was there to answer. Decide it yourself if that is safe, or else say that you are blocked, with the question.";
 const UNANSWERED =
   "Nobody was there to grant this. Go on without it, or if you cannot, say that you are blocked and what you need.";
 
@@ -25,6 +30,7 @@ export class TurnRunner {
   readonly #context: TurnContext;
   readonly #transcript: Transcript;
   readonly #alarm: Alarm;
+  readonly #answerer: Answerer;
   /** The sessions below the worker's, as far as they have been heard of. */
   readonly #below = new Set<string>();
   #tracking: Tracking = UNTRACKED;
@@ -36,6 +42,7 @@ export class TurnRunner {
     this.assignment = assignment;
     this.#context = context;
     this.#transcript = new Transcript(assignment.ticket);
+    this.#answerer = new Answerer(context.host, assignment, context.unread ?? (async () => []));
     this.#alarm = new Alarm(context.clock);
   }
 
@@ -59,6 +66,10 @@ export class TurnRunner {
         const seen = await look(host, this.assignment, this.session);
         if (this.#leaving) break;
         this.#record(seen);
+        if (seen.type === "session")
+          await this.#answerer
+            .answer(seen.questions)
+            .catch((error: unknown) => this.#failed({ type: "answer" }, error));
         const moment = { now, timing, withdrawn: this.#withdrawn };
         const { tracking, effects, lookInMs } = decide(this.#tracking, seen, moment);
         this.#tracking = tracking;
@@ -110,9 +121,10 @@ export class TurnRunner {
     if (seen.type !== "failed") this.#context.chat.reachable(this.assignment);
     if (seen.type !== "session") return;
     for (const id of seen.busy) this.#below.add(id);
-    if (seen.thread) this.#transcript.follow(seen.thread);
-    if (seen.retrying) this.#transcript.add({ type: "notice", id: seen.retrying, text: `Retrying: ${seen.retrying}` });
-    if (seen.retrying) this.#heartbeat();
+    if (seen.thread) this.#transcript.follow(seen.thread, seen.subagentReplies);
+    const why = seen.retrying?.message;
+    if (why) this.#transcript.add({ type: "notice", id: why, text: `Retrying: ${why}` });
+    if (why) this.#heartbeat();
   }
 
   async #carryOut(effect: Effect): Promise<unknown> {
@@ -124,7 +136,8 @@ export class TurnRunner {
       case "open-session":
         return transcript.add({ type: "session", id: await openWorkerSession(host, assignment) });
       case "send":
-        return host.prompt({ sessionID, directory }, promptFor(assignment));
+        if (!ticket.request.compact) return host.prompt({ sessionID, directory }, promptFor(assignment));
+        return host.compact({ sessionID, directory }, promptFor(assignment), (error) => this.#failed(effect, error));
       case "abort":
         return Promise.all(
           [...new Set([sessionID, ...effect.busy])].map((id) => host.abort({ sessionID: id, directory })),
@@ -134,11 +147,15 @@ export class TurnRunner {
         // Not awaited: pausing ends the bridge, which waits for this loop to stop the session.
         return void pause(ticket.run).catch((error: unknown) => this.#failed(effect, error));
       case "surface": {
-        const { id, permission, patterns } = effect.request;
-        transcript.add({ type: "notice", id, text: `Waiting for permission: ${permission} ${patterns.join(", ")}` });
-        return chat.asks(assignment, effect.request, sessionID);
+        const { request } = effect;
+        transcript.add({ type: "notice", id: request.id, text: `Waiting for ${wordRequest(request)}` });
+        return chat.asks(assignment, request, sessionID);
       }
       case "refuse":
+        if ("questions" in effect.request) {
+          await host.answer(directory, effect.request, NO_ANSWER);
+          return transcript.add({ type: "notice", text: "Nobody answered the worker's question" });
+        }
         await host.refuse(directory, effect.request.id, UNANSWERED);
         return transcript.add({ type: "notice", text: `Nobody answered, so ${effect.request.permission} was refused` });
       case "unreachable":
@@ -152,7 +169,7 @@ export class TurnRunner {
     }
   }
 
-  #failed({ type }: Effect, error: unknown): void {
+  #failed({ type }: { type: Effect["type"] | "answer" }, error: unknown): void {
     const message = messageOf(error);
     if (type === "send" || type === "open-session")
       this.#transcript.add({ type: "ended", ending: { how: "undelivered", message } });

@@ -43,7 +43,7 @@ function rulesFor({ ticket }: Assignment, parent: Session | undefined): Rule[] {
   const ownTools = toolsOfTicket(ticket).map(({ name }) => name);
   return [
     ...(parent?.permission ?? []).filter(({ action }) => action === "deny"),
-    ...rules("deny", ["dogged_*", "question", "plan_enter", "plan_exit"]),
+    ...rules("deny", ["dogged_*", "plan_enter", "plan_exit"]),
     ...rules("deny", access === "read-only" ? ["edit", "bash", "task"] : []),
     ...rules("allow", ownTools),
     ...extraDirectories.flatMap((path) => rules("allow", ["external_directory"], `${path}/*`)),

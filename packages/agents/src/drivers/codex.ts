@@ -1,12 +1,12 @@
-import type { AgentDriver, AgentLaunch, AgentRequest } from "@dogged/core";
+import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
-import { option, promptWithInstructions, usableServers, userPassed, withoutOption } from "../launch/request.js";
+import { option, promptWithInstructions, usableServers, withoutOption } from "../launch/request.js";
 import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { codexReader } from "./codex-reader.js";
 import { codexEpilogue } from "./codex-rollouts.js";
+import { chosenSandbox, isReadOnly, SANDBOX_SWITCHES, sandboxCautions } from "./codex-sandbox.js";
 
-const SANDBOX_SWITCHES = ["--dangerously-bypass-approvals-and-sandbox", "--yolo", "--approve-for-me"];
 const TOOL_FEATURES = ["shell_tool", "view_image", "multi_agent", "apps", "goals", "image_generation", "sleep_tool"];
 
 /** JSON's strings and lists are TOML's too. */
@@ -23,22 +23,24 @@ function settings(request: AgentRequest): string[] {
   return request.access === "none" ? [...always, ...noTools] : always;
 }
 
-function accessFlags(request: AgentRequest): string[] {
-  const { agent, access, extraDirectories = [] } = request;
+async function accessFlags(request: AgentRequest, { env }: DriverContext): Promise<string[]> {
+  const { agent, access, cwd, extraDirectories = [] } = request;
   if (access !== "write") {
     const args = withoutOption(agent.args, "--sandbox", "-s").filter(
-      (argument) => !SANDBOX_SWITCHES.includes(argument),
+      (argument) => !SANDBOX_SWITCHES.includes(argument) && !argument.startsWith("-s"),
     );
-    return [...args, "--sandbox", "read-only"];
+    // A reviewer that the user has set up could let a command out of the sandbox.
+    return [...args, "--config", 'approval_policy="never"', "--sandbox", "read-only"];
   }
+  const choice = await chosenSandbox(agent, env, cwd);
   return [
-    ...(userPassed(request, "--sandbox", "-s", ...SANDBOX_SWITCHES) ? [] : ["--sandbox", "workspace-write"]),
+    ...(choice.mode === undefined ? ["--sandbox", "workspace-write"] : []),
     ...(agent.args ?? []),
-    ...extraDirectories.flatMap((path) => ["--add-dir", path]),
+    ...(isReadOnly(choice) ? [] : extraDirectories.flatMap((path) => ["--add-dir", path])),
   ];
 }
 
-async function launch(request: AgentRequest): Promise<AgentLaunch> {
+async function launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { agent, conversation, cwd } = request;
   return {
     program: agent.command ?? "codex",
@@ -46,7 +48,7 @@ async function launch(request: AgentRequest): Promise<AgentLaunch> {
       "exec",
       ...settings(request).flatMap((setting) => ["--config", setting]),
       ...option("--model", agent.model),
-      ...accessFlags(request),
+      ...(await accessFlags(request, context)),
       ...["--json", "--skip-git-repo-check", "--cd", cwd],
       ...option("resume", conversation?.id),
       "-",
@@ -69,6 +71,7 @@ export const codexDriver: AgentDriver = {
   },
   unavailable: needsProgram("codex", "@openai/codex"),
   versions: versionsOf("codex", "@openai/codex"),
+  cautions: sandboxCautions,
   launch,
   reader: codexReader,
   epilogue: codexEpilogue,

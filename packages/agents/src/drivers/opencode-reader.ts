@@ -2,13 +2,16 @@ import type { AgentEvent, AgentExit, AgentReader, AgentRequest } from "@dogged/c
 import { z } from "zod";
 import { Answer } from "../output/answer.js";
 import { answered, cutShort, type Ending, exitedByItself, failed } from "../output/ending.js";
-import { amount, COMPACTED, lenient, notice, optionalText, toolStarted } from "../output/events.js";
+import { amount, COMPACTED, lenient, notice, optionalText, toolStarted, UNSEEN_SPENDING } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 import { retryAtIn } from "../output/retry-at.js";
 import { ToolCalls } from "../output/tool-calls.js";
+import { type Refusal, refusalIn } from "./opencode-log.js";
 
 const CHANGING = ["bash", "edit", "write", "patch", "apply_patch", "multiedit"];
 const REFUSED = /^The user (?:rejected permission|has specified a rule)/;
+/** Longer than any pause between retries that OpenCode chooses itself. */
+const RETRIES_MS = 60_000;
 
 /** An error as OpenCode reports it, in its output and through its server. */
 export const opencodeErrorSchema = z.object({
@@ -36,7 +39,7 @@ export const opencodeTokensSchema = z
     cacheWrite: cache.write,
   }));
 
-const base = z.object({ sessionID: optionalText });
+const base = z.object({ sessionID: optionalText, timestamp: amount });
 const events = z.discriminatedUnion("type", [
   base.extend({ type: z.literal("step_start") }),
   base.extend({ type: z.literal("text"), part: z.object({ text: z.string(), synthetic: z.boolean().catch(false) }) }),
@@ -75,9 +78,23 @@ export function opencodeReader(request: AgentRequest): AgentReader {
   let reason: string | undefined;
   let refusedInStep = false;
   let error: OpencodeError | undefined;
+  let refusal: Refusal | undefined;
+  /** When the provider last answered. */
+  let answeredAt = 0;
+
+  function readError(line: string): AgentEvent[] {
+    const logged = refusalIn(line);
+    if (!logged || (logged.at ?? Infinity) < answeredAt) return [];
+    refusal = logged;
+    return [notice(`Retrying: ${logged.message}`)];
+  }
 
   function read(event: z.infer<typeof events>): AgentEvent[] {
     id ??= event.sessionID;
+    if (event.type === "step_start" || event.type === "step_finish") {
+      answeredAt = event.timestamp;
+      if ((refusal?.at ?? 0) <= answeredAt) refusal = undefined;
+    }
     switch (event.type) {
       case "step_start":
         // OpenCode has recovered from any error before this.
@@ -95,11 +112,13 @@ export function opencodeReader(request: AgentRequest): AgentReader {
         const { tool, callID, state } = event.part;
         const refused = REFUSED.test(state.error ?? "");
         refusedInStep ||= refused;
-        const refusal = `${tool}. Allow it under "permission" in OpenCode's config.`;
-        calls.note(CHANGING.includes(tool), refused ? refusal : undefined);
+        const advice = `${tool}. Allow it under "permission" in OpenCode's config.`;
+        calls.note(CHANGING.includes(tool), refused ? advice : undefined);
         return [
           toolStarted(callID, tool, state.input),
           { type: "tool-finished", id: callID, ok: state.status === "completed" },
+          // A subagent has a session of its own, of which nothing is printed.
+          ...(tool === "task" && !refused ? [UNSEEN_SPENDING] : []),
         ];
       }
       case "step_finish":
@@ -111,16 +130,17 @@ export function opencodeReader(request: AgentRequest): AgentReader {
     }
   }
 
-  return jsonReader(request, {
+  const reader = jsonReader(request, {
     events,
     read,
     ending(exit: AgentExit): Ending | undefined {
       if (error) return endingOfError(error, exit);
+      if (refusal && !exitedByItself(exit)) return failed(refusal.message, exit.endedAt, refusal.status);
       // There is no closing event, and a summary looks like an answer until the next step starts.
       if (!exitedByItself(exit)) return undefined;
       if (reason === "length") return cutShort(answer.text, reason);
       if (reason === "stop") return calls.judge(answered(answer.text, reason), request);
-      // A request for permission, with nobody there to grant it, ends the run.
+      // Without `continue_loop_on_deny`, a request for permission ends the run.
       if (reason === "tool-calls") return refusedInStep ? calls.judge(answered("", reason), request) : undefined;
       if (reason === undefined) return undefined;
       return {
@@ -130,7 +150,9 @@ export function opencodeReader(request: AgentRequest): AgentReader {
         error: `The model stopped with the reason ${reason}.`,
       };
     },
+    isClosed: () => refusal !== undefined,
     conversation: () => ({ id }),
     lost: /Session not found/i,
   });
+  return { ...reader, readError, lingerMs: () => (refusal?.lasts ? undefined : RETRIES_MS) };
 }

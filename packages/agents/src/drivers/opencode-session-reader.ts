@@ -41,6 +41,8 @@ export function opencodeSessionReader(request: AgentRequest): AgentReader {
         return [record];
       case "reply":
         return [{ type: "usage", usage: record.usage }, { type: "model-turn" }];
+      case "spent":
+        return [{ type: "usage", usage: record.usage }];
       case "ended":
         ending ??= record.ending;
         return ending === record.ending && ending.how === "released" ? [notice(ending.message)] : [];

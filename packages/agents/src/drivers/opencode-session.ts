@@ -7,7 +7,7 @@ import { opencodeSessionReader } from "./opencode-session-reader.js";
 export const opencodeSessionDriver: AgentDriver = {
   name: "opencode-session",
   // The plugin offers a goal's worker tools itself, which stands for `mcp`.
-  capabilities: FULLY_CAPABLE,
+  capabilities: { ...FULLY_CAPABLE, compaction: true },
   unavailable: async ({ model }) =>
     model === undefined || /^[^/]+\/./.test(model)
       ? undefined

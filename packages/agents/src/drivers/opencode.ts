@@ -12,6 +12,7 @@ const configSchema = z.looseObject({
   instructions: z.array(z.string()).default([]),
   mcp: section.default({}),
   agent: section.default({}),
+  experimental: section.default({}),
   permission: z.union([section, z.string().transform((action) => ({ "*": action }))]).default({}),
 });
 
@@ -29,6 +30,8 @@ function inlineConfig(env: Environment): unknown {
 async function configFor(request: AgentRequest, context: DriverContext): Promise<object> {
   const { access, extraDirectories = [] } = request;
   const config = configSchema.parse(inlineConfig(context.env));
+  // Nobody is there to grant what it asks for, such as reading `.env`, and the refusal would end the turn.
+  config.experimental = { continue_loop_on_deny: true, ...config.experimental };
   const instructions = await systemPromptFile(request, context);
   if (instructions) config.instructions.push(instructions);
   for (const [name, { command, args }] of usableServers(request)) {
@@ -51,8 +54,9 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
     program: agent.command ?? "opencode",
     args: [
       ...["run", "--format", "json", "--dir", cwd],
-      // Its events give no cause for an error of its own, such as an unknown model.
-      ...(userPassed(request, "--log-level") ? [] : ["--print-logs", "--log-level", "ERROR"]),
+      // Its events tell of no retry, and give no cause for an error of its own, such as an unknown model.
+      ...(userPassed(request, "--print-logs") ? [] : ["--print-logs"]),
+      ...(userPassed(request, "--log-level") ? [] : ["--log-level", "ERROR"]),
       // Without a title, a model request is spent on one.
       ...(conversation ? ["--session", conversation.id] : ["--title", "Dogged"]),
       ...option("--model", agent.model),

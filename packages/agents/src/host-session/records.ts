@@ -29,6 +29,8 @@ export const recordSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("tool-started"), id: z.string(), name: z.string(), input: z.unknown() }),
   z.object({ type: z.literal("tool-finished"), id: z.string(), ok: z.boolean() }),
   z.object({ type: z.literal("reply"), id: z.string(), usage: usageSchema }),
+  /** A reply of a subagent's, which is no turn of the worker's model. */
+  z.object({ type: z.literal("spent"), id: z.string(), usage: usageSchema }),
   z.object({ type: z.literal("ended"), ending: endingSchema }),
 ]);
 export type SessionRecord = z.infer<typeof recordSchema>;

@@ -152,6 +152,10 @@ export interface AgentReader {
   read(line: string): readonly AgentEvent[];
   /** Whether the lines so far end with the program's closing event. If the program then lingers, the host ends it. */
   isClosed?(): boolean;
+  /** How long it may linger, where it may yet open again by itself. Default: a few seconds. */
+  lingerMs?(): number | undefined;
+  /** For a program that says only on stderr that it is stuck: one line of that, in no fixed order with `read`. */
+  readError?(line: string): readonly AgentEvent[];
   /** Also called after the host has ended the process, for the usage and the conversation. */
   finish(exit: AgentExit): AgentReport;
 }
@@ -180,6 +184,8 @@ export interface AgentDriver {
     cwd: string,
   ): Promise<{ message: string; hint: string } | undefined>;
   readonly versions?: AgentVersions | undefined;
+  /** What the user's set-up keeps this agent from doing, with the fix. A run warns of it at its start. */
+  cautions?(agent: AgentChoice, env: Environment, cwd: string): Promise<readonly string[]>;
   launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch>;
   reader(request: AgentRequest, context: Pick<DriverContext, "conversationId">): AgentReader;
   /**

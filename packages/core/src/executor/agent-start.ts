@@ -1,9 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "@dogged/errors";
-import { outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/supervisor";
+import { followLines, outputPaths, type ProcessResult, type ProcessSpec } from "@dogged/supervisor";
 import { clip, clipTail } from "@dogged/text";
 import { z } from "zod";
-import { type AgentDriver, type AgentLaunch, agentRequestSchema, type EpilogueContext } from "../contracts/driver.js";
+import {
+  type AgentDriver,
+  type AgentEvent,
+  type AgentLaunch,
+  agentRequestSchema,
+  type EpilogueContext,
+} from "../contracts/driver.js";
 import type { AgentCall, AgentResult, CallContext } from "../contracts/executor.js";
 import { totalTokens } from "../contracts/usage.js";
 import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
@@ -86,18 +92,33 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
     return { ...wrapped, stdin: launch.stdin, timeoutMs: call.timeoutMs };
   }
 
-  const run = (): Promise<ProcessResult> =>
-    supervisor.run(directory, spec, {
+  function heard(events: readonly AgentEvent[]): void {
+    limiter.heard(events, reader.isClosed?.(), reader.lingerMs?.());
+    for (const event of events) context.onActivity(event);
+  }
+
+  async function followErrors(signal: AbortSignal): Promise<void> {
+    if (!reader.readError) return;
+    for await (const line of followLines(outputPaths(directory).stderr, { signal })) heard(reader.readError(line));
+  }
+
+  async function run(): Promise<ProcessResult> {
+    const over = new AbortController();
+    const running = supervisor.run(directory, spec, {
       signal: limiter.signal,
       detach,
       ...hooksOf(context, directory),
       onAdopt: () => limiter.watch(),
-      onStdoutLine(line): void {
-        const events = reader.read(line);
-        limiter.heard(events, reader.isClosed?.());
-        for (const event of events) context.onActivity(event);
-      },
+      onStdoutLine: (line) => heard(reader.read(line)),
     });
+    const following = followErrors(over.signal).catch((error: unknown) =>
+      context.onActivity({ type: "notice", text: `The agent's stderr cannot be read: ${messageOf(error)}` }),
+    );
+    return await running.finally(() => {
+      over.abort();
+      return following;
+    });
+  }
 
   const listeners = [
     onAbort(context.signal, () => {

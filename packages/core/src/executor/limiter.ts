@@ -48,10 +48,10 @@ export class Limiter {
   }
 
   /** Takes the events of one line. A line with none is still a sign of life. */
-  heard(events: readonly AgentEvent[], isClosed: boolean = false): void {
+  heard(events: readonly AgentEvent[], isClosed: boolean = false, lingerMs: number = EXIT_MS): void {
     const { allowance, maxTurns = Infinity } = this.call;
     if (this.watchdog) this.meter.heardAt = workTime(this.clock);
-    if (isClosed) this.exit ??= setTimeout(() => this.stop(LINGERED), EXIT_MS);
+    if (isClosed) this.exit ??= setTimeout(() => this.stop(LINGERED), lingerMs);
     else {
       clearTimeout(this.exit);
       this.exit = undefined;

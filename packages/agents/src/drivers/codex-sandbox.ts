@@ -1,0 +1,105 @@
+// Codex's sandbox is the user's to choose. A call that writes gets `workspace-write` only where they have not chosen.
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { AgentChoice, Environment } from "@dogged/core";
+import { parse, TomlError } from "smol-toml";
+import { z } from "zod";
+import { textAt } from "../launch/settings.js";
+import { lenient, optionalText } from "../output/events.js";
+
+const BYPASS = ["--dangerously-bypass-approvals-and-sandbox", "--yolo"];
+export const SANDBOX_SWITCHES: readonly string[] = [...BYPASS, "--approve-for-me", "--full-auto"];
+
+const choiceSchema = z.object({
+  sandbox_mode: optionalText,
+  default_permissions: optionalText,
+  sandbox_workspace_write: lenient(z.object({ network_access: z.boolean() })),
+});
+const configSchema = choiceSchema.extend({
+  profile: optionalText,
+  profiles: lenient(z.record(z.string(), choiceSchema)),
+  projects: lenient(z.record(z.string(), z.object({ trust_level: optionalText }))),
+});
+type Config = z.infer<typeof configSchema>;
+
+/** Codex itself says what is wrong with a config that does not parse. */
+function parseConfig(text: string = ""): Config {
+  try {
+    return configSchema.parse(parse(text.replace(/^\uFEFF/, ""), { integersAsBigInt: "asNeeded" }));
+  } catch (error) {
+    if (error instanceof TomlError) return {};
+    throw error;
+  }
+}
+
+const configAt = async (...path: string[]): Promise<Config> => parseConfig(await textAt(join(...path)));
+
+/** The values of an option in each of its forms: `--long V`, `--long=V`, `-s V`, `-s=V` and `-sV`. */
+function valuesOf(args: readonly string[], long: string, short: string): string[] {
+  return args.flatMap((argument, index) => {
+    if (argument === long || argument === short) return args[index + 1] ?? [];
+    const name = [`${long}=`, `${short}=`, short].find((start) => argument.startsWith(start));
+    return name ? argument.slice(name.length) : [];
+  });
+}
+
+/** A value that is not TOML is taken as a string. */
+function override(setting: string): Config {
+  const quoted = setting.replace(/=(.*)/s, (_, value: string) => `=${JSON.stringify(value.trim())}`);
+  return { ...parseConfig(quoted), ...parseConfig(setting) };
+}
+
+const upFrom = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))]);
+
+/** Codex's layers of config, the strongest first. A project's own count only where the user trusts it. */
+async function layersOf(args: readonly string[], env: Environment, cwd: string): Promise<Config[]> {
+  const home = resolve(cwd, env.CODEX_HOME || join(env.HOME || homedir(), ".codex"));
+  const user = args.includes("--ignore-user-config") ? {} : await configAt(home, "config.toml");
+  const overrides = valuesOf(args, "--config", "-c").map(override).reverse();
+  const profile = valuesOf(args, "--profile", "-p").at(-1) ?? [...overrides, user].find((at) => at.profile)?.profile;
+  const folders = upFrom(cwd);
+  const root = folders.findIndex((folder) => user.projects?.[folder]?.trust_level);
+  const isTrusted = user.projects?.[folders[root] ?? ""]?.trust_level === "trusted";
+  const project = isTrusted ? folders.slice(0, root + 1) : [];
+  return [
+    ...valuesOf(args, "--sandbox", "-s").map((mode) => ({ sandbox_mode: mode })),
+    ...overrides,
+    ...(await Promise.all(project.map((folder) => configAt(folder, ".codex", "config.toml")))),
+    ...(profile ? [await configAt(home, `${profile}.config.toml`), user.profiles?.[profile] ?? {}] : []),
+    user,
+    ...(await Promise.all(["config.toml", "managed_config.toml"].map((name) => configAt("/etc/codex", name)))),
+  ];
+}
+
+export interface SandboxChoice {
+  /** A mode, or the name of a permission profile. `undefined` if the user has chosen none. */
+  readonly mode: string | undefined;
+  readonly network: boolean | undefined;
+}
+
+export async function chosenSandbox({ args = [] }: AgentChoice, env: Environment, cwd: string): Promise<SandboxChoice> {
+  const layers = await layersOf(args, env, cwd);
+  const modes = layers.flatMap((layer) => layer.sandbox_mode ?? layer.default_permissions ?? []);
+  return {
+    mode: args.find((argument) => SANDBOX_SWITCHES.includes(argument)) ?? modes[0],
+    network: layers.find((layer) => layer.sandbox_workspace_write)?.sandbox_workspace_write?.network_access,
+  };
+}
+
+export const isReadOnly = ({ mode }: SandboxChoice): boolean => mode === "read-only" || mode === ":read-only";
+
+export async function sandboxCautions(agent: AgentChoice, env: Environment, cwd: string): Promise<string[]> {
+  const choice = await chosenSandbox(agent, env, cwd);
+  if (isReadOnly(choice)) {
+    return [
+      "Your Codex settings choose a read-only sandbox, so Codex cannot change files. To let it, set " +
+        `agents.${agent.name}.args to [--sandbox, workspace-write] in .dogged/config.yaml.`,
+    ];
+  }
+  if ((choice.mode ?? "workspace-write") !== "workspace-write" || choice.network !== undefined) return [];
+  return [
+    "Codex's sandbox has no network, not even loopback, and caches outside the project are read-only, so it cannot " +
+      "run `npm install` or tests that listen on a port. In Codex's config.toml, under [sandbox_workspace_write], set " +
+      'network_access = true and writable_roots = ["~/.npm"]; network_access = false ends this warning.',
+  ];
+}
