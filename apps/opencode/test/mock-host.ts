@@ -38,6 +38,8 @@ export class MockHost {
   readonly prompts: SentPrompt[] = [];
   readonly aborts: string[] = [];
   readonly permissions: { id: string; sessionID: string; permission: string; patterns: string[] }[] = [];
+  readonly questions: { id: string; sessionID: string; questions: object[] }[] = [];
+  readonly compactions: string[] = [];
   readonly answers: { reply: string }[] = [];
   readonly toasts: string[] = [];
   readonly listeners = new Set<(event: unknown) => void>();
@@ -114,6 +116,14 @@ export class MockHost {
     this.idle(session);
   }
 
+  /** A call of the `question` tool, which waits. */
+  ask(sessionID: string, question: string): void {
+    const questions = [{ question, options: [{ label: "Red" }, { label: "Blue" }] }];
+    this.questions.push({ id: id("que"), sessionID, questions });
+    this.reply(sessionID, [{ type: "tool", tool: "question", state: { status: "running" } }], { time: {} });
+    this.emit("question.asked", sessionID);
+  }
+
   /** As Esc does. */
   abort(session: string): void {
     if (!this.statuses[session]) return;
@@ -145,11 +155,19 @@ export class MockHost {
   private route(call: string, query: URLSearchParams, body: never): unknown {
     const [, session = "", message] = /(ses_\w+)(?:\/message\/(\w+))?/.exec(call) ?? [];
     if (session && !this.sessions.has(session)) return undefined;
-    switch (call.replace(/(ses|msg|per)_\w+/g, "ID")) {
+    switch (call.replace(/(ses|msg|per|que)_\w+/g, "ID")) {
       case "GET /session/status":
         return this.statuses;
       case "GET /permission":
         return this.permissions;
+      case "GET /question":
+        return this.questions;
+      case "POST /question/ID/reply":
+        this.questions.length = 0;
+        return this.answers.push(body);
+      case "POST /session/ID/summarize":
+        this.user(session, { type: "compaction" });
+        return this.compactions.push(session);
       case "GET /agent":
         return [{ name: "build" }, { name: "plan" }];
       case "GET /session/ID":
@@ -160,6 +178,7 @@ export class MockHost {
         return this.messages(session).find(({ info }) => info.id === message);
       case "POST /session":
         return this.sessions.get(this.open({ ...(body as object), directory: String(query.get("directory")) }));
+      case "POST /session/ID/message":
       case "POST /session/ID/prompt_async":
         return this.accept({ ...(body as SentPrompt), session });
       case "POST /session/ID/abort":

@@ -9,7 +9,7 @@ import { connect } from "../src/host/client.js";
 import { parseOptions } from "../src/options.js";
 import { loadPlugin } from "../src/plugin.js";
 import type { Service, Setting } from "../src/service.js";
-import { showRuns, type TuiApi } from "../src/tui.js";
+import view, { showRuns, type TuiApi } from "../src/tui.js";
 import { project } from "./harness.js";
 
 describe("loading", () => {
@@ -141,4 +141,14 @@ test("the status view lists a chat's run, opens its worker's session and pauses 
   await choose("Pause");
   expect(shown?.title).toContain("paused");
   expect(shown?.options.map(({ title }) => title)).toContain("Resume");
+});
+
+test.each([
+  [undefined, [{ key: "<leader>d", cmd: "dogged.runs" }]],
+  [{ key: "f6", settleTime: 5 }, [{ key: "f6", cmd: "dogged.runs" }]],
+  [{ key: "none" }, []],
+])("the status view has a key, which the options %j choose", async (options, bindings) => {
+  const layers: unknown[] = [];
+  await view.tui({ keymap: { registerLayer: (layer) => layers.push(layer) } } as TuiApi, options);
+  expect(layers).toMatchObject([{ commands: [{ name: "dogged.runs" }], bindings }]);
 });

@@ -40,7 +40,9 @@ async function turn(prepare: (mock: MockHost, directory: string) => Partial<Sess
     pauses.push(run);
     runner.withdraw();
   };
-  const load = () => new TurnRunner(assignment, { host, clock, timing, chat: messenger, pause, warn });
+  const inbox = [{ id: 1, text: "An older message" }];
+  const unread = async () => inbox;
+  const load = () => new TurnRunner(assignment, { host, clock, timing, chat: messenger, pause, warn, unread });
   let runner = load();
   const listen = (event: unknown) => {
     const heard = sessionEventOf(event);
@@ -52,7 +54,19 @@ async function turn(prepare: (mock: MockHost, directory: string) => Partial<Sess
   await clock.advance(0);
   const records = () => readRecords(ticket);
   return {
-    ...{ mock, chat, messenger, pauses, warnings, records, pass: clock.advance, worker: String(runner.session) },
+    ...{
+      mock,
+      chat,
+      inbox,
+      clock,
+      timing,
+      messenger,
+      pauses,
+      warnings,
+      records,
+      pass: clock.advance,
+      worker: String(runner.session),
+    },
     ending: () => records().find((record) => record.type === "ended")?.ending,
     withdraw: () => runner.withdraw(),
     loseEvents: () => mock.listeners.delete(listen),
@@ -448,4 +462,75 @@ describe("the chat", () => {
     await pass(SETTLE);
     expect(ending()).toEqual({ how: "refused", message: "The user refused the worker a call of bash." });
   });
+});
+
+describe("a worker's question", () => {
+  test("is put into the chat, and answered by the next message that the user sends", async () => {
+    const { mock, chat, worker, pass, messenger, inbox } = await turn();
+    mock.ask(worker, "Which colour?");
+    await pass(SETTLE * 3);
+    await messenger.flush();
+    expect(mock.sent(chat)[0]?.parts[0]?.text).toContain("Which colour? (Red / Blue)");
+    expect(mock.answers).toEqual([]);
+    inbox.push({ id: 2, text: "Teal" });
+    await pass(SETTLE);
+    expect(mock.answers).toEqual([{ answers: [["Teal"]] }]);
+  });
+
+  test("does not hold the turn when nobody answers", async () => {
+    const { mock, worker, pass, timing } = await turn();
+    timing.permissionTimeout = SETTLE * 3;
+    mock.ask(worker, "Which colour?");
+    await pass(SETTLE * 5);
+    expect(mock.answers).toEqual([{ answers: [[expect.stringContaining("Nobody")]] }]);
+  });
+
+  test("ends the turn when it is dismissed", async () => {
+    const { mock, worker, pass, ending } = await turn();
+    const input = { questions: [{ question: "Which colour?" }] };
+    const state = { status: "error", error: "The user dismissed this question", input };
+    mock.reply(worker, [{ type: "tool", tool: "question", state }], { finish: "tool-calls" });
+    mock.idle(worker);
+    await pass(SETTLE);
+    expect(ending()).toEqual({ how: "refused", message: expect.stringContaining("Which colour?") });
+  });
+});
+
+test("a long wait for the provider stops the session, and ends the turn with the time", async () => {
+  const { mock, worker, pass, ending, clock, pauses } = await turn();
+  mock.busy(worker, { type: "retry", message: "Usage limit reached", next: clock.now() + 7_200_000 });
+  await pass(SETTLE);
+  expect(ending()).toMatchObject({ how: "failed", message: expect.stringMatching(/Usage limit.*retry-after: 7200/) });
+  expect([mock.aborts, pauses]).toEqual([[worker], []]);
+});
+
+test("what subagents spend is recorded once, without what they spent in an earlier turn", async () => {
+  const { mock, worker, pass, records, reload } = await turn();
+  const [helper, inner] = [1, 2].map(() => mock.open({ directory: "/", parentID: worker }));
+  const task = (sessionId: string) => ({
+    type: "tool",
+    tool: "task",
+    state: { status: "completed", metadata: { sessionId } },
+  });
+  const at = (created: number) => ({ time: { created, completed: created } });
+  mock.reply(helper, [], at(1));
+  mock.reply(worker, [task(helper)], at(5));
+  const replies = [mock.reply(helper, [task(inner)], at(6)), mock.reply(inner, [], at(7))];
+  mock.finish(worker, "Done");
+  await pass(0);
+  await reload();
+  await pass(SETTLE);
+  expect(records().filter(({ type }) => type === "spent")).toMatchObject(replies.map(({ info }) => ({ id: info.id })));
+});
+
+test("a request to compact has OpenCode do so, and ends with its summary", async () => {
+  const agent = { name: "a", driver: "opencode-session" };
+  const { mock, worker, pass, ending } = await turn((_, cwd) => ({
+    request: { agent, prompt: "Keep it all", cwd, access: "write", compact: true },
+  }));
+  await pass(SETTLE);
+  expect([mock.compactions, mock.prompts]).toMatchObject([[worker], [{ noReply: true }]]);
+  mock.reply(worker, [{ text: "The gist" }], { summary: true, finish: "stop" });
+  await pass(SETTLE * 2);
+  expect(ending()).toEqual(answered("The gist"));
 });

@@ -138,6 +138,10 @@ describe.concurrent("the owner tools", () => {
     const logs = await call("logs", { maxChars: 300 });
     expect(logs).toMatchObject({ text: expect.stringContaining("Which colour?"), data: { truncated: true } });
     expect(logs.text.length).toBeLessThanOrEqual(300);
+    const [three, all] = [await call("logs", { last: 3 }), await call("logs", { last: 500 })];
+    expect(three.text.match(/^\[/gm)).toHaveLength(3);
+    expect(all.text.endsWith(three.text)).toBe(true);
+    expect(all.text.match(/noise/g)?.length).toBeGreaterThanOrEqual(3000);
     answer("");
     for (const _ of [1, 2]) await call("send", { text: "Use teal.", requestKey: "k" });
     await started(2);

@@ -62,7 +62,9 @@ describe("OpenCode", () => {
   test("marks what a subagent spends as unseen", async () => {
     const task = { name: "task", args: { description: "Look", prompt: "Look around", subagent_type: "general" } };
     const main = steps({ tool: task }, { text: "Done." });
-    const sandbox = await project("opencode", (asked) => (says(asked, "Do the task") ? main(asked) : { text: "Seen." }));
+    const sandbox = await project("opencode", (asked) =>
+      says(asked, "Do the task") ? main(asked) : { text: "Seen." },
+    );
     expect(await call(subject("opencode"), sandbox)).toMatchObject({ outcome: "ok", usage: { partial: true } });
     expect(sandbox.model.requests).toHaveLength(3);
   });
@@ -79,7 +81,11 @@ test("Codex has the sandbox that its user chose, also in a conversation that beg
   let conversation: { id: string } | undefined;
   async function madeWith(settings: string, access: "write" | "read-only" = "write") {
     writeFileSync(config, settings);
-    const result = await call(subject("codex"), sandbox, { access, conversation, extraDirectories: [sandbox.env.TMPDIR] });
+    const result = await call(subject("codex"), sandbox, {
+      access,
+      conversation,
+      extraDirectories: [sandbox.env.TMPDIR],
+    });
     expect(result.outcome, result.error).toBe("ok");
     conversation = result.conversation;
     return names.filter((name) => existsSync(join(sandbox.project, name)));
@@ -108,7 +114,8 @@ test.each([
       writeFileSync(join(sandbox.project, "done.txt"), "done\n");
       return CLAIM;
     }
-    if (request.tools.length === 0 || !last.includes("# Goal, turn") || /summar/i.test(last)) return { text: "THE-GIST" };
+    if (request.tools.length === 0 || !last.includes("# Goal, turn") || /summar/i.test(last))
+      return { text: "THE-GIST" };
     return { text: last.includes("turn 1") ? long : long.replace("OPENING", "LATER") };
   };
   const sandbox = await project(name, script);

@@ -188,7 +188,9 @@ test("a worker's questions are answered in the dialog and by a message, and its 
   const { requests } = sandbox.model;
   const results = requests.findLast(isWorker)?.messages.filter(({ role }) => role === "tool") ?? [];
   expect(results.slice(0, 2)).toMatchObject(["Teal", "Huge"].map((word) => ({ text: expect.stringContaining(word) })));
-  expect(await dogged(sandbox, "status", "last")).toMatchObject({ tokens: 110 * (requests.filter(isWorker).length + 1) });
+  expect(await dogged(sandbox, "status", "last")).toMatchObject({
+    tokens: 110 * (requests.filter(isWorker).length + 1),
+  });
 });
 
 test("a worker's session is compacted by OpenCode, and a long usage limit is the run's to wait for", async () => {

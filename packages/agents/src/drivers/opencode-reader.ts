@@ -39,7 +39,7 @@ export const opencodeTokensSchema = z
     cacheWrite: cache.write,
   }));
 
-const base = z.object({ sessionID: optionalText, timestamp: amount });
+const base = z.object({ sessionID: optionalText, timestamp: z.number().catch(0) });
 const events = z.discriminatedUnion("type", [
   base.extend({ type: z.literal("step_start") }),
   base.extend({ type: z.literal("text"), part: z.object({ text: z.string(), synthetic: z.boolean().catch(false) }) }),
