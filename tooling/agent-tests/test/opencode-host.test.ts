@@ -173,9 +173,8 @@ test("a worker's questions are answered in the dialog and by a message, and its 
   });
   const task = { name: "task", args: { description: "Help", prompt: "Look around", subagent_type: "general" } };
   const work = steps(ask("Which colour?"), ask("Which size?"), { tool: task }, WRITE, CLAIM, { text: "Done." });
-  const { sandbox, server, chat } = await open({}, (request) =>
-    says(request, "# Goal, turn 2") ? { text: "GOAL: complete" } : work(request),
-  );
+  const script: ModelScript = (request) => (says(request, "# Goal, turn 2") ? { text: "GOAL: complete" } : work(request));
+  const { sandbox, server, chat } = await open({}, script, {}, { subagent_depth: 2 });
   const told = (words: string) => until(async () => (await notices(server, chat)).some((n) => n.text.includes(words)));
 
   await told("asks for an answer: Which colour?");
