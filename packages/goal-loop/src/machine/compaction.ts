@@ -24,6 +24,6 @@ export function finishCompaction(before: GoalState, result: Compaction | undefin
   if (PASSING.includes(outcome) && !result.permanent)
     return { ...failCall(state, result, `compact-${state.turns}`), lastFailure: state.lastFailure };
   if (own && outcome !== "ok") return { ...state, wantsSummary: true };
-  const next = { ...state, conversationTurns: 0, failures: 0, limitWaits: 0 };
+  const next = { ...state, conversationTurns: 0, failures: 0, limitWaits: 0, outage: undefined };
   return own ? { ...next, summary: undefined } : { ...next, summary, conversation: undefined };
 }
