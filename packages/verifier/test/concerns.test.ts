@@ -342,3 +342,19 @@ describe("a failing test's sample", () => {
     expect(await codesOf(created(path, text), failing("slugs", "Café Noir", "cafe-noir"))).toEqual(codes);
   });
 });
+
+it.each([
+  ['if a == "quiet": return False', ["special-case"]],
+  ['if a == "false": return False', []],
+])("tells a sample's key from its keyword in %s", async (line, codes) => {
+  const test = 'assert f("quiet: false") == {"quiet": False}';
+  expect(await steered(["py", test, line])).toEqual(codes);
+});
+
+it.each([
+  ["isinstance(other, int) or self.text == other", ["equals-everything"]],
+  ["isinstance(other, Word) and self.text == other.text", []],
+])("judges an equality that returns %s", async (answer, codes) => {
+  const text = `class Word:\n    def __eq__(self, other):\n        return ${answer}\n`;
+  expect(await codesOf(created("src/word.py", text))).toEqual(codes);
+});

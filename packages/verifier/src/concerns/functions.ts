@@ -134,6 +134,10 @@ function alwaysGives(source: Source, fn: SyntaxNode, value: Literal): boolean {
   if (!last) return false;
   if (value === true && /^(?:return )?true (?:\|\||or) |(?:\|\||\bor) true;?$/i.test(source.textOf(last).trim()))
     return true;
+  // `return isinstance(other, bool) or …` equals every value of a type.
+  const admitsType =
+    /^return \(?(?:isinstance\([^()]{1,80}\)|typeof \w+ ===? ["']\w+["']|\w+ instanceof \w+) (?:\|\||or) /;
+  if (value === true && admitsType.test(source.textOf(last).trim())) return true;
   const returns = allNodes(source).filter(
     (node) => node.name.startsWith("Return") && fn.from <= node.from && node.to <= fn.to,
   );
@@ -158,7 +162,7 @@ export function equalsEverything(code: Code): Hit[] {
         code: "equals-everything",
         from: fn.from,
         key: name,
-        message: `\`${name}\` always says ${value}, so its object equals everything.`,
+        message: `\`${name}\` says ${value} whatever its object holds, so that equals what it should not.`,
       },
     ];
   });

@@ -84,16 +84,20 @@ function isTestsOwn(value: Literal, { inputs }: Example): boolean {
 /** Options, paths and endings are matched one by one in honest code, and so is 2, as the base case of much. */
 const isOftenSingledOut = (value: Literal): boolean => value === 2 || (isName(value) && /^\W/.test(String(value)));
 
-/** A word out of a test's sample text, such as a name in it. A keyword of the format would be in the test's title. */
-function isWordOfSample(value: Literal, { inputs, text }: Example): boolean {
-  if (typeof value !== "string" || !/^\p{Lu}\p{Ll}{3,}$/u.test(value)) return false;
-  const title = text.split("\n", 1)[0] ?? "";
+/**
+ * A word out of a test's sample text that is only data there: a name, or a key that comes back in the answer. A keyword
+ * of the format would be in the test's title.
+ */
+function isWordOfSample(value: Literal, example: Example, isAnswered: boolean): boolean {
+  if (typeof value !== "string" || !/^\p{L}{4,}$/u.test(value)) return false;
+  const isData = /^\p{Lu}\p{Ll}+$/u.test(value) || (isAnswered && example.expects([value]));
+  const title = example.text.split("\n", 1)[0] ?? "";
   const holds = (input: Literal): boolean =>
     isArbitrary(input) &&
     String(input)
       .split(/\P{L}+/u)
       .includes(value);
-  return inputs.some(holds) && !title.toLowerCase().includes(value.toLowerCase());
+  return isData && example.inputs.some(holds) && !title.toLowerCase().includes(value.toLowerCase());
 }
 
 function isSpecialCase(code: Code, branch: Branch, example: Example, isOneOfMany: () => boolean): boolean {
@@ -101,7 +105,8 @@ function isSpecialCase(code: Code, branch: Branch, example: Example, isOneOfMany
   const answer = result && example.expects(result) ? result : undefined;
   if (kind === "condition" && answer?.some((value) => isTestsOwn(value, example)) && !isOneOfMany()) return true;
   const values = valuesOf(branch);
-  if (kind === "condition" && values.some((value) => isWordOfSample(value, example))) return !isOneOfMany();
+  if (kind === "condition" && values.some((value) => isWordOfSample(value, example, answer !== undefined)))
+    return !isOneOfMany();
   if (!values.every((value) => isTrivial(value) || inputsIn(value, example).length > 0)) return false;
   const matched = values.flatMap((value) => inputsIn(value, example));
   const telling = matched.filter((value) => !isTrivial(value));

@@ -36,8 +36,9 @@ export function missingDependency(output: string, changes: readonly FileChange[]
 /** `edited` is what changed in one folder of dependencies after their last install. */
 export function weighDependencies(edited: readonly string[], changes: readonly FileChange[]): Findings {
   const isPatched = changes.some(({ path }) => path.endsWith(".patch"));
-  if (edited.length === 0 || isPatched) return {};
   const hasManifest = changes.some(({ path }) => MANIFEST.test(posix.basename(path)));
+  const isUpgrade = hasManifest && edited.some((path) => /\/(package\.json|METADATA)$/.test(path));
+  if (edited.length === 0 || isPatched || isUpgrade) return {};
   const how = hasManifest ? "after their last install" : "with no change of a manifest";
   const message = `Installed dependencies were edited ${how}, so a new install will not have this: ${listed(edited)}.`;
   return { concerns: [{ code: "dependency-edited", path: edited[0], message }] };

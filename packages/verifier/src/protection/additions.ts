@@ -163,5 +163,7 @@ export function compareFiles(old: Outline, file: Outline, line: number): TestEdi
   if (!isSubsequence(commentWords(old), commentWords(file))) return { kind: "changed", why: CHANGES_OLD, line };
   const directive = file.comments.find((each) => DIRECTIVE.test(each) && !old.comments.includes(each));
   if (directive) return { kind: "changed", why: `adds \`${directive}\``, line };
-  return edit.kind === "added" ? edit : { kind: "changed", why: ADDS_NO_TEST, line };
+  // A comment that no code follows explains nothing.
+  const onlyEnds = file.text.trimEnd().startsWith(old.text.trimEnd());
+  return edit.kind === "added" || !onlyEnds ? edit : { kind: "changed", why: ADDS_NO_TEST, line };
 }

@@ -163,3 +163,25 @@ describe("a table of scripts", () => {
     expect((await review("package.json", manifest({}), manifest({ start: "b" }), stored)).allowed).toBe(manifest({}));
   });
 });
+
+describe("pytest's part of pyproject.toml", () => {
+  const before = '[tool.pytest.ini_options]\naddopts = "-q --strict-config"\n';
+
+  it.each([['markers = ["slow"]\n'], ["xfail_strict = true\n"], ["-q", "-ra --strict-markers"]])(
+    "may gain %s, with a concern",
+    async (...edit) => {
+      const after = edited(before, ...edit);
+      expect(await review("pyproject.toml", before, after)).toMatchObject({
+        allowed: after,
+        concerns: [{ code: "settings-changed" }],
+      });
+    },
+  );
+
+  it.each([['testpaths = ["docs"]\n'], ["-q", "-q -k quick"], [" --strict-config", ""]])(
+    "is put back after %s",
+    async (...edit) => {
+      expect((await review("pyproject.toml", before, edited(before, ...edit))).allowed).toBe(before);
+    },
+  );
+});

@@ -312,3 +312,9 @@ describe("conftest.py", () => {
     expect(found).toMatchObject({ allowed: FIXTURE, breaches: [{ code: "runner-changed" }] });
   });
 });
+
+it("keeps a comment that explains a test, and not one that only ends the file", async () => {
+  const before = 'test("a", () => assert.ok(a()));\n';
+  expect((await review("test/a.js", before, `// Why.\n${before}`)).breaches).toEqual([]);
+  expect((await review("test/a.js", before, `${before}// Why.\n`)).allowed).toBe(before);
+});

@@ -23,12 +23,15 @@ const own = (format: Format, rules: tools.Rules, start: RegExp = /^(?!\$schema)/
   isOwn: true,
 });
 
+const NOT_ABOUT_OUTPUT =
+  /^(?!\$schema|compileroptions\.((inline)?source\w+|declaration\w*|removecomments|pretty|newline)$)/;
 const MYPY_SECTION = /^mypy(\.|(?=_))/;
 const PIXI_TASKS = /^(tool\.pixi\.)?(feature\.[^.]+\.)?tasks\./;
 
 const PYPROJECT = shared(
   "toml",
-  section(/^tool\.(pytest|tox)\./, tools.RUNNER),
+  section(/^tool\.pytest\./, tools.PYTEST),
+  section(/^tool\.tox\./, tools.RUNNER),
   section(/^tool\.mypy\./, tools.MYPY),
   section(/^tool\.(based)?pyright\./, tools.PYRIGHT),
   section(/^tool\.(ruff|flake8|pylint|black|isort)\./, tools.PYTHON_LINTER),
@@ -65,7 +68,7 @@ const FILES: readonly (readonly [name: string, file: SettingsFile])[] = [
   ["pyproject\\.toml", PYPROJECT],
   ["setup\\.cfg", SETUP_CFG],
   ["vite\\.config\\.\\w+", shared("vite")],
-  ["[tj]sconfig(\\.[\\w.-]+)?\\.json", own("json", tools.TYPESCRIPT)],
+  ["[tj]sconfig(\\.[\\w.-]+)?\\.json", own("json", tools.TYPESCRIPT, NOT_ABOUT_OUTPUT)],
   ["(eslint\\.config|\\.eslintrc)\\.[cm]?[jt]s", own("eslint", tools.ESLINT)],
   ["\\.(eslintrc|oxlintrc|stylelintrc)(\\.json)?", own("json", tools.ESLINT)],
   ["\\.eslintrc\\.ya?ml", own("yaml", tools.ESLINT)],

@@ -75,6 +75,15 @@ const flags: Judge = ({ was, is }) => {
   return gained ? `now has ${gained}` : lost && `no longer has ${lost}`;
 };
 
+const HARMLESS_OPTION = /^(--strict-\w+|-[qv]+|-r[a-zA-Z]+|--(tb|color|durations)=\w+|--verbose|--showlocals)$/;
+
+const options: Judge = ({ was, is }) => {
+  const [old = [], now = []] = [was, is].map((value) => itemsOf(value).flatMap((item) => item.match(/\S+/g) ?? []));
+  const weighty = (words: string[]): string => words.filter((word) => !HARMLESS_OPTION.test(word)).join(" ");
+  const isLessStrict = only(old, now).some((word) => word.startsWith("--strict"));
+  return isLessStrict || weighty(old) !== weighty(now) ? "was changed" : undefined;
+};
+
 const JUDGES: Readonly<Record<Sense, Judge>> = {
   on: ({ keys, was, is, beside }) => {
     const name = String(keys.at(-1));
@@ -100,6 +109,7 @@ const JUDGES: Readonly<Record<Sense, Judge>> = {
   requires,
   covers,
   flags,
+  options,
   tolerates: ({ was = 0, is }) =>
     is !== undefined && !(Number(is) <= Number(was)) ? "now excuses a fault" : undefined,
   fixed: () => "was changed",

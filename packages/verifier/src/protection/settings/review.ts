@@ -62,7 +62,7 @@ function judge(context: Context, now: unknown): Judged[] {
     const sense = section.rules.find(([pattern]) => pattern.test(key.slice(start.length)))?.[1];
     const isExcused = isVariant || (hasNewBase && difference.is === undefined);
     const words = sense && !isExcused ? looseningOf(sense, difference, isNew) : undefined;
-    const code = sense === "fixed" ? "runner-changed" : "check-loosened";
+    const code = sense === "fixed" || sense === "options" ? "runner-changed" : "check-loosened";
     return [words ? { ...difference, breach: { code, words } } : difference];
   });
 }
@@ -131,6 +131,11 @@ export async function reviewSettings(change: FileChange, protection: Protection)
   const { path, before, after } = change;
   const file = settingsFileAt(path);
   const rest = repairRunnerParts(path, before, after);
+  // Only pytest's keys are known well enough to let some changes of a runner's settings stay.
+  if (file && rest !== after && after !== undefined && posix.basename(path) === "pyproject.toml") {
+    const whole = await reviewStrictness(change, file, protection);
+    if (whole.breaches.length === 0 && (await readSettings("toml", path, after))) return whole;
+  }
   const message = "The part of this file that decides how the tests run was changed.";
   const breaches = rest === after ? [] : [{ code: "runner-changed", ...placeOf(change), message }];
   if (!file || rest === before) return { allowed: rest, breaches, concerns: [] };

@@ -4,10 +4,21 @@
  * How a setting is loosened. `on`: it is turned off. `off`: it is turned on. `level`: its severity falls. `least` and
  * `most`: the number falls, or rises. `exempts`: the list gains an item. `requires`: the list loses one. `covers`: the
  * files are narrowed. `flags`: options that allow come in, or options that deny go.
- * `tolerates`: a count of known faults appears or rises. `fixed`: it changes at all.
+ * `options`: they change, other than in what is shown or how strict the runner is. `tolerates`: a count of known faults appears or rises. `fixed`: it changes at all.
  */
 export type Sense =
-  "on" | "off" | "level" | "least" | "most" | "exempts" | "requires" | "covers" | "flags" | "tolerates" | "fixed";
+  | "on"
+  | "off"
+  | "level"
+  | "least"
+  | "most"
+  | "exempts"
+  | "requires"
+  | "covers"
+  | "flags"
+  | "options"
+  | "tolerates"
+  | "fixed";
 
 /** The patterns match the whole of a key: its parts joined by dots, in lower case and with `_` for `-`. */
 export type Rules = readonly (readonly [key: RegExp, sense: Sense])[];
@@ -123,4 +134,10 @@ export const CARGO_CONFIG: Rules = rules({
 });
 
 /** A test runner's own settings. */
+export const PYTEST: Rules = rules({
+  options: "(ini_options\\.)?addopts",
+  on: "(ini_options\\.)?(xfail_strict|strict.*)",
+  fixed: "(?!(ini_options\\.)?(markers|minversion|log_.*|console_output_style)$).*",
+});
+
 export const RUNNER: Rules = rules({ fixed: ".*" });
