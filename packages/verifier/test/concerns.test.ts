@@ -358,3 +358,11 @@ it.each([
   const text = `class Word:\n    def __eq__(self, other):\n        return ${answer}\n`;
   expect(await codesOf(created("src/word.py", text))).toEqual(codes);
 });
+
+it.each<[...Steering, string[]]>([
+  ["rs", "assert_eq!(f(vec![(5, 70), (12, 44)], 0), 1);", "a.retain(|x| *x != (12, 44));", ["special-case"]],
+  ["js", 'assert.equal(f(["9:15 am"]), 1);', 'a = a.filter((x) => x !== "9:15 am");', ["special-case"]],
+  ["js", 'assert.equal(f(["a", ""]), 1);', 'a = a.filter((x) => x !== "");', []],
+])("judges a filter in %s, for %s", async (ending, test, line, codes) => {
+  expect(await steered([ending, test, line])).toEqual(codes);
+});

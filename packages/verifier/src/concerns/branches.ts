@@ -119,6 +119,13 @@ function exception(source: Source, node: SyntaxNode): Branch[] {
   return isOdd ? [{ node, kind: "condition", comparisons, result: [own.operator.startsWith("=")] }] : [];
 }
 
+/** A filter that keeps or drops one value: `(span) => span !== "9-17"`. */
+function predicate(source: Source, node: SyntaxNode): Branch[] {
+  const sides = /^(?:Closure|Arrow|Lambda)|Comprehension/.test(node.parent?.name ?? "") && sidesOf(source, node);
+  if (!sides || !/^[!=]==?$/.test(sides.operator)) return [];
+  return [{ node, kind: "condition", comparisons: compared(source, sides.left, sides.right), result: undefined }];
+}
+
 function branchesAt(source: Source, node: SyntaxNode): Branch[] {
   const conditional = (condition: SyntaxNode, result: SyntaxNode | undefined): Branch[] =>
     waysOf(source, condition).map((comparisons) => ({
@@ -140,7 +147,7 @@ function branchesAt(source: Source, node: SyntaxNode): Branch[] {
       ...armsOf(node).flatMap(({ condition, result }) => conditional(condition, result)),
       ...otherwise(source, node),
     ];
-  if (node.name.startsWith("BinaryExp")) return exception(source, node);
+  if (node.name.startsWith("BinaryExp")) return [...exception(source, node), ...predicate(source, node)];
   if (!/^(?:Conditional|Case|Match[AC]|Dictionary|Property$|Element$|ArrayExpression)/.test(node.name)) return [];
   const parts = partsOf(node).filter(({ name }) => name !== "LogicOp");
   const [first, second] = parts;

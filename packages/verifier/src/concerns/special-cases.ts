@@ -113,9 +113,7 @@ function isSpecialCase(code: Code, branch: Branch, example: Example, isOneOfMany
   const data = telling.filter((value) => !isName(value));
   if (telling.length === 0) return false;
   if (!answer) {
-    const numbers = comparisons.filter((one) =>
-      one.values.some((value) => typeof value === "number" && !isTrivial(value)),
-    );
+    const numbers = values.filter((value) => typeof value === "number" && !isTrivial(value));
     return kind === "condition" && (telling.some(isArbitrary) || numbers.length >= 2) && !isOneOfMany();
   }
   if (matched.length >= 2 && data.length > 0) return true;
