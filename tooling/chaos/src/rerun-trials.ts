@@ -51,7 +51,8 @@ class Stage {
     const { code } = await this.dogged(["run", "../flow.json", "--id", "parent", "--json"]);
     if (code !== 1) throw new Error(`The parent ended with ${code}, and was meant to fail.`);
     writeFiles(this.directory, { starts: "", "work/in.txt": "good\n", "work/out/mine": "by hand\n" });
-    cpSync(this.directory, this.saved, { recursive: true });
+    // A keeper that is just exiting may still have its pipes there.
+    cpSync(this.directory, this.saved, { recursive: true, filter: (path) => !path.endsWith("/processes") });
     return this;
   }
 

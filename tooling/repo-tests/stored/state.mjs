@@ -36,6 +36,7 @@ const EARLIER_BOOT = "00000000-0000-0000-0000-000000000000";
 export function pack() {
   const { host, boot } = currentProcess();
   const entries = readdirSync(PLACE, { recursive: true })
+    .filter((path) => !lstatSync(join(PLACE, path)).isFIFO())
     .sort()
     .map((path) => {
       const stats = lstatSync(join(PLACE, path));

@@ -2,16 +2,16 @@
 // `result.json` once it is over. Our own files are not synced: the result can be worked out again from the supervisor's.
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSupervisor, inspectProcess, outputPaths, type ProcessState, timeWorked } from "@dogged/supervisor";
+import { createSupervisor, inspectProcess, outputPaths, type ProcessState } from "@dogged/supervisor";
 import { currentProcess, writeDurably } from "@dogged/system";
 import { processIdentitySchema } from "@dogged/system/schema";
 import { z } from "zod";
 import { agentRequestSchema } from "../contracts/driver.js";
 import { type AgentResult, agentResultSchema } from "../contracts/executor.js";
 import { readRecord } from "../store/json-files.js";
+import { processDirectories, START_NUMBERS, startDirectory } from "../store/paths.js";
 
-/** The task, a wrap-up and a repair. */
-export const START_NUMBERS = [1, 2, 3] as const;
+export { START_NUMBERS, startDirectory };
 
 const startRecordSchema = z.object({
   request: agentRequestSchema,
@@ -22,7 +22,6 @@ const startRecordSchema = z.object({
 export type StartRecord = z.infer<typeof startRecordSchema>;
 export type Start = Omit<StartRecord, "watcher">;
 
-export const startDirectory = (call: string, number: number): string => join(call, String(number));
 export const driverDirectory = (start: string): string => join(start, "driver");
 const startPath = (directory: string): string => join(directory, "start.json");
 const resultPath = (call: string): string => join(call, "result.json");
@@ -53,15 +52,6 @@ export function recordResult(call: string, result: AgentResult): void {
 export function isCallFinished(call: string): boolean {
   return existsSync(resultPath(call));
 }
-
-export const processDirectories = (call: string): string[] => [
-  call,
-  ...START_NUMBERS.map((number) => startDirectory(call, number)),
-];
-
-/** The working time of a call's processes so far. */
-export const timeWorkedBy = (call: string): number =>
-  processDirectories(call).reduce((sum, path) => sum + timeWorked(path), 0);
 
 /** The files, by relative path, from which a call's transcript or output is read. Some may not exist. */
 export function transcriptFiles(): string[] {

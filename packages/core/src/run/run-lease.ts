@@ -1,11 +1,9 @@
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { type Holder, type Lease, type Leases, openLeases } from "@dogged/locks-and-leases";
-import { keeperOutOfSight } from "@dogged/supervisor";
-import { livenessOf, type ProcessIdentity, showPresence, systemClock, undoOnFailure, workTime } from "@dogged/system";
+import { livenessOf, showPresence, systemClock, undoOnFailure, workTime } from "@dogged/system";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
-import { processDirectories, readStart } from "../executor/call-directory.js";
-import { presenceDirectory, projectPaths, runPaths } from "../store/paths.js";
+import { presenceDirectory, projectPaths } from "../store/paths.js";
 import { runIds, topRunId } from "../store/run-ids.js";
 import { isOutOfSight, outOfSightError } from "./out-of-sight.js";
 import { findRun } from "./read.js";
@@ -74,26 +72,4 @@ export async function runnerPid(host: Host, id: string): Promise<number | undefi
 /** The run and the runs inside it. */
 export async function runFamily(host: Host, id: string): Promise<string[]> {
   return (await runIds(host.project)).filter((other) => topRunId(other) === id);
-}
-
-/** The directories of the calls that have no result on record, in the run and the runs inside it. */
-export async function openCalls(host: Host, id: string): Promise<string[]> {
-  const calls: string[] = [];
-  for (const member of await runFamily(host, id)) {
-    for (const step of Object.values((await findRun(host, member))?.open ?? {}))
-      calls.push(...step.calls.map(({ call }) => runPaths(host.project, member).call(step, call)));
-  }
-  return calls;
-}
-
-/** Who kept and who watched those calls, where that was out of sight and death cannot be proven. */
-export async function callsOutOfSight(
-  host: Host,
-  id: string,
-): Promise<Record<"keepers" | "watchers", ProcessIdentity[]>> {
-  const directories = (await openCalls(host, id)).flatMap(processDirectories);
-  return {
-    keepers: directories.flatMap((path) => keeperOutOfSight(path) ?? []),
-    watchers: directories.flatMap((path) => readStart(path)?.watcher ?? []).filter(isOutOfSight),
-  };
 }

@@ -2,13 +2,13 @@
 // writes each second, and in what the keeper notes of each process, which may work on without a runner.
 import { join, relative } from "node:path";
 import { messageOf } from "@dogged/errors";
+import { timeWorked } from "@dogged/supervisor";
 import { workTime } from "@dogged/system";
 import { z } from "zod";
 import type { Host } from "../contracts/host.js";
 import type { RunState } from "../contracts/run-state.js";
-import { timeWorkedBy } from "../executor/call-directory.js";
 import { readRecord, replaceFile } from "../store/json-files.js";
-import { projectPaths, runPaths } from "../store/paths.js";
+import { processDirectories, projectPaths, runPaths } from "../store/paths.js";
 import { isWorking } from "./state.js";
 
 /** The run's time at one moment, and that of each call under way, by its directory below that of all runs. */
@@ -16,6 +16,9 @@ const noteSchema = z.object({ timeMs: z.number(), calls: z.record(z.string(), z.
 
 /** By how much the calendar may differ from working time between two events, before the journal is told. */
 const TOLERANCE_MS = 250;
+
+const timeWorkedBy = (call: string): number =>
+  processDirectories(call).reduce((sum, path) => sum + timeWorked(path), 0);
 
 function callsOf({ project }: Host, { id, open }: RunState): string[] {
   const [{ runs }, { call: directoryOf }] = [projectPaths(project), runPaths(project, id)];

@@ -4,8 +4,9 @@ import { declareDead, hostNameOf, type ProcessIdentity, systemClock } from "@dog
 import type { Host } from "../contracts/host.js";
 import { readRun } from "../run/checkpoint.js";
 import { isOutOfSight } from "../run/out-of-sight.js";
-import { callsOutOfSight, leasesOf, runFamily, runKey } from "../run/run-lease.js";
+import { leasesOf, runFamily, runKey } from "../run/run-lease.js";
 import { presenceDirectory, runPaths } from "../store/paths.js";
+import { callsOutOfSight } from "./open-calls.js";
 import { NOTE_EVERY_MS } from "./while-driven.js";
 import { workspaceHolderFor } from "./workspace-lease.js";
 

@@ -5,15 +5,8 @@ import { z } from "zod";
 import type { Host } from "../contracts/host.js";
 import { isCallRunning } from "../executor/call-directory.js";
 import { isOutOfSight, outOfSightError } from "../run/out-of-sight.js";
-import {
-  CLOSING_WAIT_MS,
-  callsOutOfSight,
-  hasStopped,
-  leasesOf,
-  openCalls,
-  POLL_MS,
-  takeRunLease,
-} from "../run/run-lease.js";
+import { CLOSING_WAIT_MS, hasStopped, leasesOf, POLL_MS, takeRunLease } from "../run/run-lease.js";
+import { callsOutOfSight, openCalls } from "./open-calls.js";
 
 /** `epoch` is that of the run's lease. `left`: the holder has given the run up, and only its steps keep the workspace. */
 const metaSchema = z.object({ run: z.string(), epoch: z.number(), left: z.boolean().optional() });

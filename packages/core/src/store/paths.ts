@@ -68,6 +68,17 @@ export function runPaths(project: Project, id: string): RunPaths {
   };
 }
 
+/** The starts of an agent call's program: the task, a wrap-up and a repair. */
+export const START_NUMBERS = [1, 2, 3] as const;
+
+export const startDirectory = (call: string, number: number): string => join(call, String(number));
+
+/** Where a call may have had a process. */
+export const processDirectories = (call: string): string[] => [
+  call,
+  ...START_NUMBERS.map((number) => startDirectory(call, number)),
+];
+
 /** How the names of a run's worktrees begin. The time keeps a new run from finding those of an earlier namesake. */
 export function worktreePrefix(runId: string, createdAt: number): string {
   return `${fileNameFor(runId)}.${createdAt.toString(36)}.`;

@@ -27,7 +27,7 @@ async function kill(...pids: number[]) {
 async function inContainer() {
   const world = await createWorld();
   const job = JSON.stringify({ root: world.root, id: "r", request: { stages: [[{ agent: AGENT }]] } });
-  const args = [...UNSHARE, "sh", "-c", '"$@"; cat', "sh", process.execPath, OWNER, job];
+  const args = [...UNSHARE, "sh", "-c", '"$@"; sleep 600', "sh", process.execPath, OWNER, job];
   const outer = spawn("unshare", args, { env: world.env, stdio: ["pipe", "ignore", "ignore"] });
   const closed = once(outer, "close");
   onTestFinished(async () => {
