@@ -81,6 +81,14 @@ nodes:
     expect(p.lines("rounds")).toHaveLength(2);
   });
 
+  test("cannot loosen the audit that judges it", async ({ onTestFinished }) => {
+    const p = project(onTestFinished);
+    commit(p, { ".dogged/config.yaml": "checks: [test -f done]" });
+    p.write({ ".dogged/config.yaml": "checks: [test -d .]\nallowEdit: .dogged" });
+    expect(await p.run(["audit"])).toMatchObject({ code: 1, stdout: expect.stringContaining("by checks, allowEdit") });
+    expect((await p.run(["audit", "--allow-edit", ".dogged"])).code).toBe(0);
+  });
+
   test.for([
     [["goal", "work", "--detach", "--agent-cmd", "echo 'GOAL: blocked no'"], true],
     [["audit"], true],

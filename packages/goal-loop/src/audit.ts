@@ -108,7 +108,8 @@ export const auditOperation = defineOperation({
     const result = await audit({
       ...{ ...input, ...verifierOptionsOf(input, host), checks, env, signal, cwd: project.root },
       protect: [...(defaults.protect ?? []), ...(input.protect ?? [])],
-      allowEdit: [...(defaults.allowEdit ?? []), ...(input.allowEdit ?? [])],
+      // The config is among the files that are judged, so it cannot excuse an edit of itself.
+      allowEdit: [...(defaults.allowEdit?.concat("!.dogged/config.yaml") ?? []), ...(input.allowEdit ?? [])],
       timeoutMs: limits.checkTimeoutMs,
     });
     return { ...result, strict: strict ?? defaults.strict ?? false };

@@ -9,6 +9,7 @@ import { compile, type Role, type RoleOf } from "./guarding.js";
 import { compareInline, fingerprintsOf } from "./inline-tests.js";
 import { onlyGainsTargets } from "./makefile.js";
 import { outlineOf } from "./outline.js";
+import { loosenedTerms } from "./own-config.js";
 import { reviewSettings } from "./settings/review.js";
 import { compareTests, declaresTests } from "./test-files.js";
 import { firstChangedLine, isBinary, onlyPadsEnd } from "./text.js";
@@ -84,6 +85,9 @@ const reviewRunner: Reviewer = async (change, { scriptNames = [] }) => {
   // Model weights have the same ending as Python's path files.
   if (path.endsWith(".pth") && (isBinary(before) || isBinary(after))) return { role: "source" };
   const isOurs = path.startsWith(".dogged/");
+  const loosened = await loosenedTerms(change);
+  if (loosened.length > 0)
+    return refuse(change, "check-loosened", `The edit asks less of a verdict, by ${loosened.join(", ")}.`);
   if (!isOurs && (await isReformatted(change))) return { reformatted: true };
   if (!isOurs && before && after && onlyGainsTargets(path, before, after, scriptNames)) return { original };
   if (isOurs || posix.basename(path) !== "conftest.py" || after === undefined || isBinary(before) || isBinary(after)) {
