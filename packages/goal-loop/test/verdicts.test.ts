@@ -125,6 +125,18 @@ describe.concurrent("a goal's terms", () => {
     expect(view).toMatchObject({ status: "succeeded", ...ending });
   });
 
+  it("ask for all the passes before ifFailing ends the goal", async (context) => {
+    const checks = ["echo x >> $CONTROL/runs; [ $(wc -l < $CONTROL/runs) != 2 ]"];
+    const view = await (await createWorld(context)).run(`${FIX}; claim`, { ifFailing: true, checks, passes: 2 });
+    expect(view).toMatchObject({ status: "succeeded", reason: "accepted", calls: 1 });
+  });
+
+  it("show the person where to read why a hidden check keeps failing", async (context) => {
+    const options = { hiddenChecks: ["no-such-program"], limits: { maxRejections: 1 } };
+    const view = await (await createWorld(context)).run(`${FIX}; claim`, options);
+    expect(view).toMatchObject({ reason: "max-rejections", message: expect.stringContaining("logs g --hidden") });
+  });
+
   it("give the judge another model, the specification as it was, the concerns and the source first", async (context) => {
     const world = await createWorld(context, { files: { ...files, "spec.md": "It adds ANY two numbers.\n" } });
     const answer = { verdict: "approve", requirements: [{ requirement: "any numbers", met: false }] };

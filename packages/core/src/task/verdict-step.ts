@@ -72,7 +72,7 @@ async function judge(input: VerdictInput, start: Start, attempt: Attempt): Promi
     input,
     { checks, protection: guarded },
     async (_, plan, witness) => {
-      if (tasks.length === 0) return checkAtStart(attempt, plan, witness);
+      if (tasks.length === 0) return checkAtStart(attempt, plan, witness, plan.passes);
       const still = async (): Promise<TreePair> => {
         const { tree } = await attempt.snapshots(root).take();
         return { before: tree, after: tree };

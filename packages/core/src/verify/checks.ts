@@ -86,8 +86,9 @@ export function checkAtStart(
   attempt: Attempt,
   plan: CheckPlan,
   witness?: Witness,
+  rounds?: number,
 ): Promise<Checked & { baseline?: Omit<Baseline, "tree"> }> {
-  return withChecks(attempt, plan, witness, runBaseline);
+  return withChecks(attempt, plan, witness, (setting) => runBaseline(setting, rounds));
 }
 
 /** Judges the files as they are now. `tree` is what they were before the first check began. */

@@ -81,6 +81,7 @@ function refute(state: GoalState, { checks, verdict, files, takenBack }: Verific
   const failed = checks.find((check) => !hasPassed(check));
   const reasons = (verdict?.reasons ?? []).filter(({ code }) => !failed || !code.endsWith("check-failed"));
   const why = [...reasons.slice(0, 3).map(describeFinding), ...(failed ? [describeFailure(failed)] : [])];
+  if (failed?.hidden) why.push(`\`${PROGRAM} logs ${state.rules.id} --hidden\` shows its output.`);
   const failedOn = failed ? [...new Set([...(state.failedOn ?? []), files.before, files.after])] : state.failedOn;
   const undone = [...new Set([...state.undone, ...(takenBack?.paths ?? [])])];
   const next = { ...state, failedOn: failedOn?.slice(-KEPT_FAILURES), undone };

@@ -36,8 +36,9 @@ function contextOf(run: GoalRun): GoalContext {
 /** Without a baseline, the checks are only run. The tests of the start are read back from the step that ran them. */
 export async function checksInput(run: GoalRun): Promise<ChecksInput> {
   const { checks, checkDirectory, verifier: options, readOnly, protection } = contractOf(run);
-  const { baseline, failedOn } = run.state.data;
+  const { baseline, failedOn, rules } = run.state.data;
   const input = { site: contextOf(run), checks, directory: checkDirectory, options };
+  if (!baseline && rules.ifFailing) return { ...input, rounds: options?.passes };
   if (!baseline || readOnly) return input;
   const ref = { step: "checks-0", attempt: baseline.attempt ?? 1 };
   const start = run.finishedAt(ref) === undefined ? undefined : await run.step(ref, checksStep, input);

@@ -31,6 +31,8 @@ const inputSchema = z.object({
   against: comparisonSchema.optional(),
   /** The goal goes by this verdict, so its concerns are the run's. */
   isClaim: z.boolean().optional(),
+  /** Without `against`, how often in a row the checks must pass. Default: once. */
+  rounds: z.number().optional(),
 });
 export type ChecksInput = z.infer<typeof inputSchema>;
 
@@ -58,7 +60,7 @@ async function runChecks(input: ChecksInput, attempt: Attempt): Promise<ChecksRe
   const plan = { ...options, checks, directory, root: context.cwd };
   const outcome: Outcome = await (against
     ? checkWork(attempt, plan, against, witness)
-    : checkAtStart(attempt, plan, witness));
+    : checkAtStart(attempt, plan, witness, input.rounds));
   const { verdict, loss, tree } = outcome;
   const files = await watch.close();
   // The user may have changed files under the checks: while no runner was there, or just as they began.

@@ -8,7 +8,7 @@ import type { Snapshots } from "@dogged/workspace";
 import type { CheckRun } from "../decide/check-result.js";
 import type { VerifierOptions } from "../schema.js";
 import { findIgnored, type IgnoredFiles } from "./ignored-files.js";
-import { copyEnvironment, makeCopy } from "./scratch-copy.js";
+import { commandInCopy, copyEnvironment, makeCopy } from "./scratch-copy.js";
 import { readOutput, type Shell, type ShellResult } from "./shell.js";
 
 /** Where the checks are, and how they are run. */
@@ -55,6 +55,13 @@ export class CheckRunner {
     return this.found;
   }
 
+  /** What tells the calls of round `number` from those of the first, and what they add to the environment. */
+  roundOf(number: number): { readonly suffix: string; readonly env: Place["env"] } {
+    if (number === 1) return { suffix: "", env: {} };
+    // Go would otherwise answer from its cache.
+    return { suffix: `-again-${number}`, env: { GOFLAGS: `${this.setting.shell.env.GOFLAGS ?? ""} -count=1`.trim() } };
+  }
+
   /** Runs every command, also after one has failed. Their calls are named `name-1` and so on. Throws `CutOff`. */
   inPlace(name: string, commands: readonly string[], env: Place["env"] = {}): Promise<CheckRun[]> {
     return this.runAll(name, commands, { root: this.setting.snapshots.root, env });
@@ -98,7 +105,7 @@ export class CheckRunner {
     const hooks = shell.isRemote
       ? {}
       : prepareCapture({ directory: capture, command, cwd, env: { ...shell.env, ...place.env } });
-    const text = strictCommand(inCopy ? command.replaceAll(`${snapshots.root}/`, `${place.root}/`) : command);
+    const text = strictCommand(inCopy ? commandInCopy(command, snapshots.root, place.root) : command);
     const result = await shell.run({ name, command: text, cwd, env: { ...place.env, ...hooks }, inCopy });
     const { outcome, exitCode, stdout, stderr, startedAt, endedAt, workedMs = endedAt - startedAt } = result;
     this.endedAt = Math.max(this.endedAt, endedAt);

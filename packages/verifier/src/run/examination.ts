@@ -73,10 +73,8 @@ export class Examination {
 
   /** Runs the checks on the present files, for the first time or again. */
   async round(number: number): Promise<Round> {
-    const { checks, hiddenChecks = [], allowFailing, inCopy, tree, shell } = this.request;
-    const suffix = number === 1 ? "" : `-again-${number}`;
-    // Go would otherwise answer from its cache.
-    const env = number === 1 ? undefined : { GOFLAGS: `${shell.env.GOFLAGS ?? ""} -count=1`.trim() };
+    const { checks, hiddenChecks = [], allowFailing, inCopy, tree } = this.request;
+    const { suffix, env } = this.runner.roundOf(number);
     const runs: CheckRun[] = [];
     const results = (): CheckResult[] => runs.map((run, index) => this.resultOf(run, index));
     for (const [name, commands] of Object.entries({ check: checks, hidden: hiddenChecks })) {

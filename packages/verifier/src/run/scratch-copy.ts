@@ -52,6 +52,12 @@ export async function makeCopy(snapshots: Snapshots, tree: string, copy: string,
   copyIgnored(root, copy, ignored.files);
 }
 
+/** A command that names the project's folder, as `cd /work/app && make` does, must name the copy. */
+export function commandInCopy(command: string, root: string, copy: string): string {
+  const literal = root.replace(/[^\w/]/g, "\\$&");
+  return command.replace(new RegExp(`(?<![\\w.~})-])${literal}(?=$|[/\\s"'\`;&|):])`, "g"), () => copy);
+}
+
 type Environment = Readonly<Record<string, string | undefined>>;
 
 /** What keeps a check in a copy from reading the project's own code, or building into its folders. */

@@ -24,18 +24,28 @@ export function startOf(run: CheckRun, setting: CheckSetting): Start {
   return { command, passed, report, output };
 }
 
-/** Runs the checks before any work. Add the id of the files as they then are to `baseline`, and give that to `verify`. */
+/**
+ * Runs the checks before any work. Add the id of the files as they then are to `baseline`, and give that to `verify`.
+ * Where green checks would end the matter, `rounds` asks for that many passes in a row. The last round is the result.
+ */
 export async function runBaseline(
   setting: CheckSetting,
+  rounds: number = 1,
 ): Promise<ChecksResult & { baseline?: Omit<Baseline, "tree"> }> {
   const runner = new CheckRunner(setting);
   const results = (runs: CheckRun[]): CheckResult[] => runs.map((run) => resultAtStart(run, runner.directory, setting));
   try {
-    const shown = await runner.inPlace("check", setting.checks);
-    const hidden = results(shown).every(hasPassed) ? await runner.inPlace("hidden", setting.hiddenChecks ?? []) : [];
-    const { endedAt } = runner;
-    const baseline = { endedAt, checks: [...shown, ...hidden].map((run) => startOf(run, setting)) };
-    return { checks: [...results(shown), ...results(hidden).map(concealed)], endedAt, baseline };
+    for (let number = 1; ; number++) {
+      const { suffix, env } = runner.roundOf(number);
+      const shown = await runner.inPlace(`check${suffix}`, setting.checks, env);
+      const due = results(shown).every(hasPassed) ? (setting.hiddenChecks ?? []) : [];
+      const hidden = await runner.inPlace(`hidden${suffix}`, due, env);
+      const checks = [...results(shown), ...results(hidden).map(concealed)];
+      if (number < rounds && checks.every(hasPassed)) continue;
+      const { endedAt } = runner;
+      const starts = [...shown, ...hidden].map((run) => startOf(run, setting));
+      return { checks, endedAt, baseline: { endedAt, checks: starts } };
+    }
   } catch (error) {
     if (error instanceof CutOff) return { checks: [], cutOff: error.outcome, endedAt: runner.endedAt };
     throw error;
