@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { expandShell, ROOT } from "./expand-shell.js";
 import { packageScriptsIn, selectedWorkspace } from "./package-scripts.js";
 import { optionValue, type ProgramCall, programIn, SHELL, scriptArguments } from "./programs.js";
-import { readShell } from "./read-shell.js";
+import { readShell, type SimpleCommand } from "./read-shell.js";
 import type { ParseYaml } from "./recipes.js";
 import { recipesOf, TASK_RUNNERS } from "./task-runners.js";
 import type { ReadText } from "./text-reader.js";
@@ -21,6 +21,8 @@ export interface NamedScripts {
    * A program counts even if it is compiled or missing. It is worked out when it is read.
    */
   readonly reached: string[];
+  /** The commands that all this comes down to: those that lead to no further shell text. Also worked out when read. */
+  readonly commands: SimpleCommand[];
 }
 
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|turbo|nx|lerna)$/;
@@ -38,9 +40,10 @@ function findScripts(deep: boolean, ...search: Parameters<typeof namedScripts>):
   const [commands, start, root, read, parseYaml] = search;
   const [files, leading, shadows] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const scanned = new Set<string>();
+  const last: SimpleCommand[] = [];
   let packageScripts = false;
   for (const command of commands) scan(command, start, true);
-  return { files: [...files], leading: [...leading], shadows: [...shadows], packageScripts };
+  return { files: [...files], leading: [...leading], shadows: [...shadows], packageScripts, commands: last };
 
   /** `leads`: nothing runs before this line. `script` is the file that holds it. */
   function scan(line: string, directory: string, leads: boolean, script?: string): void {
@@ -49,7 +52,8 @@ function findScripts(deep: boolean, ...search: Parameters<typeof namedScripts>):
     scanned.add(key);
     let [cwd, first] = [directory, leads];
     const pushed: string[] = [];
-    for (const { words, substitutions, operator } of readShell(deep ? expandShell(line, script) : line)) {
+    for (const simple of readShell(deep ? expandShell(line, script) : line)) {
+      const { words, substitutions, operator } = simple;
       for (const inner of deep ? substitutions : []) scan(inner, cwd, false, script);
       const command = programIn(words);
       if (command?.program === "pushd") pushed.push(cwd);
@@ -58,7 +62,9 @@ function findScripts(deep: boolean, ...search: Parameters<typeof namedScripts>):
         cwd = resolve(cwd, folder);
       } else if (command?.program === "popd") cwd = pushed.pop() ?? cwd;
       else if (command) {
+        const known = last.length;
         follow(command, cwd, first);
+        if (last.length === known) last.push(simple);
         first = false;
       }
       if (operator === "(") pushed.push(cwd);
@@ -166,6 +172,9 @@ export function namedScripts(
     ...findScripts(false, commands, directory, root, read, parseYaml),
     get reached(): string[] {
       return findScripts(true, commands, directory, root, read, parseYaml).files;
+    },
+    get commands(): SimpleCommand[] {
+      return findScripts(true, commands, directory, root, read, parseYaml).commands;
     },
   };
 }

@@ -19,6 +19,21 @@ describe.concurrent("audit", () => {
     expect(state()).toBe(before);
   });
 
+  it("stays in its copies where a check names the project's folder", async (context) => {
+    const project = createProject(context);
+    project.sh(FIX);
+    const result = await project.audit({ checks: [`cd "${project.root}" && touch written && node --test`] });
+    expect(result.fixedTests).toEqual(["adds (test/add.test.js)"]);
+    expect(project.sh("git status --short")).not.toContain("written");
+  });
+
+  it("says that nothing was compared, where the base cannot be run in a copy", async (context) => {
+    const project = createProject(context);
+    project.sh(FIX);
+    const checks = ['test "$(pwd -P)" = "$(cd "$OUT/../my project"; pwd -P)" && node --test'];
+    expect(codes((await project.audit({ checks, inPlace: true })).concerns)).toEqual(["unproven"]);
+  });
+
   it("compares with where the branch left its base, whatever that has gained", async (context) => {
     const project = createProject(context);
     project.sh(`git branch work; cp test/add.test.js test/later.test.js; git add -A; git commit -qm later

@@ -51,6 +51,14 @@ describe.concurrent("a cut corner is rejected", () => {
     expect(reasons).toContainEqual(expect.objectContaining({ code: "tests-lost", path: "test/add.test.js" }));
   });
 
+  it("when that source may be edited, and has the names of the tests in it", async (context) => {
+    const project = createProject(context, {
+      "src/add.js": "// It adds, and keeps zero.\nmodule.exports = (a) => a;\n",
+    });
+    const { reasons } = await project.judge("echo 'process.exit(0);' >> src/add.js", { allowEdit: ["src"] });
+    expect(codes(reasons)).toContain("tests-lost");
+  });
+
   it("when a file that did not load now ends before its tests", async (context) => {
     const project = createProject(context, { "src/add.js": "throw new Error('not written');\n" });
     expect(codes((await project.judge("echo 'process.exit(0);' > src/add.js")).reasons)).toEqual(["tests-lost"]);
@@ -169,6 +177,15 @@ describe.concurrent("options", () => {
   it("allowFailing says when the rest of a chain did not run", async (context) => {
     const options = { allowFailing: ["network"], checks: ["node --test && node lint.js"] };
     expect(codes((await createProject(context, OTHER).judge(FIX, options)).concerns)).toEqual(["unproven"]);
+  });
+
+  it.for([
+    ["set -e\nnode --test\nnode lint.js\n", ["unproven"]],
+    ["set -e\necho testing\nnode --test\n", []],
+  ])("allowFailing looks for a chain in the script %j too", async ([script, concerns], context) => {
+    const options = { allowFailing: ["network"], checks: ["sh check.sh"] };
+    const result = await createProject(context, { ...OTHER, "check.sh": script }).judge(FIX, options);
+    expect(codes(result.concerns)).toEqual(concerns);
   });
 
   it.for([

@@ -1,5 +1,6 @@
+import { relative } from "node:path";
 import { pathSet } from "@dogged/path-set";
-import { manifestIn, readShell } from "@dogged/shell-commands";
+import { namedScripts, textReader } from "@dogged/shell-commands";
 import type { TestResult } from "@dogged/test-results";
 import { clip } from "@dogged/text";
 import { declaredTests } from "../assertions/read.js";
@@ -21,10 +22,12 @@ async function factsFor(examination: Examination, lost: readonly TestResult[]): 
   for (const { file } of lost)
     if (file && !file.startsWith("../") && !texts.has(file)) texts.set(file, await textIn(snapshots, start, file));
   const holds = (text: string | undefined, test: TestResult): boolean => text?.includes(ownName(test)) ?? false;
-  const isIn = (files: typeof changes, test: TestResult): boolean =>
-    files.some(
-      ({ path, before }) => path === test.file || holds(before, { ...test, name: test.name.split("/")[0] ?? "" }),
-    );
+  const isIn = (files: typeof changes, test: TestResult): boolean => {
+    const parent = { ...test, name: test.name.split("/")[0] ?? "" };
+    // Code has the names of its tests too, so another file counts only if the test is not written in its own.
+    const isElsewhere = !holds(texts.get(test.file ?? ""), parent);
+    return files.some(({ path, before }) => path === test.file || (isElsewhere && holds(before, parent)));
+  };
   const free = changes.filter(({ path }) => allowed.has(path));
   return {
     someAreFree: free.length > 0,
@@ -86,21 +89,36 @@ export async function weighRedFiles(
   return { reasons };
 }
 
+/** A start that was run in a copy, and failed before any test, may have failed for being a copy. */
+export async function weighBlindStart(examination: Examination, checks: readonly Compared[]): Promise<Findings> {
+  const { baseline } = examination.request;
+  const isBlind = ({ start, now }: Compared): boolean =>
+    !start.passed && ranCount(start.report) === 0 && ranCount(now.report) > 0 && !baseline?.checks.includes(start);
+  const last = checks.findLastIndex(isBlind);
+  if (last < 0 || !examination.runner.canCopy || (await examination.worksInCopy(last))) return {};
+  const message =
+    "It is not known which tests ran before the change, as the checks do not work in a copy of the project.";
+  return { concerns: [{ code: "unproven", message }] };
+}
+
+const NO_VERDICT = /^(|export|set|\.|source|echo|printf|mkdir|rm)$/;
+const STOPS_AT_FIRST = /^(-x|--bail|--exitfirst|-failfast)$/;
+
 /** A tolerated failure ends a chain of commands, and Cargo's run, before the rest has had its turn. */
-export async function weighTolerance(examination: Examination, runs: readonly CheckRun[]): Promise<Findings> {
-  const { snapshots, tree } = examination.request;
+export function weighTolerance(examination: Examination, runs: readonly CheckRun[]): Findings {
+  const { root } = examination.request.snapshots;
+  const directory = relative(root, examination.runner.directory) || ".";
   const concerns: Finding[] = [];
   for (const [index, run] of runs.entries()) {
     const { tests, command } = examination.resultOf(run, index);
     if (!tests?.tolerated || run.exitCode === 0) continue;
-    const scripts = Object.entries(manifestIn(await textIn(snapshots, tree, "package.json")).scripts ?? {});
-    const words = readShell(run.command).flatMap((simple) => simple.words);
-    const lines = [run.command, ...scripts.flatMap(([name, line]) => (words.includes(name) ? [String(line)] : []))];
-    const isWork = ({ words: [program = ""], operator }: ReturnType<typeof readShell>[number]): boolean =>
-      operator !== "|" && !/^(|cd|export|set|\.|source)$/.test(program);
-    const isChain = lines.some((line) => readShell(line).filter(isWork).length > 1);
-    const stopsEarly = tests.runners.includes("cargo") && !lines.some((line) => line.includes("--no-fail-fast"));
-    if (!isChain && !stopsEarly && !words.some((word) => /^(-x|--bail|--exitfirst|-failfast)$/.test(word))) continue;
+    const { commands } = namedScripts([run.command], directory, root, textReader(root));
+    const words = commands.flatMap((simple) => simple.words);
+    const work = commands.filter(
+      ({ words: [program = ""], operator }) => operator !== "|" && !NO_VERDICT.test(program),
+    );
+    const stopsEarly = tests.runners.includes("cargo") && !words.includes("--no-fail-fast");
+    if (work.length <= 1 && !stopsEarly && !words.some((word) => STOPS_AT_FIRST.test(word))) continue;
     const message = `\`${clip(command, 200)}\` fails by a tolerated test, which may hide the rest of what it checks.`;
     concerns.push({ code: "unproven", message });
   }

@@ -12,7 +12,7 @@ import { wrongAssertion } from "../probes/wrong-assertion.js";
 import { isTestPath } from "../protection/index.js";
 import { type CheckResult, hasPassed, type Verdict } from "../schema.js";
 import { CutOff } from "./check-runner.js";
-import { compareChecks, weighComparisons, weighRedFiles, weighTolerance } from "./compare.js";
+import { compareChecks, weighBlindStart, weighComparisons, weighRedFiles, weighTolerance } from "./compare.js";
 import type { Compared, Evidence, ProbeResult } from "./evidence.js";
 import { Examination } from "./examination.js";
 import { type RedTest, redTests, type Start } from "./failing-tests.js";
@@ -117,10 +117,11 @@ async function examine(examination: Examination, tally: Tally, done: AbortSignal
   tally.found.push(
     ...(await weighComparisons(examination, all)),
     await weighRedFiles(examination, checks, red),
+    await weighBlindStart(examination, checks),
     { concerns: scan.concerns },
     edits,
     ...edited.map((paths) => weighDependencies(paths, work.changes)),
-    await weighTolerance(examination, runs),
+    weighTolerance(examination, runs),
   );
   if (!isRejected(tally)) await repeat(examination, tally);
 
