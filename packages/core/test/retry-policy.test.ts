@@ -71,13 +71,13 @@ describe("the state between calls", () => {
 
   it("stays with a fallback through a retry", () => {
     const retried = [{ outcome: "network" }, { outcome: "network" }].reduce(fail, start);
-    expect(afterWait(retried)).toMatchObject({ agent: 1, failures: 1 });
+    expect(afterWait(retried)).toMatchObject({ agent: 1, failures: 0, outage: { calls: 1 } });
   });
 
   it("neither spins on a limit that is about to lift nor waits for ever", () => {
     expect(fail({ ...start, agent: 1 }, limited(1)).waitUntil).toBe(now + 2000);
     const after = (limitWaits) => decide({ ...start, agent: 1, limitWaits }, limited(1));
-    expect([after(99), after(100)]).toMatchObject([{ action: "wait" }, { action: "give-up", reason: "usage-limit" }]);
+    expect([after(199), after(200)]).toMatchObject([{ action: "wait" }, { action: "give-up", reason: "usage-limit" }]);
   });
 });
 
@@ -101,5 +101,31 @@ describe("describeFailure", () => {
     });
     expect(text.length).toBeLessThan(2500);
     expect(text).toMatch(/end$/);
+  });
+});
+
+describe("an outage", () => {
+  /** The waits until the policy gives up on a provider that stays down. */
+  function waits(outcome, maxFailures, maxOutageMs) {
+    let state = { agent: 0, failures: 0, limitWaits: 0 };
+    const delays = [];
+    for (;;) {
+      const decision = decideRetry({ outcome }, { ...situationOf(state, maxFailures, 0, maxOutageMs), now });
+      if (decision.action !== "retry") return { delays, total: delays.reduce((a, b) => a + b, 0), state };
+      delays.push(decision.delayMs);
+      state = afterWait(afterFailure(state, decision, { endedAt: now }));
+    }
+  }
+
+  it.each(["unavailable", "network", "rate-limit"])(
+    "of the kind %s is waited out for an hour, and is no failure",
+    (outcome) => {
+      const { delays, total, state } = waits(outcome, 5);
+      expect([delays[0], Math.max(...delays), total, state.failures]).toEqual([2000, 300_000, 3_600_000, 0]);
+    },
+  );
+
+  it("is a failure like any other where few are allowed, unless a time is set for it", () => {
+    expect([waits("network", 2).total, waits("network", 2, 90_000).total]).toEqual([2000, 90_000]);
   });
 });

@@ -72,7 +72,24 @@ describe.concurrent("retries", () => {
     expect([2, 3].map((call) => "conversation" in world.request(call))).toEqual([true, false]);
   });
 
-  it("counts a turn that times out as a failed attempt", async (t) => {
+  it("takes work before a timeout for progress, and stops at the limit on turns", async (t) => {
+    const world = await createWorld(t);
+    const limits = { turnTimeoutMs: 1500, maxFailures: 1, maxTurns: 2 };
+    const view = await world.run("echo $CALL > work.txt; hold never", { limits });
+    expect(view).toMatchObject({ reason: "max-turns", turns: 2, failures: 0 });
+    expect(world.prompt(2)).toContain("Your last turn ran out of time");
+  });
+
+  it("waits out an outage that lasts for more attempts than may fail", async (t) => {
+    const world = await createWorld(t);
+    const agent = `[ $CALL -gt 6 ] || fail unavailable; ${FIX}; claim`;
+    const goal = await world.start(agent);
+    const skipping = setInterval(() => world.clock.skip(5000), 50);
+    t.onTestFinished(() => clearInterval(skipping));
+    expect(await goal.done).toMatchObject({ status: "succeeded", turns: 1, calls: 7 });
+  });
+
+  it("counts a turn that times out with nothing done as a failed attempt", async (t) => {
     const world = await createWorld(t);
     const view = await world.run("claim; hold never", { limits: { turnTimeoutMs: 300, maxFailures: 1 } });
     expect(view).toMatchObject({

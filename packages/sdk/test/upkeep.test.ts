@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { builtInDrivers } from "@dogged/agents";
 import { projectPaths, readSnapshots, runPaths } from "@dogged/core";
 import { systemClock } from "@dogged/system";
 import { type OnFinished, scratchDirectory, until, writeFiles } from "@dogged/testkit";
@@ -17,7 +18,10 @@ const DONE = 'echo "GOAL: complete"';
 async function open(onFinished: OnFinished, files: Record<string, string> = {}, more = {}) {
   const [cwd, home] = [scratchDirectory(onFinished), scratchDirectory(onFinished)];
   writeFiles(cwd, files);
-  const env = { PATH: process.env.PATH, HOME: home, DOGGED_HOME: join(home, "state"), ...more };
+  // `doctor` asks each agent for its version, so stand-ins hide those of this machine.
+  const bin = scratchDirectory(onFinished);
+  for (const { name } of builtInDrivers) writeFileSync(join(bin, name), "#!/bin/sh\necho 9.0.0\n", { mode: 0o755 });
+  const env = { PATH: `${bin}:${process.env.PATH}`, HOME: home, DOGGED_HOME: join(home, "state"), ...more };
   const warnings: string[] = [];
   const at = (days: number) => {
     const clock = {

@@ -57,6 +57,8 @@ export function claudeReader(request: AgentRequest): AgentReader {
   let textStreamed = false;
   let replying = false;
   let toolsRan = false;
+  /** A subagent has reported, and the model has yet to answer that. */
+  let isDue = false;
   let result: ClaudeResult | undefined;
 
   /** Tools start while the reply still streams, so either can finish last. */
@@ -110,7 +112,7 @@ export function claudeReader(request: AgentRequest): AgentReader {
         }
         if (event.subtype === "task_started" && AWAITED.includes(event.task_type ?? ""))
           subagents.start(event.task_id ?? "", true);
-        if (event.subtype === "task_notification") subagents.finish(event.task_id ?? "");
+        if (event.subtype === "task_notification" && subagents.finish(event.task_id ?? "")) isDue = true;
         if (event.subtype === "api_retry") return [notice(`Retrying: ${event.error ?? "the model request failed"}`)];
         if (event.subtype === "compact_boundary") return [notice(COMPACTED)];
         if (event.subtype !== "permission_denied") return [];
@@ -135,7 +137,7 @@ export function claudeReader(request: AgentRequest): AgentReader {
         context.limit = event.rate_limit_info.status === "rejected" ? event.rate_limit_info : undefined;
         return [];
       case "result":
-        result = event;
+        [result, isDue] = [event, false];
         return spending.result(event);
     }
   }
@@ -144,7 +146,7 @@ export function claudeReader(request: AgentRequest): AgentReader {
     events: claudeEvents,
     read,
     ending: ({ endedAt }) => result && calls.judge(endingOf(result, context, endedAt), request),
-    isClosed: () => result !== undefined && subagents.open.size === 0,
+    isClosed: () => result !== undefined && !isDue && subagents.open.size === 0,
     spent: () => spending.spent,
     conversation: () => ({ id, totals: spending.totals }),
     lost: /No conversation found/,

@@ -1,38 +1,56 @@
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
+import { replay } from "../../src/conformance/index.js";
+import { claudeDriver } from "../../src/index.js";
 import { failed } from "../../src/output/ending.js";
 import { retryAtIn } from "../../src/output/retry-at.js";
+import { WORDINGS, wordingOf } from "../../src/output/wordings.js";
+import { MESSAGES } from "./wordings.js";
 
 const NOW = Date.parse("2027-03-13T20:00:00Z");
 
 afterEach(() => vi.unstubAllEnvs());
 
-test.each([
-  ["429: slow down", "rate-limit"],
-  ["Rate limit reached for tokens per min (TPM): Limit 30000", "rate-limit"],
-  ["Quota exceeded for metric 'Requests per minute'", "rate-limit"],
-  ["Server is temporarily limiting requests (not your usage limit) (rate_limit)", "rate-limit"],
-  ["429: You exceeded your current quota (insufficient_quota)", "usage-limit"],
-  ["400 Your credit balance is too low", "usage-limit"],
-  ["You've hit your weekly limit", "usage-limit"],
-  ["unexpected status 402 Payment Required", "usage-limit"],
-  ["unexpected status 403 Forbidden", "auth"],
-  ["API key not valid. Please pass a valid API key.", "auth"],
-  ["Missing environment variable: `OPENAI_API_KEY`.", "auth"],
-  ["API Error: 529 Overloaded", "unavailable"],
-  ["connect ECONNREFUSED 127.0.0.1:401", "network"],
-  ["getaddrinfo ENOTFOUND api.example.com", "network"],
-  ["400: prompt is too long: 429000 tokens > 200000 maximum", "context-overflow"],
-  ["TypeError at line 429 of 500", "crashed"],
-])("%s is %s", (message, outcome) => {
-  expect(failed(message, NOW)).toMatchObject({ outcome });
-  expect(failed(message, NOW).permanent).toBeUndefined();
+const CASES = Object.entries(MESSAGES).flatMap(([meaning, messages]) => messages.map((message) => [message, meaning]));
+
+test.each(CASES)("%s is %s", (message = "", meaning) => {
+  const { outcome, permanent } = failed(message, NOW);
+  expect(permanent ? `${outcome} stop` : outcome).toBe(meaning);
 });
 
-test.each(["404: no such route", "The model `nope` does not exist", "Unknown option: --bogus"])(
-  "%s is permanent",
-  (message) => {
-    expect(failed(message, NOW)).toMatchObject({ outcome: "crashed", permanent: true });
+test("every wording of the table has a message that it decides", () => {
+  const untested = WORDINGS.flatMap((row) =>
+    row.words.filter((word) => !CASES.some(([message = ""]) => wordingOf(message) === row && word.test(message))),
+  );
+  expect(untested).toEqual([]);
+});
+
+test.each([
+  [
+    "Server is temporarily limiting requests (not your usage limit)",
+    "rate_limit",
+    undefined,
+    { outcome: "rate-limit" },
+  ],
+  ["Usage credits required for 1M context", "rate_limit", undefined, { outcome: "auth", permanent: true }],
+  ["You've hit your limit", "rate_limit", undefined, { outcome: "usage-limit" }],
+  ["Request rejected", "rate_limit", NOW / 1000 + 7200, { outcome: "usage-limit", retryAt: NOW + 7_200_000 }],
+  [
+    "Failed to refresh OAuth token: another Claude Code process is refreshing it",
+    "authentication_failed",
+    undefined,
+    { outcome: "unavailable", retryAt: NOW + 60_000 },
+  ],
+])(
+  "after a refusal, Claude Code's %s is told by its words and its time of reset",
+  (result, error, resetsAt, expected) => {
+    const events = [
+      { type: "rate_limit_event", rate_limit_info: { status: "rejected", resetsAt } },
+      { type: "assistant", error, message: { content: [] } },
+      { type: "result", is_error: true, result },
+    ];
+    const stdout = events.map((event) => JSON.stringify(event)).join("\n");
+    expect(replay(claudeDriver, { stdout, exit: { code: 1, endedAt: NOW } }).report).toMatchObject(expected);
   },
 );
 
@@ -49,7 +67,7 @@ test.each([
   ["usage limit reached|1804975200", "2027-03-13T22:00:00Z"],
   ["The limit resets at 2027-03-14T01:00:00+02:00", "2027-03-13T23:00:00Z"],
   ["retry after 2027-03-14T01:00:00Z", "2027-03-14T01:00:00Z"],
-  ["resets 10:10pm (UTC)", "2027-03-13T22:10:00Z"],
+  ["resets 10:10pm (UTC)", "2027-03-13T22:11:00Z"],
   ["resets 12am (UTC)", "2027-03-14T00:00:00Z"],
   ["resets 9am (Asia/Kolkata)", "2027-03-14T03:30:00Z"],
   // The clocks go forward that night.
@@ -60,9 +78,15 @@ test.each([
   expect(retryAtIn(message, NOW)).toBe(Date.parse(time));
 });
 
-test("a time without a zone is local", () => {
+test.each([
+  ["You've hit your usage limit. Try again at Mar 15th, 2027 3:04 PM.", "2027-03-15T06:05:00Z"],
+  ["You've hit your usage limit. Try again at 10:17 PM.", "2027-03-14T13:18:00Z"],
+  ["Your limit will reset at 2027-03-14 20:17:00", "2027-03-13T21:00:00Z"],
+  ["Your limit will reset at 2027-03-14 05:17:00", "2027-03-13T20:17:00Z"],
+  ["resets 3pm", "2027-03-13T21:00:00Z"],
+])("with no zone, %s is local, and is tried within the hour unless Codex wrote it", (message, time) => {
   vi.stubEnv("TZ", "Asia/Tokyo");
-  expect(retryAtIn("or try again at Mar 15th, 2027 3:04 PM.", NOW)).toBe(Date.parse("2027-03-15T06:04:00Z"));
+  expect(retryAtIn(message, NOW)).toBe(Date.parse(time));
 });
 
 test.each(["Try again later.", "resets 9am (Nowhere/Land)", "try again in 9999 days", "resets at 2027-13-45T99:99"])(

@@ -155,3 +155,27 @@ describe("unavailable", () => {
     async (command) => expect(await problem(commandDriver, command)).toBeUndefined(),
   );
 });
+
+describe("Claude Code's permissions", () => {
+  const servers = (name: string) => ({ mcpServers: { [name]: {} } });
+  const files = {
+    ".claude.json": JSON.stringify({ ...servers("my.own"), projects: { "/repo": servers("local") } }),
+    "project/.mcp.json": JSON.stringify(servers("shared")),
+  };
+  async function allowed(changes: Parameters<typeof launch>[1]) {
+    const { args } = await launch(claudeDriver, changes, {}, files);
+    return args.includes("--allowedTools") ? args[args.indexOf("--allowedTools") + 1] : undefined;
+  }
+
+  test("let a call that writes use the web, any file and the user's servers", async () => {
+    expect(await allowed({ args: ["--mcp-config", JSON.stringify(servers("given")), "--debug"] })).toBe(
+      "Bash,Read,WebFetch,WebSearch,mcp__my_own,mcp__local,mcp__shared,mcp__given",
+    );
+  });
+
+  test("are no wider where the user has chosen them, or the call may not write", async () => {
+    const calls = [{ args: ["--permission-mode=dontAsk"] }, { access: "read-only" }, { access: "none" }] as const;
+    const given = calls.map((call) => allowed({ ...call, args: "args" in call ? [...call.args] : [] }));
+    expect(await Promise.all(given)).toEqual(["Bash", undefined, undefined]);
+  });
+});

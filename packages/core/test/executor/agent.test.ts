@@ -206,6 +206,32 @@ describe("structured output", () => {
   });
 });
 
+describe("a program that lingers after its closing event", () => {
+  const closing = () => {
+    const driver = fakeDriver();
+    const reader = (...given) => {
+      const inner = driver.reader(...given);
+      return { ...inner, isClosed: () => inner.finish({ code: null }).outcome !== "crashed" };
+    };
+    return { ...driver, reader };
+  };
+
+  it("is ended, and its answer stands", async () => {
+    const result = await harness().agent("answer done; hold never", {}, closing()).run();
+    expect([result.outcome, result.text, result.endedBy]).toEqual(["ok", "done", undefined]);
+  });
+
+  it("keeps its answer when the timeout comes while no runner is alive", async () => {
+    const call = harness().agent("say hi; hold go; answer done; hold never", { timeoutMs: 4000 }, closing());
+    const runner = call.startElsewhere();
+    await runner.saw("text");
+    await runner.kill();
+    call.touch("go");
+    await until(async () => !(await isCallAlive(call.directory)));
+    expect(await call.run()).toMatchObject({ outcome: "ok", text: "done" });
+  });
+});
+
 describe("after a crash", () => {
   it("adopts the live agent: one start, one writer", async () => {
     const call = harness({ maxWorkers: 1 }).agent("spend 4; (hold go; echo child >> log) & wait; answer done");
