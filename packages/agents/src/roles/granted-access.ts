@@ -17,7 +17,7 @@ export interface ToolSettings {
 
 const ABILITIES = {
   read: { words: "read files", tools: ["read"] },
-  edit: { words: "edit files", tools: ["edit", "write", "multiedit"] },
+  edit: { words: "edit files", tools: ["edit", "write", "multiedit", "patch"] },
   run: { words: "run commands", tools: ["bash"] },
   fetch: { words: "use the web", tools: ["webfetch", "websearch"] },
 } as const;
@@ -45,11 +45,12 @@ function extentOf(rule: Permission): Extent {
   return "*" in rule && most(extents) === "none" ? "none" : "part";
 }
 
-/** A rule for one of the tools comes before the rule for all, and what has no rule is allowed. */
+/** What has no rule is allowed. A rule for all tools gives way to a later rule for one, and not to an earlier one. */
 function ruled(rules: Permission, tools: readonly string[]): Extent {
   if (typeof rules !== "object") return extentOf(rules);
-  const own = Object.entries(rules).filter(([name]) => tools.includes(name.toLowerCase()));
-  return own.length > 0 ? least(own.map(([, rule]) => extentOf(rule))) : extentOf(rules["*"] ?? true);
+  const matching = Object.entries(rules).filter(([name]) => name === "*" || tools.includes(name.toLowerCase()));
+  const counting = matching.filter(([name], at) => name !== "*" || at === matching.length - 1);
+  return least(counting.map(([, rule]) => extentOf(rule)));
 }
 
 function granted(ability: Ability, settings: ToolSettings): Extent {

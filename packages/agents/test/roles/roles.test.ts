@@ -108,6 +108,7 @@ describe("a file written for another program", () => {
     ["permission: { edit: ask }", "read-only"],
     ['permission: { bash: { "*": allow, "git push*": deny } }', "read-only"],
     ['permission: { "*": deny, edit: allow, bash: allow }', "write"],
+    ['permission: { read: allow, edit: allow, bash: allow, "*": deny }', "none"],
     ["permission: deny", "none"],
     ["description: Use it when: asked\nuser: like this\ntools: Read", "read-only"],
   ])("gets no more access than it gives: %j", async (settings, access) => {

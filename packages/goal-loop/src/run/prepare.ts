@@ -69,7 +69,8 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
   });
   const profile = await host.profile(profileRequestSchema.parse(request));
   if (!readOnly && profile.access !== undefined && profile.access !== "write") {
-    refuse("invalid-input", `The role "${profile.role}" may not write.`, "Choose another role, or pass --read-only.");
+    const message = [`The role "${profile.role}" may not write.`, ...profile.warnings].join("\n");
+    refuse("invalid-input", message, "Choose another role, or pass --read-only.");
   }
   await assertUsable(profile, { limits: run.limits }, host);
   const cwd = run.root;

@@ -50,17 +50,17 @@ async function git({ runtime: { host } }: Session): Promise<Found[]> {
 async function config({ runtime: { host }, config, configError }: Session): Promise<Found[]> {
   if (configError) throw configError;
   const { problems } = await loadRoles(host.project.root);
-  if (problems.size > 0)
-    return [...problems.values()].map(({ message, hint }) =>
-      (message.includes(".dogged/") ? problem : note)(message, hint),
-    );
+  // Another program's file may never be used here.
+  const roles = [...problems.values()].map(({ message, hint }) =>
+    (message.includes(".dogged/") ? problem : note)(message, hint),
+  );
   const { maxWorkers, warning } = resolveMaxWorkers({
     env: host.env,
     configured: config.maxWorkers,
     cores: availableParallelism(),
   });
-  if (warning) return [note(warning, "Give DOGGED_MAX_WORKERS or maxWorkers a whole number, 1 or more.")];
-  return [ok(`valid; up to ${maxWorkers} agents at once`)];
+  if (warning) return [...roles, note(warning, "Give DOGGED_MAX_WORKERS or maxWorkers a whole number, 1 or more.")];
+  return [...roles, ok(`valid; up to ${maxWorkers} agents at once`)];
 }
 
 /** What does not work with an agent is a problem only if runs use it unasked. */
