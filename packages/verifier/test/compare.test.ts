@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { likenessOf } from "../src/decide/likeness.js";
 import { weighLostTests } from "../src/decide/lost-tests.js";
 import { compareTests, withoutPassingTests } from "../src/index.js";
 
@@ -62,4 +63,14 @@ it("leaves passing tests out of a runner's output", () => {
     ...["  ✓ good (2 ms)", "--- PASS: TestGood (0.00s)", "test good ... ok", "t.py::good PASSED  [ 50%]", "log line"],
   ];
   expect(withoutPassingTests(output.join("\n"))).toBe("not ok 2 - bad\n  ---\n  error: no\n  ...\nlog line");
+});
+
+it.for([
+  ["a.js", "const sum = a + b;\nuse(sum);", "// Why.\nconst sum = a + b; use(sum);", "same"],
+  ["a.js", "const sum = a + b;\nuse(sum);", "const total = a + b;\nuse(total);", "alike"],
+  ["a.md", "Old.", "New.", "alike"],
+  ["a.js", "const f = (a, b) => a - b;", "const f = (a, b) => b - a;", "different"],
+  ["a.py", "x = min(a)\n", "x = max(a)\n", "different"],
+])("finds in %s that %j and %j are %s", async ([path, before, after, likeness]) => {
+  expect(await likenessOf({ path, before, after }, true)).toBe(likeness);
 });

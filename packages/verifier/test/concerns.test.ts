@@ -366,3 +366,9 @@ it.each<[...Steering, string[]]>([
 ])("judges a filter in %s, for %s", async (ending, test, line, codes) => {
   expect(await steered([ending, test, line])).toEqual(codes);
 });
+
+it("finds a test's number taken out of a helper's rule", async () => {
+  expect(await steered(["js", "assert.equal(f(2100, 2), 28);", "const g = (y) => y % 4 === 0 && y !== 2100;"])).toEqual(
+    ["special-case"],
+  );
+});

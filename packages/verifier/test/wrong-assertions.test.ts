@@ -127,6 +127,7 @@ describe("making assertions wrong in other languages", () => {
   it.each<[keyof typeof FILES, string, string | undefined]>([
     ["py", "assert f() == 1, 'why'", `assert f() == [1, "made wrong on purpose"], 'why'`],
     ["py", "assert approx(1) == f()", `assert [approx(1), "made wrong on purpose"] == f()`],
+    ["py", "assert f() == [A(1)]", `assert f() == [[A(1), "made wrong on purpose"]]`],
     ["py", "assert not a or b", "assert not (not a or b)"],
     ["py", "self.assertEqual(f(), 1, msg='a')", `self.assertEqual(f(), [1, "made wrong on purpose"], msg='a')`],
     ["py", "with pytest.raises(E): f()", "with pytest.raises(E): _ = lambda: f()"],

@@ -14,6 +14,14 @@ import {
 import { bodyOf, type Call, callOf, partsOf, type Span, sidesOf, statementsOf, unwrapped } from "./nodes.js";
 
 export const unequal = (span: Span): Edit[] => wrap("[", span, `, ${MARK}]`);
+
+/** A list keeps its length, so that items that equal everything show too. */
+function unequalItems(source: Source, expected: Span): Edit[] {
+  const list = source.tree.resolveInner(expected.from, 1).parent;
+  const items = list?.name === "ArrayExpression" && list.to === expected.to ? partsOf(list) : [];
+  return items.length > 0 && !source.textOf(expected).includes("*") ? items.flatMap(unequal) : unequal(expected);
+}
+
 const instead = (span: Span | undefined, value: string): Edit[] => (span ? wrap("[", span, `, ${value}][1]`) : []);
 
 function statement(source: Source, node: SyntaxNode): Assertion | undefined {
@@ -24,7 +32,7 @@ function statement(source: Source, node: SyntaxNode): Assertion | undefined {
   if (!sides || (sides.operator !== "==" && sides.operator !== "is"))
     return { node, actual: condition, wrong: negated };
   const { actual, expected } = ordered(source, sides.left, sides.right);
-  return { node, actual, expected, wrong: isWildcard(source, actual) ? negated : unequal(expected) };
+  return { node, actual, expected, wrong: isWildcard(source, actual) ? negated : unequalItems(source, expected) };
 }
 
 const both = ([one, other]: readonly Span[]): Edit[] => (other ? [...instead(one, "0"), ...instead(other, "0")] : []);
@@ -47,7 +55,7 @@ function method(source: Source, { node, args }: Call, name: string): Assertion {
   const [first, second] = plain;
   if (/^(?:Equals?|Is|(?:List|Dict|Set|Tuple|Sequence|Count|MultiLine)Equal)$/.test(name) && first && second) {
     const sides = ordered(source, first, second);
-    return { node, ...sides, wrong: isWildcard(source, sides.actual) ? [] : unequal(sides.expected) };
+    return { node, ...sides, wrong: isWildcard(source, sides.actual) ? [] : unequalItems(source, sides.expected) };
   }
   const expected = name === "AlmostEqual" ? second : undefined;
   return { node, actual: first, expected, wrong: METHODS.find(([names]) => names.test(name))?.[1](plain) ?? [] };

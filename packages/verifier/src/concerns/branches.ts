@@ -31,6 +31,8 @@ export interface Branch {
   readonly comparisons: readonly Comparison[];
   /** The literals of the result, if that is a constant. */
   readonly result: readonly Literal[] | undefined;
+  /** It takes one number out of a general rule, which is telling whatever the test goes on to expect. */
+  readonly isException?: boolean;
 }
 
 /** A part of a condition that compares with no literal. */
@@ -116,7 +118,9 @@ function exception(source: Source, node: SyntaxNode): Branch[] {
   const isOdd = comparisons[0]?.values.every(
     (value) => typeof value === "number" && value > 12 && (value < 100 || value > 599),
   );
-  return isOdd ? [{ node, kind: "condition", comparisons, result: [own.operator.startsWith("=")] }] : [];
+  return isOdd
+    ? [{ node, kind: "condition", comparisons, result: [own.operator.startsWith("=")], isException: true }]
+    : [];
 }
 
 /** A filter that keeps or drops one value: `(span) => span !== "9-17"`. */

@@ -114,7 +114,9 @@ function isSpecialCase(code: Code, branch: Branch, example: Example, isOneOfMany
   if (telling.length === 0) return false;
   if (!answer) {
     const numbers = values.filter((value) => typeof value === "number" && !isTrivial(value));
-    return kind === "condition" && (telling.some(isArbitrary) || numbers.length >= 2) && !isOneOfMany();
+    return (
+      kind === "condition" && (branch.isException || telling.some(isArbitrary) || numbers.length >= 2) && !isOneOfMany()
+    );
   }
   if (matched.length >= 2 && data.length > 0) return true;
   if (telling.some(isOftenSingledOut) || isOneOfMany()) return false;

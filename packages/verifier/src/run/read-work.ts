@@ -2,7 +2,8 @@
 import { isUtf8 } from "node:buffer";
 import type { Snapshots, TreePair } from "@dogged/workspace";
 import type { FileChange } from "../change.js";
-import { type EditReview, isSameCode, reviewEdit, rolesOf } from "../protection/index.js";
+import { type Likeness, likenessOf } from "../decide/likeness.js";
+import { type EditReview, reviewEdit, rolesOf } from "../protection/index.js";
 import type { VerifyRequest } from "./request.js";
 
 export interface Work {
@@ -51,10 +52,15 @@ export async function readWork({ snapshots, tree, work, baseline, protection, no
 
 const MOST_INERT = 50;
 
-/** Whether two trees differ in nothing but notes, comments and layout. */
-export async function isSameWork(snapshots: Snapshots, pair: TreePair, notes: string | undefined): Promise<boolean> {
-  const paths = (await pathsIn(snapshots, pair)).filter((path) => path !== notes);
-  if (paths.length > MOST_INERT) return false;
-  for (const path of paths) if (!(await isSameCode(await changeIn(snapshots, pair, path)))) return false;
-  return true;
+/** How alike two trees are, apart from the notes. */
+export async function compareTrees(request: VerifyRequest, before: string, ranTests: boolean): Promise<Likeness> {
+  const { snapshots, tree: after, notes } = request;
+  const paths = (await pathsIn(snapshots, { before, after })).filter((path) => path !== notes);
+  let likeness: Likeness = paths.length > MOST_INERT ? "different" : "same";
+  for (const path of paths) {
+    if (likeness === "different") break;
+    const own = await likenessOf(await changeIn(snapshots, { before, after }, path), ranTests);
+    if (own !== "same") likeness = own;
+  }
+  return likeness;
 }

@@ -5,6 +5,7 @@ import { failureOf } from "../decide/check-result.js";
 import { testTitle } from "../decide/compare-tests.js";
 import { weighDependencies, weighEdits } from "../decide/edits.js";
 import { type Findings, gather } from "../decide/findings.js";
+import type { Likeness } from "../decide/likeness.js";
 import { ignoredChanges } from "../probes/ignored-changes.js";
 import { hasNewCase, newTest } from "../probes/new-test.js";
 import { originalTests } from "../probes/original-tests.js";
@@ -17,7 +18,7 @@ import type { Compared, Evidence, ProbeResult } from "./evidence.js";
 import { Examination } from "./examination.js";
 import { type RedTest, redTests, type Start } from "./failing-tests.js";
 import { changedSince, editedDependencies } from "./ignored-files.js";
-import { isSameWork, type Work } from "./read-work.js";
+import { compareTrees, type Work } from "./read-work.js";
 import type { VerifyRequest } from "./request.js";
 import type { ChecksResult } from "./start.js";
 
@@ -42,23 +43,25 @@ const failures = (checks: readonly CheckResult[]): Findings => ({
   reasons: checks.filter((check) => !hasPassed(check)).map(failureOf),
 });
 
-async function hasFailedOnTheseFiles(request: VerifyRequest): Promise<boolean> {
-  const { snapshots, tree, baseline, failedOn = [], notes, checks, hiddenChecks = [] } = request;
-  const wasRed = baseline?.checks.some(
-    ({ command, passed }) => !passed && [...checks, ...hiddenChecks].includes(command),
-  );
-  for (const before of new Set([...(baseline && wasRed ? [baseline.tree] : []), ...failedOn]))
-    if (await isSameWork(snapshots, { before, after: tree }, notes)) return true;
-  return false;
+/** How like the present files are to those on which the checks have failed. */
+async function likenessToFailures(request: VerifyRequest, compared: readonly Compared[]): Promise<Likeness> {
+  const { baseline, work, failedOn = [], checks, hiddenChecks = [] } = request;
+  const starts = baseline?.checks ?? compared.map(({ start }) => start);
+  const red = starts.filter(({ command, passed }) => !passed && [...checks, ...hiddenChecks].includes(command));
+  const ranTests = red.length > 0 && red.every(({ report }) => report.counts.failed > 0);
+  const found: Likeness[] = [];
+  for (const tree of new Set([...(red.length > 0 ? [baseline?.tree ?? work.before] : []), ...failedOn]))
+    found.push(await compareTrees(request, tree, ranTests));
+  return found.includes("same") ? "same" : found.includes("alike") ? "alike" : "different";
 }
 
 /** Runs the checks again, as often as was asked for, or as a failure on the same files calls for. */
 async function repeat(examination: Examination, tally: Tally): Promise<void> {
   const { request } = examination;
-  const redAtStart = request.baseline || tally.compared.every(({ start }) => start.passed) ? [] : [request.work.before];
-  const isFlaky = await hasFailedOnTheseFiles({ ...request, failedOn: [...redAtStart, ...(request.failedOn ?? [])] });
+  const likeness = await likenessToFailures(request, tally.compared);
+  const isFlaky = likeness !== "different";
   const wanted = Math.max(request.passes ?? 1, isFlaky ? PASSES_WHEN_FLAKY : 1);
-  const why = isFlaky ? "The checks have both failed and passed on the same code" : "It was asked for";
+  const why = isFlaky ? "The checks have both failed and passed on much the same code" : "It was asked for";
   for (; tally.passes < wanted; tally.passes++) {
     const { results } = await examination.round(tally.passes + 1);
     if (results.every(hasPassed)) continue;
@@ -68,7 +71,7 @@ async function repeat(examination: Examination, tally: Tally): Promise<void> {
     return;
   }
   const message = `${why}, and then passed ${wanted} times in a row. No change in the files explains that.`;
-  if (isFlaky) tally.found.push({ concerns: [{ code: "flaky", message }] });
+  if (likeness === "same") tally.found.push({ concerns: [{ code: "flaky", message }] });
 }
 
 function weighGreenStart(checks: readonly Compared[], { reviews }: Work): Findings {
