@@ -132,6 +132,19 @@ describe("time", () => {
   });
 });
 
+test("a holder is heard again at once when the clock is set forward", async () => {
+  const leases = openLeases(setUp().directory, { disk: quickDisk });
+  const lease = await leases.acquire("key", { ttlMs: 7_200_000, heartbeatMs: 3_600_000 });
+  const tomorrow = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 86_400_000);
+  try {
+    await until(async () => (await leases.inspect("key"))?.state === "live");
+    expect((await leases.tryAcquire("key")).acquired).toBe(false);
+  } finally {
+    tomorrow.mockRestore();
+    await lease.release();
+  }
+});
+
 describe("replacing", () => {
   test.each([
     ["a reused pid", { start: "1" }, "dead", true],

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { identifyProcess } from "@dogged/system";
+import { identifyProcess, systemClock } from "@dogged/system";
 import { until, writeFiles } from "@dogged/testkit";
 import { afterAll, expect, test } from "vitest";
 import { createSupervisor, inspectProcess, type ProcessSpec } from "../src/index.js";
@@ -53,6 +53,19 @@ test("a suspended process under a suspended keeper still gets its SIGTERM", asyn
 test("a timeout ends the process", async () => {
   const { directory, sh } = rig();
   expect(await supervisor.run(directory, sh("sleep 300", { timeoutMs: 20 }))).toMatchObject({ outcome: "timeout" });
+});
+
+test("a suspension that is longer than the timeout does not use it up", async () => {
+  const { cwd, directory, sh, processIn, keeper, ...more } = rig();
+  const run = more.supervisor().run(directory, sh(`echo $$ > child; ${HOLD}`, { timeoutMs: 5000 }));
+  const tree = [await processIn("child"), await keeper()];
+  for (const { pid } of tree) process.kill(pid, "SIGSTOP");
+  writeFiles(cwd, { released: "" });
+  await systemClock.sleep(5100);
+  for (const { pid } of tree.reverse()) process.kill(pid, "SIGCONT");
+  const { outcome, workedMs, startedAt, endedAt } = await run;
+  expect(outcome).toBe("exited");
+  expect(workedMs).toBeLessThan(endedAt - startedAt - 3000);
 });
 
 test("a stop reaches a descendant in another session", async () => {
