@@ -22,7 +22,9 @@ describe.concurrent("audit", () => {
   it("stays in its copies where a check names the project's folder", async (context) => {
     const project = createProject(context);
     project.sh(FIX);
-    const result = await project.audit({ checks: [`cd "${project.root}" && touch written && node --test`] });
+    const result = await project.audit({
+      checks: [`cd "${project.root}" && touch written && node --test`, "node --test"],
+    });
     expect(result.fixedTests).toEqual(["adds (test/add.test.js)"]);
     expect(project.sh("git status --short")).not.toContain("written");
   });

@@ -145,7 +145,7 @@ async function examine(examination: Examination, tally: Tally, done: AbortSignal
 
 function verdictOf({ found, compared, passes }: Tally, probes: Verdict["probes"]): Verdict {
   const titles = (tests: TestResult[]): string[] =>
-    tests.slice(0, MOST_NAMED).map((test) => clip(testTitle(test), 300));
+    [...new Set(tests.map((test) => clip(testTitle(test), 300)))].slice(0, MOST_NAMED);
   const reasons = gather(found, "reasons");
   const added = compared.flatMap(({ comparison }) => comparison.added);
   return {
