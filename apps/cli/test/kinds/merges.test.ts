@@ -73,6 +73,18 @@ describe.concurrent("applying", () => {
     expect((await p.run(["apply", "r"])).code).toBe(0);
   });
 
+  test("says that an unfinished goal's work is merged unchecked", async ({ onTestFinished }) => {
+    const p = sums(onTestFinished);
+    await goal(p, "echo 1 > half.js", "--check", CHECK, "--max-rejections", "1");
+    expect(await p.run(["apply", "r"])).toMatchObject({ code: 0, stderr: expect.stringContaining("merged unchecked") });
+  });
+
+  test("is preceded by a concern if a check leaves the worktree for the workspace", async ({ onTestFinished }) => {
+    const p = sums(onTestFinished);
+    const { concerns } = await goal(p, FIX, "--check", `cd '${p.root}' && test -d src`);
+    expect(concerns).toContainEqual({ code: "unproven", message: expect.stringContaining("into the workspace") });
+  });
+
   test("asks nothing of a goal that was forced", async ({ onTestFinished }) => {
     const p = sums(onTestFinished);
     await goal(p, "echo 1 > half.js", "--check", CHECK, "--max-rejections", "1");

@@ -115,6 +115,8 @@ export async function applyWorktree(
   const applied = last === reviewed ? last.applied : [...(reviewed?.applied ?? []), ...last.applied];
   const { conflicts, theirs, objection } = last;
   if (objection) return { applied, conflicts, worktree: directory, refused: objection.message };
+  if (!force && applied.length > 0 && !isFinal(outcome?.status) && verifiedBy(runtime.host, run).length === 0)
+    runtime.host.warn(`Run ${id} has not succeeded, so its work was merged unchecked.`);
   if (conflicts.length > 0 || !isFinal(outcome?.status)) return { applied, conflicts, worktree: directory };
   const removal = { directory, source: into, spent: theirs };
   const { removed, onlyCopies } = await run.step(freshStep(run, "remove-worktree"), worktreeRemoveStep, removal);

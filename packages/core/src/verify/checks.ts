@@ -18,6 +18,7 @@ import { DEFAULT_LIMITS } from "../contracts/limits.js";
 import type { Attempt } from "../contracts/step-type.js";
 import { combined } from "../history/changes.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
+import { leftWorktree } from "./left-worktree.js";
 
 /** Which checks to run, and where. */
 export const checkPlanSchema = verifierOptionsSchema.extend({
@@ -110,8 +111,9 @@ export async function checkWork(
   };
   const lookSchema = z.object({ tree: z.string(), before: z.string(), after: z.string() });
   const { tree, ...work } = await attempt.once("judged", lookSchema, look, { withNextCall: true });
-  return withChecks(attempt, plan, witness, async (setting) => ({
-    ...(await verify({ ...setting, ...comparison, tree, work })),
-    tree,
-  }));
+  return withChecks(attempt, plan, witness, async (setting) => {
+    const { verdict, ...result } = await verify({ ...setting, ...comparison, tree, work });
+    const misplaced = leftWorktree(plan.checks, plan.root, attempt.host.project.root);
+    return { ...result, tree, verdict: verdict && { ...verdict, concerns: [...misplaced, ...verdict.concerns] } };
+  });
 }
