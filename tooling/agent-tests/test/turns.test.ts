@@ -77,6 +77,13 @@ test.each([
   },
 );
 
+test("Claude Code is offered no wake-up call, and no tool that the user's arguments take away", async () => {
+  const sandbox = await agentSandbox("claude", { script: steps({ text: "Done." }) }, onTestFinished);
+  await call(subject("claude"), sandbox, { agent: { args: ["--disallowedTools", "Write"] } });
+  const offered = sandbox.model.requests.flatMap(({ tools }) => tools);
+  expect(["Bash", "Write", "ScheduleWakeup"].filter((tool) => offered.includes(tool))).toEqual(["Bash"]);
+});
+
 test("the tokens of Codex's subagents are counted", async () => {
   const script: ModelScript = (request) => {
     if (request.messages.some(({ role, text }) => role === "user" && text.includes("SUBTASK")))

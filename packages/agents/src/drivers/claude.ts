@@ -21,7 +21,9 @@ async function accessFlags(request: AgentRequest, context: DriverContext): Promi
   switch (request.access) {
     case "write": {
       const allowed = ["Bash", ...served, ...(await alsoAllowed(request, context))];
-      return ["--permission-mode", "acceptEdits", "--allowedTools", allowed.join(","), ...own];
+      // While no runner is alive to end it, a wake-up call would begin another turn, whose answer would replace this one's.
+      const timers = ["--disallowedTools", "ScheduleWakeup,CronCreate"];
+      return ["--permission-mode", "acceptEdits", ...timers, "--allowedTools", allowed.join(","), ...own];
     }
     case "read-only":
       return [

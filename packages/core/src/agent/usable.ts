@@ -37,7 +37,7 @@ async function assertVersion(agent: AgentChoice, isFallback: boolean, host: Host
   }
 }
 
-/** Throws unless the profile's agent is installed in a version that works, and it and its fallbacks can do what the work depends on. */
+/** Throws unless the profile's agent is installed and works, and it and its fallbacks can do what the work depends on. */
 export async function assertUsable(profile: Profile, needs: AgentNeeds, host: Host): Promise<void> {
   for (const agent of [profile.agent, ...profile.fallbacks]) {
     const [what, instead] = lacking(agent, host.registry.driver(agent.driver).capabilities, needs) ?? [];
