@@ -106,8 +106,8 @@ test.each([
   ["opencode", "summarised"],
   ["gemini", "summarised"],
 ] as const)("with --compact-every, the next turn of %s has a summary in place of the last", async (name, how) => {
-  // Long enough for pi, which leaves the latest 20,000 tokens as they are.
-  const long = `OPENING ${"word ".repeat(30_000)}`;
+  // Long enough for pi, which leaves the latest 20,000 tokens as they are. Gemini CLI stops a text that repeats.
+  const long = `OPENING ${Array.from({ length: 20_000 }, (_, at) => `word${at}`).join(" ")}`;
   const script: ModelScript = (request) => {
     const last = request.messages.findLast(({ role }) => role === "user")?.text ?? "";
     if (says(request, "# Goal, turn 3")) {
