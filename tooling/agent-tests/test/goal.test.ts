@@ -69,9 +69,11 @@ test.each([...SUBJECTS, CLAUDE_OVER_ACP])(
         claim(sandbox),
         { text: "Repaired." },
       );
-      // The model learns the name of the failing test only from the check's output.
+      // The second prompt names the failing test, from the output of the rejected claim.
       return (request) =>
-        (request.messages.some(({ text }) => text.includes("adds two numbers")) ? secondTurn : firstTurn)(request);
+        (request.messages.some(({ text }) => /# Goal, turn 2.*adds two numbers/s.test(text)) ? secondTurn : firstTurn)(
+          request,
+        );
     });
 
     const result = await dogged(sandbox, 0, ...GOAL, "--agent", name === "acp" ? "opencode-over-acp" : name);

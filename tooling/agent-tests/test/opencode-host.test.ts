@@ -74,7 +74,7 @@ test("a goal from /goal has a false claim rejected, is completed, and its owner 
   const firstTurn = steps(CLAIM, { text: "It is done, I think." });
   const secondTurn = steps({}, WRITE, CLAIM, { text: "Now it is." });
   const { sandbox, server, chat } = await open({}, (request) =>
-    (says(request, "<stdout>\ndone.txt is missing") ? secondTurn : firstTurn)(request),
+    (says(request, "# Goal, turn 2") ? secondTurn : firstTurn)(request),
   );
   await toldOfSuccess(sandbox);
 
@@ -94,8 +94,10 @@ test("a goal from /goal has a false claim rejected, is completed, and its owner 
   ]);
   expect(ours(requests[0])).toContain("dogged_wait");
   expect(ours(requests[0])).not.toContain("dogged_complete_goal");
-  expect(JSON.stringify(requests[0]?.body)).toContain("All that the worker needs to know");
+  expect(JSON.stringify(requests[0]?.body)).toContain("What is to be done, in words");
   expect(requests.filter(isWorker)).toHaveLength(5);
+  const rejection = requests.findLast(isWorker)?.messages.findLast(({ role }) => role === "user");
+  expect(rejection?.text).toContain("<stdout>\ndone.txt is missing");
   expect(new Set(requests.map(({ model }) => model))).toEqual(new Set(["m2"]));
 
   await server.call(`/session/${chat}/command`, { command: "goal", arguments: "status" });
@@ -173,7 +175,8 @@ test("a worker's questions are answered in the dialog and by a message, and its 
   });
   const task = { name: "task", args: { description: "Help", prompt: "Look around", subagent_type: "general" } };
   const work = steps(ask("Which colour?"), ask("Which size?"), { tool: task }, WRITE, CLAIM, { text: "Done." });
-  const script: ModelScript = (request) => (says(request, "# Goal, turn 2") ? { text: "GOAL: complete" } : work(request));
+  const script: ModelScript = (request) =>
+    says(request, "# Goal, turn 2") ? { text: "GOAL: complete" } : work(request);
   const { sandbox, server, chat } = await open({}, script, {}, { subagent_depth: 2 });
   const told = (words: string) => until(async () => (await notices(server, chat)).some((n) => n.text.includes(words)));
 
