@@ -989,9 +989,6 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@dogged/testkit':
-        specifier: workspace:*
-        version: link:../testkit
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
@@ -1004,9 +1001,6 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
 
   packages/supervisor:
     dependencies:

@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
@@ -16,6 +17,7 @@ export function writeFiles(root: string, files: Readonly<Record<string, string |
 /** A new empty directory, by its real path, that is removed when the test ends. */
 export function scratchDirectory(onFinished: OnFinished): string {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "dogged-test-")));
-  onFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
+  // A detached runner may still be writing its last files. Unlike `rmSync`, this lists the folder anew for each retry.
+  onFinished(() => rm(path, { recursive: true, force: true, maxRetries: 5 }));
   return path;
 }

@@ -24,7 +24,8 @@ function project(onFinished: OnFinished, files: Record<string, string> = {}) {
   const cwd = join(base, "project");
   writeFiles(cwd, { "my-agent.sh": AGENT, ".dogged/config.yaml": JSON.stringify(CONFIG), ...files });
   // The agents' names are taken, so that no program of the machine can answer to them.
-  const programs = { "bin/npm": "#!/bin/sh\ntest -e fixed\n", "bin/claude": "exit 1", "bin/pi": "exit 1" };
+  const agents = ["claude", "pi", "codex", "opencode", "gemini"].map((name) => [`bin/${name}`, "#!/bin/sh\nexit 1\n"]);
+  const programs = { "bin/npm": "#!/bin/sh\ntest -e fixed\n", ...Object.fromEntries(agents) };
   writeFiles(base, programs);
   for (const file of ["project/my-agent.sh", ...Object.keys(programs)]) chmodSync(join(base, file), 0o755);
   symlinkSync(DOGGED, join(base, "bin/dogged"));

@@ -98,9 +98,8 @@ describe.concurrent("applying", () => {
     p.write({ "src/add.js": "module.exports = () => 0;\n" });
     expect((await p.json("apply", "r")).conflicts).toHaveLength(1);
     p.write({ "src/add.js": "module.exports = () => 1;\n" });
-    expect((await p.json("apply", "r")).refused).toContain("adds");
-    p.write({ "src/add.js": "module.exports = (a, b) => b + a;\n" });
-    expect((await p.run(["apply", "r"])).code).toBe(0);
+    expect((await p.run(["apply", "r"])).stderr).toMatch(/The merged files fail.*adds/);
+    expect((await p.json("status", "r")).concerns).toMatchObject([{ code: "merged-files-fail" }]);
   });
 
   test.for([false, true])("loses nothing in a crash (power cut: %s)", async (powerCut, { onTestFinished }) => {

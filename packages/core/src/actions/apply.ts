@@ -95,7 +95,7 @@ export async function applyWorktree(
   if (worktree.removed) return { applied: [], conflicts: [], worktree: undefined };
   const merge = async (base: string, earlier?: WorktreeMerge): Promise<WorktreeMerge & { theirs: string }> => {
     const due = force ? undefined : await checksFor(runtime, run, directory);
-    const checks = due && { ...due, overruled: keep && conflicted !== undefined };
+    const checks = due && { ...due, overruled: keep && conflicted !== undefined, byHand: conflicted !== undefined };
     const input = { worktree: { directory, base }, into, earlier, settled: keep, checks };
     for (let trials = 1; ; trials++) {
       const ref = freshStep(run, "apply");

@@ -13,7 +13,7 @@ import { checkPlaceSchema, planChecks, type Start, startSchema, watched } from "
 import { footprintSchema } from "./footprint.js";
 
 /** The files around some work, and those of them that it changed. */
-export const stretchSchema = z.object({
+const stretchSchema = z.object({
   before: z.string(),
   after: z.string(),
   changed: z.array(z.string()).readonly(),

@@ -18,6 +18,8 @@ export const mergeChecksSchema = z.object({
   others: z.array(verifiedSchema).optional(),
   /** A person has said that their side of a conflict is right. So a failure is a concern, and stops nothing. */
   overruled: z.boolean().optional(),
+  /** A person has settled a conflict. That counts the same if nothing is left to merge, as a refusal would spare no file. */
+  byHand: z.boolean().optional(),
 });
 export type MergeChecks = z.infer<typeof mergeChecksSchema>;
 
@@ -144,8 +146,10 @@ export async function tryMerge(attempt: Attempt, trial: Trial): Promise<Outcome>
   const known = await attempt.recall("tried", outcomeSchema);
   if (known) return known;
   let outcome = await decide(attempt, trial);
-  if (trial.checks.overruled && outcome.objection?.reason === "failed") {
-    const message = `${outcome.objection.message.split("\n", 1)[0]} The files in conflict were kept on a person's word.`;
+  const plan = await attempt.recall("trial", planSchema);
+  const { overruled, byHand } = trial.checks;
+  if ((overruled || (byHand && plan?.tree === plan?.before)) && outcome.objection?.reason === "failed") {
+    const message = `${outcome.objection.message.split("\n", 1)[0]} The files in conflict stay as a person has settled them.`;
     attempt.concerns(`merge:${trial.directory}`, [{ code: "merged-files-fail", message }]);
     attempt.host.warn(message);
     outcome = {};

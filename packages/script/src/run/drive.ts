@@ -46,7 +46,8 @@ function remarks({ state }: ScriptRun, unfinished: number): string[] {
     failed > 0 && `${calls(failed)} failed.`,
     unfinished > 0 && `${calls(unfinished)} had not finished when the script returned.`,
     overTokens > 0 && `Calls in flight overshot the budget by ${overTokens} tokens.`,
-    overCost > 0 && `Calls in flight overshot the budget by $${overCost.toFixed(4)}${usage.estimated ? " (estimated)" : ""}.`,
+    overCost > 0 &&
+      `Calls in flight overshot the budget by $${overCost.toFixed(4)}${usage.estimated ? " (estimated)" : ""}.`,
   ].filter((remark) => remark !== false);
 }
 

@@ -24,7 +24,7 @@ export function unquoted(text: string): string {
 }
 
 /** The value, however it is spelled: `0xd6`, `214.0` and `214u8` are all 214. */
-export function literalOf(source: Source, node: SyntaxNode): Literal | undefined {
+function literalOf(source: Source, node: SyntaxNode): Literal | undefined {
   if (isString(node))
     return node.getChild("Interpolation") || node.getChild("FormatReplacement")
       ? undefined

@@ -14,7 +14,7 @@ export interface Comparison {
   readonly added: TestResult[];
 }
 
-export const hasRun = ({ status }: TestResult): boolean => status === "passed" || status === "failed";
+const hasRun = ({ status }: TestResult): boolean => status === "passed" || status === "failed";
 export const ranCount = ({ counts }: TestReport): number => counts.passed + counts.failed;
 export const failedIn = ({ tests }: TestReport): TestResult[] => tests.filter(({ status }) => status === "failed");
 

@@ -27,7 +27,7 @@ export interface InlineEdit {
   readonly moved: readonly string[];
 }
 
-export function mayHoldTests(path: string, text: string | undefined): boolean {
+function mayHoldTests(path: string, text: string | undefined): boolean {
   const language = languageOf(path);
   return text !== undefined && language !== undefined && INLINE[language]?.sign.test(text) === true;
 }
