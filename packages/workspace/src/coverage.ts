@@ -44,6 +44,14 @@ function narrow(include: PathSet | undefined, keep: (pattern: string) => boolean
   return patterns.some((pattern) => !pattern.startsWith("!")) ? pathSet(patterns) : undefined;
 }
 
+/** Every turn asks for the same, and the patterns take a while to compile. */
+const included = new WeakMap<readonly string[], PathSet>();
+
+function includedBy({ include }: SnapshotRules): PathSet | undefined {
+  if (include.length > 0 && !included.has(include)) included.set(include, pathSet(include));
+  return included.get(include);
+}
+
 const naming = (include: PathSet | undefined, name: string): PathSet | undefined =>
   narrow(include, (pattern) => pattern.split("/").includes(name));
 
@@ -81,7 +89,7 @@ export function coverageOf(rules: SnapshotRules, now?: IgnoreFiles): Coverage {
   const root: Scope = {
     frozen: { chain: undefined },
     current: files && { chain: undefined },
-    include: rules.include.length > 0 ? pathSet(rules.include) : undefined,
+    include: includedBy(rules),
     key: keyOf(rules),
   };
 
