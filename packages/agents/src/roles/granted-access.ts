@@ -1,3 +1,4 @@
+import { listed } from "@dogged/core";
 import type { Role } from "./role.js";
 
 /** Tools by name, on or off. `*` is for those that are not named. */
@@ -38,11 +39,12 @@ function named(entries: readonly string[], tools: readonly string[]): Extent[] {
   });
 }
 
-function extentOf(rule: Permission): Extent {
+/** `rest` is for what none of the rule's patterns matches. */
+function extentOf(rule: Permission, rest: Extent = "all"): Extent {
   if (typeof rule !== "object") return rule === true || rule === "allow" ? "all" : rule === "ask" ? "part" : "none";
-  const extents = Object.values(rule).map(extentOf);
+  const extents = [...Object.values(rule).map((inner) => extentOf(inner, rest)), ...("*" in rule ? [] : [rest])];
   if (least(extents) === "all") return "all";
-  return "*" in rule && most(extents) === "none" ? "none" : "part";
+  return most(extents) === "none" ? "none" : "part";
 }
 
 /** What has no rule is allowed. A rule for all tools gives way to a later rule for one, and not to an earlier one. */
@@ -50,7 +52,8 @@ function ruled(rules: Permission, tools: readonly string[]): Extent {
   if (typeof rules !== "object") return extentOf(rules);
   const matching = Object.entries(rules).filter(([name]) => name === "*" || tools.includes(name.toLowerCase()));
   const counting = matching.filter(([name], at) => name !== "*" || at === matching.length - 1);
-  return least(counting.map(([, rule]) => extentOf(rule)));
+  const rest = extentOf(rules["*"] ?? true);
+  return least(counting.map(([, rule]) => extentOf(rule, rest)));
 }
 
 function granted(ability: Ability, settings: ToolSettings): Extent {
@@ -67,12 +70,26 @@ function granted(ability: Ability, settings: ToolSettings): Extent {
   ]);
 }
 
+/** The tools and rules, such as an MCP server or `external_directory`, that the settings limit by name. */
+function limitedByName({ tools = [], disallowedTools = [], permission = {} }: ToolSettings): string[] {
+  const rules = [tools, permission].flatMap((given): [string, Permission][] =>
+    typeof given === "object" && !Array.isArray(given) ? Object.entries(given) : [],
+  );
+  return [
+    ...disallowedTools,
+    ...rules.flatMap(([name, rule]) => (name === "*" || extentOf(rule) === "all" ? [] : name)),
+  ];
+}
+
 /** The widest access whose every use of files and commands the settings allow, and how it differs from them. */
 export function grantedAccess(settings: ToolSettings): { access: Role["access"]; differences: string[] } {
   const may = (ability: Ability): Extent => granted(ability, settings);
   // A command can read whatever the tool for reading can.
-  if (may("edit") === "all" && may("run") === "all" && may("read") !== "part")
-    return { access: "write", differences: [] };
+  if (may("edit") === "all" && may("run") === "all" && may("read") !== "part") {
+    const unheld = limitedByName(settings);
+    const difference = `its limits on ${listed(unheld)} do not hold here. Set them in the agent's own settings.`;
+    return { access: "write", differences: unheld.length > 0 ? [difference] : [] };
+  }
   const access = may("read") === "all" ? "read-only" : "none";
   const lost = (["read", "edit", "run"] as const).filter(
     (ability) => may(ability) !== "none" && (ability !== "read" || access === "none"),

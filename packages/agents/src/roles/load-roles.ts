@@ -62,11 +62,21 @@ export async function loadRoles(projectRoot: string): Promise<Roles> {
     if (parsed.alias) aliases.push([parsed.alias, role]);
   }
 
+  /** Whoever names a built-in role may mean their own file, and count on its limits. */
+  function notePassedOver(name: string, [file]: readonly string[]): void {
+    const role = roles.get(name);
+    const warning = `${file}: it is not used, since "${name}" is a built-in role. Copy it to ${ROLES_DIRECTORY}/ to use it.`;
+    if (role && !role.file) roles.set(name, { ...role, warnings: [...(role.warnings ?? []), warning] });
+  }
+
   for (const directory of [ROLES_DIRECTORY, ...OTHER_DIRECTORIES]) {
     const isOwn = directory === ROLES_DIRECTORY;
     // Any role might be overridden in Dogged's own folder, so none is known without it.
     const found = await roleFiles(projectRoot, directory).catch(isOwn ? undefined : noteAs(directory));
-    for (const [name, files] of found ?? []) if (isOwn || !isTaken(name)) await add(name, files).catch(noteAs(name));
+    for (const [name, files] of found ?? []) {
+      if (isOwn || !isTaken(name)) await add(name, files).catch(noteAs(name));
+      else notePassedOver(name, files);
+    }
     for (const [alias, role] of aliases.splice(0)) if (!isTaken(alias)) roles.set(alias, role);
   }
   return roles;

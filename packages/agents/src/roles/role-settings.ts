@@ -6,8 +6,9 @@ import { roleSchema } from "./role.js";
 
 const word = z.string().trim().min(1);
 const names = z.union([z.array(word), word.transform((list) => list.split(",").map((name) => name.trim()))]);
-// A pattern in brackets may hold commas and spaces.
-const splitTools = (list: string): string[] => list.match(/all tools|[^\s,()]+(?:\([^()]*\))?/gi) ?? [];
+// A pattern in brackets may hold commas, spaces and brackets. Cut from its tool, it would leave that unlimited.
+const splitTools = (list: string): string[] =>
+  list.match(/all tools|[^\s,()]+(?: ?\((?:[^()]|\([^()]*\))*\)?)?/gi) ?? [];
 const toolNames = z.union([z.array(word), z.string().transform(splitTools)]);
 const permission: z.ZodType<Permission> = z.lazy(() =>
   z.union([z.enum(["allow", "ask", "deny"]), z.boolean(), z.record(z.string(), permission)]),

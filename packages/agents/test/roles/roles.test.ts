@@ -110,9 +110,23 @@ describe("a file written for another program", () => {
     ['permission: { "*": deny, edit: allow, bash: allow }', "write"],
     ['permission: { read: allow, edit: allow, bash: allow, "*": deny }', "none"],
     ["permission: deny", "none"],
+    ['permission: { "*": deny, read: allow, edit: { "docs/**": allow }, bash: allow }', "read-only"],
+    ['permission: { "*": ask, read: allow, edit: allow, bash: { "git diff*": allow } }', "read-only"],
+    ['permission: { "*": deny, read: { "docs/**": allow } }', "none"],
+    ['permission: { bash: { "git diff*": allow } }', "write"],
+    ["tools: Read, Edit, Bash(echo $(date) *)", "read-only"],
+    ["tools: Read, Edit, Bash (git diff:*)", "read-only"],
+    ["tools: Read, Edit, Bash(git diff:*", "read-only"],
     ["description: Use it when: asked\nuser: like this\ntools: Read", "read-only"],
   ])("gets no more access than it gives: %j", async (settings, access) => {
     expect((await roleOf(settings)).access).toBe(access);
+  });
+
+  it("says which of its limits do not hold", async () => {
+    const { warnings } = await roleOf(
+      "disallowedTools: mcp__db\npermission: { external_directory: deny, task: allow }",
+    );
+    expect(warnings).toEqual([expect.stringMatching(/limits on mcp__db\W+(and )?external_directory do not hold/)]);
   });
 
   it("says what it loses, and which keys have no effect", async () => {
@@ -146,6 +160,7 @@ describe("a file written for another program", () => {
     });
     expect(["helper", "b"].map((name) => roleNamed(roles, name).prompt)).toEqual(["Ours.", "B."]);
     expect(roleNamed(roles, "reviewer").file).toBeUndefined();
+    expect(roleNamed(roles, "reviewer").warnings).toEqual([expect.stringMatching(/reviewer\.md: it is not used/)]);
   });
 
   it("does not fall back on the built-in role when its override is bad", async () => {
