@@ -7,6 +7,7 @@ export {
   afterFailure,
   afterWait,
   decideRetry,
+  hasTimedOut,
   type RetryState,
   situationOf,
   wasCutShort,

@@ -121,6 +121,9 @@ export function wasCutShort({ outcome, endedBy }: Pick<Failure, "outcome" | "end
   return outcome !== "ok" && (endedBy === "abort" || endedBy === "allowance");
 }
 
+export const hasTimedOut = ({ endedBy }: Pick<Failure, "endedBy">): boolean =>
+  endedBy === "timeout" || endedBy === "idle-timeout" || endedBy === "tool-timeout";
+
 export const showedWork = ({ usage, toolCalls }: AgentResult): boolean =>
   usage.output > 0 || Object.keys(toolCalls).length > 0;
 

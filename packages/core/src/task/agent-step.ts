@@ -1,17 +1,18 @@
 import { z } from "zod";
 import {
   decideRetry,
+  hasTimedOut,
   mayHaveRefused,
   retryDecisionSchema,
   situationSchema,
   wasCutShort,
 } from "../agent/retry-policy.js";
-import { type AgentResult, agentCallSchema, agentResultSchema } from "../contracts/executor.js";
+import { agentCallSchema, agentResultSchema } from "../contracts/executor.js";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { stopOf } from "../step/interruption.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
 import { noteEditedTests } from "../verify/edited-tests.js";
-import { footprintSchema, tracked, trackingSchema, withFootprint } from "./footprint.js";
+import { type Footprint, footprintSchema, tracked, trackingSchema, withFootprint } from "./footprint.js";
 import { keepFiles, taskFolder } from "./keep-files.js";
 import { findReview, objectionIn } from "./review.js";
 import { reviewPrompt } from "./review-prompt.js";
@@ -22,6 +23,8 @@ const inputSchema = z.object({
   call: agentCallSchema,
   tracking: trackingSchema.optional(),
   situation: situationSchema,
+  /** Present if work may go on after a timeout: the snapshots that earlier attempts saw, to which a return is no progress. */
+  seen: z.array(z.string()).optional(),
   review: z.object({ subject: z.enum(["code", "design"]), since: z.string().optional() }).optional(),
 });
 type Input = z.infer<typeof inputSchema>;
@@ -29,6 +32,8 @@ type Input = z.infer<typeof inputSchema>;
 const nextSchema = z.union([
   z.object({ action: z.literal("accept") }),
   z.object({ action: z.literal("interrupted") }),
+  /** It made progress until a timeout, which is no failure. */
+  z.object({ action: z.literal("carry-on") }),
   z.object({ action: z.literal("withdrawn") }),
   retryDecisionSchema,
 ]);
@@ -43,9 +48,18 @@ const resultSchema = z.object({
 });
 type AgentAttempt = z.infer<typeof resultSchema>;
 
-function nextAfter(result: AgentResult, changed: boolean, input: Input, attempt: Attempt): AgentAttempt["next"] {
+function hasProgressed({ start, after, outside }: Footprint, { seen }: Input): boolean {
+  return seen !== undefined && outside.length === 0 && ![start, ...seen].includes(after);
+}
+
+function nextAfter(
+  { result, footprint, changed }: Pick<AgentAttempt, "result" | "footprint"> & { readonly changed: boolean },
+  input: Input,
+  attempt: Attempt,
+): AgentAttempt["next"] {
   if (result.outcome === "ok" || (result.outcome === "empty-output" && changed)) return { action: "accept" };
   if (wasCutShort(result)) return { action: stopOf(attempt) };
+  if (hasTimedOut(result) && changed && footprint && hasProgressed(footprint, input)) return { action: "carry-on" };
   const refusedConversation = mayHaveRefused(input.call.conversation, result);
   return decideRetry({ ...result, refusedConversation }, { ...input.situation, now: result.endedAt });
 }
@@ -80,7 +94,7 @@ export const agentStep: StepType<Input, AgentAttempt> = {
     }
     const started = attempt.hasCalled("agent");
     const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
-    return { result, next: nextAfter(result, changed, input, attempt), started, footprint, files };
+    return { result, next: nextAfter({ result, footprint, changed }, input, attempt), started, footprint, files };
   },
   summarize({ result, next, footprint, files }, { tracking, review }): StepSummary {
     const summary = summarizeAgentResult(next.action === "accept" ? { outcome: "ok" } : result);

@@ -44,20 +44,29 @@ export interface AgentTask extends Task {
   readonly sendBack?: number | undefined;
 }
 
-type Attempts = RetryState & { readonly lastFailure?: string | undefined; readonly rejection?: string | undefined };
+interface Attempts extends RetryState {
+  /** What the next attempt is told of the last. */
+  readonly notice?: string | undefined;
+  readonly rejection?: string | undefined;
+}
 
+/** How many attempts may work until their timeout, unless the run has a limit on turns. */
+const MOST_TIMEOUTS = 10;
+
+const RAN_OUT =
+  "\n\nYour last attempt at this task ran out of time. What it changed is still in the files. Carry on in smaller steps, and do not repeat what hung.\n";
+const FAILED = "\n\nAn earlier attempt at this task failed, and files that it changed are still changed:\n";
 const SENT_BACK = "\n\n# Your work was not accepted\n\nWhat you changed is still in the files. Mend this:\n\n";
 
 function callFor(task: AgentTask, state: Attempts, { run, cwd, setup }: Progress): AgentCall {
   const { profile, prompt, schema, graceTurns, mcpServers, env } = task;
   const { access = profile.access ?? "write", maxTurns = profile.maxTurns } = task;
   const { turnTimeoutMs, idleTimeoutMs } = mergeLimits(DEFAULT_LIMITS, run.state.limits);
-  const { lastFailure, rejection, conversation } = state;
-  const retry = `\n\nAn earlier attempt at this task failed, and files that it changed are still changed:\n${lastFailure}`;
+  const { notice, rejection, conversation } = state;
   return {
     ...{ cwd, setup, access, schema, maxTurns, graceTurns, mcpServers, env, conversation, idleTimeoutMs },
     agent: agentAt(state, profile),
-    prompt: [prompt, rejection && `${SENT_BACK}${rejection}`, lastFailure && retry].filter(Boolean).join(""),
+    prompt: [prompt, rejection && `${SENT_BACK}${rejection}`, notice].filter(Boolean).join(""),
     systemPrompt: profile.systemPrompt,
     extraDirectories: [run.artifacts],
     timeoutMs: task.timeoutMs ?? turnTimeoutMs,
@@ -129,6 +138,8 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
   // With no tests to be found, the agent could only guess at what is wanted of it.
   let sendBacks = judging?.start?.checks.length ? (task.sendBack ?? 0) : 0;
   let state: Attempts = { agent: 0, failures: 0, limitWaits: 0 };
+  const trees: string[] = [];
+  let timeouts = 0;
   for (let number = 1; ; number++) {
     const ref = progress.ref(number);
     if (!progress.hasBegun(ref)) {
@@ -140,15 +151,18 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
     if (state.waitUntil !== undefined) state = afterWait(state);
     const call = callFor(task, state, progress);
     const { maxFailures = run.state.limits.maxFailures ?? DEFAULT_LIMITS.maxFailures } = task;
-    const { maxOutageMs } = run.state.limits;
+    const { maxOutageMs, maxTurns = MOST_TIMEOUTS } = run.state.limits;
     const situation = { ...situationOf(state, maxFailures, profile.fallbacks.length, maxOutageMs), outagesOnly };
     const watch = progress.tracking(policyFor(task, call, run.host, judging));
     const tracking =
       watch && check?.protectTests ? { ...watch, ownSteps: [...(check.earlier ?? []), task.step] } : watch;
-    const attempt = await progress.step(ref, agentStep, { call, tracking, situation, review });
+    // A timeout of the task's own is its author's limit on the work, and not only on one call.
+    const seen = mayWrite(task) && task.timeoutMs === undefined && timeouts + 1 < maxTurns ? [...trees] : undefined;
+    const attempt = await progress.step(ref, agentStep, { call, tracking, situation, seen, review });
     const { result, next, started, footprint, files } = attempt;
     // Work that may not write is watched, and has no changes of its own to give.
     if (footprint && (!tracking?.readOnly || task.snapshot)) progress.footprint = footprint;
+    if (footprint) trees.push(footprint.start ?? footprint.before);
     if (started) {
       const { text, structured, usage } = result;
       const facts = { agent: call.agent, files, text: text.replace(/\r?\n$/, ""), structured };
@@ -167,13 +181,19 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
     if (showedWork(result)) state = { ...state, conversation: result.conversation ?? state.conversation };
     if (next.action === "interrupted") continue;
     const message = describeFailure(result);
+    if (next.action === "carry-on") {
+      timeouts++;
+      const { agent, conversation, rejection } = state;
+      state = { agent, failures: 0, limitWaits: 0, conversation, rejection, notice: RAN_OUT + message };
+      continue;
+    }
     if (next.action === "give-up" && result.outcome !== "ok") {
       const { outcome: category, stopReason, toolCalls, stderr } = result;
       const deadLetter = next.reason === "attempts-exhausted";
       return { category, message, hint: next.hint, stopReason, toolCalls, stderr, deadLetter };
     }
     const ended = { ...result, durationMs: durationOf(result) };
-    state = afterFailure({ ...state, lastFailure: started ? message : state.lastFailure }, next, ended);
+    state = afterFailure({ ...state, notice: started ? FAILED + message : state.notice }, next, ended);
   }
 }
 

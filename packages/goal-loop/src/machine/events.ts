@@ -53,8 +53,7 @@ export const callSchema = agentResultSchema
   });
 export type Call = z.infer<typeof callSchema>;
 
-export const hasTimedOut = ({ endedBy }: Call): boolean =>
-  endedBy === "timeout" || endedBy === "idle-timeout" || endedBy === "tool-timeout";
+export { hasTimedOut } from "@dogged/core/pure";
 
 export const turnResultSchema = callSchema.extend({
   /** The end of it. */
