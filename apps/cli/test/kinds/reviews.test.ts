@@ -45,12 +45,14 @@ describe.concurrent.each(Object.keys(KINDS))("the review of a %s", (kind) => {
     expect(prompt.match(new RegExp(`</diff>|${SECRET}|edited before`, "g"))).toEqual(["</diff>"]);
   });
 
-  test("cuts the longest file of a long diff, and says where all of it is", async ({ onTestFinished }) => {
+  test("puts generated files last and cuts the longest of a long diff, and says where all of it is", async ({
+    onTestFinished,
+  }) => {
     const p = committed(onTestFinished);
     await reviewed(p, kind, "seq 30000 > a.lock; echo new > code.txt");
     const prompt = p.staged("review");
     expect(prompt.length).toBeLessThan(63_000);
-    expect(prompt).toMatch(/…\ndiff --git a\/code\.txt.*\+new\n/s);
+    expect(prompt).toMatch(/diff --git a\/code\.txt.*\+new\ndiff --git a\/a\.lock.*\+1\n.*…\n<\/diff>/s);
     expect(readFileSync(/All of it is in (.*)/.exec(prompt)[1], "utf8")).toMatch(/\+30000\n.*\+new\n/s);
   });
 
