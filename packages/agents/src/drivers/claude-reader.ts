@@ -1,6 +1,6 @@
 import { type AgentEvent, type AgentReader, type AgentRequest, NO_USAGE } from "@dogged/core";
 import type { z } from "zod";
-import { answered, cutShort, type Ending, failed } from "../output/ending.js";
+import { answered, cutShort, type Ending, exitedByItself, failed } from "../output/ending.js";
 import { COMPACTED, notice, textOf, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 import { retryAtIn } from "../output/retry-at.js";
@@ -142,11 +142,17 @@ export function claudeReader(request: AgentRequest): AgentReader {
     }
   }
 
+  const awaitsSubagent = (): boolean => isDue || subagents.open.size > 0;
+
   return jsonReader(request, {
     events: claudeEvents,
     read,
-    ending: ({ endedAt }) => result && calls.judge(endingOf(result, context, endedAt), request),
-    isClosed: () => result !== undefined && !isDue && subagents.open.size === 0,
+    ending(exit): Ending | undefined {
+      // What the model says while it waits for a subagent is not yet its answer.
+      if (!result || (!result.is_error && awaitsSubagent() && !exitedByItself(exit))) return undefined;
+      return calls.judge(endingOf(result, context, exit.endedAt), request);
+    },
+    isClosed: () => result !== undefined && !awaitsSubagent(),
     spent: () => spending.spent,
     conversation: () => ({ id, totals: spending.totals }),
     lost: /No conversation found/,

@@ -28,3 +28,11 @@ test("Claude Code's turn stays open for a subagent in the background, and not fo
   ].map((event) => reader.read(JSON.stringify(event)) && reader.isClosed?.());
   expect(closed).toEqual([false, false, false, false, true]);
 });
+
+test("what Claude Code says while it waits for a subagent is no answer if it is stopped then", () => {
+  const reader = claudeDriver.reader(request, { conversationId: "c" });
+  reader.read(JSON.stringify({ type: "system", subtype: "task_started", task_id: "a", task_type: "local_agent" }));
+  reader.read(JSON.stringify({ type: "result", result: "Waiting." }));
+  expect(reader.finish({ code: null, signal: "SIGTERM", stderr: "", endedAt: 0 }).outcome).not.toBe("ok");
+  expect(reader.finish({ code: 0, signal: null, stderr: "", endedAt: 0 }).outcome).toBe("ok");
+});
