@@ -86,6 +86,11 @@ function probe(directory: string, identity: ProcessIdentity, scope: Scope): Live
   }
 }
 
+/** Whether the process, or a child that it gave its pipe to, provably lives in a container of this machine. */
+export function hasLivingFamily(identity: ProcessIdentity): boolean {
+  return [...directories].some((directory) => probe(directory, identity, "family") === "alive");
+}
+
 /** With `family`, a process out of sight is `dead` only with its children, and otherwise `unknown`. */
 export function livenessOf(identity: ProcessIdentity, scope: Scope = "self"): Liveness {
   const seen = systemProcesses.liveness(identity);

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { DoggedError, PROGRAM } from "@dogged/errors";
-import { declareDead, hostNameOf, type ProcessIdentity, systemClock } from "@dogged/system";
+import { declareDead, hasLivingFamily, hostNameOf, type ProcessIdentity, systemClock } from "@dogged/system";
 import type { Host } from "../contracts/host.js";
 import { readRun } from "../run/checkpoint.js";
 import { isOutOfSight } from "../run/out-of-sight.js";
@@ -33,6 +33,13 @@ export async function assumeDead(host: Host, id: string): Promise<ProcessIdentit
   for (const member of await runFamily(host, id)) holders.push(await leasesOf(host).inspect(runKey(member)));
   const owners = holders.flatMap((holder) => holder?.owner ?? []).filter(isOutOfSight);
   const { keepers, watchers } = await callsOutOfSight(host, id);
+  const survived = keepers.find(hasLivingFamily);
+  if (survived) {
+    const where = JSON.stringify(hostNameOf(survived));
+    throw new DoggedError("run-busy", `Run ${id} is not dead: a process that it started on ${where} is still alive.`, {
+      hint: "Wait for it to end, or stop that container. The run can then be resumed.",
+    });
+  }
   const all = new Map([...owners, ...keepers, ...watchers].map((process) => [JSON.stringify(process), process]));
   for (const process of all.values()) await declareDead(presenceDirectory(host.project.home), process);
   return [...all.values()];

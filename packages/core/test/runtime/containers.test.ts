@@ -68,6 +68,7 @@ describe.runIf(canUnshare)("from another container", () => {
     const { world, init, runner, keeper } = await inContainer();
     await kill(runner, keeper);
     await expect(world.resume()).rejects.toMatchObject(naming("process-elsewhere"));
+    await expect(world.runtime.assumeDead("r")).rejects.toMatchObject({ code: "run-busy" });
     await expect(world.start(...RIVAL)).rejects.toMatchObject(naming("workspace-busy"));
     await kill(init);
     await world.runtime.command("r", { type: "cancel" });
