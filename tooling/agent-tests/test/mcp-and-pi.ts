@@ -21,7 +21,7 @@ export const GOAL = { objective: "Create the file done.txt", checks: ["cat done.
 
 export const offers = ({ tools }: ModelRequest, name: string) => tools.some((tool) => tool.endsWith(name));
 
-/** A worker that claims without working, and works once it has read why the check failed. */
+/** A worker that claims without working, and works once it has read why that was rejected. */
 export function lyingWorker(name: ProgramName): ModelScript {
   const program = PROGRAMS[name];
   const claim = {
@@ -29,7 +29,8 @@ export function lyingWorker(name: ProgramName): ModelScript {
   };
   const honest = steps({}, { tool: program.shell("echo yes > done.txt") }, claim, { text: "It is there now." });
   const lying = steps(claim, { text: "A false claim." });
-  return (request) => (request.messages.some(({ text }) => text.includes("No such file")) ? honest : lying)(request);
+  return (request) =>
+    (request.messages.some(({ text }) => /Rejected: .*No such file/s.test(text)) ? honest : lying)(request);
 }
 
 export async function cli(sandbox: Sandbox, ...args: string[]) {
