@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { importGraph, importsOf, PACKAGES, ROOT, TOOLING } from "./workspace.js";
 
 const BLOCKS = [
+  "forge",
   ...["errors", "system", "path-set", "scheduler", "locks-and-leases", "event-log", "checkpoint-store"],
   ...["supervisor", "workspace", "dag-rerun-planner", "text", "shell-commands", "test-results", "verifier"],
 ];
