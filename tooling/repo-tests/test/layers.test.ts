@@ -6,6 +6,7 @@ import { importGraph, importsOf, PACKAGES, ROOT, TOOLING } from "./workspace.js"
 const BLOCKS = [
   "forge",
   ...["errors", "system", "path-set", "scheduler", "locks-and-leases", "event-log", "checkpoint-store"],
+  "task-lists",
   ...["supervisor", "workspace", "dag-rerun-planner", "text", "shell-commands", "test-results", "verifier"],
 ];
 const LAYERS = [
