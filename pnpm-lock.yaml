@@ -416,9 +416,6 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
-      '@dogged/event-log':
-        specifier: workspace:*
-        version: link:../event-log
       '@dogged/supervisor':
         specifier: workspace:*
         version: link:../supervisor

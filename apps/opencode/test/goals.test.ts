@@ -190,8 +190,9 @@ test.concurrent("a goal uses no turn and no failure while OpenCode is away for l
   const nothingInstalled = await openDogged({ cwd: directory, env: { ...env, PATH: pathWithGitOnly(onTestFinished) } });
   await expect(nothingInstalled.goal({ ...GOAL, checks: [CHECK] })).rejects.toThrow("No coding agent is installed");
 
-  const away = dogged.goal({ ...GOAL, checks: [CHECK], agent: "opencode-session", limits: { turnTimeout: "4s" } });
-  await until(async () => (await dogged.list({}))[0]?.calls === 2);
+  // So short that the timeout may come before the bridge has started, or after.
+  const away = dogged.goal({ ...GOAL, checks: [CHECK], agent: "opencode-session", limits: { turnTimeout: "200ms" } });
+  await until(async () => ((await dogged.list({}))[0]?.calls ?? 0) >= 3);
   expect(await dogged.status(last)).toMatchObject({ status: "running", turns: 1, failures: 0 });
   await dogged.pause(last);
   await away;

@@ -9,7 +9,6 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => ending.abor
 void json(process.stdin).then((job) =>
   relay(relayJobSchema.parse(job), {
     clock: systemClock,
-    startedAt: performance.timeOrigin,
     signal: ending.signal,
     print: (record) => process.stdout.write(`${JSON.stringify(record)}\n`),
   }),

@@ -4,7 +4,6 @@ import { DoggedError } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
 import type { RelayJob } from "./host-session/relay.js";
 import { mailboxOf, opencodeId, placeOf } from "./host-session/ticket.js";
-import { turnTimeoutOf } from "./host-session/turn-timeout.js";
 
 /** Starts the bridge that leaves a request for the host's plugin. */
 export async function launchSessionBridge(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
@@ -18,7 +17,6 @@ export async function launchSessionBridge(request: AgentRequest, context: Driver
   const now = systemClock.now();
   const job: RelayJob = {
     mailbox: mailboxOf(project),
-    timeoutMs: await turnTimeoutOf(project, run),
     ticket: {
       ...{ format: 1, run, step, request, directory: context.directory, ...placeOf(request) },
       messageId: opencodeId("msg", now, context.conversationId),

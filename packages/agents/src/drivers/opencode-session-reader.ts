@@ -5,6 +5,8 @@ import { answered, cutShort, type Ending, failed } from "../output/ending.js";
 import { notice, toolStarted } from "../output/events.js";
 import { jsonReader } from "../output/json-reader.js";
 
+const AWAY = "OpenCode was away for part of this attempt's time";
+
 function endingOf(ending: SessionEnding, now: number): Ending & Pick<AgentResult, "endedBy"> {
   switch (ending.how) {
     case "answered":
@@ -25,9 +27,19 @@ export function opencodeSessionReader(request: AgentRequest): AgentReader {
   const place = placeOf(request);
   let { session } = place;
   let ending: SessionEnding | undefined;
+  let isAway = true;
+  let awayMs = 0;
 
   function read(record: SessionRecord): AgentEvent[] {
     switch (record.type) {
+      case "attended":
+      case "away":
+        isAway = record.type === "away";
+        return [];
+      case "waited":
+        isAway = true;
+        awayMs += record.ms;
+        return [];
       case "session":
         session = record.id;
         return record.id === place.session ? [] : [notice(`The worker is OpenCode session ${record.id}`)];
@@ -51,11 +63,12 @@ export function opencodeSessionReader(request: AgentRequest): AgentReader {
     }
   }
 
-  return jsonReader(request, {
+  const reader = jsonReader(request, {
     events: recordSchema,
     read,
     ending: (exit) => ending && endingOf(ending, exit.endedAt),
     conversation: () => ({ id: session === undefined ? undefined : `${session}#${place.generation}` }),
     lost: /Session not found/i,
   });
+  return { ...reader, excuseTimeout: (timeoutMs) => (isAway || awayMs >= timeoutMs / 10 ? AWAY : undefined) };
 }

@@ -23,6 +23,8 @@ export const recordSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("attended"), by: processIdentitySchema }),
   z.object({ type: z.literal("away") }),
   z.object({ type: z.literal("alive") }),
+  /** The bridge's own record: it has waited this long for a host. */
+  z.object({ type: z.literal("waited"), ms: z.number() }),
   z.object({ type: z.literal("session"), id: z.string() }),
   z.object({ type: z.literal("notice"), id: z.string().optional(), text: z.string() }),
   z.object({ type: z.literal("text"), id: z.string(), text: z.string() }),

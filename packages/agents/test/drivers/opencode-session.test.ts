@@ -24,7 +24,7 @@ const request: AgentRequest = {
 };
 const ATTENDED: SessionRecord = { type: "attended", by: currentProcess() };
 const ANSWERED: SessionRecord = { type: "ended", ending: { how: "answered", text: "Done", reason: "stop" } };
-const TIMEOUT = 100_000;
+const waited = (ms: number): SessionRecord => ({ type: "waited", ms });
 
 async function bridge() {
   const directory = scratchDirectory(onTestFinished);
@@ -43,11 +43,10 @@ async function bridge() {
   const printed: SessionRecord[] = [];
   const options = {
     clock,
-    startedAt: clock.now(),
     signal: stop.signal,
     print: (record: SessionRecord) => printed.push(record),
   };
-  const done = relay({ mailbox, ticket, timeoutMs: TIMEOUT }, options);
+  const done = relay({ mailbox, ticket }, options);
   await until(() => clock.wakeTimes().length > 0);
   async function tell(record: SessionRecord) {
     const before = printed.length;
@@ -81,28 +80,23 @@ describe("the bridge", () => {
     ["never came", []],
     ["left", [ATTENDED, { type: "away" }]],
     ["died", [{ type: "attended", by: { ...currentProcess(), start: "another" } }]],
-  ] as [string, SessionRecord[]][])(
-    "shows life, and releases the turn before its timeout, if the host %s",
-    async (_name, records) => {
-      const { clock, printed, done, tell } = await bridge();
-      for (const record of records) await tell(record);
-      await clock.advance(TIMEOUT - 1);
-      await done;
-      expect(printed.filter(({ type }) => type === "notice")).toHaveLength(1);
-      expect(printed.filter(({ type }) => type === "alive").length).toBeGreaterThan(80);
-      expect(printed.at(-1)).toMatchObject({ ending: { how: "released" } });
-    },
-  );
+  ] as [string, SessionRecord[]][])("tells how long it waits, and once why, if the host %s", async (_name, records) => {
+    const { mailbox, clock, stop, printed, done, tell } = await bridge();
+    for (const record of records) await tell(record);
+    await clock.advance(90_000);
+    stop.abort();
+    await done;
+    expect(printed.filter(({ type }) => type === "notice")).toHaveLength(1);
+    expect(printed.filter(({ type }) => type === "waited")).toEqual(Array(90).fill(waited(1000)));
+    expect(listTickets(mailbox)).toEqual([]);
+  });
 
-  test.each([
-    [2000, 1],
-    [TIMEOUT / 2, 0],
-  ])("after an absence of %i ms, has %i tickets left for the keeper to time out", async (awayMs, tickets) => {
-    const { mailbox, clock, stop, done, tell } = await bridge();
-    await clock.advance(awayMs);
+  test("stops counting when the host comes, and keeps its ticket", async () => {
+    const { mailbox, clock, stop, printed, done, tell } = await bridge();
+    await clock.advance(2000);
     await tell(ATTENDED);
-    await clock.advance(TIMEOUT - awayMs - 1);
-    expect(listTickets(mailbox)).toHaveLength(tickets);
+    await clock.advance(90_000);
+    expect([printed, listTickets(mailbox)]).toEqual([[waited(1000), waited(1000), ATTENDED], ["msg_1"]]);
     stop.abort();
     await clock.advance(3000);
     await done;
@@ -137,6 +131,23 @@ describe("the reader", () => {
   ] as [SessionEnding, object][])("reads %j", (ending, expected) => {
     expect(report([{ type: "ended", ending }])).toMatchObject(expected);
   });
+
+  test.each([
+    ["the bridge had not begun", [], true],
+    ["the host never came", [waited(1000)], true],
+    ["the host has left", [ATTENDED, { type: "away" }], true],
+    ["the host has died", [ATTENDED, waited(1000)], true],
+    ["the host was away for a tenth of the time", [waited(4000), ATTENDED, waited(6000), ATTENDED], true],
+    ["the host was away for less", [waited(9000), ATTENDED], false],
+    ["the host was there", [ATTENDED], false],
+  ] as [string, SessionRecord[], boolean][])(
+    "excuses a timeout only for a host's absence: %s",
+    (_name, records, excused) => {
+      const reader = opencodeSessionDriver.reader(request, { conversationId: "c" });
+      for (const record of records) reader.read(JSON.stringify(record));
+      expect(reader.excuseTimeout?.(100_000)).toEqual(excused ? expect.stringContaining("was away") : undefined);
+    },
+  );
 
   test("takes no text for an answer without the turn's end", () => {
     expect(report([{ type: "text", id: "1", text: "GOAL: complete" }])).toMatchObject({ outcome: "crashed", text: "" });

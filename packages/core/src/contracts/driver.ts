@@ -154,6 +154,8 @@ export interface AgentReader {
   isClosed?(): boolean;
   /** How long it may linger, where it may yet open again by itself. Default: a few seconds. */
   lingerMs?(): number | undefined;
+  /** Asked after a timeout: why the time was lost through no fault of the agent's, if it was. It then costs no failure. */
+  excuseTimeout?(timeoutMs: number): string | undefined;
   /** For a program that says only on stderr that it is stuck: one line of that, in no fixed order with `read`. */
   readError?(line: string): readonly AgentEvent[];
   /** Also called after the host has ended the process, for the usage and the conversation. */

@@ -54,6 +54,8 @@ export function reportOf(
     ? !MAY_BE_OUR_DOING.includes(report.outcome)
     : report.outcome === "ok" && !INTERRUPTIONS.includes(endedBy);
   if (stands) return report;
+  const excuse = endedBy === "timeout" ? reader.excuseTimeout?.(limits.timeoutMs) : undefined;
+  if (excuse) return { outcome: "cancelled", text: "", usage, conversation, error: excuse, endedBy: "abort" };
   const [outcome, error] = endingsUnder(limits)[endedBy];
   return { outcome, text: "", usage, conversation, stopReason, error, endedBy };
 }

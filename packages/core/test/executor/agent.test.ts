@@ -67,6 +67,13 @@ describe("an agent call", () => {
     });
   });
 
+  it("is only cut short by a timeout that its driver excuses", async () => {
+    const driver = fakeDriver();
+    const reader = (...given) => ({ ...driver.reader(...given), excuseTimeout: (ms) => `Away for ${ms} ms` });
+    const call = harness().agent("hold never", { timeoutMs: 50 }, { ...driver, reader });
+    expect(await call.run()).toMatchObject({ outcome: "cancelled", endedBy: "abort", error: "Away for 50 ms" });
+  });
+
   it("has crashed when its keeper dies, and leaves no process behind", async () => {
     const call = harness().agent("echo $PPID > keeper; say hi; hold never");
     const { result, saw } = call.start();
