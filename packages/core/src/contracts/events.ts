@@ -125,7 +125,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
       })
       .optional(),
   }),
-  z.object({ type: z.literal("run.resumed"), limits: limitsSchema, effects }),
+  z.object({ type: z.literal("run.resumed"), limits: limitsSchema, effects, revivedBy: z.string().optional() }),
   /** The run's worktree has been opened, applied or removed. */
   runWorktreeSchema.extend({ type: z.literal("run.isolated") }),
   /** The run stops until a person has decided. */

@@ -9,4 +9,9 @@ export interface ResumeRequest {
   readonly keep?: boolean | undefined;
   /** Put back the changes that the run has stopped to ask about. Without this, they stay. */
   readonly undo?: boolean | undefined;
+  /**
+   * Who resumes it in no person's name, for the journal. Only a run whose runner died goes on, and just as it stood:
+   * one that has stopped or was asked to is left as it is, and the events of its kind's `resume` are not recorded.
+   */
+  readonly revivedBy?: string | undefined;
 }

@@ -22,7 +22,8 @@ const WAKING_MS = 1500;
 /** Other processes are watched in real time, whatever the injected clock does. */
 export const POLL_MS = 20;
 
-export const leasesOf = (host: Host): Leases => openLeases(projectPaths(host.project).leases, { clock: host.clock });
+export const leasesOf = (host: Pick<Host, "project" | "clock">): Leases =>
+  openLeases(projectPaths(host.project).leases, { clock: host.clock });
 export const runKey = (id: string): string => `run:${id}`;
 const isRunner = (holder: Holder): boolean => runMetaSchema.parse(holder.meta).role === "runner";
 
@@ -63,7 +64,7 @@ export const hasStopped = async (host: Host, id: string): Promise<boolean> =>
   Boolean((await findRun(host, id))?.outcome);
 
 /** The pid of the run's runner, unless it is gone. One that is silent but provably alive may yet carry on. */
-export async function runnerPid(host: Host, id: string): Promise<number | undefined> {
+export async function runnerPid(host: Pick<Host, "project" | "clock">, id: string): Promise<number | undefined> {
   const holder = await leasesOf(host).inspect(runKey(id));
   if (!holder || holder.state === "dead" || !isRunner(holder)) return undefined;
   return holder.state === "live" || livenessOf(holder.owner) === "alive" ? holder.owner.pid : undefined;

@@ -14,6 +14,7 @@ import { outOfSightError } from "../run/out-of-sight.js";
 import { findRun } from "../run/read.js";
 import { type LeaseUse, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
+import { markUnstopped, unmarkUnstopped } from "../run/unstopped.js";
 import { filesToWithhold } from "../step/origin.js";
 import { wrappersFor } from "../step/wrap-launch.js";
 import { runPaths } from "../store/paths.js";
@@ -131,6 +132,7 @@ export class OwnedRun {
         }),
       };
       const stored = await loadInput(host, created);
+      if (!parent) await markUnstopped(host, { id, workspace: root }, lease);
       const journal = await Journal.create(host, lease, created, stored, services.onEvent);
       return new OwnedRun(new Runner(services, journal, stored, rules, parent), workspaceLease);
     } catch (error) {
@@ -175,13 +177,14 @@ export class OwnedRun {
     await this.runner.attend(false);
   }
 
-  /** Makes the run ready to be driven. `false` if it is over. If it throws, the run is as it was. */
+  /** Makes the run ready to be driven. `false` if it is over, or not to be revived. If it throws, the run is as it was. */
   async resume(request: ResumeRequest): Promise<boolean> {
     const { state, journal, host, input } = this.runner;
     const limits = parseLimits(request.limits ?? {});
     this.runner.inbox.drain();
     if (isFinal(state.stopping)) await this.attend();
-    if (isFinal(state.outcome?.status)) return false;
+    const { revivedBy } = request;
+    if (isFinal(state.outcome?.status) || (revivedBy && (state.outcome || state.stopping))) return false;
     if (!state.parent) {
       const [keeper] = (await callsOutOfSight(host, state.id)).keepers;
       if (keeper) throw outOfSightError("process-elsewhere", state.id, keeper);
@@ -195,7 +198,9 @@ export class OwnedRun {
     this.runner.keepsFiles = request.keep === true;
     // A pause that a crash cut short is carried out first, so that it does not undo this resume.
     if (state.stopping) await this.runner.finishPause();
-    journal.record({ type: "run.resumed", limits, effects: events.map((event) => ({ ...event })) });
+    if (!state.parent) await markUnstopped(host, state, journal.lease, revivedBy !== undefined);
+    const effects = revivedBy ? [] : events.map((event) => ({ ...event }));
+    journal.record({ type: "run.resumed", limits, effects, ...(revivedBy && { revivedBy }) });
     await journal.durable();
     return true;
   }
@@ -225,10 +230,12 @@ export class OwnedRun {
   }
 
   private async giveUpRun(): Promise<void> {
-    const { journal, inbox } = this.runner;
+    const { journal, inbox, host, state } = this.runner;
     try {
       await inbox.close();
       await journal.close();
+      if (state.outcome && !journal.broken.aborted && (await journal.lease.isHeld()))
+        unmarkUnstopped(host.project, state.id);
     } finally {
       await this.giveUpWorkspace().finally(() => journal.lease.release());
       journal.fail(new Error("its owner has closed it"));

@@ -29,7 +29,7 @@ const pluginSchema = z.strictObject({
     epilogue: method.optional(),
   }),
   executors: list({ create: method }),
-  observers: list({ onEvent: method }),
+  observers: list({ onEvent: method, advise: method.optional() }),
   launchWrappers: list({ wrap: method, appliesTo: method.optional() }),
   config: schema.optional(),
   configure: method.optional(),

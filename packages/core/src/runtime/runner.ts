@@ -19,6 +19,7 @@ import type { StepServices } from "../step/services.js";
 import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { abilitiesOf, hostWith } from "./abilities.js";
+import { withAdvice } from "./advice.js";
 import { InboxReader } from "./inbox-reader.js";
 import { markUnsettled, unsettledOutcome } from "./unsettled.js";
 
@@ -174,7 +175,7 @@ export class Runner implements RunContext, AttemptRunner {
       this.inbox.drain();
       const parked = outcome?.status === "blocked" || outcome?.status === "awaiting-approval";
       if (parked && this.woken && !this.state.stopping && this.state.unsettled.length === 0) continue;
-      return this.stop(outcome, trouble);
+      return this.stop(outcome && withAdvice(outcome, this.host, this.state), trouble);
     }
   }
 

@@ -16,6 +16,7 @@ import { isActive } from "../run/overview.js";
 import { readEvents } from "../run/read.js";
 import { runFamily, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
+import { unmarkUnstopped } from "../run/unstopped.js";
 import { viewOf } from "../run/view.js";
 import type { Watcher } from "../step/services.js";
 import { projectPaths, runPaths } from "../store/paths.js";
@@ -50,6 +51,8 @@ type Operation<Value> = (run: RunContext, conclude: (outcome: Outcome) => void) 
 export interface OperateOptions {
   /** Take the workspace's lease too. */
   readonly writes?: boolean | undefined;
+  /** Also take a run that was interrupted in the middle of steps. Those stay open, for a resume to adopt. */
+  readonly interrupted?: boolean | undefined;
   /** Aborting ends the operation's steps. */
   readonly signal?: AbortSignal | undefined;
   readonly watch?: Watcher | undefined;
@@ -108,12 +111,13 @@ export class Runtime {
   }
 
   /** Owns a run that has no runner for the length of `work`, which may record events and run steps. */
-  async operate<Value>(id: string, { writes, signal, watch }: OperateOptions, work: Operation<Value>): Promise<Value> {
+  async operate<Value>(id: string, options: OperateOptions, work: Operation<Value>): Promise<Value> {
+    const { writes, interrupted, signal, watch } = options;
     await readRun(this.host, id);
     const owned = await OwnedRun.open(this.services(watch), id, "brief");
     return owned.during(async (runner) => {
       await owned.attend();
-      if (runner.state.openSteps > 0) {
+      if (runner.state.openSteps > 0 && !interrupted) {
         throw new DoggedError("run-busy", `Run ${id} was interrupted in the middle of a step.`, {
           hint: `Settle it first: ${PROGRAM} pause ${id}`,
         });
@@ -149,6 +153,7 @@ export class Runtime {
         await unlessMissing(systemDisk.rename(runPaths(host.project, member).directory, trash));
         await systemDisk.remove(trash);
       }
+      unmarkUnstopped(host.project, id);
       forgetGatheredViews(host.project);
     } finally {
       await lease.release();

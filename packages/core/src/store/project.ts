@@ -108,6 +108,17 @@ export async function findProject(cwd: string, env: Environment): Promise<Projec
   return findProject(cwd, env);
 }
 
+/** Each project that has state in `home`, where it was last seen. Its folder may be gone. No plugin is needed. */
+export function allProjects(home: string): Project[] {
+  return recordedDirectories(home).map(({ directory, record: { root } }) => ({
+    root,
+    mainRoot: root,
+    home,
+    directory,
+  }));
+}
+
+/** Makes the project's state directory, if it has none yet. */
 export async function ensureProject(project: Project): Promise<void> {
   const { mainRoot: root, directory } = project;
   if (existsSync(recordFile(directory))) return;
