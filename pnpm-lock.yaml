@@ -970,6 +970,9 @@ importers:
       '@dogged/workspace':
         specifier: workspace:*
         version: link:../workspace
+      commander:
+        specifier: 'catalog:'
+        version: 14.0.3
       import-meta-resolve:
         specifier: ^4.1.0
         version: 4.2.0

@@ -4,8 +4,12 @@ import type { Command, Option } from "commander";
 // Run ids are plain names, so the first column of `list` is safe to split into words.
 const RUN_IDS = `${PROGRAM} list 2>/dev/null | sed -n '2,$s/ .*//p'`;
 
+/** A command with subcommands is offered the flags of them all. */
+const optionsOf = (command: Command): Option[] =>
+  [command, ...(command.parent ? command.commands : [])].flatMap(({ options }) => options);
+
 const flagsOf = (command: Command): string[] =>
-  [...command.options, ...(command.parent?.options ?? [])]
+  [...optionsOf(command), ...(command.parent?.options ?? [])]
     .map((option) => option.long ?? option.short ?? "")
     .concat("--help");
 
@@ -13,11 +17,14 @@ const takesId = (command: Command): boolean => command.registeredArguments[0]?.n
 /** A shell would split or expand any other. */
 const plainWords = (words: readonly string[] = []): string[] => words.filter((word) => /^[\w./:=+-]+$/.test(word));
 const choicesOf = (command: Command): string[] =>
-  command.registeredArguments.flatMap((argument) => plainWords(argument.argChoices));
+  plainWords([
+    ...command.commands.map((inner) => inner.name()),
+    ...command.registeredArguments.flatMap((argument) => argument.argChoices ?? []),
+  ]);
 
 /** After a flag that takes a value come its choices, or else the shell's own file names. */
 function valueCases(command: Command): string[] {
-  return command.options
+  return optionsOf(command)
     .filter(({ required }) => required)
     .map(({ long, short, argChoices }) => {
       const names = [long, short].filter(Boolean).map((flag) => `${command.parent ? command.name() : "*"}:${flag}`);
@@ -58,7 +65,7 @@ function fish(program: Command): string {
     const words = [...choicesOf(command), ...(takesId(command) ? [`last (${RUN_IDS})`] : [])].join(" ");
     return [
       `-f -n __fish_use_subcommand -a ${command.name()} -d ${quoted(command.summary())}`,
-      ...command.options.map((option) => `${within} ${flag(option)}`),
+      ...optionsOf(command).map((option) => `${within} ${flag(option)}`),
       ...(words ? [`-f ${within} -a ${quoted(words)}`] : []),
     ];
   });

@@ -1,5 +1,5 @@
 import { PROGRAM } from "@dogged/errors";
-import { type CommandSpec, mayHavePlugins } from "@dogged/sdk";
+import { type CommandSpec, mayHavePlugins, usageText } from "@dogged/sdk";
 import { Command, CommanderError } from "commander";
 import { addCommand } from "./operation-command.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
@@ -21,7 +21,7 @@ async function commandsFor(args: readonly string[]): Promise<readonly CommandSpe
   const globals = withGlobalFlags(new Command());
   const [name] = globals.parseOptions([...args]).operands;
   const isFixed = name !== "resume" && name !== "completions";
-  const isKnown = [...BUILT_IN, ...OWN_COMMANDS].some((spec) => spec.name === name);
+  const isKnown = [...BUILT_IN, ...OWN_COMMANDS].some((spec) => (spec.parent ?? spec).name === name);
   const { C: cwd } = globals.opts<{ C?: string }>();
   if ((isKnown && isFixed) || !(await mayHavePlugins({ cwd }))) return BUILT_IN;
   return (await import("./invocation.js")).projectCommands(cwd, !isKnown);
@@ -29,7 +29,14 @@ async function commandsFor(args: readonly string[]): Promise<readonly CommandSpe
 
 function addCommands(program: Command, specs: readonly CommandSpec[]): void {
   const placeOf = ({ group }: CommandSpec): number => (GROUPS.includes(group) ? GROUPS.indexOf(group) : GROUPS.length);
-  for (const spec of [...specs, ...OWN_COMMANDS].sort((a, b) => placeOf(a) - placeOf(b))) addCommand(program, spec);
+  const all = [...specs, ...OWN_COMMANDS].sort((a, b) => placeOf(a) - placeOf(b));
+  for (const spec of all) addCommand(program, spec, all);
+}
+
+/** The command's name, and those of the subcommands that were given to it. */
+function namesGiven(command: Command): string[] {
+  const inner = command.commands.find((known) => known.name() === command.args[0]);
+  return [command.name(), ...(inner ? namesGiven(inner) : [])];
 }
 
 export async function runCli(args: readonly string[]): Promise<void> {
@@ -46,10 +53,8 @@ export async function runCli(args: readonly string[]): Promise<void> {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     const json = args.includes("--json");
     if (error.exitCode !== 0 && (json || error.code !== "commander.help")) {
-      const command = program.commands.find((known) => known.name() === program.args[0]);
-      const text = error.code === "commander.help" ? "no command was given" : error.message.replace(/^error: /, "");
-      const message = text.replace(/\n\((.*)\)/, ". $1").replace(/^./, (first) => first.toUpperCase());
-      writeError({ code: "usage", message, hint: `${PROGRAM} ${command ? `${command.name()} ` : ""}--help` }, json);
+      const message = error.code === "commander.help" ? "No command was given" : usageText(error);
+      writeError({ code: "usage", message, hint: [...namesGiven(program), "--help"].join(" ") }, json);
     }
   }
   await flushAndExit();

@@ -4,12 +4,13 @@ import { DoggedError, firstIssue } from "@dogged/errors";
 import { z } from "zod";
 import { operationsOf } from "./catalog.js";
 import { configSchema } from "./config/schema.js";
-import { camel } from "./names.js";
+import { camel, commandName } from "./names.js";
 import { commandSpecs } from "./offer/command-spec.js";
 import { type Operation, startShape } from "./operation.js";
 
 /** The CLI's own commands, and what an opened project has beside its methods. */
-const RESERVED_NAMES = "demo ui mcp completions help runtime config configError cwd options plugins operations then";
+const RESERVED_NAMES =
+  "demo ui mcp completions help runtime config configError cwd options plugins operations commandReader then";
 const GLOBAL_FLAGS = ["--json", "--help", "--version", "-C", "-h", "-V"];
 
 const [text, flag, texts] = [z.string().optional(), z.boolean().optional(), z.array(z.string()).optional()];
@@ -22,7 +23,10 @@ const fieldSchema = z.strictObject({
   toolName: z.string().or(z.literal(false)).optional(),
   ...{ group: text, conflicts: text, join: text, shell: flag },
 });
-const commandSchema = z.strictObject({ group: text, args: texts, examples: texts, onInterrupt: text });
+const commandSchema = z.strictObject({
+  parent: z.strictObject({ name: nameSchema, description: z.string().min(1) }).optional(),
+  ...{ group: text, args: texts, examples: texts, onInterrupt: text },
+});
 
 const definitionSchema = z
   .strictObject({
@@ -54,8 +58,16 @@ function flagProblem(operation: Operation): string | undefined {
 
 function problemWith(operation: Operation, all: readonly Operation[]): string | undefined {
   const { name, input, start, runField, command, preview, fields = {}, amendable, pageFields } = operation.definition;
-  const isRival = (other: Operation): boolean => other !== operation && camel(other.name) === camel(name);
-  if (RESERVED_NAMES.split(" ").includes(camel(name)) || all.some(isRival)) return "that name is taken";
+  const typed = commandName(operation.definition);
+  const [first = "", second] = typed.split(" ");
+  const { parent } = command || {};
+  const isRival = (other: Operation): boolean => {
+    const theirs = commandName(other.definition);
+    return camel(other.name) === camel(name) || theirs === first || theirs.startsWith(`${typed} `);
+  };
+  const others = all.filter((other) => other !== operation);
+  if (RESERVED_NAMES.split(" ").includes(camel(first)) || others.some(isRival)) return "that name is taken";
+  if (parent && (first !== parent.name || !second)) return "its name must begin with that of its parent command";
   const reserved = Object.keys(input.shape).find((field) => start && field in startShape);
   if (reserved) return `Dogged gives it "${reserved}", so its input cannot have that too`;
   const named = [runField, ...Object.keys(fields), ...[command ? command.args : [], amendable, pageFields].flat()];

@@ -1,4 +1,5 @@
 import type { Plugin } from "@dogged/core";
+import { installed } from "@dogged/errors";
 import type { z } from "zod";
 import type { CallOptions } from "./call.js";
 import { operationsOf } from "./catalog.js";
@@ -47,8 +48,13 @@ export const operations = /* @__PURE__ */ (() =>
 export async function openDogged<const Brought extends Plugin = never>(
   options: Omit<DoggedOptions, "plugins"> & { readonly plugins?: readonly Brought[] | undefined } = {},
 ): Promise<Dogged<Brought>> {
-  const session = await openSession(options);
-  const all = operationsOf(session.plugins);
+  const opened = await openSession(options);
+  const all = operationsOf(opened.plugins);
+  const session: Session = {
+    ...opened,
+    commandReader: async (words, call) =>
+      (await installed(import("./offer/read-command.js"))).readCommand(words, all, call),
+  };
   const methods = byName(all, (operation) => {
     return (input = {}, call: CallOptions = {}): unknown => operation.call(input, { ...session, ...call });
   });

@@ -47,6 +47,7 @@ export { describeEvent } from "./describe.js";
 export { type Dogged, openDogged, operations } from "./dogged.js";
 export { errorData } from "./errors.js";
 export { glanceAtHeadlines, glanceAtRun, glanceAtRuns } from "./glance.js";
+export { declareFields, usageText } from "./offer/command-line.js";
 export { type CommandSpec, commandSpecs, fieldsOf } from "./offer/command-spec.js";
 export { type FieldSpec, inputFrom, parseField } from "./offer/field-text.js";
 export { mayCall, pageFieldsOf } from "./offer/fields.js";

@@ -8,6 +8,7 @@ import {
   type Finding,
   type Host,
   type JournalEvent,
+  type Notice,
   type Observer,
   type Outcome,
   plainText,
@@ -61,17 +62,15 @@ function newsOf(event: JournalEvent, { id, outcome, stops }: Readonly<RunState>)
   return hasStopped ? { ...outcome, occasion: String(stops) } : undefined;
 }
 
-function notificationOf(run: Readonly<RunState>, news: News, { redact, registry }: Host): Notification {
+function notificationOf(notice: Notice, { redact }: Host, workspace: string, all: Finding[] = []): Notification {
   const clean = (text: string | undefined): string | undefined => text && redact(plainText(text));
-  const { status, reason } = news;
-  const [title = "", message, hint] = [run.title, news.message, news.hint].map(clean);
-  const all = redactJson(concernsOf(run, registry.runKind(run.kind).view?.(run)), redact);
-  const headline = `${run.id} ${statusText({ status, concerns: all })}: ${title}`;
+  const { key, id, kind, status, reason } = notice;
+  const [title = "", message, hint] = [notice.title, notice.message, notice.hint].map(clean);
+  const headline = `${id} ${statusText({ status, concerns: all })}: ${title}`;
   const lines = concernLines(all, MOST_CONCERNS_IN_TEXT).map((line) => `! ${line}`);
   const text = [headline, ...lines, message, hint].filter(Boolean).join("\n");
   const concerns = all.slice(0, MOST_CONCERNS);
-  const key = `${run.id}@${run.createdAt}#${news.occasion}`;
-  return { key, id: run.id, kind: run.kind, title, status, concerns, reason, message, hint, workspace: run.root, text };
+  return { key, id, kind, title, status, concerns, reason, message, hint, workspace, text };
 }
 
 async function runCommand(command: string, notification: Notification, host: Host): Promise<void> {
@@ -129,7 +128,29 @@ async function post({ webhook = "", format }: Target, notification: Notification
   throw new Error(`it answered ${response.status}${advice}`);
 }
 
-/** Tells the config's targets when a run ends or needs a person. A failure is retried, and then only a warning. */
+/** A failure is retried, and then only a warning. */
+async function send(targets: readonly Target[], notification: Notification, host: Host): Promise<void> {
+  const { status } = notification;
+  const statuses = status === "interrupted" ? ["failed", "blocked"] : [status];
+  const wanted = targets.filter(({ on }) => (on ? on.some((asked) => statuses.includes(asked)) : status !== "paused"));
+  const sending = wanted.map(({ command, ...target }) =>
+    retry(() => (command ? runCommand(command, notification, host) : post(target, notification, host)), {
+      clock: host.clock,
+    }).catch((error: unknown) => {
+      // A webhook's URL is often its secret, so it is not shown.
+      const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : "";
+      host.warn(`The notification ${command ? "command" : "webhook"} failed three times: ${messageOf(error)}${cause}.`);
+    }),
+  );
+  await Promise.all(sending);
+}
+
+/** An operation's `context.notify`. */
+export function sendNotice(targets: readonly Target[], notice: Notice, host: Host): Promise<void> {
+  return send(targets, notificationOf(notice, host, host.project.root), host);
+}
+
+/** Tells the config's targets when a run ends or needs a person. */
 export function notifier(targets: readonly Target[], hostOf: () => Host): Observer {
   // The runs whose stop for an approval would only repeat what has been said.
   const asking = new Set<string>();
@@ -141,22 +162,10 @@ export function notifier(targets: readonly Target[], hostOf: () => Host): Observ
       if (!news) return;
       if (event.type !== "run.stopped") asking.add(run.id);
       else if (asking.delete(run.id) && news.status === "awaiting-approval") return;
-      const notification = notificationOf(run, news, host);
-      const wanted = targets.filter(({ on }) =>
-        on ? on.some((status) => status === notification.status) : notification.status !== "paused",
-      );
-      const sending = wanted.map(({ command, ...target }) =>
-        retry(() => (command ? runCommand(command, notification, host) : post(target, notification, host)), {
-          clock: host.clock,
-        }).catch((error: unknown) => {
-          // A webhook's URL is often its secret, so it is not shown.
-          const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : "";
-          host.warn(
-            `The notification ${command ? "command" : "webhook"} failed three times: ${messageOf(error)}${cause}.`,
-          );
-        }),
-      );
-      await Promise.all(sending);
+      const { id, kind, title } = run;
+      const notice = { ...news, id, kind, title, key: `${id}@${run.createdAt}#${news.occasion}` };
+      const concerns = redactJson(concernsOf(run, host.registry.runKind(kind).view?.(run)), host.redact);
+      await send(targets, notificationOf(notice, host, run.root, [...concerns]), host);
     },
   };
 }

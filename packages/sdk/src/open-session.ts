@@ -28,7 +28,7 @@ function nestingOf({ nesting, maxWorkers: configured }: Config, env: Environment
 }
 
 /** A fault in the config, or in one of its plugins, unloads no other plugin: their runs must still be stoppable. */
-export async function openSession(options: DoggedOptions = {}): Promise<Session> {
+export async function openSession(options: DoggedOptions = {}): Promise<Omit<Session, "commandReader">> {
   const { env = process.env, clock, onWarning } = options;
   const cwd = resolve(options.cwd ?? ".");
   const project = await findProject(cwd, env);

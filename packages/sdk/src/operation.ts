@@ -1,20 +1,24 @@
 import {
+  checkStart,
   newRunId,
   newRunShape,
   type OperationDefinition,
   type Plugin,
+  type Prepared,
   parseInput,
   type RunHandle,
   type RunView,
   redactJson,
+  type StartRequest,
   toLimits,
   topRunId,
 } from "@dogged/core";
 import { DoggedError, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { z } from "zod";
 import type { Call, SessionContext } from "./call.js";
-import { runDetached, steer } from "./detach.js";
-import { kebab } from "./names.js";
+import { callDetached, runDetached, steer } from "./detach.js";
+import { commandName } from "./names.js";
+import { sendNotice } from "./notify.js";
 import { handlingOf } from "./overrides.js";
 import { builtInPlugins } from "./plugins.js";
 
@@ -28,6 +32,8 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result = un
   readonly needsConfig: boolean;
   /** Checks `given`, and masks secrets in the result. */
   call(given: z.input<Schema>, context: Call): Result;
+  /** Checks `given`, and the run that it would start, if the operation has `start`. It does nothing. */
+  check(given: z.input<Schema>, context: Call): Promise<Prepared<unknown> | undefined>;
 }
 
 const driveShape = {
@@ -74,12 +80,22 @@ function checkConfig({ configError, runtime }: Call, isNeeded: boolean): void {
   warned.add(configError);
 }
 
-async function startRun(definition: OperationDefinition, input: Input, context: SessionContext): Promise<RunHandle> {
+/** `undefined` for an operation without `start`. */
+async function requestOf(
+  definition: OperationDefinition,
+  input: Input,
+  context: SessionContext,
+): Promise<StartRequest | undefined> {
+  if (!definition.start) return undefined;
   const { id, limits, labels, executor, sendUntracked, ...own } = input as StartOptions;
-  if (!definition.start) return definition.drive?.(input, context) as Promise<RunHandle>;
   const { name, ...run } = await definition.start(own, context);
-  const options = { id: id ?? newRunId(name ?? run.kind), limits: toLimits(limits), labels, executor, sendUntracked };
-  return context.runtime.start({ ...run, ...options }, context.watch);
+  return { ...run, id: id ?? newRunId(name ?? run.kind), limits: toLimits(limits), labels, executor, sendUntracked };
+}
+
+async function startRun(definition: OperationDefinition, input: Input, context: SessionContext): Promise<RunHandle> {
+  const request = await requestOf(definition, input, context);
+  if (request) return context.runtime.start(request, context.watch);
+  return definition.drive?.(input, context) as Promise<RunHandle>;
 }
 
 /** Drives a run, and those that take its place, until one ends or needs a person. */
@@ -103,11 +119,11 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
   const schema = z.strictObject({ ...shape, ...added }).check(...((def.checks ?? []) as z.core.$ZodCheck<Input>[]));
 
   async function admit(given: Input, call: Call): Promise<[Input, SessionContext]> {
-    const input: Input = parseInput(schema, given, `${PROGRAM} ${kebab(name)} --help`);
+    const input: Input = parseInput(schema, given, `${PROGRAM} ${commandName(definition)} --help`);
     checkConfig(call, needsConfig);
     const named = runField && input[runField];
     const id = named ? await call.runtime.resolve(String(named)) : undefined;
-    if (callers && !callers.includes("step")) assertNotStep(call, id, kebab(name));
+    if (callers && !callers.includes("step")) assertNotStep(call, id, commandName(definition));
     // When a request that started a run is repeated, `last` has come to mean that run.
     const mayBeRepeat = drive !== undefined && input.requestId !== undefined;
     const context = {
@@ -116,6 +132,9 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
       config: plugin ? call.config[plugin.name] : call.config,
       steer: (...args) => steer(call, ...args),
       progress: (line) => call.onProgress?.(call.runtime.host.redact(line)),
+      call: (...args) => callDetached(call, ...args),
+      readCommand: (words) => call.commandReader(words, call),
+      notify: (notice) => sendNotice(call.config.notify ?? [], notice, call.runtime.host),
     } as SessionContext;
     return [runField && id && !mayBeRepeat ? { ...input, [runField]: id } : input, context];
   }
@@ -133,6 +152,12 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
     return masked({ ...(await call.runtime.status(started)), ...(replay && { replay }) });
   }
 
+  async function check(given: Input, call: Call): Promise<Prepared<unknown> | undefined> {
+    const [{ detach: _detach, ...input }, context] = await admit(given, call);
+    const request = await requestOf(definition, input, context);
+    return request && checkStart(call.runtime.host, request);
+  }
+
   async function* items(given: Input, call: Call): AsyncGenerator<unknown> {
     for await (const item of definition.stream?.(...(await admit(given, call))) ?? []) {
       yield redactJson(item ?? null, call.runtime.host.redact);
@@ -142,9 +167,9 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
   const blame = (cause: unknown): never => {
     const isOutsiders = plugin && !builtInPlugins.includes(plugin) && !isDoggedError(cause);
     if (!isOutsiders) throw cause;
-    const message = `The plugin "${plugin.name}" failed in ${kebab(name)}: ${messageOf(cause)}`;
+    const message = `The plugin "${plugin.name}" failed in ${commandName(definition)}: ${messageOf(cause)}`;
     throw new DoggedError("internal-error", message, { hint: "Run it again with DOGGED_DEBUG=1 to see where.", cause });
   };
   const call: Operation["call"] = stream ? items : (given, context) => perform(given, context).catch(blame);
-  return { name, description, input: schema, definition, needsConfig, call };
+  return { name, description, input: schema, definition, needsConfig, call, check };
 }

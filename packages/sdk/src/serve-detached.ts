@@ -7,7 +7,7 @@ import { openDogged } from "./dogged.js";
 import { errorData } from "./errors.js";
 import type { DoggedOptions } from "./session.js";
 
-/** The whole of a detached runner: it takes one job from the process that started it, and drives that run. */
+/** The whole of a detached runner: it does one job for the process that started it, such as driving a run. */
 export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}): Promise<void> {
   const [message] = await once(process, "message");
   const stop = new AbortController();
@@ -22,7 +22,7 @@ export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}
   try {
     const job = jobSchema.parse(message);
     const onWarning = (warning: string): void => report(warning, { warning });
-    const session = await openDogged({ ...options, cwd: job.cwd, onWarning });
+    const session = await openDogged({ ...options, cwd: job.cwd, onWarning, runner: { entry: process.argv[1] } });
     const operation = session.operations.find(({ name }) => name === job.operation);
     const { launchWrappers } = session.runtime.host.registry;
     const missing = job.wrappers.find((wanted) => !launchWrappers.some(({ name }) => name === wanted));
@@ -39,7 +39,8 @@ export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}
       reply({ started: id, replay });
       log = runPaths(session.runtime.host.project, id).runnerLog;
     };
-    await operation.call(job.input, { ...session, signal: stop.signal, onStarted });
+    const result = await operation.call(job.input, { ...session, signal: stop.signal, onStarted });
+    if (operation.definition.run) await new Promise((sent) => process.send?.({ result }, sent));
   } catch (thrown) {
     const error = errorData(thrown);
     report(`${error.code}: ${error.message}`, { error });

@@ -1,4 +1,4 @@
-import type { Environment, Plugin, Runtime } from "@dogged/core";
+import type { Caller, Environment, Plugin, RunCommand, Runtime } from "@dogged/core";
 import type { DoggedError } from "@dogged/errors";
 import type { Clock } from "@dogged/system";
 import type { Config } from "./config/schema.js";
@@ -26,4 +26,6 @@ export interface Session {
   readonly configError: DoggedError | undefined;
   readonly cwd: string;
   readonly options: DoggedOptions;
+  /** What an operation has as `context.readCommand`. */
+  commandReader(words: readonly string[], call: Session & { readonly caller?: Caller }): Promise<RunCommand>;
 }

@@ -98,6 +98,8 @@ describe.concurrent("a plugin", () => {
     [operation('name: "status"'), "that name is taken"],
     [operation('name: "cancel-node"'), "that name is taken"],
     [operation('name: "ui"'), "that name is taken"],
+    [operation('name: "goalAdd", command: { parent: { name: "goal", description: "d" } }'), "that name is taken"],
+    [operation('command: { parent: { name: "notes", description: "d" } }'), "must begin with that of its parent"],
     [operation("input: z.object({ json: z.boolean() })"), "two flags --json"],
     [operation("input: z.string()"), "expected an object schema"],
     [operation('runField: "id"'), 'no field "id"'],

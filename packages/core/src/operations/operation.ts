@@ -1,5 +1,7 @@
 import type { z } from "zod";
-import type { Command } from "../contracts/events.js";
+import type { Environment } from "../contracts/driver.js";
+import type { Command, Outcome } from "../contracts/events.js";
+import type { Prepared } from "../contracts/run-kind.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { RunHandle, Runtime, StartRequest } from "../runtime/runtime.js";
 import type { Watcher } from "../step/services.js";
@@ -10,6 +12,32 @@ import type { Rendering } from "./rendering.js";
  * the call is about, or of any run if it is about none. A `chat` calls tools in a host, and the `page` is the dashboard.
  */
 export type Caller = "person" | "step" | "chat" | "page";
+
+/** Where `context.call` does its work. */
+export interface CallPlace {
+  /** A folder of any project. Default: the caller's. */
+  readonly cwd?: string | undefined;
+  /** Default: the caller's. */
+  readonly env?: Environment | undefined;
+  /** Aborting kills the process, unless the call has already given its answer. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** A command line that starts a run, once it has been read. */
+export interface RunCommand {
+  readonly operation: string;
+  readonly input: Record<string, unknown>;
+  /** Throws what starting it now would, and starts nothing. Of a `drive` operation, only the input is checked. */
+  check(changes?: Record<string, unknown>): Promise<Prepared<unknown> | undefined>;
+}
+
+/** Something for the config's notification targets that no run tells them itself. */
+export interface Notice extends Omit<Outcome, "status">, Pick<RunView, "id" | "kind" | "title"> {
+  /** The same whenever this notice is repeated, and for no other. */
+  readonly key: string;
+  /** A target that asks for `failed` or `blocked` also gets `interrupted`. */
+  readonly status: Outcome["status"] | "interrupted";
+}
 
 /** What an operation is called with. */
 export interface OperationContext<Settings = unknown> {
@@ -25,6 +53,15 @@ export interface OperationContext<Settings = unknown> {
   steer(id: string, command: Command, requestId?: string): Promise<RunView>;
   /** Shows a line to a person who watches. */
   progress(line: string): void;
+  /**
+   * Calls an operation as a person would, in a process of its own that opens the project anew and outlives the caller.
+   * Gives its result; or, if it drives a run, `{ id }` as soon as that process owns the run.
+   */
+  call(operation: string, input: Record<string, unknown>, place?: CallPlace): Promise<unknown>;
+  /** Reads the words that would follow the program's name. They must start a run, and be allowed to the caller. */
+  readCommand(words: readonly string[]): Promise<RunCommand>;
+  /** A target that fails is retried, and then only a warning. */
+  notify(notice: Notice): Promise<void>;
 }
 
 /** How one field of an input is offered, where its name and its schema do not say enough. */
@@ -47,6 +84,8 @@ export interface FieldOptions {
 
 /** How an operation is offered as a command. */
 export interface CommandOptions {
+  /** Makes it a subcommand. The operation's name begins with the parent's: `scheduleAdd` is then `schedule add`. */
+  readonly parent?: { readonly name: string; readonly description: string };
   /** Its heading in the list of commands. */
   readonly group?: string;
   /** The fields that are given by position. Default: the `runField`. */

@@ -1,6 +1,6 @@
 import type { CommandOptions } from "@dogged/core";
 import type { z } from "zod";
-import { kebab } from "../names.js";
+import { commandName, kebab } from "../names.js";
 import type { Operation } from "../operation.js";
 import { type FieldSpec, FROM_FILE } from "./field-text.js";
 import { jsonSchemaOf, optionsOf } from "./fields.js";
@@ -8,7 +8,8 @@ import { jsonSchemaOf, optionsOf } from "./fields.js";
 type Schema = z.core.JSONSchema.JSONSchema;
 
 /** An operation as a command, in plain data. */
-export interface CommandSpec extends Pick<CommandOptions, "onInterrupt"> {
+export interface CommandSpec extends Pick<CommandOptions, "onInterrupt" | "parent"> {
+  /** A subcommand's has two words. */
   readonly name: string;
   readonly operation: string;
   readonly description: string;
@@ -61,7 +62,7 @@ export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
   return operations.flatMap((operation) => {
     const { name, description, command = {}, runField, preview, start, drive } = operation.definition;
     if (command === false) return [];
-    const { group = (start ?? drive) ? "Start work" : "From plugins", examples = [], onInterrupt } = command;
+    const { group = (start ?? drive) ? "Start work" : "From plugins", examples = [], onInterrupt, parent } = command;
     const { args: positions = runField ? [runField] : [] } = command;
     const fields = fieldsOf(operation);
     const named = positions.flatMap((position) => fields.filter(({ path }) => path.join(".") === position));
@@ -83,6 +84,7 @@ export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
         ? fieldOf(operation, [preview.flag], { type: "boolean", description: preview.description }, false)
         : []),
     ];
-    return { name: kebab(name), operation: name, description, group, examples, onInterrupt, args, flags };
+    const names = { name: commandName(operation.definition), operation: name, parent };
+    return { ...names, description, group, examples, onInterrupt, args, flags };
   });
 }
