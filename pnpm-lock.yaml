@@ -696,6 +696,12 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../system
+      '@dogged/text':
+        specifier: workspace:*
+        version: link:../text
       zod:
         specifier: 'catalog:'
         version: 4.6.7

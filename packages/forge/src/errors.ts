@@ -15,7 +15,7 @@ export type ForgeErrorCode =
   | "forge-bad-settings";
 
 export interface ForgeErrorOptions extends DoggedErrorOptions {
-  readonly retryAt?: number;
+  readonly retryAt?: number | undefined;
   readonly status?: number;
 }
 

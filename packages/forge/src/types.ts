@@ -23,7 +23,10 @@ export interface PullRequest {
   /** It may lag a moment behind a push. */
   readonly headCommit: string;
   readonly base: string;
-  /** Undefined while the forge has not worked it out, and once the pull request is no longer open. */
+  /**
+   * Undefined while the forge has not worked it out, and once the pull request is no longer open. Only `pullRequest` is
+   * sure to ask. Gitea never tells for a draft whose base has moved on.
+   */
   readonly conflicts: boolean | undefined;
 }
 
