@@ -40,6 +40,7 @@ export type { NodeContext, NodeKind, NodeResult, PrepareContext, PreparedNode } 
 export type { Observer } from "./contracts/observer.js";
 export { type Profile, type ProfileRequest, profileSchema } from "./contracts/profile.js";
 export type { ResumeRequest } from "./contracts/resume-request.js";
+export type { ExtendedRun, Patch, PlannedRun, ResumedRun, RunExtension } from "./contracts/run-extension.js";
 export type { Decision, NewRun, Prepared, RunContext, RunKind } from "./contracts/run-kind.js";
 export type { RunState } from "./contracts/run-state.js";
 export type { Fact, PendingApproval, Question, RunOverview, RunView } from "./contracts/run-view.js";

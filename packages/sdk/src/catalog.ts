@@ -5,7 +5,10 @@ import { resumeWith } from "./operations/resume.js";
 
 /** The operations of `plugins`, and those that apply to every run. */
 export function operationsOf(plugins: readonly Plugin[]): Operation[] {
-  const brought = plugins.flatMap((plugin) => (plugin.operations ?? []).map((own) => operationOf(own, plugin)));
+  const extensions = plugins.flatMap(({ runExtensions = [] }) => runExtensions);
+  const brought = plugins.flatMap((plugin) =>
+    (plugin.operations ?? []).map((own) => operationOf(own, plugin, extensions)),
+  );
   const common = [resumeWith(brought.map(({ definition }) => definition)), ...commonOperations];
   return [...brought, ...common.map((definition) => operationOf(definition))];
 }

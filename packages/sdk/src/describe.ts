@@ -15,6 +15,8 @@ function describeRunEvent(event: RunEvent, at: number): string | undefined {
       return `${event.kind} ${event.id}: ${event.title}`;
     case "run.resumed":
       return "resumed";
+    case "run.extended":
+      return event.news;
     case "run.held":
       return `usage limit: ${event.agent.replace(/\/$/, "")} gets no call before ${new Date(event.until).toISOString()}`;
     case "run.isolated":
@@ -26,7 +28,9 @@ function describeRunEvent(event: RunEvent, at: number): string | undefined {
         ? undefined
         : describeFileReport(event.step, { ...event, undone: event.told ? undefined : event.undone });
     case "step.waiting":
-      return event.until === undefined ? undefined : `waiting ${formatDuration(Math.max(0, event.until - at))}`;
+      return event.until === undefined || event.for
+        ? undefined
+        : `waiting ${formatDuration(Math.max(0, event.until - at))}`;
     case "command.applied":
       return ["pause", "cancel", "supersede"].includes(event.command.type) && !event.command.toAsk
         ? `${event.command.type} requested`

@@ -74,6 +74,7 @@ export async function openSession(options: DoggedOptions = {}): Promise<Omit<Ses
       ...{ checks, protect, allowEdit, progressFile, worktree, maxWorkers },
       ...{ hiddenChecks, testReports, allowFailing, passes, requireNewTest, strict, judgeAgent, judgeModel },
       keepAwake: config.keepAwake,
+      settings: config,
       limits: toLimits(config.limits),
       nesting: nestingOf(config, env),
     },

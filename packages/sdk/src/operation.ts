@@ -1,11 +1,13 @@
 import {
   checkStart,
+  type NewRunSpec,
   newRunId,
   newRunShape,
   type OperationDefinition,
   type Plugin,
   type Prepared,
   parseInput,
+  type RunExtension,
   type RunHandle,
   type RunView,
   redactJson,
@@ -30,6 +32,8 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result = un
   readonly input: Schema;
   readonly definition: OperationDefinition;
   readonly needsConfig: boolean;
+  /** How the options that run extensions add to it are offered. */
+  readonly addedFields?: OperationDefinition["fields"];
   /** Checks `given`, and masks secrets in the result. */
   call(given: z.input<Schema>, context: Call): Result;
   /** Checks `given`, and the run that it would start, if the operation has `start`. It does nothing. */
@@ -80,22 +84,36 @@ function checkConfig({ configError, runtime }: Call, isNeeded: boolean): void {
   warned.add(configError);
 }
 
-/** `undefined` for an operation without `start`. */
+/** `undefined` for an operation without `start`. `added` names the options of run extensions among the input. */
 async function requestOf(
   definition: OperationDefinition,
   input: Input,
+  added: readonly string[],
   context: SessionContext,
-): Promise<StartRequest | undefined> {
+): Promise<(StartRequest & Pick<NewRunSpec, "resumes">) | undefined> {
   if (!definition.start) return undefined;
-  const { id, limits, labels, executor, sendUntracked, ...own } = input as StartOptions;
-  const { name, ...run } = await definition.start(own, context);
-  return { ...run, id: id ?? newRunId(name ?? run.kind), limits: toLimits(limits), labels, executor, sendUntracked };
+  const { id, limits, labels, executor, sendUntracked, ...rest } = input as StartOptions;
+  const given = Object.entries(rest).filter(([, value]) => value !== undefined);
+  const own = Object.fromEntries(given.filter(([name]) => !added.includes(name)));
+  const { name, resumes, ...run } = await definition.start(own, context);
+  return {
+    ...{ ...run, id: id ?? newRunId(name ?? run.kind), limits: toLimits(limits), labels, executor, sendUntracked },
+    options: { ...run.options, ...Object.fromEntries(given.filter(([name]) => added.includes(name))) },
+    resumes: (id ?? resumes?.id) === resumes?.id ? resumes : undefined,
+  };
 }
 
-async function startRun(definition: OperationDefinition, input: Input, context: SessionContext): Promise<RunHandle> {
-  const request = await requestOf(definition, input, context);
-  if (request) return context.runtime.start(request, context.watch);
-  return definition.drive?.(input, context) as Promise<RunHandle>;
+async function startRun(
+  definition: OperationDefinition,
+  input: Input,
+  added: readonly string[],
+  context: SessionContext,
+): Promise<RunHandle> {
+  const request = await requestOf(definition, input, added, context);
+  if (!request) return definition.drive?.(input, context) as Promise<RunHandle>;
+  const { resumes, limits, options } = request;
+  if (!resumes) return context.runtime.start(request, context.watch);
+  return context.runtime.resume(resumes.id, { limits, options, amendments: resumes.amendments }, context.watch);
 }
 
 /** Drives a run, and those that take its place, until one ends or needs a person. */
@@ -111,12 +129,22 @@ async function driveToStop(first: RunHandle & { replay?: true }, context: Call):
 }
 
 /** Without `plugin`, it is one of the operations that apply to every run, and its `config` is the whole config. */
-export function operationOf(definition: OperationDefinition, plugin?: Plugin): Operation {
+export function operationOf(
+  definition: OperationDefinition,
+  plugin?: Plugin,
+  extensions: readonly RunExtension[] = [],
+): Operation {
   const { name, description, runField, callers, start, drive, stream } = definition;
   const { needsConfig = Boolean(start ?? plugin?.config) } = definition;
   const added = start ? startShape : drive ? driveShape : {};
   const { shape, def } = definition.input;
-  const schema = z.strictObject({ ...shape, ...added }).check(...((def.checks ?? []) as z.core.$ZodCheck<Input>[]));
+  // An operation's own field stands, so that a new extension breaks no plugin.
+  const options = (start ? extensions : [])
+    .flatMap((extension) => Object.entries(extension.options.shape).map(([key, field]) => ({ key, field, extension })))
+    .filter(({ key }) => !(key in shape || key in added));
+  const addedFields = Object.fromEntries(options.map(({ key, extension }) => [key, extension.fields?.[key] ?? {}]));
+  const all = { ...shape, ...Object.fromEntries(options.map(({ key, field }) => [key, field])), ...added };
+  const schema = z.strictObject(all).check(...((def.checks ?? []) as z.core.$ZodCheck<Input>[]));
 
   async function admit(given: Input, call: Call): Promise<[Input, SessionContext]> {
     const input: Input = parseInput(schema, given, `${PROGRAM} ${commandName(definition)} --help`);
@@ -147,14 +175,15 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
       return definition.isExact?.(admitted) && !call.caller ? result : masked(result);
     }
     const { detach, ...input } = admitted;
-    if (!detach) return masked(await driveToStop(await startRun(definition, input, context), call));
+    if (!detach)
+      return masked(await driveToStop(await startRun(definition, input, Object.keys(addedFields), context), call));
     const { started, replay } = await runDetached(name, { ...given, detach: false }, call);
     return masked({ ...(await call.runtime.status(started)), ...(replay && { replay }) });
   }
 
   async function check(given: Input, call: Call): Promise<Prepared<unknown> | undefined> {
     const [{ detach: _detach, ...input }, context] = await admit(given, call);
-    const request = await requestOf(definition, input, context);
+    const request = await requestOf(definition, input, Object.keys(addedFields), context);
     return request && checkStart(call.runtime.host, request);
   }
 
@@ -171,5 +200,5 @@ export function operationOf(definition: OperationDefinition, plugin?: Plugin): O
     throw new DoggedError("internal-error", message, { hint: "Run it again with DOGGED_DEBUG=1 to see where.", cause });
   };
   const call: Operation["call"] = stream ? items : (given, context) => perform(given, context).catch(blame);
-  return { name, description, input: schema, definition, needsConfig, call, check };
+  return { name, description, input: schema, definition, needsConfig, addedFields, call, check };
 }

@@ -43,6 +43,9 @@ export interface KindEvent {
 }
 
 const effects = z.array(z.looseObject({ type: z.string() }));
+/** Fields of the data of run extensions, by extension. `null` removes one. */
+const extended = z.record(z.string(), z.record(z.string(), z.unknown()));
+export type ExtensionData = z.infer<typeof extended>;
 const step = { step: z.string(), attempt: z.number().int() };
 
 /** What one stretch of a step's work did to the files. */
@@ -86,6 +89,8 @@ export const runWorktreeSchema = z.object({
   /** What the workspace already has of it, and what it held when it was ready for work. */
   base: z.string(),
   start: z.string().optional(),
+  /** Present if it was made from a commit, and not from the workspace's files. */
+  commit: z.string().optional(),
   /** The step whose conflicts are open. */
   conflicted: z.string().optional(),
   removed: z.boolean().optional(),
@@ -115,7 +120,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
     input: payloadSchema,
     rules: payloadSchema,
     /** Present if the whole run works in a worktree. A rerun takes over that of the earlier run. */
-    isolation: z.object({ inherited: runWorktreeSchema.optional() }).optional(),
+    isolation: z.object({ inherited: runWorktreeSchema.optional(), commit: z.string().optional() }).optional(),
+    extended: extended.optional(),
     /** Present if the executor copies the files or remembers anything. `withheld`: the untracked files that stay on this machine. */
     remote: z
       .object({
@@ -125,7 +131,16 @@ export const runEventSchema = z.discriminatedUnion("type", [
       })
       .optional(),
   }),
-  z.object({ type: z.literal("run.resumed"), limits: limitsSchema, effects, revivedBy: z.string().optional() }),
+  z.object({
+    type: z.literal("run.resumed"),
+    limits: limitsSchema,
+    effects,
+    extended: extended.optional(),
+    revivedBy: z.string().optional(),
+  }),
+  z.object({ type: z.literal("run.extended"), extended, news: z.string().optional() }),
+  /** The kind has succeeded, and the run's extensions go on. */
+  outcomeSchema.extend({ type: z.literal("run.worked") }),
   /** The run's worktree has been opened, applied or removed. */
   runWorktreeSchema.extend({ type: z.literal("run.isolated") }),
   /** The run stops until a person has decided. */
@@ -158,7 +173,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("step.concerned"), ...step, key: z.string(), concerns: z.array(findingSchema) }),
   z.object({ type: z.literal("step.verified"), ...step, verified: z.array(verifiedSchema) }),
   /** Without `until`: it waits no longer. */
-  z.object({ type: z.literal("step.waiting"), ...step, until: z.number().optional() }),
+  z.object({ type: z.literal("step.waiting"), ...step, until: z.number().optional(), for: z.string().optional() }),
   z.object({ type: z.literal("step.aborted"), ...step, reason: z.string() }),
   z.object({
     type: z.literal("step.finished"),
@@ -174,6 +189,7 @@ export const runEventSchema = z.discriminatedUnion("type", [
     requestId: z.string(),
     command: commandSchema,
     effects,
+    extended: extended.optional(),
     abort: z.array(z.string()).optional(),
     wake: z.boolean().optional(),
   }),

@@ -25,6 +25,8 @@ export interface Defaults extends Readonly<VerifierOptions> {
   readonly nesting?:
     | { readonly maxSlots?: number | undefined; readonly maxDepth: number; readonly maxWorkers: number }
     | undefined;
+  /** The whole config. A plugin's parsed settings are under its name, beside the options of run extensions. */
+  readonly settings?: Readonly<Record<string, unknown>> | undefined;
   /** How a new worktree is made ready: a shell command, and ignored files to copy into it. */
   readonly worktree?:
     | { readonly setup?: string | undefined; readonly copy?: readonly string[] | undefined }

@@ -4,7 +4,7 @@ import type { Host } from "./host.js";
 import type { RunState } from "./run-state.js";
 
 /** The run that a user started. Its steps, and those of the runs inside it, are wrapped alike. */
-export type WrappedRun = Pick<RunState, "id" | "kind" | "labels">;
+export type WrappedRun = Pick<RunState, "id" | "kind" | "labels" | "extended">;
 
 /** What a process is started for. */
 export interface LaunchDetails {

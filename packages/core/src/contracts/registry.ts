@@ -12,4 +12,6 @@ export interface Registry {
   readonly drivers: readonly AgentDriver[];
   readonly executors: readonly ExecutorKind[];
   readonly observers: readonly Observer[];
+  /** All that the plugins have under this key of `provides`, unchecked. */
+  provided(key: string): readonly unknown[];
 }

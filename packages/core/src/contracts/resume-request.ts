@@ -5,6 +5,8 @@ export interface ResumeRequest {
   readonly limits?: Limits | undefined;
   /** Changes that the run kind understands, such as a goal's `allowEdit`. */
   readonly amendments?: Readonly<Record<string, unknown>> | undefined;
+  /** Options of the run's extensions. */
+  readonly options?: Readonly<Record<string, unknown>> | undefined;
   /** The person's word that the files in conflict are right as they are. */
   readonly keep?: boolean | undefined;
   /** Put back the changes that the run has stopped to ask about. Without this, they stay. */

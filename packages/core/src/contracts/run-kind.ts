@@ -9,6 +9,7 @@ import type { RunState, StepRef } from "./run-state.js";
 import type { RunOverview } from "./run-view.js";
 import type { StepType } from "./step-type.js";
 import type { Verified } from "./verified.js";
+import type { BranchPlan, RunWork } from "./work.js";
 
 /** Names the attempt that `RunContext.step` is to run. */
 export interface StepOptions extends StepRef {
@@ -84,6 +85,8 @@ export interface Prepared<Input> {
   readonly args?: Readonly<Record<string, string>> | undefined;
   /** The limits in force, where the kind adds defaults of its own. */
   readonly limits?: Limits;
+  /** Present if the kind commits its work itself, to this branch or to branches that are named after it. */
+  readonly branch?: BranchPlan | undefined;
 }
 
 /** A kind of work. It decides what comes next; the core owns the journal, the leases and the processes. */
@@ -113,6 +116,8 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   overview?(state: Readonly<RunState<Data>>): Partial<RunOverview>;
   /** Pure. The passed checks that count for the run's work as it stands, oldest first. Default: `state.verified`. */
   verified?(state: Readonly<RunState<Data>>, input: Input): readonly Verified[];
+  /** Pure. Default: the run's title, and the project's usual agent. */
+  work?(state: Readonly<RunState<Data>>, input: Input): RunWork;
   /** Its own agents and commands may `send` to it. Otherwise a message is the word of a person. */
   readonly takesMessagesFromSteps?: boolean;
   /** For an event that fails a part whose last step went well, as a review does that asks for changes. */

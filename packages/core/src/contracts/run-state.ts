@@ -22,6 +22,8 @@ export interface OpenStep extends StepRef {
   readonly notes: { key: string; note: Payload }[];
   readonly calls: { call: string; driver?: string | undefined }[];
   wakeAt?: number;
+  /** What it polls for, if it does. */
+  waitsFor?: string;
   aborted?: string;
 }
 
@@ -53,6 +55,8 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   limits: Limits;
   /** Absent while the run is being driven, or was when its runner died. */
   outcome?: Outcome | undefined;
+  /** How the kind has succeeded, once it has. An extension may keep the run going after that. */
+  worked?: Outcome | undefined;
   /** Asked for, and not yet carried out. */
   stopping?: StopRequest | undefined;
   /** How often it has stopped. */

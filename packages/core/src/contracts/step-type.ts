@@ -15,6 +15,8 @@ export interface WaitOptions {
   readonly atMostMs?: number | undefined;
   /** It is the deadline of a person's answer, so the machine may sleep meanwhile. */
   readonly forPerson?: boolean | undefined;
+  /** It is the pause between two looks at this, such as "the checks of a pull request". The looks count as waiting too. */
+  readonly pollsFor?: string | undefined;
 }
 
 export interface NoteOptions {

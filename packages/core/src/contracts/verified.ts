@@ -29,6 +29,9 @@ export const verifiedSchema = verifierOptionsSchema.omit({ requireNewTest: true 
       failed: z.boolean().optional(),
     })
     .optional(),
+  /** The first of the tests that the work took from red to green, and of those that it added. */
+  fixedTests: z.array(z.string()).optional(),
+  newTests: z.array(z.string()).optional(),
   /** A merge has brought the work here. */
   merged: z.boolean().optional(),
 });

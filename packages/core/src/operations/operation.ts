@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Environment } from "../contracts/driver.js";
 import type { Command, Outcome } from "../contracts/events.js";
+import type { FieldOptions } from "../contracts/field-options.js";
 import type { Prepared } from "../contracts/run-kind.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { RunHandle, Runtime, StartRequest } from "../runtime/runtime.js";
@@ -64,23 +65,7 @@ export interface OperationContext<Settings = unknown> {
   notify(notice: Notice): Promise<void>;
 }
 
-/** How one field of an input is offered, where its name and its schema do not say enough. */
-export interface FieldOptions {
-  /** Such as `--check <cmd>` or `-m, --comment <text>`. With `false`, only the SDK and the page can give it. */
-  readonly flag?: string | false;
-  /** For an argument: a flag, such as `--file <file>`, that names a file to read it from. `-` then stands for stdin. */
-  readonly fileFlag?: string;
-  /** The heading that the flag has in the command's help. */
-  readonly group?: string;
-  /** A field that cannot be given with it. */
-  readonly conflicts?: string;
-  /** For `KEY=VALUE` flags: what joins the values of a repeated key. Without it, the last one counts. */
-  readonly join?: string;
-  /** Its name in the hosts' tool. With `false`, a chat cannot give it. */
-  readonly toolName?: string | false;
-  /** It holds shell commands. The page can never give it, and a host asks for it as it does for any command. */
-  readonly shell?: boolean;
-}
+export type { FieldOptions };
 
 /** How an operation is offered as a command. */
 export interface CommandOptions {
@@ -97,7 +82,11 @@ export interface CommandOptions {
 }
 
 /** A new run, as far as its operation decides it. The id is made from `name`, unless the caller gives one. */
-export type NewRunSpec = Pick<StartRequest, "kind" | "request" | "worktree"> & { readonly name?: string };
+export type NewRunSpec = Pick<StartRequest, "kind" | "request" | "worktree" | "options"> & {
+  readonly name?: string;
+  /** An unfinished run of the same work. It is resumed instead, with these amendments, unless the caller gives another id. */
+  readonly resumes?: { readonly id: string; readonly amendments?: Readonly<Record<string, unknown>> } | undefined;
+};
 
 /** Something that users can do. It has exactly one of `run`, `stream`, `start` and `drive`. */
 export interface OperationDefinition<

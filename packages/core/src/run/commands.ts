@@ -1,10 +1,13 @@
 import { type ErrorData, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
-import type { Command, RunEventOf } from "../contracts/events.js";
+import type { Command, ExtensionData, RunEventOf } from "../contracts/events.js";
+import type { Registry } from "../contracts/registry.js";
 import type { Decision, RunKind } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
+import { extensionsOf, storedPatch } from "./extensions.js";
 import { isFinal, STOP_REQUESTS } from "./state.js";
 
-type Run = { readonly state: RunState; readonly kind: RunKind };
+type Run = { readonly state: RunState; readonly kind: RunKind; readonly registry: Registry };
+type Answer = Decision & { readonly extended?: ExtensionData };
 type CommandRecord = RunEventOf<"command.applied" | "command.refused">;
 
 function refusal(state: RunState, command: Command): ErrorData | undefined {
@@ -21,7 +24,7 @@ function refusal(state: RunState, command: Command): ErrorData | undefined {
 }
 
 /** A command stays in the inbox until it is answered, so one that trips its run kind must get an answer too. */
-function decide({ state, kind }: Run, command: Command, now: number): Decision {
+function decide({ state, kind, registry }: Run, command: Command, now: number): Answer {
   const refused = refusal(state, command);
   if (refused) return { refused };
   if (STOP_REQUESTS.has(command.type)) return { events: [] };
@@ -29,6 +32,12 @@ function decide({ state, kind }: Run, command: Command, now: number): Decision {
     refused: { code, message: `\`${command.type}\` ${why}`, hint: `${PROGRAM} status ${state.id}` },
   });
   try {
+    for (const { extension, data } of extensionsOf(registry, state)) {
+      const taken = extension.command?.(data, command, state);
+      if (taken && "refused" in taken) return taken;
+      if (taken) return { events: [], wake: taken.wake, extended: { [extension.name]: storedPatch(taken.patch) } };
+    }
+    if (state.worked) return refuse("run-ended", `does not apply, as the ${state.kind} has done its work.`);
     const decision = kind.command?.(state, command, now);
     if (decision && "events" in decision) for (const event of decision.events) kind.event.parse(event);
     return decision ?? refuse("unsupported-command", `does not apply to a ${state.kind} run.`);
@@ -42,7 +51,8 @@ function decide({ state, kind }: Run, command: Command, now: number): Decision {
 export function answerCommand(run: Run, requestId: string, command: Command, now: number): CommandRecord {
   const decision = decide(run, command, now);
   if ("refused" in decision) return { type: "command.refused", requestId, command, error: decision.refused };
-  const { events, abort, wake } = decision;
+  const { events, abort, wake, extended } = decision;
   const effects = events.map((event) => ({ ...event }));
-  return { type: "command.applied", requestId, command, effects, abort: abort && [...abort], wake: wake || undefined };
+  const applied = { requestId, command, effects, abort: abort && [...abort], wake: wake || undefined };
+  return { type: "command.applied", ...applied, ...(extended && { extended }) };
 }

@@ -33,9 +33,18 @@ function commonActions({ status, parent, worktree }: Standing, own: Partial<RunO
   ];
 }
 
-/** Completes what a kind says of its run. One that is over, or only to be read, asks nothing of anyone. */
-export function overviewOf(run: Standing, own: Partial<RunOverview>, fields: Fields): RunOverview {
-  const { approvals = [], questions = [] } = run.imported || isFinal(run.status) ? {} : own;
-  const actions = run.imported ? [] : [...new Set([...commonActions(run, own), ...(own.actions ?? [])])];
-  return { ...own, approvals, questions, actions, facts: (own.facts ?? factsIn(fields)).filter(({ text }) => text) };
+/** Completes what a kind and the extensions say of a run. One that is over, or only to be read, asks nothing of anyone. */
+export function overviewOf(
+  run: Standing,
+  own: Partial<RunOverview>,
+  fields: Fields,
+  added: readonly Partial<RunOverview>[],
+): RunOverview {
+  const all = [{ ...own, facts: own.facts ?? factsIn(fields) }, ...added];
+  const asking = run.imported || isFinal(run.status) ? [] : all;
+  const approvals = asking.flatMap((part) => part.approvals ?? []);
+  const questions = asking.flatMap((part) => part.questions ?? []);
+  const offered = [...commonActions(run, { approvals, questions }), ...all.flatMap((part) => part.actions ?? [])];
+  const facts = all.flatMap((part) => part.facts ?? []).filter(({ text }) => text);
+  return { ...own, approvals, questions, actions: run.imported ? [] : [...new Set(offered)], facts };
 }

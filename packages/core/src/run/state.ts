@@ -12,6 +12,7 @@ import type { RunKind } from "../contracts/run-kind.js";
 import { type OpenStep, type RunState, type StepRef, type StopRequest, stepKey } from "../contracts/run-state.js";
 import { addUsage, NO_USAGE } from "../contracts/usage.js";
 import { withConcerns } from "./concerns.js";
+import { withPatches } from "./extensions.js";
 
 export const STOP_REQUESTS: ReadonlyMap<string, StopRequest> = new Map([
   ["pause", "paused"],
@@ -19,7 +20,7 @@ export const STOP_REQUESTS: ReadonlyMap<string, StopRequest> = new Map([
   ["supersede", "superseded"],
 ]);
 
-/** Nothing ever drives such a run again. */
+/** Its kind is never driven again. */
 export function isFinal(status: string | undefined): boolean {
   return status === "succeeded" || status === "cancelled" || status === "superseded";
 }
@@ -83,6 +84,8 @@ function setWake(state: RunState, open: OpenStep, wakeAt: number | undefined): v
 }
 
 function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
+  if ("extended" in event && event.extended)
+    Object.assign(state, { extended: withPatches(state.extended, event.extended) });
   switch (event.type) {
     case "run.resumed":
       state.outcome = undefined;
@@ -119,9 +122,15 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
     case "run.held":
       state.holds[event.agent] = event.until;
       return;
+    case "run.worked": {
+      const { type: _type, ...outcome } = event;
+      state.worked = outcome;
+      return;
+    }
     case "run.stopped": {
       const { type: _type, ...outcome } = event;
       state.outcome = outcome;
+      if (outcome.status === "succeeded") state.worked ??= outcome;
       state.stopping = undefined;
       state.stops++;
       state.stoppedAt = at;
@@ -145,6 +154,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     case "step.waiting":
       setWake(state, openStep(state, event), event.until);
+      if (event.for !== undefined) openStep(state, event).waitsFor = event.for;
       return;
     case "step.aborted":
       openStep(state, event).aborted ??= event.reason;
@@ -167,6 +177,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     }
     case "run.created":
+    case "run.extended":
     case "command.refused":
       return;
   }

@@ -7,7 +7,8 @@ import type { RunView } from "../contracts/run-view.js";
 import { totalTokens } from "../contracts/usage.js";
 import { runPaths } from "../store/paths.js";
 import { topRunId } from "../store/run-ids.js";
-import { concernsOf } from "./concerns.js";
+import { concernsIn, concernsOf } from "./concerns.js";
+import { extensionsOf } from "./extensions.js";
 import { approvalsIn, overviewOf } from "./overview.js";
 import { wakeTime } from "./state.js";
 import { timeSoFar } from "./time-sheet.js";
@@ -29,6 +30,8 @@ function standing(state: RunState, pid: number | undefined, now: number): Standi
       ...(waits && { wakeAt: iso(wakeAt) }),
     };
   }
+  const polled = wakeAt > 0 ? Object.values(state.open).find(({ waitsFor }) => waitsFor)?.waitsFor : undefined;
+  if (polled) return { status: "waiting", reason: "polling", message: `It waits for ${polled}.`, wakeAt: iso(wakeAt) };
   if (!waits) return { status: "running" };
   const reason = Object.values(state.holds).some((until) => until > now) ? "usage-limit" : "timer";
   return { status: "waiting", reason, message: `It carries on by itself at ${iso(wakeAt)}.`, wakeAt: iso(wakeAt) };
@@ -45,12 +48,15 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
   const kind = host.registry.runKind(state.kind);
   const { artifacts, whereabouts } = runPaths(host.project, state.id);
   const { concerns, ...own } = kind.view?.(state) ?? {};
+  const extensions = extensionsOf(host.registry, state);
+  const added = extensions.map(({ extension, data }) => extension.view?.(data, state));
   const view = {
     id: state.id,
     kind: state.kind,
     title: state.title,
     ...resumedFromTop(standing(state, pid, host.clock.now()), state.id),
-    concerns: concernsOf(state, { concerns }),
+    ...(Object.assign({}, ...added) as object),
+    concerns: concernsOf(state, { concerns: [{ concerns }, ...added].flatMap(concernsIn) }),
     ...(state.worktree && !state.worktree.removed && { worktree: state.worktree.directory }),
     ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
     ...(state.noticed.length > 0 && { noticed: state.noticed }),
@@ -77,6 +83,7 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
     })),
   };
   const isApplied = view.hint === `${PROGRAM} apply ${state.id}` && view.worktree === undefined;
-  const overview = overviewOf(view, kind.overview?.(state) ?? { approvals: approvalsIn(own) }, own);
+  const more = extensions.flatMap(({ extension, data }) => extension.overview?.(data, state) ?? []);
+  const overview = overviewOf(view, kind.overview?.(state) ?? { approvals: approvalsIn(own) }, own, more);
   return { ...view, ...(isApplied && { hint: undefined }), overview };
 }

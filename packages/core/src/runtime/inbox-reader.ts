@@ -26,7 +26,8 @@ export class InboxReader {
   apply(requestId: string, command: Command): void {
     const { journal } = this;
     if (this.closed.signal.aborted || journal.broken.aborted || journal.memory.answers.has(requestId)) return;
-    const record = answerCommand(journal, requestId, command, this.host.clock.now());
+    const run = { state: journal.state, kind: journal.kind, registry: this.host.registry };
+    const record = answerCommand(run, requestId, command, this.host.clock.now());
     journal.record(record);
     if (record.type === "command.applied") this.onApplied(record.wake ?? false);
   }

@@ -3,7 +3,7 @@ import type { Lease } from "@dogged/locks-and-leases";
 import { makeDirectory, systemDisk } from "@dogged/system";
 import { protectsLink } from "@dogged/verifier";
 import { freezeRules, snapshotRulesSchema } from "@dogged/workspace";
-import { RUN_FORMAT, type RunEventOf, type RunWorktree } from "../contracts/events.js";
+import { type ExtensionData, RUN_FORMAT, type RunEventOf, type RunWorktree } from "../contracts/events.js";
 import type { Remembered } from "../contracts/executor.js";
 import { type Limits, mergeLimits, parseLimits } from "../contracts/limits.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
@@ -23,6 +23,7 @@ import { ensureProject, pathWithin } from "../store/project.js";
 import { keepSecretArgs } from "../store/secret-args.js";
 import { awaitUpkeep } from "../upkeep/quiet.js";
 import { hostFor } from "./abilities.js";
+import { prepareExtensions, resumeExtensions } from "./extend.js";
 import { callsOutOfSight } from "./open-calls.js";
 import { Runner, type Services } from "./runner.js";
 import { settle, warnOfUnsettled } from "./unsettled.js";
@@ -44,6 +45,10 @@ export interface NewRunRequest {
   readonly remembered?: Remembered | undefined;
   /** Work in a worktree, whose changes reach the workspace with `applyRun`. A rerun gives that of the earlier run. */
   readonly worktree?: boolean | RunWorktree | undefined;
+  /** Options of the run extensions, such as `branch`. What is absent comes from the config. */
+  readonly options?: Readonly<Record<string, unknown>> | undefined;
+  /** For a rerun: the data of the earlier run's extensions. */
+  readonly extended?: ExtensionData | undefined;
   /** Free for the caller, such as the chat that started the run. */
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
@@ -81,14 +86,17 @@ export class OwnedRun {
     const { id, root = services.host.project.root, executor = "local", labels = {} } = run;
     const host = hostFor(services.host, executor);
     const kind = host.registry.runKind(run.kind);
-    const wrappers = parent ? [] : wrappersFor(host, { id, kind: kind.name, labels }, executor);
     const paths = runPaths(host.project, id);
     const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
     if (await findRun(host, id)) throw runExistsError(id);
     const prepared = await kind.prepare(run.request, place, host);
     const { input, title, include = [], protection, limits = asked } = prepared;
-    const isolation = run.worktree ? { inherited: run.worktree === true ? undefined : run.worktree } : undefined;
+    const planned = { ...place, executor, writes: prepared.writes, branch: prepared.branch };
+    const { extended, commit } = parent ? {} : await prepareExtensions(host, planned, run.options, run.extended);
+    const wrappers = parent ? [] : wrappersFor(host, { id, kind: kind.name, labels, extended }, executor);
+    const inherited = typeof run.worktree === "object" ? run.worktree : undefined;
+    const isolation = run.worktree || commit ? { inherited, commit } : undefined;
     const writes = prepared.writes && !isolation;
     await ensureProject(host.project);
     const remembered = parent ? undefined : await host.registry.executor(executor).remember?.(run.remembered);
@@ -124,6 +132,7 @@ export class OwnedRun {
         type: "run.created",
         format: RUN_FORMAT,
         ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, isolation, parent: parent?.state.id },
+        ...(extended && { extended }),
         ...(wrappers.length > 0 && { wrappers: wrappers.map(({ name }) => name) }),
         input: await payloads.store(input),
         rules: await payloads.store(rules),
@@ -184,23 +193,28 @@ export class OwnedRun {
     this.runner.inbox.drain();
     if (isFinal(state.stopping)) await this.attend();
     const { revivedBy } = request;
-    if (isFinal(state.outcome?.status) || (revivedBy && (state.outcome || state.stopping))) return false;
+    if (revivedBy && (state.outcome || state.stopping)) return false;
+    const isOver = isFinal(state.outcome?.status);
+    if (isOver && state.outcome?.status !== "succeeded") return false;
+    const extended = await resumeExtensions(this.runner, request);
+    if (isOver && !extended) return false;
     if (!state.parent) {
       const [keeper] = (await callsOutOfSight(host, state.id)).keepers;
       if (keeper) throw outOfSightError("process-elsewhere", state.id, keeper);
       await host.registry.executor(state.executor).check?.(state.remote?.remembered);
       wrappersFor(host, state, state.executor, journal.created.wrappers);
     }
-    const events = (await journal.kind.resume?.(state, { ...request, limits }, host, input)) ?? [];
+    const kind = state.worked ? undefined : journal.kind;
+    const events = (await kind?.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);
-    if (state.writes && !state.parent) await this.takeWorkspace();
+    if (state.writes && !state.parent && !state.worked) await this.takeWorkspace();
     await settle(this.runner, request.undo === true);
     this.runner.keepsFiles = request.keep === true;
     // A pause that a crash cut short is carried out first, so that it does not undo this resume.
     if (state.stopping) await this.runner.finishPause();
     if (!state.parent) await markUnstopped(host, state, journal.lease, revivedBy !== undefined);
     const effects = revivedBy ? [] : events.map((event) => ({ ...event }));
-    journal.record({ type: "run.resumed", limits, effects, ...(revivedBy && { revivedBy }) });
+    journal.record({ type: "run.resumed", limits, effects, extended, ...(revivedBy && { revivedBy }) });
     await journal.durable();
     return true;
   }

@@ -19,6 +19,8 @@ const pluginSchema = z.strictObject({
     reduce: method,
     drive: method,
   }),
+  runExtensions: list({ options: schema, data: schema, prepare: method }),
+  provides: z.record(z.string(), z.array(z.unknown())).optional(),
   stepTypes: list({ input: schema, result: schema, run: method }),
   nodeKinds: list({ fields: schema, prepare: method, run: method }),
   drivers: list({
@@ -77,7 +79,10 @@ function index<Part extends { readonly name: string }>(
 /** Checks the plugins and indexes their parts. Throws `invalid-plugin`. */
 export function createRegistry(plugins: readonly RuntimePlugin[]): Registry {
   for (const plugin of plugins) check(plugin);
+  index("run extension", plugins, (plugin) => plugin.runExtensions);
   return {
+    runExtensions: plugins.flatMap((plugin) => plugin.runExtensions ?? []),
+    provided: (key) => plugins.flatMap((plugin) => plugin.provides?.[key] ?? []),
     runKind: index("run kind", plugins, (plugin) => plugin.runKinds),
     runKinds: plugins.flatMap((plugin) => plugin.runKinds ?? []),
     stepType: index("step type", plugins, (plugin) => plugin.stepTypes),

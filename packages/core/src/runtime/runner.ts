@@ -20,6 +20,7 @@ import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { abilitiesOf, hostWith } from "./abilities.js";
 import { withAdvice } from "./advice.js";
+import { driveExtended } from "./extend.js";
 import { InboxReader } from "./inbox-reader.js";
 import { markUnsettled, unsettledOutcome } from "./unsettled.js";
 
@@ -214,7 +215,9 @@ export class Runner implements RunContext, AttemptRunner {
     try {
       const trouble = await this.endSteps((step) => step.aside === true);
       const obstacle = trouble ?? unsettledOutcome(this.state) ?? (await isolate(this));
-      return obstacle ?? withApplyHint(outcomeSchema.parse(await this.journal.kind.drive(this)), this.state);
+      const own = async (): Promise<Outcome> =>
+        withApplyHint(outcomeSchema.parse(await this.journal.kind.drive(this)), this.state);
+      return obstacle ?? (await driveExtended(this, own));
     } catch (error) {
       this.journal.broken.throwIfAborted();
       return this.signal.aborted && error === this.signal.reason ? undefined : failure(error, this.state.id, this.host);

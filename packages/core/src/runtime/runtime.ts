@@ -89,11 +89,13 @@ export class Runtime {
     return handleOf(await OwnedRun.create(this.services(watch, true), { ...run, id: id ?? newRunId(run.kind) }), true);
   }
 
-  /** A run that is over is only reported. If it rejects, the run is as it was. */
+  /** A run that is over is only reported, unless an extension has more to do after its success. If it rejects, the run is as it was. */
   async resume(id: string, request: ResumeRequest = {}, watch?: Watcher): Promise<RunHandle> {
     this.assertTopRun(id, "resume");
     const view = await this.status(id);
-    if (isFinal(view.status)) return { id, done: Promise.resolve(view), pause: () => undefined };
+    const mayGoOn =
+      view.status === "succeeded" && !view.imported && (request.options ?? (await this.state(id)).extended);
+    if (isFinal(view.status) && !mayGoOn) return { id, done: Promise.resolve(view), pause: () => undefined };
     const owned = await OwnedRun.open(this.services(watch, true), id, "runner");
     try {
       return handleOf(owned, await owned.resume(request));

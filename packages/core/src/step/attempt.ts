@@ -3,7 +3,7 @@ import { messageOf } from "@dogged/errors";
 import { sleepUnlessAborted, workTime } from "@dogged/system";
 import { plainText } from "@dogged/text";
 import type { Finding } from "@dogged/verifier/schema";
-import { type Snapshots, withoutRepositoryVariables } from "@dogged/workspace";
+import type { Snapshots } from "@dogged/workspace";
 import { z } from "zod";
 import type { FileReport, RunEventOf, Unsettled } from "../contracts/events.js";
 import type {
@@ -27,6 +27,7 @@ import type { Journal } from "../run/journal.js";
 import { replaceFile } from "../store/json-files.js";
 import { secretArgsOf } from "../store/secret-args.js";
 import { heldTo, heldUntil, holdIfLimited, refusalOf, takeLaunch, warnOfUnseen } from "./admission.js";
+import { inheritedEnvironment } from "./environment.js";
 import { type Call, originOf, warnOfWithheld } from "./origin.js";
 import type { StepServices } from "./services.js";
 import { launchWrapping, wrappersFor } from "./wrap-launch.js";
@@ -196,13 +197,13 @@ export class LiveAttempt implements Attempt {
     return { ...result, loss: { ...result.loss, reason: this.host.redact(plainText(result.loss.reason)) } };
   }
 
-  async sleepUntil(at: number, { atMostMs = Infinity, forPerson }: WaitOptions = {}): Promise<boolean> {
+  async sleepUntil(at: number, { atMostMs = Infinity, forPerson, pollsFor }: WaitOptions = {}): Promise<boolean> {
     const { clock } = this.host;
     const { journal } = this.runner;
     const { signal } = this;
     const end = workTime(clock) + atMostMs;
     const left = (): number => Math.min(at - clock.now(), end - workTime(clock));
-    if (left() > 0 && !signal.aborted) this.showWaiting(Math.min(at, clock.now() + atMostMs));
+    if (left() > 0 && !signal.aborted) this.showWaiting(Math.min(at, clock.now() + atMostMs), pollsFor);
     if (!forPerson) journal.time.sleepers++;
     while (left() > 0 && !signal.aborted) await sleepUnlessAborted(clock, Math.min(left(), WAIT_SLICE_MS), { signal });
     if (!forPerson) journal.time.sleepers--;
@@ -211,10 +212,10 @@ export class LiveAttempt implements Attempt {
   }
 
   /** `undefined`: it is at work again. */
-  showWaiting(until: number | undefined): void {
+  showWaiting(until: number | undefined, pollsFor?: string): void {
     const { journal } = this.runner;
     if (this.open.wakeAt !== until && !journal.broken.aborted)
-      journal.record({ type: "step.waiting", ...this.ref, until });
+      journal.record({ type: "step.waiting", ...this.ref, until, for: pollsFor });
   }
 
   child(request: ChildRequest): Promise<RunView | undefined> {
@@ -298,8 +299,8 @@ export class LiveAttempt implements Attempt {
   /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */
   private callContext(name: string, call: Call, signal: AbortSignal): CallContext {
     const { journal, topJournal, services } = this.runner;
-    const { id, kind, labels } = topJournal.state;
-    const run = { id, kind, labels };
+    const { id, kind, labels, extended } = topJournal.state;
+    const run = { id, kind, labels, ...(extended && { extended }) };
     // A call that is only being ended starts nothing, so any executor may end it.
     const wrappers = signal.aborted
       ? []
@@ -312,7 +313,7 @@ export class LiveAttempt implements Attempt {
     }
     return {
       directory: this.callDirectory(name),
-      env: withoutRepositoryVariables(this.host.env),
+      env: inheritedEnvironment(this.host, run),
       secrets: secretArgsOf(this.host.project, topJournal.state.id),
       signal,
       deposed: journal.broken,

@@ -95,7 +95,8 @@ async function judge(input: VerdictInput, start: Start, attempt: Attempt): Promi
     const { hiddenChecks, testReports, allowFailing, passes, env, timeoutMs, setup } = terms;
     const { step, runId: run, host } = attempt;
     const options = { hiddenChecks, testReports, allowFailing, passes, env, timeoutMs, setup };
-    attempt.recordVerified([{ ...options, step, run, root, tree, checks, at: host.clock.now() }]);
+    const { fixedTests, newTests } = result.verdict ?? {};
+    attempt.recordVerified([{ ...options, fixedTests, newTests, step, run, root, tree, checks, at: host.clock.now() }]);
     return facts;
   }
   const refused = input.takesBack ? result.takeBack : undefined;

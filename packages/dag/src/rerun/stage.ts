@@ -110,6 +110,7 @@ async function stageChild(runtime: Runtime, reruns: RerunLease, lease: Lease, st
     executor,
     sendUntracked,
     remembered: remote?.remembered,
+    extended: parent.state.extended ?? {},
     limits: draft.limits,
     labels: { ...labels, ...staging.labels },
   };

@@ -15,12 +15,13 @@ const LONGEST_TEXT = 20_000;
 const IN_THE_BACKGROUND = "It returns the run's id at once, and the run outlives this chat.";
 
 /** The tool's name for each of the operation's fields that a chat may give. */
-function namesOf({ input, definition }: Operation): [field: string, name: string][] {
+function namesOf(operation: Operation): [field: string, name: string][] {
+  const { input, definition } = operation;
   const isForTool = (field: string): boolean =>
-    field !== "requestId" && !(field === "detach" && !definition.run) && optionsOf(definition, field).flag !== false;
+    field !== "requestId" && !(field === "detach" && !definition.run) && optionsOf(operation, field).flag !== false;
   const fields = Object.keys(input.shape).filter(isForTool);
   return fields
-    .map((field) => [field, optionsOf(definition, field).toolName ?? field])
+    .map((field) => [field, optionsOf(operation, field).toolName ?? field])
     .filter((pair): pair is [string, string] => pair[1] !== false);
 }
 

@@ -70,11 +70,15 @@ export function parseConfig(
 ): { config: Config; error: DoggedError | undefined } {
   const schemas = plugins.flatMap(({ name, config }) => (config ? [[name, config] as const] : []));
   const keys = schemas.flatMap(([name, own]) => [name, ...Object.keys(own instanceof z.ZodObject ? own.shape : {})]);
-  const general = configSchema.extend(Object.fromEntries(schemas.map(([name]) => [name, z.unknown().optional()])));
+  const options = plugins.flatMap(({ runExtensions = [] }) =>
+    runExtensions.flatMap((own) => Object.entries(own.options.shape)),
+  );
+  const ofPlugins = schemas.map(([name]) => [name, z.unknown().optional()]);
+  const general = z.strictObject({ ...Object.fromEntries([...options, ...ofPlugins]), ...configSchema.shape });
   const errors: DoggedError[] = [];
   const parsed = layers.map((layer): Config => {
     const { data, error } = parseWritten(general, layer.value);
-    if (error) errors.push(explain(error, [], layer, [...CONFIG_KEYS, ...keys]));
+    if (error) errors.push(explain(error, [], layer, [...CONFIG_KEYS, ...keys, ...options.map(([name]) => name)]));
     return { ...data, plugins: [...layer.plugins] };
   });
   const isWhole = errors.length === 0 && layers.every(({ error }) => !error);

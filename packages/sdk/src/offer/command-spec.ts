@@ -27,8 +27,8 @@ function plain(given: Schema | boolean | readonly unknown[] | undefined): Schema
   return { ...(first && plain(first)), ...schema, ...(type && { type }) };
 }
 
-function fieldOf({ definition }: Operation, path: string[], schema: Schema, required: boolean): FieldSpec[] {
-  const { flag, group, conflicts, join } = optionsOf(definition, path.join("."));
+function fieldOf(operation: Operation, path: string[], schema: Schema, required: boolean): FieldSpec[] {
+  const { flag, group, conflicts, join } = optionsOf(operation, path.join("."));
   const isMap = schema.type === "object" && !schema.properties && schema.additionalProperties;
   const many = schema.type === "array" && !schema.prefixItems ? "list" : isMap ? "pairs" : undefined;
   const one = many ? plain(many === "list" ? schema.items : schema.additionalProperties) : schema;
@@ -66,8 +66,7 @@ export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
     const { args: positions = runField ? [runField] : [] } = command;
     const fields = fieldsOf(operation);
     const named = positions.flatMap((position) => fields.filter(({ path }) => path.join(".") === position));
-    const fileFlagOf = ({ path }: FieldSpec): string | undefined =>
-      optionsOf(operation.definition, path.join(".")).fileFlag;
+    const fileFlagOf = ({ path }: FieldSpec): string | undefined => optionsOf(operation, path.join(".")).fileFlag;
     const args = named.map((field) => ({
       ...field,
       required: field.required && !fileFlagOf(field),

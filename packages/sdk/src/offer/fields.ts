@@ -1,4 +1,4 @@
-import type { Caller, FieldOptions, OperationDefinition } from "@dogged/core";
+import type { Caller, FieldOptions } from "@dogged/core";
 import { z } from "zod";
 import type { Operation } from "../operation.js";
 
@@ -18,9 +18,16 @@ const OF_NEW_RUNS: Readonly<Record<string, FieldOptions>> = {
 };
 
 /** `path` is a field's name, or `outer.inner`. */
-export function optionsOf({ fields, start, drive }: OperationDefinition, path: string): FieldOptions {
+export function optionsOf({ definition, addedFields }: Operation, path: string): FieldOptions {
+  const { fields, start, drive } = definition;
   const group = path.startsWith("limits.") ? { group: "Limits" } : {};
-  return { ...group, ...SHARED[path], ...((start ?? drive) && OF_NEW_RUNS[path]), ...fields?.[path] };
+  return {
+    ...group,
+    ...SHARED[path],
+    ...((start ?? drive) && OF_NEW_RUNS[path]),
+    ...addedFields?.[path],
+    ...fields?.[path],
+  };
 }
 
 export function mayCall({ definition }: Operation, caller: Caller): boolean {
@@ -29,9 +36,10 @@ export function mayCall({ definition }: Operation, caller: Caller): boolean {
 }
 
 /** The paths of the fields that hold shell commands. */
-export function shellPathsOf({ definition, input }: Operation): string[] {
+export function shellPathsOf(operation: Operation): string[] {
+  const { definition, input } = operation;
   const paths = new Set([...Object.keys(input.shape), ...Object.keys(definition.fields ?? {})]);
-  return [...paths].filter((path) => optionsOf(definition, path).shell);
+  return [...paths].filter((path) => optionsOf(operation, path).shell);
 }
 
 /** The fields that the page may give. None of them names a command to run. */
