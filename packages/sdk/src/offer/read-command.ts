@@ -45,7 +45,7 @@ export async function readCommand(
   const given = gather();
   for (const { path, flag } of spec.flags.filter(({ path: [field = ""] }) => field in given)) {
     if (path[0] === definition.preview?.flag) throw refusal(`With ${flag}, it starts no run.`);
-    if (caller === "chat" && optionsOf(definition, path[0] ?? "").toolName === false)
+    if (caller === "chat" && optionsOf(operation, path[0] ?? "").toolName === false)
       throw refusal(`A chat cannot give ${flag}.`);
   }
   const stdin = (): never => {
