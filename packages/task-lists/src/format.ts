@@ -35,6 +35,10 @@ export interface ListEntry extends Partial<ListedTask> {
   priority?: number | undefined;
   /** In a sequential list: it may run beside its neighbours that say the same. */
   parallel?: boolean;
+  /** The lines on which `needs` are written, for refusals. */
+  needLines?: ReadonlyMap<string, number>;
+  /** The part of `context` that may say that tests are meant to fail. The default is all of it. */
+  note?: string;
 }
 
 export interface ParsedList {
@@ -44,7 +48,7 @@ export interface ParsedList {
   /** Tasks and groups, in the file's order. */
   readonly entries: readonly ListEntry[];
   /** Marks that belong to no entry, such as the boxes of criteria, by a lasting key. `restoreMarks` covers them. */
-  readonly otherMarks?: readonly { readonly key: string; readonly mark: Mark }[];
+  readonly otherMarks?: readonly { readonly key: string; readonly mark: Mark; readonly done: boolean }[];
   readonly warnings?: readonly string[];
   /** Each task follows those before it, unless it is `parallel`. */
   readonly sequential?: boolean;
