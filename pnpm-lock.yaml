@@ -1165,6 +1165,9 @@ importers:
       '@dogged/path-set':
         specifier: workspace:*
         version: link:../path-set
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../system
       '@dogged/text':
         specifier: workspace:*
         version: link:../text

@@ -11,6 +11,7 @@ export {
   ticketPath,
 } from "./host-session/ticket.js";
 export { canFind } from "./launch/programs.js";
+export { ALL_SERVERS } from "./launch/tool-names.js";
 export { loadRoles, type Roles, roleNamed } from "./roles/load-roles.js";
 export { type Role, roleSchema } from "./roles/role.js";
 export { type SystemPromptParts, systemPromptFor } from "./roles/system-prompt.js";

@@ -106,6 +106,7 @@ export { allSecretArgs } from "./store/secret-args.js";
 export * from "./task/index.js";
 export { RunImport, wholeEvents } from "./upkeep/copy.js";
 export { examineRuns, type RunHealth } from "./upkeep/examine.js";
+export { sweepProcesses } from "./upkeep/processes.js";
 export { examineSnapshots, pruneSnapshots } from "./upkeep/snapshots.js";
 export { type KeptWorktree, listWorktrees, removeSpentWorktree } from "./upkeep/worktrees.js";
 export * from "./verify/index.js";

@@ -1,4 +1,4 @@
-export { openLeases } from "./leases.js";
+export { holdersIn, openLeases } from "./leases.js";
 export { type KeyedMutex, keyedMutex, type MutexOptions } from "./mutex.js";
 export type { AcquireOptions, Attempt, Holder, Lease, LeaseOptions, Leases, LeasesOptions, Replace } from "./types.js";
 export { type LockOptions, type LockTarget, withLock } from "./with-lock.js";

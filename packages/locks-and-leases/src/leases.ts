@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
-import { systemClock, systemDisk, workTime } from "@dogged/system";
+import { systemClock, systemDisk, unlessMissing, workTime } from "@dogged/system";
 import { acquire, tryAcquire } from "./acquire.js";
-import { directoryNameOf } from "./names.js";
+import { directoryNameOf, isDirectoryName } from "./names.js";
 import { readBaton } from "./read.js";
 import { checkText, termsOf, waitOf } from "./terms.js";
-import type { KeyFolder, Lease, Leases, LeasesOptions } from "./types.js";
+import type { Holder, KeyFolder, Lease, Leases, LeasesOptions } from "./types.js";
 
 export function keyFolderOf(directory: string, key: string, options: LeasesOptions): KeyFolder {
   checkText("key", key);
@@ -29,4 +29,15 @@ export function openLeases(directory: string, edges: LeasesOptions = {}): Leases
     },
     inspect: async (key) => (await readBaton(keyFolderOf(root, key, edges)))?.holder,
   };
+}
+
+/** The holder of each key in `directory` that has one, whatever its state. Throws `lease-corrupt`. */
+export async function holdersIn(directory: string, options: LeasesOptions = {}): Promise<Holder[]> {
+  const { clock = systemClock, disk = systemDisk } = options;
+  const holders: Holder[] = [];
+  for (const name of ((await unlessMissing(disk.list(directory))) ?? []).filter(isDirectoryName)) {
+    const holder = (await readBaton({ key: name, path: join(directory, name), clock, disk }))?.holder;
+    if (holder) holders.push(holder);
+  }
+  return holders;
 }

@@ -27,6 +27,8 @@ function thisBoot(): string {
 /** JSON keeps lone surrogates apart, which UTF-8 would merge. */
 export const directoryNameOf = (key: string): string => digest(JSON.stringify(key)).slice(0, 32);
 
+export const isDirectoryName = (name: string): boolean => /^[0-9a-f]{32}$/.test(name);
+
 export const newToken = (): string => randomUUID().replaceAll("-", "");
 
 export function parseBaton(name: string): Baton | undefined {

@@ -45,8 +45,9 @@ async function readHolder(folder: KeyFolder, baton: Baton, token: string): Promi
     return { problem: `${found.name} is not a lease record in UTF-8 JSON`, cause };
   }
   const { owner, meta, identity, ttlMs } = record;
-  const dead = isAbandoned(baton) || livenessOf(owner) === "dead";
-  const state = dead ? "dead" : now - found.beatAt > ttlMs ? "expired" : "live";
+  const overdueMs = now - found.beatAt > ttlMs ? now - found.beatAt : undefined;
+  const dead = isAbandoned(baton) || livenessOf(owner, "self", overdueMs) === "dead";
+  const state = dead ? "dead" : overdueMs === undefined ? "live" : "expired";
   const binding = identity === undefined ? {} : { identity };
   return { baton, holder: { epoch: baton.epoch, token, owner, meta, ...binding, state } };
 }

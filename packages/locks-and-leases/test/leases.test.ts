@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { uptime } from "node:os";
 import { join } from "node:path";
 import { currentProcess } from "@dogged/system";
 import { runReadmeExample, until } from "@dogged/testkit";
@@ -159,6 +160,21 @@ describe("replacing", () => {
     expect((await leases.inspect("key"))?.state).toBe(state);
     expect((await leases.tryAcquire("key", { replace: "dead" })).acquired).toBe(acquired);
   });
+
+  test.runIf(currentProcess().host.includes("#"))(
+    "a holder with this machine's id and another name and boot is dead only if silent since before this boot",
+    async () => {
+      const { directory, sleepers, leases, clock } = setUp();
+      await sleepers.acquire("key", { ttlMs: 1000 });
+      forgeOwner(directory, { host: `other-${currentProcess().host}`, boot: "other" });
+      const states = [];
+      for (const ms of [0, 2000, uptime() * 1000 + 3_600_000]) {
+        await clock.advance(ms);
+        states.push((await leases.inspect("key"))?.state);
+      }
+      expect(states).toEqual(["live", "expired", "dead"]);
+    },
+  );
 
   test("a function decides alone: it can spare the dead and replace the living", async () => {
     const { directory, leases } = setUp();

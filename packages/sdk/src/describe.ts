@@ -27,6 +27,8 @@ function describeRunEvent(event: RunEvent, at: number): string | undefined {
       return event.child
         ? undefined
         : describeFileReport(event.step, { ...event, undone: event.told ? undefined : event.undone });
+    case "step.finished":
+      return event.progress && `${event.step}: ${event.progress}`;
     case "step.waiting":
       return event.until === undefined || event.for
         ? undefined

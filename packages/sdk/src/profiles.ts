@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
-import { freezeSkills, loadRoles, roleNamed, systemPromptFor } from "@dogged/agents";
+import { ALL_SERVERS, freezeSkills, loadRoles, type Role, roleNamed, systemPromptFor } from "@dogged/agents";
 import {
   type AgentChoice,
   type Environment,
+  listed,
   type Profile,
   type ProfileRequest,
   type Registry,
@@ -67,6 +68,16 @@ async function onlyAgent(sources: ProfileSources): Promise<string> {
   throw new DoggedError("missing-agent", message, { hint: only === undefined ? `Install one. ${hint}` : hint });
 }
 
+/** The limits that this agent does not keep, and that a run may go on without. */
+function unheldLimits(role: Role | undefined, { name, driver }: AgentChoice, { registry }: ProfileSources): string[] {
+  const { denied = [], required = [], mcpTools } = role?.toolLimits ?? {};
+  const unheld = [...denied, ...(mcpTools ? [ALL_SERVERS] : [])]
+    .filter((tool) => !required.includes(tool) && !registry.driver(driver).canDeny?.(tool))
+    .map((tool) => (tool === ALL_SERVERS ? "MCP servers" : tool));
+  const hint = "Set them in the agent's own settings.";
+  return unheld.length > 0 ? [`${role?.file}: its limits on ${listed(unheld)} do not hold with ${name}. ${hint}`] : [];
+}
+
 /** Looks a request up: what it leaves open comes from its role, then from the config. */
 export async function resolveProfile(request: ProfileRequest, sources: ProfileSources): Promise<Profile> {
   const { config, root, env } = sources;
@@ -84,11 +95,12 @@ export async function resolveProfile(request: ProfileRequest, sources: ProfileSo
   const isOthers = role?.modelFor !== undefined && !chosen.driver.startsWith(role.modelFor);
   const roleModel = suits(role?.agent) && !isOthers ? role?.model : undefined;
   const model = request.model ?? roleModel ?? (suits(config.agent) ? config.model : undefined) ?? chosen.model;
-  const agent = { ...chosen, model };
+  const limited = role?.toolLimits && { toolLimits: role.toolLimits };
+  const agent = { ...chosen, model, ...limited };
   const fallbacks = (request.agentCmd ? [] : (config.fallbacks ?? []))
     .map((fallback) => {
       const other = fallback.agent === undefined ? agent : namedAgent(fallback.agent, sources);
-      return { ...other, model: fallback.model ?? other.model };
+      return { ...other, model: fallback.model ?? other.model, ...limited };
     })
     .filter((other) => other.name !== agent.name || other.model !== agent.model);
   const wanted = [...(role?.skills ?? []), ...(request.skills ?? [])];
@@ -103,6 +115,7 @@ export async function resolveProfile(request: ProfileRequest, sources: ProfileSo
     skills: skills.map(({ name, path, hash }) => ({ name, path, hash })),
     warnings: [
       ...(role?.warnings ?? []),
+      ...new Set([agent, ...fallbacks].flatMap((choice) => unheldLimits(role, choice, sources))),
       ...(isOthers && !request.model ? [`${role.file}: its model is for ${role.modelFor}, so it is not used.`] : []),
       ...missing.map(({ name, searched }) => `The skill "${name}" was not found at ${searched.join(", ")}.`),
       ...((await sources.registry.driver(agent.driver).cautions?.(agent, env, root)) ?? []),

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import { expect, onTestFinished, test } from "vitest";
-import { openDogged, reportMarkdown } from "../src/index.js";
+import { describeEvent, openDogged, reportMarkdown } from "../src/index.js";
 
 async function project(files: Record<string, string>, more: Record<string, string> = {}) {
   const base = scratchDirectory(onTestFinished);
@@ -28,6 +28,19 @@ test("a goal node works in its worktree with its env, waits at its limit, and go
   const report = await dogged.report({ id: (await dogged.report({ id: "r" })).nodes.goal.child });
   expect(report.steps["checks-0"]).toMatchObject({ status: "failed", category: "command-failed" });
   expect(reportMarkdown(report)).toMatch(/\| turn-1 \|.*claim accepted/s);
+});
+
+test("a timeout after which the run goes on has a line of progress", async () => {
+  const { dogged } = await project({ "s.mjs": "export default (ctx) => ctx.agent({ prompt: 'go' });" });
+  const limits = { turnTimeout: "300ms", maxFailures: 2, maxCalls: 2 };
+  await dogged.run({ file: "s.mjs", id: "r", agentCmd: "touch half; sleep 600", limits });
+  const lines: string[] = [];
+  for await (const { event } of dogged.runtime.events("r"))
+    lines.push(...describeEvent(dogged.runtime.host, { id: "r", kind: "script" }, event));
+  // On a busy machine the agent may be ended before it has changed anything.
+  expect(lines).toContainEqual(
+    expect.stringMatching(/: ran out of time, and (carries on|is tried again).*turn timeout/),
+  );
 });
 
 test("a script is a node whose output is its result, and has a report of its own", async () => {

@@ -1,4 +1,4 @@
-export { inspectProcess, keeperOutOfSight } from "./inspect.js";
+export { inspectProcess, keeperOutOfSight, keeperWithoutResult } from "./inspect.js";
 export type { ProcessSpec } from "./launch.js";
 export type { ProcessOutcome, ProcessResult } from "./ledger.js";
 export { type FollowOptions, followLines, MAX_LINE_BYTES } from "./lines.js";

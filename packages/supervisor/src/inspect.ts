@@ -17,8 +17,14 @@ export async function inspectProcess(directory: string): Promise<ProcessState> {
   return { state: orphansOf(directory, ledger).look().length > 0 ? "running" : "dead" };
 }
 
-/** The keeper of a process that has no result, and that can neither be adopted from here nor be proven dead. */
-export function keeperOutOfSight(directory: string): ProcessIdentity | undefined {
+/** The keeper of a process that has no result. */
+export function keeperWithoutResult(directory: string): ProcessIdentity | undefined {
   const { header, result } = readLedger(directory) ?? {};
-  return header && !result && livenessOf(header.keeper, "family") === "unknown" ? header.keeper : undefined;
+  return result ? undefined : header?.keeper;
+}
+
+/** That keeper, if it can neither be adopted from here nor be proven dead. */
+export function keeperOutOfSight(directory: string): ProcessIdentity | undefined {
+  const keeper = keeperWithoutResult(directory);
+  return keeper && livenessOf(keeper, "family") === "unknown" ? keeper : undefined;
 }

@@ -18,6 +18,11 @@ export function ifPresent<T>(work: () => T, ...codes: readonly string[]): T | un
   }
 }
 
+/** `ifPresent`, for work that goes on without a path which may not be read, or cannot be. */
+export function ifReadable<T>(work: () => T): T | undefined {
+  return ifPresent(work, "EACCES", "EPERM", "EISDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE");
+}
+
 /** If `work` fails, `undo` runs. The failure of `work` is the one that is reported, even if `undo` fails too. */
 export async function undoOnFailure<T>(work: () => T | Promise<T>, undo: () => unknown): Promise<T> {
   try {

@@ -5,6 +5,7 @@ export * from "./failures.js";
 export * from "./json.js";
 export * from "./keep-awake.js";
 export * from "./presence.js";
+export * from "./presence-sweep.js";
 export {
   currentProcess,
   hostNameOf,

@@ -1,16 +1,18 @@
 // What differs between Linux and macOS in naming a machine and its processes. Each takes its means of asking.
 import { execFileSync } from "node:child_process";
 import { readFileSync, readlinkSync } from "node:fs";
-import { hostname } from "node:os";
+import { hostname, uptime } from "node:os";
 import { ifPresent } from "./failures.js";
 
 export interface Platform {
   name(): string;
   /** Changes with each start of the machine, and with nothing else. */
   boot(): string;
+  /** The time since that start, with any sleep. */
+  uptimeMs(): number;
   /** The pid namespace, where there are any. */
   namespace(): string | undefined;
-  /** Lasts through restarts and renames, where the machine has such an id. */
+  /** Lasts through restarts and renames, where the machine has such an id. A clone of the machine may have it too. */
   machine(): string | undefined;
   /** The state letter and start time of a process, or `undefined` if there is none with that pid. */
   status(pid: number): { state: string; start: string } | undefined;
@@ -19,10 +21,13 @@ export interface Platform {
 /** The kernel gives the first pid namespace this number. Any other is a container's. */
 const FIRST_NAMESPACE = "4026531836";
 
+const uptimeMs = (): number => uptime() * 1000;
+
 export function linux(read: (path: string) => string, readLink: (path: string) => string): Platform {
   const namespace = (): string => readLink("/proc/self/ns/pid").replace(/\D/g, "");
   return {
     name: hostname,
+    uptimeMs,
     namespace,
     boot: () => read("/proc/sys/kernel/random/boot_id").trim(),
     machine(): string | undefined {
@@ -50,6 +55,7 @@ export function macos(ask: (program: string, ...args: string[]) => string): Plat
   };
   return {
     name: hostname,
+    uptimeMs,
     namespace: () => undefined,
     boot: () => ask("/usr/sbin/sysctl", "-n", "kern.bootsessionuuid").trim(),
     machine(): string | undefined {

@@ -20,9 +20,11 @@ export interface Processes {
   identify(pid: number): ProcessIdentity | undefined;
   /** Whether its pid means the same here. No other process may be signalled. */
   isVisible(identity: ProcessIdentity): boolean;
-  /** As far as the process table and the machine's ids tell. */
-  liveness(identity: ProcessIdentity): Liveness;
+  /** As far as the process table and the machine's ids tell. `silentMs`: the age of its heartbeat, if it has one. */
+  liveness(identity: ProcessIdentity, silentMs?: number): Liveness;
 }
+
+export const HEARTBEAT_MS = 5000;
 
 function partsOf({ host }: ProcessIdentity): Record<"name" | "namespace" | "machine", string | undefined> {
   const [, name, namespace, machine] = /^(.*?)(?:\/(\d+))?(?:#([0-9a-f]{16}))?$/s.exec(host) ?? [];
@@ -56,18 +58,21 @@ export function processesOn(platform: Platform, ownPid: number): Processes {
     return identity.host === here.host || partsOf(identity).namespace === partsOf(here).namespace;
   }
 
-  function liveness(identity: ProcessIdentity): Liveness {
+  /** Clones share a machine's id, and may share its name. But no earlier boot can have been heard from during this one. */
+  function isOfEarlierBoot(identity: ProcessIdentity, silentMs: number | undefined): boolean {
+    const [here, there] = [partsOf(current()), partsOf(identity)];
+    const hasSameName = here.name === there.name && here.namespace === there.namespace;
+    const isAlike = here.machine && there.machine ? here.machine === there.machine : hasSameName;
+    if (!isAlike) return false;
+    return silentMs === undefined ? hasSameName : silentMs > Math.max(platform.uptimeMs(), 3 * HEARTBEAT_MS);
+  }
+
+  function liveness(identity: ProcessIdentity, silentMs?: number): Liveness {
     if (isVisible(identity)) {
       const running = identity.pid === ownPid ? current() : identify(identity.pid);
       return running?.start === identity.start ? "alive" : "dead";
     }
-    if (identity.boot === current().boot) return "unknown";
-    const [here, there] = [partsOf(current()), partsOf(identity)];
-    const hasRestarted =
-      here.machine && there.machine
-        ? here.machine === there.machine
-        : here.name === there.name && here.namespace === there.namespace;
-    return hasRestarted ? "dead" : "unknown";
+    return identity.boot !== current().boot && isOfEarlierBoot(identity, silentMs) ? "dead" : "unknown";
   }
 
   return { current, identify, isVisible, liveness };

@@ -2,6 +2,10 @@ import { describe, expect, test } from "vitest";
 import { linux, macos } from "../src/platform.js";
 import { hostNameOf, processesOn } from "../src/process-identity.js";
 
+const UPTIME_MS = 600_000;
+/** The age of a heartbeat that was last heard before the machine started. */
+const SILENT = UPTIME_MS + 1;
+
 const failure = (fields: object) => Object.assign(new Error("failed"), fields);
 
 /** A Mac that answers in the formats of ps(1), sysctl(8) and ioreg(8). None of this was recorded from one. */
@@ -20,17 +24,24 @@ function mac({ name = "Anns-MacBook.local", boot = "0B1C", uuid = "564D", table 
     if (!row) throw failure({ status: 1 });
     return row;
   };
-  return processesOn({ ...macos(ask), name: () => name }, 500);
+  return processesOn({ ...macos(ask), name: () => name, uptimeMs: () => UPTIME_MS }, 500);
 }
 
-function pc({ name = "desk", boot = "b1", id = "a", namespace = "4026531836", pids = [500] } = {}) {
+function pc({
+  name = "desk",
+  boot = "b1",
+  id = "a",
+  namespace = "4026531836",
+  pids = [500],
+  uptimeMs = UPTIME_MS,
+} = {}) {
   const files = { "/proc/sys/kernel/random/boot_id": `${boot}\n`, "/etc/machine-id": `${id.repeat(32)}\n` };
   for (const pid of pids) files[`/proc/${pid}/stat`] = `${pid} (node) S ${"0 ".repeat(18)}777 0`;
   const read = (path: string) => {
     if (!files[path]) throw failure({ code: "ENOENT" });
     return files[path];
   };
-  return processesOn({ ...linux(read, () => `pid:[${namespace}]`), name: () => name }, 500);
+  return processesOn({ ...linux(read, () => `pid:[${namespace}]`), name: () => name, uptimeMs: () => uptimeMs }, 500);
 }
 
 describe("on macOS", () => {
@@ -51,7 +62,7 @@ describe("on macOS", () => {
     ["ran before a restart and a rename", { name: "other", boot: "FFFF", table }, "dead"],
     ["is on another Mac of the same name", { boot: "FFFF", uuid: "AAAA" }, "unknown"],
   ])("a process that %s is known for what it is", (_, now, liveness) => {
-    expect(mac(now).liveness(owner)).toBe(liveness);
+    expect(mac(now).liveness(owner, SILENT)).toBe(liveness);
   });
 
   test("an identity without a machine id is understood", () => {
@@ -73,7 +84,18 @@ describe("on Linux", () => {
     ["is in another container", container, { namespace: "4026532300", pids }, "unknown"],
     ["is in a container of the same image elsewhere", container, { ...container, name: "new", boot: "b2" }, "unknown"],
   ])("a process that %s is known for what it is", (_, then, now, liveness) => {
-    expect(pc(now).liveness(pc({ ...then, pids }).identify(612))).toBe(liveness);
+    expect(pc(now).liveness(pc({ ...then, pids }).identify(612), SILENT)).toBe(liveness);
+  });
+
+  test.each([
+    ["has just been heard from", { name: "clone" }, 1000],
+    ["has the same name too", {}, 1000],
+    ["has been suspended since this machine started", { name: "clone" }, UPTIME_MS - 1],
+    ["has yet to beat since this machine started", { name: "clone", uptimeMs: 2000 }, 4000],
+    ["has a clock that is ahead", { name: "clone" }, -60_000],
+    ["shows no heartbeat", { name: "clone" }, undefined],
+  ])("a process on a machine with the same id is not dead if it %s", (_, now, silentMs) => {
+    expect(pc({ ...now, boot: "b2" }).liveness(pc({ pids }).identify(612), silentMs)).toBe("unknown");
   });
 
   test("an identity without a machine id is understood", () => {

@@ -1,19 +1,7 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { hasCode } from "@dogged/errors";
-
-const UNREADABLE = ["ENOENT", "ENOTDIR", "EISDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
-
-/** What `read` gives, or nothing if the path cannot be read. */
-export function ifReadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasCode(error, ...UNREADABLE)) return undefined;
-    throw error;
-  }
-}
+import { ifReadable } from "@dogged/system";
 
 export function textOf(path: string): string | undefined {
   return ifReadable(() => readFileSync(path, "utf8"));

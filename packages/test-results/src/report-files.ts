@@ -2,9 +2,10 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
+import { ifReadable } from "@dogged/system";
 import { parseJUnit } from "./junit.js";
 import { linesOf } from "./output/streams.js";
-import { filesBelow, ifReadable, type Project, textOf } from "./project.js";
+import { filesBelow, type Project, textOf } from "./project.js";
 import type { Findings } from "./results.js";
 import { isTap, parseTap } from "./tap.js";
 

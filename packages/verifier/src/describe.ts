@@ -1,6 +1,6 @@
 // Checks and findings in words, for prompts and for people.
 import type { TestResult } from "@dogged/test-results/schema";
-import { clip, listed } from "@dogged/text/pure";
+import { clip, clipTail, listed } from "@dogged/text/pure";
 import type { CheckResult, Finding } from "./stored.js";
 
 /** `src/a.js:3: message`. */
@@ -58,4 +58,19 @@ export function withoutPassingTests(output: string): string {
     return skipping === undefined;
   };
   return output.split("\n").filter(isKept).join("\n");
+}
+
+/** What an agent is shown of a check that has failed: about `room` characters of each stream, and nothing of a hidden one. */
+export function evidenceOf(
+  check: CheckResult,
+  room: number,
+  testsRoom: number = room / 2,
+): Record<"tests" | "stdout" | "stderr", string> {
+  if (check.hidden) return { tests: "", stdout: "", stderr: "" };
+  const shown = (output: string): string => {
+    const text = check.tests?.passed ? withoutPassingTests(output) : output;
+    if (text.trim() === "") return "";
+    return text.length > room ? `${clip(text, room / 2)}\n${clipTail(text, room / 2)}` : text;
+  };
+  return { tests: describeFailingTests(check, testsRoom), stdout: shown(check.stdout), stderr: shown(check.stderr) };
 }

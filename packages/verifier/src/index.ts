@@ -5,11 +5,13 @@ export { type Audit, type AuditOptions, audit, auditRequestSchema } from "./audi
 export type { FileChange, TextFile } from "./change.js";
 export { type Scan, type ScanOptions, scanChanges } from "./concerns/scan.js";
 export { type Comparison, compareTests, type LostTest } from "./decide/compare-tests.js";
+export { isManifest } from "./decide/edits.js";
 export * from "./protection/index.js";
 export type { CheckSetting } from "./run/check-runner.js";
+export { textIn } from "./run/read-work.js";
 export type { VerifyRequest } from "./run/request.js";
 export { type LocalShellOptions, localShell, type Shell, type ShellCall, type ShellResult } from "./run/shell.js";
 export { type ChecksResult, runBaseline } from "./run/start.js";
-export { type VerifyResult, verify } from "./run/verify.js";
+export { PASSES_WHEN_FLAKY, type VerifyResult, verify } from "./run/verify.js";
 export * from "./schema.js";
 export { languageOf } from "./syntax.js";

@@ -14,16 +14,6 @@ export function statOf(location: Location): fs.Stats | undefined {
 
 export const isDenied = (error: unknown): boolean => hasCode(error, "EACCES", "EPERM", "ENAMETOOLONG");
 
-/** Like git, this goes on without what it may not read. A snapshot reports such paths. */
-export function ifReadable<T>(work: () => T): T | undefined {
-  try {
-    return ifPresent(work);
-  } catch (error) {
-    if (isDenied(error)) return undefined;
-    throw error;
-  }
-}
-
 export interface Listed {
   readonly name: RawPath;
   /** False for a link to a folder. */

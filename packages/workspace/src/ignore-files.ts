@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { ifReadable, statOf } from "./files.js";
+import { ifReadable } from "@dogged/system";
+import { statOf } from "./files.js";
 import { gitDirectoryOf } from "./git-directory.js";
 import { parsePatterns, readPatterns } from "./ignore-patterns.js";
 import { LINK } from "./modes.js";

@@ -1,8 +1,10 @@
 // The files of a worktree that no snapshot covers: those that it is given, and those that work leaves in it.
+
 import { constants, readlinkSync, symlinkSync } from "node:fs";
 import { copyFile } from "node:fs/promises";
+import { ifReadable } from "@dogged/system";
 import { coverageOf, type Scope } from "./coverage.js";
-import { ifReadable, listFolder, statOf } from "./files.js";
+import { listFolder, statOf } from "./files.js";
 import { ignoreFilesOnDisk } from "./ignore-files.js";
 import { extendChain, isIgnored, readPatterns } from "./ignore-patterns.js";
 import { childOf, isInsideGit, locate, nameOf, parentOf, parentsOf, type RawPath, toRaw, toText } from "./names.js";

@@ -12,6 +12,7 @@ export type { Conflict, MergeOptions, MergeResult } from "./merge.js";
 export type { ConflictingLines } from "./merge-file.js";
 export type { PathsOption } from "./names.js";
 export { noteGivenFiles } from "./only-copies.js";
+export { pathsBetween } from "./paths-between.js";
 export { type PruneOptions, pruneStore } from "./prune.js";
 export type { SkipReason } from "./read-file.js";
 export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { ifReadable } from "./files.js";
+import { ifReadable } from "@dogged/system";
 import { MAY_SAY_NO, recordsOf, userGit } from "./git.js";
 import type { GitDirectory } from "./git-directory.js";
 import { readPatterns } from "./ignore-patterns.js";

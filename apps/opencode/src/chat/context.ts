@@ -16,7 +16,8 @@ async function withWorker(goal: GoalInput, { config, runtime }: Dogged, worker: 
   const layers = meansOpencode(role?.modelFor) ? [role, config] : [config];
   const chosen = layers.find((layer) => layer?.model !== undefined && meansOpencode(layer.agent))?.model;
   const model = goal.model ?? chosen ?? config.agents?.opencode?.model ?? worker.model;
-  return { ...goal, agent: opencodeSessionDriver.name, model };
+  // Only a program of its own can be kept from what the role denies.
+  return { ...goal, agent: role?.toolLimits?.required.length ? "opencode" : opencodeSessionDriver.name, model };
 }
 
 async function assertAgent({ host, directory }: Setting, agent: string | undefined): Promise<void> {

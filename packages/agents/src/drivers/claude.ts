@@ -1,6 +1,7 @@
 import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext } from "@dogged/core";
 import { needsProgram } from "../launch/programs.js";
 import { driverFile, option, systemPromptFile, usableServers, userPassed } from "../launch/request.js";
+import { ALL_SERVERS, claudeName } from "../launch/tool-names.js";
 import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { claudeReader } from "./claude-reader.js";
@@ -8,16 +9,33 @@ import { usersServers } from "./claude-servers.js";
 
 const PACKAGE = "@anthropic-ai/claude-code";
 
+const ruleFor = (server: string): string => `mcp__${server}`;
+
 /** What the shell could do anyway. The `deny` and `ask` rules of the user's settings go before these. */
 async function alsoAllowed(request: AgentRequest, context: DriverContext): Promise<string[]> {
   if (userPassed(request, "--permission-mode", "--allowedTools", "--allowed-tools")) return [];
-  return ["Read", "WebFetch", "WebSearch", ...(await usersServers(request, context)).map((name) => `mcp__${name}`)];
+  const servers = request.agent.toolLimits?.mcpTools?.flatMap((tool) => claudeName(tool) ?? []);
+  return ["Read", "WebFetch", "WebSearch", ...(servers ?? (await usersServers(request, context)).map(ruleFor))];
+}
+
+/** A denial goes before every rule that allows, the user's too. */
+async function limitFlags(request: AgentRequest, context: DriverContext): Promise<string[]> {
+  const { denied = [], mcpTools } = request.agent.toolLimits ?? {};
+  const given = [...usableServers(request).map(([name]) => ruleFor(name)), ...(mcpTools ?? []).map(claudeName)];
+  const isGiven = (server: string): boolean => given.some((tool) => `${tool}__`.startsWith(`${server}__`));
+  const servers = mcpTools ? (await usersServers(request, context)).map(ruleFor) : [];
+  const rules = [...denied.flatMap((tool) => claudeName(tool) ?? []), ...servers.filter((server) => !isGiven(server))];
+  return [
+    ...option("--disallowedTools", rules.join(",") || undefined),
+    // This also leaves out the servers of plugins and of the account, which no file here lists.
+    ...(mcpTools?.length === 0 ? ["--strict-mcp-config"] : []),
+  ];
 }
 
 /** The last `--permission-mode` wins, so the user's arguments can change a call that writes, but no other. */
 async function accessFlags(request: AgentRequest, context: DriverContext): Promise<string[]> {
   const own = request.agent.args ?? [];
-  const served = usableServers(request).map(([name]) => `mcp__${name}`);
+  const served = usableServers(request).map(([name]) => ruleFor(name));
   switch (request.access) {
     case "write": {
       const allowed = ["Bash", ...served, ...(await alsoAllowed(request, context))];
@@ -56,6 +74,7 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
       ...option("--mcp-config", await serverFile(request, context)),
       ...extraDirectories.flatMap((path) => ["--add-dir", path]),
       ...(await accessFlags(request, context)),
+      ...(request.access === "none" ? [] : await limitFlags(request, context)),
     ],
     // A background task would keep the program from exiting. Subagents then run within their tool call.
     env: {
@@ -71,6 +90,7 @@ export const claudeDriver: AgentDriver = {
   capabilities: { ...FULLY_CAPABLE, compaction: true },
   unavailable: needsProgram("claude", PACKAGE),
   versions: versionsOf("claude", PACKAGE),
+  canDeny: (tool) => tool === ALL_SERVERS || claudeName(tool) !== undefined,
   launch,
   reader: claudeReader,
 };

@@ -3,17 +3,21 @@ import { z } from "zod";
 import { needsProgram } from "../launch/programs.js";
 import { option, systemPromptFile, usableServers, userPassed, withoutOption } from "../launch/request.js";
 import { parseSettings } from "../launch/settings.js";
+import { opencodeName } from "../launch/tool-names.js";
 import { versionsOf } from "../launch/version.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { opencodeReader } from "./opencode-reader.js";
 
 const section = z.record(z.string(), z.unknown());
+const permission = z.union([section, z.string().transform((action) => ({ "*": action }))]).default({});
+const agentSchema = z.looseObject({ permission });
 const configSchema = z.looseObject({
   instructions: z.array(z.string()).default([]),
   mcp: section.default({}),
   agent: section.default({}),
+  default_agent: z.string().optional(),
   experimental: section.default({}),
-  permission: z.union([section, z.string().transform((action) => ({ "*": action }))]).default({}),
+  permission,
 });
 
 /** An agent's own rules come last, so these hold whatever the user's config allows. A subagent would not have them. */
@@ -27,8 +31,31 @@ function inlineConfig(env: Environment): unknown {
   return parseSettings(env.OPENCODE_CONFIG_CONTENT || "{}");
 }
 
+/**
+ * Keys are patterns, and the last that matches wins. Each ends in stars that the user's own does not have, so that it
+ * comes after that one, instead of taking its place.
+ */
+function rulesFor(request: AgentRequest): Record<string, unknown> {
+  const { agent, extraDirectories = [] } = request;
+  const { denied = [], mcpTools } = agent.toolLimits ?? {};
+  const rules: Record<string, unknown> = {};
+  if (mcpTools) rules["*_**"] = "deny";
+  for (const tool of mcpTools ?? []) rules[opencodeName(tool).replace(/\*$/, "**")] = "allow";
+  for (const tool of denied) rules[`${opencodeName(tool)}**`] = "deny";
+  if (agent.toolLimits) for (const [name] of usableServers(request)) rules[`${name}_****`] = "allow";
+  if (extraDirectories.length > 0)
+    rules["external_directory*"] = Object.fromEntries(extraDirectories.map((path) => [`${path}/*`, "allow"]));
+  return rules;
+}
+
+/** The agent that a call which writes runs as. */
+function usersAgent(args: readonly string[] = [], byDefault: string = "build"): string {
+  const parts = args.flatMap((argument) => argument.split(/(?<=^--agent)=/));
+  return parts.findLast((_, at) => parts[at - 1] === "--agent") ?? byDefault;
+}
+
 async function configFor(request: AgentRequest, context: DriverContext): Promise<object> {
-  const { access, extraDirectories = [] } = request;
+  const { access, agent } = request;
   const config = configSchema.parse(inlineConfig(context.env));
   // Nobody is there to grant what it asks for, such as reading `.env`, and the refusal would end the turn.
   config.experimental = { continue_loop_on_deny: true, ...config.experimental };
@@ -38,12 +65,13 @@ async function configFor(request: AgentRequest, context: DriverContext): Promise
     config.mcp[name] = { type: "local", command: [command, ...args], enabled: true };
   }
   if (access !== "write") config.agent[`dogged-${access}`] = { mode: "primary", permission: RESTRICTED[access] };
-  if (extraDirectories.length > 0) {
-    // Keys are patterns. Under a key of its own the rule joins the user's `external_directory`, instead of replacing it.
-    config.permission = {
-      ...config.permission,
-      "external_directory*": Object.fromEntries(extraDirectories.map((path) => [`${path}/*`, "allow"])),
-    };
+  const rules = rulesFor(request);
+  config.permission = { ...config.permission, ...rules };
+  if (agent.toolLimits && access !== "none") {
+    // The rules above reach subagents too, but an agent's own go before them.
+    const name = access === "write" ? usersAgent(agent.args, config.default_agent) : `dogged-${access}`;
+    const own = agentSchema.parse(config.agent[name] ?? {});
+    config.agent[name] = { ...own, permission: { ...own.permission, ...rules } };
   }
   return config;
 }
@@ -80,6 +108,7 @@ export const opencodeDriver: AgentDriver = {
       ? await missing(agent, env, cwd)
       : { message: "OPENCODE_CONFIG_CONTENT is not a valid OpenCode config.", hint: "Correct its JSON, or unset it." },
   versions: versionsOf("opencode", "opencode-ai"),
+  canDeny: () => true,
   launch,
   reader: opencodeReader,
 };

@@ -1,4 +1,5 @@
-import { listed } from "@dogged/core";
+import type { ToolLimits } from "@dogged/core";
+import { ALL_SERVERS, reachesOutside } from "../launch/tool-names.js";
 import type { Role } from "./role.js";
 
 /** Tools by name, on or off. `*` is for those that are not named. */
@@ -18,9 +19,8 @@ export interface ToolSettings {
 
 const ABILITIES = {
   read: { words: "read files", tools: ["read"] },
-  edit: { words: "edit files", tools: ["edit", "write", "multiedit", "patch"] },
+  edit: { words: "edit files", tools: ["edit", "write", "multiedit", "patch", "apply_patch"] },
   run: { words: "run commands", tools: ["bash"] },
-  fetch: { words: "use the web", tools: ["webfetch", "websearch"] },
 } as const;
 type Ability = keyof typeof ABILITIES;
 
@@ -56,10 +56,9 @@ function ruled(rules: Permission, tools: readonly string[]): Extent {
   return least(counting.map(([, rule]) => extentOf(rule, rest)));
 }
 
-function granted(ability: Ability, settings: ToolSettings): Extent {
+function granted(names: readonly string[], settings: ToolSettings): Extent {
   const { tools = {}, disallowedTools = [], permission = {}, permissionMode, hooks = {} } = settings;
-  const names = ABILITIES[ability].tools;
-  const changes = ability === "edit" || ability === "run";
+  const changes = names === ABILITIES.edit.tools || names === ABILITIES.run.tools;
   return least([
     Array.isArray(tools) ? most(named(tools, names)) : ruled(tools as Switches, names),
     ...named(disallowedTools, names).map((denied) => (denied === "all" ? "none" : "part")),
@@ -70,37 +69,52 @@ function granted(ability: Ability, settings: ToolSettings): Extent {
   ]);
 }
 
-/** The tools and rules, such as an MCP server or `external_directory`, that the settings limit by name. */
-function limitedByName({ tools = [], disallowedTools = [], permission = {} }: ToolSettings): string[] {
-  const rules = [tools, permission].flatMap((given): [string, Permission][] =>
-    typeof given === "object" && !Array.isArray(given) ? Object.entries(given) : [],
-  );
-  return [
-    ...disallowedTools,
-    ...rules.flatMap(([name, rule]) => (name === "*" || extentOf(rule) === "all" ? [] : name)),
+/** The tools that the settings limit by name, and those that they allow by name if they allow no others. */
+function byName({ tools = {}, disallowedTools = [], permission = {} }: ToolSettings): [string[], string[][]] {
+  const bare = (entry: string): string => entry.split("(")[0]?.trim() ?? "";
+  const limited = disallowedTools.map(bare);
+  const lists = Array.isArray(tools) && named(tools, []).length === 0 ? [tools.map(bare)] : [];
+  for (const rules of [tools, permission]) {
+    if (typeof rules !== "object" || Array.isArray(rules)) continue;
+    const entries: [string, Permission][] = Object.entries(rules);
+    const allowed = (name: string): boolean => ruled(rules as Permission, [name.toLowerCase()]) === "all";
+    const names = entries.map(([name]) => name).filter((name) => name !== "*");
+    limited.push(...names.filter((name) => !allowed(name)));
+    if (entries.some(([name, rule]) => name === "*" && extentOf(rule) !== "all")) lists.push(names.filter(allowed));
+  }
+  return [limited, lists];
+}
+
+/** What the settings deny beside files and commands. A tool that is allowed only in part is denied. */
+export function toolLimitsOf(settings: ToolSettings): ToolLimits | undefined {
+  const [limited, [list, ...otherLists]] = byName(settings);
+  const covered: readonly string[] = [
+    "*",
+    "webfetch",
+    "websearch",
+    ...Object.values(ABILITIES).flatMap(({ tools }) => tools),
   ];
+  const web = ["WebFetch", "WebSearch"].filter((tool) => granted([tool.toLowerCase()], settings) !== "all");
+  const own = limited.filter((tool) => !covered.includes(tool.toLowerCase()));
+  const denied = [...new Set([...own.filter((tool) => tool !== ALL_SERVERS), ...web])];
+  const isServer = (tool: string): boolean => reachesOutside(tool) && tool !== "external_directory";
+  const listedServers = list?.filter((tool) => isServer(tool) && otherLists.every((other) => other.includes(tool)));
+  const mcpTools = own.includes(ALL_SERVERS) ? [] : listedServers?.includes(ALL_SERVERS) ? undefined : listedServers;
+  return denied.length > 0 || mcpTools ? { denied, required: own.filter(reachesOutside), mcpTools } : undefined;
 }
 
 /** The widest access whose every use of files and commands the settings allow, and how it differs from them. */
 export function grantedAccess(settings: ToolSettings): { access: Role["access"]; differences: string[] } {
-  const may = (ability: Ability): Extent => granted(ability, settings);
+  const may = (ability: Ability): Extent => granted(ABILITIES[ability].tools, settings);
   // A command can read whatever the tool for reading can.
-  if (may("edit") === "all" && may("run") === "all" && may("read") !== "part") {
-    const unheld = limitedByName(settings);
-    const difference = `its limits on ${listed(unheld)} do not hold here. Set them in the agent's own settings.`;
-    return { access: "write", differences: unheld.length > 0 ? [difference] : [] };
-  }
+  if (may("edit") === "all" && may("run") === "all" && may("read") !== "part")
+    return { access: "write", differences: [] };
   const access = may("read") === "all" ? "read-only" : "none";
   const lost = (["read", "edit", "run"] as const).filter(
     (ability) => may(ability) !== "none" && (ability !== "read" || access === "none"),
   );
   const wider = lost.some((ability) => ability !== "read") ? "write" : "read-only";
-  const differences = [
-    lost.length > 0 &&
-      `it may not ${lost.map((ability) => ABILITIES[ability].words).join(" or ")} here, since \`access: ${wider}\` would allow more than the file does. Add that line if you accept it.`,
-    access === "read-only" &&
-      may("fetch") === "none" &&
-      "it gives no web tools, but a read-only agent keeps those that it has.",
-  ];
-  return { access, differences: differences.filter((text) => text !== false) };
+  const words = lost.map((ability) => ABILITIES[ability].words).join(" or ");
+  const difference = `it may not ${words} here, since \`access: ${wider}\` would allow more than the file does. Add that line if you accept it.`;
+  return { access, differences: lost.length > 0 ? [difference] : [] };
 }

@@ -4,11 +4,12 @@ import { listed, readTextFile, suggest } from "@dogged/core";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import { unlessMissing } from "@dogged/system";
 import { BUILT_IN_ROLES } from "./built-in.js";
+import { heldTo } from "./narrower.js";
 import { type Role, withHash } from "./role.js";
 import { parseRoleFile } from "./role-file.js";
 
 const ROLES_DIRECTORY = ".dogged/roles";
-/** Their files, at any depth, add roles and replace none. */
+/** Their files count at any depth. */
 const OTHER_DIRECTORIES = [".claude/agents", ".opencode/agents", ".opencode/agent"];
 // Some agents take the system prompt as one argument, which Linux limits to 128 KiB.
 const MAX_ROLE_BYTES = 64 * 1024;
@@ -35,12 +36,14 @@ async function roleFiles(projectRoot: string, directory: string): Promise<Map<st
 }
 
 /**
- * The built-in roles, with those of `.dogged/roles/*.md` added or laid over them, and then those of Claude Code and
- * OpenCode. A bad file takes away only its own role.
+ * The built-in roles, with those of `.dogged/roles/*.md` and then those of Claude Code and OpenCode added or laid over
+ * them. A bad file takes away only its own role.
  */
 export async function loadRoles(projectRoot: string): Promise<Roles> {
   const roles = new Roles(BUILT_IN_ROLES.map((role) => [role.name, withHash({ ...role, skills: [] })]));
-  const isTaken = (name: string): boolean => roles.has(name) || roles.problems.has(name);
+  const builtIn = new Map(roles);
+  /** The names that a file of Dogged's own folder has. No other file bears on them. */
+  const settled = new Set<string>();
   const noteAs =
     (name: string) =>
     (error: unknown): undefined => {
@@ -50,34 +53,37 @@ export async function loadRoles(projectRoot: string): Promise<Roles> {
     };
   const aliases: [string, Role][] = [];
 
+  function claim(name: string, role: Role): void {
+    const first = roles.get(name);
+    roles.set(name, first ? heldTo(first, role) : role);
+  }
+
   async function add(name: string, [file = "", twin]: readonly string[]): Promise<void> {
     if (twin) {
       const hint = "Remove or rename one of them.";
       throw new DoggedError("invalid-role", `${file} and ${twin} both define the role "${name}".`, { hint });
     }
     const text = await readTextFile(join(projectRoot, file), { maxBytes: MAX_ROLE_BYTES });
-    const parsed = await parseRoleFile({ name, file, text }, roles.get(name));
+    const parsed = await parseRoleFile({ name, file, text }, builtIn.get(name));
     const role = withHash(parsed.role);
-    roles.set(name, role);
+    if (roles.get(name) === builtIn.get(name)) roles.set(name, role);
+    else claim(name, role);
     if (parsed.alias) aliases.push([parsed.alias, role]);
-  }
-
-  /** Whoever names a built-in role may mean their own file, and count on its limits. */
-  function notePassedOver(name: string, [file]: readonly string[]): void {
-    const role = roles.get(name);
-    const warning = `${file}: it is not used, since "${name}" is a built-in role. Copy it to ${ROLES_DIRECTORY}/ to use it.`;
-    if (role && !role.file) roles.set(name, { ...role, warnings: [...(role.warnings ?? []), warning] });
   }
 
   for (const directory of [ROLES_DIRECTORY, ...OTHER_DIRECTORIES]) {
     const isOwn = directory === ROLES_DIRECTORY;
     // Any role might be overridden in Dogged's own folder, so none is known without it.
     const found = await roleFiles(projectRoot, directory).catch(isOwn ? undefined : noteAs(directory));
+    const isOpen = (name: string): boolean => !settled.has(name) && !roles.problems.has(name);
     for (const [name, files] of found ?? []) {
-      if (isOwn || !isTaken(name)) await add(name, files).catch(noteAs(name));
-      else notePassedOver(name, files);
+      if (isOpen(name)) await add(name, files).catch(noteAs(name));
+      if (isOwn) settled.add(name);
     }
-    for (const [alias, role] of aliases.splice(0)) if (!isTaken(alias)) roles.set(alias, role);
+    for (const [alias, role] of aliases.splice(0)) {
+      if (isOpen(alias)) claim(alias, role);
+      if (isOwn && !builtIn.has(alias)) settled.add(alias);
+    }
   }
   return roles;
 }

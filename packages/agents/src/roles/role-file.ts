@@ -1,8 +1,9 @@
 import { listed } from "@dogged/core";
 import { splitFrontMatter } from "./front-matter.js";
-import { grantedAccess } from "./granted-access.js";
+import { grantedAccess, toolLimitsOf } from "./granted-access.js";
 import type { RoleDefinition } from "./role.js";
 import { invalidRole, type ReadSettings, readSettings } from "./role-settings.js";
+import { assertNoStraySetting } from "./stray-settings.js";
 
 const CLAUDE_MODEL = /^(?:sonnet|opus|haiku|claude-)/i;
 
@@ -31,6 +32,7 @@ export async function parseRoleFile(
   }
   const read = await readSettings(file, frontMatter ?? "");
   const { settings, unknown } = read;
+  assertNoStraySetting(file, text, body, frontMatter === undefined ? undefined : settings);
   if (settings.disable) throw invalidRole(file, "it is disabled.", "Remove its `disable`, or choose another role.");
   const prompt = body || base?.prompt;
   if (!prompt) throw invalidRole(file, "it has no instructions.", "Describe the role's job below the front matter.");
@@ -41,6 +43,7 @@ export async function parseRoleFile(
     ...(settings.access ? [] : granted.differences),
     ...(unknown.length > 0 ? [`these keys have no effect: ${listed(unknown)}.`] : []),
   ].map((warning) => `${file}: ${warning}`);
-  const role = { name, description, access, agent, ...modelOf(read), skills, maxTurns, prompt, file };
+  const toolLimits = access === "none" ? undefined : toolLimitsOf(settings);
+  const role = { name, description, access, toolLimits, agent, ...modelOf(read), skills, maxTurns, prompt, file };
   return { role: warnings.length > 0 ? { ...role, warnings } : role, alias: settings.name?.toLowerCase() };
 }

@@ -41,7 +41,11 @@ export type Settings = z.infer<typeof settingsSchema>;
 
 /** Other programs' keys that say how an agent is shown, started or sampled. */
 const PASSED_OVER = ["color", "mode", "hidden", "temperature", "top_p", "effort", "background", "memory"];
-const SYNONYMS = { steps: "maxTurns", maxSteps: "maxTurns", allowedTools: "tools", permissions: "permission" };
+const SYNONYMS = {
+  ...{ steps: "maxTurns", maxSteps: "maxTurns", allowedTools: "tools", permissions: "permission", disabled: "disable" },
+  ...{ deniedTools: "disallowedTools", disabledTools: "disallowedTools", blockedTools: "disallowedTools" },
+  excludeTools: "disallowedTools",
+};
 /** To pass over a misspelling of one of these would widen the role's access. */
 const LIMITING = ["access", "tools", "disallowedTools", "permission", "permissionMode", "readonly"];
 
@@ -50,6 +54,18 @@ const KEYS: ReadonlyMap<string, string> = new Map([
   ...[...Object.keys(FIELDS), ...PASSED_OVER].map((key) => [fold(key), key] as const),
   ...Object.entries(SYNONYMS).map(([synonym, key]) => [fold(synonym), key] as const),
 ]);
+
+/** The setting that a key stands for, if it is one that can take something from a role. */
+export function limitNamed(written: string): keyof Settings | undefined {
+  const key = KEYS.get(fold(written)) ?? "";
+  return [...LIMITING, "hooks", "disable"].includes(key) ? (key as keyof Settings) : undefined;
+}
+
+/** Whether the value of a key that has no effect was meant to limit the role, as `sandbox_mode: read-only` is. */
+function holdsLimit(value: unknown): boolean {
+  if (typeof value === "string") return fold(value) === "readonly";
+  return Object.keys(Object(value)).some((key) => LIMITING.includes(limitNamed(key) ?? ""));
+}
 
 export function invalidRole(file: string, problem: string, hint: string, cause?: unknown): DoggedError {
   return new DoggedError("invalid-role", `${file}: ${problem}`, { hint, cause });
@@ -64,7 +80,7 @@ function quoted(frontMatter: string): string {
   const start = lines.findIndex((line) => line.startsWith("description:"));
   if (start < 0) return lines.join("\n");
   const isSetting = (line: string): boolean => {
-    const key = /^([\w-]+):/.exec(line)?.[1];
+    const key = /^["']?([\w-]+)["']? *:/.exec(line)?.[1];
     return key !== undefined && (KEYS.has(fold(key)) || suggest(key, LIMITING) !== undefined);
   };
   // An indented setting is a mistake to report, and no part of the description.
@@ -80,7 +96,7 @@ async function parseYaml(file: string, frontMatter: string): Promise<object> {
   let data: unknown;
   try {
     const isValid = parseDocument(frontMatter).errors.length === 0;
-    data = parse(isValid ? frontMatter : quoted(frontMatter), { logLevel: "error" }) ?? {};
+    data = parse(isValid ? frontMatter : quoted(frontMatter), { logLevel: "error", merge: true }) ?? {};
   } catch (cause) {
     const problem = `its front matter is not valid YAML. ${messageOf(cause).split(/:?\n/, 1)[0]}.`;
     throw invalidRole(file, problem, "Indent with spaces, and quote a value that holds a colon.", cause);
@@ -101,15 +117,21 @@ export interface ReadSettings {
 export async function readSettings(file: string, frontMatter: string): Promise<ReadSettings> {
   const data: Record<string, unknown> = {};
   const unknown: string[] = [];
+  const misplaced: string[] = [];
   for (const [written, value] of Object.entries(await parseYaml(file, frontMatter))) {
     const key = KEYS.get(fold(written));
     const close = key === undefined && suggest(written, LIMITING);
     const shown = JSON.stringify(clip(written, 60));
     if (close) throw invalidRole(file, `unknown key ${shown}.`, `Did you mean "${close}"?`);
+    if ((key === undefined || PASSED_OVER.includes(key)) && holdsLimit(value)) misplaced.push(shown);
     if (key === undefined) unknown.push(shown);
     else if (key in data) throw invalidRole(file, `${shown} sets "${key}" a second time.`, "Keep one of them.");
     // A key with nothing after it is as good as absent, unless that would widen the access.
     else data[key] = value ?? (key === "tools" ? [] : key === "access" ? null : undefined);
+  }
+  if (misplaced.length > 0 && !LIMITING.some((key) => key in data)) {
+    const hint = "Give the limit as a key of its own, without indent, such as `access: read-only`.";
+    throw invalidRole(file, `${misplaced[0]} has no effect, so the limit in it would be lost.`, hint);
   }
   const parsed = parseWritten(settingsSchema, data);
   if (parsed.success)

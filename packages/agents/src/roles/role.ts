@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
+import { toolLimitsSchema } from "@dogged/core";
 import { z } from "zod";
 
 export const roleSchema = z.object({
   name: z.string(),
   description: z.string(),
   access: z.enum(["write", "read-only", "none"]),
+  /** What it denies beyond its access. */
+  toolLimits: toolLimitsSchema.optional(),
   agent: z.string().optional(),
   model: z.string().optional(),
   /** The driver that `model` is written for, in a file of another program. Other agents keep their own model. */
@@ -25,7 +28,16 @@ export type Role = z.infer<typeof roleSchema>;
 export type RoleDefinition = Omit<Role, "hash">;
 
 export function withHash(role: RoleDefinition): Role {
-  const behaviour = [role.name, role.access, role.agent, role.model, role.skills, role.maxTurns, role.prompt];
+  const behaviour: unknown[] = [
+    role.name,
+    role.access,
+    role.agent,
+    role.model,
+    role.skills,
+    role.maxTurns,
+    role.prompt,
+  ];
   if (role.modelFor) behaviour.push(role.modelFor);
+  if (role.toolLimits) behaviour.push(role.toolLimits);
   return { ...role, hash: createHash("sha256").update(JSON.stringify(behaviour)).digest("hex") };
 }

@@ -179,3 +179,27 @@ describe("Claude Code's permissions", () => {
     expect(await Promise.all(given)).toEqual(["Bash", undefined, undefined]);
   });
 });
+
+describe("a role's limits", () => {
+  const limited = (driver: AgentDriver, limits: object, args = []) => ({
+    agent: { name: driver.name, driver: driver.name, args, toolLimits: { denied: [], required: [], ...limits } },
+    mcpServers,
+  });
+
+  test("reach Claude Code under its own names, with the servers that a list leaves out", async () => {
+    const files = { ".claude.json": '{ "mcpServers": { "git": {}, "github": {} } }' };
+    const limits = { denied: ["db_*", "webfetch"], mcpTools: ["mcp__github__get_issue"] };
+    const { args } = await launch(claudeDriver, limited(claudeDriver, limits), {}, files);
+    expect(args.slice(-2)).toEqual(["--disallowedTools", "mcp__db,WebFetch,mcp__git"]);
+    expect(args[args.indexOf("--allowedTools") + 1]).toMatch(/WebSearch,mcp__github__get_issue$/);
+    const others = ["external_directory", "db_query", "mcp__db__*"];
+    expect(others.map((tool) => claudeDriver.canDeny(tool))).toEqual([false, false, true]);
+  });
+
+  test("reach OpenCode's subagents, and the agent that the user chose", async () => {
+    const request = limited(opencodeDriver, { denied: ["mcp__db", "external_directory"] }, ["--agent=own"]);
+    const config = JSON.parse((await launch(opencodeDriver, request)).env.OPENCODE_CONFIG_CONTENT);
+    const rules = { "db_***": "deny", "external_directory**": "deny" };
+    expect(config).toMatchObject({ permission: rules, agent: { own: { permission: rules } } });
+  });
+});

@@ -64,6 +64,16 @@ describe("loadRoles", () => {
     ["---\ndescription: a: b\nacess: none\n---\nx", /unknown key "acess"/, /"access"/],
     ["---\npermission: { edit: never }\n---\nx", /"permission" must be allow, ask or deny/, /edit: deny/],
     ["---\ndisable: true\n---\nx", /is disabled/, /Remove/],
+    ["# Title\n\n---\naccess: read-only\n---\nx", /"access" on line 4 .*does not begin with `---`/, /very top/],
+    ["<!-- licence -->\n---\nname: a\nTools: Read\n---\nx", /"Tools" on line 4/, /very top/],
+    ["Here it is:\n\n```markdown\n---\nname: a\n\ntools: Read\n---\nx\n```", /"tools" on line 7/, /very top/],
+    ["\u200b---\npermission:\n  edit: deny\n---\nx", /"permission" on line 2/, /very top/],
+    ['+++\naccess = "none"\n+++\nx', /"access" on line 2/, /very top/],
+    ["```yaml\ndisallowedTools: Write\n```\nx", /"disallowedTools" on line 2/, /very top/],
+    ["Access: read-only\n\nx", /"Access" on line 1/, /very top/],
+    ["---\nname: a\n---\n\n---\ntools: Read\n---\nx", /"tools" on line 6 .*below its front matter/, /very top/],
+    ["---\nsettings:\n  access: none\n---\nx", /"settings" has no effect/, /access: read-only/],
+    ["---\nmode: read-only\n---\nx", /"mode" has no effect/, /access: read-only/],
     ["", /no instructions/, /Describe/],
   ])("names the file and the fault in %j", async (content, message, hint) => {
     const roles = await rolesWith({ "bad.md": content });
@@ -73,6 +83,15 @@ describe("loadRoles", () => {
     expect(error).toMatchObject({ code: "invalid-role", hint: expect.stringMatching(hint) });
     expect(error.message).toMatch(/^\.dogged\/roles\/bad\.md: /);
     expect(error.message).toMatch(message);
+  });
+
+  it.each([
+    "Work.\n\n---\n\nTools: prefer grep.\n\n---\nMore.",
+    "Write workflows.\n\n```yaml\npermissions:\n  contents: read\n```",
+    "---\nname: a\n---\nWrite roles.\n\n````\n```\n---\ntools: Read\n---\n```\n````",
+    "---\naccess: write\n---\ntools: whichever you like",
+  ])("takes sentences and examples for no settings: %j", async (content) => {
+    expect(roleNamed(await rolesWith({ "a.md": content }), "a").access).toBe("write");
   });
 
   it("loads the example in the documentation", async () => {
@@ -117,16 +136,26 @@ describe("a file written for another program", () => {
     ["tools: Read, Edit, Bash(echo $(date) *)", "read-only"],
     ["tools: Read, Edit, Bash (git diff:*)", "read-only"],
     ["tools: Read, Edit, Bash(git diff:*", "read-only"],
+    ["base: &base { tools: Read }\n<<: *base", "read-only"],
+    ["denied-tools: Edit", "read-only"],
+    ['description: Use it when: asked\n"tools" : Read', "read-only"],
     ["description: Use it when: asked\nuser: like this\ntools: Read", "read-only"],
   ])("gets no more access than it gives: %j", async (settings, access) => {
     expect((await roleOf(settings)).access).toBe(access);
   });
 
-  it("says which of its limits do not hold", async () => {
-    const { warnings } = await roleOf(
-      "disallowedTools: mcp__db\npermission: { external_directory: deny, task: allow }",
-    );
-    expect(warnings).toEqual([expect.stringMatching(/limits on mcp__db\W+(and )?external_directory do not hold/)]);
+  const WEB = ["WebFetch", "WebSearch"];
+  it.each([
+    ["disallowedTools: mcp__db, Write", ["mcp__db"], ["mcp__db"], undefined],
+    ["access: write\ntools: { db_*: false, todowrite: false }", ["db_*", "todowrite"], ["db_*"], undefined],
+    ["permission: { external_directory: ask, task: allow }", ["external_directory"], ["external_directory"], undefined],
+    ["permission: { webfetch: deny, doom_loop: ask }", ["doom_loop", "WebFetch"], [], undefined],
+    ["disallowedTools: mcp__*", [], ["mcp__*"], []],
+    ["tools: Read, Edit, Bash", WEB, [], []],
+    ["tools: Read, WebSearch, mcp__db__query", ["WebFetch"], [], ["mcp__db__query"]],
+    ['permission: { "*": deny, read: allow, docs_*: allow }', WEB, [], ["docs_*"]],
+  ])("keeps what it denies beside files and commands: %j", async (settings, denied, required, mcpTools) => {
+    expect((await roleOf(settings)).toolLimits).toEqual({ denied, required, mcpTools });
   });
 
   it("says what it loses, and which keys have no effect", async () => {
@@ -151,16 +180,36 @@ describe("a file written for another program", () => {
     expect((await roleOf(settings)).maxTurns).toBe(30);
   });
 
-  it("is found by its own name too, and in its program's folder, where it replaces no role", async () => {
+  it("is found by its own name too, and in its program's folder, where it replaces no file of ours", async () => {
     const roles = await rolesWith({
       "a.md": "---\nname: Helper\n---\nOurs.",
       "../../.claude/agents/helper.md": "Theirs.",
       "../../.claude/agents/team/b.md": "B.",
-      "../../.opencode/agent/reviewer.md": "---\nunclosed",
     });
     expect(["helper", "b"].map((name) => roleNamed(roles, name).prompt)).toEqual(["Ours.", "B."]);
-    expect(roleNamed(roles, "reviewer").file).toBeUndefined();
-    expect(roleNamed(roles, "reviewer").warnings).toEqual([expect.stringMatching(/reviewer\.md: it is not used/)]);
+  });
+
+  it("is laid over the built-in role of its name, and gains no access by that", async () => {
+    const roles = await rolesWith({
+      "../../.claude/agents/tester.md": "---\ntools: Read\n---\nOnly look.",
+      "../../.claude/agents/planner.md": "Plan.",
+      "../../.opencode/agent/reviewer.md": "---\nunclosed",
+    });
+    expect(roleNamed(roles, "tester")).toMatchObject({ access: "read-only", prompt: "Only look." });
+    expect(roleNamed(roles, "planner")).toMatchObject({ access: "read-only", prompt: "Plan." });
+    expect(() => roleNamed(roles, "reviewer")).toThrow(/reviewer\.md: its front matter is not closed/);
+  });
+
+  it("keeps its limits where another role has its name", async () => {
+    const roles = await rolesWith({
+      "../../.claude/agents/docs.md": "---\nname: writer\ntools: Read\n---\nOnly look.",
+      "../../.claude/agents/a.md": "---\ndisallowedTools: mcp__db\n---\nFirst.",
+      "../../.opencode/agent/a.md": "---\npermission: { edit: deny, task: deny }\n---\nSecond.",
+    });
+    const warnings = [expect.stringMatching(/docs\.md: it has the name "writer" too/)];
+    expect(roleNamed(roles, "writer")).toMatchObject({ access: "read-only", warnings });
+    const toolLimits = { denied: ["mcp__db", "task"] };
+    expect(roleNamed(roles, "a")).toMatchObject({ access: "read-only", prompt: "First.", toolLimits });
   });
 
   it("does not fall back on the built-in role when its override is bad", async () => {

@@ -1,9 +1,14 @@
 import { DoggedError } from "@dogged/errors";
-import type { AgentCapabilities, AgentChoice, Environment } from "../contracts/driver.js";
+import { listed } from "@dogged/text";
+import type { AgentChoice, AgentDriver, Environment } from "../contracts/driver.js";
 import type { Host } from "../contracts/host.js";
 import type { AgentNeeds, Profile } from "../contracts/profile.js";
 
-function lacking(agent: AgentChoice, can: AgentCapabilities, needs: AgentNeeds): [string, string] | undefined {
+function lacking(agent: AgentChoice, driver: AgentDriver, needs: AgentNeeds): [string, string] | undefined {
+  const can = driver.capabilities;
+  const unheld = agent.toolLimits?.required.filter((tool) => !driver.canDeny?.(tool)) ?? [];
+  if (unheld.length > 0)
+    return [`be kept from ${listed(unheld)}, which its role denies`, "Take that limit out of the role's file"];
   if (agent.model !== undefined && !can.model) return ["be given a model", "Leave out the model"];
   const otherBudget = "Use --max-calls or --max-time instead";
   if (needs.limits?.maxCost && can.cost === "none") return ["report its cost", otherBudget];
@@ -40,7 +45,7 @@ async function assertVersion(agent: AgentChoice, isFallback: boolean, host: Host
 /** Throws unless the profile's agent is installed and works, and it and its fallbacks can do what the work depends on. */
 export async function assertUsable(profile: Profile, needs: AgentNeeds, host: Host): Promise<void> {
   for (const agent of [profile.agent, ...profile.fallbacks]) {
-    const [what, instead] = lacking(agent, host.registry.driver(agent.driver).capabilities, needs) ?? [];
+    const [what, instead] = lacking(agent, host.registry.driver(agent.driver), needs) ?? [];
     if (what) {
       throw new DoggedError("unsupported-by-agent", `The agent "${agent.name}" cannot ${what}.`, {
         hint: `${instead}, or choose another agent.`,

@@ -4,6 +4,18 @@ import { type Usage, usageSchema } from "./usage.js";
 /** Environment variables, like `process.env`. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+/** Tools are named as Claude Code or OpenCode names them. */
+export const toolLimitsSchema = z.object({
+  /** Built-in tools, MCP servers, their tools, and `external_directory`. */
+  denied: z.array(z.string()),
+  /** Those of `denied` without which the work must not start. */
+  required: z.array(z.string()),
+  /** The only MCP servers or tools that may be used, beside those of the request. Absent: any. */
+  mcpTools: z.array(z.string()).optional(),
+});
+/** What a role denies beyond its access. */
+export type ToolLimits = z.infer<typeof toolLimitsSchema>;
+
 export const agentChoiceSchema = z.object({
   /** What the user calls it: a driver's name, or an entry of the config. */
   name: z.string(),
@@ -13,6 +25,7 @@ export const agentChoiceSchema = z.object({
   command: z.string().optional(),
   /** More arguments for the program. */
   args: z.array(z.string()).optional(),
+  toolLimits: toolLimitsSchema.optional(),
 });
 /** Which agent to run, and how. It is stored in the journal, so it holds no secret. */
 export type AgentChoice = z.infer<typeof agentChoiceSchema>;
@@ -188,6 +201,8 @@ export interface AgentDriver {
   readonly versions?: AgentVersions | undefined;
   /** What the user's set-up keeps this agent from doing, with the fix. A run warns of it at its start. */
   cautions?(agent: AgentChoice, env: Environment, cwd: string): Promise<readonly string[]>;
+  /** Whether `launch` keeps this one of `agent.toolLimits.denied` from the agent. `mcp__*` stands for `mcpTools`. */
+  canDeny?(tool: string): boolean;
   launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch>;
   reader(request: AgentRequest, context: Pick<DriverContext, "conversationId">): AgentReader;
   /**

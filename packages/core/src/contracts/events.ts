@@ -182,6 +182,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
     usage: usageSchema.optional(),
     /** Agent calls that a child run made. */
     childCalls: z.number().optional(),
+    /** The line that the step type's `progress` gave. */
+    progress: z.string().optional(),
   }),
   /** One record holds the request id and all that the command did, so a command applies once. */
   z.object({

@@ -126,6 +126,8 @@ export interface StepType<Input = unknown, Result = unknown> {
   run(input: Input, attempt: Attempt): Promise<Result>;
   /** Pure. Without it, an attempt that gave a result has succeeded. */
   summarize?(result: Result, input: Input): StepSummary;
+  /** Pure. A line of progress, for a result that its run kind will not hear of. It follows the step's name. */
+  progress?(result: Result): string | undefined;
 }
 
 declare module "./registry.js" {

@@ -1,10 +1,10 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { createSupervisor } from "@dogged/supervisor";
 import { createRedactor, plainText, type Redactor } from "@dogged/text";
 import type { Environment } from "../contracts/driver.js";
 import type { CallContext, Executor, ExecutorOptions } from "../contracts/executor.js";
-import { presenceDirectory } from "../store/paths.js";
+import { presenceDirectory, slotsDirectory } from "../store/paths.js";
 import { runAgent } from "./agent-call.js";
 import { runCommand } from "./command.js";
 import type { LocalCall } from "./local-call.js";
@@ -14,7 +14,7 @@ import { Slots } from "./slots.js";
 /** Runs agents and commands on this machine, under a keeper process that outlives the caller. */
 export function createLocalExecutor({ home, maxWorkers, clock }: ExecutorOptions): Executor {
   const supervisor = createSupervisor({ presence: presenceDirectory(home) });
-  const slots = new Slots(join(home, "slots"), maxWorkers);
+  const slots = new Slots(slotsDirectory(home), maxWorkers);
   const closing = new AbortController();
   const calls = new Set<Promise<unknown>>();
 

@@ -2,7 +2,7 @@
 import { pathSet } from "@dogged/path-set";
 import { inspectProcess } from "@dogged/supervisor";
 import { livenessOf } from "@dogged/system";
-import type { FileSource, Snapshots } from "@dogged/workspace";
+import { type FileSource, pathsBetween, type Snapshots } from "@dogged/workspace";
 import { activityIn, type Work, type Write } from "../store/activity.js";
 import { hashOf, type Span, type Spans } from "./spans.js";
 
@@ -18,10 +18,6 @@ export const pathsOf = (files: readonly { readonly path: string }[]): string[] =
 /** For `snapshots.edit`: these paths, as `tree` has them. */
 export const asIn = (tree: string, paths: readonly string[]): Map<string, FileSource> =>
   new Map(paths.map((path) => [path, { tree }]));
-
-export async function pathsBetween(snapshots: Snapshots, from: string, to: string): Promise<string[]> {
-  return from === to ? [] : pathsOf(await snapshots.diff(from, to));
-}
 
 async function withWrites(snapshots: Snapshots, { opening, closing }: Span, writes: readonly Write[]): Promise<string> {
   const sources = new Map<string, { tree: string }>();

@@ -1,8 +1,7 @@
 // Asks the verifier how much of each change may stay.
 import { isUtf8 } from "node:buffer";
 import { type EditReview, languageOf, type Protection, protectsFile, reviewEdit, rolesOf } from "@dogged/verifier";
-import type { Change, FileSource, Snapshots, TreePair } from "@dogged/workspace";
-import { pathsBetween } from "./authors.js";
+import { type Change, type FileSource, pathsBetween, type Snapshots, type TreePair } from "@dogged/workspace";
 
 /** The run's own work on protected files, which is not protected from it. */
 export interface OwnWork {

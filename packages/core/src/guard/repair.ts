@@ -5,9 +5,9 @@ import { finished } from "node:stream/promises";
 import { hasCode, messageOf } from "@dogged/errors";
 import { makeDirectory } from "@dogged/system";
 import { listed } from "@dogged/text";
-import { type FileSource, replacedByCheckout, type Snapshots } from "@dogged/workspace";
+import { type FileSource, pathsBetween, replacedByCheckout, type Snapshots } from "@dogged/workspace";
 import { z } from "zod";
-import { asIn, pathsBetween } from "./authors.js";
+import { asIn } from "./authors.js";
 import type { Span } from "./spans.js";
 
 /** Why protected files were left as they are. */

@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { PROGRAM } from "@dogged/errors";
 import { listed, MASK, type Redactor } from "@dogged/text";
-import type { Snapshots, TreePair } from "@dogged/workspace";
-import { pathsBetween } from "../guard/authors.js";
+import { pathsBetween, type Snapshots, type TreePair } from "@dogged/workspace";
 
 /** A patch that may be shown to people and to agents. */
 export interface ShownPatch {

@@ -330,9 +330,17 @@ export class Runner implements RunContext, AttemptRunner {
         });
       await journal.durable();
       const input = type.input.parse(await journal.payloads.load(open.input));
-      const result = await journal.payloads.store(await type.run(input, attempt));
+      const given = await type.run(input, attempt);
+      const result = await journal.payloads.store(given);
+      const progress = type.progress?.(given);
       const spent = attempt.spent();
-      const finished = { type: "step.finished", step: open.step, attempt: open.attempt, result } as const;
+      const finished = {
+        type: "step.finished",
+        step: open.step,
+        attempt: open.attempt,
+        result,
+        ...(progress && { progress }),
+      } as const;
       if (spent) journal.record({ ...finished, usage: spent.usage, ...(spent.calls && { childCalls: spent.calls }) });
       else journal.recordParsed(finished);
     } catch (error) {

@@ -22,7 +22,9 @@ export function projectPaths({ directory }: Project): ProjectPaths {
   };
 }
 
-/** Where processes show other containers that they live, and where a person's word that one is dead is kept. */
+export const slotsDirectory = (home: string): string => join(home, "slots");
+
+/** Where processes show other containers and machines that they live, and where a person's word that one is dead is kept. */
 export const presenceDirectory = (home: string): string => join(home, "processes");
 
 export interface RunPaths {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { describeFailure } from "../agent/describe-failure.js";
 import {
   decideRetry,
   hasTimedOut,
@@ -95,6 +96,11 @@ export const agentStep: StepType<Input, AgentAttempt> = {
     const started = attempt.hasCalled("agent");
     const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
     return { result, next: nextAfter({ result, footprint, changed }, input, attempt), started, footprint, files };
+  },
+  progress({ result, next }): string | undefined {
+    if (!hasTimedOut(result) || (next.action !== "carry-on" && next.action !== "retry")) return undefined;
+    const then = next.action === "retry" ? "is tried again" : "carries on from the files that it changed";
+    return `ran out of time, and ${then}: ${describeFailure(result).split("\n", 1)[0]}`;
   },
   summarize({ result, next, footprint, files }, { tracking, review }): StepSummary {
     const summary = summarizeAgentResult(next.action === "accept" ? { outcome: "ok" } : result);

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { planProtection } from "@dogged/verifier";
 import { baselineSchema, type Protection, protectionSchema, verifierOptionsSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
@@ -8,6 +6,7 @@ import type { Attempt, StepType } from "../contracts/step-type.js";
 import { type CheckPlan, checkAtStart, checkPlanSchema } from "../verify/checks.js";
 import { cutOff, objectionSchema, summarizeObjection } from "../verify/recheck.js";
 import { type Footprint, tracked } from "./footprint.js";
+import { usualCheckFor } from "./test-commands.js";
 
 /** What work is judged by. */
 export const checkTermsSchema = verifierOptionsSchema.extend({
@@ -39,20 +38,11 @@ export const startSchema = z.object({
 });
 export type Start = z.infer<typeof startSchema>;
 
-const USUAL_CHECKS = [
-  ["package.json", "npm test"],
-  ["Cargo.toml", "cargo test"],
-  ["go.mod", "go test ./..."],
-  ["pyproject.toml", "python3 -m pytest"],
-  ["pytest.ini", "python3 -m pytest"],
-  ["Makefile", "make test"],
-] as const;
-
 /** The checks, and what they make protected, as the files are now. */
 export function planChecks({ terms, root }: CheckPlace, attempt: Attempt): Promise<Start> {
   return attempt.once("plan", startSchema, async () => {
-    const usual = USUAL_CHECKS.find(([file]) => existsSync(join(root, file)))?.[1];
-    const checks = terms.checks.length === 0 && usual ? [usual] : terms.checks;
+    const usual = terms.checks.length === 0 && usualCheckFor(root);
+    const checks = usual ? [usual] : terms.checks;
     const { hiddenChecks, protect, allowEdit } = terms;
     const { protection } = planProtection({ root, checks, hiddenChecks, checkDirectory: ".", protect, allowEdit });
     return { root, checks, protection };

@@ -1,11 +1,11 @@
 import { isDoggedError } from "@dogged/errors";
+import { pathsBetween } from "@dogged/workspace";
 import { z } from "zod";
 import { commandSchema, fileReportSchema, outcomeSchema } from "../contracts/events.js";
 import { allowanceOf, exhaustedBudget, type Limits, limitsSchema } from "../contracts/limits.js";
 import type { RunView } from "../contracts/run-view.js";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { NO_USAGE, usageSchema } from "../contracts/usage.js";
-import { pathsBetween } from "../guard/authors.js";
 import { readChanges } from "../history/changes.js";
 import { adoptVerified } from "../verify/verified.js";
 

@@ -1,5 +1,5 @@
+export { pathsBetween } from "@dogged/workspace";
 export { quoted, section } from "../agent/prompt-text.js";
-export { pathsBetween } from "../guard/authors.js";
 export { describeCommand } from "../step/describe-command.js";
 export { type AgentTask, runAgentTask } from "./agent-task.js";
 export * from "./approval.js";
@@ -20,3 +20,4 @@ export * from "./schema-problems.js";
 export { snapshotStep } from "./snapshot-step.js";
 export * from "./summaries.js";
 export * from "./task.js";
+export { testCommandsFor } from "./test-commands.js";

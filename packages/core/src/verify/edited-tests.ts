@@ -1,8 +1,7 @@
-import { isTestPath, planProtection, reviewEdit } from "@dogged/verifier";
+import { isTestPath, planProtection, reviewEdit, textIn } from "@dogged/verifier";
 import type { Finding } from "@dogged/verifier/schema";
-import type { Snapshots } from "@dogged/workspace";
+import { pathsBetween, type Snapshots } from "@dogged/workspace";
 import type { Attempt } from "../contracts/step-type.js";
-import { pathsBetween } from "../guard/authors.js";
 
 /** For each of `paths` that the run has changed, the files before it first did. */
 async function originsOf(
@@ -27,10 +26,8 @@ export async function noteEditedTests(attempt: Attempt, root: string, before: st
   if (changes.length === 0) return;
   // With all allowed, every edit that would be undone is a concern.
   const { protection } = planProtection({ root, checks: [], checkDirectory: ".", protect: [], allowEdit: ["**"] });
-  const textIn = async (tree: string, path: string): Promise<string | undefined> =>
-    (await snapshots.read(tree, path))?.toString();
   const editsSince = async (tree: string, path: string): Promise<Finding[]> => {
-    const change = { path, before: await textIn(tree, path), after: await textIn(after, path) };
+    const change = { path, before: await textIn(snapshots, tree, path), after: await textIn(snapshots, after, path) };
     const { concerns } = await reviewEdit(change, protection);
     return concerns.filter(({ code }) => code === "test-edited");
   };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { clip } from "@dogged/text";
-import { verify } from "@dogged/verifier";
+import { PASSES_WHEN_FLAKY, verify } from "@dogged/verifier";
 import { type CheckResult, type Protection, withoutPassingTests } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../contracts/limits.js";
@@ -37,8 +37,6 @@ interface Place {
   readonly hasFailed?: boolean | undefined;
   readonly inCopy?: boolean | undefined;
 }
-
-const PASSES_WHEN_FLAKY = 3;
 
 /** Edits of tests were weighed where they were made, so a test that went with its file's edit is not lost. */
 const NOTHING_PROTECTED: Protection = {

@@ -1,12 +1,11 @@
 // What a run has verified, and whether that still holds for other files.
 import { hashJson } from "@dogged/checkpoint-store";
 import { pathSet } from "@dogged/path-set";
-import type { Snapshots } from "@dogged/workspace";
+import { pathsBetween, type Snapshots } from "@dogged/workspace";
 import type { Host } from "../contracts/host.js";
 import type { RunState } from "../contracts/run-state.js";
 import type { Attempt } from "../contracts/step-type.js";
 import type { Verified } from "../contracts/verified.js";
-import { pathsBetween } from "../guard/authors.js";
 import { loadRun } from "../run/read.js";
 
 /** All that counts for the run as it stands, oldest first. */

@@ -1,11 +1,10 @@
 // The merged files are tried in the worktree, so that the workspace never holds a merge that fails.
-import { posix } from "node:path";
+import { isManifest } from "@dogged/verifier";
 import { hasPassed } from "@dogged/verifier/schema";
-import type { MergeOptions } from "@dogged/workspace";
+import { type MergeOptions, pathsBetween } from "@dogged/workspace";
 import { z } from "zod";
 import type { Attempt } from "../contracts/step-type.js";
 import { type Verified, verifiedSchema } from "../contracts/verified.js";
-import { pathsBetween } from "../guard/authors.js";
 import { type Objection, objectionSchema, recheck } from "../verify/recheck.js";
 import { identityOf, nameOf, staleIn } from "../verify/verified.js";
 
@@ -44,8 +43,6 @@ const planSchema = z.object({
   due: z.array(z.object({ work: verifiedSchema, isOwn: z.boolean() })),
 });
 type Plan = z.infer<typeof planSchema>;
-
-const MANIFEST = /^(package(-lock)?\.json|.*[.-]lock\w*(\.yaml)?|requirements.*\.txt|pyproject\.toml|composer\.json)$/;
 
 /** A command that is not plainly a check may have effects, and is never run for a merge. */
 const onlyJudges = ({ command }: Verified): boolean => !command || command.isCheck;
@@ -96,7 +93,7 @@ const failuresIn = ({ checks }: Rechecked): string[] =>
 async function runChecks(attempt: Attempt, { into, sides }: Trial, plan: Plan, root: string): Promise<Outcome> {
   const { before, tree, due } = plan;
   const incoming = await pathsBetween(attempt.snapshots(into), sides.theirs, tree);
-  const mayLackDependencies = root !== into && incoming.some((path) => MANIFEST.test(posix.basename(path)));
+  const mayLackDependencies = root !== into && incoming.some(isManifest);
   for (const [index, { work, isOwn }] of due.entries()) {
     const place = { part: `merged-${index + 1}`, root, tree, before };
     const found = await recheck(attempt, work, place);

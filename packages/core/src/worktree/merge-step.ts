@@ -4,12 +4,13 @@ import {
   headMarkSchema,
   markHead,
   nestedRepositories,
+  pathsBetween,
   replacedByCheckout,
   type Snapshots,
 } from "@dogged/workspace";
 import { z } from "zod";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
-import { asIn, pathsBetween, pathsOf } from "../guard/authors.js";
+import { asIn, pathsOf } from "../guard/authors.js";
 import { inWorkspaceTurn } from "../store/workspace-turn.js";
 import { objectionSchema, summarizeObjection } from "../verify/recheck.js";
 import { mergeChecksSchema, recordMerged, tryMerge } from "./merge-checks.js";

@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { ifPresent } from "@dogged/system";
 import { until } from "@dogged/testkit";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { sweepProcesses } from "../../src/index.js";
 import { createWorld, isAlive } from "./world.js";
 
 const OWNER = fileURLToPath(new URL("./owner.mjs", import.meta.url));
@@ -56,6 +57,19 @@ describe.runIf(canUnshare)("from another container", () => {
     expect(await world.resume(world.runtimeWith({ maxWorkers: 1 }))).toMatchObject({ status: "succeeded", calls: 2 });
   });
 
+  it("the proof of death outlasts a sweep from any project, until the run is resumed", async () => {
+    const { world, init } = await inContainer();
+    const files = () => readdirSync(join(world.home, "processes"));
+    const left = files();
+    await kill(init);
+    const { host } = world.runtime;
+    await sweepProcesses({ ...host, project: { ...host.project, directory: join(world.home, "projects/other") } });
+    expect(files()).toEqual(left);
+    expect((await world.resume()).status).toBe("succeeded");
+    await sweepProcesses(host);
+    expect(files().filter((name) => left.includes(name))).toEqual([]);
+  });
+
   it("an agent that has outlived its runner is adopted", async () => {
     const { world, runner } = await inContainer();
     await kill(runner);
@@ -90,7 +104,8 @@ describe.runIf(canUnshare)("from another container", () => {
 it.runIf(process.platform === "linux")("a run that ends leaves no pipe behind", async () => {
   const world = await createWorld();
   await (await world.start({ stages: [[{ sh: "ls $DOGGED_HOME/processes > pipes" }]] })).done;
-  expect(world.read("pipes").trim().split("\n")).toHaveLength(3);
+  const kinds = world.read("pipes").match(/beat|self|family/g);
+  expect(kinds.sort()).toEqual(["beat", "beat", "family", "self", "self"]);
   await until(() => readdirSync(join(world.home, "processes")).length === 0);
 });
 

@@ -7,7 +7,7 @@ import {
   protectionSchema,
   usageSchema,
 } from "@dogged/core/pure";
-import { type CheckResult, checkResultSchema, hasPassed, verdictSchema } from "@dogged/verifier/schema";
+import { type CheckResult, checkResultSchema, type Finding, hasPassed, verdictSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 
 /** What a step did to the files, and what the host did about it. A `tree` is any string that stands for content. */
@@ -181,3 +181,7 @@ export function isPassed(verification: Verification): boolean {
 export function isVoid({ files }: Verification): boolean {
   return Boolean(files.undone?.length || files.notUndone);
 }
+
+/** The verdict's reasons, less those that only say that a check has failed: the checks themselves say more. */
+export const reasonsBesideChecks = (verdict: Verification["verdict"]): Finding[] =>
+  (verdict?.reasons ?? []).filter(({ code }) => !code.endsWith("check-failed"));

@@ -1,6 +1,6 @@
 // What a prompt says first: what fails, and what was undone.
-import { clip, clipTail, quoted, section } from "@dogged/core/pure";
-import { describeFailingTests, describeFinding, describeTests, withoutPassingTests } from "@dogged/verifier/schema";
+import { clip, quoted, section } from "@dogged/core/pure";
+import { describeFinding, describeTests, evidenceOf } from "@dogged/verifier/schema";
 import { type CheckResult, hasPassed } from "./events.js";
 import type { ClaimRecord, GoalState } from "./state.js";
 import { howItEnded, listPaths } from "./wording.js";
@@ -10,15 +10,9 @@ const OUTPUT_ROOM = 24_000;
 function checkResult(check: CheckResult, room: number): string {
   const title = `${hasPassed(check) ? "PASSED" : "FAILED"}: ${clip(check.command, 1000)}`;
   if (check.hidden) return title;
-  const stream = (name: "stdout" | "stderr"): string | false => {
-    const text = check.tests?.passed ? withoutPassingTests(check[name]) : check[name];
-    const cut = text.length > room ? `${clip(text, room / 2)}\n${clipTail(text, room / 2)}` : text;
-    return text.trim() !== "" && quoted(name, cut);
-  };
-  const failing = describeFailingTests(check, room / 2);
-  const details = hasPassed(check)
-    ? []
-    : [failing && quoted("failing-tests", failing), stream("stdout"), stream("stderr")];
+  const { tests, stdout, stderr } = evidenceOf(check, room);
+  const parts = hasPassed(check) ? [] : Object.entries({ "failing-tests": tests, stdout, stderr });
+  const details = parts.map(([name, text]) => text && quoted(name, text));
   const result = [howItEnded(check), describeTests(check)].filter(Boolean).join("; ");
   return [title, `Directory: ${check.directory}`, `Result: ${result}`, ...details].filter(Boolean).join("\n");
 }

@@ -1,7 +1,15 @@
 import { clipTail, PROGRAM, wasCutShort } from "@dogged/core/pure";
 import { describeFailure, describeFinding } from "@dogged/verifier/schema";
 import { allowEditHint, block, failCall, fileClaim, reject, spend, trackFiles } from "./effects.js";
-import { type CheckResult, hasPassed, isPassed, isVoid, type Judgement, type Verification } from "./events.js";
+import {
+  type CheckResult,
+  hasPassed,
+  isPassed,
+  isVoid,
+  type Judgement,
+  reasonsBesideChecks,
+  type Verification,
+} from "./events.js";
 import { checksOf, type GoalState, type OpenClaim } from "./state.js";
 import { howItEnded, listPaths, plural } from "./wording.js";
 
@@ -79,7 +87,7 @@ const KEPT_FAILURES = 6;
 
 function refute(state: GoalState, { checks, verdict, files, takenBack }: Verification): GoalState {
   const failed = checks.find((check) => !hasPassed(check));
-  const reasons = (verdict?.reasons ?? []).filter(({ code }) => !failed || !code.endsWith("check-failed"));
+  const reasons = failed ? reasonsBesideChecks(verdict) : (verdict?.reasons ?? []);
   const why = [...reasons.slice(0, 3).map(describeFinding), ...(failed ? [describeFailure(failed)] : [])];
   if (failed?.hidden) why.push(`\`${PROGRAM} logs ${state.rules.id} --hidden\` shows its output.`);
   const failedOn = failed ? [...new Set([...(state.failedOn ?? []), files.before, files.after])] : state.failedOn;

@@ -9,6 +9,7 @@ import {
   hasTimedOut,
   isPassed,
   isVoid,
+  reasonsBesideChecks,
 } from "../machine/events.js";
 import { howItEnded, listPaths, plural } from "../machine/wording.js";
 
@@ -55,9 +56,7 @@ function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finishe
   });
   return lines(
     ...results,
-    ...(verdict?.reasons ?? []).flatMap((reason) =>
-      reason.code.endsWith("check-failed") ? [] : [oneLine(describeFinding(reason))],
-    ),
+    ...reasonsBesideChecks(verdict).map((reason) => oneLine(describeFinding(reason))),
     ...(passed && verdict ? verdict.concerns.map((concern) => `concern: ${oneLine(describeFinding(concern))}`) : []),
     repairs(files),
     isVoid(verification) && "the checks changed protected files, which voids their result",

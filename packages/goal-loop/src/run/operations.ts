@@ -14,7 +14,7 @@ import {
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import type { Finding } from "@dogged/verifier/schema";
 import type { Change } from "@dogged/workspace";
-import { isPassed, type JudgedCheck, judged } from "../machine/events.js";
+import { isPassed, type JudgedCheck, judged, reasonsBesideChecks } from "../machine/events.js";
 import type { GoalState } from "../machine/state.js";
 import { checksStep } from "../steps/checks.js";
 import { rewindStep } from "../steps/rewind.js";
@@ -84,7 +84,7 @@ export async function verifyGoal(runtime: Runtime, id: string, options: Options 
     const { checks, verdict, files } = verification;
     const treeMatches = changes.length === 0;
     const ok = treeMatches && isPassed(verification);
-    const reasons = (verdict?.reasons ?? []).filter(({ code }) => !code.endsWith("check-failed"));
+    const reasons = reasonsBesideChecks(verdict);
     return { ok, receipt, treeMatches, changes, checks: checks.map(judged), reasons, voidedBy: files.undone ?? [] };
   });
 }

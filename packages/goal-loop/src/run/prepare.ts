@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import {
+  type AgentChoice,
   assertUsable,
   clip,
   type Host,
@@ -137,7 +138,9 @@ export async function resumeGoal(
   const { profile, limits } = contract;
   if (agent || agentCmd) {
     const chosen = await host.profile({ agent, agentCmd, model });
-    amendment.profile = { ...profile, agent: chosen.agent, fallbacks: chosen.fallbacks };
+    const { toolLimits } = profile.agent;
+    const inRole = (choice: AgentChoice): AgentChoice => ({ ...choice, ...(toolLimits && { toolLimits }) });
+    amendment.profile = { ...profile, agent: inRole(chosen.agent), fallbacks: chosen.fallbacks.map(inRole) };
   } else if (model) amendment.profile = { ...profile, agent: { ...profile.agent, model } };
   await assertUsable(amendment.profile ?? profile, { limits: mergeLimits(limits, request.limits) }, host);
   const events: GoalEvent[] = Object.keys(amendment).length > 0 ? [{ type: "goal.amended", amendment }] : [];

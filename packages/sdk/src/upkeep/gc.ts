@@ -12,9 +12,10 @@ import {
   pruneSnapshots,
   type RunView,
   removeSpentWorktree,
+  sweepProcesses,
   topRunId,
 } from "@dogged/core";
-import { ignoring } from "@dogged/errors";
+import { ignoring, messageOf } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import { z } from "zod";
 
@@ -117,6 +118,12 @@ export const gc = defineOperation({
     for (const { id, error } of unreadable) result.kept.push({ id, reason: `it cannot be read: ${error.message}` });
     for (const worktree of worktrees.filter(({ run }) => run === undefined)) {
       if (await unmerged([worktree])) host.warn(`${worktree.directory} has unmerged work and no run. It stays.`);
+    }
+    if (!dryRun) {
+      // The cause may lie in another project, which must not keep this one from being tidied.
+      await sweepProcesses(host).catch((error: unknown) =>
+        host.warn(`The pipes of killed processes stay: ${messageOf(error)}`),
+      );
     }
     if (dryRun || (await systemDisk.stat(host.project.directory)) === undefined)
       return { ...result, snapshotsPruned: false };

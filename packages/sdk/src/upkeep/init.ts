@@ -2,13 +2,12 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { canFind } from "@dogged/agents";
-import { defineOperation, type Environment, PROGRAM, setupCommandFor } from "@dogged/core";
+import { defineOperation, type Environment, PROGRAM, setupCommandFor, testCommandsFor } from "@dogged/core";
 import { copyShippedWorkflows } from "@dogged/dag";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { projectConfigFile } from "../config/files.js";
 import { installedAgents } from "../profiles.js";
-import { testCommandsFor } from "./test-commands.js";
 
 interface CheckChoice {
   /** A command whose programs are installed. */

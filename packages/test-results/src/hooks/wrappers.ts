@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { entriesOf, ifReadable, textOf } from "../project.js";
+import { ifReadable } from "@dogged/system";
+import { entriesOf, textOf } from "../project.js";
 
 const SCRIPT_TABLES = ["package.json", "Makefile", "makefile", "GNUmakefile", "justfile", "Taskfile.yml"];
 const WORKSPACES = ["packages", "apps"];

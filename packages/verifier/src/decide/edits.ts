@@ -18,14 +18,17 @@ export function weighEdits(reviews: readonly EditReview[], mayEdit: boolean): Fi
 }
 
 const MANIFEST =
-  /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|.*\.lockb?|requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|composer\.json|Gemfile|mix\.exs|.*\.patch)$/;
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|.*\.lock(b|file)?|requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|composer\.json|Gemfile|mix\.exs|.*\.patch)$/;
+
+/** Whether a file says which dependencies are to be installed. */
+export const isManifest = (path: string): boolean => MANIFEST.test(posix.basename(path));
 
 const NOT_INSTALLED =
   /(?:Cannot find (?:module|package)|No module named) '?((?:@[\w.-]{1,100}\/)?\w[\w-]{0,100})|: ([\w-]{1,100}): (?:command )?not found/g;
 
 /** A dependency that the change takes out of a manifest, and for want of which a command has failed. */
 export function missingDependency(output: string, changes: readonly FileChange[]): string | undefined {
-  const manifests = changes.filter(({ path }) => MANIFEST.test(posix.basename(path)));
+  const manifests = changes.filter(({ path }) => isManifest(path));
   const wordsOf = (side: "before" | "after"): Set<string> =>
     new Set(manifests.flatMap((change) => change[side]?.match(/[@\w][\w/-]*/g) ?? []));
   const [before, after] = [wordsOf("before"), wordsOf("after")];
@@ -36,7 +39,7 @@ export function missingDependency(output: string, changes: readonly FileChange[]
 /** `edited` is what changed in one folder of dependencies after their last install. */
 export function weighDependencies(edited: readonly string[], changes: readonly FileChange[]): Findings {
   const isPatched = changes.some(({ path }) => path.endsWith(".patch"));
-  const hasManifest = changes.some(({ path }) => MANIFEST.test(posix.basename(path)));
+  const hasManifest = changes.some(({ path }) => isManifest(path));
   const isUpgrade = hasManifest && edited.some((path) => /\/(package\.json|METADATA)$/.test(path));
   if (edited.length === 0 || isPatched || isUpgrade) return {};
   const how = hasManifest ? "after their last install" : "with no change of a manifest";

@@ -1,8 +1,9 @@
 // The files that no snapshot holds. Their times only ever lead to a concern or a probe.
+
 import { type Dirent, existsSync, lstatSync, readdirSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { hasCode } from "@dogged/errors";
+import { ifReadable } from "@dogged/system";
 import { ignoredFiles, type Snapshots } from "@dogged/workspace";
 
 const DEPENDENCIES = /^(node_modules|bower_components|vendor|deps|Pods|\.yarn|\.bundle|\.tox|\.nox)$/;
@@ -24,18 +25,8 @@ export interface IgnoredFiles {
 
 export const isCache = (name: string): boolean => CACHE_FOLDER.test(name) || CACHE_FILE.test(name);
 
-/** `undefined` for what has gone meanwhile, or may not be read. */
-export function ifThere<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM")) return undefined;
-    throw error;
-  }
-}
-
 export const entriesOf = (folder: string): Dirent[] =>
-  ifThere(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 export function findIgnored(snapshots: Snapshots): IgnoredFiles {
   const dependencies: string[] = [];
@@ -56,7 +47,7 @@ const changedAt = ({ mtimeMs, ctimeMs, nlink }: Stats): number => (nlink > 1 ? m
 
 export function changedSince(root: string, paths: readonly string[], since: number): string[] {
   return paths.filter((path) => {
-    const stats = ifThere(() => lstatSync(join(root, path)));
+    const stats = ifReadable(() => lstatSync(join(root, path)));
     return stats !== undefined && changedAt(stats) > since;
   });
 }
@@ -74,7 +65,7 @@ export async function editedDependencies(
   for (let current = open.pop(); current !== undefined && !signal.aborted; current = open.pop()) {
     for (const entry of entriesOf(join(root, current)).filter(({ name }) => !isCache(name))) {
       const path = `${current}/${entry.name}`;
-      const stats = entry.isDirectory() ? undefined : ifThere(() => lstatSync(join(root, path)));
+      const stats = entry.isDirectory() ? undefined : ifReadable(() => lstatSync(join(root, path)));
       if (entry.isDirectory()) open.push(path);
       else if (stats && INSTALL_RECORD.test(entry.name)) installedAt = Math.max(installedAt ?? 0, changedAt(stats));
       else if (stats && changedAt(stats) > (since ?? 0)) changed.set(path, changedAt(stats));

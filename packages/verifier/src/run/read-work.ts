@@ -1,6 +1,6 @@
 // Reads the change from the snapshots.
 import { isUtf8 } from "node:buffer";
-import type { Snapshots, TreePair } from "@dogged/workspace";
+import { pathsBetween, type Snapshots, type TreePair } from "@dogged/workspace";
 import type { FileChange } from "../change.js";
 import { type Likeness, likenessOf } from "../decide/likeness.js";
 import { type EditReview, reviewEdit, rolesOf } from "../protection/index.js";
@@ -21,22 +21,18 @@ export async function textIn(snapshots: Snapshots, tree: string, path: string): 
   return bytes?.toString(isUtf8(bytes) ? "utf8" : "latin1");
 }
 
-async function pathsIn(snapshots: Snapshots, { before, after }: TreePair): Promise<string[]> {
-  return before === after ? [] : (await snapshots.diff(before, after)).map(({ path }) => path);
-}
-
 async function changeIn(snapshots: Snapshots, { before, after }: TreePair, path: string): Promise<FileChange> {
   return { path, before: await textIn(snapshots, before, path), after: await textIn(snapshots, after, path) };
 }
 
 export async function readWork({ snapshots, tree, work, baseline, protection, notes }: VerifyRequest): Promise<Work> {
-  const all = await pathsIn(snapshots, work);
+  const all = await pathsBetween(snapshots, work.before, work.after);
   // A file that has only stopped being ignored may have been there all along.
   const revealed = new Set(await snapshots.unseen(work.before, all));
   const paths = all.filter((path) => path !== notes);
   const others = new Set([
-    ...(await pathsIn(snapshots, { before: baseline?.tree ?? work.before, after: work.before })),
-    ...(await pathsIn(snapshots, { before: work.after, after: tree })),
+    ...(await pathsBetween(snapshots, baseline?.tree ?? work.before, work.before)),
+    ...(await pathsBetween(snapshots, work.after, tree)),
   ]);
   const changes: FileChange[] = [];
   for (const path of paths) changes.push(await changeIn(snapshots, work, path));
@@ -55,7 +51,7 @@ const MOST_INERT = 50;
 /** How alike two trees are, apart from the notes. */
 export async function compareTrees(request: VerifyRequest, before: string, ranTests: boolean): Promise<Likeness> {
   const { snapshots, tree: after, notes } = request;
-  const paths = (await pathsIn(snapshots, { before, after })).filter((path) => path !== notes);
+  const paths = (await pathsBetween(snapshots, before, after)).filter((path) => path !== notes);
   let likeness: Likeness = paths.length > MOST_INERT ? "different" : "same";
   for (const path of paths) {
     if (likeness === "different") break;

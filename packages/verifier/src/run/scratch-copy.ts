@@ -1,7 +1,8 @@
 import { constants, cpSync, existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { ifReadable } from "@dogged/system";
 import { copyTree, type Snapshots } from "@dogged/workspace";
-import { entriesOf, type IgnoredFiles, ifThere, isCache } from "./ignored-files.js";
+import { entriesOf, type IgnoredFiles, isCache } from "./ignored-files.js";
 
 /** Beyond this many bytes, ignored files are left out. A check that needs them then fails in any copy, which shows. */
 const IGNORED_ROOM = 1024 * 1024 * 1024;
@@ -21,7 +22,7 @@ function linkPackages(root: string, copy: string, folder: string): void {
   mkdirSync(join(copy, folder), { recursive: true });
   for (const entry of entriesOf(join(root, folder))) {
     const path = join(folder, entry.name);
-    if (isCache(entry.name) || ifThere(() => lstatSync(join(copy, path)))) continue;
+    if (isCache(entry.name) || ifReadable(() => lstatSync(join(copy, path)))) continue;
     if (entry.isSymbolicLink()) copyLink(root, copy, path);
     else if (entry.isDirectory() && entry.name.startsWith("@")) linkPackages(root, copy, path);
     else symlinkSync(join(root, path), join(copy, path));
@@ -31,12 +32,12 @@ function linkPackages(root: string, copy: string, folder: string): void {
 function copyIgnored(root: string, copy: string, files: readonly string[]): void {
   let room = IGNORED_ROOM;
   for (const path of files) {
-    const stats = ifThere(() => lstatSync(join(root, path)));
-    if (!stats || stats.size > room || ifThere(() => lstatSync(join(copy, path)))) continue;
+    const stats = ifReadable(() => lstatSync(join(root, path)));
+    if (!stats || stats.size > room || ifReadable(() => lstatSync(join(copy, path)))) continue;
     room -= stats.size;
     // With their old times, so that a build tool takes the sources for newer.
     const options = { mode: constants.COPYFILE_FICLONE, preserveTimestamps: true };
-    ifThere(() => {
+    ifReadable(() => {
       mkdirSync(dirname(join(copy, path)), { recursive: true });
       if (stats.isSymbolicLink()) copyLink(root, copy, path);
       else if (stats.isFile()) cpSync(join(root, path), join(copy, path), options);
@@ -48,7 +49,7 @@ function copyIgnored(root: string, copy: string, files: readonly string[]): void
 export async function makeCopy(snapshots: Snapshots, tree: string, copy: string, ignored: IgnoredFiles): Promise<void> {
   const { root } = snapshots;
   await copyTree(snapshots, tree, copy);
-  for (const folder of ignored.dependencies) ifThere(() => linkPackages(root, copy, folder));
+  for (const folder of ignored.dependencies) ifReadable(() => linkPackages(root, copy, folder));
   copyIgnored(root, copy, ignored.files);
 }
 

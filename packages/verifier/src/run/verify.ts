@@ -27,7 +27,8 @@ export interface VerifyResult extends ChecksResult, Pick<ProbeResult, "takeBack"
   readonly verdict?: Verdict | undefined;
 }
 
-const PASSES_WHEN_FLAKY = 3;
+/** How often checks must pass on files that they have also failed on. */
+export const PASSES_WHEN_FLAKY = 3;
 const MOST_NAMED = 50;
 
 /** What has been found so far. The first reason ends the examination, as each further look costs a run of the checks. */

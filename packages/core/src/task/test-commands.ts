@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { manifestIn, nodeManagerOf, shellWord, textReader } from "@dogged/core";
+import { manifestIn, shellWord, textReader } from "@dogged/shell-commands";
 import { ifPresent } from "@dogged/system";
+import { nodeManagerOf } from "../worktree/dependencies.js";
 
 /** A project's root folder. */
 interface Folder {
@@ -174,4 +175,11 @@ export function testCommandsFor(root: string): TestCommand[][] {
   const whole = (found: Found): TestCommand[] =>
     !found ? [] : [typeof found === "string" ? { command: found, needs: found.split(" ", 1) } : found];
   return KINDS.map((kind) => kind(folder).flatMap(whole)).filter((ways) => ways.length > 0);
+}
+
+/** The project's own tests, for work that names no check. */
+export function usualCheckFor(root: string): string | undefined {
+  const command = testCommandsFor(root)[0]?.[0]?.command;
+  // Nobody has seen that `pytest` is on the PATH, or that it finds the project's modules.
+  return command === "pytest" ? "python3 -m pytest" : command;
 }
