@@ -1368,6 +1368,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      dogged-test-installer:
+        specifier: workspace:*
+        version: link:../installer
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1558,6 +1561,51 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
+  tooling/forge-tests:
+    devDependencies:
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@dogged/forge':
+        specifier: workspace:*
+        version: link:../../packages/forge
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../../packages/testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      ajv:
+        specifier: ^8.17.1
+        version: 8.20.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.20.0)
+      dogged-test-installer:
+        specifier: workspace:*
+        version: link:../installer
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
+  tooling/installer:
+    devDependencies:
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../../packages/errors
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
 
   tooling/repo-tests:
     devDependencies:
@@ -4724,7 +4772,7 @@ snapshots:
     dependencies:
       '@hono/node-server': 2.1.13(hono@4.13.28)
       ajv: 8.20.0
-      ajv-formats: 3.0.1
+      ajv-formats: 3.0.1(ajv@8.20.0)
       content-type: 1.0.5
       cors: 2.8.6
       cross-spawn: 7.1.2
@@ -5457,8 +5505,8 @@ snapshots:
 
   acorn@8.19.2: {}
 
-  ajv-formats@3.0.1:
-    dependencies:
+  ajv-formats@3.0.1(ajv@8.20.0):
+    optionalDependencies:
       ajv: 8.20.0
 
   ajv-keywords@5.1.0(ajv@8.20.0):
@@ -6339,7 +6387,7 @@ snapshots:
     dependencies:
       '@types/json-schema': 7.0.15
       ajv: 8.20.0
-      ajv-formats: 3.0.1
+      ajv-formats: 3.0.1(ajv@8.20.0)
       ajv-keywords: 5.1.0(ajv@8.20.0)
     optionalDependencies:
       webpack: 5.114.2(@swc/core@1.16.31)(lightningcss@1.33.0)(postcss@8.5.35)

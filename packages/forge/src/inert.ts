@@ -30,6 +30,9 @@ const MARKUP = anyOf(
   /\$(?=\$)/,
 );
 
+/** What follows an opening fence is not shown, so only the name of a language stays there. */
+const LANGUAGE = /^[a-z\d+#-]{0,12}$/;
+
 /** Languages of code blocks that a forge draws instead of showing. */
 const DRAWN = /^(?:mermaid|math|geojson|topojson|stl)/i;
 
@@ -55,7 +58,7 @@ function withClosedFences(text: string): string {
     }
     if (!marks || rest.includes("`")) return line.replace(/^[\s>*+\d.):-]*(?=```|~~~)/, `$&${BREAK}`);
     open = marks;
-    return /^[\w+#.-]{0,20}$/.test(rest) && !DRAWN.test(rest) ? marks + rest : `${marks}\n${BREAK}${rest}`;
+    return LANGUAGE.test(rest) && !DRAWN.test(rest) ? marks + rest : `${marks}\n${BREAK}${rest}`;
   });
   return [...lines, ...(open ? [open] : [])].join("\n");
 }

@@ -1,10 +1,7 @@
 import { expect, test } from "vitest";
-import { forgeSettingsSchema, locateForge } from "../src/index.js";
+import { forgeSettingsSchema, gitea, github, locateForge } from "../src/index.js";
 
-const adapters = [
-  { kind: "github", hosts: ["github.com"] },
-  { kind: "gitea", hosts: ["codeberg.org", "gitea.com"] },
-];
+const adapters = [github, gitea];
 
 function locate(remote, settings = {}) {
   const found = locateForge(remote, settings, adapters);

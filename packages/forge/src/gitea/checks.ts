@@ -1,3 +1,4 @@
+import { hasCode } from "@dogged/errors";
 import { z } from "zod";
 import { type Client, latestOf, textSchema } from "../common.js";
 import { logTail, unlessOffered } from "../http/api.js";
@@ -15,12 +16,14 @@ const linkedSchema = z.array(z.object({ id: z.number(), html_url: z.string() }))
 const runPage = z.object({ workflow_runs: linkedSchema }).transform((page) => page.workflow_runs);
 const jobPage = z.object({ jobs: linkedSchema }).transform((page) => page.jobs);
 
+const ADMINISTRATORS_ONLY = "The job's log was not read: Gitea lists its runs only to the repository's administrators.";
+
 function stateOf(status: string): ForgeCheck["state"] {
   if (status === "pending") return "pending";
   return ["success", "warning", "skipped"].includes(status) ? "passed" : "failed";
 }
 
-export function checks({ api, repo }: Client): Pick<Forge, "checks" | "checkLog"> {
+export function checks({ api, repo }: Client, web: string): Pick<Forge, "checks" | "checkLog"> {
   /** A status of Gitea Actions names its job only by the job's page, which the API's lists also give. */
   async function jobLog({ id, url = "" }: ForgeCheck, call?: CallOptions): Promise<string | undefined> {
     const [jobPath, runPath] = /(\/actions\/runs\/\d+)\/jobs\/\d+$/.exec(url) ?? [];
@@ -34,7 +37,7 @@ export function checks({ api, repo }: Client): Pick<Forge, "checks" | "checkLog"
   }
 
   return {
-    async checks(commit, call) {
+    async checks(commit, call): Promise<ForgeCheck[]> {
       const path = `${repo}/commits/${encodeURIComponent(commit)}/statuses`;
       // The default order is by the second, which lets statuses change places between two pages.
       const statuses = await api.list(path, { sort: "highestindex" }, z.array(statusSchema), call);
@@ -44,9 +47,18 @@ export function checks({ api, repo }: Client): Pick<Forge, "checks" | "checkLog"
         name: context,
         state: stateOf(status),
         ...(description && { summary: description }),
-        ...(target_url && { url: target_url }),
+        ...(target_url && { url: target_url.startsWith("/") ? new URL(web).origin + target_url : target_url }),
       }));
     },
-    checkLog: async (check, call) => (await jobLog(check, call).catch(unlessOffered)) ?? logTail(check.summary ?? ""),
+    async checkLog(check, call): Promise<string | undefined> {
+      const log = await jobLog(check, call).catch((error: unknown) =>
+        hasCode(error, "forge-refused")
+          ? `${check.summary ?? ""}
+
+${ADMINISTRATORS_ONLY}`.trim()
+          : unlessOffered(error),
+      );
+      return log ?? logTail(check.summary ?? "");
+    },
   };
 }

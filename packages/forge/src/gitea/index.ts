@@ -2,7 +2,7 @@ import { z } from "zod";
 import { firstToken, issuesWith, postComment, repositorySchema } from "../common.js";
 import { createApi, repositoryPath, unlessOffered } from "../http/api.js";
 import { nextByCount } from "../http/paging.js";
-import type { ConnectOptions, Forge, ForgeAdapter } from "../types.js";
+import type { ConnectOptions, Forge, ForgeAdapter, Repository } from "../types.js";
 import { canWrite } from "./can-write.js";
 import { checks } from "./checks.js";
 import { comments } from "./comments.js";
@@ -24,8 +24,8 @@ function connect(options: ConnectOptions): Forge {
   return {
     kind: "gitea",
     ...pullRequests(client),
-    ...checks(client),
-    async repository(call) {
+    ...checks(client, web),
+    async repository(call): Promise<Repository> {
       const { default_branch, archived, permissions } = await api.get(client.repo, repositorySchema, call);
       const user = await api.get("user", z.object({ login: z.string() }), call).catch(unlessOffered);
       return {

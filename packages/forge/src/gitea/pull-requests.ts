@@ -53,7 +53,7 @@ type PullRequests = Pick<Forge, "findPullRequest" | "openPullRequest" | "updateP
 
 export function pullRequests({ api, repo }: Client): PullRequests {
   return {
-    async findPullRequest(head, call) {
+    async findPullRequest(head, call): Promise<PullRequest | undefined> {
       // There is no filter by branch. The newest come first, and `all` finds one that is reopened meanwhile.
       for (const state of ["open", "all"]) {
         for await (const pull of api.each(`${repo}/pulls`, { state }, z.array(pullSchema), call)) {
@@ -62,18 +62,18 @@ export function pullRequests({ api, repo }: Client): PullRequests {
       }
       return undefined;
     },
-    async openPullRequest({ head, base, title, body, draft }, call) {
+    async openPullRequest({ head, base, title, body, draft }, call): Promise<PullRequest> {
       const request = { head, base, title: titleOf(title, draft), body };
       return toPullRequest(await api.write("POST", `${repo}/pulls`, request, pullSchema, call));
     },
-    async updatePullRequest(number, { title, body, base, draft }, call) {
+    async updatePullRequest(number, { title, body, base, draft }, call): Promise<void> {
       const path = `${repo}/pulls/${number}`;
       const now = await api.get(path, pullSchema, call);
       // Older versions empty a body that is left out.
       const change = { title: titleOf(title ?? now.title, draft ?? isDraft(now)), body: body ?? now.body, base };
       await api.write("PATCH", path, change, createdSchema, call);
     },
-    async pullRequest(number, call) {
+    async pullRequest(number, call): Promise<PullRequest> {
       for (let looks = 0; ; looks++) {
         const pull = toPullRequest(await api.get(`${repo}/pulls/${number}`, pullSchema, call));
         if (pull.state !== "open" || pull.draft || pull.conflicts === false) return pull;

@@ -74,13 +74,13 @@ export function checks({ api, repo }: Client): Pick<Forge, "checks" | "checkLog"
   }
 
   return {
-    async checks(commit, call) {
+    async checks(commit, call): Promise<ForgeCheck[]> {
       const path = `${repo}/commits/${encodeURIComponent(commit)}`;
       const statuses = await api.list(`${path}/status`, {}, statusPage, call);
       const runs = await api.list(`${path}/check-runs`, { filter: "latest" }, runPage, call);
       return [...statuses.map(fromStatus), ...(await latestRuns(commit, runs, call)).map(fromRun)];
     },
-    async checkLog(check, call) {
+    async checkLog(check, call): Promise<string | undefined> {
       const id = /^run-(\d+)$/.exec(check.id)?.[1];
       const run = id && (await api.get(`${repo}/check-runs/${id}`, runSchema, call).catch(unlessOffered));
       if (!run) return logTail(check.summary ?? "");

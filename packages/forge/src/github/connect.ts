@@ -3,7 +3,7 @@ import { z } from "zod";
 import { hasWritePermission, issuesWith, postComment, repositorySchema } from "../common.js";
 import { createApi, repositoryPath, unlessOffered } from "../http/api.js";
 import { nextByLink } from "../http/paging.js";
-import type { ConnectOptions, Forge } from "../types.js";
+import type { ConnectOptions, Forge, Repository } from "../types.js";
 import { checks } from "./checks.js";
 import { comments } from "./comments.js";
 import { pullRequests } from "./pull-requests.js";
@@ -28,7 +28,7 @@ export function connect(options: ConnectOptions): Forge {
     kind: "github",
     ...pullRequests(client, isHosted(web) ? "graphql" : "../graphql"),
     ...checks(client),
-    async repository(call) {
+    async repository(call): Promise<Repository> {
       const { default_branch, archived, permissions } = await api.get(client.repo, repositorySchema, call);
       const user = await api.get("user", z.object({ login: z.string() }), call).catch(unlessOffered);
       // `permissions` are a user's, and say nothing about an app's token.

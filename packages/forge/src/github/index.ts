@@ -23,7 +23,7 @@ export const github: ForgeAdapter = {
   kind: "github",
   hosts: ["github.com"],
   tokenVariables: SERVER_VARIABLES,
-  async findToken({ url }, env) {
+  async findToken({ url }, env): Promise<string | undefined> {
     const web = new URL(url);
     return firstToken(env, isHosted(web) ? VARIABLES : SERVER_VARIABLES) ?? askGh(web.host, env);
   },

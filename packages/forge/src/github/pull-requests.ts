@@ -64,7 +64,7 @@ export function pullRequests({ api, repo }: Client, graphql: string): PullReques
   }
 
   return {
-    async findPullRequest(head, call) {
+    async findPullRequest(head, call): Promise<PullRequest | undefined> {
       // The filter needs the owner's present name, and a remote may have an earlier one.
       const { owner } = await api.get(repo, repositorySchema, call);
       const query = { state: "all", head: `${owner.login}:${head}` };
@@ -74,7 +74,7 @@ export function pullRequests({ api, repo }: Client, graphql: string): PullReques
       const found = own.find(({ state }) => state === "open") ?? own[0];
       return found && toPullRequest(found);
     },
-    async openPullRequest({ head, base, title, body, draft }, call) {
+    async openPullRequest({ head, base, title, body, draft }, call): Promise<PullRequest> {
       const open = async (asDraft: boolean): Promise<PullRequest> =>
         toPullRequest(
           await api.write("POST", `${repo}/pulls`, { head, base, title, body, draft: asDraft }, pullSchema, call),
@@ -85,7 +85,7 @@ export function pullRequests({ api, repo }: Client, graphql: string): PullReques
         throw error;
       });
     },
-    async updatePullRequest(number, { title, body, base, draft }, call) {
+    async updatePullRequest(number, { title, body, base, draft }, call): Promise<void> {
       const path = `${repo}/pulls/${number}`;
       if ((title ?? body ?? base) !== undefined)
         await api.write("PATCH", path, { title, body, base }, createdSchema, call);

@@ -113,16 +113,22 @@ export function createApi(options: ApiOptions): Api {
     quote,
     each,
     get: async (path, schema, call) => (await read(new URL(path, options.root), schema, call)).value,
-    async write(method, path, body, schema, call) {
+    async write<T>(
+      method: Request["method"],
+      path: string,
+      body: object,
+      schema: z.ZodType<T>,
+      call?: CallOptions,
+    ): Promise<T> {
       const request = { method, url: new URL(path, options.root), body, signal: call?.signal };
       return parse(request, await send(request), schema);
     },
-    async list(path, query, schema, call) {
-      const items = [];
+    async list<T extends Item>(path: string, query: Query, schema: z.ZodType<T[]>, call?: CallOptions): Promise<T[]> {
+      const items: T[] = [];
       for await (const item of each(path, query, schema, call)) items.push(item);
       return items;
     },
-    async log(path, call) {
+    async log(path, call): Promise<string | undefined> {
       const url = new URL(path, options.root);
       const reply = await send({ method: "GET", url, tail: LOG_LENGTH + 1, signal: call?.signal }).catch(unlessOffered);
       return reply && logTail(reply.text);

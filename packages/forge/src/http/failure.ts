@@ -43,8 +43,10 @@ function retryTime(headers: Headers, now: number): number | undefined {
   const reset = headers.get("x-ratelimit-remaining") === "0" ? headers.get("x-ratelimit-reset") : null;
   // Dates are by the server's clock, which may differ from this one.
   const skew = now - (Date.parse(headers.get("date") ?? "") || now);
-  const at = /^\d{1,9}$/.test(after) ? now + Number(after) * 1000 : (Date.parse(after) || Number(reset) * 1000) + skew;
-  return (after || reset) && !Number.isNaN(new Date(at).getTime()) ? Math.max(at, now + 1000) : undefined;
+  const at = /^\d{1,9}$/.test(after)
+    ? now + Number(after) * 1000
+    : (Date.parse(after) || Number.parseInt(reset ?? "", 10) * 1000) + skew;
+  return Number.isNaN(new Date(at).getTime()) ? undefined : Math.max(at, now + 1000);
 }
 
 export interface Failure {

@@ -1,0 +1,3 @@
+import { githubCases } from "./github-cases.js";
+
+githubCases();
