@@ -41,7 +41,7 @@ describe.concurrent("a real Gitea", () => {
     expect(await gitea.connect(connection).repository()).toMatchObject({ canPush: false });
   });
 
-  test("a failed job of Gitea Actions gives an administrator its log, and tells anybody else why not", async () => {
+  test("a failed job of Gitea Actions gives the owner its log, and tells anybody else why not", async () => {
     const { connection, call, push } = await giteaRepository(server);
     const workflow = "on: push\njobs:\n  unit:\n    runs-on: here\n    steps:\n      - run: exit 1\n";
     const commit = await push("main", { ".gitea/workflows/ci.yml": workflow });
@@ -67,9 +67,8 @@ describe.concurrent("a real Gitea", () => {
     const forge = gitea.connect(connection);
     const failed = await until(async () => (await forge.checks(commit)).find(({ state }) => state === "failed"));
     expect(failed.url).toContain(`${server.url}/${connection.repository}/actions/`);
-    expect(await forge.checkLog(failed)).toMatch(/^Failing.*administrators\.$/s);
-    await call("PUT collaborators/dogged", { permission: "admin" });
-    expect(await forge.checkLog(failed)).toMatch(/sum is wrong$/);
+    expect(await forge.checkLog(failed)).toMatch(/^Failing.*owners\.$/s);
+    expect(await gitea.connect({ ...connection, token: server.adminToken }).checkLog(failed)).toMatch(/sum is wrong$/);
   });
 
   test("inert words close no issue when their pull request is merged, and the same words otherwise do", async () => {

@@ -16,7 +16,7 @@ const linkedSchema = z.array(z.object({ id: z.number(), html_url: z.string() }))
 const runPage = z.object({ workflow_runs: linkedSchema }).transform((page) => page.workflow_runs);
 const jobPage = z.object({ jobs: linkedSchema }).transform((page) => page.jobs);
 
-const ADMINISTRATORS_ONLY = "The job's log was not read: Gitea lists its runs only to the repository's administrators.";
+const OWNERS_ONLY = "The job's log was not read: Gitea lists its runs only to the repository's owners.";
 
 function stateOf(status: string): ForgeCheck["state"] {
   if (status === "pending") return "pending";
@@ -55,7 +55,7 @@ export function checks({ api, repo }: Client, web: string): Pick<Forge, "checks"
         hasCode(error, "forge-refused")
           ? `${check.summary ?? ""}
 
-${ADMINISTRATORS_ONLY}`.trim()
+${OWNERS_ONLY}`.trim()
           : unlessOffered(error),
       );
       return log ?? logTail(check.summary ?? "");

@@ -57,6 +57,7 @@ export class Store {
   readonly runs: (Stamp & CheckRun & { readonly commit: string })[] = [];
   readonly bare: string;
   #count = 0;
+  #branches: string[] | undefined;
 
   constructor(bare: string) {
     this.bare = bare;
@@ -88,8 +89,15 @@ export class Store {
     return status === 0 ? stdout.trim() : undefined;
   }
 
+  /** The branches are read once for each request, as nothing else happens in this process meanwhile. */
   tip(branch: string): string | undefined {
-    return this.git("rev-parse", "-q", "--verify", `refs/heads/${branch}`);
+    if (!this.#branches) {
+      this.#branches = this.git("for-each-ref", "--format=%(refname) %(objectname)", "refs/heads")?.split("\n");
+      queueMicrotask(() => {
+        this.#branches = undefined;
+      });
+    }
+    return this.#branches?.find((line) => line.startsWith(`refs/heads/${branch} `))?.split(" ")[1];
   }
 
   /** Undefined when they conflict. */
