@@ -18,7 +18,7 @@ const account = (login: string): object => stamped({ id: idOf(login), at: "2026-
 /** Everybody looks like a member, as an association proves no permission. */
 const by = (login: string): object => ({ user: user(login), author_association: "MEMBER" });
 
-export const user = (login: string): object => ({
+const user = (login: string): object => ({
   ...urls("avatar events followers following gists organizations received_events repos starred subscriptions"),
   ...{ id: idOf(login), node_id: `U_${login}`, login, gravatar_id: "", site_admin: false, type: "User" },
 });
