@@ -970,6 +970,9 @@ importers:
       '@dogged/script':
         specifier: workspace:*
         version: link:../script
+      '@dogged/service':
+        specifier: workspace:*
+        version: link:../service
       '@dogged/system':
         specifier: workspace:*
         version: link:../system
@@ -998,6 +1001,40 @@ importers:
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
+  packages/service:
+    dependencies:
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@dogged/locks-and-leases':
+        specifier: workspace:*
+        version: link:../locks-and-leases
+      '@dogged/scheduler':
+        specifier: workspace:*
+        version: link:../scheduler
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../system
+      croner:
+        specifier: ^11.2.0
+        version: 11.2.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
@@ -3135,6 +3172,10 @@ packages:
   cors@2.8.6:
     resolution: {integrity: sha512-tJtZBBHA6vjIAaF6EnIaq6laBBP9aq/Y3ouVJjEfoHbRBcHBAHYcMh/w8LDrk2PvIMMq8gmopa5D4V8RmbrxGw==}
     engines: {node: '>= 0.10'}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.0.6:
     resolution: {integrity: sha512-uV2QOWP2nWzsy2aMp8aRibhi9dlzF5Hgh5SHaB9OiTGEyDTiJJyx0uy51QXdyWbtAHNua4XJzUKca3OzKUd3vA==}
@@ -5629,6 +5670,8 @@ snapshots:
     dependencies:
       object-assign: 4.1.1
       vary: 1.1.2
+
+  croner@11.2.0: {}
 
   cross-spawn@7.0.6:
     dependencies:

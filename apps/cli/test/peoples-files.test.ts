@@ -1,9 +1,9 @@
 import { generateKeyPairSync } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { hold, type Project, project } from "./harness.js";
+import { type Project, project } from "./harness.js";
 
 function commit(p: Project, files: Record<string, string>) {
   p.write(files);
@@ -40,17 +40,6 @@ describe.concurrent("the shipped review", () => {
 });
 
 describe.concurrent("a run", () => {
-  test("of the manual's cron line refuses a second one", async ({ onTestFinished }) => {
-    const agents = { slow: { command: hold() } };
-    const p = project(onTestFinished, { ".dogged/config.yaml": JSON.stringify({ agent: "slow", agents }) });
-    writeFileSync(join(p.env.PATH, "npm"), "exit 1", { mode: 0o755 });
-    const manual = readFileSync(new URL("../../../docs/operations.md", import.meta.url), "utf8");
-    const [, line = ""] = /^0 2 \* \* \* +dogged -C \S+ (.*)$/m.exec(manual) ?? [];
-    const words = (line.match(/"[^"]*"|\S+/g) ?? []).map((word) => word.replaceAll('"', ""));
-    expect([(await p.run(words)).code, (await p.run(words)).code]).toEqual([0, 4]);
-    expect(await p.json("list")).toHaveLength(1);
-  });
-
   test("masks a secret argument for every later command and for the next agent", async ({ onTestFinished }) => {
     const secret = "correct-horse-battery";
     const p = project(onTestFinished, {

@@ -4,9 +4,10 @@ import type { Plugin } from "@dogged/core";
 import { dagPlugin } from "@dogged/dag";
 import { goalPlugin } from "@dogged/goal-loop";
 import { scriptPlugin } from "@dogged/script";
+import { servicePlugin } from "@dogged/service";
 
 const agentsPlugin: Plugin = { name: "agents", drivers: [...builtInDrivers, opencodeSessionDriver] };
-const plugins = [agentsPlugin, goalPlugin, dagPlugin, scriptPlugin, clusterPlugin] as const;
+const plugins = [agentsPlugin, goalPlugin, dagPlugin, scriptPlugin, clusterPlugin, servicePlugin] as const;
 
 export type BuiltInPlugin = (typeof plugins)[number];
 export const builtInPlugins: readonly Plugin[] = plugins;

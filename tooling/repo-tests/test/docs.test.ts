@@ -48,7 +48,11 @@ test("every command has examples and is in the manual, and every command line th
     ...[...commands.values()].map(({ examples }) => examples),
   ];
   const lines = shown.flatMap((text) => [
-    ...text.replace(/"[^"\n]*"|'[^'\n]*'/g, "").matchAll(/(?<![\w./-])dogged (?:-C \S+ )?([a-z][\w-]*)([^|&#)\n]*)/g),
+    ...text
+      .replace(/"[^"\n]*"|'[^'\n]*'/g, "")
+      // What a schedule stores is a command line of its own.
+      .replace(/(dogged schedule add .*?) -- (?=[a-z])/g, "$1\ndogged ")
+      .matchAll(/(?<![\w./-])dogged (?:-C \S+ )?([a-z][\w-]*)([^|&#)\n]*)/g),
   ]);
   // The page on plugins defines this command, and the test of its example runs it.
   commands.set("greet", { flags: ["--first-name"], examples: "" });

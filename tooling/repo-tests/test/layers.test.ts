@@ -12,7 +12,7 @@ const BLOCKS = [
 const LAYERS = [
   BLOCKS,
   ["core"],
-  ["agents", "goal-loop", "dag", "script", "cluster", "temporal", "opentelemetry"],
+  ["agents", "goal-loop", "dag", "script", "cluster", "service", "temporal", "opentelemetry"],
   ["sdk"],
   ["mcp", "dashboard", "opencode", "pi"],
   ["cli"],

@@ -15,7 +15,7 @@ export interface Work {
   check?: string;
 }
 
-function staged(p: Project, name: string, text: string) {
+export function staged(p: Project, name: string, text: string) {
   writeFileSync(join(p.stage, name), text);
   return join(p.stage, name);
 }

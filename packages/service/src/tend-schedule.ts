@@ -1,0 +1,43 @@
+import type { ErrorData } from "@dogged/errors";
+import { afterClock, afterRefusal, afterSighting, amended, budgetLeft, type Sighting } from "./firing.js";
+import { type Amounts, lastWithRun, type Schedule, type ScheduleNotice } from "./schedule.js";
+
+/** `later`: something is in the way that will pass. */
+export type Start = "started" | { readonly later: string } | { readonly refused: ErrorData };
+
+/** All that tending a schedule does to the world. The process may die in any of them. */
+export interface SchedulePorts {
+  save(schedule: Schedule): Promise<void>;
+  /** `undefined` if there is no such run. */
+  look(run: string): Promise<Sighting | undefined>;
+  /** It must never make a second run of an id. If it throws, the run may or may not have started. */
+  start(run: string, budget: Amounts): Promise<Start>;
+  notify(notice: ScheduleNotice): Promise<void>;
+}
+
+/** Does what is due, for the holder of the schedule's lock. A firing is stored before its run starts. */
+export async function tendSchedule(stored: Schedule, now: number, ports: SchedulePorts): Promise<Schedule> {
+  const earlier = lastWithRun(stored)?.run;
+  let schedule = afterClock(earlier ? afterSighting(stored, await ports.look(earlier)) : stored, now);
+  const fresh = lastWithRun(schedule)?.run;
+  if (fresh && fresh !== earlier && (await ports.look(fresh))) {
+    const message = `The clock has been set back, and this time has had its run, ${fresh}.`;
+    schedule = amended(schedule, { status: "skipped", message, run: undefined, open: false });
+  }
+  const { status, run } = lastWithRun(schedule) ?? {};
+  if (run && status === "starting" && !schedule.paused) {
+    schedule = amended(schedule, { at: now });
+    await ports.save(schedule);
+    const start = await ports.start(run, budgetLeft(schedule, now));
+    if (start === "started") schedule = amended(schedule, { status: "running", message: undefined });
+    else
+      schedule = "later" in start ? amended(schedule, { message: start.later }) : afterRefusal(schedule, start.refused);
+  }
+  await ports.save(schedule);
+  for (const notice of schedule.notices) {
+    await ports.notify(notice);
+    schedule = { ...schedule, notices: schedule.notices.slice(1) };
+    await ports.save(schedule);
+  }
+  return schedule;
+}
