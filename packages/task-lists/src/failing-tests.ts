@@ -12,15 +12,19 @@ const MEANT_TO_FAIL = any(
   String.raw`\b(?:ensure|verify|confirm|make sure|watch|see|expected:) (?:that )?(?:all |the |new ){0,2}(?:it|${THEY}) (?:all )?fails?${ENDS}`,
   String.raw`(?<!not |never )\bfail(?:s|ing)? ${FOR_NOW}`,
   String.raw`\((?:must|should|will|expected to|meant to) fail\)|\(failing\)`,
-  String.raw`\btdd[ :(,-]{1,3}red\b(?!.{1,5}green)|\bred (?:phase|first|step|stage)\b|[([（]red[)\]）,:]|^red ?[:—–-] `,
+  String.raw`\btdd[ :(,-]{1,3}red\b(?!.{1,5}green)|(?:^|[(:] ?|^- )red (?:phase|first|step|stage)\b|[([（]red[)\]）,:]|^red ?[:—–-] `,
   String.raw`\bwrit(?:e|ten) (?:\w+ ){0,2}tests first\b|^(?:phase [\d.]+: )?(?:\w+ )?tests first\b`,
   "[写加]失败的?测试|失敗するテスト",
 );
-const NAMES_TESTS = any(String.raw`(?<![\w/.-])${TESTS}(?![/.]\w)`, String.raw`\btdd\b|\bred phase\b|^\W?red[\]):]`, "测试|テスト");
+const NAMES_TESTS = any(
+  String.raw`(?<![\w/.-])${TESTS}(?![/.]\w)`,
+  String.raw`\btdd\b|\bred phase\b|^\W?red[\]):]`,
+  "测试|テスト",
+);
 const ONLY_TESTS = any(String.raw`^(?:phase [\d.]+: |[\d.]+ )?(?:[\w-]+ ){0,2}${TESTS}`, "^(?:测试|テスト)");
 /** The task writes the code too, or is the one that mends the tests. */
 const MAKES_THEM_PASS = any(
-  String.raw`^(?:\[\w+\] ){0,3}(?:fix|repair|mend|refactor|investigate|debug|remove|delete|skip|green|implement(?! (?:[\w-]+ ){0,2}${TESTS}))\b`,
+  String.raw`^(?:\[\w+\] ){0,3}(?:fix|repair|mend|refactor|investigate|debug|remove|delete|skip|green|implement(?! (?:[\w-]+ ){0,2}${TESTS}(?:$| (?:for|in|of|that)\b)))\b`,
   String.raw`\b(?:then|and) (?:implement|fix)\b|\bwith (?:[\w-]+ )?tests\b`,
   String.raw`(?<!\b(?:will|must not|do not|don't) )\b(?:make|get|turn) (?:\S+ ){1,5}(?:pass|passing|green)\b`,
   "全绿",
@@ -28,7 +32,11 @@ const MAKES_THEM_PASS = any(
 
 const MAX_WORDS_READ = 20_000;
 
-const plain = (text: string): string => text.slice(0, MAX_WORDS_READ).replace(/[*`]|\b_|_\b/g, "");
+const plain = (text: string): string =>
+  text
+    .slice(0, MAX_WORDS_READ)
+    .replace(/[^\S\n]+/g, " ")
+    .replace(/[*`]|\b_|_\b/g, "");
 
 interface Words {
   readonly title: string;

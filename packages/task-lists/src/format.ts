@@ -24,6 +24,13 @@ export interface Mark {
   readonly open: string;
 }
 
+/** A mark that belongs to no entry, such as the box of a criterion. `restoreMarks` finds it again by its key. */
+export interface OtherMark {
+  readonly key: string;
+  readonly mark: Mark;
+  readonly done: boolean;
+}
+
 /** A task or a group as its file gives it. `needs` may name groups. With no `id`, it gets one from its title. */
 export interface ListEntry extends Partial<ListedTask> {
   title: string;
@@ -47,8 +54,7 @@ export interface ParsedList {
   readonly branch?: string | undefined;
   /** Tasks and groups, in the file's order. */
   readonly entries: readonly ListEntry[];
-  /** Marks that belong to no entry, such as the boxes of criteria, by a lasting key. `restoreMarks` covers them. */
-  readonly otherMarks?: readonly { readonly key: string; readonly mark: Mark; readonly done: boolean }[];
+  readonly otherMarks?: readonly OtherMark[];
   readonly warnings?: readonly string[];
   /** Each task follows those before it, unless it is `parallel`. */
   readonly sequential?: boolean;

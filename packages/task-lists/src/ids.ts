@@ -30,5 +30,7 @@ export function giveIds(entries: readonly ListEntry[]): Entry[] {
     taken.add(id);
     return id;
   };
-  return entries.map((entry) => Object.assign(entry, { id: entry.id ?? freeId(entry) }));
+  return entries.map((entry) =>
+    entry.id === undefined ? Object.assign(entry, { id: freeId(entry) }) : (entry as Entry),
+  );
 }

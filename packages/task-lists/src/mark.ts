@@ -81,9 +81,9 @@ export function restoreMarks(before: Uint8Array, after: Uint8Array, options: Tas
   for (const [key, { mark, text, done }] of now) {
     previous = old.has(key) ? key : (vanished.get(previous) ?? key);
     const was = old.get(previous);
+    if (was?.text === text) continue;
     if (was?.text && text) edits.push([mark, was.text]);
     else if (done !== (was?.done ?? false)) edits.push([mark, done ? mark.open : mark.done]);
-    else if (was?.text === "" && text) edits.push([mark, mark.open]);
   }
   return edited(list, edits);
 }

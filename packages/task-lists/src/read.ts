@@ -101,7 +101,12 @@ export function readTaskList(bytes: Uint8Array, options: TaskListOptions): TaskL
     const section = [...(chain[0]?.section ?? []), ...groups.map((group) => group.title)];
     const above = groups.map((group) => prose.get(group) ?? "");
     const task: ListedTask = {
-      ...{ id, title, text, criteria, checks, needs },
+      id,
+      title,
+      text,
+      criteria,
+      checks,
+      needs,
       state: state === "open" && groups.some((group) => group.state === "skipped") ? "skipped" : state,
       optional: chain.some(({ optional }) => optional),
       section,

@@ -35,7 +35,7 @@ export function parseBeads(json: JsonDocument, records: readonly unknown[]): Par
       ...json.needs(object, "dependencies", linked("blocks")),
       state: issue.is_template || issue.status === "pinned" ? "skipped" : field.stateOf(issue.status),
       // Some exports leave out a priority of 0, which is the highest.
-      priority: issue.priority ?? 0,
+      priority: issue.priority ?? (isRecord(object) && "priority" in object ? undefined : 0),
       line: json.lineOf(object),
       mark: json.mark(object, "status", { done: "closed", open: "open" }),
     };

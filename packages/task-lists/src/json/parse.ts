@@ -26,14 +26,15 @@ const hasKey = (items: unknown, key: string): items is unknown[] =>
 /** Gives `undefined` for a file that is not JSON. */
 export function parseJson(source: ListSource): ParsedList | undefined {
   const text = source.text.trimStart();
-  if (!/^(?:\{\s*["}/]|\[\s*\{)/.test(text) && !(/\.(?:json[cl]?|ndjson)$/i.test(source.name) && /^[{[/]/.test(text))) {
-    return undefined;
-  }
+  const namedJson = text !== "" && /\.(?:json[cl]?|ndjson)$/i.test(source.name);
+  if (!namedJson && !/^(?:\{\s*["}/]|\[\s*\{)/.test(text)) return undefined;
   const json = new JsonDocument(source);
+  if (text.startsWith("```"))
+    throw json.invalid("The JSON is inside a Markdown fence.", 1, "Remove the fence's lines.");
   // An object that fills the first line and is followed by more is the first of several.
   const first = /^[^\r\n]*/.exec(text)?.[0] ?? "";
   const severalLines = first.trimEnd().endsWith("}") && /^\s*[{<]/.test(text.slice(first.length));
-  if (text.startsWith("{") && (severalLines || /\.(?:jsonl|ndjson)$/i.test(source.name))) {
+  if (!text.startsWith("[") && (severalLines || /\.(?:jsonl|ndjson)$/i.test(source.name))) {
     return parseBeads(json, recordsOf(json));
   }
 

@@ -42,7 +42,7 @@ function entryOf(json: JsonDocument, object: unknown, context: string): ListEntr
   const whole = field.oneLine(title || story.description);
   const short = title ? whole : clip(whole, 200);
   return {
-    ...(story.id ? { id: story.id } : {}),
+    id: story.id || undefined,
     title: short,
     text: field.paragraphs(short === story.description ? "" : story.description, { Notes: story.notes }),
     criteria: [...story.acceptanceCriteria, ...story.acceptance_criteria, ...story.steps],

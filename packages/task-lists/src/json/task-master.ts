@@ -2,12 +2,13 @@ import { listed } from "@dogged/text";
 import { z } from "zod";
 import { tooManyTasks } from "../check.js";
 import { located, TaskListError } from "../error.js";
-import type { ListEntry, ParsedList } from "../format.js";
+import type { ListEntry, OtherMark, ParsedList } from "../format.js";
 import { MAX_TASKS } from "../schema.js";
 import { isRecord, type JsonDocument } from "./document.js";
 import * as field from "./fields.js";
 
 const MEDIUM = 2;
+const STATUSES = { done: "done", open: "pending" };
 
 const taskSchema = z.object({
   id: field.id,
@@ -45,7 +46,7 @@ function entryOf(json: JsonDocument, object: unknown, task: Task, needs: string[
     ...json.needs(object, "dependencies", needs),
     state: field.stateOf(task.status),
     line: json.lineOf(object),
-    mark: json.mark(object, "status", { done: "done", open: "pending" }),
+    mark: json.mark(object, "status", STATUSES),
   };
 }
 
@@ -78,6 +79,16 @@ function entriesOf(json: JsonDocument, objects: readonly unknown[]): ListEntry[]
   });
 }
 
+/** The marks of a tag that is not read, and whose faults therefore do not matter. */
+function marksOf(json: JsonDocument, objects: readonly unknown[], within: string): OtherMark[] {
+  return objects.filter(isRecord).flatMap((object) => {
+    const key = `${within}.${field.id.safeParse(object.id).data}`;
+    const done = field.stateOf(field.status.safeParse(object.status).data) === "done";
+    const subtasks = Array.isArray(object.subtasks) ? marksOf(json, object.subtasks, key) : [];
+    return [{ key, done, mark: json.mark(object, "status", STATUSES) }, ...subtasks];
+  });
+}
+
 export function parseTaskMaster(json: JsonDocument, tags: ReadonlyMap<string, readonly unknown[]>): ParsedList {
   const { name: file, tag: wanted } = json.source;
   const filled = [...tags].filter(([, tasks]) => tasks.length > 0).map(([tag]) => tag);
@@ -95,6 +106,7 @@ export function parseTaskMaster(json: JsonDocument, tags: ReadonlyMap<string, re
   return {
     format: "task-master",
     entries: entriesOf(json, tasks),
+    otherMarks: [...tags].flatMap(([other, objects]) => (other === tag ? [] : marksOf(json, objects, other))),
     ticksParents: true,
     warnings: others.length > 0 ? [located(file, 0, `Only the tag ${tag} is read, and not ${listed(others)}.`)] : [],
   };

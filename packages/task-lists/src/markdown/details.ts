@@ -53,9 +53,9 @@ function valuesOf(first: string, below: readonly Line[]): { values: string[]; bl
       if (fenced) blocks.push([]);
     } else if (fenced) blocks.at(-1)?.push(line);
     else if (BULLET.test(line.text)) values.push(line.text.replace(BULLET, ""));
-    else if (line.text) values.push(`${values.pop()} ${line.text}`.trim());
+    else if (line.text) values.push(`${values.pop()} ${line.text}`);
   }
-  return { values: values.filter(Boolean), blocks: blocks.map(textOf).filter(Boolean) };
+  return { values: values.map((value) => value.trim()).filter(Boolean), blocks: blocks.map(textOf).filter(Boolean) };
 }
 
 /** Takes the checks, criteria and dependencies out of a task's details. */
@@ -65,9 +65,10 @@ export function detailsOf(all: readonly Line[], warn: Warn): Details {
   for (let index = 0; index < lines.length; ) {
     const line = lines[index++] as Line;
     const item = line.kind === "text" ? line.text.replace(BULLET, "") : "";
-    const [label, opening = "", key = "", closing, colon, closingAfter] = LABEL.exec(item) ?? [];
+    const [label, opening = "", key = "", closing, colon, closingAfter] =
+      LABEL.exec(item.replaceAll("\u00a0", " ")) ?? [];
     const kind = /^check/i.test(key) ? "checks" : /^(?:needs|dep|blocked)/i.test(key) ? "needs" : "criteria";
-    if (label === undefined || (!colon && kind !== "needs" && label !== item)) {
+    if (label === undefined || (!colon && kind !== "needs" && label.length < item.length)) {
       details.lines.push(line);
       continue;
     }

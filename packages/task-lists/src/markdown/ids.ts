@@ -15,7 +15,8 @@ export interface Head {
 
 const FIRST_WORD =
   /^(\*\*|__|`|\[|\()?([Tt]ask )?(#?[\p{L}\d]{1,40}(?:[._-][\p{L}\d]{1,40}){0,8})([.:)]?)(\*\*|__|`|\]|\))?([.:：]?)(?:\s+(?:[-–—:] )?|$|(?<=[：*]))/u;
-const CERTAIN = /^(?:T-?\d+[a-zA-Z]?(?:[.-]\d+[a-z]?)*|#\d+|[A-Z][A-Z\d]+(?:-[A-Z]+)*-\d+[a-z]?(?:\.\d+)*)$/;
+const CERTAIN =
+  /^(?:T-?\d+[a-zA-Z]?(?:[.-]\d+[a-z]?)*(?:-[A-Z]+)?|#\d+|[A-Z][A-Z\d]+(?:-[A-Z]+)*-\d+[a-z]?(?:\.\d+)*)$/;
 const NO_ID =
   /^(?:(?:UTF|UCS|SHA|AES|RSA|CRC|ISO|IEEE|RFC|PEP|CVE|CWE|GPT|ERC|EIP|BIP|COVID|HTTP|TLS|ECMA|X86)-\d|P\d$)/;
 
@@ -30,13 +31,12 @@ export function headOf(line: string): Head {
   const [start = "", opening = "", task, word = "", stop, closing, stopAfter] = FIRST_WORD.exec(whole) ?? [];
   const rest = (closing || opening.length < 2 ? "" : opening) + whole.slice(start.length);
   const setOff = !!(closing || stop || stopAfter) && opening !== "`";
-  const head = { whole, struck, word, rest };
-  if (NO_ID.test(word) || (opening.length === 1 && !closing && stop !== ")")) return { ...head, form: "word" };
-  if (CERTAIN.test(word)) return { ...head, form: "certain" };
-  if (/^\d{1,4}[a-z]?(?:\.\d+[a-z]?)*$/.test(word) && (setOff || task || word.includes(".")))
-    return { ...head, form: "number" };
-  if (/^[A-Za-z]{1,10}[-.]?\d+[a-z]?(?:\.\d+)*$/.test(word)) return { ...head, form: setOff ? "set-off" : "code" };
-  return { ...head, form: "word" };
+  const as = (form: Head["form"]): Head => ({ whole, struck, word, rest, form });
+  if (NO_ID.test(word) || (opening.length === 1 && !closing && stop !== ")")) return as("word");
+  if (CERTAIN.test(word)) return as("certain");
+  if (/^\d{1,4}[a-z]?(?:\.\d+[a-z]?)*$/.test(word) && (setOff || task || word.includes("."))) return as("number");
+  if (/^[A-Za-z]{1,10}[-.]?\d+[a-z]?(?:\.\d+)*$/.test(word)) return as(setOff ? "set-off" : "code");
+  return as("word");
 }
 
 /** What ids of one series have in common: `T` for `T012a`, and nothing for `1.2`. */

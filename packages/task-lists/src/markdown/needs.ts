@@ -15,6 +15,7 @@ const PHRASE =
 const NONE = /^(?:none|nothing|no dependencies|n\/a|[-–—]|\[\])(?: ?\(|$)/i;
 const MAX_VALUE = 100_000;
 
+const spaced = (text: string): string => text.replace(/\s+/g, " ");
 const bare = (text: string): string => text.trim().replace(/^[*_`"'[]{1,4}|[*_`"'\].]{1,4}$/g, "");
 
 /** The parts of a value that may each be an id or a title. */
@@ -27,7 +28,8 @@ export function piecesOf(value: string): string[] {
 }
 
 /** Whether prose has words that can bring in a dependency, depending on the list that it stands in. */
-export function mayNameNeeds(prose: string): boolean {
+export function mayNameNeeds(written: string): boolean {
+  const prose = spaced(written);
   return [...prose.matchAll(PHRASE)].some((match) => {
     NEXT.lastIndex = match.index + match[0].length;
     return !match[0].startsWith("`") && NEXT.test(prose);
@@ -50,7 +52,7 @@ export class NeedFinder {
     this.#count = needCounter(file);
     // Ids from titles belong to no series and to no range, so they are given only now.
     const named = giveIds(entries);
-    for (const { id, title } of named.toReversed()) this.#byName.set(bare(title).toLowerCase(), id);
+    for (const { id, title } of named.toReversed()) this.#byName.set(bare(spaced(title)).toLowerCase(), id);
     for (const { id } of named) this.#byName.set(id.toLowerCase(), id);
     for (const [place, id] of this.#ids.entries()) {
       this.#places.set(id, place);
@@ -77,7 +79,7 @@ export class NeedFinder {
       const known = id === undefined ? undefined : (this.#known(id) ?? this.#known(id.replace(/^#/, "")));
       if (id === undefined || !(known || this.#series.has(seriesOf(id)))) return { ids, end, counted };
       // A number that a word follows counts something, as in "2 services".
-      if (ids.length === 0) counted = !task && /^\d/.test(id);
+      if (ids.length === 0) counted = !task && /^\d+$/.test(id);
       const [first, last] = [this.#places.get(ids.at(-1) ?? ""), this.#places.get(known?.at(-1) ?? "")];
       const filled = range && first !== undefined && last !== undefined && first < last;
       const more = filled ? this.#ids.slice(first + 1, last + 1) : (known ?? [id]);
@@ -101,21 +103,23 @@ export class NeedFinder {
       if (label !== "prose" && words.every(isId)) return words;
       if (words.length === 1 && (label === "needs:" || (label === "depends:" && /\d/.test(piece)))) return words;
       whole = false;
-      return counted && /^ ?\p{L}/u.test(rest) && !ids[0]?.includes(".") ? [] : ids;
+      return counted && /^ ?\p{L}/u.test(rest) ? [] : ids;
     };
     const inValue = (value: string): string[] =>
       this.#known(bare(value)) ?? (NONE.test(bare(value)) || value === "[]" ? [] : piecesOf(value).flatMap(inPiece));
-    const ids = values.flatMap(inValue);
+    const ids = values.map(spaced).flatMap(inValue);
     this.#count(ids.length, line);
     return { ids, whole };
   }
 
   /** The ids after words such as "depends on". */
-  inProse(prose: string, line: number): string[] {
+  inProse(written: string, line: number): string[] {
+    if (!/\d/.test(written)) return [];
+    const prose = spaced(written);
     return [...prose.matchAll(PHRASE)].flatMap(({ 0: phrase, 1: weak, index }) => {
       if (phrase.startsWith("`")) return [];
       const { ids, end, counted } = this.#run(prose, index + phrase.length, line);
-      if (counted && /^ ?[\p{L}%]/u.test(prose.slice(end, end + 2)) && (weak || !ids[0]?.includes("."))) return [];
+      if (counted && /^ ?[\p{L}%]/u.test(prose.slice(end, end + 2))) return [];
       return weak ? ids.filter((id) => this.#places.has(id)) : ids;
     });
   }

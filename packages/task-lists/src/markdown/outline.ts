@@ -15,7 +15,8 @@ export interface Section {
   readonly prose: Line[];
 }
 
-export interface Box extends Checkbox {
+export interface Box {
+  readonly checkbox: Checkbox;
   readonly line: Line;
   /** The first is the file's own, at level 0. */
   readonly sections: readonly Section[];
@@ -77,8 +78,12 @@ export function outlineOf({ text: source, name }: ListSource, warn: Warn): { box
     // The item before looked like a detail, and turns out to head a list of its own.
     if (!above && !criterion && nearest?.owner?.details.at(-1) === nearest?.line) nearest?.owner?.details.pop();
     const box: Box = {
-      ...checkbox,
-      ...{ line, sections, criterion, leadIn, details: [] },
+      checkbox,
+      line,
+      sections,
+      criterion,
+      leadIn,
+      details: [],
       above: criterion ? nearest?.owner : above,
       labels: above ? [] : items.map((item) => item.line.text.replace(BULLET, "")),
       inCode: indent >= 4 && (inList ? !!boxes.at(-1)?.inCode : !previous?.text),

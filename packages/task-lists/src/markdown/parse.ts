@@ -1,6 +1,6 @@
 import { tooManyTasks } from "../check.js";
 import { located } from "../error.js";
-import type { ListEntry, ListSource, Mark, ParsedList } from "../format.js";
+import type { ListEntry, ListSource, OtherMark, ParsedList } from "../format.js";
 import { MAX_TASKS } from "../schema.js";
 import { isTicked, markOf, realBoxes, unwrapped } from "./boxes.js";
 import { type Details, detailsOf } from "./details.js";
@@ -37,7 +37,7 @@ function formatOf(items: readonly Item[]): "spec-kit" | "kiro" | "openspec" | "m
 }
 
 function stateOf({ box, head }: Item, numbered: boolean, warn: Warn): "open" | "done" | "skipped" {
-  const sign = box.sign.trim();
+  const sign = box.checkbox.sign.trim();
   if (isTicked(box)) return "done";
   // Kiro writes [-] while it works on a task, and others for one that they gave up.
   const state = head.struck || (sign === "-" && !numbered) ? "skipped" : "open";
@@ -64,7 +64,9 @@ function addNeeds(entries: ReadonlyMap<Item, ListEntry>, file: string, warn: War
       for (const id of finder.inProse(text, number))
         if (id !== entry.id && !needLines.has(id)) needLines.set(id, number);
     }
-    Object.assign(entry, { needs: exact.needs ?? [...needLines.keys()], needLines, text: exact.text ?? textOf(lines) });
+    entry.needs = exact.needs ?? [...needLines.keys()];
+    entry.needLines = needLines;
+    entry.text = exact.text ?? textOf(lines);
   }
 }
 
@@ -90,12 +92,12 @@ export function parseMarkdown(source: ListSource): ParsedList {
   );
   const title = titleOf(headings);
   const placeOf = placeFinder(title);
-  const tick = boxes.find(isTicked)?.sign === "X" ? "X" : "x";
+  const tick = boxes.find(isTicked)?.checkbox.sign === "X" ? "X" : "x";
 
   const entries = new Map<Item, ListEntry>();
   const byBox = new Map<Box | undefined, ListEntry>();
   const byId = new Map<string, ListEntry>();
-  const otherMarks: { key: string; mark: Mark; done: boolean }[] = [];
+  const otherMarks: OtherMark[] = [];
   for (const item of items) {
     const { box, head, details, exact } = item;
     const id = withIds.has(head) ? head.word : undefined;
@@ -115,22 +117,24 @@ export function parseMarkdown(source: ListSource): ParsedList {
     const written = id ? head.rest : format === "spec-kit" ? head.whole.replace(/^TX{2,4} /, "") : head.whole;
     const words = format === "markdown" ? written : written.replace(PARALLEL, "$1");
     const dotted = id && head.form !== "given" ? byId.get(id.replace(/(?:^[^.]*|\.[^.]*)$/, "")) : undefined;
-    const { literal: _literal, ...fields } = exact;
+    const { section, context, note } = placeOf(box);
     const entry: ListEntry = {
-      ...(id ? { id } : {}),
+      id,
       title: words.trim().replace(/^\*\*([^*]+)\*\*$/, "$1") || head.whole,
       criteria: details.criteria,
       checks: details.checks,
       state: stateOf(item, numbered, warn),
-      optional: box.starred || OPTIONAL.test(words),
+      optional: box.checkbox.starred || OPTIONAL.test(words),
       parallel: words !== written,
       // A number gives the nesting, whatever the indentation.
       parent: dotted ?? (numbered && id && above?.id ? undefined : above),
       line: box.line.number,
       mark,
-      ...placeOf(box),
-      ...(fields as Partial<ListEntry>),
+      section,
+      context,
+      note,
     };
+    Object.assign(entry, exact);
     if (entries.set(item, entry).size > 2 * MAX_TASKS) throw tooManyTasks(file, items[MAX_TASKS]?.box.line.number);
     byBox.set(box, entry);
     if (id) byId.set(id, entry);

@@ -32,6 +32,7 @@ export function placeFinder(title: Section | undefined): (box: Box) => Place {
       place = { section: inner.map((section) => clip(section.title, MAX_HEADING)), context, note };
       places.set(sections, place);
     }
-    return { ...place, section: [...place.section, ...labels.map((label) => clip(label, MAX_HEADING))] };
+    const section = place.section.concat(labels.map((label) => clip(label, MAX_HEADING)));
+    return { section, context: place.context, note: place.note };
   };
 }

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { failingTestsJudge } from "../failing-tests.js";
 import type { ListedTask } from "../schema.js";
-import { GOES_ON } from "./boxes.js";
+import { GOES_ON, LEGEND } from "./boxes.js";
 import { detailsOf } from "./details.js";
-import { linesOf } from "./lines.js";
 import { type Exact, exactComment } from "./exact.js";
+import { linesOf } from "./lines.js";
 import { mayNameNeeds } from "./needs.js";
 import { PHASE, parseMarkdown } from "./parse.js";
 
@@ -75,7 +75,9 @@ function survives(task: ListedTask, field: "id" | "title" | "text" | "criteria" 
 function fitsHeadings(section: readonly string[]): boolean {
   const fits = (title: string): boolean =>
     /^[\p{L}\d][^\p{C}<]{0,200}$/u.test(title) && title === oneLine(title) && !/#$|\[/.test(title);
-  return section.length > 0 && section.length <= MAX_HEADINGS && section.every(fits);
+  return (
+    section.length > 0 && section.length <= MAX_HEADINGS && section.every(fits) && !LEGEND.test(section.at(-1) ?? "")
+  );
 }
 
 /** A Markdown checklist that `readTaskList` reads as these tasks, apart from their lines. */
