@@ -24,7 +24,7 @@ const NAMES_TESTS = any(
 const ONLY_TESTS = any(String.raw`^(?:phase [\d.]+: |[\d.]+ )?(?:[\w-]+ ){0,2}${TESTS}`, "^(?:测试|テスト)");
 /** The task writes the code too, or is the one that mends the tests. */
 const MAKES_THEM_PASS = any(
-  String.raw`^(?:\[\w+\] ){0,3}(?:fix|repair|mend|refactor|investigate|debug|remove|delete|skip|green|implement(?! (?:[\w-]+ ){0,2}${TESTS}(?:$| (?:for|in|of|that)\b)))\b`,
+  String.raw`^(?:\[\w+\] ){0,3}(?:fix|repair|mend|refactor|investigate|debug|remove|delete|skip|green|(?:re-?)?implement(?! (?:[\w-]+ ){0,2}${TESTS}(?:$| (?:for|in|of|that)\b)))\b`,
   String.raw`\b(?:then|and) (?:implement|fix)\b|\bwith (?:[\w-]+ )?tests\b`,
   String.raw`(?<!\b(?:will|must not|do not|don't) )\b(?:make|get|turn) (?:\S+ ){1,5}(?:pass|passing|green)\b`,
   "全绿",

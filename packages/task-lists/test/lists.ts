@@ -1,7 +1,7 @@
 import { markTask, readTaskList, restoreMarks, TaskListError } from "../src/index.js";
 
 const name = "list";
-export const bytes = (text: string) => new TextEncoder().encode(text);
+const bytes = (text: string) => new TextEncoder().encode(text);
 const text = (data: Uint8Array) => Buffer.from(data).toString();
 
 export const lines = (...all: string[]) => `${all.join("\n")}\n`;

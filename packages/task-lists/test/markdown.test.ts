@@ -340,6 +340,7 @@ describe("tests that are meant to fail", () => {
 
   test.each([
     "- [ ] Fix the failing tests",
+    "## Tests first\n- [ ] Re-implement loading (14 tests pass)",
     "- [ ] Implement RED phase test generation",
     "- [ ] Add a retry for failing tests",
     "- [ ] Write a failing test, then make it pass",

@@ -11,7 +11,8 @@ import { PHASE, parseMarkdown } from "./parse.js";
 const SIGNS = { open: " ", done: "x", skipped: "-" };
 const MAX_HEADINGS = 5;
 
-const ignore = (): void => {};
+/** The probe in `survives` meets the same warnings, and counts them. */
+const ignore = (): undefined => undefined;
 const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 const indented = (text: string, margin: string): string[] => text.split("\n").map((line) => line && margin + line);
 
