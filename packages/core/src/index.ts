@@ -21,6 +21,7 @@ export {
   parseWritten,
   plainText,
   type Redactor,
+  readFileBytes,
   readTextFile,
   readTextStream,
   redactJson,
@@ -41,10 +42,12 @@ export { describeFailure } from "./agent/describe-failure.js";
 export type { RetryDecision as Recovery, RetrySituation as RecoverySituation } from "./agent/retry-policy.js";
 export { agentAt, decideRetry, decideRetry as recoveryFor, mayHaveRefused, wasCutShort } from "./agent/retry-policy.js";
 export { assertUsable } from "./agent/usable.js";
+export * from "./branch/index.js";
 export type { Approval } from "./contracts/approval.js";
 export * from "./contracts/driver.js";
 export {
   type Command,
+  commandSchema,
   type FileReport,
   isRunEvent,
   type JournalEvent,
@@ -74,7 +77,7 @@ export type { KeyedConcerns, OpenStep, RunState, StepRef } from "./contracts/run
 export type * from "./contracts/run-view.js";
 export type * from "./contracts/step-type.js";
 export * from "./contracts/usage.js";
-export type { Verified } from "./contracts/verified.js";
+export { type Verified, verifiedSchema } from "./contracts/verified.js";
 export * from "./contracts/work.js";
 export * from "./executor/index.js";
 export * from "./guard/index.js";

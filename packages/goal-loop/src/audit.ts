@@ -1,7 +1,7 @@
 import {
+  CHECK_FIELDS,
   DEFAULT_LIMITS,
   defineOperation,
-  type FieldOptions,
   type Line,
   limitSettingsSchema,
   listed,
@@ -21,22 +21,6 @@ import {
 import { z } from "zod";
 import { warnOfCheckPlace } from "./check-place.js";
 import { verifierOptionsOf } from "./run/judging.js";
-
-const group = "Verification";
-
-/** The flags that `goal` and `audit` share. */
-export const CHECK_FIELDS: Readonly<Record<string, FieldOptions>> = {
-  checks: { flag: "--check <cmd>", shell: true },
-  protect: { flag: "--protect <glob>" },
-  allowEdit: { flag: "--allow-edit <glob>" },
-  checkDir: { flag: "--check-dir <dir>" },
-  hiddenChecks: { flag: "--hidden-check <cmd>", shell: true, group },
-  testReports: { flag: "--test-report <glob>", group },
-  allowFailing: { flag: "--allow-failing <pattern>", group },
-  passes: { group },
-  requireNewTest: { group },
-  strict: { group },
-};
 
 export interface AuditResult extends Audit {
   readonly strict: boolean;

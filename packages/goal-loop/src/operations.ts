@@ -1,8 +1,17 @@
 import { resolve } from "node:path";
-import { changeLines, defineOperation, type Line, runIdSchema, steeringShape, styled } from "@dogged/core";
+import {
+  CHECK_FIELDS,
+  changeLines,
+  defineOperation,
+  GOAL_AGENT_FIELDS,
+  type Line,
+  runIdSchema,
+  steeringShape,
+  styled,
+} from "@dogged/core";
 import { describeFinding } from "@dogged/verifier/schema";
 import { z } from "zod";
-import { auditOperation, CHECK_FIELDS } from "./audit.js";
+import { auditOperation } from "./audit.js";
 import { warnOfCheckPlace } from "./check-place.js";
 import { goalRequestSchema } from "./run/contract.js";
 import { forceGoal, type Reverification, verifyGoal } from "./run/operations.js";
@@ -16,16 +25,11 @@ const goal = defineOperation({
   amendable: ["checks", "allowEdit", "agent", "model", "agentCmd"],
   fields: {
     ...CHECK_FIELDS,
+    ...GOAL_AGENT_FIELDS,
     objective: { fileFlag: "--file <file>" },
     ifFailing: { group: "Verification" },
-    judge: { group: "Judge" },
-    judgeAgent: { flag: "--judge-agent <name>", group: "Judge" },
-    judgeModel: { flag: "--judge-model <model>", group: "Judge" },
     specs: { flag: "--spec <file>", group: "Judge" },
     progressFile: { flag: "--progress-file <file>" },
-    role: { flag: "--role <name>", group: "Agent" },
-    skills: { flag: "--skill <name>", group: "Agent" },
-    systemPrompt: { group: "Agent" },
   },
   command: {
     args: ["objective"],

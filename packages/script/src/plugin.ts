@@ -12,6 +12,7 @@ import {
   parseInput,
   type RunKind,
   resolveMaxWorkers,
+  workOfWorkflow,
 } from "@dogged/core";
 import { installed } from "@dogged/errors";
 import { inProcessStep } from "./calls/code.js";
@@ -52,6 +53,7 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   event: eventSchema,
   stateVersion: 3,
   ...{ prepare, initial, reduce, observe, view, overview, describe, partOf: callOfStep, verified: verifiedIn },
+  work: ({ title }, { args, agent, agentCmd, model }) => workOfWorkflow(title, args, { agent, agentCmd, model }),
   // Its agents answer its mail this way.
   takesMessagesFromSteps: true,
   failedPart: (event) => (event.type === "script.failed" ? { part: event.call, message: event.error } : undefined),

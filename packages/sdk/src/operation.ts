@@ -159,6 +159,7 @@ export function operationOf(
       given,
       config: plugin ? call.config[plugin.name] : call.config,
       steer: (...args) => steer(call, ...args),
+      changes: async (run) => (await handlingOf(call, run)).changes(call.runtime, run),
       progress: (line) => call.onProgress?.(call.runtime.host.redact(line)),
       call: (...args) => callDetached(call, ...args),
       readCommand: (words) => call.commandReader(words, call),

@@ -2,6 +2,6 @@ export { parseInput } from "./parse-input.js";
 export { parseWritten } from "./parse-written.js";
 export { plainText } from "./plain-text.js";
 export * from "./pure.js";
-export { readTextFile, readTextStream } from "./read-text-file.js";
+export { readFileBytes, readTextFile, readTextStream } from "./read-text-file.js";
 export { createRedactor, MASK, type Redactor, redactJson, secretsOf } from "./redact.js";
 export { suggest } from "./suggest.js";

@@ -66,8 +66,13 @@ export async function readTextStream(
  * Fails with `file-not-found`, `not-a-file`, `file-too-large`, `not-text` or `file-unreadable`.
  */
 export async function readTextFile(path: string, { maxBytes }: { readonly maxBytes: number }): Promise<string> {
+  return decode(path, await readFileBytes(path, { maxBytes }));
+}
+
+/** The bytes of an ordinary file. It fails as `readTextFile` does, but never with `not-text`. */
+export async function readFileBytes(path: string, { maxBytes }: { readonly maxBytes: number }): Promise<Buffer> {
   try {
-    return decode(path, await readBytes(path, maxBytes));
+    return await readBytes(path, maxBytes);
   } catch (cause) {
     if (isDoggedError(cause)) throw cause;
     if (hasCode(cause, "ENOENT", "ENOTDIR")) {

@@ -40,12 +40,16 @@ function setPermissions(directory: string, files: readonly Difference[]): void {
   }
 }
 
+export async function syncFileSystem(directory: string): Promise<void> {
+  await promisify(execFile)("sync", process.platform === "linux" ? ["-f", directory] : []);
+}
+
 /** `false` if git or `sync` could not do it: git refuses some names that a snapshot holds, and mends no damage. */
 async function writeInBulk(objects: Objects, tree: string, directory: string, done: () => void): Promise<boolean> {
   try {
     await checkOutWithGit(objects.store, tree, directory);
     done();
-    await promisify(execFile)("sync", process.platform === "linux" ? ["-f", directory] : []);
+    await syncFileSystem(directory);
     return true;
   } catch (error) {
     if (hasCode(error, "git-failed", "ENOENT")) return false;

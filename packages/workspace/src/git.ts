@@ -7,7 +7,11 @@ import { gitDirectoryOf } from "./git-directory.js";
 export interface GitOptions {
   /** Exit codes besides 0 that are answers. */
   readonly accept?: ((code: number) => boolean) | undefined;
-  readonly input?: string | undefined;
+  readonly input?: string | Buffer | undefined;
+  /** For a command that runs no hook, and asks where they are. */
+  readonly seesHooks?: boolean | undefined;
+  /** Aborting ends git. */
+  readonly signal?: AbortSignal | undefined;
   /** Added to the environment. */
   readonly env?: Readonly<Record<string, string>> | undefined;
   /** Takes the output as it comes, in place of the result. It is not ended. */
@@ -18,7 +22,7 @@ export interface GitOptions {
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|COMMON_DIR|WORK_TREE|IMPLICIT_WORK_TREE|INDEX_FILE|PREFIX|INTERNAL_SUPER_PREFIX|CONFIG|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|GRAFT_FILE|SHALLOW_FILE|NAMESPACE)$/;
 
-type Environment = Readonly<Record<string, string | undefined>>;
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** An environment in which git works on the checkout that it is started in. */
 export function withoutRepositoryVariables(env: Environment): Environment {
@@ -33,16 +37,18 @@ export interface GitResult {
 
 const NO_HOOKS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0"];
 
-function run(cwd: string, args: string[], env: NodeJS.ProcessEnv, options: GitOptions): Promise<GitResult> {
+export function runGit(cwd: string, args: string[], env: NodeJS.ProcessEnv, options: GitOptions): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const child = spawn("git", [...NO_HOOKS, ...args], {
+    const child = spawn("git", [...(options.seesHooks ? [] : NO_HOOKS), ...args], {
       cwd,
       env: { ...env, ...options.env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" },
+      signal: options.signal,
     });
     const output: Buffer[] = [];
     const complaints: Buffer[] = [];
     let inputError: unknown;
     child.on("error", (cause) => {
+      if (options.signal?.aborted) return reject(options.signal.reason);
       const hint = "Install git, put it on the PATH, and check that the folder exists.";
       reject(new DoggedError("git-unavailable", `Could not start git in ${cwd}: ${cause.message}`, { hint, cause }));
     });
@@ -68,13 +74,13 @@ function run(cwd: string, args: string[], env: NodeJS.ProcessEnv, options: GitOp
 export function userGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const isKept = (name: string): boolean => !name.startsWith("GIT_") || /^GIT_(CONFIG_|EXEC_PATH$)/.test(name);
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => isKept(name)));
-  return run(root, args, env, options);
+  return runGit(root, args, env, options);
 }
 
 /** Runs git on a repository of our own, with nothing of the user's but the PATH. */
 export function privateGit(directory: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
-  return run(directory, args, env, options);
+  return runGit(directory, args, env, options);
 }
 
 /** The records of `-z` output, one character for each byte. */

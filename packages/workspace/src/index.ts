@@ -1,3 +1,13 @@
+export { advanceBranch, assertMovable, type BranchMove, branchTip } from "./branches.js";
+export { mergeIntoFiles, switchTo } from "./combine-commits.js";
+export {
+  detachAt,
+  makeCommit,
+  makeInterimCommit,
+  type NewCommit,
+  type StartingPoint,
+  stageChanges,
+} from "./commits.js";
 export type { FileSource, TreePair } from "./compose.js";
 export type { WriteListener } from "./context.js";
 export { copyTree } from "./copy.js";
@@ -18,6 +28,7 @@ export type { SkipReason } from "./read-file.js";
 export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
 export { type RepairWorktreeOptions, repairWorktree } from "./repair-worktree.js";
 export { replacedByCheckout } from "./replaced-by-checkout.js";
+export { type Checkout, commitAt, isAncestor, openCheckout } from "./repository.js";
 export { linkedWorktrees, repositoryMarks } from "./repository-facts.js";
 export type { KeptFile, RestoreOptions, RestoreResult } from "./restore.js";
 export {
@@ -45,6 +56,7 @@ export { untrackedFiles } from "./untracked.js";
 export {
   type CreateWorktreeOptions,
   createWorktree,
+  createWorktreeAt,
   type RemoveWorktreeOptions,
   removeWorktree,
   type WorktreeOptions,

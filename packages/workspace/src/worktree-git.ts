@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { keyedMutex, withLock } from "@dogged/locks-and-leases";
 import { findWorkspace, MAIN_ROOT_FILE } from "./find-workspace.js";
 import { headOf, MAY_SAY_NO, privateGit, recordsOf, userGit } from "./git.js";
@@ -42,9 +42,9 @@ async function prepareCheckout(root: string, directory: string, commit: string):
   await userGit(directory, ["update-index", "--skip-worktree", "-z", "--stdin"], { input });
 }
 
-/** Links `directory` to the repository at `root`, detached at its HEAD and with no files. False if there is no commit. */
-export async function linkWorktree(root: string, directory: string, store: string): Promise<boolean> {
-  const commit = await headOf(root);
+/** Links `directory` to the repository at `root`, detached `at` a commit or its HEAD, with no files. False if it has none. */
+export async function linkWorktree(root: string, directory: string, store: string, at?: string): Promise<boolean> {
+  const commit = at ?? (await headOf(root));
   if (!commit) return false;
   await withRegistry(store, () => userGit(root, ["worktree", "add", "--detach", "--no-checkout", directory, commit]));
   await prepareCheckout(root, directory, commit);
@@ -77,6 +77,20 @@ export async function cloneRepository(root: string, directory: string, flags: re
     await userGit(directory, ["config", "--", name, value.length > 0 ? value.join("\n") : "true"]);
   }
   await prepareCheckout(root, directory, commit);
+}
+
+/** Writes the files of a linked worktree's commit, and of those submodules that `root` has checked out. */
+export async function checkOutCommit(root: string, directory: string, nested: readonly string[]): Promise<void> {
+  await userGit(directory, ["checkout-index", "--all", "--force", "--index"]);
+  for (const folder of nested.filter((path) => dirname(path) === "." || existsSync(join(directory, dirname(path))))) {
+    const entry = ["ls-files", "--stage", "-z", "--", `:(literal)${basename(folder)}`];
+    const [listed = ""] = recordsOf(await userGit(join(directory, dirname(folder)), entry));
+    const [mode, commit = ""] = listed.split(" ");
+    if (mode !== "160000") continue;
+    await cloneRepository(join(root, folder), join(directory, folder));
+    await userGit(join(directory, folder), ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit]);
+    await userGit(join(directory, folder), ["update-ref", "--no-deref", "HEAD", commit]);
+  }
 }
 
 /** Gives `directory` a repository of its own, whose one commit holds its files. */

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { ifPresent, makeDirectory } from "@dogged/system";
-import { checkOut } from "./checkout.js";
+import { checkOut, syncFileSystem } from "./checkout.js";
 import { coverageOf } from "./coverage.js";
 import { isDenied, listFolder, statOf } from "./files.js";
 import { readLine } from "./git-directory.js";
@@ -16,7 +16,7 @@ import { freezeRules, nestedRepositories, type SnapshotRules } from "./rules.js"
 import { cacheKeyOf, contextOf, explained, openSnapshots, realPath, type Snapshots } from "./snapshots.js";
 import { hasNote, keepOverwritten, keyOf, prepareStore, writeNote } from "./store.js";
 import { parseTree } from "./trees.js";
-import { cloneRepository, initialiseWorktree, linkWorktree, unlinkWorktree } from "./worktree-git.js";
+import { checkOutCommit, cloneRepository, initialiseWorktree, linkWorktree, unlinkWorktree } from "./worktree-git.js";
 
 export interface WorktreeOptions {
   /** A `Snapshots` will do. Without `rules`, those of now apply. */
@@ -96,7 +96,8 @@ async function clear({ root, snapshots, note }: Place): Promise<void> {
   }
 }
 
-async function build(place: Place, tree: string, copy: readonly string[]): Promise<void> {
+/** Empties the place, has `fill` make the checkout, and copies the ignored files. */
+async function build(place: Place, copy: readonly string[], fill: () => Promise<void>): Promise<void> {
   const { root, store, rules } = place.snapshots;
   const ours = [root, store].filter((path) => isWithin(path, place.root)).map((path) => relative(place.root, path));
   const copyRules = { ...rules, exclude: [...rules.exclude, ...ours] };
@@ -104,6 +105,12 @@ async function build(place: Place, tree: string, copy: readonly string[]): Promi
   coverageOf({ ...rules, include: [...copy] });
   await clear(place);
   await makeDirectory(root);
+  await fill();
+  await copyIgnored(place.root, root, copyRules, copy);
+}
+
+async function fillFromSnapshot(place: Place, tree: string): Promise<void> {
+  const { root, store, rules } = place.snapshots;
   const isLinked = await linkWorktree(place.root, root, store);
   for (const folder of nestedRepositories(rules)) await cloneRepository(join(place.root, folder), join(root, folder));
   await checkOut(contextOf({ root: place.root, store, rules }), tree, root);
@@ -113,7 +120,6 @@ async function build(place: Place, tree: string, copy: readonly string[]): Promi
     const isClear = [...parentsOf(path), path].every((folder) => statOf(locate(root, folder))?.isDirectory() ?? true);
     if (isClear) mkdirSync(locate(root, path), { recursive: true });
   }
-  await copyIgnored(place.root, root, copyRules, copy);
 }
 
 /**
@@ -126,10 +132,33 @@ export function createWorktree(options: CreateWorktreeOptions): Promise<Snapshot
     const place = await placeOf(options);
     const { snapshots, note, state } = place;
     if (state === tree) return snapshots;
-    if (state === undefined || state === UNFINISHED) await build(place, tree, options.copy ?? []);
+    if (state === undefined || state === UNFINISHED)
+      await build(place, options.copy ?? [], () => fillFromSnapshot(place, tree));
     else await snapshots.restore(tree);
     await writeNote(snapshots.store, note, tree);
     return snapshots;
+  });
+}
+
+/**
+ * Makes `directory` a linked worktree with the files of a commit, as git checks them out, and gives their snapshot. A
+ * repeat finishes an interrupted call, and leaves a finished worktree alone.
+ */
+export function createWorktreeAt(
+  options: Omit<CreateWorktreeOptions, "tree"> & { readonly commit: string },
+): Promise<string> {
+  return explained(options.directory, async () => {
+    const place = await placeOf(options);
+    const { snapshots, note, state } = place;
+    if (state !== undefined && state !== UNFINISHED) return state;
+    await build(place, options.copy ?? [], async () => {
+      await linkWorktree(place.root, snapshots.root, snapshots.store, options.commit);
+      await checkOutCommit(place.root, snapshots.root, nestedRepositories(snapshots.rules));
+      await syncFileSystem(snapshots.root);
+    });
+    const { tree } = await snapshots.take();
+    await writeNote(snapshots.store, note, tree);
+    return tree;
   });
 }
 

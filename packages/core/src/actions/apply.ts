@@ -148,7 +148,7 @@ export async function applyRun(runtime: Runtime, id: string, options: ApplyOptio
     const { worktree } = run.state;
     if (!worktree) throw none;
     const record = (now: Omit<RunWorktree, "directory">): void =>
-      recordWorktree(run, { directory: worktree.directory, start: worktree.start, ...now });
+      recordWorktree(run, { directory: worktree.directory, start: worktree.start, commit: worktree.commit, ...now });
     return applyWorktree(runtime, run, worktree, { ...options, record });
   });
 }

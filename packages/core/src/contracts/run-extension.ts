@@ -12,7 +12,7 @@ import type { RunOverview } from "./run-view.js";
 export type Patch<Data> = { readonly [Field in keyof Data]?: Data[Field] | undefined };
 
 /** A run that is about to be created, with what its kind has made of the request. */
-export interface PlannedRun<Data> extends NewRun, Pick<Prepared<unknown>, "writes" | "branch"> {
+export interface PlannedRun<Data> extends NewRun, Pick<Prepared<unknown>, "readOnly" | "branch"> {
   readonly executor: string;
   /** For a rerun: the extension's data in the run that it repeats. */
   readonly earlier?: Data | undefined;

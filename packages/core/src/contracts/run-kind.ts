@@ -77,6 +77,8 @@ export interface Prepared<Input> {
   readonly title: string;
   /** Whether the run needs the workspace to itself. */
   readonly writes: boolean;
+  /** It is not meant to change the project at all, so it has nothing to commit. */
+  readonly readOnly?: boolean | undefined;
   /** Patterns that its snapshots cover even where they are ignored. */
   readonly include?: readonly string[];
   /** They also cover what the links that this protects lead to. */

@@ -25,12 +25,28 @@ export interface Fact {
   readonly isResult?: boolean | undefined;
 }
 
+/** One of the pieces of work that a run is made of, such as a backlog's task. */
+export interface RunPart {
+  readonly id: string;
+  readonly title: string;
+  readonly status: string;
+  /** Why it stands as it does. */
+  readonly message?: string | undefined;
+  readonly commit?: string | undefined;
+  readonly cost?: number | undefined;
+  /** Some of the cost is an estimate. */
+  readonly estimated?: boolean | undefined;
+  readonly concerns: readonly Finding[];
+}
+
 /** What every kind of run says of itself, so that the apps can show and steer it without knowing the kind. */
 export interface RunOverview {
   /** How far it is, in a few words. */
   readonly progress?: string | undefined;
   /** How many of its parts have each status, for a progress bar. */
   readonly counts?: Readonly<Record<string, number>> | undefined;
+  /** Shown as a list wherever the run is. */
+  readonly parts?: readonly RunPart[] | undefined;
   readonly approvals: readonly PendingApproval[];
   readonly questions: readonly Question[];
   /** The names of the operations that are worth offering now. The core adds those that apply to every run. */

@@ -50,5 +50,4 @@ export interface RunWork extends WorkDescription {
   readonly goalTerms: Readonly<Record<string, unknown>>;
   /** Present if the kind commits its work itself, as `Prepared.branch` has said. Earlier ones come first. */
   readonly branches?: readonly MadeBranch[] | undefined;
-  readonly branch?: BranchPlan | undefined;
 }

@@ -2,6 +2,7 @@
 
 import { parseDuration } from "@dogged/text";
 import { z } from "zod";
+import type { FieldOptions } from "../contracts/field-options.js";
 import { type Limits, limitsSchema } from "../contracts/limits.js";
 
 /** For an operation's `runField`. */
@@ -65,4 +66,30 @@ export const newRunShape = {
   id: z.string().optional().describe("The new run's id"),
   limits: limitSettingsSchema.optional(),
   labels: z.record(z.string(), z.string()).optional(),
+};
+
+const group = "Verification";
+
+/** The flags of an operation that has work judged by checks. */
+export const CHECK_FIELDS: Readonly<Record<string, FieldOptions>> = {
+  checks: { flag: "--check <cmd>", shell: true },
+  protect: { flag: "--protect <glob>" },
+  allowEdit: { flag: "--allow-edit <glob>" },
+  checkDir: { flag: "--check-dir <dir>" },
+  hiddenChecks: { flag: "--hidden-check <cmd>", shell: true, group },
+  testReports: { flag: "--test-report <glob>", group },
+  allowFailing: { flag: "--allow-failing <pattern>", group },
+  passes: { group },
+  requireNewTest: { group },
+  strict: { group },
+};
+
+/** The flags of an operation that sets goals to work, for their agent and their judge. */
+export const GOAL_AGENT_FIELDS: Readonly<Record<string, FieldOptions>> = {
+  judge: { group: "Judge" },
+  judgeAgent: { flag: "--judge-agent <name>", group: "Judge" },
+  judgeModel: { flag: "--judge-model <model>", group: "Judge" },
+  role: { flag: "--role <name>", group: "Agent" },
+  skills: { flag: "--skill <name>", group: "Agent" },
+  systemPrompt: { group: "Agent" },
 };

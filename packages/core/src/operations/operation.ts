@@ -1,3 +1,4 @@
+import type { TreePair } from "@dogged/workspace";
 import type { z } from "zod";
 import type { Environment } from "../contracts/driver.js";
 import type { Command, Outcome } from "../contracts/events.js";
@@ -52,6 +53,8 @@ export interface OperationContext<Settings = unknown> {
   readonly watch?: Watcher | undefined;
   /** Applies a command once for each `requestId`. A run that stood still for want of it goes on in the background. */
   steer(id: string, command: Command, requestId?: string): Promise<RunView>;
+  /** The snapshots around all that a run's steps have changed, as `diff` shows it. */
+  changes(id: string): Promise<TreePair | undefined>;
   /** Shows a line to a person who watches. */
   progress(line: string): void;
   /**

@@ -14,7 +14,7 @@ export async function checkStart(given: Host, run: Omit<NewRunRequest, "id">): P
   const limits = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
   const place = { id, root: run.root ?? host.project.root, artifacts: runPaths(host.project, id).artifacts, limits };
   const prepared = await host.registry.runKind(run.kind).prepare(run.request, place, host);
-  const { writes, branch } = prepared;
-  await prepareExtensions(host, { ...place, executor: run.executor ?? "local", writes, branch }, run.options);
+  const { readOnly, branch } = prepared;
+  await prepareExtensions(host, { ...place, executor: run.executor ?? "local", readOnly, branch }, run.options);
   return prepared;
 }

@@ -1,5 +1,8 @@
 import { DoggedError } from "@dogged/errors";
 import { type Clock, consultPresence, systemClock } from "@dogged/system";
+import { advanceStep } from "../branch/advance-step.js";
+import { commitStep } from "../branch/commit-step.js";
+import { moveOntoStep } from "../branch/move-onto-step.js";
 import type { Environment } from "../contracts/driver.js";
 import type { ExecutorKind } from "../contracts/executor.js";
 import type { Defaults, Host } from "../contracts/host.js";
@@ -58,6 +61,9 @@ const stepTypes = [
   worktreeOpenStep,
   worktreeMergeStep,
   worktreeRemoveStep,
+  commitStep,
+  moveOntoStep,
+  advanceStep,
 ];
 
 async function plainProfile(request: ProfileRequest, registry: Registry): Promise<Profile> {

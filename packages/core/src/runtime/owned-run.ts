@@ -92,7 +92,7 @@ export class OwnedRun {
     if (await findRun(host, id)) throw runExistsError(id);
     const prepared = await kind.prepare(run.request, place, host);
     const { input, title, include = [], protection, limits = asked } = prepared;
-    const planned = { ...place, executor, writes: prepared.writes, branch: prepared.branch };
+    const planned = { ...place, executor, readOnly: prepared.readOnly, branch: prepared.branch };
     const { extended, commit } = parent ? {} : await prepareExtensions(host, planned, run.options, run.extended);
     const wrappers = parent ? [] : wrappersFor(host, { id, kind: kind.name, labels, extended }, executor);
     const inherited = typeof run.worktree === "object" ? run.worktree : undefined;

@@ -6,8 +6,10 @@ import { allowanceOf, exhaustedBudget, type Limits, limitsSchema } from "../cont
 import type { RunView } from "../contracts/run-view.js";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
 import { NO_USAGE, usageSchema } from "../contracts/usage.js";
+import { verifiedSchema } from "../contracts/verified.js";
 import { readChanges } from "../history/changes.js";
-import { adoptVerified } from "../verify/verified.js";
+import { loadRun } from "../run/read.js";
+import { adoptVerified, verifiedBy } from "../verify/verified.js";
 
 const inputSchema = z.object({
   kind: z.string(),
@@ -22,6 +24,8 @@ const inputSchema = z.object({
   commands: z.array(commandSchema).readonly().optional(),
   /** The parent will not wait for a person on its behalf, so a child that needs one has failed. */
   unattended: z.boolean().optional(),
+  /** Its concerns, changes and verdicts do not become the parent's. The result has them. */
+  apart: z.boolean().optional(),
 });
 export type ChildInput = z.infer<typeof inputSchema>;
 
@@ -34,11 +38,21 @@ const resultSchema = outcomeSchema.extend({
   view: z.record(z.string(), z.unknown()),
   /** The files that its steps have changed so far, where it keeps a record of that. */
   changed: z.array(z.string()).optional(),
+  /** Of a child that is kept `apart`: the checks that have passed on its work. */
+  verified: z.array(verifiedSchema).optional(),
+  /** And what its agent says that it did. */
+  summary: z.string().optional(),
 });
 export type ChildResult = z.infer<typeof resultSchema>;
 
 /** These say nothing about the child, so its step stays open for a resume. */
-const OWNERSHIP = ["journal-failed", "run-taken-over", "run-busy", "run-exists", "state-unwritable"];
+export const OWNERSHIP_ERRORS: readonly string[] = [
+  "journal-failed",
+  "run-taken-over",
+  "run-busy",
+  "run-exists",
+  "state-unwritable",
+];
 
 /** What the child's steps did to the files is this step's doing too. */
 async function adoptChanges({ id, workspace }: RunView, attempt: Attempt): Promise<string[] | undefined> {
@@ -51,6 +65,12 @@ async function adoptChanges({ id, workspace }: RunView, attempt: Attempt): Promi
   for (const { root, before, after } of changes)
     for (const path of root === snapshots.root ? await pathsBetween(snapshots, before, after) : []) changed.add(path);
   return [...changed];
+}
+
+async function workApart({ host }: Attempt, id: string): Promise<Pick<ChildResult, "verified" | "summary">> {
+  const loaded = await loadRun(host, id);
+  const { summary } = host.registry.runKind(loaded.state.kind).work?.(loaded.state, loaded.input) ?? {};
+  return { verified: [...verifiedBy(host, loaded)], summary };
 }
 
 /** Whether it has used up a budget that its parent set for it alone. */
@@ -77,12 +97,14 @@ export const childStep: StepType<ChildInput, ChildResult> = {
     try {
       const view = await attempt.child(request);
       if (!view) return { status: "paused", reason: "requested", usage: NO_USAGE, view: {} };
+      const result = { ...outcomeSchema.parse(view), id: view.id, usage: view.usage, view };
+      if (request.apart) return { ...result, ...(await workApart(attempt, view.id)) };
       attempt.concerns(`child:${view.id}`, view.concerns);
       const changed = await adoptChanges(view, attempt);
       if (view.status === "succeeded") await adoptVerified(attempt, view.id, request.env);
-      return { ...outcomeSchema.parse(view), id: view.id, usage: view.usage, view, changed };
+      return { ...result, changed };
     } catch (error) {
-      if (!isDoggedError(error) || OWNERSHIP.includes(error.code)) throw error;
+      if (!isDoggedError(error) || OWNERSHIP_ERRORS.includes(error.code)) throw error;
       const { code: reason, message, hint } = error;
       return { status: "failed", reason, message, hint, usage: NO_USAGE, view: {} };
     }

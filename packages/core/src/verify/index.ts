@@ -1,2 +1,3 @@
 export * from "./checks.js";
 export * from "./take-back.js";
+export { verifiedBy } from "./verified.js";

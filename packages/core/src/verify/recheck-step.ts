@@ -9,6 +9,8 @@ const inputSchema = z.object({
   verified: z.array(verifiedSchema),
   /** The trees on which earlier attempts found a failure. */
   failedOn: z.array(z.string()),
+  /** Default: where the run works. */
+  root: z.string().optional(),
 });
 type Input = z.infer<typeof inputSchema>;
 
@@ -19,9 +21,10 @@ const resultSchema = z.object({
 });
 type Result = z.infer<typeof resultSchema>;
 
-async function run({ verified, failedOn }: Input, attempt: Attempt): Promise<Result> {
-  const { root, host } = attempt;
-  const snapshots = attempt.snapshots();
+async function run({ verified, failedOn, ...place }: Input, attempt: Attempt): Promise<Result> {
+  const { host } = attempt;
+  const { root = attempt.root } = place;
+  const snapshots = attempt.snapshots(root);
   const look = (key: string): Promise<string> =>
     attempt.once(key, z.string(), async () => (await inWorkspaceTurn(snapshots.root, () => snapshots.take())).tree);
   let tree = await look("tree");

@@ -1,5 +1,5 @@
 export { describeLack, missingDependencies, nodeManagerOf, setupCommandFor } from "./dependencies.js";
-export { openRunWorktree } from "./isolation.js";
+export { openRunWorktree, recordWorktree } from "./isolation.js";
 export { type WorktreeMerge, worktreeMergeStep, worktreeSchema } from "./merge-step.js";
 export { type Worktree, worktreeOpenStep } from "./open-step.js";
 export { worktreeRemoveStep } from "./remove-step.js";

@@ -16,14 +16,14 @@ export function recordWorktree(run: Pick<RunContext, "record">, worktree: RunWor
 /** An outcome only if the worktree cannot be had. A resume tries again, with the config as it is then. */
 export async function openRunWorktree(
   run: Pick<RunContext, "step" | "finishedAt" | "state" | "host">,
-  { step, name }: { readonly step: string; readonly name: string },
+  { step, name, commit }: { readonly step: string; readonly name: string; readonly commit?: string | undefined },
   options: Defaults["worktree"],
 ): Promise<{ worktree: Worktree } | { outcome: Outcome }> {
   for (let attempt = 1; ; attempt++) {
     const ref = { step, attempt, label: "worktree" };
     const isReplay = run.finishedAt(ref) !== undefined;
     const current = attempt > 1 ? run.host.defaults.worktree : undefined;
-    const opening = { name, setup: current?.setup ?? options?.setup, copy: current?.copy ?? options?.copy };
+    const opening = { name, commit, setup: current?.setup ?? options?.setup, copy: current?.copy ?? options?.copy };
     const { status, worktree, message } = await run.step(ref, worktreeOpenStep, opening);
     if (status === "ready" && worktree) return { worktree };
     if (status === "interrupted" || isReplay) continue;
@@ -36,11 +36,12 @@ export async function openRunWorktree(
 export async function isolate(run: RunContext): Promise<Outcome | undefined> {
   const { id, isolation, worktree, workspace } = run.state;
   if (!isolation || worktree) return undefined;
+  const { commit } = isolation;
   const usual = run.host.defaults.worktree;
-  const opened = await openRunWorktree(run, { step: "~worktree", name: "~run" }, usual);
+  const opened = await openRunWorktree(run, { step: "~worktree", name: "~run", commit }, usual);
   if ("outcome" in opened) return opened.outcome;
   const { directory, base } = opened.worktree;
-  recordWorktree(run, { directory, base, start: base });
+  recordWorktree(run, { directory, base, start: base, commit });
   const missing =
     usual?.setup || run.host.executorAbilities.setsUpWorktrees ? [] : missingDependencies(workspace, directory);
   if (missing.length === 0) return undefined;

@@ -45,7 +45,7 @@ const planSchema = z.object({
 type Plan = z.infer<typeof planSchema>;
 
 /** A command that is not plainly a check may have effects, and is never run for a merge. */
-const onlyJudges = ({ command }: Verified): boolean => !command || command.isCheck;
+export const onlyJudges = ({ command }: Verified): boolean => !command || command.isCheck;
 
 async function planTrial(attempt: Attempt, { checks, into, sides }: Trial): Promise<Plan> {
   const snapshots = attempt.snapshots(into);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { hasCode, messageOf } from "@dogged/errors";
-import { createWorktree, noteGivenFiles } from "@dogged/workspace";
+import { createWorktree, createWorktreeAt, noteGivenFiles } from "@dogged/workspace";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../contracts/limits.js";
 import type { Attempt, StepSummary, StepType } from "../contracts/step-type.js";
@@ -18,7 +18,11 @@ const openingSchema = z.object({
   /** A shell command that makes it ready, and patterns of ignored files to copy. See `host.defaults.worktree`. */
   setup: z.string().optional(),
   copy: z.array(z.string()).readonly().optional(),
+  /** Default: the workspace's files as they are now. */
+  commit: z.string().optional(),
 });
+
+type Opening = z.infer<typeof openingSchema>;
 
 const openedSchema = z.object({
   /** After `interrupted`, a further attempt of the step makes it anew. */
@@ -35,23 +39,35 @@ function directoryFor({ host, runId, runCreatedAt }: Attempt, name: string): str
   return join(projectPaths(host.project).worktrees, worktreePrefix(runId, runCreatedAt) + fileNameFor(name));
 }
 
-/** Makes a worktree from the workspace as it is now. What its set-up command changes is never merged back. */
-export const worktreeOpenStep: StepType<z.infer<typeof openingSchema>, Opened> = {
+async function makeWorktree(attempt: Attempt, directory: string, { copy, commit }: Opening): Promise<string> {
+  const source = attempt.snapshots();
+  const look = async (): Promise<{ tree: string }> => ({ tree: (await source.take()).tree });
+  if (commit) {
+    await attempt.assertOwner();
+    return createWorktreeAt({ source: attempt.snapshots(attempt.host.project.root), directory, commit, copy });
+  }
+  const { tree } = await attempt.once("source", z.object({ tree: z.string() }), () =>
+    inWorkspaceTurn(source.root, look),
+  );
+  await attempt.assertOwner();
+  await createWorktree({ source, directory, tree, copy });
+  return tree;
+}
+
+/** Makes a worktree from the workspace as it is now, or from a commit. What its set-up command changes is never merged back. */
+export const worktreeOpenStep: StepType<Opening, Opened> = {
   name: "worktree-open",
   input: openingSchema,
   result: openedSchema,
-  async run({ name, setup, copy }, attempt): Promise<Opened> {
+  async run(opening, attempt): Promise<Opened> {
+    const { name, setup } = opening;
     if (attempt.signal.aborted && !attempt.hasCalled("setup")) return { status: stopOf(attempt) };
     const since = attempt.startedAt;
-    const source = attempt.snapshots();
     const directory = directoryFor(attempt, name);
-    const { tree } = await attempt.once("source", z.object({ tree: z.string() }), () =>
-      inWorkspaceTurn(source.root, async () => ({ tree: (await source.take()).tree })),
-    );
-    await attempt.assertOwner();
     const place = attempt.snapshots(directory);
+    let tree: string;
     try {
-      await createWorktree({ source, directory, tree, copy });
+      tree = await makeWorktree(attempt, directory, opening);
     } catch (error) {
       if (!hasCode(error, "invalid-pattern", "git-unavailable", "git-failed")) throw error;
       return { status: "failed", message: `The worktree could not be made: ${messageOf(error)}` };

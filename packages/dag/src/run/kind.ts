@@ -1,4 +1,4 @@
-import type { RunKind } from "@dogged/core";
+import { type RunKind, workOfWorkflow } from "@dogged/core";
 import { decideCommand } from "./answers.js";
 import { drive } from "./drive.js";
 import { initialData, observe, reduce } from "./fold.js";
@@ -22,6 +22,7 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   view: viewOf,
   overview,
   verified: verifiedIn,
+  work: (state, { args, agent }) => workOfWorkflow(state.title, args, agent),
   failedPart: (event) =>
     event.type === "node.stopped" && event.status === "failed"
       ? { part: event.node, category: event.reason, message: event.message }

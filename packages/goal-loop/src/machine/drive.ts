@@ -1,5 +1,5 @@
 import type { Allowance, Outcome, StepRef } from "@dogged/core/pure";
-import type { Compaction, GoalEvent, Judgement, TurnResult, Verification } from "./events.js";
+import type { Compaction, GoalEvent, GoalEventOf, Judgement, TurnResult, Verification } from "./events.js";
 import { nextAction } from "./next-action.js";
 import type { GoalState, OpenClaim } from "./state.js";
 
@@ -16,6 +16,8 @@ export interface GoalHost {
   /** Without it, `compactEvery` starts a new conversation with no summary. */
   compact?(ref: StepRef, allowance: Allowance): Promise<Compaction>;
   checks(ref: StepRef): Promise<Verification>;
+  /** Needed only with `hasEarlierWork`. */
+  restoreWork?(): Promise<Omit<GoalEventOf<"goal.work-restored">, "type">>;
   judge(ref: StepRef, allowance: Allowance): Promise<Judgement>;
   /** `current` is false if the files are no longer those that were checked. */
   accept(
@@ -55,6 +57,10 @@ export async function driveGoal(host: GoalHost): Promise<Outcome> {
         host.record({ type: "goal.checks-finished", turn, verification });
         break;
       }
+      case "restore-work":
+        if (!host.restoreWork) throw new Error("a goal with earlier work needs a host that can restore it");
+        host.record({ type: "goal.work-restored", ...(await host.restoreWork()) });
+        break;
       case "judge": {
         const judgement = await host.judge(ref("judge", tries.judge), action.allowance);
         host.record({ type: "goal.judge-finished", turn, judgement });

@@ -113,7 +113,7 @@ const turn = z.number().int();
 
 export const goalEventSchema = z.discriminatedUnion("type", [
   /** For people: the contract in brief. */
-  z.object({ type: z.literal("goal.introduced"), lines: z.array(z.string()) }),
+  z.object({ type: z.literal("goal.introduced"), lines: z.array(z.string()), protection: protectionSchema.optional() }),
   z.object({ type: z.literal("goal.worktree-opened"), directory: z.string(), base: z.string() }),
   z.object({
     type: z.literal("goal.turn-started"),
@@ -133,6 +133,8 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   /** Turn 0 is the run of the checks before any work. */
   z.object({ type: z.literal("goal.checks-started"), turn }),
   z.object({ type: z.literal("goal.checks-finished"), turn, verification: verificationSchema }),
+  /** Work from before the goal is back in the files, now that the checks have run without it. */
+  z.object({ type: z.literal("goal.work-restored"), files: filesSchema, claimed: z.boolean().optional() }),
   z.object({ type: z.literal("goal.judge-started"), turn }),
   z.object({ type: z.literal("goal.judge-finished"), turn, judgement: judgementSchema }),
   /** A claim that is not checked: nothing was changed, or the user has written since. */

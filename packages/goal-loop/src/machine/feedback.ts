@@ -28,7 +28,7 @@ const FIX = "Find the cause and fix it. Claiming again in other words, without a
 const HIDDEN = "You are not shown a hidden check. Go through the objective again, for what the other checks leave out.";
 
 function verdict(claim: ClaimRecord, turn: number): string {
-  const title = `The verdict on your claim in turn ${claim.turn}`;
+  const title = `The verdict on ${claim.turn > 0 ? `your claim in turn ${claim.turn}` : "the work that is in the files"}`;
   const fresh = claim.turn === turn - 1;
   const found = claim.reasons && quoted("findings", clip(claim.reasons.map(describeFinding).join("\n"), 6000));
   const hidden = claim.checks.some((check) => check.hidden && !hasPassed(check)) && HIDDEN;

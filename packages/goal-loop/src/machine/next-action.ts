@@ -11,7 +11,7 @@ const MESSAGE_ROOM = 16_000;
 export type GoalAction =
   | { readonly type: "record"; readonly event: GoalEvent }
   | { readonly type: "turn" | "judge" | "compact"; readonly allowance: Allowance }
-  | { readonly type: "checks" }
+  | { readonly type: "checks" | "restore-work" }
   | { readonly type: "accept"; readonly claim: OpenClaim; readonly passed: Verification }
   | { readonly type: "wait"; readonly until: number }
   | { readonly type: "stop"; readonly outcome: Outcome };
@@ -67,7 +67,7 @@ function claimAction(state: GoalState, claim: OpenClaim, allowance: Allowance): 
     return record({ type: "goal.claim-returned", turn, reason: "new-message" });
   }
   const unchanged = !state.everChanged || state.tree === baseline?.tree;
-  if (baseline?.passed && unchanged && !state.returnedUnchanged) {
+  if (baseline?.passed && unchanged && !state.returnedUnchanged && !state.workRestored) {
     return record({ type: "goal.claim-returned", turn, reason: "nothing-changed" });
   }
   if (!claim.passed) return record({ type: "goal.checks-started", turn });
@@ -88,6 +88,7 @@ export function nextAction(state: GoalState, outer: Allowance = {}): GoalAction 
   if (state.outcome) return { type: "stop", outcome: state.outcome };
   if (state.pending) return state.pending === "checks" ? { type: "checks" } : { type: state.pending, allowance };
   if (!state.baseline) return { type: "record", event: { type: "goal.checks-started", turn: 0 } };
+  if (state.rules.hasEarlierWork && !state.workRestored) return { type: "restore-work" };
   const stop = state.claim ? undefined : (turnStop(state) ?? budgetStop(state, allowance));
   if (stop) return { type: "stop", outcome: stop };
   if (state.waitUntil !== undefined) return { type: "wait", until: state.waitUntil };

@@ -34,6 +34,10 @@ export interface GoalRules {
   readonly strict?: boolean | undefined;
   /** If the checks pass before any work, the goal is met. */
   readonly ifFailing?: boolean | undefined;
+  /** These checks may be unable to run before the work. */
+  readonly newChecks?: readonly string[] | undefined;
+  /** Work from before the goal is put back into the files once the checks have run without it. */
+  readonly hasEarlierWork?: boolean | undefined;
   readonly fresh?: boolean | undefined;
   readonly compactEvery?: number | undefined;
   /** How many agents can stand in for the first. */
@@ -103,6 +107,7 @@ export interface GoalState extends RetryState {
   readonly introduced: boolean;
   readonly worktree?: GoalWorktree | undefined;
   readonly baseline?: Baseline | undefined;
+  readonly workRestored?: boolean | undefined;
   /** The user chose to go on although the checks are unfit. */
   readonly excused: boolean;
   /** The latest trees on which a claim's checks failed. */
@@ -160,7 +165,7 @@ export function initialGoal(rules: GoalRules): GoalState {
     limits: mergeLimits<GoalLimits>(DEFAULT_GOAL_LIMITS, rules.limits),
     amended: {},
     introduced: false,
-    excused: false,
+    excused: rules.hasEarlierWork === true,
     tries: { checks: 0, judge: 0, wait: 0 },
     turns: 0,
     chargedTurns: 0,

@@ -36,7 +36,15 @@ function applyEvent(state: GoalState, event: GoalEvent): GoalState {
   if (state.outcome?.status === "succeeded") return state;
   switch (event.type) {
     case "goal.introduced":
-      return { ...state, introduced: true };
+      return {
+        ...state,
+        introduced: true,
+        amended: { ...state.amended, ...(event.protection && { protection: event.protection }) },
+      };
+    case "goal.work-restored": {
+      const claim = event.claimed ? { summary: "" } : undefined;
+      return { ...trackFiles(state, event.files), workRestored: true, everChanged: true, claim };
+    }
     case "goal.worktree-opened":
       return { ...state, worktree: { directory: event.directory, base: event.base } };
     case "goal.turn-started":

@@ -55,7 +55,8 @@ export function repeatChecks(state: GoalState, loss?: Verification["loss"]): Goa
 }
 
 /** Checks that no work could satisfy are reported before anything is spent. */
-function unfitChecks(state: GoalState, { checks, files, lack }: Verification): GoalState | undefined {
+function unfitChecks(state: GoalState, { checks: all, files, lack }: Verification): GoalState | undefined {
+  const checks = all.filter(({ command }) => !state.rules.newChecks?.includes(command));
   const resume = `${PROGRAM} resume ${state.rules.id}`;
   const goOn = `or go on as it is with \`${resume}\`.`;
   const lacking = describeUninstalled(checks, lack);

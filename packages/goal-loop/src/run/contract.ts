@@ -58,6 +58,25 @@ export const goalRequestSchema = z.strictObject({
 });
 export type GoalRequest = z.input<typeof goalRequestSchema>;
 
+const earlierWorkSchema = z.object({
+  /** Snapshots of the files without that work, and with it, as they are now. */
+  before: z.string(),
+  after: z.string(),
+  /** It is judged at once, and an agent is started only if it is rejected. */
+  claimed: z.boolean().optional(),
+});
+
+/** What a run can ask of a goal inside it, beyond what a user can. */
+export const innerGoalRequestSchema = goalRequestSchema.extend({
+  objective: z.string().trim().min(1),
+  /** Work that is in the files already. It is judged with the goal's own, against the files without it. */
+  earlierWork: earlierWorkSchema.optional(),
+  /** Those of the checks that may be unable to run before the work, as it has yet to make what they start. */
+  newChecks: z.array(z.string()).optional(),
+  /** Checks that the work must pass later. Their files are protected, and the goal needs no check of its own. */
+  laterChecks: z.array(z.string()).optional(),
+});
+
 /** What `resume` can change, besides the limits. */
 export const goalAmendmentsSchema = z.strictObject({
   checks: checksSchema.min(1).optional(),
@@ -85,6 +104,8 @@ export const contractSchema = z.object({
   verifier: verifierOptionsSchema.optional(),
   strict: z.boolean().optional(),
   ifFailing: z.boolean().optional(),
+  earlierWork: earlierWorkSchema.optional(),
+  newChecks: z.array(z.string()).optional(),
   judge: z.boolean(),
   /** Absent if the worker judges. */
   judgeAgent: agentChoiceSchema.optional(),

@@ -48,11 +48,12 @@ function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finishe
   if (loss) return lines(`a check has no result: ${oneLine(loss.reason)}`, repairs(files));
   if (cutOff) return lines("the checks were cut off, and will run again", repairs(files));
   const passed = isPassed(verification);
-  const passedAtStart = turn === 0 && passed && checks.length > 0;
+  const isStart = turn === 0 && !verdict;
+  const passedAtStart = isStart && passed && checks.length > 0;
   const results = checks.map((check) => {
     const facts = [!hasPassed(check) && howItEnded(check), describeTests(check), formatDuration(check.durationMs)];
     const detail = facts.filter(Boolean).join(", ");
-    return `check ${hasPassed(check) ? "passed" : "failed"}${turn === 0 ? " before any work" : ""}: ${oneLine(check.command)} (${detail})`;
+    return `check ${hasPassed(check) ? "passed" : "failed"}${isStart ? " before any work" : ""}: ${oneLine(check.command)} (${detail})`;
   });
   return lines(
     ...results,
@@ -61,7 +62,7 @@ function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finishe
     repairs(files),
     isVoid(verification) && "the checks changed protected files, which voids their result",
     passedAtStart && "the checks already pass, so they alone cannot show that the work is done",
-    turn > 0 && !passed && "claim rejected",
+    !isStart && !passed && "claim rejected",
   );
 }
 
@@ -125,6 +126,7 @@ export function describeGoalEvent(event: GoalEvent): string | undefined {
       return `worktree applied${event.conflicted ? ", with conflicts" : ""}`;
     case "goal.rewound":
       return `files rewound to ${event.to}`;
+    case "goal.work-restored":
     case "goal.compaction-started":
     case "goal.checks-started":
     case "goal.judge-started":

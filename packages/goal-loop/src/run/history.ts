@@ -36,6 +36,9 @@ export interface GoalDiff {
 /** What one step changed; without `step`, all from the first turn to the last. Edits between steps are left out. */
 export async function goalChanges(runtime: Runtime, id: string, step?: string): Promise<TreePair | undefined> {
   const run = await goalState(runtime, id, "diff");
+  const { start, base, removed } = run.worktree ?? {};
+  // What was committed may hold more than the turns made, such as a hook's formatting.
+  if (step === undefined && removed && start && base) return { before: start, after: base };
   const snapshots = await readSnapshots(runtime.host, id);
   const entries = step === undefined ? run.data.history : [historyEntry(run, step)];
   // Neither an artifact folder nor an older run has its steps' own changes on record.

@@ -8,6 +8,7 @@ import { promptParts } from "../machine/prompt.js";
 import type { GoalState } from "../machine/state.js";
 import { type ChecksInput, checksStep } from "../steps/checks.js";
 import { compactStep } from "../steps/compact.js";
+import { earlierWorkStep } from "../steps/earlier-work.js";
 import type { GoalContext } from "../steps/goal-files.js";
 import { judgeStep } from "../steps/judge.js";
 import { receiptStep } from "../steps/receipt.js";
@@ -118,6 +119,11 @@ export function durableHost(run: GoalRun): GoalHost {
       const input = { ...(await checksInput(run)), isClaim: state().claim !== undefined };
       const { baseline: _baseline, ...verification } = await run.step({ ...ref, label: "checks" }, checksStep, input);
       return verification;
+    },
+    restoreWork: async () => {
+      const { before: from = "", after: to = "", claimed } = run.input.earlierWork ?? {};
+      const input = { directory: run.input.cwd, from, to, isWork: true };
+      return { files: await run.step({ step: "restore-work", attempt: 1 }, earlierWorkStep, input), claimed };
     },
     judge: (ref, allowance) => {
       const { claim, baseline, rules } = state();

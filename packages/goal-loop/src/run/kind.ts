@@ -1,17 +1,19 @@
-import { type Outcome, openRunWorktree, PROGRAM, type RunKind } from "@dogged/core";
+import { type Outcome, openRunWorktree, PROGRAM, type RunEvent, type RunKind } from "@dogged/core";
 import { describeProtection } from "@dogged/verifier";
 import { driveGoal } from "../machine/drive.js";
 import { type GoalEvent, goalEventSchema } from "../machine/events.js";
 import { type GoalState, initialGoal } from "../machine/state.js";
 import { transition } from "../machine/transition.js";
+import { earlierWorkStep } from "../steps/earlier-work.js";
 import { goalCommand } from "./commands.js";
 import { type Contract, contractSchema } from "./contract.js";
 import { describeGoalEvent } from "./describe.js";
-import { durableHost, type GoalRun } from "./host.js";
+import { contractOf, durableHost, type GoalRun } from "./host.js";
 import { goalOverview } from "./overview.js";
-import { prepareGoal, resumeGoal } from "./prepare.js";
+import { prepareGoal, protectionIn, resumeGoal } from "./prepare.js";
 import { goalVerified } from "./verified.js";
 import { type GoalData, goalView } from "./view.js";
+import { goalWork } from "./work.js";
 
 function introduction(contract: Contract): string[] {
   const { profile, checks, readOnly, protection, defaultsApplied, judge, judgeAgent, verifier } = contract;
@@ -32,7 +34,7 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   name: "goal",
   input: contractSchema,
   event: goalEventSchema,
-  stateVersion: 2,
+  stateVersion: 3,
   prepare: prepareGoal,
   initial(contract: Contract): GoalData {
     const { id, objective, checks, readOnly, judge, fresh, compactEvery, limits, profile } = contract;
@@ -43,13 +45,26 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
       ...{ id, objective, checks, readOnly, judge, fresh, compactEvery, limits, fallbacks, strict, ifFailing },
       hiddenChecks: verifier?.hiddenChecks?.length,
       ownJudge: judgeAgent && true,
+      newChecks: contract.newChecks,
+      hasEarlierWork: contract.earlierWork && true,
     });
     return { ...goal, terms: { name, defaultsApplied, checkDirectory, profile } };
   },
   reduce: transition,
+  observe(goal: GoalState, event: RunEvent): GoalState {
+    if (event.type !== "run.isolated") return goal;
+    return { ...goal, worktree: { directory: event.directory, base: event.base, removed: event.removed } };
+  },
   async drive(run: GoalRun): Promise<Outcome> {
-    const { worktree } = run.input;
-    if (!run.state.data.introduced) run.record({ type: "goal.introduced", lines: introduction(run.input) });
+    const { worktree, earlierWork, cwd: directory } = run.input;
+    if (!run.state.data.introduced) {
+      const protection = run.state.worktree && protectionIn(contractOf(run));
+      run.record({ type: "goal.introduced", lines: introduction(run.input), protection });
+    }
+    if (earlierWork) {
+      const input = { directory, from: earlierWork.after, to: earlierWork.before, isWork: false };
+      await run.step({ step: "set-aside", attempt: 1 }, earlierWorkStep, input);
+    }
     if (worktree && !run.state.data.worktree) {
       const opened = await openRunWorktree(run, { step: "worktree", name: "goal" }, worktree);
       if ("outcome" in opened) return opened.outcome;
@@ -63,6 +78,7 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   resume: resumeGoal,
   view: goalView,
   verified: goalVerified,
+  work: goalWork,
   overview: goalOverview,
   describe: describeGoalEvent,
 };

@@ -49,7 +49,7 @@ export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOve
   return {
     progress: `turns: ${turns}${rejections > 0 ? `; rejected claims: ${rejections}` : ""}`,
     approvals: goal.approvals,
-    actions: isFinal(outcome?.status) ? [] : outcome ? ["send"] : ["send", "nudge"],
+    actions: run.worked || isFinal(outcome?.status) ? [] : outcome ? ["send"] : ["send", "nudge"],
     facts: [
       { name: "objective", text: goal.objective === run.title ? undefined : clip(goal.objective, 2000) },
       { name: "agent", text: [goal.agent, goal.model].filter(Boolean).join(", model ") },

@@ -15,10 +15,10 @@ import {
   type RunState,
 } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
-import { extendProtection, planProtection } from "@dogged/verifier";
+import { extendProtection, type Protection, planProtection } from "@dogged/verifier";
 import type { Amendment, GoalEvent } from "../machine/events.js";
 import { DEFAULT_GOAL_LIMITS, type GoalState } from "../machine/state.js";
-import { type Contract, contractInForce, goalAmendmentsSchema, goalRequestSchema } from "./contract.js";
+import { type Contract, contractInForce, goalAmendmentsSchema, innerGoalRequestSchema } from "./contract.js";
 import { judgeTermsOf, verifierOptionsOf } from "./judging.js";
 
 const USAGE = `${PROGRAM} goal "make the tests pass" --check "npm test"`;
@@ -45,24 +45,24 @@ function checkDirectoryIn(root: string, asked: string | undefined): string {
 }
 
 export async function prepareGoal(given: unknown, run: NewRun, host: Host): Promise<Prepared<Contract>> {
-  const request = parseInput(goalRequestSchema, given, USAGE);
-  const { objective, name, readOnly = false, fresh = false, compactEvery } = request;
+  const request = parseInput(innerGoalRequestSchema, given, USAGE);
+  const { objective, name, readOnly = false, fresh = false, compactEvery, laterChecks } = request;
   const { defaults } = host;
   const [, flag] = Object.entries(FOR_WRITERS).find(([name]) => request[name as keyof typeof FOR_WRITERS]) ?? [];
   if (readOnly && flag) {
     const message = `A read-only goal works in its artifact folder, so ${flag} does not apply.`;
     refuse("invalid-input", message, `Leave out ${flag}.`);
   }
-  const checks = request.checks?.length ? request.checks : readOnly ? [] : [...(defaults.checks ?? [])];
+  const checks = request.checks?.length ? request.checks : readOnly || laterChecks ? [] : [...(defaults.checks ?? [])];
   const verifier = verifierOptionsOf(request, host);
-  if (checks.length === 0 && !readOnly && !verifier.hiddenChecks?.length) {
+  if (checks.length === 0 && !readOnly && !laterChecks && !verifier.hiddenChecks?.length) {
     const hint = `${USAGE} (or set \`checks\` in .dogged/config.yaml, or pass --read-only)`;
     refuse("missing-checks", "A goal that may write needs a check: nothing else can show that it is done.", hint);
   }
   const checkDirectory = checkDirectoryIn(run.root, request.checkDir);
   const { protection, include } = planProtection({
     root: run.root,
-    checks: readOnly ? [] : checks,
+    checks: readOnly ? [] : [...checks, ...(laterChecks ?? [])],
     hiddenChecks: readOnly ? [] : verifier.hiddenChecks,
     checkDirectory,
     protect: [...(defaults.protect ?? []), ...(request.protect ?? [])],
@@ -98,6 +98,8 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     verifier,
     strict: request.strict ?? (readOnly ? undefined : defaults.strict),
     ifFailing: request.ifFailing,
+    earlierWork: request.earlierWork,
+    newChecks: request.newChecks,
     checkDirectory: readOnly ? run.artifacts : join(cwd, checkDirectory),
     progressFile: progressFile ? resolve(cwd, progressFile) : join(run.artifacts, "progress.md"),
     ...(request.progressFile && { progressFileGiven: true }),
@@ -107,7 +109,15 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     defaultsApplied: Object.entries(applied).flatMap(([term, applies]) => (applies ? [term] : [])),
   };
   const title = name ?? clip(objective.replace(/\s+/g, " "), 80);
-  return { input: contract, title, writes: !readOnly && !request.worktree, include, protection, limits };
+  return { input: contract, title, readOnly, writes: !readOnly && !request.worktree, include, protection, limits };
+}
+
+/** A worktree that was made from a commit may have other scripts behind the checks than the user's checkout has. */
+export function protectionIn(contract: Contract): Protection {
+  const { cwd: root, checks, verifier, protection } = contract;
+  const checkDirectory = pathWithin(root, contract.checkDirectory) || ".";
+  const request = { root, checks, hiddenChecks: verifier?.hiddenChecks, checkDirectory, protect: [], allowEdit: [] };
+  return extendProtection(protection, planProtection(request).protection);
 }
 
 /** The user's amendments, on record. Throws if the worker could not be started. */

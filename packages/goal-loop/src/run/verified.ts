@@ -4,12 +4,14 @@ import { type Contract, contractInForce } from "./contract.js";
 
 /** The verdict that a goal has succeeded with, and those on its merges. One that was forced has none. */
 export function goalVerified(run: Readonly<RunState<GoalState>>, original: Contract): Verified[] {
-  const { id, data, outcome, stoppedAt: at = run.updatedAt } = run;
+  const { id, data, stoppedAt: at = run.updatedAt } = run;
   const tree = data.tree ?? data.baseline?.tree;
-  if (outcome?.status !== "succeeded" || data.forced || original.readOnly || !tree) return [];
+  if (data.outcome?.status !== "succeeded" || data.forced || original.readOnly || !tree) return [];
   const { checks, verifier } = contractInForce(original, data);
   const { requireNewTest: _onlyOfTheWork, ...options } = verifier ?? {};
   const root = data.worktree?.directory ?? original.cwd;
   const directory = pathWithin(original.cwd, original.checkDirectory);
-  return [{ ...options, step: "checks", run: id, root, directory, tree, at, checks: [...checks] }, ...run.verified];
+  const { fixedTests = [], newTests = [] } = data.claims.at(-1) ?? {};
+  const lists = { checks: [...checks], fixedTests: [...fixedTests], newTests: [...newTests] };
+  return [{ ...options, ...lists, step: "checks", run: id, root, directory, tree, at }, ...run.verified];
 }

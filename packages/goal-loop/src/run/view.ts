@@ -41,7 +41,7 @@ export const undoneIn = ({ data, undone }: Readonly<RunState<GoalState>>): strin
 const shown = (check: CheckResult): JudgedCheck => judged(withOutput(check, (text) => clipTail(text, 1500)));
 
 export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
-  const { data: goal, outcome } = run;
+  const { data: goal } = run;
   const { terms, rules, amended } = goal as GoalData;
   const { agent, fallbacks } = amended.profile ?? terms.profile;
   const claim = goal.claims.at(-1);
@@ -65,6 +65,6 @@ export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
     deadLetters: goal.deadLetters,
     approvals: heldFor(goal),
     forced: goal.forced,
-    receipt: outcome?.status === "succeeded" ? goal.receipt : undefined,
+    receipt: goal.outcome?.status === "succeeded" ? goal.receipt : undefined,
   };
 }

@@ -1,0 +1,20 @@
+import type { Host } from "../contracts/host.js";
+import type { ProfileRequest } from "../contracts/profile.js";
+import type { RunState } from "../contracts/run-state.js";
+import type { RunWork } from "../contracts/work.js";
+
+/** What a run says of its work. */
+export function workOf({ registry }: Host, { state, input }: { state: RunState; input: unknown }): RunWork {
+  return registry.runKind(state.kind).work?.(state, input) ?? { title: state.title, goalTerms: {} };
+}
+
+/** For a kind whose runs are known by a name and arguments. */
+export function workOfWorkflow(name: string, args: Readonly<Record<string, string>>, agent: ProfileRequest): RunWork {
+  const given = Object.entries(args).filter(([, value]) => value.trim() !== "");
+  const task = args.task?.trim();
+  return {
+    title: task || `Run ${name}`,
+    reason: [`Made by the workflow ${name}.`, ...given.map(([key, value]) => `${key}: ${value}`)].join("\n"),
+    goalTerms: agent,
+  };
+}

@@ -1,0 +1,23 @@
+import { z } from "zod";
+import type { TaskRun } from "../task/progress.js";
+import { openRunWorktree } from "../worktree/isolation.js";
+import { worktreeRemoveStep } from "../worktree/remove-step.js";
+import { StepFailure } from "./outside-step.js";
+
+/** A worktree whose files are a commit's, with changes. `tree` is the snapshot that stands for that commit. */
+export const commitWorktreeSchema = z.object({ directory: z.string(), commit: z.string(), tree: z.string() });
+export type CommitWorktree = z.infer<typeof commitWorktreeSchema>;
+
+/** Makes a worktree from a commit, and sets it up as the config says. `step` names it too. Throws a `StepFailure`. */
+export async function openWorktreeAt(run: TaskRun, step: string, commit: string): Promise<CommitWorktree> {
+  const opened = await openRunWorktree(run, { step, name: step, commit }, run.host.defaults.worktree);
+  if ("worktree" in opened) return { directory: opened.worktree.directory, commit, tree: opened.worktree.base };
+  const hint = "Check `worktree` in the config.";
+  throw new StepFailure("setup-failed", opened.outcome.message ?? "The worktree could not be made.", { hint });
+}
+
+/** Removes a worktree if it holds nothing but the snapshot `spent`, and says whether it did. */
+export async function closeWorktree(run: TaskRun, step: string, directory: string, spent: string): Promise<boolean> {
+  const removal = { directory, spent, source: run.host.project.root };
+  return (await run.step({ step, attempt: 1 }, worktreeRemoveStep, removal)).removed;
+}

@@ -1,0 +1,87 @@
+// From a worktree's snapshots to commits of its repository.
+import { DoggedError } from "@dogged/errors";
+import { pathSet } from "@dogged/path-set";
+import { recordsOf } from "./git.js";
+import { isInsideGit, parentsOf, type RawPath, toRaw, toText } from "./names.js";
+import type { Checkout } from "./repository.js";
+import { nestedRepositories } from "./rules.js";
+import type { Snapshots } from "./snapshots.js";
+
+/** A commit, and the snapshot that stands for it in a worktree: its files, with whatever set-up has added. */
+export interface StartingPoint {
+  readonly commit: string;
+  readonly tree: string;
+}
+
+const asInput = (paths: readonly RawPath[]): Buffer => Buffer.from(paths.map((path) => `${path}\0`).join(""), "latin1");
+
+/** Files that snapshots hold only because they were asked to, such as a protected `.env`, stay out of commits. */
+async function onlyIncluded(worktree: Checkout, { rules }: Snapshots, paths: readonly RawPath[]): Promise<RawPath[]> {
+  const included = pathSet(rules.include);
+  const candidates = paths.filter((path) => included.has(toText(path)));
+  if (candidates.length === 0) return [];
+  const options = { input: asInput(candidates), accept: (code: number): boolean => code === 1 };
+  return recordsOf(await worktree.run(["check-ignore", "-z", "--stdin"], options));
+}
+
+/**
+ * Makes the index hold the starting commit with the changes from its snapshot to `tree`, and gives that as a git tree.
+ * The files must be those of `tree`. Whatever the index held before plays no part. Throws `nested-repository`.
+ */
+export async function stageChanges(
+  worktree: Checkout,
+  snapshots: Snapshots,
+  start: StartingPoint,
+  tree: string,
+): Promise<string> {
+  const changes = await snapshots.diff(start.tree, tree);
+  const nested = new Set(nestedRepositories(snapshots.rules).map(toRaw));
+  const changed = changes.map(({ path }) => toRaw(path)).filter((path) => !isInsideGit(path));
+  const inner = changed.flatMap(parentsOf).find((folder) => nested.has(folder));
+  if (inner !== undefined) {
+    const message = `The work changes files in ${toText(inner)}, a repository of its own, which no commit here can hold.`;
+    throw new DoggedError("nested-repository", message, { hint: `Commit those yourself, in ${worktree.root}.` });
+  }
+  await worktree.run(["read-tree", "--no-recurse-submodules", start.commit]);
+  const leftOut = new Set(await onlyIncluded(worktree, snapshots, changed));
+  const deleted = new Set(changes.flatMap(({ path, kind }) => (kind === "deleted" ? [toRaw(path)] : [])));
+  const update = async (flags: string[], paths: readonly RawPath[]): Promise<unknown> =>
+    paths.length > 0 && worktree.run(["update-index", ...flags, "-z", "--stdin"], { input: asInput(paths) });
+  await update(
+    ["--force-remove"],
+    changed.filter((path) => deleted.has(path)),
+  );
+  await update(
+    ["--add", "--replace"],
+    changed.filter((path) => !deleted.has(path) && !leftOut.has(path)),
+  );
+  return worktree.text(["write-tree"]);
+}
+
+export interface NewCommit {
+  /** A git tree, or an expression for one. */
+  readonly tree: string;
+  readonly parents: readonly string[];
+  readonly message: string;
+}
+
+function commitArgs({ tree, parents }: NewCommit, sign: boolean): string[] {
+  return ["commit-tree", sign ? "-S" : "--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), tree];
+}
+
+/** Makes a commit under the user's name, signed if their settings say so. It moves no branch. */
+export async function makeCommit(checkout: Checkout, commit: NewCommit): Promise<string> {
+  const sign = (await checkout.ask(["config", "--type=bool", "commit.gpgSign"])) === "true";
+  return checkout.text(commitArgs(commit, sign), { input: commit.message });
+}
+
+/** A commit that only carries work from one place to another, and that no branch gets. */
+export function makeInterimCommit(checkout: Checkout, tree: string, parents: readonly string[]): Promise<string> {
+  const commit = { tree, parents, message: "Work that has not landed yet\n" };
+  return checkout.text(commitArgs(commit, false), { input: commit.message });
+}
+
+/** Points HEAD at a commit, and leaves the files, the index and any branch that it was on as they are. */
+export async function detachAt(worktree: Checkout, commit: string): Promise<void> {
+  await worktree.run(["update-ref", "--no-deref", "-m", "dogged", "HEAD", commit]);
+}
