@@ -451,6 +451,52 @@ importers:
         specifier: 'catalog:'
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
 
+  packages/backlog:
+    dependencies:
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@dogged/forge':
+        specifier: workspace:*
+        version: link:../forge
+      '@dogged/scheduler':
+        specifier: workspace:*
+        version: link:../scheduler
+      '@dogged/shell-commands':
+        specifier: workspace:*
+        version: link:../shell-commands
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../system
+      '@dogged/task-lists':
+        specifier: workspace:*
+        version: link:../task-lists
+      '@dogged/verifier':
+        specifier: workspace:*
+        version: link:../verifier
+      '@dogged/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
   packages/checkpoint-store:
     dependencies:
       '@dogged/errors':
@@ -641,6 +687,40 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
+  packages/delivery:
+    dependencies:
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@dogged/forge':
+        specifier: workspace:*
+        version: link:../forge
+      '@dogged/verifier':
+        specifier: workspace:*
+        version: link:../verifier
+      '@dogged/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -946,6 +1026,9 @@ importers:
       '@dogged/agents':
         specifier: workspace:*
         version: link:../agents
+      '@dogged/backlog':
+        specifier: workspace:*
+        version: link:../backlog
       '@dogged/cluster':
         specifier: workspace:*
         version: link:../cluster
@@ -955,6 +1038,9 @@ importers:
       '@dogged/dag':
         specifier: workspace:*
         version: link:../dag
+      '@dogged/delivery':
+        specifier: workspace:*
+        version: link:../delivery
       '@dogged/errors':
         specifier: workspace:*
         version: link:../errors

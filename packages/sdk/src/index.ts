@@ -19,6 +19,7 @@ export {
   type PendingApproval,
   type Plugin,
   parseDuration,
+  partsText,
   plainText,
   type Question,
   type Rendering,

@@ -12,7 +12,7 @@ const BLOCKS = [
 const LAYERS = [
   BLOCKS,
   ["core"],
-  ["agents", "goal-loop", "dag", "script", "cluster", "service", "temporal", "opentelemetry"],
+  ["agents", "goal-loop", "dag", "script", "backlog", "delivery", "cluster", "service", "temporal", "opentelemetry"],
   ["sdk"],
   ["mcp", "dashboard", "opencode", "pi"],
   ["cli"],
@@ -27,6 +27,7 @@ const CORE_ORDER = [
     "verify",
     "worktree",
     "task",
+    "branch",
     "upkeep",
     "runtime",
     "actions",

@@ -106,7 +106,7 @@ export class Progress {
   }
 
   private line(at: number, { id }: { id: string }, text: string): void {
-    const inner = id.includes("+") ? `[${id.slice(id.indexOf("+") + 1)}] ` : "";
+    const inner = id.includes("+") ? `[${id.slice(id.indexOf("+") + 1).replace(/\.[\da-f]{12}\b/g, "")}] ` : "";
     const { out } = this;
     const stamp = paint("dim", `${clockTime(at)} ${inner}`, out);
     this.aside(() => out.write(`${stamp}${paint(styleOfLine(text), text, out)}\n`));

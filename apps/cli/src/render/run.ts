@@ -8,6 +8,7 @@ import {
   firstLines,
   formatDuration,
   listed,
+  partsText,
   type RunHeadline,
   type RunView,
   type Style,
@@ -67,7 +68,7 @@ function fileFacts({ undone, undonePatches, noticed = [], worktree }: RunView): 
 /** How a run stopped, after its progress has been shown. */
 export function renderStop(view: RunView): string {
   const own = rowsOf(view.overview.facts.filter(({ isResult }) => isResult));
-  return `\n${renderView(view, [["spent", spent(view)], ...fileFacts(view), ...own])}`;
+  return `\n${renderView(view, [["tasks", partsText(view.overview.parts)], ["spent", spent(view)], ...fileFacts(view), ...own])}`;
 }
 
 export function renderRun(view: RunView): string {
@@ -81,6 +82,7 @@ export function renderRun(view: RunView): string {
     [view.kind, view.title],
     ["progress", progress],
     ...rowsOf(own),
+    ["tasks", partsText(view.overview.parts)],
     ["to approve", firstLines(approvals.map(({ node, message }) => `${node}: ${message}`))],
     ["to answer", firstLines(questions.flatMap(({ node, body }) => (node ? `${node}: ${body}` : [])))],
     ...fileFacts(view),

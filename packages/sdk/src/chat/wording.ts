@@ -7,6 +7,7 @@ import {
   listed,
   type PendingApproval,
   PROGRAM,
+  partsText,
   plainText,
   type RunView,
   statusText,
@@ -70,6 +71,7 @@ export function runReport(run: RunView): string {
     runLine(run),
     concerns,
     clip(run.message ?? "", 2000),
+    partsText(run.overview.parts, !isActive(run.status)),
     ...approvals,
     approvals.length > 0 ? ASK_THE_USER : "",
   ];

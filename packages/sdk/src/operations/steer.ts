@@ -65,12 +65,13 @@ export const send = defineOperation({
   input: input.extend({
     text: z.string(),
     node: z.string().min(1).optional().describe("The node whose question it answers, if several ask"),
+    task: z.string().min(1).optional().describe("The task of a backlog that it is for"),
   }),
   runField: "id",
   callers,
-  fields: { node: { flag: "--node <node>" } },
+  fields: { node: { flag: "--node <node>" }, task: { flag: "--task <task>", conflicts: "node" } },
   command: { group, args: ["id", "text"], examples: ['send last "Use the staging database"'] },
-  async run({ id, text, node, requestId }, context: SessionContext) {
+  async run({ id, text, task, node = task, requestId }, context: SessionContext) {
     const { runtime } = context;
     const { takesMessagesFromSteps } = runtime.host.registry.runKind((await runtime.state(id)).kind);
     if (!takesMessagesFromSteps || node !== undefined) assertNotStep(context, id, "send");

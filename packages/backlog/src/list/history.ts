@@ -1,0 +1,86 @@
+// A commit names its tasks in trailers, so a branch itself says what is done.
+import { createHash } from "node:crypto";
+import { type BranchPlan, checkoutAt, type Host, PROGRAM } from "@dogged/core";
+import type { Checkout } from "@dogged/workspace";
+import type { Source, Task } from "../request.js";
+import { nameOf } from "./source.js";
+
+const KEY = "Dogged-Task-Key";
+
+const digest = (...parts: string[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+
+/** Another list of the same name may use an id again, so a file's task is known by its title too. */
+export function keyOf(source: Source, { id, title }: Task): string {
+  return digest(nameOf(source), id, source.type === "provided" ? "" : title).slice(0, 16);
+}
+
+export function trailersFor(source: Source, tasks: readonly Task[]): [string, string][] {
+  return tasks.flatMap((task): [string, string][] => [
+    ["Dogged-Task", task.id],
+    [KEY, keyOf(source, task)],
+  ]);
+}
+
+/** The commit of each task key among these revisions. */
+export async function commitsByKey(checkout: Checkout, revisions: readonly string[]): Promise<Map<string, string>> {
+  const format = `--format=%H %(trailers:key=${KEY},valueonly,separator=%x20)`;
+  const log = await checkout.text([
+    "log",
+    "--no-show-signature",
+    "--fixed-strings",
+    `--grep=${KEY}: `,
+    format,
+    ...revisions,
+    "--",
+  ]);
+  const commits = new Map<string, string>();
+  for (const [commit = "", ...keys] of log.split("\n").map((line) => line.split(" ")))
+    for (const key of keys) commits.set(key, commit);
+  return commits;
+}
+
+function slugOf(text: string): string {
+  const slug = text
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, "-")
+    .slice(0, 48)
+    .replace(/^-|-$/g, "");
+  return slug || digest(text).slice(0, 8);
+}
+
+/** It is the same each time, so that the same command carries on. */
+export function defaultBranch(source: Source): string {
+  if (source.type !== "file") return `${PROGRAM}/${slugOf(nameOf(source))}`;
+  const path = source.path ?? source.file.replace(/.*\//, "");
+  return `${PROGRAM}/${slugOf(`${path.replace(/\.\w+$/, "").slice(-48)} ${source.tag ?? ""}`)}`;
+}
+
+/** A task's own branch. Ids that differ only in what a name cannot hold get different ones. */
+export function branchOfTask(stem: string, id: string): string {
+  const slug = slugOf(id);
+  return `${stem}-${/^[A-Z]?[\d.]+$/.test(id) || slug === id ? slug : `${slug}-${digest(id).slice(0, 4)}`}`;
+}
+
+/**
+ * The open tasks that earlier runs have done. Where the list is ticked, its marks speak for all that was merged, so that
+ * a person can reopen a task. Any other list has only the commits to go by.
+ */
+export async function doneEarlier(
+  host: Host,
+  source: Source,
+  tasks: readonly Task[],
+  plan: BranchPlan,
+  perTask: boolean,
+): Promise<[string, string][]> {
+  const checkout = checkoutAt(host);
+  const path = source.type === "file" ? source.path : undefined;
+  const isTracked =
+    path !== undefined && (await checkout.text(["ls-tree", plan.baseCommit, "--", `:(literal)${path}`])) !== "";
+  const isWholeHistory = source.type === "file" && !isTracked;
+  const revisions = [perTask ? plan.baseCommit : plan.start, ...(perTask ? [`--branches=${plan.name}-*`] : [])];
+  const commits = await commitsByKey(checkout, [...revisions, ...(isWholeHistory ? [] : [`^${plan.baseCommit}`])]);
+  return tasks.flatMap((task): [string, string][] => {
+    const commit = commits.get(keyOf(source, task));
+    return commit ? [[task.id, commit]] : [];
+  });
+}

@@ -1,0 +1,151 @@
+import { addUsage, type RunEvent, reduceApprovals } from "@dogged/core";
+import type { BacklogInput } from "../request.js";
+import { beginAnew, withTasks } from "./relist.js";
+import {
+  type BacklogData,
+  type BacklogEvent,
+  type Entry,
+  entriesOf,
+  findEntry,
+  type Stop,
+  taskOfStep,
+} from "./state.js";
+
+export function initial({
+  source,
+  branch,
+  prPerTask: perTask,
+  terms,
+  parallel,
+  tasks,
+  earlier,
+}: BacklogInput): BacklogData {
+  const entries = withTasks(
+    [],
+    tasks.map(({ id }) => id),
+    tasks,
+    false,
+  );
+  const data = { source, branch: branch.name, perTask, entries, terms, parallel, tip: branch.start };
+  for (const [id, commit] of earlier) Object.assign(findEntry(data, id) ?? {}, { status: "done", commit });
+  return { ...data, landed: [], streak: [], plans: 0, approvals: [] };
+}
+
+/** A question is a cause of its own, unless it is the very same. Waiting for an approval is no failure. */
+function withStop(streak: readonly Stop[], stop: Stop): Stop[] {
+  const causeOf = ({ reason, question }: Stop): string => question ?? reason;
+  return stop.approval ? [] : [...streak.filter((earlier) => causeOf(earlier) === causeOf(stop)), stop];
+}
+
+function goOn(entry: Entry): void {
+  if (entry.status === "blocked") Object.assign(entry, { status: "pending", stop: undefined });
+}
+
+type TaskEvent = Extract<BacklogEvent, { task: string }>;
+
+function applyToTask(data: BacklogData, entry: Entry, event: TaskEvent): void {
+  switch (event.type) {
+    case "task.started":
+      if (event.start) Object.assign(entry, { start: event.start, tries: entry.tries + 1, told: undefined });
+      if (event.start?.finishes) Object.assign(entry, { earlierPlace: entry.place, held: undefined });
+      entry.status = "running";
+      return;
+    case "task.placed":
+      entry.place = event.place;
+      return;
+    case "task.held": {
+      const { held, summary = entry.summary, concerns } = event;
+      Object.assign(entry, { status: "held", held, summary, concerns, start: undefined, earlierPlace: undefined });
+      return;
+    }
+    case "task.landed": {
+      const { landing, summary = entry.summary, concerns } = event;
+      const over = {
+        held: undefined,
+        start: undefined,
+        place: undefined,
+        earlierPlace: undefined,
+        told: undefined,
+        stop: undefined,
+      };
+      for (const other of [...entriesOf(data, event.with), entry])
+        Object.assign(other, over, { status: "done", commit: landing.commit });
+      Object.assign(entry, { landing, summary, concerns });
+      data.landed.push(event.task);
+      Object.assign(data, { streak: [] }, !data.perTask && { tip: landing.commit });
+      return;
+    }
+    case "task.parked":
+      Object.assign(entry, { status: "blocked", stop: event.stop });
+      data.streak = withStop(data.streak, event.stop);
+      return;
+    case "task.paused":
+      entry.status = "pending";
+      return;
+    case "task.told": {
+      const { command } = event;
+      const goal = entry.stop?.goal ?? entry.told?.goal;
+      if (goal) entry.told = { goal, commands: [...(entry.told?.goal === goal ? entry.told.commands : []), command] };
+      if (typeof command.text === "string") entry.messages.push(command.text);
+      goOn(entry);
+      data.streak = [];
+      return;
+    }
+    case "task.retried":
+      beginAnew(entry, false);
+      data.streak = [];
+      return;
+    case "task.skipped":
+      Object.assign(entry, { status: "skipped", stop: undefined, note: "You skipped it." });
+      data.streak = [];
+      return;
+    case "task.sent-back":
+      return;
+  }
+}
+
+export function reduce(data: BacklogData, event: BacklogEvent, at: number): BacklogData {
+  switch (event.type) {
+    case "approval.requested":
+    case "approval.decided":
+      reduceApprovals(data.approvals, event, at);
+      return data;
+    case "backlog.planned": {
+      const { message } = event;
+      if (message) reduceApprovals(data.approvals, { type: "approval.requested", node: "plan", message }, at);
+      return Object.assign(data, { plans: data.plans + 1, awaitsPlan: message !== undefined });
+    }
+    case "backlog.listed":
+      data.entries = withTasks(data.entries, event.order, event.changed, data.source.type === "provided");
+      return data;
+    case "backlog.resumed": {
+      const { terms, parallel = data.parallel } = event;
+      for (const entry of entriesOf(data, event.retries)) {
+        const cannotRun = entry.stop?.reason === "check-cannot-run";
+        // No agent has worked there, and a new worktree gets the set-up that the config has now.
+        if (cannotRun) beginAnew(entry, true);
+        else goOn(entry);
+        data.excused ||= cannotRun && !terms?.checks;
+      }
+      const { allowEdit, agent, agentCmd, model } = terms ?? {};
+      const replaced = agent || agentCmd ? { agent, agentCmd, model } : {};
+      if (terms)
+        data.amendments = { ...data.amendments, ...replaced, ...(model && { model }), ...(allowEdit && { allowEdit }) };
+      return Object.assign(data, { streak: [], parallel, terms: { ...data.terms, ...replaced, ...terms } });
+    }
+    case "backlog.rechecked":
+      data.rechecked = { commit: event.commit, concerns: event.concerns };
+      return data;
+    default: {
+      const entry = findEntry(data, event.task);
+      if (entry) applyToTask(data, entry, event);
+      return data;
+    }
+  }
+}
+
+export function observe(data: BacklogData, event: RunEvent): BacklogData {
+  const entry = event.type === "step.finished" && event.usage && findEntry(data, taskOfStep(event.step) ?? "");
+  if (entry && event.type === "step.finished" && event.usage) entry.usage = addUsage(entry.usage, event.usage);
+  return data;
+}

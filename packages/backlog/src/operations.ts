@@ -1,0 +1,123 @@
+import {
+  CHECK_FIELDS,
+  checkoutAt,
+  defineOperation,
+  GOAL_AGENT_FIELDS,
+  isFinal,
+  type NewRunSpec,
+  type OperationContext,
+  type RunView,
+  steeredText,
+  steeringShape,
+} from "@dogged/core";
+import { branchTip, isAncestor } from "@dogged/workspace";
+import { z } from "zod";
+import { nameOf, readList, sourceOf } from "./list/source.js";
+import { differs } from "./night/relist.js";
+import { type BacklogData, findEntry } from "./night/state.js";
+import { previewBacklog } from "./preview.js";
+import { type BacklogRequest, requestSchema, type Source, termsSchema } from "./request.js";
+
+/** Whether a run that has succeeded has left nothing to do: the list has no news, and its branch still has its work. */
+async function isUpToDate(
+  data: BacklogData,
+  source: Source,
+  { runtime: { host } }: OperationContext,
+): Promise<boolean> {
+  const checkout = checkoutAt(host);
+  const tip = data.perTask ? data.tip : await branchTip(checkout, data.branch);
+  if (!tip || !(await isAncestor(checkout, data.tip, tip))) return false;
+  if (source.type === "plan") return true;
+  const { tasks } = await readList(source, host);
+  return tasks.every(
+    (task) =>
+      task.state !== "open" || (findEntry(data, task.id)?.commit && !differs(findEntry(data, task.id)?.task, task)),
+  );
+}
+
+/** The earlier run of the same list and branch that the same command carries on, if there is one. */
+async function earlierRun(
+  request: BacklogRequest,
+  source: Source,
+  context: OperationContext,
+): Promise<NewRunSpec["resumes"]> {
+  const { runtime } = context;
+  const isSame = ({ kind, list, branch, imported }: RunView): boolean =>
+    kind === "backlog" && !imported && list === nameOf(source) && (request.branch ?? branch) === branch;
+  const view = (await runtime.list()).runs.find(isSame);
+  if (!view) return undefined;
+  const { data, worked } = await runtime.state(view.id);
+  const backlog = data as BacklogData;
+  if (backlog.perTask !== (request.prPerTask ?? false) || (isFinal(view.status) && view.status !== "succeeded"))
+    return undefined;
+  if (worked && !(await isUpToDate(backlog, source, context))) return undefined;
+  context.progress(`${view.id} has ${worked ? "done" : "begun"} this list, so it is taken up again`);
+  return { id: view.id, amendments: worked ? {} : { ...termsSchema.parse(request), parallel: request.parallel } };
+}
+
+const backlog = defineOperation({
+  name: "backlog",
+  description: "Work through a task list. Each task becomes a goal, and then one verified commit on a branch.",
+  toolNote: "The workers cannot see this chat, so the list must hold all that they need to know.",
+  input: requestSchema,
+  amendable: ["checks", "allowEdit", "agent", "model", "agentCmd", "parallel"],
+  fields: {
+    ...{ ...CHECK_FIELDS, ...GOAL_AGENT_FIELDS },
+    tag: { flag: "--tag <name>" },
+    issues: { flag: "--issues <label>" },
+    plan: { flag: "--plan <objective>" },
+    source: { flag: "--source <name>" },
+    branch: { flag: "--branch <name>", group: "Delivery" },
+    base: { flag: "--base <ref>", group: "Delivery" },
+    prPerTask: { group: "Delivery" },
+  },
+  preview: {
+    flag: "dryRun",
+    description: "Show the tasks as they are understood, and run nothing",
+    operation: previewBacklog.name,
+  },
+  command: {
+    args: ["file"],
+    examples: [
+      'backlog tasks.md --check "npm test"',
+      "backlog tasks.md --parallel 3 --max-cost 20 --pr --detach",
+      "backlog --issues dogged --pr-per-task",
+      'backlog --plan "Add CSV export"',
+    ],
+  },
+  async start(request, context): Promise<NewRunSpec> {
+    const source = sourceOf(request, context.cwd, context.runtime.host);
+    return {
+      kind: "backlog",
+      request: { ...request, ...(source.type === "file" && { file: source.file }) },
+      options: request.prPerTask ? { pr: true } : {},
+      resumes: await earlierRun(request, source, context),
+    };
+  },
+});
+
+const ofTask = {
+  input: z.strictObject({ ...steeringShape, task: z.string().min(1).describe("The task's id") }),
+  runField: "id",
+  callers: ["person", "chat", "page"],
+} as const;
+
+const retry = defineOperation({
+  name: "retry",
+  description: "Start a backlog's parked or skipped task anew, from the branch as it stands.",
+  ...ofTask,
+  command: { group: "Steer a run", args: ["id", "task"], examples: ["retry last T3"] },
+  run: ({ id, task, requestId }, { steer }) => steer(id, { type: "retry", node: task }, requestId),
+  render: (view, { task }) => steeredText(`${task} starts anew`, view),
+});
+
+const skip = defineOperation({
+  name: "skip",
+  description: "Leave out a backlog's task. Those that need it go ahead.",
+  ...ofTask,
+  command: { group: "Steer a run", args: ["id", "task"], examples: ["skip last T3"] },
+  run: ({ id, task, requestId }, { steer }) => steer(id, { type: "skip", node: task }, requestId),
+  render: (view, { task }) => steeredText(`${task} is skipped`, view),
+});
+
+export const backlogOperations = [backlog, previewBacklog, retry, skip] as const;
