@@ -18,7 +18,13 @@ import { DoggedError, PROGRAM } from "@dogged/errors";
 import { extendProtection, type Protection, planProtection } from "@dogged/verifier";
 import type { Amendment, GoalEvent } from "../machine/events.js";
 import { DEFAULT_GOAL_LIMITS, type GoalState } from "../machine/state.js";
-import { type Contract, contractInForce, goalAmendmentsSchema, innerGoalRequestSchema } from "./contract.js";
+import {
+  type Contract,
+  contractInForce,
+  goalAmendmentsSchema,
+  goalRequestSchema,
+  innerGoalRequestSchema,
+} from "./contract.js";
 import { judgeTermsOf, verifierOptionsOf } from "./judging.js";
 
 const USAGE = `${PROGRAM} goal "make the tests pass" --check "npm test"`;
@@ -46,6 +52,9 @@ function checkDirectoryIn(root: string, asked: string | undefined): string {
 
 export async function prepareGoal(given: unknown, run: NewRun, host: Host): Promise<Prepared<Contract>> {
   const request = parseInput(innerGoalRequestSchema, given, USAGE);
+  // Only a goal on the way to a commit has facts in its objective, which may make that longer than a user's.
+  if (!request.laterChecks)
+    parseInput(goalRequestSchema.pick({ objective: true }), { objective: request.objective }, USAGE);
   const { objective, name, readOnly = false, fresh = false, compactEvery, laterChecks } = request;
   const { defaults } = host;
   const [, flag] = Object.entries(FOR_WRITERS).find(([name]) => request[name as keyof typeof FOR_WRITERS]) ?? [];
