@@ -156,8 +156,8 @@ describe.concurrent("what is not for a chat", () => {
     const input =
       "z.object({ target: z.string().default('a').optional(), n: z.number().default(1).transform(String) })";
     const start = "start: () => ({ kind: 'ask', request: {} })";
-    const ship = `{ name: "ship", description: "d", input: ${input}, callers: ["person"], amendable: ["target", "n"], ${start} }`;
-    const dogged = await open(onTestFinished, ship);
+    const deploy = `{ name: "deploy", description: "d", input: ${input}, callers: ["person"], amendable: ["target", "n"], ${start} }`;
+    const dogged = await open(onTestFinished, deploy);
     const resume = chatTools(dogged).find(({ name }) => name === "dogged_resume");
     expect(["target" in resume.input.shape, "checks" in resume.input.shape]).toEqual([false, true]);
     await dogged.run({ file: "w.json", id: "w" });
@@ -232,7 +232,8 @@ test("each tool takes every option of its command", () => {
     return names.filter((name) => tool && !(name in tool.input.shape)).map((name) => `${operation} ${name}`);
   });
   // A tool always leaves a run to the background, and returns rather than follows.
-  const inBackground = ["goal detach", "logs follow", "rerun detach", "resume detach", "run detach"];
+  const starting = ["backlog", "goal", "rerun", "resume", "run", "ship"];
+  const inBackground = ["logs follow", ...starting.map((name) => `${name} detach`)];
   // It is given its text, and never shown a hidden check.
   expect(missing.sort()).toEqual([...inBackground, "goal objective:file", "logs hidden"].sort());
 });
