@@ -444,6 +444,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -518,6 +521,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -604,6 +610,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -656,6 +665,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -687,6 +699,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -764,6 +779,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -844,6 +862,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -887,6 +908,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -949,6 +973,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -974,6 +1001,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1014,6 +1044,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1090,6 +1123,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1149,6 +1185,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1177,6 +1216,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1196,6 +1238,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1307,6 +1352,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1354,6 +1402,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1424,6 +1475,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1458,6 +1512,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2

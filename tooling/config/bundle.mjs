@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
 
-const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+export const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
 /** The folders of the libraries that `names` are, or depend on. */
 function libraries(folder, names, found = new Set()) {
@@ -15,10 +15,22 @@ function libraries(folder, names, found = new Set()) {
   return found;
 }
 
-function mainsIn(folder) {
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => /-main\.[jt]s$/.test(name)) : [];
+export function mainsIn(folder) {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith("-main.ts")) : [];
   return names.map((name) => [basename(name).slice(0, -3), join(folder, name)]);
 }
+
+/** A library's `dist` is joined already. From its source, an app can load only the part that a command needs. */
+const librarySources = {
+  name: "library-sources",
+  resolveId: {
+    filter: { id: /^@dogged\// },
+    async handler(name, importer) {
+      const built = await this.resolve(name, importer);
+      return built && this.resolve(built.id.replace(/(\/packages\/[^/]+)\/dist\/(.+)\.js$/, "$1/src/$2.ts"), importer);
+    },
+  },
+};
 
 /** Tells Node how to load the files of `dist`. */
 const declareType = (format) => ({
@@ -36,14 +48,14 @@ const declareType = (format) => ({
  */
 export function bundle(entries, { format = "esm", plugins = [], constants = {} } = {}) {
   const { version, devDependencies } = manifestOf(".");
-  const folders = ["src", ...[...libraries(".", Object.keys(devDependencies))].map((library) => join(library, "dist"))];
+  const folders = ["src", ...[...libraries(".", Object.keys(devDependencies))].map((library) => join(library, "src"))];
   return {
     input: { ...entries, ...Object.fromEntries(folders.flatMap(mainsIn)) },
     platform: "node",
     // Its main file is UMD, whose requires a bundler cannot follow.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     transform: { define: { DOGGED_VERSION: JSON.stringify(version), ...constants } },
-    plugins: [declareType(format), ...plugins],
+    plugins: [librarySources, declareType(format), ...plugins],
     onLog: (level, log, show) => log.code === "INEFFECTIVE_DYNAMIC_IMPORT" || show(level, log),
     output: { dir: "dist", format, comments: { legal: true, annotation: false, jsdoc: false } },
   };

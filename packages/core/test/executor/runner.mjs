@@ -1,6 +1,6 @@
 // Makes one agent call in a process that a test can kill.
 import { systemClock } from "@dogged/system";
-import { createLocalExecutor } from "../../dist/executor/index.js";
+import { createLocalExecutor } from "../../dist/index.js";
 import { fakeDriver } from "./fake-driver.mjs";
 
 const { home, maxWorkers, call, directory } = JSON.parse(process.argv[2]);

@@ -45,7 +45,7 @@ export async function reuseAfterAll(attempt: NodeTry): Promise<boolean> {
   const span = earlier?.spans?.at(-1);
   if (!rerun || !earlier || !span || record.status !== "pending" || record.startedAt !== undefined) return false;
   if (earlier.definition !== node.definition || earlier.inputs !== inputsOf(node, attempt.lookup)) return false;
-  const scripts = scriptFinder(engine.run.state.root)(node);
+  const scripts = (await scriptFinder(engine.run.state.root))(node);
   const reads = [...(node.reads?.map((pattern) => attempt.render(pattern)) ?? ["**"]), ...scripts];
   const check = async (): Promise<boolean> => {
     const work = { before: span.before, after: span.after, changed: [...span.changed] };

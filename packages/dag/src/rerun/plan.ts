@@ -94,7 +94,7 @@ export async function draftRerun(runtime: Runtime, parent: StoredRun, request: D
   checkOptions(options, input.graph.nodes, id);
   const survey = await surveyFiles(runtime, parent);
   const lookup = lookupIn(topFrame(input, { id, artifacts: runPaths(host.project, id).artifacts }), data);
-  const scriptsOf = scriptFinder(root);
+  const scriptsOf = await scriptFinder(root);
   const nodes = input.graph.nodes
     .map((node) => planNodeOf(node, lookup, scriptsOf))
     .map((node) => (alsoReset.includes(node.id) ? { ...node, alwaysRun: true } : node));

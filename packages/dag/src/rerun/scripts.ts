@@ -1,13 +1,13 @@
 import { namedScripts, textReader } from "@dogged/core";
-import { parseDocument } from "yaml";
+import { installed } from "@dogged/errors";
+import type { Document } from "yaml";
 import type { GraphNode } from "../graph.js";
 import { commandOf } from "../nodes/run.js";
 
 /** Patterns for the files that a node's command runs. */
 export type ScriptsOf = (node: GraphNode) => string[];
 
-function parseYaml(text: string): unknown {
-  const document = parseDocument(text, { merge: true });
+function dataOf(document: Document): unknown {
   try {
     return document.errors.length > 0 ? undefined : document.toJS();
   } catch (error) {
@@ -21,7 +21,9 @@ function parseYaml(text: string): unknown {
 const literal = (path: string): string => path.replace(/[*\\]|^[!\s]|(?<=^[a-z]):/gi, "?");
 
 /** Goes by the files as it first finds them. */
-export function scriptFinder(root: string): ScriptsOf {
+export async function scriptFinder(root: string): Promise<ScriptsOf> {
+  const { parseDocument } = await installed(import("yaml"));
+  const parseYaml = (text: string): unknown => dataOf(parseDocument(text, { merge: true }));
   const read = textReader(root);
   return ({ kind, spec }) => {
     const paths = kind === "run" ? namedScripts([commandOf(spec)], ".", root, read, parseYaml).reached : [];
