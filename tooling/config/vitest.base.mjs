@@ -2,8 +2,8 @@
 export default {
   test: {
     include: ["test/**/*.test.ts"],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
     // Node loads the other packages as they were built, which is faster than through Vite.
     server: { deps: { external: [/\/(apps|packages|tooling)\/[^/]+\/dist\//] } },
   },

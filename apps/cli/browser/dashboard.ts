@@ -59,6 +59,7 @@ export async function openDashboard(project: Project, hash = "", options: Browse
   const tunnel = await tunnelTo(Number(url.port));
   url.port = tunnel.port;
   const page = await browser.newPage({ reducedMotion: "reduce", ...options });
+  page.setDefaultTimeout(120_000);
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(String(error)));
   page.on("console", (message) => /^Failed to load resource/.test(message.text()) || problems.push(message.text()));

@@ -74,8 +74,8 @@ describe.concurrent("retries", () => {
 
   it("takes work before a timeout for progress, and stops at the limit on turns", async (t) => {
     const world = await createWorld(t);
-    const limits = { turnTimeoutMs: 1500, maxFailures: 1, maxTurns: 2 };
-    const view = await world.run("echo $CALL > work.txt; hold never", { limits });
+    const limits = { maxFailures: 1, maxTurns: 2 };
+    const view = await world.run("echo $CALL > work.txt; timeOut", { limits });
     expect(view).toMatchObject({ reason: "max-turns", turns: 2, failures: 0 });
     expect(world.prompt(2)).toContain("Your last turn ran out of time");
   });

@@ -374,7 +374,7 @@ describe.concurrent("notifications", () => {
   test("announce an approval once, while other nodes still work", async ({ onTestFinished }) => {
     const { dogged, home } = await open(onTestFinished, {
       ".dogged/config.yaml": 'notify:\n  - command: echo "$DOGGED_NOTIFY_TEXT" >> "$HOME/told"',
-      "w.yaml": `nodes:\n  ask: { approval: Ship it? }\n  slow: { run: 'until [ -e "$HOME/told" ]; do sleep 0.02; done', timeout: 1m }`,
+      "w.yaml": `nodes:\n  ask: { approval: Ship it? }\n  slow: { run: 'until [ -e "$HOME/told" ]; do sleep 0.02; done', timeout: 10m }`,
     });
     expect((await dogged.run({ file: "w.yaml", id: "w" })).nodes).toMatchObject({ slow: { status: "succeeded" } });
     expect(readFileSync(join(home, "told"), "utf8")).toMatch(/^w awaiting-approval: w\nask: Ship it\?\n[^\n]*\n$/);

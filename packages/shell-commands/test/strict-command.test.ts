@@ -15,7 +15,7 @@ const root = mkdtempSync(join(tmpdir(), "strict-"));
 afterAll(() => rmSync(root, { recursive: true }));
 
 function run([shell = "", ...args]: string[], command: string) {
-  const options = { cwd: mkdtempSync(join(root, "case-")), encoding: "utf8", timeout: 20_000 } as const;
+  const options = { cwd: mkdtempSync(join(root, "case-")), encoding: "utf8", timeout: 120_000 } as const;
   const { status, stdout, stderr } = spawnSync(shell, [...args, "-c", command], options);
   return { status, stdout, stderr };
 }

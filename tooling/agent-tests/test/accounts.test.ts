@@ -55,7 +55,7 @@ describe("OpenCode", () => {
   test("waits for a usage limit where there is no fallback", async () => {
     const sandbox = await project("opencode", () => LIMIT);
     await startDogged(sandbox, ...GOAL, "--agent", "opencode", "--detach").finished;
-    await until(async () => (await status(sandbox)).status === "waiting", 200_000);
+    await until(async () => (await status(sandbox)).status === "waiting");
     expect(await status(sandbox)).toMatchObject({ calls: 1, failures: 0 });
   });
 

@@ -200,7 +200,7 @@ test("a worker's session is compacted by OpenCode, and a long usage limit is the
   const { sandbox, server, chat } = await open({ compactEvery: 1 }, (request) =>
     says(request, "# Goal, turn 2") ? limit : { text: "Working." },
   );
-  await until(async () => (await dogged(sandbox, "status", "last")).status === "waiting", 200_000);
+  await until(async () => (await dogged(sandbox, "status", "last")).status === "waiting");
 
   expect((await startDogged(sandbox, "logs", "last").finished).stdout).toContain("compacted by the agent");
   expect(await dogged(sandbox, "status", "last")).toMatchObject({ turns: 2, calls: 3, failures: 0 });

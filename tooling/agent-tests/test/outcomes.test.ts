@@ -66,7 +66,7 @@ describe.each([...SUBJECTS, GEMINI_DIRECT, CLAUDE_OVER_ACP])("$name", (subject) 
       conversation: first.conversation,
       agent: { command: wrapper },
     });
-    await until(() => sandbox.model.held === 1, 200_000);
+    await until(() => sandbox.model.held === 1);
     process.kill(Number(readFileSync(`${wrapper}.pid`, "utf8")), "SIGKILL");
     const killed = await running;
 

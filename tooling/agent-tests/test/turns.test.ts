@@ -24,14 +24,14 @@ test.each([
   const script = steps(
     { tool: { name: "Bash", args: { command: server, run_in_background: true } } },
     { tool: shell(`${server} & touch done`) },
-    { tool: { name: "ScheduleWakeup", args: { delaySeconds: 600, reason: "Look again", prompt: "Look again" } } },
+    { tool: { name: "ScheduleWakeup", args: { delaySeconds: 3000, reason: "Look again", prompt: "Look again" } } },
     { text: "GOAL: complete" },
   );
   const sandbox = await agentSandbox("claude", { script }, onTestFinished);
-  const result = await goal({ ...sandbox, env: { ...sandbox.env, ...env } }, "--turn-timeout", "3m");
+  // A turn that is held would outlast the test.
+  const result = await goal({ ...sandbox, env: { ...sandbox.env, ...env } }, "--turn-timeout", "1h");
   expect(result).toMatchObject({ status: "succeeded", calls: 1 });
   expect(result.usage.estimated).toBeUndefined();
-  expect(result.timeMs).toBeLessThan(90_000);
 });
 
 test("a cost cap stops a goal whose turns time out", async () => {

@@ -64,7 +64,7 @@ async function trial(directory: string, subject: Subject, killAfter: number): Pr
   const env = { PATH: process.env.PATH, HOME: base, DOGGED_HOME: join(base, "home"), STARTS: join(base, "starts") };
   const file = subject === "feature" ? subject : join(base, "every-kind.yaml");
   const drive = (kill: number): Promise<{ stdout: string }> =>
-    promisify(execFile)(process.execPath, [MAIN, file, AGENT, String(kill)], { cwd, env, timeout: 100_000 });
+    promisify(execFile)(process.execPath, [MAIN, file, AGENT, String(kill)], { cwd, env, timeout: 240_000 });
   const wasKilled = (error: unknown): boolean => {
     if ((error as { signal?: string }).signal !== "SIGKILL") throw error;
     return true;

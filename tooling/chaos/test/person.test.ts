@@ -10,7 +10,7 @@ import { seeded } from "../src/seeded.js";
 
 const GOAL = WORKS["goal in place"];
 
-test("a goal that is stopped while a person changes the project loses nothing", { timeout: 120_000 }, async () => {
+test("a goal that is stopped while a person changes the project loses nothing", async () => {
   const place = await PersonPlace.create(scratchDirectory(onTestFinished));
   const trials = new Trials(place, GOAL, seeded(9), () => undefined);
   await trials.run();
@@ -18,7 +18,7 @@ test("a goal that is stopped while a person changes the project loses nothing", 
   expect(trials.count).toBeGreaterThan(0);
 });
 
-test("an undone edit, a lost output and a tampering that stays are violations", { timeout: 120_000 }, async () => {
+test("an undone edit, a lost output and a tampering that stays are violations", async () => {
   const place = await PersonPlace.create(scratchDirectory(onTestFinished));
   const audit = new Audit(place);
   audit.byPerson(() => writeFiles(place.root, { "mine.txt": "mine\n" }));

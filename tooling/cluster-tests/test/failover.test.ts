@@ -47,7 +47,7 @@ function treeOf({ git }) {
 }
 
 test("60 writing nodes outlast a killed worker, a paused one and a killed coordinator", {
-  timeout: 240_000,
+  timeout: 600_000,
 }, async (context) => {
   const fleet = cluster(context, FILES, { config: { temporal: { lostAfter: "6s" } } });
   const { touch, lines } = fleet;

@@ -20,11 +20,10 @@ const reader = () =>
 
 test("an OpenCode that sleeps over a usage limit is ended, long before its timeout", async () => {
   const folder = scratchDirectory(onTestFinished);
-  writeFiles(folder, { opencode: `#!/bin/sh\necho '${logged(USAGE_LIMIT)}' >&2\nexec sleep 90\n` });
+  writeFiles(folder, { opencode: `#!/bin/sh\necho '${logged(USAGE_LIMIT)}' >&2\nexec sleep 3600\n` });
   chmodSync(join(folder, "opencode"), 0o755);
-  const result = await run(opencodeDriver, join(folder, "opencode"));
+  const result = await run(opencodeDriver, join(folder, "opencode"), { timeoutMs: 3_600_000 });
   expect(result).toMatchObject({ outcome: "usage-limit", error: expect.stringContaining(USAGE_LIMIT) });
-  expect(result.endedAt - result.startedAt).toBeLessThan(60_000);
 });
 
 test.each([

@@ -229,11 +229,10 @@ describe("a program that lingers after its closing event", () => {
   });
 
   it("keeps its answer when the timeout comes while no runner is alive", async () => {
-    const call = harness().agent("say hi; hold go; answer done; hold never", { timeoutMs: 4000 }, closing());
+    const call = harness().agent("answer done; say hi; hold never", { timeoutMs: 4000 }, closing());
     const runner = call.startElsewhere();
     await runner.saw("text");
     await runner.kill();
-    call.touch("go");
     await until(async () => !(await isCallAlive(call.directory)));
     expect(await call.run()).toMatchObject({ outcome: "ok", text: "done" });
   });

@@ -3,11 +3,13 @@ import { z } from "zod";
 const NO_USAGE = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
 // For the shell of every agent and command. `hold NAME` returns once the test has opened that gate, or has ended.
+// `timeOut` reports a timeout, for a test in which the agent must get its work done first, however slow the machine.
 export const PRELUDE = String.raw`
 mark() { echo "$$" >> "$CONTROL/$1"; }
 count() { wc -l < "$CONTROL/$1" | tr -d ' '; }
 hold() { while [ ! -e "$CONTROL/$1" ] && [ -d "$CONTROL" ]; do sleep 0.02; done; }
 fail() { printf '{"outcome":"%s"%s}\n' "$1" "$2"; exit 1; }
+timeOut() { fail timeout ',"endedBy":"timeout"'; }
 spend() { printf '{"usage":{"input":0,"output":%s,"cacheRead":0,"cacheWrite":0}}\n' "$1"; }
 `;
 

@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import { openLog } from "@dogged/event-log";
 import { systemClock, systemDisk } from "@dogged/system";
-import { writeFiles } from "@dogged/testkit";
+import { until, writeFiles } from "@dogged/testkit";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { findProject, RUN_FORMAT } from "../../src/index.js";
@@ -125,7 +125,7 @@ describe("the checkpoint", () => {
       await Promise.all(
         Array.from({ length: 600 }, (_, index) => run.step({ step: `n${index}`, attempt: 1 }, work, null)),
       );
-      await vi.waitUntil(() => existsSync(world.paths().checkpoint), { timeout: 60_000 });
+      await until(() => existsSync(world.paths().checkpoint));
       await run.step(
         { step: "sync", attempt: 1 },
         stepOf(async () => void expect(await world.runtime.state("r")).toEqual(run.state)),

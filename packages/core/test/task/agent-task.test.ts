@@ -48,23 +48,23 @@ describe("an agent task", () => {
 
   it("carries on after a timeout that follows a change, and counts no failure", async () => {
     const world = await taskWorld();
-    const script = `${KEEP} [ $n != 1 ] || { touch half; sleep 600; }; touch rest; echo fine`;
+    const script = `${KEEP} [ $n != 1 ] || { touch half; timeOut; }; touch rest; echo fine`;
     const task = (run) => agent(run, script, { outagesOnly: true, maxFailures: 1 });
-    const result = await world.drive(task, { turnTimeoutMs: 1000 });
+    const result = await world.drive(task);
     expect(result).toMatchObject({ ok: true, text: "fine", changes: [{ path: "half" }, { path: "rest" }] });
     expect(kept(world, "prompt2")).toContain("ran out of time");
     expect(await world.drive(task, { maxTurns: 1 })).toEqual(result);
   });
 
   it.each([
-    ["at the limit on turns", "touch f$n", {}, { maxTurns: 2 }, 2],
-    ["when it only undoes its work", "if [ $n = 1 ]; then touch f; else rm f; fi", {}, {}, 2],
-    ["when its change was undone", "touch kept", { protect: ["kept"] }, {}, 1],
-    ["at a timeout of its own", "touch f$n", { timeoutMs: 700 }, {}, 1],
+    ["at the limit on turns", "touch f$n; timeOut", {}, { maxTurns: 2 }, 2],
+    ["when it only undoes its work", "if [ $n = 1 ]; then touch f; else rm f; fi; timeOut", {}, {}, 2],
+    ["when its change was undone", "touch kept; timeOut", { protect: ["kept"] }, {}, 1],
+    ["at a timeout of its own", "touch f$n; sleep 600", { timeoutMs: 700 }, {}, 1],
   ])("stops carrying on %s", async (_, change, task, limits, attempts) => {
     const world = await taskWorld();
-    const work = (run) => agent(run, `${KEEP} ${change}; sleep 600`, { outagesOnly: true, ...task });
-    const result = await world.drive(work, { turnTimeoutMs: 700, ...limits });
+    const work = (run) => agent(run, `${KEEP} ${change}`, { outagesOnly: true, ...task });
+    const result = await world.drive(work, limits);
     expect(result).toMatchObject({ ok: false, attempts, failure: { category: "timeout" } });
   });
 

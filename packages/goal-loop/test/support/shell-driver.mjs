@@ -5,9 +5,11 @@ import { join } from "node:path";
 export const HOLD = `
 hold() { : > "$CONTROL/at-$1"; while [ ! -e "$CONTROL/open-$1" ] && [ -d "$CONTROL" ]; do sleep 0.05; done; }
 `;
+// `timeOut` reports a timeout, for a test in which the agent must get its work done first, however slow the machine.
 const PRELUDE = String.raw`${HOLD}
 claim() { echo "I did it."; echo "GOAL: complete"; }
 spend() { echo "@{\"tokens\":$1}"; }
+timeOut() { echo '@{"outcome":"timeout","endedBy":"timeout"}'; exit 1; }
 fail() { echo "@{\"outcome\":\"$1\",\"retryAt\":$(($2 + 0))}"; exit 1; }
 `;
 
