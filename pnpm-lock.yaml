@@ -908,9 +908,6 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
-      rolldown:
-        specifier: 'catalog:'
-        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2

@@ -1,5 +1,6 @@
 // The rolldown config of the library in the current folder. Node takes a millisecond or more for each module that it
 // loads, in every process that Dogged starts, so a library's files are joined. Its dependencies stay imports.
+// Those run before any of its own code, so a library that needs another order is built with tsc alone.
 import { isAbsolute } from "node:path";
 import { mainsIn, manifestOf } from "./bundle.mjs";
 

@@ -132,7 +132,7 @@ const SETTINGS = {
   numRuns: Number(process.env.RERUN_CASES ?? 4),
   endOnFailure: true,
 };
-const TIMEOUT = SETTINGS.numRuns * 30_000;
+const TIMEOUT = SETTINGS.numRuns * 75_000;
 
 test("after edits to inputs, reruns with a rollback end with the files of a fresh run", {
   timeout: TIMEOUT,
