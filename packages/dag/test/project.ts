@@ -83,6 +83,7 @@ export async function project(files = {}, options = {}) {
     env,
     profile,
     clock: options.clock,
+    defaults: { keepAwake: false },
     onWarning: (warning) => warnings.push(warning),
   });
   const file = join(base, "flow.yaml");

@@ -83,7 +83,7 @@ export async function createWorld({ real = false, plugins = [], clock = undefine
   };
   const runtime = createRuntime({
     project: await findProject(root, env),
-    ...{ env, clock, defaults },
+    ...{ env, clock, defaults: { keepAwake: false, ...defaults } },
     plugins: [
       scriptPlugin,
       { name: "test", drivers: [fakeDriver, commandDriver], executors: [{ name: "fake", create: () => executor }] },

@@ -62,7 +62,8 @@ export async function createWorld({ onTestFinished }, options = {}) {
   const choice = (driver, command) => ({ name: command.slice(0, 30), driver, command });
   const plugins = [goalPlugin, shellPlugin];
   const runtime = createRuntime({
-    ...{ project: await findProject(root, env), plugins, env, clock, defaults },
+    ...{ project: await findProject(root, env), plugins, env, clock },
+    defaults: { keepAwake: false, ...defaults },
     maxWorkers: options.maxWorkers ?? 4,
     onWarning: (message) => warnings.push(message),
     profile: async ({ agent = "command", agentCmd = options.defaultAgent }) => ({
