@@ -493,6 +493,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -736,6 +739,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -813,6 +819,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1157,6 +1166,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1266,6 +1278,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      rolldown:
+        specifier: 'catalog:'
+        version: 1.5.1
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
