@@ -66,6 +66,8 @@ const insidePnpm =
 if (!insidePnpm) {
   unlinkTemporaryClone();
   install(task === undefined ? "cli" : "all");
+  // Tests spend a part of their time waiting, so more packages run at once than there are cores.
+  const concurrency = task === "test" || task === "test:e2e" ? "150%" : "100%";
   if (task === undefined) pnpm(["exec", "turbo", "run", "build", "--filter=@dogged/cli"], 2);
-  else if (task !== "install") pnpm(["exec", "turbo", "run", task, "--concurrency=100%", ...flags], 1);
+  else if (task !== "install") pnpm(["exec", "turbo", "run", task, `--concurrency=${concurrency}`, ...flags], 1);
 }
