@@ -7,8 +7,8 @@ import base from "./vitest.base.mjs";
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 // These make hundreds of runs, each with dozens of synced files, so their scratch folders are in memory where there is
-// room. The building blocks, the crash harness and the suites with real programs keep to the disk.
-const IN_MEMORY = ["core", "verifier", "goal-loop", "dag", "script", "sdk", "opencode", "cli"];
+// room. The storage libraries, the CLI, the crash harness and the suites with real programs keep to the disk.
+const IN_MEMORY = ["core", "verifier", "goal-loop", "dag", "script", "sdk", "opencode"];
 const MEMORY = "/dev/shm";
 
 function canUseMemory() {
