@@ -8,6 +8,7 @@ import {
   type Dogged,
   errorData,
   isActive,
+  noteTermination,
   openDogged,
   type RunView,
 } from "@dogged/sdk";
@@ -39,6 +40,7 @@ export class Invocation {
 
   /** Fires on Ctrl-C or SIGTERM, which from now on no longer end the process. A second one does. */
   interruption(meaning: "abort" | "finish" = "abort"): AbortSignal {
+    process.on("SIGTERM", noteTermination);
     for (const name of ["SIGINT", "SIGTERM"] as const) {
       process.on(name, () => {
         const code = 128 + constants.signals[name];

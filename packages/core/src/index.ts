@@ -95,6 +95,7 @@ export type { RuntimeOptions } from "./runtime/host.js";
 export { hadWriter, type RunList } from "./runtime/inspect.js";
 export type * from "./runtime/runtime.js";
 export { createRuntime } from "./runtime/runtime.js";
+export { noteTermination } from "./runtime/termination.js";
 export { assertIdle } from "./runtime/workspace-lease.js";
 export type { RunUpdate, Watcher } from "./step/services.js";
 export { timerStep } from "./step/timer.js";

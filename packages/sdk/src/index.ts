@@ -16,6 +16,7 @@ export {
   type Line,
   listed,
   lostRunsHint,
+  noteTermination,
   type PendingApproval,
   type Plugin,
   parseDuration,

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { appendFileSync } from "node:fs";
-import { runPaths } from "@dogged/core";
+import { noteTermination, runPaths } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { jobSchema, type Reply } from "./detach.js";
 import { openDogged } from "./dogged.js";
@@ -11,6 +11,7 @@ import type { DoggedOptions } from "./session.js";
 export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}): Promise<void> {
   const [message] = await once(process, "message");
   const stop = new AbortController();
+  process.on("SIGTERM", noteTermination);
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
   let log: string | undefined;
   // The caller may be gone by now. The run goes on without it.

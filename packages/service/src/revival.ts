@@ -8,6 +8,8 @@ export interface Death {
   readonly status: string;
   /** A person has asked it to pause or to end. */
   readonly isStopping: boolean;
+  /** If SIGTERM has paused it: whether the machine has restarted since, which shows that it was shutting down. */
+  readonly terminated?: "before-restart" | "in-this-boot" | undefined;
   readonly asksPerson: boolean;
   readonly updatedAt: number;
   /** When it would have gone on by itself, if all its steps were waiting. */
@@ -28,14 +30,18 @@ export type Revival =
 
 const MOST_WITHOUT_PROGRESS = 5;
 const MOST_IN_A_DAY = 20;
+/** A machine that is still up so long after a SIGTERM was not shutting down. */
+const LONGEST_SHUTDOWN_MS = 120_000;
 const DAY_MS = 86_400_000;
 
 /** `supply` says how to give the service a variable. */
 export function decideRevival(death: Death, now: number, terms: { withinMs: number; supply: string }): Revival {
-  const { id, status, updatedAt, wakeAt = 0, revivals, missing } = death;
+  const { id, status, updatedAt, wakeAt = 0, revivals, missing, terminated } = death;
   const hint = `${PROGRAM} resume ${id}`;
   if (status === "running" || status === "waiting") return { action: "none" };
-  if (status !== "interrupted" || death.isStopping) return { action: "leave" };
+  const shutDownBy = updatedAt + LONGEST_SHUTDOWN_MS;
+  if (terminated === "in-this-boot" && now < shutDownBy) return { action: "wait", until: shutDownBy };
+  if (terminated !== "before-restart" && (status !== "interrupted" || death.isStopping)) return { action: "leave" };
   if (death.asksPerson && wakeAt > now) return { action: "wait", until: wakeAt };
   const age = now - Math.max(updatedAt, wakeAt);
   if (age > terms.withinMs) {

@@ -9,6 +9,7 @@ import {
   type UnstoppedRun,
 } from "@dogged/core";
 import { type ErrorData, hasCode, ignoring, PROGRAM } from "@dogged/errors";
+import { currentProcess } from "@dogged/system";
 import { hintUnderService, howToSupply, lacking, namedIn, runEnvironment } from "./environment.js";
 import type { Tended } from "./job.js";
 import { type Death, decideRevival } from "./revival.js";
@@ -39,6 +40,9 @@ async function deathOf(runtime: Runtime, { id, variables }: Mark): Promise<Death
   return {
     ...{ id, status, kind: state.kind, title: state.title, updatedAt: state.updatedAt },
     isStopping: state.stopping !== undefined,
+    ...(state.terminatedIn && {
+      terminated: state.terminatedIn === currentProcess().boot ? "in-this-boot" : "before-restart",
+    }),
     asksPerson: overview.approvals.length + overview.questions.length > 0,
     wakeAt: wakeTimes.length > 0 ? wakeTimes.reduce((first, at) => Math.min(first, at)) : undefined,
     missing: lacking(namedIn(input, variables), runtime.host.env),
@@ -84,7 +88,7 @@ export async function revive(mark: Mark, now: number, withinMs: number, context:
     if (action === "report") return await report(mark, { ...why, kind: death.kind, title: death.title }, context);
     // The notification targets hear of it as of any stop.
     await runtime.operate(id, { interrupted: true }, async ({ state }, conclude) => {
-      if (!state.outcome) conclude({ status: "blocked", ...why });
+      if (!state.outcome || state.terminatedIn) conclude({ status: "blocked", ...why });
     });
     return { lines: [`stopped: ${why.message}`] };
   } catch (error) {

@@ -18,6 +18,13 @@ test.each([
   ["that someone else has resumed", { status: "running" }, { action: "none" }],
   ["that a person paused", { status: "paused" }, { action: "leave" }],
   ["that died while a person paused it", { isStopping: true }, { action: "leave" }],
+  ["that a shutdown paused", { status: "paused", terminated: "before-restart" }, { action: "resume" }],
+  ["that SIGTERM paused an hour ago", { status: "paused", terminated: "in-this-boot" }, { action: "leave" }],
+  [
+    "that SIGTERM has just paused",
+    { status: "paused", terminated: "in-this-boot", updatedAt: NOW },
+    { action: "wait" },
+  ],
   ["that waits for a person", { status: "awaiting-approval" }, { action: "leave" }],
   ["that died long ago", { updatedAt: ago(25) }, { action: "report", hint: "dogged resume r" }],
   ["whose long wait has just ended", { updatedAt: ago(150), wakeAt: ago(1) }, { action: "resume" }],

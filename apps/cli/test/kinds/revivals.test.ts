@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { openDogged } from "@dogged/sdk";
+import { currentProcess } from "@dogged/system";
 import { until } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
 import { COUNT, hold, isAlive, type Project } from "../harness.js";
@@ -104,6 +106,25 @@ describe.concurrent("the service", () => {
     });
     rivals[1].child.kill("SIGTERM");
     expect([(await rivals[1].done).code, (await p.json("status", "after")).status]).toEqual([0, "running"]);
+  });
+
+  test("resumes a run that SIGTERM paused only once the machine has restarted", async ({ onTestFinished }) => {
+    const p = served(onTestFinished);
+    await startService(p);
+    const apart = (id: string) => [...heldGoal(id), "--worktree"];
+    const { runner } = await held(p, apart("now"));
+    process.kill(runner, "SIGTERM");
+    await until(() => !isAlive(runner));
+    const pause = (await p.events("now")).find(({ type }) => type === "command.applied").command;
+    expect(pause).toEqual({ type: "pause", terminatedIn: currentProcess().boot });
+    await held(p, apart("earlier"));
+    const { runtime } = await openDogged({ cwd: p.root, env: p.env });
+    await runtime.command("earlier", { ...pause, terminatedIn: "an earlier boot" });
+    p.release();
+    expect([(await told(p, "earlier")).status, (await p.json("status", "now")).status]).toEqual([
+      "succeeded",
+      "paused",
+    ]);
   });
 
   test("keeps the wake time of a run that was waiting", async ({ onTestFinished }) => {

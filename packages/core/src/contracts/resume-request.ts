@@ -12,8 +12,8 @@ export interface ResumeRequest {
   /** Put back the changes that the run has stopped to ask about. Without this, they stay. */
   readonly undo?: boolean | undefined;
   /**
-   * Who resumes it in no person's name, for the journal. Only a run whose runner died goes on, and just as it stood:
-   * one that has stopped or was asked to is left as it is, and the events of its kind's `resume` are not recorded.
+   * Who resumes it in no person's name, for the journal. A run whose runner died goes on just as it stood, without the
+   * events of its kind's `resume`. One that has stopped or was asked to is left as it is, unless SIGTERM paused it.
    */
   readonly revivedBy?: string | undefined;
 }

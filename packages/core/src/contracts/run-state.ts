@@ -59,6 +59,8 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   worked?: Outcome | undefined;
   /** Asked for, and not yet carried out. */
   stopping?: StopRequest | undefined;
+  /** It is paused, or being paused, only because its runner got SIGTERM in this boot of its machine. */
+  terminatedIn?: string | undefined;
   /** How often it has stopped. */
   stops: number;
   stoppedAt?: number | undefined;

@@ -89,6 +89,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
   switch (event.type) {
     case "run.resumed":
       state.outcome = undefined;
+      state.terminatedIn = undefined;
       state.limits = mergeLimits(state.limits, event.limits);
       return;
     case "run.isolated": {
@@ -131,6 +132,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       const { type: _type, ...outcome } = event;
       state.outcome = outcome;
       if (outcome.status === "succeeded") state.worked ??= outcome;
+      if (outcome.status !== "paused") state.terminatedIn = undefined;
       state.stopping = undefined;
       state.stops++;
       state.stoppedAt = at;
@@ -168,6 +170,8 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     case "command.applied": {
       const stop = STOP_REQUESTS.get(event.command.type);
+      const { terminatedIn: boot } = event.command;
+      if (stop) state.terminatedIn = typeof boot === "string" && !state.stopping && !state.outcome ? boot : undefined;
       // A run that stands still keeps the reason why.
       const isMoot = stop === "paused" ? state.outcome && state.openSteps === 0 : stop === state.outcome?.status;
       if (stop && !isMoot && !isFinal(state.stopping) && !isFinal(state.outcome?.status)) state.stopping = stop;

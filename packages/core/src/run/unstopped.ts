@@ -19,7 +19,7 @@ const markSchema = z.object({
   variables: z.array(z.string()),
 });
 
-/** A run that has a runner, or had one that died. A crash just as the run began or stopped leaves it listed too. */
+/** A run that has a runner, or had one that died or got SIGTERM. A crash as it began or stopped leaves it listed too. */
 export interface UnstoppedRun extends z.infer<typeof markSchema> {
   readonly id: string;
   readonly hasRunner: boolean;

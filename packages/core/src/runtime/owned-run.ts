@@ -193,7 +193,7 @@ export class OwnedRun {
     this.runner.inbox.drain();
     if (isFinal(state.stopping)) await this.attend();
     const { revivedBy } = request;
-    if (revivedBy && (state.outcome || state.stopping)) return false;
+    if (revivedBy && (state.outcome || state.stopping) && !state.terminatedIn) return false;
     const isOver = isFinal(state.outcome?.status);
     if (isOver && state.outcome?.status !== "succeeded") return false;
     const extended = await resumeExtensions(this.runner, request);
@@ -210,10 +210,10 @@ export class OwnedRun {
     if (state.writes && !state.parent && !state.worked) await this.takeWorkspace();
     await settle(this.runner, request.undo === true);
     this.runner.keepsFiles = request.keep === true;
+    const effects = revivedBy && !state.outcome ? [] : events.map((event) => ({ ...event }));
     // A pause that a crash cut short is carried out first, so that it does not undo this resume.
     if (state.stopping) await this.runner.finishPause();
     if (!state.parent) await markUnstopped(host, state, journal.lease, revivedBy !== undefined);
-    const effects = revivedBy ? [] : events.map((event) => ({ ...event }));
     journal.record({ type: "run.resumed", limits, effects, extended, ...(revivedBy && { revivedBy }) });
     await journal.durable();
     return true;
@@ -248,7 +248,7 @@ export class OwnedRun {
     try {
       await inbox.close();
       await journal.close();
-      if (state.outcome && !journal.broken.aborted && (await journal.lease.isHeld()))
+      if (state.outcome && !state.terminatedIn && !journal.broken.aborted && (await journal.lease.isHeld()))
         unmarkUnstopped(host.project, state.id);
     } finally {
       await this.giveUpWorkspace().finally(() => journal.lease.release());

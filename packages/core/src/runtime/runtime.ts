@@ -30,6 +30,7 @@ import { tellOfKeptWork } from "./kept-work.js";
 import { type NewRunRequest, OwnedRun } from "./owned-run.js";
 import type { Services } from "./runner.js";
 import { createServices } from "./services.js";
+import { ownPause } from "./termination.js";
 
 export interface StartRequest extends Omit<NewRunRequest, "id"> {
   /** Default: the kind's name and a random part. */
@@ -240,5 +241,5 @@ function handleOf(owned: OwnedRun, drive: boolean): RunHandle {
     if (drive) await owned.drive();
     return viewOf(runner.host, runner.state);
   });
-  return { id: runner.state.id, done, pause: () => runner.command({ type: "pause" }) };
+  return { id: runner.state.id, done, pause: () => runner.command(ownPause()) };
 }

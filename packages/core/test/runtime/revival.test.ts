@@ -35,6 +35,19 @@ it("does not revive a run that a person has paused meanwhile", async () => {
   expect([typed(await world.events(), "run.resumed"), await listed()]).toEqual([[], []]);
 });
 
+it("revives a run that SIGTERM paused, unless a person has paused it since", async () => {
+  const { world, listed } = await interrupted();
+  const terminate = () => world.runtime.command("r", { type: "pause", terminatedIn: "boot" });
+  await terminate();
+  expect(await listed()).toMatchObject([{ id: "r", hasRunner: false }]);
+  const { done } = await world.runtime.resume("r", { revivedBy: "test" });
+  await world.marked("starts", 2);
+  await Promise.all([terminate(), done]);
+  await world.runtime.command("r", { type: "pause" });
+  expect((await world.resume(world.runtime, { revivedBy: "test" })).status).toBe("paused");
+  expect([typed(await world.events(), "run.resumed").length, await listed()]).toEqual([1, []]);
+});
+
 it("stops an interrupted run without ending its agent, which a resume then adopts", async () => {
   const { world, agent, listed } = await interrupted();
   await world.runtime.operate("r", { interrupted: true }, async (_run, conclude) => conclude({ status: "blocked" }));
