@@ -1,6 +1,5 @@
 import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
-import { userInfo } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 import { allProjects, counted, type Host, listed, secretsOf } from "@dogged/core";
@@ -12,23 +11,30 @@ import { scheduleIds } from "./schedule-store.js";
 import { beginState, deaths, forgetState, readState, servicePid } from "./state.js";
 import { type Launch, MANAGERS, type Manager } from "./unit.js";
 
+/** The variables that the unit takes from the shell. None of them is a secret. */
+const SETTINGS = ["XDG_CONFIG_HOME", "LANG", "DOGGED_AGENT", "DOGGED_MODEL", "DOGGED_MAX_WORKERS"];
+
 interface Choice {
   readonly manager?: keyof typeof MANAGERS | undefined;
 }
 
 function managerOf({ manager }: Choice, { env, project }: Host): Manager {
-  const user = { env, name: env.USER || userInfo().username, uid: process.getuid?.() ?? 0, state: project.home };
+  const name = env.USER || env.LOGNAME;
+  const lingers = Boolean(name && existsSync(join("/var/lib/systemd/linger", name)));
+  const user = { env, lingers, uid: process.getuid?.() ?? 0, state: project.home };
   return MANAGERS[manager ?? (process.platform === "darwin" ? "launchd" : "systemd")](user);
 }
 
 /** With this shell's PATH, which finds the agents and what the checks need. Links are kept, as they outlast an upgrade. */
 function launchOf({ env, project }: Host, program: readonly string[] | undefined): Launch {
-  // npm and npx add folders of one project.
-  const given = (env.PATH ?? "").split(delimiter).filter((path) => isAbsolute(path) && !path.includes("node_modules"));
+  // npm and npx put the folders of one project first, whose tools must not stand in for those of the others.
+  const isLocal = (path: string): number => Number(path.includes("node_modules"));
+  const folders = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const given = folders.sort((a, b) => isLocal(a) - isLocal(b));
   const found = given.map((folder) => join(folder, "node")).find(existsSync);
   const node = found && realpathSync(found) === realpathSync(process.execPath) ? found : process.execPath;
   const PATH = [...new Set([...(node === found ? [] : [dirname(node)]), ...given])].join(delimiter);
-  const kept = ["XDG_CONFIG_HOME", "LANG"].flatMap((name) => (env[name] ? [[name, env[name]]] : []));
+  const kept = SETTINGS.flatMap((name) => (env[name] ? [[name, env[name]]] : []));
   return {
     command: [...(program ?? [node, process.argv[1] ?? ""]), "service", "run"],
     variables: { PATH, DOGGED_HOME: project.home, ...Object.fromEntries(kept) },

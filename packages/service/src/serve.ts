@@ -11,6 +11,8 @@ import { type Need, survey } from "./survey.js";
 type Context = Pick<OperationContext, "runtime" | "call" | "progress">;
 
 const POLL_MS = 3000;
+/** What a job leaves behind, such as a schedule's next time, is seen soon. */
+const BUSY_POLL_MS = 500;
 const LONGEST_RETRY_MS = 30_000;
 const LONGEST_JOB_MS = 300_000;
 const MOST_FAILURES = 3;
@@ -59,7 +61,8 @@ class Service {
         tries.work = undefined;
       });
     }
-    return Math.min(POLL_MS, nextAt - now);
+    const isBusy = [...this.tries.values()].some(({ work }) => work);
+    return Math.min(isBusy ? BUSY_POLL_MS : POLL_MS, nextAt - now);
   }
 
   async finish(): Promise<void> {

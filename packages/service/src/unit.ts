@@ -23,7 +23,8 @@ export interface Manager {
 
 export interface User {
   readonly env: Environment;
-  readonly name: string;
+  /** systemd keeps their services running while they are logged out. */
+  readonly lingers: boolean;
   readonly uid: number;
   /** The user's state directory. */
   readonly state: string;
@@ -32,12 +33,14 @@ export interface User {
 /** In a unit, `%` begins a specifier. */
 const quoted = (text: string): string => JSON.stringify(text).replaceAll("%", "%%");
 
-function systemd({ env, name }: User): Manager {
+function systemd({ env, lingers }: User): Manager {
   const unit = `${PROGRAM}.service`;
+  const linger = "To run from boot, with nobody logged in, it needs lingering: loginctl enable-linger";
   const systemctl = (...args: string[]): string[] => ["systemctl", "--user", ...args];
   return {
     file: join(configHome(env), "systemd", "user", unit),
-    unit: ({ command: [program = "", ...args], variables }) => `[Unit]
+    unit: ({ command: [program = "", ...args], variables }) => `# ${linger}
+[Unit]
 Description=Dogged: revives runs and keeps schedules
 StartLimitIntervalSec=0
 
@@ -59,11 +62,15 @@ WantedBy=default.target
     start: [systemctl("daemon-reload"), systemctl("enable", unit), systemctl("restart", unit)],
     halt: systemctl("disable", "--now", unit),
     log: `journalctl --user --unit ${unit}`,
-    unattended: `To run from boot, with nobody logged in, it needs lingering: loginctl enable-linger ${name}`,
+    unattended: lingers ? "Lingering is on, so it runs from boot, with nobody logged in." : linger,
   };
 }
 
 const xml = (text: string): string => text.replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+const LOGIN =
+  "A launchd agent runs only while you are logged in; a locked screen counts. To have it back after a restart with " +
+  "nobody there, turn on automatic login, which needs FileVault to be off.";
 
 function launchd({ env, uid, state }: User): Manager {
   const label = `local.${PROGRAM}.service`;
@@ -73,6 +80,7 @@ function launchd({ env, uid, state }: User): Manager {
     file,
     unit: ({ command, variables }) => `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<!-- ${LOGIN} -->
 <plist version="1.0">
 <dict>
   <key>Label</key><string>${label}</string>
@@ -99,9 +107,7 @@ ${Object.entries(variables)
     start: [["launchctl", "bootstrap", `gui/${uid}`, file]],
     halt: ["launchctl", "bootout", `gui/${uid}/${label}`],
     log,
-    unattended:
-      "A launchd agent runs only while you are logged in; a locked screen counts. To have it back after a restart with " +
-      "nobody there, turn on automatic login, which needs FileVault to be off.",
+    unattended: LOGIN,
   };
 }
 

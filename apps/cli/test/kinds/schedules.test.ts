@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
@@ -68,10 +68,10 @@ describe.concurrent("a schedule", () => {
     const notice = await until(() => notices(p).find(({ reason }) => reason === "schedule-paused"));
     expect(notice).toMatchObject({ id: "s", kind: "schedule", hint: expect.stringContaining("schedule resume s") });
     expect([await p.json("schedule", "list"), p.lines("starts").length]).toMatchObject([[{ status: "paused" }], 3]);
-    rmSync(join(p.root, "w.json"));
+    p.write({ ".dogged/config.yaml": "chekcs: []\n" });
     expect(await p.json("schedule", "resume", "s")).toMatchObject({ status: "active", failures: 0 });
     const refusal = await until(() => notices(p).find(({ id, status }) => id === "s" && status === "failed"));
-    expect(refusal.message).toMatch(/not started.*w\.json/);
+    expect(refusal.message).toMatch(/not started.*chekcs/);
     await p.run(["schedule", "remove", "s"]);
   });
 

@@ -59,9 +59,16 @@ function parseSettings(schema: z.ZodType, value: unknown): { data?: unknown; err
   }
 }
 
+/** A broken config is just when a person must be told, so its targets hold wherever they can still be read. */
+function notifying(layers: readonly Layer[]): Config {
+  const schema = z.object({ notify: configSchema.shape.notify });
+  const found = layers.map(({ value }) => parseWritten(schema, { notify: mapOf(value)?.notify }).data);
+  return found.findLast((data) => data?.notify) ?? {};
+}
+
 /**
- * The environment overrides the project's file, which overrides the user's. After an error, the general settings are
- * empty, and a plugin whose own are at fault has its defaults, if it has any.
+ * The environment overrides the project's file, which overrides the user's. After an error, the general settings but
+ * `notify` are empty, and a plugin whose own are at fault has its defaults, if it has any.
  */
 export function parseConfig(
   layers: readonly Layer[],
@@ -82,7 +89,9 @@ export function parseConfig(
     return { ...data, plugins: [...layer.plugins] };
   });
   const isWhole = errors.length === 0 && layers.every(({ error }) => !error);
-  const config = isWhole ? [...parsed, { ...(agent && { agent }), ...(model && { model }) }].reduce(overlay, {}) : {};
+  const config = isWhole
+    ? [...parsed, { ...(agent && { agent }), ...(model && { model }) }].reduce(overlay, {})
+    : notifying(layers);
   for (const [name, schema] of schemas) {
     const giving = layers.filter(({ value }) => mapOf(value)?.[name] !== undefined);
     const values = giving.map(({ value }) => mapOf(value)?.[name]);
