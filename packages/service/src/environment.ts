@@ -55,6 +55,7 @@ export const howToSupply = (env: Environment): string =>
 
 /** The hint of a refusal under the service, where an agent or a variable may be missing that the user's shell has. */
 export function hintUnderService({ code, hint }: { code: string; hint: string }, env: Environment): string {
+  if (code === "missing-token") return `${hint} ${howToSupply(env)}`;
   if (code !== "missing-agent") return hint;
   return `${hint} The service has the PATH of the shell that last ran \`${PROGRAM} service install\`. ${howToSupply(env)}`;
 }
@@ -64,7 +65,7 @@ export function advisers(env: Environment): Observer[] {
   const names = env[LACKING]?.split(",").filter(Boolean);
   if (!names) return [];
   const advise: Observer["advise"] = ({ reason, message, hint }) => {
-    const isSignIn = /\bauth\b|sign in|log ?in|api key/i.test([reason, message, hint].join(" "));
+    const isSignIn = /\bauth\b|missing-token|sign in|log ?in|api key/i.test([reason, message, hint].join(" "));
     if (names.length === 0 && !isSignIn) return undefined;
     const without = names.length > 0 ? `, without ${listed(names, 5)}` : "";
     const signIn = isSignIn

@@ -21,6 +21,9 @@ const HANDOVER = "5s";
 
 export const commandLine = ({ args }: Schedule): string => args.map(shellWord).join(" ");
 
+/** A night with nothing to do is no failure. */
+export const hasNoWork = ({ code }: { code: string }): boolean => code === "no-tasks" || code.startsWith("nothing-to-");
+
 /** The run's limits, lowered to what the day has left. `usual` are those that it has if it names none. */
 export function limitsWithin(budget: Amounts, given: unknown, usual: Limits = {}): Record<string, unknown> {
   const own = { ...usual, ...toLimits(given as never) };
@@ -71,7 +74,7 @@ async function start(schedule: Schedule, id: string, budget: Amounts, context: O
     if (!isDoggedError(error) || hasCode(error, "runner-failed")) throw error;
     const [message, hint] = [redact(error.message), redact(hintUnderService(error, env))];
     if (hasCode(error, "workspace-busy", "run-exists")) return { later: message };
-    return { refused: { code: error.code, message, hint } };
+    return hasNoWork(error) ? { idle: message } : { refused: { code: error.code, message, hint } };
   }
 }
 

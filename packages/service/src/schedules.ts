@@ -15,7 +15,7 @@ import {
 import { DoggedError, isDoggedError, PROGRAM } from "@dogged/errors";
 import { calendarOf, localTime } from "./cron.js";
 import { howToSupply, lacking, namedIn, namesIn, suppliedVariables } from "./environment.js";
-import { commandLine, limitsWithin } from "./fire.js";
+import { commandLine, hasNoWork, limitsWithin } from "./fire.js";
 import { paused, planned } from "./firing.js";
 import { type Amounts, type Firing, lastWithRun, type Schedule } from "./schedule.js";
 import { readSchedule, scheduleIds, withSchedule } from "./schedule-store.js";
@@ -104,8 +104,13 @@ export async function add(
   }
   const { time, ...counts } = asked.daily ?? {};
   const daily = asked.daily && { ...counts, ...(time && { time: parseDuration(time) }) };
-  const prepared = await command.check({
-    limits: limitsWithin(daily ?? {}, command.input.limits, host.defaults.limits),
+  const warnings = await serviceWarnings(host);
+  const limits = limitsWithin(daily ?? {}, command.input.limits, host.defaults.limits);
+  const prepared = await command.check({ limits }).catch((error: unknown) => {
+    // Work may turn up by then, as in a tracker. A file that holds none is more likely the wrong one.
+    if (!isDoggedError(error) || !hasNoWork(error) || "file" in error) throw error;
+    warnings.push(`${error.message} Firings are skipped while that is so.`);
+    return undefined;
   });
   const variables = namesIn(env);
   const needs = lacking(namedIn([args, prepared?.input], variables), {});
@@ -135,7 +140,6 @@ export async function add(
       throw new DoggedError("schedule-exists", `There is a schedule ${id}.`, { hint });
     await save(schedule);
   });
-  const warnings = await serviceWarnings(host);
   if (unsupplied.length > 0)
     warnings.push(
       `It reads ${listed(unsupplied)}, and the service does not get this shell's variables. ${howToSupply(env)}`,

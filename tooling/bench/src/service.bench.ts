@@ -1,13 +1,13 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
+import { findProject, projectPaths } from "@dogged/core";
+import { openDogged } from "@dogged/sdk";
 import type { Benchmark } from "./benchmark.js";
+import { noOpRun } from "./no-op-run.js";
 import { DOGGED, scratchRepository } from "./processes.js";
 
-const MANY_RUNS = fileURLToPath(new URL("./many-runs-main.js", import.meta.url));
 const [PROJECTS, RUNS, SETTLE_MS, MEASURE_MS] = [20, 5000, 10_000, 60_000];
 
 /** Linux only. The time includes that of the children that have ended. */
@@ -32,13 +32,17 @@ async function idle(args: string[], cwd: string, env: NodeJS.ProcessEnv): Promis
 }
 
 const service: Benchmark = async (directory) => {
-  const { env } = scratchRepository(directory, {});
-  for (let project = 0; project < PROJECTS; project++) {
-    const cwd = join(directory, `project-${project}`);
-    mkdirSync(join(cwd, ".dogged"), { recursive: true });
-    const schedule = [DOGGED, "schedule", "add", "0 0 29 2 *", "--", "run", "short.mjs"];
-    for (const args of [[MANY_RUNS, String(RUNS / PROJECTS), "2"], schedule])
-      execFileSync(process.execPath, args, { cwd, env });
+  const { root, env } = scratchRepository(directory, {});
+  const run = await noOpRun(directory);
+  for (let made = 0; made < RUNS / PROJECTS; made++) await run({ steps: 1, together: false });
+  const { runs } = projectPaths(await findProject(root, env));
+  for (let number = 0; number < PROJECTS; number++) {
+    const cwd = number === 0 ? root : `${root}-${number}`;
+    mkdirSync(cwd, { recursive: true });
+    const dogged = await openDogged({ cwd, env });
+    await dogged.scheduleAdd({ cron: "0 0 29 2 *", args: ["goal", "work", "--check", "true", "--agent-cmd", "true"] });
+    // The other projects have copies of the first one's runs.
+    if (number > 0) cpSync(runs, projectPaths(dogged.runtime.host.project).runs, { recursive: true });
   }
   const [ours, bare] = await Promise.all([
     idle([DOGGED, "service", "run"], directory, env),

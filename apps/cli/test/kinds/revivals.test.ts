@@ -30,6 +30,10 @@ const KINDS: Record<string, (p: Project) => string[]> = {
     ...["--agent-cmd", `${PIECES}; [ $n -lt 3 ] || echo "GOAL: complete"`],
   ],
   workflow: (p) => ["run", staged(p, "w.json", JSON.stringify({ nodes: chain })), "--agent-cmd", PIECES],
+  backlog: (p) => {
+    const tasks = FOUR.map((n) => `- [ ] T${n} Piece ${n}\n  - check: \`test -e piece-${n}.txt\`\n`).join("");
+    return ["backlog", staged(p, "tasks.md", tasks), "--agent-cmd", `${PIECES}; echo "GOAL: complete"`];
+  },
   script: (p) => ["run", staged(p, "s.mjs", loop), "--agent-cmd", PIECES],
 };
 
@@ -45,7 +49,7 @@ async function held(p: Project, args: string[], env = {}) {
   return { runner: pid as number, agent: Number(await p.reached("holding")) };
 }
 
-describe.concurrent("the service", () => {
+describe.concurrent("the service", { timeout: 300_000 }, () => {
   test.for(Object.keys(KINDS))(
     "finishes a %s whose runner, keeper and agent are killed, and repeats no finished call",
     async (kind, { onTestFinished }) => {

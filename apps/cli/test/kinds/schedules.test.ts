@@ -20,7 +20,7 @@ function oversleep(p: Project, id: string, days: number) {
   writeFileSync(fileOf(p, id), JSON.stringify({ ...stored(p, id), nextAt: then, plannedAt: then }));
 }
 
-describe.concurrent("a schedule", () => {
+describe.concurrent("a schedule", { timeout: 300_000 }, () => {
   test("of the manual's recipe makes up its missed nights with one run, also under rival services", async ({
     onTestFinished,
   }) => {
@@ -87,6 +87,21 @@ describe.concurrent("a schedule", () => {
     expect((await p.json("list")).map(({ status }) => status)).toEqual(["budget-limited", "succeeded"]);
     expect(p.lines("starts")).toHaveLength(3);
     await p.run(["schedule", "remove", "s"]);
+  });
+
+  test("of a backlog takes up only the tasks that are new each night", async ({ onTestFinished }) => {
+    const task = (id: string) => `- [ ] ${id} Write it\n  - check: \`test -e ${id}.txt\`\n`;
+    const p = served(onTestFinished, { "tasks.md": task("T1") });
+    const agent = 'echo "$DOGGED_TASK" >> "$STAGE/starts"; echo x > "$DOGGED_TASK.txt"; echo "GOAL: complete"';
+    await p.run(["schedule", "add", "0 0 29 2 *", "--id", "s", "--", "backlog", "tasks.md", "--agent-cmd", agent]);
+    await startService(p);
+    for (const [night, tasks] of [["T1"], ["T1"], ["T1", "T2"]].entries()) {
+      p.write({ "tasks.md": tasks.map(task).join("") });
+      oversleep(p, "s", 3 - night);
+      await until(() => stored(p, "s").firings.filter(({ open }) => !open).length > night);
+    }
+    expect(stored(p, "s").firings.map(({ status }) => status)).toEqual(Array(3).fill("succeeded"));
+    expect(p.lines("starts")).toEqual(["T1", "T2"]);
   });
 
   test("waits for a workspace that another run has, and then starts", async ({ onTestFinished }) => {
