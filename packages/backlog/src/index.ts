@@ -15,7 +15,7 @@ import { backlogOperations } from "./operations.js";
 import { prepare } from "./prepare.js";
 import { type BacklogInput, inputSchema } from "./request.js";
 import { resume } from "./resume.js";
-import { holdStep, independentStep, tipStep } from "./task/steps.js";
+import { holdStep, independentStep, releaseStep, tipStep } from "./task/steps.js";
 
 export type { TaskSource } from "./list/source.js";
 export type { TaskView } from "./night/view.js";
@@ -72,7 +72,7 @@ const overrides: KindOverrides = {
 export const backlogPlugin: Plugin & { readonly operations: typeof backlogOperations } = {
   name: "backlog",
   runKinds: [backlogKind],
-  stepTypes: [marksStep, writePlanStep, recheckStep, tipStep, independentStep, holdStep],
+  stepTypes: [marksStep, writePlanStep, recheckStep, tipStep, independentStep, holdStep, releaseStep],
   operations: backlogOperations,
   overrides: [overrides],
 };

@@ -3,6 +3,7 @@ import {
   checkoutAt,
   defineOperation,
   GOAL_AGENT_FIELDS,
+  type Host,
   isFinal,
   type NewRunSpec,
   type OperationContext,
@@ -10,29 +11,26 @@ import {
   steeredText,
   steeringShape,
 } from "@dogged/core";
-import { branchTip, isAncestor } from "@dogged/workspace";
+import { branchTip, commitAt, isAncestor } from "@dogged/workspace";
 import { z } from "zod";
+import { doneEarlier } from "./list/history.js";
 import { nameOf, readList, sourceOf } from "./list/source.js";
-import { differs } from "./night/relist.js";
-import { type BacklogData, findEntry } from "./night/state.js";
+import type { BacklogData } from "./night/state.js";
+import { baseOf } from "./prepare.js";
 import { previewBacklog } from "./preview.js";
 import { type BacklogRequest, requestSchema, type Source, termsSchema } from "./request.js";
 
-/** Whether a run that has succeeded has left nothing to do: the list has no news, and its branch still has its work. */
-async function isUpToDate(
-  data: BacklogData,
-  source: Source,
-  { runtime: { host } }: OperationContext,
-): Promise<boolean> {
+/** Whether a run that has succeeded has left nothing to do: its branch still has its work, and that of every open task. */
+async function isUpToDate(data: BacklogData, request: BacklogRequest, source: Source, host: Host): Promise<boolean> {
   const checkout = checkoutAt(host);
-  const tip = data.perTask ? data.tip : await branchTip(checkout, data.branch);
-  if (!tip || !(await isAncestor(checkout, data.tip, tip))) return false;
+  const start = data.perTask ? data.tip : await branchTip(checkout, data.branch);
+  if (!start || !(await isAncestor(checkout, data.tip, start))) return false;
   if (source.type === "plan") return true;
-  const { tasks } = await readList(source, host);
-  return tasks.every(
-    (task) =>
-      task.state !== "open" || (findEntry(data, task.id)?.commit && !differs(findEntry(data, task.id)?.task, task)),
-  );
+  const baseCommit = await commitAt(checkout, baseOf(request, host) ?? "HEAD");
+  if (!baseCommit) return false;
+  const open = (await readList(source, host)).tasks.filter(({ state }) => state === "open");
+  const done = await doneEarlier(host, source, open, { name: data.branch, start, baseCommit }, data.perTask);
+  return done.length === open.length;
 }
 
 /** The earlier run of the same list and branch that the same command carries on, if there is one. */
@@ -50,7 +48,7 @@ async function earlierRun(
   const backlog = data as BacklogData;
   if (backlog.perTask !== (request.prPerTask ?? false) || (isFinal(view.status) && view.status !== "succeeded"))
     return undefined;
-  if (worked && !(await isUpToDate(backlog, source, context))) return undefined;
+  if (worked && !(await isUpToDate(backlog, request, source, runtime.host))) return undefined;
   context.progress(`${view.id} has ${worked ? "done" : "begun"} this list, so it is taken up again`);
   return { id: view.id, amendments: worked ? {} : { ...termsSchema.parse(request), parallel: request.parallel } };
 }

@@ -1,4 +1,7 @@
+import { availableParallelism } from "node:os";
 import {
+  type BranchPlan,
+  checkoutAt,
   clip,
   type Host,
   listed,
@@ -8,6 +11,7 @@ import {
   parseInput,
   planBranch,
   profileRequestSchema,
+  resolveMaxWorkers,
 } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { defaultBranch, doneEarlier } from "./list/history.js";
@@ -55,6 +59,20 @@ export async function assertGoalCanStart(terms: Terms, run: NewRun, host: Host):
   await host.registry.runKind("goal").prepare({ ...terms, objective: "A task", laterChecks: [] }, run, host);
 }
 
+export function warnOfWorkerCap(parallel: number, { env, defaults, executorAbilities, warn }: Host): void {
+  const { maxWorkers } = resolveMaxWorkers({ env, configured: defaults.maxWorkers, cores: availableParallelism() });
+  if (parallel <= maxWorkers || executorAbilities.limitsWorkers) return;
+  const how = "To raise that, set DOGGED_MAX_WORKERS, or maxWorkers in the config.";
+  warn(`This machine runs ${maxWorkers} of the ${parallel} agents at once, and the others wait. ${how}`);
+}
+
+async function warnOfUncommittedList(source: Source, { baseCommit }: BranchPlan, host: Host): Promise<void> {
+  if (source.type !== "file" || source.path === undefined) return;
+  const diff = ["diff", "--name-only", "--diff-filter=M", baseCommit, "--", `:(literal)${source.path}`];
+  if ((await checkoutAt(host).text(diff)) === "") return;
+  host.warn(`${source.path} has edits that are not committed. Tasks that only they bring are done, but not ticked.`);
+}
+
 export async function prepare(given: unknown, run: NewRun, host: Host): Promise<Prepared<BacklogInput>> {
   const request = parseInput(requestSchema, given, USAGE);
   const source = sourceOf(request, run.root, host);
@@ -72,6 +90,8 @@ export async function prepare(given: unknown, run: NewRun, host: Host): Promise<
   const branch = await planBranch(host, branchName(request, source, list, host), baseOf(request, host));
   const earlier = await doneEarlier(host, source, tasks, branch, prPerTask);
   for (const warning of warnings) host.warn(warning);
+  warnOfWorkerCap(parallel, host);
+  await warnOfUncommittedList(source, branch, host);
   if (unchecked.length > 0)
     host.warn(`No check judges ${listed(unchecked)}, so each gets a concern. Give the project one with --check.`);
   if (branch.start !== branch.baseCommit && !prPerTask)

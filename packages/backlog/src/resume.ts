@@ -4,8 +4,8 @@ import { hasCode, isDoggedError } from "@dogged/errors";
 import { planFileOf } from "./list/planner.js";
 import { type List, readList, readListFile } from "./list/source.js";
 import { differs } from "./night/relist.js";
-import { type BacklogData, type BacklogEvent, findEntry, type Stop, taskOfStep } from "./night/state.js";
-import { assertGoalCanStart } from "./prepare.js";
+import { type BacklogData, type BacklogEvent, type Entry, findEntry, type Stop, taskOfStep } from "./night/state.js";
+import { assertGoalCanStart, warnOfWorkerCap } from "./prepare.js";
 import { requestSchema, type Terms, termsSchema } from "./request.js";
 
 type State = Readonly<RunState<BacklogData>>;
@@ -14,6 +14,9 @@ const amendmentsSchema = termsSchema.extend({ parallel: requestSchema.shape.para
 
 /** A task that has stopped for one of these would only stop again, unless a person answers it or changes its terms. */
 const OWN_CAUSES = ["max-rejections", "no-progress", "max-turns", "protected-path"];
+
+/** The terms that can be changed for a goal that has begun. */
+const OF_A_BEGUN_GOAL = ["allowEdit", "agent", "agentCmd", "model"];
 
 /** `undefined` if the tasks stay as they are. A list with a fault is refused, unless that would hold up a crashed run. */
 async function readAgain({ id, data, outcome }: State, host: Host): Promise<List | undefined> {
@@ -32,9 +35,15 @@ async function readAgain({ id, data, outcome }: State, host: Host): Promise<List
   }
 }
 
-function listedEvent({ data, open }: State, { tasks }: List): BacklogEvent[] {
-  // An agent that has outlived a crash still works on the task as it was.
-  const atWork = new Set(Object.values(open).map(({ step }) => taskOfStep(step)));
+/** The tasks that go on as they were: their agent may have outlived a crash, or their commit be on the branch. */
+function tasksAtWork({ data, open }: State): Set<string | undefined> {
+  const landing = data.entries.flatMap(({ task, isLanding }) => (isLanding ? [task.id] : []));
+  return new Set([...landing, ...Object.values(open).map(({ step }) => taskOfStep(step))]);
+}
+
+function listedEvent(state: State, { tasks }: List): BacklogEvent[] {
+  const { data } = state;
+  const atWork = tasksAtWork(state);
   const changed = tasks.filter((task) => !atWork.has(task.id) && differs(findEntry(data, task.id)?.task, task));
   const order = tasks.map(({ id }) => id);
   const isSame =
@@ -56,9 +65,11 @@ export async function resume(state: State, request: ResumeRequest, host: Host): 
   const news = Object.entries(asked).filter(
     ([name, value]) => value !== undefined && !isDeepStrictEqual(value, data.terms[name as keyof Terms]),
   );
-  const terms: Terms | undefined = news.length > 0 ? Object.fromEntries(news) : undefined;
+  const isNew = (...names: string[]): boolean => news.some(([name]) => names.includes(name));
+  const model = isNew("agent", "agentCmd") && asked.model ? { model: asked.model } : {};
+  const terms: Terms | undefined = news.length > 0 ? { ...Object.fromEntries(news), ...model } : undefined;
   const limits = mergeLimits(state.limits, request.limits);
-  const agent = terms?.agent || terms?.agentCmd ? { agent: undefined, agentCmd: undefined, model: undefined } : {};
+  const agent = isNew("agent", "agentCmd") ? { agent: undefined, agentCmd: undefined, model: undefined } : {};
   await assertGoalCanStart(
     { ...data.terms, ...agent, ...terms },
     { id, root, artifacts: runPaths(host.project, id).artifacts, limits },
@@ -74,7 +85,13 @@ export async function resume(state: State, request: ResumeRequest, host: Host): 
     !stop.approval &&
     (hasNewTerms || (outcome?.status === "blocked" && !OWN_CAUSES.includes(stop.reason)));
   const retries = data.entries.flatMap(({ task, stop }) => (goesOn(stop) ? [task.id] : []));
+  const atWork = tasksAtWork(state);
+  const isOutdated = ({ task, status, goals, stop }: Entry): boolean =>
+    goals !== undefined && status !== "skipped" && !atWork.has(task.id) && (!stop || goesOn(stop));
+  const isAmendable = news.every(([name]) => OF_A_BEGUN_GOAL.includes(name));
+  const anew = isAmendable ? [] : data.entries.filter(isOutdated).map(({ task }) => task.id);
+  if (parallel) warnOfWorkerCap(parallel, host);
   const resumed: BacklogEvent[] =
-    outcome || terms || parallel ? [{ type: "backlog.resumed", retries, terms, parallel }] : [];
+    outcome || terms || parallel ? [{ type: "backlog.resumed", retries, anew, terms, parallel }] : [];
   return [...resumed, ...(list ? listedEvent(state, list) : [])];
 }

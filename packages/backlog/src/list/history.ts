@@ -21,8 +21,8 @@ export function trailersFor(source: Source, tasks: readonly Task[]): [string, st
   ]);
 }
 
-/** The commit of each task key among these revisions. */
-export async function commitsByKey(checkout: Checkout, revisions: readonly string[]): Promise<Map<string, string>> {
+/** The commit of each task key among these revisions. With `paths`, only commits that change those count. */
+export async function commitsByKey(checkout: Checkout, revisions: readonly string[], paths: readonly string[] = []): Promise<Map<string, string>> {
   const format = `--format=%H %(trailers:key=${KEY},valueonly,separator=%x20)`;
   const log = await checkout.text([
     "log",
@@ -32,6 +32,7 @@ export async function commitsByKey(checkout: Checkout, revisions: readonly strin
     format,
     ...revisions,
     "--",
+    ...paths,
   ]);
   const commits = new Map<string, string>();
   for (const [commit = "", ...keys] of log.split("\n").map((line) => line.split(" ")))
@@ -62,25 +63,26 @@ export function branchOfTask(stem: string, id: string): string {
 }
 
 /**
- * The open tasks that earlier runs have done. Where the list is ticked, its marks speak for all that was merged, so that
- * a person can reopen a task. Any other list has only the commits to go by.
+ * The tasks that earlier runs have done, each with its commit. A person can reopen one that was merged where its commit
+ * ticked it or closed its issue, so for those only the commits that the base lacks count.
  */
 export async function doneEarlier(
   host: Host,
   source: Source,
   tasks: readonly Task[],
-  plan: BranchPlan,
+  { name, start, baseCommit }: Pick<BranchPlan, "name" | "start" | "baseCommit">,
   perTask: boolean,
 ): Promise<[string, string][]> {
   const checkout = checkoutAt(host);
   const path = source.type === "file" ? source.path : undefined;
-  const isTracked =
-    path !== undefined && (await checkout.text(["ls-tree", plan.baseCommit, "--", `:(literal)${path}`])) !== "";
-  const isWholeHistory = source.type === "file" && !isTracked;
-  const revisions = [perTask ? plan.baseCommit : plan.start, ...(perTask ? [`--branches=${plan.name}-*`] : [])];
-  const commits = await commitsByKey(checkout, [...revisions, ...(isWholeHistory ? [] : [`^${plan.baseCommit}`])]);
+  const [unmerged, merged, ticked] = await Promise.all([
+    commitsByKey(checkout, [perTask ? `--branches=${name}-*` : start, `^${baseCommit}`]),
+    commitsByKey(checkout, [baseCommit]),
+    path === undefined ? undefined : commitsByKey(checkout, ["--full-history", baseCommit], [`:(literal)${path}`]),
+  ]);
   return tasks.flatMap((task): [string, string][] => {
-    const commit = commits.get(keyOf(source, task));
+    const key = keyOf(source, task);
+    const commit = unmerged.get(key) ?? (task.closes || ticked?.has(key) ? undefined : merged.get(key));
     return commit ? [[task.id, commit]] : [];
   });
 }

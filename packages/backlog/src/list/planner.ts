@@ -38,13 +38,19 @@ export const planFileOf = (artifacts: string): string => join(artifacts, "plan.m
 export const writePlanStep = outsideStep({
   name: "backlog-write-plan",
   input: planSchema,
-  value: z.object({ text: z.string() }),
-  async run({ tasks }, attempt): Promise<{ text: string }> {
-    const { formatTaskList } = await import("@dogged/task-lists");
+  value: z.object({ text: z.string(), fault: z.string().optional() }),
+  async run({ tasks }, attempt): Promise<{ text: string; fault?: string }> {
+    const { formatTaskList, readTaskList, TaskListError } = await import("@dogged/task-lists");
     const text = formatTaskList(tasks.map((task) => backlogTaskSchema.parse(task)));
     await attempt.assertOwner();
     await writeDurably(planFileOf(attempt.artifacts), text);
-    return { text };
+    try {
+      readTaskList(Buffer.from(text), { name: "plan.md" });
+      return { text };
+    } catch (error) {
+      if (!(error instanceof TaskListError)) throw error;
+      return { text, fault: `It cannot be worked through before you mend this: ${error.message}` };
+    }
   },
 });
 
@@ -107,8 +113,9 @@ export async function awaitPlan(run: BacklogRun, objective: string): Promise<Out
         hint: resume,
       };
     }
-    const { text } = await doOutside(run, { step: `${step}~write` }, writePlanStep, planSchema.parse(structured));
-    const message = `Work through this list? Its checks will be run as commands. You can edit it first, in ${file}\n\n${clip(text, 16_000)}`;
+    const { text, fault } = await doOutside(run, { step: `${step}~write` }, writePlanStep, planSchema.parse(structured));
+    const question = `Work through this list? Its checks will be run as commands. You can edit it first, in ${file}`;
+    const message = [question, fault, clip(text, 16_000)].filter(Boolean).join("\n\n");
     run.record({ type: "backlog.planned", message: run.host.redact(message) });
   }
   const hint = `Edit ${file} if you like. Then: ${PROGRAM} approve ${id}, or ask for another with ${PROGRAM} reject ${id} -m "…"`;

@@ -1,6 +1,5 @@
 import {
   type Command,
-  childRunId,
   type Decision,
   decideApproval,
   listed,
@@ -9,7 +8,7 @@ import {
   shellWord,
   suggest,
 } from "@dogged/core";
-import { type BacklogData, type BacklogEvent, type Entry, findEntry, taskOfStep } from "./state.js";
+import { type BacklogData, type BacklogEvent, type Entry, findEntry } from "./state.js";
 import { approvalsOf } from "./view.js";
 
 type State = Readonly<RunState<BacklogData>>;
@@ -49,13 +48,14 @@ function chosenBy({ id, data }: State, { node, type }: Command): Entry | Answer 
   return refuse("ambiguous-task", `${which} Say which one this is for.`, `${PROGRAM} ${type} ${id} "…" --task TASK`);
 }
 
-function whileAtWork({ id, open }: State, { task }: Entry, { type }: Command): Answer | undefined {
-  const steps = Object.values(open).filter(({ step }) => taskOfStep(step) === task.id);
-  const goal = steps.find(({ stepType }) => stepType === "child-run");
-  if (type === "send" && goal) {
-    const hint = `Send it to the task's goal: ${PROGRAM} send ${shellWord(childRunId(id, goal.step))} "…"`;
-    return refuse("task-at-work", `${task.id} is at work.`, hint);
+/** Why a command comes at the wrong time for a task whose try is open, if it does. */
+function tooBusy({ id, outcome }: State, entry: Entry, { type }: Command): Answer | undefined {
+  const { task, status, isLanding, goal, goals } = entry;
+  if (isLanding || (type === "send" && status === "running" && goals && !goal)) {
+    const hint = `${PROGRAM} ${outcome ? "resume" : "status"} ${id}`;
+    return refuse("task-landing", `${task.id} has done its work, which is being verified and committed.`, hint);
   }
+  if (type === "send" || status !== "running" || outcome) return undefined;
   return refuse("task-at-work", `${task.id} is at work.`, `Wait for it, or first: ${PROGRAM} pause ${id}`);
 }
 
@@ -84,7 +84,7 @@ function steerTask(state: State, command: Command): Answer {
   const hint = `${PROGRAM} status ${state.id}`;
   if (status === "done") return refuse("task-done", `${task.id} is done already.`, hint);
   if (status === "held") return refuse("task-held", `${task.id} has done its work, and lands with a later task.`, hint);
-  const busy = status === "running" && !state.outcome && whileAtWork(state, entry, command);
+  const busy = tooBusy(state, entry, command);
   if (busy) return busy;
   if (command.type === "send") {
     if (status !== "skipped") return send(entry, command);
@@ -101,8 +101,9 @@ export function decideCommand(state: State, command: Command, now: number): Answ
   const decision = decideApproval(approvalsOf(state.data), command, { runId: state.id, now });
   const [event] = decision && "events" in decision ? decision.events : [];
   if (event?.type !== "approval.decided" || state.data.entries.length === 0) return decision;
+  const { comment } = event;
   return {
-    events: [{ type: "task.told", task: event.node, command: { type: command.type, comment: event.comment } }],
+    events: [{ type: "task.told", task: event.node, command: { type: command.type, ...(comment && { comment }) } }],
     wake: true,
   };
 }

@@ -4,7 +4,7 @@ import { awaitPlan } from "../list/planner.js";
 import { workOn } from "../task/work-on.js";
 import { recheckEarlierTasks } from "./recheck.js";
 import { haltingStops, nextTask } from "./schedule.js";
-import type { BacklogRun, Entry } from "./state.js";
+import type { BacklogRun, Entry, Start } from "./state.js";
 import { nextStepFor, progressOf } from "./view.js";
 
 /** Works on tasks until none can start. Gives the outcome of a budget that has run out. */
@@ -15,7 +15,8 @@ async function workThrough(run: BacklogRun): Promise<Outcome | undefined> {
   let atWork = 0;
   let spent: Outcome | undefined;
   let wake = (): void => undefined;
-  const begin = async ({ task }: Entry): Promise<void> => {
+  const begin = async ({ task }: Entry, start?: Start): Promise<void> => {
+    run.record({ type: "task.started", task: task.id, title: task.title, start });
     atWork++;
     try {
       spent = (await workOn(run, queue, task.id)) ?? spent;
@@ -26,17 +27,20 @@ async function workThrough(run: BacklogRun): Promise<Outcome | undefined> {
     wake();
   };
   const mayStart = (): boolean => !run.signal.aborted && !spent && errors.length === 0 && !haltingStops(data);
-  for (const entry of data.entries) if (entry.status === "running") void begin(entry);
+  const cutOff = data.entries.filter(({ status }) => status === "running");
+  const others = cutOff.filter(({ isLanding }) => !isLanding);
+  // One that was cut off as it moved the branch still has its turn in the queue.
+  await Promise.all(cutOff.filter(({ isLanding }) => isLanding).map((entry) => begin(entry)));
+  for (const entry of others) void begin(entry);
   for (;;) {
     while (atWork < data.parallel && mayStart()) {
       const next = nextTask(data, atWork === 0);
       // A try that has begun may have nothing left to do that costs anything.
       spent = next?.start && budgetStop(run);
       if (!next || spent) break;
-      const { id: task, title } = next.entry.task;
-      run.record({ type: "task.started", task, title, start: next.start });
-      void begin(next.entry);
+      void begin(next.entry, next.start);
     }
+    for (const { goal } of data.entries) if (goal?.told.length) run.tellChild(goal.step, goal.told);
     if (atWork === 0) break;
     // Until a task ends, or a person's answer lets another start.
     await new Promise<void>((resolve) => {

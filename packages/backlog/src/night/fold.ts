@@ -1,6 +1,6 @@
-import { addUsage, type RunEvent, reduceApprovals } from "@dogged/core";
+import { addUsage, advanceStep, type RunEvent, reduceApprovals } from "@dogged/core";
 import type { BacklogInput } from "../request.js";
-import { beginAnew, withTasks } from "./relist.js";
+import { beginAnew, NO_TRY, withTasks } from "./relist.js";
 import {
   type BacklogData,
   type BacklogEvent,
@@ -31,9 +31,9 @@ export function initial({
   return { ...data, landed: [], streak: [], plans: 0, approvals: [] };
 }
 
-/** A question is a cause of its own, unless it is the very same. Waiting for an approval is no failure. */
+/** Waiting for an approval is no failure. */
 function withStop(streak: readonly Stop[], stop: Stop): Stop[] {
-  const causeOf = ({ reason, question }: Stop): string => question ?? reason;
+  const causeOf = ({ reason, detail }: Stop): string => detail ?? reason;
   return stop.approval ? [] : [...streak.filter((earlier) => causeOf(earlier) === causeOf(stop)), stop];
 }
 
@@ -46,37 +46,35 @@ type TaskEvent = Extract<BacklogEvent, { task: string }>;
 function applyToTask(data: BacklogData, entry: Entry, event: TaskEvent): void {
   switch (event.type) {
     case "task.started":
-      if (event.start) Object.assign(entry, { start: event.start, tries: entry.tries + 1, told: undefined });
-      if (event.start?.finishes) Object.assign(entry, { earlierPlace: entry.place, held: undefined });
+      if (event.start?.finishes) beginAnew(entry, true);
+      if (event.start) Object.assign(entry, { start: event.start, tries: entry.tries + 1 });
       entry.status = "running";
       return;
     case "task.placed":
       entry.place = event.place;
       return;
+    case "task.goal-begun":
+      Object.assign(entry, { goals: [...(entry.goals ?? []), event.step], goal: { step: event.step, told: [] } });
+      return;
+    case "task.goal-ended":
+      entry.goal = undefined;
+      return;
     case "task.held": {
       const { held, summary = entry.summary, concerns } = event;
-      Object.assign(entry, { status: "held", held, summary, concerns, start: undefined, earlierPlace: undefined });
+      Object.assign(entry, NO_TRY, { status: "held", held, summary, concerns, place: entry.place });
       return;
     }
     case "task.landed": {
       const { landing, summary = entry.summary, concerns } = event;
-      const over = {
-        held: undefined,
-        start: undefined,
-        place: undefined,
-        earlierPlace: undefined,
-        told: undefined,
-        stop: undefined,
-      };
       for (const other of [...entriesOf(data, event.with), entry])
-        Object.assign(other, over, { status: "done", commit: landing.commit });
+        Object.assign(other, NO_TRY, { status: "done", commit: landing.commit });
       Object.assign(entry, { landing, summary, concerns });
       data.landed.push(event.task);
       Object.assign(data, { streak: [] }, !data.perTask && { tip: landing.commit });
       return;
     }
     case "task.parked":
-      Object.assign(entry, { status: "blocked", stop: event.stop });
+      Object.assign(entry, { status: "blocked", stop: event.stop, isLanding: undefined });
       data.streak = withStop(data.streak, event.stop);
       return;
     case "task.paused":
@@ -84,8 +82,7 @@ function applyToTask(data: BacklogData, entry: Entry, event: TaskEvent): void {
       return;
     case "task.told": {
       const { command } = event;
-      const goal = entry.stop?.goal ?? entry.told?.goal;
-      if (goal) entry.told = { goal, commands: [...(entry.told?.goal === goal ? entry.told.commands : []), command] };
+      entry.goal?.told.push(command);
       if (typeof command.text === "string") entry.messages.push(command.text);
       goOn(entry);
       data.streak = [];
@@ -100,6 +97,7 @@ function applyToTask(data: BacklogData, entry: Entry, event: TaskEvent): void {
       data.streak = [];
       return;
     case "task.sent-back":
+      entry.isLanding = undefined;
       return;
   }
 }
@@ -120,6 +118,7 @@ export function reduce(data: BacklogData, event: BacklogEvent, at: number): Back
       return data;
     case "backlog.resumed": {
       const { terms, parallel = data.parallel } = event;
+      for (const entry of entriesOf(data, event.anew)) beginAnew(entry, true);
       for (const entry of entriesOf(data, event.retries)) {
         const cannotRun = entry.stop?.reason === "check-cannot-run";
         // No agent has worked there, and a new worktree gets the set-up that the config has now.
@@ -145,7 +144,9 @@ export function reduce(data: BacklogData, event: BacklogEvent, at: number): Back
 }
 
 export function observe(data: BacklogData, event: RunEvent): BacklogData {
-  const entry = event.type === "step.finished" && event.usage && findEntry(data, taskOfStep(event.step) ?? "");
+  if (event.type !== "step.started" && event.type !== "step.finished") return data;
+  const entry = findEntry(data, taskOfStep(event.step) ?? "");
+  if (entry && event.type === "step.started" && event.stepType === advanceStep.name) entry.isLanding = true;
   if (entry && event.type === "step.finished" && event.usage) entry.usage = addUsage(entry.usage, event.usage);
   return data;
 }

@@ -31,9 +31,9 @@ export const recheckStep = outsideStep({
   },
 });
 
-/** Those of a task that landed with a later one may say that its tests fail, which is no longer so. */
+/** Those of a task that writes tests first may say that its tests fail, which is to change. */
 export const lastingChecks = ({ task, landing, status }: Entry): readonly string[] =>
-  writesTests(task) && (status !== "done" || !landing) ? [] : task.checks;
+  task.expectsFailingTests || (writesTests(task) && (status !== "done" || !landing)) ? [] : task.checks;
 
 export async function recheckEarlierTasks(run: BacklogRun): Promise<void> {
   const { tip: commit, entries, rechecked, perTask, landed, terms } = run.state.data;

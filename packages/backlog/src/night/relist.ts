@@ -12,18 +12,16 @@ const termsOf = ({ title, text, criteria, checks }: Task): string => JSON.string
 export const differs = (known: Task | undefined, now: Task): boolean =>
   JSON.stringify({ ...known, line: 0 }) !== JSON.stringify({ ...now, line: 0 });
 
+/** All that belongs to one try. */
+export const NO_TRY: Partial<Entry> = {
+  ...{ start: undefined, place: undefined, earlierPlace: undefined, held: undefined },
+  ...{ goals: undefined, goal: undefined, stop: undefined, isLanding: undefined, note: undefined },
+};
+
 /** Its next try starts a new conversation. With `keepsWork`, that goes on from the files of the last. */
 export function beginAnew(entry: Entry, keepsWork: boolean): void {
   const earlierPlace = keepsWork ? (entry.place ?? entry.earlierPlace) : undefined;
-  const cleared = {
-    start: undefined,
-    place: undefined,
-    stop: undefined,
-    told: undefined,
-    held: undefined,
-    note: undefined,
-  };
-  Object.assign(entry, cleared, { status: "pending", earlierPlace });
+  Object.assign(entry, NO_TRY, { status: "pending", earlierPlace });
 }
 
 function newEntry(task: Task, tries: number = 0): Entry {

@@ -1,6 +1,6 @@
 // Which task starts next, and on what terms. Pure.
 import type { Task } from "../request.js";
-import { type BacklogData, type Entry, entriesOf, type Start, type Stop } from "./state.js";
+import { type BacklogData, type Entry, entriesOf, needsOf, type Start, type Stop } from "./state.js";
 
 const LONGEST_STREAK = 3;
 /** Every task would stop for these. */
@@ -15,9 +15,16 @@ export const writesTests = ({ expectsFailingTests, title }: Task): boolean =>
   expectsFailingTests || WRITES_TESTS.test(title);
 
 const isOpen = ({ status }: Entry): boolean => status === "pending" || status === "running" || status === "blocked";
+const isHeld = ({ status }: Entry): boolean => status === "held";
+const idsOf = (entries: readonly Entry[]): string[] => entries.map(({ task }) => task.id);
 
-/** The needs that keep a task from starting. */
-export const unmetNeeds = (data: BacklogData, { task }: Entry): Entry[] => entriesOf(data, task.needs).filter(isOpen);
+/** The tasks that keep one from starting: its needs, and any that must land with those that are held. */
+export function unmetNeeds(data: BacklogData, entry: Entry): Entry[] {
+  const needs = needsOf(data, entry);
+  const held = idsOf(needs.filter(isHeld));
+  const finishes = ({ start }: Entry): boolean => Boolean(start?.finishes && start.carries.some((id) => held.includes(id)));
+  return [...needs, ...(held.length > 0 ? data.entries.filter((other) => other !== entry && finishes(other)) : [])].filter(isOpen);
+}
 
 /** The stops for which the night has ended, if it has. */
 export function haltingStops({ streak }: BacklogData): readonly Stop[] | undefined {
@@ -26,47 +33,71 @@ export function haltingStops({ streak }: BacklogData): readonly Stop[] | undefin
 
 /** The unfinished tasks that need one of these, or work on top of it. */
 function takersOf(data: BacklogData, ids: readonly string[]): Entry[] {
-  const takes = ({ task, start }: Entry): boolean =>
-    [...task.needs, ...(start?.carries ?? [])].some((id) => ids.includes(id));
+  const takes = (entry: Entry): boolean =>
+    [...idsOf(needsOf(data, entry)), ...(entry.start?.carries ?? [])].some((id) => ids.includes(id));
   return data.entries.filter((entry) => isOpen(entry) && takes(entry));
 }
 
-/** The held tasks that no other held task has taken on. */
-function lastHeld({ entries }: BacklogData): Entry[] {
-  const held = entries.filter(({ status }) => status === "held");
-  return held.filter((entry) => !held.some((other) => other !== entry && other.held?.group.includes(entry.task.id)));
+/** These held tasks, those whose work they hold, and those that have worked on top of any of them. In the list's order. */
+function groupOf(data: BacklogData, first: readonly Entry[]): Entry[] {
+  const held = first.length > 0 ? data.entries.filter(isHeld) : [];
+  const ids = new Set(idsOf(first));
+  for (const id of ids)
+    for (const entry of held) if (entry.held?.group.includes(id)) for (const other of entry.held.group) ids.add(other);
+  return held.filter(({ task }) => ids.has(task.id));
 }
 
-/** Held work goes to the tasks that need it, or, if none does, to the next in the list. */
-function carriedBy(data: BacklogData, entry: Entry): string[] {
-  const needed = entriesOf(data, entry.task.needs).filter(({ status }) => status === "held");
-  const unclaimed = lastHeld(data).filter(
-    (other) =>
-      data.entries.indexOf(other) < data.entries.indexOf(entry) && takersOf(data, other.held?.group ?? []).length === 0,
-  );
-  const group = entriesOf(data, [...new Set([...needed, ...unclaimed].flatMap(({ held }) => held?.group ?? []))]);
-  return group.filter(({ status }) => status === "held").map(({ task }) => task.id);
+/** The held tasks that no unfinished task needs. */
+const unclaimed = (data: BacklogData): Entry[] =>
+  data.entries.filter((entry) => isHeld(entry) && takersOf(data, idsOf(groupOf(data, [entry]))).length === 0);
+
+/** Tests that come under a later heading are for later code, so they cannot make the tests before them pass. */
+const opensPhaseAfter = ({ task }: Entry, { task: before }: Entry): boolean =>
+  writesTests(task) && !writesTests(before) && task.section.join("\n") !== before.section.join("\n");
+
+/** The work of a held task is in the commit of any that has taken it on. */
+function carrying(group: readonly Entry[], own?: Entry): Start {
+  const last = group.filter(({ task }) => !group.some(({ held, task: other }) => other !== task && held?.group.includes(task.id)));
+  return {
+    carries: idsOf(group.filter((entry) => entry !== own)),
+    commits: last.flatMap((entry) => (entry === own ? [] : (entry.held?.commit ?? []))),
+  };
 }
 
 /** A task may leave tests failing only if a later one can still make them pass. */
-function startOf(data: BacklogData, entry: Entry): Start {
-  const carries = carriedBy(data, entry);
+function mayHold(data: BacklogData, entry: Entry, group: readonly Entry[]): Start["mayHold"] {
   const { task } = entry;
-  const strict = { carries, commits: entriesOf(data, carries).flatMap(({ held }) => held?.commit ?? []) };
-  if ((carries.length === 0 && !writesTests(task)) || carries.length + 1 >= LARGEST_GROUP) return strict;
-  const later = data.entries.slice(data.entries.indexOf(entry) + 1);
-  const hasTaker = takersOf(data, [...carries, task.id]).some((other) => other !== entry) || later.some(isOpen);
-  if (!hasTaker) return strict;
-  return { ...strict, mayHold: carries.length > 0 || task.expectsFailingTests ? "yes" : "if-only-tests" };
+  if ((group.length === 0 && !writesTests(task)) || group.length + 1 >= LARGEST_GROUP) return undefined;
+  // Where the list says who needs the tests, the last of those tasks must make them pass.
+  const isLinked = !writesTests(task) && needsOf(data, entry).some(isHeld);
+  const later = isLinked ? [] : data.entries.slice(data.entries.indexOf(entry) + 1).filter(isOpen);
+  const takers = [...takersOf(data, idsOf([...group, entry])), ...later];
+  if (takers.every((other) => other === entry || opensPhaseAfter(other, entry))) return undefined;
+  return group.length > 0 || task.expectsFailingTests ? "yes" : "if-only-tests";
 }
 
-/** The next task to start, and the terms of its try unless that has begun. `isIdle`: no task is at work. */
-export function nextTask(data: BacklogData, isIdle: boolean): { entry: Entry; start?: Start | undefined } | undefined {
-  const entry = data.entries.find(
-    (candidate) => candidate.status === "pending" && unmetNeeds(data, candidate).length === 0,
-  );
-  if (entry) return { entry, start: entry.start ? undefined : startOf(data, entry) };
-  const left = isIdle ? lastHeld(data).find(({ held }) => takersOf(data, held?.group ?? []).length === 0) : undefined;
-  const carries = entriesOf(data, left?.held?.group ?? []).filter((other) => other !== left && other.status === "held");
-  return left && { entry: left, start: { carries: carries.map(({ task }) => task.id), commits: [], finishes: true } };
+interface Next {
+  readonly entry: Entry;
+  /** The terms of its try, unless that has begun. */
+  readonly start?: Start | undefined;
+}
+
+/** The last task of a held group makes all of it land. */
+function finishing(group: readonly Entry[]): Next | undefined {
+  const entry = group.at(-1);
+  return entry && { entry, start: { ...carrying(group, entry), finishes: true } };
+}
+
+/** Held work goes to the tasks that need it, or, if none does, to the next in the list. `isIdle`: no task is at work. */
+export function nextTask(data: BacklogData, isIdle: boolean): Next | undefined {
+  const at = data.entries.findIndex((entry) => entry.status === "pending" && unmetNeeds(data, entry).length === 0);
+  const entry = data.entries[at];
+  if (!entry) return isIdle ? finishing(groupOf(data, unclaimed(data).slice(0, 1))) : undefined;
+  if (entry.start) return { entry };
+  const before = unclaimed(data).filter((other) => data.entries.indexOf(other) < at);
+  const needed = needsOf(data, entry).filter(isHeld);
+  const ofEarlierPhase = needed.filter((other) => opensPhaseAfter(entry, other));
+  if (ofEarlierPhase.length > 0) return finishing(groupOf(data, ofEarlierPhase));
+  const group = groupOf(data, [...needed, ...before]);
+  return { entry, start: { ...carrying(group), mayHold: mayHold(data, entry, group) } };
 }

@@ -26,15 +26,16 @@ const startSchema = z.object({
 });
 export type Start = z.infer<typeof startSchema>;
 
-const placeSchema = commitWorktreeSchema.extend({ conflicts: ids.optional() });
+/** `number` counts a try's places. `has`: the commits beside the worktree's own that its files hold. */
+const placeSchema = commitWorktreeSchema.extend({ number: z.number(), has: ids, conflicts: ids.optional() });
 export type Place = z.infer<typeof placeSchema>;
 
 const stopSchema = z.object({
   reason: z.string(),
   message: z.string(),
   hint: z.string().optional(),
-  /** The step of the goal that has stopped, if one has. */
-  goal: z.string().optional(),
+  /** What sets it apart from other stops with this reason: its question, or its own checks that fail. */
+  detail: z.string().optional(),
   question: z.string().optional(),
   approval: z.object({ message: z.string(), requestedAt: z.number() }).optional(),
 });
@@ -68,9 +69,13 @@ export interface Entry {
   place?: Place | undefined;
   earlierPlace?: Place | undefined;
   stop?: Stop | undefined;
-  /** All that a person has written to it, and what the goal that stopped has been told. */
+  /** All that a person has written to it. */
   messages: string[];
-  told?: { goal: string; commands: Command[] } | undefined;
+  /** The steps of the goals that this try has begun, and the one that has not ended, with what it has been told. */
+  goals?: string[] | undefined;
+  goal?: { step: string; told: Command[] } | undefined;
+  /** Its commit may be on the branch already, so nothing may come between this try and its end. */
+  isLanding?: boolean | undefined;
   held?: z.infer<typeof heldSchema> | undefined;
   /** A commit of an earlier run has no `landing`. */
   commit?: string | undefined;
@@ -117,11 +122,15 @@ export const eventSchema = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("backlog.resumed"),
     retries: ids,
+    /** Their goals have other checks than are now due, so they start anew from their files. */
+    anew: ids,
     terms: termsSchema.optional(),
     parallel: z.number().optional(),
   }),
   z.object({ type: z.literal("task.started"), task, title: z.string(), start: startSchema.optional() }),
   z.object({ type: z.literal("task.placed"), task, place: placeSchema }),
+  z.object({ type: z.literal("task.goal-begun"), task, step: z.string() }),
+  z.object({ type: z.literal("task.goal-ended"), task }),
   z.object({ type: z.literal("task.sent-back"), task, why: z.string() }),
   resultSchema.extend({ type: z.literal("task.held"), task, held: heldSchema }),
   resultSchema.extend({ type: z.literal("task.landed"), task, with: ids, landing: landingSchema }),
@@ -146,6 +155,14 @@ export function findEntry({ entries }: Pick<BacklogData, "entries">, id: string)
 
 export const entriesOf = (data: BacklogData, all: readonly string[]): Entry[] =>
   all.flatMap((id) => findEntry(data, id) ?? []);
+
+/** The tasks that one needs. A skipped one is followed by its own needs, as a list may name only the nearest. */
+export function needsOf(data: BacklogData, { task }: Entry): Entry[] {
+  const needs = new Set(entriesOf(data, task.needs));
+  for (const need of needs)
+    if (need.status === "skipped") for (const further of entriesOf(data, need.task.needs)) needs.add(further);
+  return [...needs];
+}
 
 export const stepOf = ({ task, tries }: Entry, name: string): string => `${task.id}@${tries}~${name}`;
 

@@ -144,9 +144,10 @@ const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?
 export function describe(event: BacklogEvent): string | undefined {
   switch (event.type) {
     case "backlog.listed":
-      return `the list has ${counted(event.order.length, "task")}, of which ${event.changed.length} new or edited`;
+      return `the list has ${counted(event.order.length, "task")}, with changes to ${event.changed.length}`;
     case "task.started":
-      return `${event.task} ${event.start && !event.start.finishes ? "started" : "goes on"}: ${firstLine(event.title)}`;
+      if (event.start?.finishes) return `${event.task} must pass all its checks now, before the list goes on`;
+      return `${event.task} ${event.start ? "started" : "goes on"}: ${firstLine(event.title)}`;
     case "task.sent-back":
       return `${event.task} goes back to its agent: ${firstLine(event.why)}`;
     case "task.held":

@@ -20,7 +20,7 @@ import { EMPTY_TREE } from "@dogged/workspace";
 import { branchOfTask, keyOf, trailersFor } from "../list/history.js";
 import { lastingChecks } from "../night/recheck.js";
 import type { Entry } from "../night/state.js";
-import { tipStep } from "./steps.js";
+import { releaseStep, tipStep } from "./steps.js";
 import type { TaskTry } from "./try.js";
 
 const MOST_MENDS = 3;
@@ -30,6 +30,8 @@ const NO_CHECK = { code: "unproven", message: "It has no check, so nothing shows
 export interface Stack {
   readonly parents: string[];
   readonly onto: string | undefined;
+  /** The tasks that those commits have done, whose ticks a merge of them may have lost. */
+  readonly done: readonly Entry[];
 }
 
 /** A list's text may be anyone's, so only Dogged's own line closes an issue. */
@@ -44,30 +46,25 @@ function messageOf({ run, entry, carried }: TaskTry): CommitMessage {
   return { subject: inertText(entry.task.title), body, trailers: trailersFor(run.input.source, tasks) };
 }
 
-/** The task's own verdict, and the checks of the tasks that land with it or have landed meanwhile. */
-function dueChecks({ verified, arrived, carried }: TaskTry): Verified[] {
+/** The task's own verdict, any of the project's checks that it lacks, and those of tasks that land with it or just have. */
+function dueChecks({ run, entry, worktree, verified, arrived, carried }: TaskTry): Verified[] {
+  const { id, data, updatedAt: at } = run.state;
+  const { checks: project = [], checkDir: directory, allowFailing } = data.terms;
   const [own] = verified;
-  const ofOthers = [...carried, ...arrived].flatMap((other): Verified[] => {
-    const checks = lastingChecks(other).filter(
-      (check) => check.includes("DOGGED_TASK") || !own?.checks.includes(check),
-    );
-    if (!own || checks.length === 0) return [];
-    const { run, root, directory, at, allowFailing } = own;
-    return [
-      {
-        step: other.task.id,
-        run,
-        root,
-        directory,
-        at,
-        allowFailing,
-        tree: EMPTY_TREE,
-        checks,
-        env: { DOGGED_TASK: other.task.id },
-      },
-    ];
-  });
-  return [...verified.map((work) => ({ ...work, step: work.env?.DOGGED_TASK ?? work.step })), ...ofOthers];
+  const beside = ({ task }: Entry, checks: readonly string[]): Verified[] => {
+    const place = { run: own?.run ?? id, root: worktree.directory, directory: own?.directory ?? directory };
+    const work = { step: task.id, at, tree: EMPTY_TREE, checks: [...checks], env: { DOGGED_TASK: task.id } };
+    return checks.length > 0 ? [{ ...place, ...work, allowFailing: own?.allowFailing ?? allowFailing }] : [];
+  };
+  const isMissing = (check: string): boolean => !own?.checks.includes(check);
+  const dependsOnTask = (check: string): boolean => check.includes("DOGGED_TASK");
+  return [
+    ...verified.map((work) => ({ ...work, step: work.env?.DOGGED_TASK ?? work.step })),
+    ...beside(entry, [...project, ...(own ? [] : entry.task.checks)].filter(isMissing)),
+    ...[...new Set([...carried, ...arrived])].flatMap((other) =>
+      beside(other, lastingChecks(other).filter((check) => dependsOnTask(check) || isMissing(check))),
+    ),
+  ];
 }
 
 async function lookAtBranch(work: TaskTry, turn: number): Promise<{ tip: string; found?: string | undefined }> {
@@ -100,7 +97,7 @@ async function landOnce(
   const conflicts = tip === work.worktree.commit ? undefined : await work.moveOnto(`move-${turn}`, tip);
   if (conflicts) return conflicts;
   const { worktree, carried } = work;
-  await work.mark(`tick-${turn}`, [...carried, entry]);
+  await work.mark(`tick-${turn}`, [...(stack?.done ?? []), ...carried, entry]);
   const verified = dueChecks(work);
   const message = { ...messageOf(work), ...(subject && { subject: inertText(subject) }) };
   const step = work.step(`land-${turn}`);
@@ -134,8 +131,11 @@ async function landOnce(
     evidence: collectEvidence(work.verified),
   };
   // First, so that a crash leaves no worktree of a task that is on record as done.
-  for (const [index, spent] of [{ directory: worktree.directory, tree }, ...kept].entries())
-    await closeWorktree(run, work.step(`remove-${index + 1}`), spent.directory, spent.tree);
+  await closeWorktree(run, work.step("remove"), worktree.directory, tree);
+  for (const [index, { directory, tree: spent }] of kept.entries()) {
+    await run.step({ step: work.step(`release-${index + 1}`), attempt: 1 }, releaseStep, { directory, commit });
+    await closeWorktree(run, work.step(`remove-${index + 1}`), directory, spent);
+  }
   run.record({
     type: "task.landed",
     task: entry.task.id,
@@ -147,6 +147,16 @@ async function landOnce(
   return undefined;
 }
 
+/** Throws the first time that a turn comes here. After that a person has looked at the files, and the task goes on. */
+async function parkOnce(work: TaskTry, turn: number, fault: Fault): Promise<void> {
+  const { run, worktree } = work;
+  const ref = { step: work.step(`stuck-${turn}`), attempt: 1 };
+  if (run.finishedAt(ref) !== undefined) return;
+  await run.step(ref, snapshotStep, { root: worktree.directory });
+  const hint = `Mend it in ${worktree.directory}.`;
+  throw new StepFailure("does-not-land", `It still cannot be committed. ${faultText(fault)}`, { hint });
+}
+
 /** Lands a task, and has its agent mend what is in the way. Throws `GoalStopped` or a `StepFailure`. */
 export async function land(work: TaskTry, queue: Semaphore, stack?: Stack): Promise<void> {
   const { run, entry } = work;
@@ -155,7 +165,6 @@ export async function land(work: TaskTry, queue: Semaphore, stack?: Stack): Prom
   try {
     for (let turn = 1, faults = 0; ; turn++) {
       if (!stack) release ??= await queue.acquire({ signal: run.signal });
-      const isReplay = run.finishedAt({ step: work.step(`mend-${turn}-files`), attempt: 1 }) !== undefined;
       const fault = await landOnce(work, turn, subject, stack);
       if (!fault) break;
       if (fault === "moved") continue;
@@ -165,20 +174,11 @@ export async function land(work: TaskTry, queue: Semaphore, stack?: Stack): Prom
         release = undefined;
       }
       if (faults % (MOST_MENDS + 1) === 0) {
-        await run.step({ step: work.step(`mend-${turn}-files`), attempt: 1 }, snapshotStep, {
-          root: work.worktree.directory,
-        });
-        const hint = `Mend it in ${work.worktree.directory}.`;
-        if (!isReplay)
-          throw new StepFailure("does-not-land", `It still cannot be committed. ${faultText(fault)}`, { hint });
+        await parkOnce(work, turn, fault);
         if (fault.cause !== "conflicts") continue;
       }
-      if (!isReplay)
-        run.record({
-          type: "task.sent-back",
-          task: entry.task.id,
-          why: run.host.redact(faultText(fault)).slice(0, 1000),
-        });
+      const why = run.host.redact(faultText(fault)).slice(0, 1000);
+      if (!entry.goals?.includes(work.step(`mend-${turn}`))) run.record({ type: "task.sent-back", task: entry.task.id, why });
       const child = await work.goal(`mend-${turn}`, { fault, earlier: "unfinished" });
       if (fault.cause === "message") subject = subjectFrom(run, child) ?? subject;
     }

@@ -29,8 +29,10 @@ export function objectiveOf(data: BacklogData, listTitle: string, entry: Entry):
       "Its place",
       `${place}${under}. Do this task alone. The host commits it and ticks it in the list, so do neither.`,
       task.context && quoted("context", task.context),
-      Boolean(start?.carries.length) &&
+      Boolean(start?.carries.length && start.mayHold) &&
         "Earlier tasks have written tests that still fail. Make those pass that are this task's concern.",
+      Boolean((start?.carries.length && !start.mayHold) || start?.finishes) &&
+        "Tests were written ahead of their code. No later task takes them on, so they must all pass with this one.",
       start?.mayHold && "Tests that need the code of a later task may be left failing. Do not write that code.",
       start?.mayHold && checks.length > 0 && `Apart from those tests, these must pass:\n${checks.join("\n")}`,
     ),

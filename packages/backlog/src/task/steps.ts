@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import { checkoutAt, commitWorktreeSchema, outsideStep, pathsBetween, setAside } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { isTestPath } from "@dogged/verifier";
-import { branchTip, isAncestor } from "@dogged/workspace";
+import { branchTip, detachAt, isAncestor } from "@dogged/workspace";
 import { z } from "zod";
 import { commitsByKey } from "../list/history.js";
 
@@ -52,5 +53,17 @@ export const holdStep = outsideStep({
     if (changed.length === 0 || (ifOnlyTests && !changed.every(isTestPath))) return {};
     await attempt.assertOwner();
     return { held: await setAside(attempt, { worktree, has }) };
+  },
+});
+
+/** Once held work has landed in a commit, its worktree lets go of the commit that kept it. */
+export const releaseStep = outsideStep({
+  name: "backlog-release",
+  input: z.object({ directory: z.string(), commit: z.string() }),
+  value: z.object({}),
+  async run({ directory, commit }, attempt): Promise<Record<string, never>> {
+    await attempt.assertOwner();
+    if (existsSync(directory)) await detachAt(checkoutAt(attempt.host, directory), commit);
+    return {};
   },
 });

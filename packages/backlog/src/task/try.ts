@@ -22,7 +22,6 @@ import { objectiveOf } from "./objective.js";
 /** One of a task's goals has stopped short of success. */
 export class GoalStopped extends Error {
   constructor(
-    readonly step: string,
     readonly child: ChildResult,
     readonly fault: Fault | undefined,
   ) {
@@ -56,6 +55,7 @@ export class TaskTry {
   readonly arrived: Entry[] = [];
   /** The commits beside the worktree's own that its files hold: those of held tasks, and of further needs. */
   has: string[] = [];
+  private places = 0;
 
   constructor(
     readonly run: BacklogRun,
@@ -76,24 +76,36 @@ export class TaskTry {
     this.place(await openWorktreeAt(this.run, this.step("worktree"), commit));
   }
 
-  /** Gives the fault, if files conflict. */
-  async moveOnto(name: string, onto: string, more: string[] = []): Promise<Fault | undefined> {
+  /** Gives the fault, if files conflict. `joinsTicks`: the commits have each ticked the list, which is no agent's matter. */
+  async moveOnto(name: string, onto: string, more: string[] = [], joinsTicks: boolean = false): Promise<Fault | undefined> {
     await this.mark(`${name}-marks`, []);
     const input = { worktree: this.worktree, onto, more, has: this.has };
     const moved: Moved = await doOutside(this.run, { step: this.step(name) }, moveOntoStep, input);
-    this.place(moved.worktree, moved.conflicts);
-    return moved.conflicts.length > 0 ? { cause: "conflicts", paths: moved.conflicts } : undefined;
+    const paths = moved.conflicts.filter((path) => !joinsTicks || path !== this.list?.path);
+    this.has = [...new Set([...this.has, ...more])];
+    this.place(moved.worktree, paths);
+    if (paths.length < moved.conflicts.length) await this.setMarks(`${name}-list`, []);
+    return paths.length > 0 ? { cause: "conflicts", paths } : undefined;
   }
 
   /** Undoes the agent's ticks in the worktree's list, and ticks these tasks. */
   async mark(name: string, tasks: readonly Entry[]): Promise<void> {
+    if (await this.setMarks(name, tasks)) this.raise([{ ...LIST_PUT_BACK, path: this.list?.path }]);
+  }
+
+  /** Where the list is, if that is in the project. */
+  private get list(): { path: string; tag: string | undefined } | undefined {
     const { source } = this.run.input;
-    if (source.type !== "file" || source.path === undefined) return;
+    return source.type === "file" && source.path !== undefined ? { path: source.path, tag: source.tag } : undefined;
+  }
+
+  /** Gives whether the whole file was put back. */
+  private async setMarks(name: string, tasks: readonly Entry[]): Promise<boolean> {
+    const { list } = this;
+    if (!list) return false;
     const { directory, tree: start } = this.worktree;
     const tick = tasks.map(({ task: { id, title } }) => ({ id, title }));
-    const input = { directory, start, path: source.path, tag: source.tag, tick };
-    if ((await doOutside(this.run, { step: this.step(name) }, marksStep, input)).putBack)
-      this.raise([{ ...LIST_PUT_BACK, path: source.path }]);
+    return (await doOutside(this.run, { step: this.step(name) }, marksStep, { directory, start, ...list, tick })).putBack;
   }
 
   /** Runs one goal to its success. Throws `GoalStopped`. */
@@ -106,7 +118,9 @@ export class TaskTry {
       earlier && (await run.step({ step: `${step}-files`, attempt: 1 }, snapshotStep, { root: directory })).tree;
     const earlierWork = after && { before: this.worktree.tree, after, claimed: earlier === "claimed" };
     const env = { DOGGED_TASK: entry.task.id };
-    const commands = entry.told?.goal === step ? entry.told.commands : undefined;
+    const { id: task } = entry.task;
+    if (!entry.goals?.includes(step)) run.record({ type: "task.goal-begun", task, step });
+    if (entry.goal?.step === step) run.tellChild(step, entry.goal.told);
     const request = { ...this.termsFor(isLenient), ...(earlierWork && { earlierWork }) };
     const { amendments } = run.state.data;
     const child = await runGoalOnWork(run, {
@@ -117,10 +131,11 @@ export class TaskTry {
       fault,
       env,
       isTrial,
-      commands,
       amendments,
     });
-    if (child.status !== "succeeded") throw new GoalStopped(step, child, fault);
+    const isOver = child.status === "succeeded" || (isTrial && child.reason === "max-rejections");
+    if (isOver && entry.goal?.step === step) run.record({ type: "task.goal-ended", task });
+    if (child.status !== "succeeded") throw new GoalStopped(child, fault);
     this.summary ||= child.summary;
     // What the checks showed before the work is known only from the last verdict on all of it.
     this.concerns = this.concerns.filter(({ code }) => code !== "already-green");
@@ -172,8 +187,8 @@ export class TaskTry {
   private place(worktree: CommitWorktree, conflicts?: string[]): void {
     const { entry } = this;
     this.worktree = worktree;
-    const place = { ...worktree, ...(conflicts?.length && { conflicts }) };
-    if (JSON.stringify(place) !== JSON.stringify(entry.place))
+    const place = { ...worktree, number: ++this.places, has: this.has, ...(conflicts?.length && { conflicts }) };
+    if (place.number > (entry.place?.number ?? 0))
       this.run.record({ type: "task.placed", task: entry.task.id, place });
   }
 }

@@ -1,35 +1,25 @@
-import {
-  budgetStop,
-  clip,
-  doOutside,
-  type Fault,
-  faultText,
-  type Outcome,
-  PROGRAM,
-  requestsOf,
-  StepFailure,
-  shellWord,
-} from "@dogged/core";
+import { budgetStop, commitWorktreeSchema, doOutside, type Fault, type Outcome, StepFailure } from "@dogged/core";
 import type { Semaphore } from "@dogged/scheduler";
 import { branchOfTask } from "../list/history.js";
-import { type BacklogRun, entriesOf, findEntry, type Stop } from "../night/state.js";
+import { type BacklogRun, findEntry, needsOf } from "../night/state.js";
 import { land, type Stack } from "./land.js";
 import { holdStep, independentStep, tipStep } from "./steps.js";
+import { stopOf } from "./stop.js";
 import { GoalStopped, TaskTry } from "./try.js";
 
 /** With a branch for each task, it stands on the tasks that it and the held ones need, and on nothing else. */
 async function stackOf(work: TaskTry): Promise<Stack> {
   const { run, entry } = work;
   const { data } = run.state;
-  const needed = entriesOf(
-    data,
-    [...work.carried, entry].flatMap(({ task }) => task.needs),
-  ).reverse();
+  const needed = [...work.carried, entry].flatMap((each) => needsOf(data, each)).reverse();
   const commits = [...needed.flatMap(({ commit }) => commit ?? []), run.input.branch.baseCommit];
   const parents = await doOutside(run, { step: work.step("needs") }, independentStep, commits);
   const group = data.entries.filter(({ commit }) => commit === parents[0]);
   const first = group.find(({ landing }) => landing) ?? group.at(-1);
-  return { parents, onto: first && branchOfTask(data.branch, first.task.id) };
+  const below = new Set(needed);
+  for (const each of below) for (const further of needsOf(data, each)) below.add(further);
+  const done = [...below].filter(({ commit }) => commit !== undefined);
+  return { parents, onto: first && branchOfTask(data.branch, first.task.id), done };
 }
 
 /** Makes the worktree, with all the work that the task starts from. Gives the fault if some of that conflicts. */
@@ -40,12 +30,11 @@ async function prepareFiles(work: TaskTry, stack: Stack | undefined): Promise<Fa
   const [from = (await doOutside(run, { step: work.step("tip") }, tipStep, look)).tip, ...further] =
     stack?.parents ?? [];
   const more = [...further, ...start.commits];
-  const { conflicts = [], ...earlier } = entry.earlierPlace ?? {};
-  if ("directory" in earlier) work.worktree = earlier;
+  const { earlierPlace: earlier } = entry;
+  if (earlier) Object.assign(work, { worktree: commitWorktreeSchema.parse(earlier), has: earlier.has });
   else await work.open(from);
-  const fault = entry.earlierPlace || more.length > 0 ? await work.moveOnto("start", from, more) : undefined;
-  work.has = more;
-  const paths = [...conflicts, ...(fault?.cause === "conflicts" ? fault.paths : [])];
+  const fault = earlier || more.length > 0 ? await work.moveOnto("start", from, more, further.length > 0) : undefined;
+  const paths = [...(earlier?.conflicts ?? []), ...(fault?.cause === "conflicts" ? fault.paths : [])];
   return paths.length > 0 ? { cause: "conflicts", paths } : undefined;
 }
 
@@ -77,36 +66,6 @@ async function doTask(work: TaskTry, queue: Semaphore): Promise<void> {
   // The held work was in the files when that goal began, so nothing has judged it yet.
   if (!start.mayHold && isCarrying && !earlier) await work.goal("verdict", { earlier: "claimed" });
   await land(work, queue, stack);
-}
-
-function stopOf({ run, entry }: TaskTry, error: GoalStopped | StepFailure): Stop {
-  const { id } = run.state;
-  const resume = `${PROGRAM} resume ${id}`;
-  if (error instanceof StepFailure)
-    return { reason: error.code, message: clip(error.message, 4000), hint: `${error.hint} Then: ${resume}` };
-  const { child, step: goal, fault } = error;
-  const { questions, approvals } = requestsOf(child);
-  const task = shellWord(entry.task.id);
-  const asked = child.hint ?? resume;
-  const hint = !child.id
-    ? `${asked} Then: ${resume}`
-    : asked
-        .replaceAll(`send ${child.id} "…"`, `send ${id} "…" --task ${task}`)
-        .replace(/(approve|reject) \S+\+[\w.+-]*\w/g, `$1 ${id} ${task}`)
-        .replace(/, or allow another claim with .*/, ".");
-  const message = [
-    child.message ?? `Its goal is ${child.status}.`,
-    fault && `It was to mend this: ${faultText(fault)}`,
-  ];
-  const approval = approvals[0] && { message: approvals[0].message, requestedAt: approvals[0].requestedAt };
-  return {
-    reason: child.reason ?? child.status,
-    message: clip(message.filter(Boolean).join("\n"), 4000),
-    hint,
-    goal,
-    question: questions[0]?.body,
-    approval,
-  };
 }
 
 /** Takes a task as far as it goes, from where its try stands. Gives the outcome of a budget that has run out. */

@@ -46,6 +46,8 @@ export interface RunContext<Input = unknown, Data = unknown, Event extends KindE
   allowance(): Allowance;
   /** Resolves when the next command has been applied, or when `signal` fires. */
   nextCommand(): Promise<void>;
+  /** Gives the child run of this name its `commands` as they are now, also while it works. Each applies once. */
+  tellChild(name: string, commands: readonly Command[]): void;
 }
 
 /** A run kind's answer to a command. */

@@ -68,7 +68,8 @@ export async function runChild(
         .then(() => runner.command({ type: isFinal(parent.state.stopping) ? "cancel" : "pause" }))
         .catch((error: unknown) => runner.journal.fail(error));
     };
-    passOn(request.commands ?? [], runner, attempt.step);
+    const hear = (): void => passOn(parent.told.get(request.name) ?? request.commands ?? [], runner, attempt.step);
+    hear();
     // A child that stopped during this attempt has given its answer; only the parent's record of it was lost.
     const answered = stops > start.stops;
     if (attempt.signal.aborted) {
@@ -78,7 +79,12 @@ export async function runChild(
     } else if (!exists || (!answered && (await owned.resume({ ...request, limits, keep: parent.keepsFiles })))) {
       const stopListening = onAbort(attempt.signal, stop);
       mirrorWaiting(runner, attempt);
-      await owned.drive().finally(stopListening);
+      parent.listeningChildren.set(request.name, hear);
+      hear();
+      await owned.drive().finally(() => {
+        stopListening();
+        parent.listeningChildren.delete(request.name);
+      });
     }
     return viewOf(runner.host, runner.state);
   });

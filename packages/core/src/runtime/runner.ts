@@ -58,6 +58,9 @@ export class Runner implements RunContext, AttemptRunner {
   readonly inbox: InboxReader;
   readonly env: Record<string, string> = {};
   readonly metered: Set<LiveAttempt> = new Set();
+  /** By a child's name: what `tellChild` last gave it, and how to pass that on while it is open here. */
+  readonly told: Map<string, readonly Command[]> = new Map();
+  readonly listeningChildren: Map<string, () => void> = new Map();
   /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
   stopRequest: Promise<void> | undefined;
   keepsFiles = false;
@@ -155,6 +158,11 @@ export class Runner implements RunContext, AttemptRunner {
 
   nextCommand(): Promise<void> {
     return this.signal.aborted ? Promise.resolve() : new Promise((resolve) => this.commandWaiters.push(resolve));
+  }
+
+  tellChild(name: string, commands: readonly Command[]): void {
+    this.told.set(name, commands);
+    this.listeningChildren.get(name)?.();
   }
 
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined> {

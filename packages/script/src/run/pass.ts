@@ -158,6 +158,7 @@ export class Pass {
       finishedAt: (ref) => run.finishedAt(ref),
       allowance: () => run.allowance(),
       nextCommand: () => run.nextCommand(),
+      tellChild: (name, commands) => run.tellChild(name, commands),
       abort: (ref, reason) => (this.isOver ? undefined : run.abort(ref, reason)),
       record: (event) => (this.isOver ? undefined : run.record(event)),
       step: <In, Result>(options: StepOptions, type: StepType<In, Result>, stepInput: In): Promise<Result> =>
