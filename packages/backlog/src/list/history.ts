@@ -22,7 +22,11 @@ export function trailersFor(source: Source, tasks: readonly Task[]): [string, st
 }
 
 /** The commit of each task key among these revisions. With `paths`, only commits that change those count. */
-export async function commitsByKey(checkout: Checkout, revisions: readonly string[], paths: readonly string[] = []): Promise<Map<string, string>> {
+export async function commitsByKey(
+  checkout: Checkout,
+  revisions: readonly string[],
+  paths: readonly string[] = [],
+): Promise<Map<string, string>> {
   const format = `--format=%H %(trailers:key=${KEY},valueonly,separator=%x20)`;
   const log = await checkout.text([
     "log",

@@ -113,7 +113,12 @@ export async function awaitPlan(run: BacklogRun, objective: string): Promise<Out
         hint: resume,
       };
     }
-    const { text, fault } = await doOutside(run, { step: `${step}~write` }, writePlanStep, planSchema.parse(structured));
+    const { text, fault } = await doOutside(
+      run,
+      { step: `${step}~write` },
+      writePlanStep,
+      planSchema.parse(structured),
+    );
     const question = `Work through this list? Its checks will be run as commands. You can edit it first, in ${file}`;
     const message = [question, fault, clip(text, 16_000)].filter(Boolean).join("\n\n");
     run.record({ type: "backlog.planned", message: run.host.redact(message) });

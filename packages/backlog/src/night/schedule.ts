@@ -1,6 +1,6 @@
 // Which task starts next, and on what terms. Pure.
 import type { Task } from "../request.js";
-import { type BacklogData, type Entry, entriesOf, needsOf, type Start, type Stop } from "./state.js";
+import { type BacklogData, type Entry, needsOf, type Start, type Stop } from "./state.js";
 
 const LONGEST_STREAK = 3;
 /** Every task would stop for these. */
@@ -11,8 +11,11 @@ const LARGEST_GROUP = 12;
 const WRITES_TESTS =
   /^(?:(?:write|add|create) (?:(?!with |and )\S+ ){0,3}|\S+ )?(?:tests?|specs?) (?:for|of|that|in|to)\b|^(?:write|add|create) (?:(?!with |and )\S+ ){0,3}(?:tests?|specs?)\b/i;
 
-export const writesTests = ({ expectsFailingTests, title }: Task): boolean =>
-  expectsFailingTests || WRITES_TESTS.test(title);
+/** As spec-kit's `[US1]`. */
+const LABELS = /^(?:\[\w+\] )+/;
+
+export const writesTests = ({ expectsFailingTests, title, section }: Task): boolean =>
+  expectsFailingTests || WRITES_TESTS.test(title.replace(LABELS, "")) || /^tests for\b/i.test(section.at(-1) ?? "");
 
 const isOpen = ({ status }: Entry): boolean => status === "pending" || status === "running" || status === "blocked";
 const isHeld = ({ status }: Entry): boolean => status === "held";
@@ -22,8 +25,12 @@ const idsOf = (entries: readonly Entry[]): string[] => entries.map(({ task }) =>
 export function unmetNeeds(data: BacklogData, entry: Entry): Entry[] {
   const needs = needsOf(data, entry);
   const held = idsOf(needs.filter(isHeld));
-  const finishes = ({ start }: Entry): boolean => Boolean(start?.finishes && start.carries.some((id) => held.includes(id)));
-  return [...needs, ...(held.length > 0 ? data.entries.filter((other) => other !== entry && finishes(other)) : [])].filter(isOpen);
+  const finishes = ({ start }: Entry): boolean =>
+    Boolean(start?.finishes && start.carries.some((id) => held.includes(id)));
+  return [
+    ...needs,
+    ...(held.length > 0 ? data.entries.filter((other) => other !== entry && finishes(other)) : []),
+  ].filter(isOpen);
 }
 
 /** The stops for which the night has ended, if it has. */
@@ -57,7 +64,9 @@ const opensPhaseAfter = ({ task }: Entry, { task: before }: Entry): boolean =>
 
 /** The work of a held task is in the commit of any that has taken it on. */
 function carrying(group: readonly Entry[], own?: Entry): Start {
-  const last = group.filter(({ task }) => !group.some(({ held, task: other }) => other !== task && held?.group.includes(task.id)));
+  const last = group.filter(
+    ({ task }) => !group.some(({ held, task: other }) => other !== task && held?.group.includes(task.id)),
+  );
   return {
     carries: idsOf(group.filter((entry) => entry !== own)),
     commits: last.flatMap((entry) => (entry === own ? [] : (entry.held?.commit ?? []))),

@@ -62,7 +62,10 @@ function dueChecks({ run, entry, worktree, verified, arrived, carried }: TaskTry
     ...verified.map((work) => ({ ...work, step: work.env?.DOGGED_TASK ?? work.step })),
     ...beside(entry, [...project, ...(own ? [] : entry.task.checks)].filter(isMissing)),
     ...[...new Set([...carried, ...arrived])].flatMap((other) =>
-      beside(other, lastingChecks(other).filter((check) => dependsOnTask(check) || isMissing(check))),
+      beside(
+        other,
+        lastingChecks(other).filter((check) => dependsOnTask(check) || isMissing(check)),
+      ),
     ),
   ];
 }
@@ -178,7 +181,8 @@ export async function land(work: TaskTry, queue: Semaphore, stack?: Stack): Prom
         if (fault.cause !== "conflicts") continue;
       }
       const why = run.host.redact(faultText(fault)).slice(0, 1000);
-      if (!entry.goals?.includes(work.step(`mend-${turn}`))) run.record({ type: "task.sent-back", task: entry.task.id, why });
+      if (!entry.goals?.includes(work.step(`mend-${turn}`)))
+        run.record({ type: "task.sent-back", task: entry.task.id, why });
       const child = await work.goal(`mend-${turn}`, { fault, earlier: "unfinished" });
       if (fault.cause === "message") subject = subjectFrom(run, child) ?? subject;
     }

@@ -77,7 +77,12 @@ export class TaskTry {
   }
 
   /** Gives the fault, if files conflict. `joinsTicks`: the commits have each ticked the list, which is no agent's matter. */
-  async moveOnto(name: string, onto: string, more: string[] = [], joinsTicks: boolean = false): Promise<Fault | undefined> {
+  async moveOnto(
+    name: string,
+    onto: string,
+    more: string[] = [],
+    joinsTicks: boolean = false,
+  ): Promise<Fault | undefined> {
     await this.mark(`${name}-marks`, []);
     const input = { worktree: this.worktree, onto, more, has: this.has };
     const moved: Moved = await doOutside(this.run, { step: this.step(name) }, moveOntoStep, input);
@@ -105,7 +110,8 @@ export class TaskTry {
     if (!list) return false;
     const { directory, tree: start } = this.worktree;
     const tick = tasks.map(({ task: { id, title } }) => ({ id, title }));
-    return (await doOutside(this.run, { step: this.step(name) }, marksStep, { directory, start, ...list, tick })).putBack;
+    return (await doOutside(this.run, { step: this.step(name) }, marksStep, { directory, start, ...list, tick }))
+      .putBack;
   }
 
   /** Runs one goal to its success. Throws `GoalStopped`. */
@@ -188,7 +194,6 @@ export class TaskTry {
     const { entry } = this;
     this.worktree = worktree;
     const place = { ...worktree, number: ++this.places, has: this.has, ...(conflicts?.length && { conflicts }) };
-    if (place.number > (entry.place?.number ?? 0))
-      this.run.record({ type: "task.placed", task: entry.task.id, place });
+    if (place.number > (entry.place?.number ?? 0)) this.run.record({ type: "task.placed", task: entry.task.id, place });
   }
 }
