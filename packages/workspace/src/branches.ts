@@ -50,9 +50,9 @@ export interface BranchMove {
 export async function advanceBranch(checkout: Checkout, { name, found, to }: BranchMove): Promise<boolean> {
   const tip = await branchTip(checkout, name);
   if (tip !== undefined) {
-    if (await isAncestor(checkout, to, tip)) return true;
+    if (tip === to) return true;
     const isOnTheWay = (await isAncestor(checkout, found ?? tip, tip)) && (await isAncestor(checkout, tip, to));
-    if (!isOnTheWay) return false;
+    if (!isOnTheWay) return isAncestor(checkout, to, tip);
   }
   await assertNotCheckedOut(checkout, name);
   await checkout.run(["update-ref", "--no-deref", "-m", "dogged: verified work", `refs/heads/${name}`, to, tip ?? ""]);

@@ -4,10 +4,10 @@ import { promisify } from "node:util";
 import { hasCode } from "@dogged/errors";
 import { writeDifferences } from "./apply.js";
 import type { Context } from "./context.js";
-import { statOf } from "./files.js";
+import { overlap, statOf, syncPath } from "./files.js";
 import { privateGit } from "./git.js";
 import { isFileMode, permissionsOf, UNSTORED } from "./modes.js";
-import { isInsideGit, locate } from "./names.js";
+import { isInsideGit, locate, parentsOf, type RawPath } from "./names.js";
 import type { Objects } from "./objects.js";
 import { hasNote, scratchPath, writeNote } from "./store.js";
 import { type Difference, diffTrees, EMPTY_TREE, editTree } from "./trees.js";
@@ -40,8 +40,19 @@ function setPermissions(directory: string, files: readonly Difference[]): void {
   }
 }
 
-export async function syncFileSystem(directory: string): Promise<void> {
+async function syncFileSystem(directory: string): Promise<void> {
   await promisify(execFile)("sync", process.platform === "linux" ? ["-f", directory] : []);
+}
+
+/** Makes durable the files that git has written into a new folder. */
+export async function syncFiles(directory: string, paths: readonly RawPath[]): Promise<void> {
+  try {
+    if (paths.length >= MANY_FILES) return await syncFileSystem(directory);
+  } catch (error) {
+    if (!hasCode(error, "ENOENT")) throw error;
+  }
+  const files = paths.filter((path) => statOf(locate(directory, path))?.isFile());
+  await overlap(new Set([...files, ...paths.flatMap(parentsOf), ""]), (path) => syncPath(locate(directory, path)));
 }
 
 /** `false` if git or `sync` could not do it: git refuses some names that a snapshot holds, and mends no damage. */

@@ -75,9 +75,11 @@ export async function makeCommit(checkout: Checkout, commit: NewCommit): Promise
   return checkout.text(commitArgs(commit, sign), { input: commit.message });
 }
 
+export const INTERIM_SUBJECT = "Work that has not landed yet";
+
 /** A commit that only carries work from one place to another, and that no branch gets. */
 export function makeInterimCommit(checkout: Checkout, tree: string, parents: readonly string[]): Promise<string> {
-  const commit = { tree, parents, message: "Work that has not landed yet\n" };
+  const commit = { tree, parents, message: `${INTERIM_SUBJECT}\n` };
   return checkout.text(commitArgs(commit, false), { input: commit.message });
 }
 

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { INTERIM_SUBJECT } from "./commits.js";
 import { gitLines, gitLog, headOf } from "./git.js";
 import { gitDirectoryOf, readLine } from "./git-directory.js";
 import { keyOf } from "./store.js";
@@ -33,10 +34,12 @@ async function tipsOf(checkout: string): Promise<string[]> {
 /**
  * Puts a ref under `refs/dogged/` on each commit that would go with the worktree: in the repository that its checkout
  * was made from, or in the store if there is none. `folders` are the checkouts in it; "" is the worktree itself.
+ * If its work `isSpent`, so is a commit that only carried that work.
  */
 export async function keepCommits(
   places: { readonly source: string; readonly worktree: string; readonly store: string },
   folders: readonly string[],
+  isSpent: boolean,
 ): Promise<KeptCommits[]> {
   const { source, worktree, store } = places;
   const name =
@@ -54,6 +57,8 @@ export async function keepCommits(
       if (!isShared) await git(...FROM_FOLDER, ...FETCH, checkout, tip);
       const ref = `refs/dogged/${name}/${tip.slice(0, 12)}`;
       const holders = await git("for-each-ref", "--format=%(refname)", "--contains", tip);
+      const mayGo = isSpent && holders.length === 0;
+      if (mayGo && (await gitLog(checkout, "-1", "--format=%s", tip))[0] === INTERIM_SUBJECT) continue;
       if (holders.length === 0) await git("update-ref", ref, tip);
       if (holders.every((holder) => holder === ref)) kept.push({ repository, ref });
     }

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { ifPresent, makeDirectory } from "@dogged/system";
-import { checkOut, syncFileSystem } from "./checkout.js";
+import { checkOut, syncFiles } from "./checkout.js";
 import { coverageOf } from "./coverage.js";
 import { isDenied, listFolder, statOf } from "./files.js";
 import { readLine } from "./git-directory.js";
@@ -154,9 +154,9 @@ export function createWorktreeAt(
     await build(place, options.copy ?? [], async () => {
       await linkWorktree(place.root, snapshots.root, snapshots.store, options.commit);
       await checkOutCommit(place.root, snapshots.root, nestedRepositories(snapshots.rules));
-      await syncFileSystem(snapshots.root);
     });
     const { tree } = await snapshots.take();
+    await syncFiles(snapshots.root, (await snapshots.list(tree)).map(toRaw));
     await writeNote(snapshots.store, note, tree);
     return tree;
   });
@@ -183,9 +183,8 @@ export function removeWorktree(options: RemoveWorktreeOptions): Promise<Worktree
       if (!isMerged && !dryRun) await keepOverwritten(store, last.tree);
     }
     if (dryRun) return { removed: true, ...(last && { tree: last.tree }) };
-    const commits = last
-      ? await keepCommits({ source: place.root, worktree: root, store }, ["", ...nestedRepositories(rules)])
-      : [];
+    const places = { source: place.root, worktree: root, store };
+    const commits = last ? await keepCommits(places, ["", ...nestedRepositories(rules)], last.tree === spent) : [];
     for (const kept of commits) options.onCommitsKept?.(kept);
     await clear(place);
     for (const file of [join("stat-cache", cacheKeyOf(root, rules)), note]) rmSync(join(store, file), { force: true });

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { manyFiles, project, treeOf } from "./helpers.js";
+import { createWorktreeAt } from "../src/index.js";
+import { git, manyFiles, project, treeOf } from "./helpers.js";
 
 /** Finished syncs and renames, in order. */
 const events = vi.hoisted(() => []);
@@ -60,4 +61,12 @@ it("has synced what a restore overwrites before it touches the root, and the roo
     store,
   );
   expectDurable(events, root);
+});
+
+it("syncs each file and folder of a small worktree that is made from a commit", async () => {
+  const { home, root, open } = project({ "d/e/a": "1", b: "2" }, "git");
+  const directory = join(home, "worktree");
+  await createWorktreeAt({ source: await open(), directory, commit: git(root, "rev-parse", "HEAD").trim() });
+  const synced = events.splice(0).map((event) => event.synced?.replace(/\/$/, ""));
+  expect(synced).toEqual(expect.arrayContaining(["d/e/a", "d/e", "d", "b", ""].map((path) => join(directory, path))));
 });
