@@ -23,6 +23,7 @@ export const HOST_FLAGS: readonly FieldSpec[] = [
 ];
 
 const shell = field("shell", "", { type: "string", required: true, choices: ["bash", "zsh", "fish"] });
+const demoKind = field("kind", "What to show (default: goal)", { type: "string", choices: ["goal", "backlog"] });
 
 export const OWN_COMMANDS: readonly CommandSpec[] = [
   command("ui", "Look at runs", "Serve a local page to watch and steer the project's runs.", {
@@ -35,8 +36,10 @@ export const OWN_COMMANDS: readonly CommandSpec[] = [
     ],
     examples: ["ui", "ui --port 4747    # from elsewhere: ssh -L 4747:127.0.0.1:4747 HOST"],
   }),
-  command("demo", "Set up", "Watch a goal survive lies and kill -9; needs no model or key.", {
+  command("demo", "Set up", "Watch a goal survive lies and kill -9, or a backlog's night; needs no model or key.", {
+    args: [{ ...demoKind, isRun: false }],
     flags: [field("--keep", "Keep the scratch repository and its run")],
+    examples: ["demo", "demo backlog"],
   }),
   command("mcp", "Set up", "Serve Dogged's tools to Claude Code, Codex or another MCP client, on stdio.", {
     flags: [

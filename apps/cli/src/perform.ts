@@ -98,8 +98,11 @@ const HANDLERS: Readonly<Record<string, Handler>> = {
     if (!flag) return usual();
     throw new DoggedError("usage", `--${flag} goes with --host.`, { hint: `${PROGRAM} init --host pi --${flag}` });
   },
-  demo: async (invocation, { keep = false }: { keep?: boolean }) =>
-    (await import("./demo.js")).runDemo(invocation, keep),
+  async demo(invocation, { kind, keep = false }: { kind?: string; keep?: boolean }): Promise<number> {
+    const script =
+      kind === "backlog" ? (await import("./demo-backlog.js")).backlogDemo : (await import("./demo.js")).goalDemo;
+    return (await import("./demo-stage.js")).runDemo(script, invocation, keep);
+  },
   async ui(invocation, input): Promise<number> {
     const { startDashboard } = await import("@dogged/dashboard/source");
     const { url, port, close } = await startDashboard(invocation.dogged, input);
