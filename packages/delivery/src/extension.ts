@@ -42,6 +42,7 @@ function overview(data: DeliveryData, { outcome }: Readonly<RunState>): Partial<
   const urls = branches.flatMap(({ name, pullRequest }) =>
     pullRequest ? [branches.length > 1 ? `${name} ${pullRequest.url}` : pullRequest.url] : [],
   );
+  const links = branches.flatMap(({ pullRequest }) => pullRequest?.url ?? []);
   return {
     questions: question === undefined ? [] : [{ body: question }],
     approvals: approval ? [{ ...approval, node: "concerns" }] : [],
@@ -53,7 +54,7 @@ function overview(data: DeliveryData, { outcome }: Readonly<RunState>): Partial<
           : `${plan.name}${commit ? ` at ${short(commit)}` : ", which has none of the work yet"}`,
         isResult: commit !== undefined,
       },
-      { name: "pull request", text: urls.join("\n"), isResult: true },
+      { name: "pull request", text: urls.join("\n"), isResult: true, links },
     ],
   };
 }

@@ -26,6 +26,7 @@ export {
   type Rendering,
   type ReportEntry,
   type RunHeadline,
+  type RunPart,
   type RunReport,
   type RunStatus,
   type RunUpdate,

@@ -23,6 +23,8 @@ export interface Fact {
   readonly text: string | undefined;
   /** It is a part of what the run came to, so it is also shown when the run stops, and told to its chat. */
   readonly isResult?: boolean | undefined;
+  /** The web addresses in its text that a page may link to. */
+  readonly links?: readonly string[] | undefined;
 }
 
 /** One of the pieces of work that a run is made of, such as a backlog's task. */

@@ -57,6 +57,8 @@ function nextStep(run: RunView): string {
   if (typeof run.child === "string")
     return `Next: it was rerun as ${run.child}. dogged_wait with that id gives the result.`;
   const hint = run.hint ? ` In a terminal: ${run.hint}` : "";
+  if (run.status === "blocked" && run.overview.parts?.some(({ status }) => status === "blocked"))
+    return `Next: for each blocked task, call dogged_send, dogged_retry or dogged_skip with its id as \`task\`.${hint}`;
   if (run.status === "blocked") return `Next: answer it with dogged_send, or call dogged_resume.${hint}`;
   if (run.status === "budget-limited") return `Next: if the user agrees, dogged_resume with higher limits.${hint}`;
   if (run.status === "paused" || run.status === "interrupted") return "Next: dogged_resume carries on.";
@@ -75,8 +77,9 @@ export function runReport(run: RunView): string {
     ...approvals,
     approvals.length > 0 ? ASK_THE_USER : "",
   ];
+  const [Part, part] = run.overview.parts ? ["Task", "task"] : ["Node", "node"];
   for (const { node, body } of run.overview.questions.filter(({ node }) => node).slice(0, MOST_LISTED))
-    lines.push(`Node ${node} asks, and dogged_send with that node answers: ${oneLine(body, 1000)}`);
+    lines.push(`${Part} ${node} asks, and dogged_send with that ${part} answers: ${oneLine(body, 1000)}`);
   if (!isActive(run.status) && run.status !== "paused") {
     const results = run.overview.facts.filter(({ isResult }) => isResult);
     const cost = run.usage.cost ? `, ${dollars(run.usage.cost, run.usage.estimated)}` : "";

@@ -16,6 +16,7 @@ export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`
 export const dotted = (...parts: unknown[]): string => parts.filter(Boolean).join(" · ");
 export const spent = (tokens: number | undefined, cost: number | undefined, estimated?: boolean): string =>
   dotted(tokens && `${compact(tokens)} tokens`, cost && dollars(cost, estimated));
+export const isWebAddress = (text: string): boolean => /^https?:\/\/\S+$/i.test(text);
 export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
 export function duration(ms: number): string {

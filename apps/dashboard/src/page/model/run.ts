@@ -62,7 +62,7 @@ export function foldRun(run: RunData, changes: readonly RunChange[]): RunData {
 }
 
 /** A step with `~` in its name serves another, or the run: a snapshot, a merge, a node's check. */
-export const isChore = (step: string): boolean => /~(?!check$|batch$)/.test(step);
+export const isChore = (step: string): boolean => /~(?!check$|batch$|goal$|mend-\d+$)/.test(step);
 
 /** The node that a DAG's step works for. */
 export const nodeOfStep = (step: string): string => step.replace(/[@~].*/, "");

@@ -27,7 +27,7 @@ export function Search({ label, placeholder = label, search, onEnter }: SearchPr
 
 /** A success with concerns does not look like a plain one. */
 export function Badge({ status, concerns = 0 }: { status: string; concerns?: number }): VNode {
-  const tone = status === "succeeded" && concerns > 0 ? "warn" : toneOf(status);
+  const tone = toneOf(status) === "good" && concerns > 0 ? "warn" : toneOf(status);
   return (
     <span class={`badge ${tone}`}>
       <Icon name={status === "paused" ? "pause" : tone} />

@@ -74,13 +74,15 @@ const DIALOGS = { send: SendDialog, cancel: CancelDialog, limits: LimitsDialog, 
 
 /** These have buttons and dialogs of their own. */
 const BUILT_IN = ["pause", "resume", "send", "rerun", "cancel", "approve", "reject"];
+const BESIDE_TASKS = ["retry", "skip"];
 
 export function Actions({ view }: { view: View }): VNode {
   const [open, setOpen] = useState<keyof typeof DIALOGS | undefined>(undefined);
   const action = useAction();
   const { id, status, reason } = view;
   const can = Object.fromEntries(BUILT_IN.map((name) => [name, offers(view, name)]));
-  const others = view.overview.actions.filter((name) => !BUILT_IN.includes(name));
+  const elsewhere = view.overview.parts ? [...BUILT_IN, ...BESIDE_TASKS] : BUILT_IN;
+  const others = view.overview.actions.filter((name) => !elsewhere.includes(name));
   const atLimit = status === "budget-limited" || (status === "blocked" && reason?.startsWith("max-"));
   const toggle = (): void => {
     if (can.pause) action.perform((requestId) => call("pause", { id, requestId }));

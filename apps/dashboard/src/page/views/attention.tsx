@@ -44,7 +44,7 @@ function Asked({ id, question: { node, body } }: { id: string; question: Questio
   return (
     <form class="notice warn ask" aria-label={`Question ${node ?? ""}`.trim()} onSubmit={send}>
       <div>
-        <h2>A question for you</h2>
+        <h2>{node === undefined ? "A question for you" : `${node} has a question for you`}</h2>
         <Text text={body} />
       </div>
       <div class="buttons">

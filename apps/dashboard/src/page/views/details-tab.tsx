@@ -1,26 +1,28 @@
+import type { Fact } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useCall } from "../live/call.js";
-import { capitalized, dateTime, dotted, words } from "../model/format.js";
+import { dateTime, dotted, words } from "../model/format.js";
 import type { Run, View } from "../model/run.js";
-import { Pending, Section, Text } from "../parts/basics.js";
+import { Pending, Section } from "../parts/basics.js";
 import { Diff } from "../parts/diff.js";
+import { Facts } from "../parts/facts.js";
 
-function factsOf(view: View): [string, unknown][] {
+function factsOf(view: View): Fact[] {
   const lines = <Item,>(items: readonly Item[], line: (item: Item) => string): string => items.map(line).join("\n");
   return [
-    ["Status", dotted(words(view.status), view.reason && words(view.reason))],
-    ["Message", view.message],
-    ["Progress", view.overview.progress],
-    ...view.overview.facts.map(({ name, text }): [string, unknown] => [capitalized(name), text]),
-    ["At work", lines(view.openSteps.slice(0, 50), ({ step, whereabouts }) => dotted(step, whereabouts))],
-    ["Started", dateTime(view.createdAt)],
-    ["Last event", dateTime(view.updatedAt)],
-    ["Runner", view.pid && `process ${view.pid}`],
-    ["Labels", lines(Object.entries(view.labels), (pair) => pair.join(": "))],
-    ["Workspace", view.workspace],
-    ["Worktree", view.worktree],
-    ["Artifacts", view.artifacts],
-    ["Next", view.hint],
+    { name: "status", text: dotted(words(view.status), view.reason && words(view.reason)) },
+    { name: "message", text: view.message },
+    { name: "progress", text: view.overview.progress },
+    ...view.overview.facts,
+    { name: "at work", text: lines(view.openSteps.slice(0, 50), ({ step, whereabouts }) => dotted(step, whereabouts)) },
+    { name: "started", text: dateTime(view.createdAt) },
+    { name: "last event", text: dateTime(view.updatedAt) },
+    { name: "runner", text: view.pid ? `process ${view.pid}` : undefined },
+    { name: "labels", text: lines(Object.entries(view.labels), (pair) => pair.join(": ")) },
+    { name: "workspace", text: view.workspace },
+    { name: "worktree", text: view.worktree },
+    { name: "artifacts", text: view.artifacts },
+    { name: "next", text: view.hint },
   ];
 }
 
@@ -30,19 +32,9 @@ function AllChanges({ view }: { view: View }): VNode {
 }
 
 export function DetailsTab({ run: { view } }: { run: Run }): VNode {
-  const facts = factsOf(view).filter(([, value]) => value);
   return (
     <>
-      <dl class="card facts">
-        {facts.map(([name, value]) => (
-          <div key={name}>
-            <dt class="muted">{name}</dt>
-            <dd>
-              <Text text={String(value)} />
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <Facts facts={factsOf(view)} />
       {!view.imported && <AllChanges view={view} />}
     </>
   );

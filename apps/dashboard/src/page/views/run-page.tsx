@@ -4,7 +4,7 @@ import { GraphTab } from "../graph/graph-tab.js";
 import { hrefOf, type Route, useTitle } from "../live/route.js";
 import { useFolded } from "../live/stream.js";
 import { capitalized, counted, dateTime, dotted, duration, spent, words } from "../model/format.js";
-import { foldRun, NO_RUN, type Run } from "../model/run.js";
+import { foldRun, NO_RUN, type Run, type View } from "../model/run.js";
 import { isActive } from "../model/status.js";
 import { Badge, Pending, Problem } from "../parts/basics.js";
 import { Icon } from "../parts/icon.js";
@@ -14,6 +14,7 @@ import { Concerns } from "./concerns.js";
 import { DetailsTab } from "./details-tab.js";
 import { FilesTab } from "./files-tab.js";
 import { LineageTab } from "./lineage-tab.js";
+import { TasksTab } from "./tasks-tab.js";
 import { TimelineTab } from "./timeline-tab.js";
 import { TranscriptTab } from "./transcript-tab.js";
 import { TurnsTab } from "./turns-tab.js";
@@ -23,13 +24,14 @@ import { Warnings } from "./warnings.js";
 interface Tab {
   readonly name: string;
   readonly View: (props: { run: Run; route: Route }) => VNode;
-  /** The one kind of run that has it. */
-  readonly kind?: string;
+  /** Which runs have it. Default: all. */
+  isFor?(view: View): boolean;
 }
 
 const TABS: readonly Tab[] = [
-  { name: "graph", View: GraphTab, kind: "dag" },
-  { name: "turns", View: TurnsTab, kind: "goal" },
+  { name: "tasks", View: TasksTab, isFor: ({ overview }) => overview.parts !== undefined },
+  { name: "graph", View: GraphTab, isFor: ({ kind }) => kind === "dag" },
+  { name: "turns", View: TurnsTab, isFor: ({ kind }) => kind === "goal" },
   { name: "timeline", View: TimelineTab },
   { name: "transcript", View: TranscriptTab },
   { name: "usage", View: UsageTab },
@@ -54,7 +56,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
   const run = { ...state, view };
   const { kind, parent, calls, tokens, usage, timeMs } = view;
   const rerunOf = view.overview.lineage?.[0];
-  const tabs = TABS.filter((tab) => (tab.kind ?? kind) === kind);
+  const tabs = TABS.filter((tab) => tab.isFor?.(view) ?? true);
   const tab = tabs.find(({ name }) => name === route.tab) ?? tabs[0];
   return (
     <div class="page run">
