@@ -1,11 +1,12 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
 export const DOGGED: string = fileURLToPath(new URL("../../../apps/cli/dist/dogged.js", import.meta.url));
+const PEAK_MEMORY = fileURLToPath(new URL("./peak-memory.cjs", import.meta.url));
 
 export interface Scratch {
   readonly root: string;
@@ -38,4 +39,12 @@ export function scratchRepository(directory: string, files: Readonly<Record<stri
       return stdout;
     },
   };
+}
+
+/** Runs Node in the repository, and gives that process's peak resident memory. */
+export async function peakMb({ env, node, root }: Scratch, args: readonly string[]): Promise<number> {
+  const file = join(root, "..", "peak");
+  env.PEAK_FILE = file;
+  await node(["--require", PEAK_MEMORY, ...args]).finally(() => delete env.PEAK_FILE);
+  return Number(readFileSync(file, "utf8")) / 1024;
 }

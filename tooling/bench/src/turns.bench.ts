@@ -1,11 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Benchmark, compare, type Measurement, timesBaseline } from "./benchmark.js";
-import { DOGGED, type Scratch, scratchRepository } from "./processes.js";
+import { DOGGED, peakMb, type Scratch, scratchRepository } from "./processes.js";
 
 const BARE_LOOP = fileURLToPath(new URL("./bare-loop-main.js", import.meta.url));
-const PEAK_MEMORY = fileURLToPath(new URL("./peak-memory.cjs", import.meta.url));
 const MOST_MB = 150;
 
 const chainNode = (index: number): string => `  n${index}: { run: "true"${index ? `, needs: [n${index - 1}]` : ""} }\n`;
@@ -42,13 +39,6 @@ async function commands({ node }: Scratch): Promise<Measurement> {
   const bare = (): Promise<string> => node([BARE_LOOP, "true", "100"]);
   const times = await compare(11, () => node([DOGGED, "run", "chain.yaml"]), bare);
   return timesBaseline("`dogged run`, a chain of 100 no-op commands", "a Node loop that spawns them", 2.5, times);
-}
-
-async function peakMb({ env, node, root }: Scratch, args: string[]): Promise<number> {
-  const file = join(root, "..", "peak");
-  env.PEAK_FILE = file;
-  await node(["--require", PEAK_MEMORY, ...args]).finally(() => delete env.PEAK_FILE);
-  return Number(readFileSync(file, "utf8")) / 1024;
 }
 
 async function memory(scratch: Scratch, work: string, args: string[]): Promise<Measurement> {

@@ -3,7 +3,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@dogged/errors";
-import { z } from "zod";
 import { ACTIONS } from "./person-actions.js";
 import { FAULTS, type Fault } from "./person-audit.js";
 import { CHOICES } from "./person-commands.js";
@@ -11,22 +10,17 @@ import { PersonPlace } from "./person-place.js";
 import { STOPS } from "./person-stops.js";
 import { BY_BUDGET, BY_ITSELF, Trials } from "./person-trials.js";
 import { WORKS } from "./person-work.js";
-import type { Scenario } from "./scenario.js";
+import { type Scenario, settingsOf } from "./scenario.js";
 import { seeded } from "./seeded.js";
 
 const FULL_COUNT = 500;
 /** Much of a run's time is the wait before a retry. */
 const RUNS_AT_ONCE = 4;
 
-const settingsSchema = z.object({
-  DOGGED_CHAOS_SEED: z.coerce.number().int().min(0).default(1),
-  DOGGED_CHAOS_COUNT: z.coerce.number().int().min(1).default(FULL_COUNT),
-});
-
 const zeros = (names: readonly string[]): Map<string, number> => new Map(names.map((name) => [name, 0]));
 
 const scenario: Scenario = async (directory) => {
-  const { DOGGED_CHAOS_SEED: first, DOGGED_CHAOS_COUNT: count } = settingsSchema.parse(process.env);
+  const { first, count } = settingsOf(FULL_COUNT);
   const happened = {
     runs: zeros(Object.keys(WORKS)),
     stops: zeros([...Object.keys(STOPS), BY_BUDGET, BY_ITSELF]),
