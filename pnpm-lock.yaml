@@ -539,9 +539,6 @@ importers:
       '@dogged/core':
         specifier: workspace:*
         version: link:../core
-      '@dogged/errors':
-        specifier: workspace:*
-        version: link:../errors
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -982,6 +979,46 @@ importers:
       rolldown:
         specifier: 'catalog:'
         version: 1.5.1
+      typescript:
+        specifier: 'catalog:'
+        version: 7.1.2
+      vitest:
+        specifier: 'catalog:'
+        version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0)(terser@5.51.4)(yaml@2.9.1))
+
+  packages/sandbox:
+    dependencies:
+      '@anthropic-ai/sandbox-runtime':
+        specifier: 0.0.78
+        version: 0.0.78
+      '@dogged/core':
+        specifier: workspace:*
+        version: link:../core
+      '@dogged/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@dogged/locks-and-leases':
+        specifier: workspace:*
+        version: link:../locks-and-leases
+      '@dogged/path-set':
+        specifier: workspace:*
+        version: link:../path-set
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../system
+      '@dogged/text':
+        specifier: workspace:*
+        version: link:../text
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../testkit
+      '@types/node':
+        specifier: 'catalog:'
+        version: 20.19.43
       typescript:
         specifier: 'catalog:'
         version: 7.1.2
@@ -1551,6 +1588,9 @@ importers:
       '@dogged/opencode':
         specifier: workspace:*
         version: link:../../apps/opencode
+      '@dogged/sandbox':
+        specifier: workspace:*
+        version: link:../../packages/sandbox
       '@dogged/system':
         specifier: workspace:*
         version: link:../../packages/system
@@ -1572,6 +1612,9 @@ importers:
 
   tooling/bench:
     devDependencies:
+      '@anthropic-ai/sandbox-runtime':
+        specifier: 0.0.78
+        version: 0.0.78
       '@dogged/checkpoint-store':
         specifier: workspace:*
         version: link:../../packages/checkpoint-store
@@ -1593,6 +1636,9 @@ importers:
       '@dogged/locks-and-leases':
         specifier: workspace:*
         version: link:../../packages/locks-and-leases
+      '@dogged/sandbox':
+        specifier: workspace:*
+        version: link:../../packages/sandbox
       '@dogged/scheduler':
         specifier: workspace:*
         version: link:../../packages/scheduler
@@ -1701,6 +1747,9 @@ importers:
       '@dogged/errors':
         specifier: workspace:*
         version: link:../../packages/errors
+      '@dogged/sandbox':
+        specifier: workspace:*
+        version: link:../../packages/sandbox
       '@dogged/system':
         specifier: workspace:*
         version: link:../../packages/system
@@ -1846,6 +1895,9 @@ importers:
       '@dogged/pi':
         specifier: workspace:*
         version: link:../../apps/pi
+      '@dogged/sandbox':
+        specifier: workspace:*
+        version: link:../../packages/sandbox
       '@dogged/scheduler':
         specifier: workspace:*
         version: link:../../packages/scheduler
@@ -1932,6 +1984,11 @@ packages:
     peerDependenciesMeta:
       '@modelcontextprotocol/server':
         optional: true
+
+  '@anthropic-ai/sandbox-runtime@0.0.78':
+    resolution: {integrity: sha512-YAIcybXTp7MZkBjasnkR1E3yxnf7u6kUkyW0vZrtsAZ9tyJGMaugWETmquPZs0YvW0sR0VnZeMfS0gsN/wQiVQ==}
+    engines: {node: '>=20.11.0'}
+    hasBin: true
 
   '@babel/runtime@7.29.20':
     resolution: {integrity: sha512-Q7uQeXR2XfuvErVZpkPQR71QDIuQ7jNCDgERD8JWLWyREcNj3MGHnt8DMstJPlCnwx5SwNcDsg7ZB/5GqcW+LQ==}
@@ -2603,6 +2660,9 @@ packages:
     resolution: {integrity: sha512-vukJUQ2tuOM1ehXru42gOYFfDkX7/1SN7sPKs4CoBQILWH65mXIS3c3UQCmnWv/xdjQuIpyGFgREsPQIzQow2A==}
     cpu: [x64]
     os: [win32]
+
+  '@pondwader/socks5-server@1.0.10':
+    resolution: {integrity: sha512-bQY06wzzR8D2+vVCUoBsr5QS2U6UgPUQRmErNwtsuI6vLcyRKkafjkr3KxbtGFf9aBBIV2mcvlsKD1UYaIV+sg==}
 
   '@protobufjs/aspromise@1.1.2':
     resolution: {integrity: sha512-j+gKExEuLmKwvz3OgROXtrJ2UG2x8Ch2YZUxahh+s1F2HZ+wAceUNLkvy6zKCPVRkU++ZWQrdxsUeQXmcg4uoQ==}
@@ -3294,6 +3354,10 @@ packages:
   color-name@1.1.4:
     resolution: {integrity: sha512-dOy+3AuW3a2wNbZHIuMZpTcgjGuLU/uBL/ubcZF9OXbDo8ff4O8yVp5Bf0efS8uEoYo5q4Fx7dY9OgQGXgAsQA==}
 
+  commander@12.1.0:
+    resolution: {integrity: sha512-Vw8qHK3bZM9y/P10u3Vib8o/DdkvA2OtPtZvD871QKjy74Wj1WSKFILMPRPSdUSx5RFK1arlJzEtA4PkFgnbuA==}
+    engines: {node: '>=18'}
+
   commander@14.0.3:
     resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
     engines: {node: '>=20'}
@@ -3911,6 +3975,10 @@ packages:
     resolution: {integrity: sha512-ksIBeYHDv6FHAR1h3Vwk0kQ6REhdo1STqDHXMzu/yn/VN/XzgOor2IUjewG6paoA7IgxlIPZoOU/PD78PC6HTg==}
     engines: {node: '>= 20.0.0'}
 
+  node-forge@1.6.0:
+    resolution: {integrity: sha512-MB+160A8MGJsG0/G+C7SGrCWEsgVwEjEREP5IVhzAQjXZjOkxAffAI3PkS7ZzWgwR3goxvSmh+AC7udl/1T0dA==}
+    engines: {node: '>= 6.13.0'}
+
   node-releases@2.0.70:
     resolution: {integrity: sha512-y/7KPRPlbPTIQqq+nXYiP3FPcnKP/9jGrMDENgjy72T2S6XhtnSjry0wbQhi7h/CR5BuR5Q4gN7zURnq9BEWIA==}
     engines: {node: '>=18'}
@@ -4515,6 +4583,9 @@ packages:
     peerDependencies:
       zod: ^3.25.28 || ^4
 
+  zod@3.25.76:
+    resolution: {integrity: sha512-gzUt/qt81nXsFGKIFcC3YnfEAx5NkunCfnDlvuBSSFS02bcXu4Lmea0AFIUwbLWxWPx3d9p8S5QoaujKcNQxcQ==}
+
   zod@4.6.7:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
@@ -4525,6 +4596,13 @@ snapshots:
       zod: 4.6.7
     optionalDependencies:
       '@modelcontextprotocol/server': 2.6.0
+
+  '@anthropic-ai/sandbox-runtime@0.0.78':
+    dependencies:
+      '@pondwader/socks5-server': 1.0.10
+      commander: 12.1.0
+      node-forge: 1.6.0
+      zod: 3.25.76
 
   '@babel/runtime@7.29.20': {}
 
@@ -5206,6 +5284,8 @@ snapshots:
   '@oxc-resolver/binding-win32-x64-msvc@11.25.0':
     optional: true
 
+  '@pondwader/socks5-server@1.0.10': {}
+
   '@protobufjs/aspromise@1.1.2': {}
 
   '@protobufjs/base64@1.1.2': {}
@@ -5805,6 +5885,8 @@ snapshots:
 
   color-name@1.1.4: {}
 
+  commander@12.1.0: {}
+
   commander@14.0.3: {}
 
   commander@2.20.3: {}
@@ -6329,6 +6411,8 @@ snapshots:
       content-type: 2.1.0
 
   nexus-rpc@0.0.3: {}
+
+  node-forge@1.6.0: {}
 
   node-releases@2.0.70: {}
 
@@ -6969,5 +7053,7 @@ snapshots:
   zod-to-json-schema@3.25.2(zod@4.6.7):
     dependencies:
       zod: 4.6.7
+
+  zod@3.25.76: {}
 
   zod@4.6.7: {}

@@ -76,6 +76,7 @@ export const clusterPlugin: Plugin<ClusterSettings> & { readonly operations: rea
     const executor: ExecutorKind = {
       name: "temporal",
       remote: true,
+      abilities: { wrapsLaunches: true },
       check: async (remembered) => (await load()).check?.(remembered),
       remember: async (earlier) => (await (await load()).remember?.(earlier)) ?? {},
       create: async (options) => (await load()).create(options),

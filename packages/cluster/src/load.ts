@@ -1,9 +1,5 @@
 // @dogged/temporal is large and has native code, so it is looked for at run time and is no dependency of this package.
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import type { Environment, ExecutorKind, Host } from "@dogged/core";
-import { DoggedError, ignoring, messageOf } from "@dogged/errors";
+import { type Environment, type ExecutorKind, type Host, importOptional } from "@dogged/core";
 
 export type WorkerEvent =
   | { readonly type: "ready"; readonly worker: string; readonly server: string; readonly taskQueue: string }
@@ -29,28 +25,7 @@ interface TemporalPackage {
   serveWorker(host: Host, config: object, options: WorkerOptions & { cwd: string }): Promise<void>;
 }
 
-const NAME = "@dogged/temporal";
-const HINT = `Install it in the project or beside Dogged: npm install ${NAME}. In a clone of Dogged: npm run build`;
-
-function resolveFrom(place: string | URL): string | undefined {
-  try {
-    return createRequire(place).resolve(NAME);
-  } catch (error) {
-    return ignoring("MODULE_NOT_FOUND")(error);
-  }
-}
-
-/** From the project, from beside Dogged, or from the clone that Dogged was built in. Throws `missing-package`. */
-export async function loadTemporal(root: string): Promise<TemporalPackage> {
-  const inClone = new URL("../../../packages/temporal/package.json", import.meta.url);
-  const path = resolveFrom(join(root, "package.json")) ?? resolveFrom(import.meta.url) ?? resolveFrom(inClone);
-  if (!path) {
-    throw new DoggedError("missing-package", `Running on many machines needs the package ${NAME}.`, { hint: HINT });
-  }
-  try {
-    return await import(pathToFileURL(path).href);
-  } catch (cause) {
-    const message = `${NAME} at ${path} cannot be loaded: ${messageOf(cause).split("\n")[0]}`;
-    throw new DoggedError("missing-package", message, { hint: HINT, cause });
-  }
+/** Throws `missing-package`. */
+export function loadTemporal(root: string): Promise<TemporalPackage> {
+  return importOptional({ name: "temporal", neededFor: "Running on many machines", from: import.meta.url, root });
 }

@@ -12,6 +12,7 @@ export type {
   AgentRequest,
   DriverContext,
   Environment,
+  SandboxNeeds,
 } from "./contracts/driver.js";
 export {
   type Command,
@@ -34,7 +35,7 @@ export type {
   ProcessLaunch,
 } from "./contracts/executor.js";
 export type { Host } from "./contracts/host.js";
-export type { LaunchDetails, LaunchWrapper } from "./contracts/launch-wrapper.js";
+export type { LaunchDetails, LaunchWrapper, WrappedProcess } from "./contracts/launch-wrapper.js";
 export type { Limits } from "./contracts/limits.js";
 export type { NodeContext, NodeKind, NodeResult, PrepareContext, PreparedNode } from "./contracts/node-kind.js";
 export type { Observer } from "./contracts/observer.js";

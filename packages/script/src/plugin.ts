@@ -47,6 +47,12 @@ async function prepare(request: unknown, { limits }: NewRun, host: Host): Promis
   };
 }
 
+/** The script's files, if they have a hidden check. Their copy is then kept out of the artifact folder. */
+function secretSources({ versions }: ScriptData): string[] {
+  const { copy = "", files = {} } = versions.at(-1) ?? {};
+  return /\/artifacts\/script\/\d+$/.test(copy) ? [] : Object.keys(files);
+}
+
 const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   name: "script",
   input: inputSchema,
@@ -54,6 +60,7 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   stateVersion: 3,
   ...{ prepare, initial, reduce, observe, view, overview, describe, partOf: callOfStep, verified: verifiedIn },
   work: ({ title }, { args, agent, agentCmd, model }) => workOfWorkflow(title, args, { agent, agentCmd, model }),
+  checkSets: ({ data }) => [{ files: secretSources(data) }],
   // Its agents answer its mail this way.
   takesMessagesFromSteps: true,
   failedPart: (event) => (event.type === "script.failed" ? { part: event.call, message: event.error } : undefined),

@@ -12,6 +12,7 @@ import {
 } from "@dogged/core";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import { assertOfferable } from "./check-plugin.js";
+import { configFiles } from "./config/files.js";
 import { readLayers } from "./config/layers.js";
 import { parseConfig } from "./config/parse.js";
 import { loadPlugin } from "./config/plugins.js";
@@ -55,7 +56,7 @@ export async function openSession(options: DoggedOptions = {}): Promise<Omit<Ses
   for (const { name, config: schema, configure } of plugins) {
     if (!configure || (schema && !(name in config))) continue;
     try {
-      const parts = { ...(await configure(config[name], { project, env })), name };
+      const parts = { ...(await configure(config[name], { project, env, configError: errors[0] })), name };
       createRuntime({ project, plugins: [...configured, parts] });
       configured.push(parts);
     } catch (cause) {
@@ -73,6 +74,7 @@ export async function openSession(options: DoggedOptions = {}): Promise<Omit<Ses
     defaults: {
       ...{ checks, protect, allowEdit, progressFile, worktree, maxWorkers },
       ...{ hiddenChecks, testReports, allowFailing, passes, requireNewTest, strict, judgeAgent, judgeModel },
+      configFiles: configFiles(project, env),
       keepAwake: config.keepAwake,
       settings: config,
       limits: toLimits(config.limits),

@@ -6,7 +6,9 @@ import { dagPlugin } from "@dogged/dag";
 import { deliveryPlugin, forgePlugin } from "@dogged/delivery";
 import { goalPlugin } from "@dogged/goal-loop";
 import { scriptPlugin } from "@dogged/script";
+
 import { servicePlugin } from "@dogged/service";
+import { sandboxPlugin } from "./sandbox.js";
 
 const agentsPlugin: Plugin = { name: "agents", drivers: [...builtInDrivers, opencodeSessionDriver] };
 const plugins = [
@@ -19,6 +21,7 @@ const plugins = [
   forgePlugin,
   clusterPlugin,
   servicePlugin,
+  sandboxPlugin,
 ] as const;
 
 export type BuiltInPlugin = (typeof plugins)[number];

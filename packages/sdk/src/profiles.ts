@@ -118,7 +118,7 @@ export async function resolveProfile(request: ProfileRequest, sources: ProfileSo
       ...new Set([agent, ...fallbacks].flatMap((choice) => unheldLimits(role, choice, sources))),
       ...(isOthers && !request.model ? [`${role.file}: its model is for ${role.modelFor}, so it is not used.`] : []),
       ...missing.map(({ name, searched }) => `The skill "${name}" was not found at ${searched.join(", ")}.`),
-      ...((await sources.registry.driver(agent.driver).cautions?.(agent, env, root)) ?? []),
+      ...((await sources.registry.driver(agent.driver).cautions?.(agent, env, root, request.confined)) ?? []),
     ],
   };
 }

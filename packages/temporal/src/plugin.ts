@@ -26,6 +26,7 @@ export function temporalExecutor(settings: ExecutorSettings): ExecutorKind {
   return {
     name: "temporal",
     remote: true,
+    abilities: { wrapsLaunches: true },
     async check(): Promise<void> {
       await listRefs(await remoteOf(settings), settings.root, settings.env);
       const { checkServer } = await installed(import("./server.js"));
@@ -77,6 +78,7 @@ export function temporalPlugin(project: {
   const executor: ExecutorKind = {
     name: "temporal",
     remote: true,
+    abilities: { wrapsLaunches: true },
     check: async (remembered) => configured(remembered).check?.(),
     create: (options) => configured(options.remembered).create(options),
     async remember(earlier): Promise<Remembered> {
@@ -101,14 +103,15 @@ export type WorkerOptions = Pick<WorkerSettings, "taskQueue" | "remote" | "cwd" 
 
 /** `runWorker` with the host's drivers, environment and state directory. Its warnings go to the host. */
 export function serveWorker(
-  { project, env, registry, warn }: Host,
+  host: Host,
   config: { readonly temporal?: TemporalConfig | undefined; readonly maxWorkers?: unknown },
   options: WorkerOptions,
 ): Promise<void> {
+  const { project, env, registry, warn } = host;
   const cap = resolveMaxWorkers({ env, configured: config.maxWorkers, cores: availableParallelism() });
   if (cap.warning && !options.maxWorkers) warn(cap.warning);
   return runWorker({
-    ...{ ...options, env, home: project.home, drivers: registry.drivers },
+    ...{ ...options, env, home: project.home, drivers: registry.drivers, host },
     taskQueue: options.taskQueue ?? (env.DOGGED_TASK_QUEUE || config.temporal?.taskQueue),
     maxWorkers: options.maxWorkers ?? cap.maxWorkers,
     remote: options.remote ?? env.DOGGED_GIT_REMOTE,

@@ -1,10 +1,19 @@
 // What a coordinator and a worker say to each other. Temporal carries only the small parts: a ticket, heartbeats and the
 // id of the result. The job and the result are git commits.
-import { agentCallSchema, agentResultSchema, commandCallSchema, commandResultSchema, usageSchema } from "@dogged/core";
+import {
+  agentCallSchema,
+  agentResultSchema,
+  commandCallSchema,
+  commandResultSchema,
+  usageSchema,
+  wrappingSchema,
+} from "@dogged/core";
 import { snapshotRulesSchema } from "@dogged/workspace";
 import { z } from "zod";
 
 export const FORMAT = 1;
+/** For a job with launch wrappers, which a worker that knows only the first format would run without them. */
+export const WRAPPED_FORMAT = 2;
 export const WORKFLOW_TYPE = "doggedCall";
 /** The type of an activity's failure when the call was done, and the remote refused its result. */
 export const RESULT_REFUSED = "result-refused";
@@ -13,7 +22,7 @@ const commit = z.string().regex(/^[0-9a-f]{40}$/);
 
 /** The workflow's input. */
 export const ticketSchema = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal([FORMAT, WRAPPED_FORMAT]),
   /** Without credentials. */
   remote: z.string(),
   prefix: z.string().regex(/^refs\/dogged\/[\w.-]+\/[\w.-]+\/$/),
@@ -46,6 +55,7 @@ const folderSchema = z.object({ path: z.string(), rules: snapshotRulesSchema });
 export const JOB_FILE = "job.json";
 export const jobSchema = z.object({
   work: workSchema,
+  wrapping: wrappingSchema.optional(),
   /** Paths are the coordinator's. */
   workspace: folderSchema,
   artifacts: folderSchema,

@@ -1,4 +1,4 @@
-import type { AgentDriver, Environment } from "@dogged/core";
+import type { AgentDriver, Environment, Host } from "@dogged/core";
 
 export const DEFAULT_TASK_QUEUE = "dogged";
 export const DEFAULT_LOST_AFTER_MS = 30_000;
@@ -33,6 +33,8 @@ export interface WorkerSettings extends Settings {
   /** The most calls that run at once. */
   readonly maxWorkers: number;
   readonly drivers: readonly AgentDriver[];
+  /** It has the launch wrappers. Without it, a call of a run that is under one is refused. */
+  readonly host?: Host | undefined;
   /** This machine's URL or path for the git remote. Default: the one that the coordinator uses. */
   readonly remote?: string | undefined;
   /** Where a relative `remote` is looked up. Default: the current directory. */

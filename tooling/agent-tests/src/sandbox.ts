@@ -37,12 +37,17 @@ export interface Sandbox {
   readonly env: Readonly<Record<string, string>>;
 }
 
-function fillPath(bin: string, name: ProgramName): void {
+/** Puts programs of this machine on a sandbox's PATH. */
+export function linkPrograms(bin: string, names: string): void {
   const directories = process.env.PATH?.split(delimiter) ?? [];
-  for (const utility of UTILITIES.split(" ")) {
+  for (const utility of names.split(" ")) {
     const found = directories.map((directory) => join(directory, utility)).find(existsSync);
     if (found) symlinkSync(found, join(bin, utility));
   }
+}
+
+function fillPath(bin: string, name: ProgramName): void {
+  linkPrograms(bin, UTILITIES);
   symlinkSync(AGENT_NODE, join(bin, "node"));
   symlinkSync(PROGRAMS[name].executable, join(bin, name));
   if (name === "claude") symlinkSync(CLAUDE_ADAPTER, join(bin, "claude-agent-acp"));

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { until, writeFiles } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
@@ -39,6 +39,28 @@ describe.concurrent("what travels", () => {
     expect(fleet.lines("seen")).toEqual(["of-the-worker||"]);
     expect((await fleet.dogged(["logs", "last"]).done).stdout).toContain("[redacted]||");
     expect(fleet.git("--git-dir", fleet.remote, "cat-file", "--batch-all-objects", "--batch")).not.toMatch(/of-the-/);
+  });
+
+  test("the sandbox and its settings, and a worker that cannot confine runs nothing", async (context) => {
+    const held = '! echo x > "$STAGE/escaped" && ! grep key ~/diary && git status';
+    const nodes = { try: { run: `${held} && echo "[$WORKER_TOKEN]" > held`, writes: ["held"] } };
+    const config = { worktree: { setup: held }, sandbox: { denyRead: ["~/diary"] } };
+    const fleet = cluster(context, { "flow.json": workflow(nodes) }, { config });
+    writeFiles(fleet.base, { "a/diary": "key" });
+    const able = await fleet.worker("a", [], { WORKER_TOKEN: "of-the-worker" });
+    const { code, stderr } = await fleet.dogged(RUN).done;
+    expect([code, fleet.lines("escaped")], stderr).toEqual([0, []]);
+    expect(fleet.read("held")).toBe("[]\n");
+    expect(stderr).toContain(`on a: sandbox: Refused a write to ${fleet.stage}/escaped`);
+
+    able.signal("SIGTERM");
+    await able.done;
+    writeFiles(fleet.base, { "bin/bwrap": "#!/bin/sh\necho 'bwrap: no namespaces' >&2; exit 1\n" });
+    chmodSync(join(fleet.base, "bin/bwrap"), 0o755);
+    await fleet.worker("b", [], { PATH: `${fleet.base}/bin:${process.env.PATH}` });
+    const refused = await fleet.json(...RUN);
+    expect([refused.status, fleet.lines("escaped")]).toEqual(["failed", []]);
+    expect(JSON.stringify(refused)).toContain("The worker b refused the call. The sandbox cannot start here");
   });
 
   test("the set-up command runs on the worker, and what it changes stays there", async (context) => {

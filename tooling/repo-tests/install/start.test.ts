@@ -6,7 +6,7 @@ import { scratchDirectory } from "@dogged/testkit";
 import { expect, test } from "vitest";
 import { copyOfRepository, run } from "./outside.js";
 
-test("npm start does not install Temporal, and the CLI names the missing package", async ({ onTestFinished }) => {
+test("npm start does not install Temporal, and the CLI names a missing package", async ({ onTestFinished }) => {
   const base = scratchDirectory(onTestFinished);
   const clone = await copyOfRepository(join(base, "clone"));
   await run(clone, "npm", ["start", "--", "--version"]);
@@ -29,4 +29,8 @@ test("npm start does not install Temporal, and the CLI names the missing package
       /needs the package @dogged\/temporal.*missing-package.*npm install @dogged\/temporal/s,
     );
   }
+  const confined = ["apps/cli/dist/dogged.js", "goal", "x", "--check", "true", "--agent-cmd", "cat", "--sandbox"];
+  await expect(run(clone, process.execPath, confined, env)).rejects.toThrow(
+    /needs the package @dogged\/sandbox.*missing-package.*npm install @dogged\/sandbox/s,
+  );
 });

@@ -3,6 +3,7 @@ import { needsProgram } from "../launch/programs.js";
 import { driverFile, option, systemPromptFile, usableServers, userPassed } from "../launch/request.js";
 import { ALL_SERVERS, claudeName } from "../launch/tool-names.js";
 import { versionsOf } from "../launch/version.js";
+import { claudeNeeds, givenSettings } from "../needs/claude.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { claudeReader } from "./claude-reader.js";
 import { usersServers } from "./claude-servers.js";
@@ -62,6 +63,12 @@ async function serverFile(request: AgentRequest, context: DriverContext): Promis
   return await driverFile(context, "mcp-servers.json", JSON.stringify({ mcpServers: Object.fromEntries(servers) }));
 }
 
+/** Its own sandbox cannot start inside another. Only the last `--settings` counts, so this has the user's too. */
+async function withoutSandbox({ agent, cwd }: AgentRequest, context: DriverContext): Promise<string> {
+  const settings = { ...Object(await givenSettings(agent, cwd)), sandbox: { enabled: false } };
+  return await driverFile(context, "settings.json", JSON.stringify(settings));
+}
+
 async function launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { agent, conversation, extraDirectories = [] } = request;
   return {
@@ -75,6 +82,7 @@ async function launch(request: AgentRequest, context: DriverContext): Promise<Ag
       ...extraDirectories.flatMap((path) => ["--add-dir", path]),
       ...(await accessFlags(request, context)),
       ...(request.access === "none" ? [] : await limitFlags(request, context)),
+      ...option("--settings", context.confined ? await withoutSandbox(request, context) : undefined),
     ],
     // A background task would keep the program from exiting. Subagents then run within their tool call.
     env: {
@@ -91,6 +99,7 @@ export const claudeDriver: AgentDriver = {
   unavailable: needsProgram("claude", PACKAGE),
   versions: versionsOf("claude", PACKAGE),
   canDeny: (tool) => tool === ALL_SERVERS || claudeName(tool) !== undefined,
+  sandboxNeeds: claudeNeeds,
   launch,
   reader: claudeReader,
 };

@@ -4,18 +4,29 @@ import { dirname, join, resolve } from "node:path";
 import type { AgentChoice, Environment } from "@dogged/core";
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
+import { valuesOf } from "../launch/request.js";
 import { textAt } from "../launch/settings.js";
 import { lenient, optionalText } from "../output/events.js";
 
 const BYPASS = ["--dangerously-bypass-approvals-and-sandbox", "--yolo"];
 export const SANDBOX_SWITCHES: readonly string[] = [...BYPASS, "--approve-for-me", "--full-auto"];
 
+const providerSchema = z.object({
+  base_url: optionalText,
+  env_key: optionalText,
+  env_http_headers: lenient(z.record(z.string(), z.string())),
+  requires_openai_auth: lenient(z.boolean()),
+});
 const choiceSchema = z.object({
+  model_provider: optionalText,
   sandbox_mode: optionalText,
   default_permissions: optionalText,
   sandbox_workspace_write: lenient(z.object({ network_access: z.boolean() })),
 });
 const configSchema = choiceSchema.extend({
+  openai_base_url: optionalText,
+  chatgpt_base_url: optionalText,
+  model_providers: lenient(z.record(z.string(), providerSchema)),
   profile: optionalText,
   profiles: lenient(z.record(z.string(), choiceSchema)),
   projects: lenient(z.record(z.string(), z.object({ trust_level: optionalText }))),
@@ -34,15 +45,6 @@ function parseConfig(text: string = ""): Config {
 
 const configAt = async (...path: string[]): Promise<Config> => parseConfig(await textAt(join(...path)));
 
-/** The values of an option in each of its forms: `--long V`, `--long=V`, `-s V`, `-s=V` and `-sV`. */
-function valuesOf(args: readonly string[], long: string, short: string): string[] {
-  return args.flatMap((argument, index) => {
-    if (argument === long || argument === short) return args[index + 1] ?? [];
-    const name = [`${long}=`, `${short}=`, short].find((start) => argument.startsWith(start));
-    return name ? argument.slice(name.length) : [];
-  });
-}
-
 /** A value that is not TOML is taken as a string. */
 function override(setting: string): Config {
   const quoted = setting.replace(/=(.*)/s, (_, value: string) => `=${JSON.stringify(value.trim())}`);
@@ -51,9 +53,12 @@ function override(setting: string): Config {
 
 const upFrom = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))]);
 
+export const codexHome = (env: Environment, cwd: string): string =>
+  resolve(cwd, env.CODEX_HOME || join(env.HOME || homedir(), ".codex"));
+
 /** Codex's layers of config, the strongest first. A project's own count only where the user trusts it. */
-async function layersOf(args: readonly string[], env: Environment, cwd: string): Promise<Config[]> {
-  const home = resolve(cwd, env.CODEX_HOME || join(env.HOME || homedir(), ".codex"));
+export async function layersOf(args: readonly string[], env: Environment, cwd: string): Promise<Config[]> {
+  const home = codexHome(env, cwd);
   const user = args.includes("--ignore-user-config") ? {} : await configAt(home, "config.toml");
   const overrides = valuesOf(args, "--config", "-c").map(override).reverse();
   const profile = valuesOf(args, "--profile", "-p").at(-1) ?? [...overrides, user].find((at) => at.profile)?.profile;
@@ -88,7 +93,15 @@ export async function chosenSandbox({ args = [] }: AgentChoice, env: Environment
 
 export const isReadOnly = ({ mode }: SandboxChoice): boolean => mode === "read-only" || mode === ":read-only";
 
-export async function sandboxCautions(agent: AgentChoice, env: Environment, cwd: string): Promise<string[]> {
+export const isUnconfined = ({ mode = "" }: SandboxChoice): boolean =>
+  BYPASS.includes(mode) || mode.endsWith("danger-full-access");
+
+export async function sandboxCautions(
+  agent: AgentChoice,
+  env: Environment,
+  cwd: string,
+  confined?: boolean,
+): Promise<string[]> {
   const choice = await chosenSandbox(agent, env, cwd);
   if (isReadOnly(choice)) {
     return [
@@ -96,7 +109,7 @@ export async function sandboxCautions(agent: AgentChoice, env: Environment, cwd:
         `agents.${agent.name}.args to [--sandbox, workspace-write] in .dogged/config.yaml.`,
     ];
   }
-  if ((choice.mode ?? "workspace-write") !== "workspace-write" || choice.network !== undefined) return [];
+  if (confined || (choice.mode ?? "workspace-write") !== "workspace-write" || choice.network !== undefined) return [];
   return [
     "Codex's sandbox has no network, not even loopback, and caches outside the project are read-only, so it cannot " +
       "run `npm install` or tests that listen on a port. In Codex's config.toml, under [sandbox_workspace_write], set " +

@@ -2,6 +2,7 @@ import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext } from "@dog
 import { needsProgram } from "../launch/programs.js";
 import { option, promptWithInstructions, usableServers, withoutOption } from "../launch/request.js";
 import { versionsOf } from "../launch/version.js";
+import { codexNeeds } from "../needs/codex.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { codexReader } from "./codex-reader.js";
 import { codexEpilogue } from "./codex-rollouts.js";
@@ -23,16 +24,19 @@ function settings(request: AgentRequest): string[] {
   return request.access === "none" ? [...always, ...noTools] : always;
 }
 
-async function accessFlags(request: AgentRequest, { env }: DriverContext): Promise<string[]> {
+async function accessFlags(request: AgentRequest, { env, confined }: DriverContext): Promise<string[]> {
   const { agent, access, cwd, extraDirectories = [] } = request;
-  if (access !== "write") {
-    const args = withoutOption(agent.args, "--sandbox", "-s").filter(
+  const inMode = (mode: string): string[] => [
+    ...withoutOption(agent.args, "--sandbox", "-s").filter(
       (argument) => !SANDBOX_SWITCHES.includes(argument) && !argument.startsWith("-s"),
-    );
+    ),
     // A reviewer that the user has set up could let a command out of the sandbox.
-    return [...args, "--config", 'approval_policy="never"', "--sandbox", "read-only"];
-  }
+    ...["--config", 'approval_policy="never"', "--sandbox", mode],
+  ];
+  // Its own sandbox cannot start inside another, which holds it to its access instead.
+  if (access !== "write") return inMode(confined ? "danger-full-access" : "read-only");
   const choice = await chosenSandbox(agent, env, cwd);
+  if (confined && !isReadOnly(choice)) return inMode("danger-full-access");
   return [
     ...(choice.mode === undefined ? ["--sandbox", "workspace-write"] : []),
     ...(agent.args ?? []),
@@ -72,6 +76,7 @@ export const codexDriver: AgentDriver = {
   unavailable: needsProgram("codex", "@openai/codex"),
   versions: versionsOf("codex", "@openai/codex"),
   cautions: sandboxCautions,
+  sandboxNeeds: codexNeeds,
   launch,
   reader: codexReader,
   epilogue: codexEpilogue,

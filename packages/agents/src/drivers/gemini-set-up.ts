@@ -26,14 +26,15 @@ export interface GeminiSetUp {
    * administrator's controls.
    */
   readonly mayRecord: boolean;
+  readonly hasSandbox: boolean;
 }
 
 const homeOf = (env: Environment): string => env.GEMINI_CLI_HOME || env.HOME || homedir();
 
-export const userDirectory = ({ env }: DriverContext): string => join(homeOf(env), ".gemini");
+export const userDirectory = ({ env }: Pick<DriverContext, "env">): string => join(homeOf(env), ".gemini");
 
 /** The environment, over the nearest `.env` file. */
-async function environmentIn(cwd: string, env: Environment): Promise<Environment> {
+export async function environmentIn(cwd: string, env: Environment): Promise<Environment> {
   const directories = [cwd];
   for (const directory of directories) if (dirname(directory) !== directory) directories.push(dirname(directory));
   for (const directory of [...directories, homeOf(env)]) {
@@ -57,7 +58,10 @@ function signsInByKey(settings: readonly unknown[], env: Environment): boolean {
   return Boolean(env.GEMINI_API_KEY || env.GOOGLE_GEMINI_BASE_URL) || env.GOOGLE_GENAI_USE_VERTEXAI === "true";
 }
 
-export async function readGeminiSetUp(request: AgentRequest, context: DriverContext): Promise<GeminiSetUp> {
+export async function readGeminiSetUp(
+  request: Pick<AgentRequest, "agent" | "cwd">,
+  context: Pick<DriverContext, "env" | "confined">,
+): Promise<GeminiSetUp> {
   const systemPath = context.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_DIRECTORY, "settings.json");
   const [env, system, defaults, user, workspace] = await Promise.all([
     environmentIn(request.cwd, context.env),
@@ -72,7 +76,10 @@ export async function readGeminiSetUp(request: AgentRequest, context: DriverCont
     [system, user, workspace].some(isSandboxed);
   const mayBeSandboxed = sandboxed || turnsSandboxOn(env) || isSandboxed(defaults);
   return {
-    acpWorks: !sandboxed && [system, user].some((settings) => signInOf(settings).selectedType !== undefined),
-    mayRecord: !mayBeSandboxed && signsInByKey([system, defaults, user, workspace], env),
+    hasSandbox: mayBeSandboxed,
+    acpWorks:
+      (context.confined || !sandboxed) &&
+      [system, user].some((settings) => signInOf(settings).selectedType !== undefined),
+    mayRecord: (context.confined || !mayBeSandboxed) && signsInByKey([system, defaults, user, workspace], env),
   };
 }

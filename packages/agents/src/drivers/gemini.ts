@@ -11,6 +11,7 @@ import {
   withoutOption,
 } from "../launch/request.js";
 import { versionsOf } from "../launch/version.js";
+import { geminiNeeds } from "../needs/gemini.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { geminiReader } from "./gemini-reader.js";
 import { geminiEpilogue, repliesPath } from "./gemini-replies.js";
@@ -46,7 +47,15 @@ async function accessFlags(request: AgentRequest, context: DriverContext): Promi
   ];
 }
 
+/** Its own sandbox cannot start inside another. The variable goes before its settings. */
 async function launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
+  if (!context.confined) return await launchAsSetUp(request, context);
+  const args = request.agent.args?.filter((argument) => !/^(-s|--sandbox)(=|$)/.test(argument));
+  const start = await launchAsSetUp({ ...request, agent: { ...request.agent, args } }, context);
+  return { ...start, env: { ...start.env, GEMINI_SANDBOX: "false" } };
+}
+
+async function launchAsSetUp(request: AgentRequest, context: DriverContext): Promise<AgentLaunch> {
   const { agent, conversation, extraDirectories = [] } = request;
   const program = agent.command ?? "gemini";
   const { acpWorks, mayRecord } = await readGeminiSetUp(request, context);
@@ -74,6 +83,7 @@ export const geminiDriver: AgentDriver = {
   capabilities: { ...FULLY_CAPABLE, tokens: "final", cost: "none" },
   unavailable: needsProgram("gemini", "@google/gemini-cli"),
   versions: versionsOf("gemini", "@google/gemini-cli"),
+  sandboxNeeds: geminiNeeds,
   launch,
   reader: geminiReader,
   epilogue: geminiEpilogue,

@@ -12,6 +12,12 @@ export const opencodeSessionDriver: AgentDriver = {
     model === undefined || /^[^/]+\/./.test(model)
       ? undefined
       : { message: `OpenCode has no model "${model}".`, hint: "Name it as provider/model: see `opencode models`." },
+  sandboxNeeds: async () => ({
+    refusal: {
+      message: "Its turns run inside OpenCode's own process.",
+      hint: "Name the agent opencode, which runs as a process of its own.",
+    },
+  }),
   launch: launchSessionBridge,
   reader: opencodeSessionReader,
 };

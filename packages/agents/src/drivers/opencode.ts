@@ -5,6 +5,7 @@ import { option, systemPromptFile, usableServers, userPassed, withoutOption } fr
 import { parseSettings } from "../launch/settings.js";
 import { opencodeName } from "../launch/tool-names.js";
 import { versionsOf } from "../launch/version.js";
+import { opencodeNeeds } from "../needs/opencode.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { opencodeReader } from "./opencode-reader.js";
 
@@ -109,6 +110,7 @@ export const opencodeDriver: AgentDriver = {
       : { message: "OPENCODE_CONFIG_CONTENT is not a valid OpenCode config.", hint: "Correct its JSON, or unset it." },
   versions: versionsOf("opencode", "opencode-ai"),
   canDeny: () => true,
+  sandboxNeeds: opencodeNeeds,
   launch,
   reader: opencodeReader,
 };

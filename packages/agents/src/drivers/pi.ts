@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { AgentDriver, AgentLaunch, AgentRequest, DriverContext, McpServer } from "@dogged/core";
 import { z } from "zod";
@@ -6,6 +5,7 @@ import { needsProgram } from "../launch/programs.js";
 import { driverFile, option, systemPromptFile, usableServers } from "../launch/request.js";
 import { settingsAt } from "../launch/settings.js";
 import { versionsOf } from "../launch/version.js";
+import { piDirectory, piNeeds } from "../needs/pi.js";
 import { FULLY_CAPABLE } from "./capabilities.js";
 import { piReader } from "./pi-reader.js";
 
@@ -22,10 +22,8 @@ const toolPrefix = (name: string): string => name.replace(/\W/g, "_");
 async function serversFor(request: AgentRequest, { env }: DriverContext): Promise<Servers> {
   const servers = usableServers(request);
   if (servers.length === 0) return [];
-  const home = env.HOME || homedir();
-  const userDirectory = env.PI_CODING_AGENT_DIR?.replace(/^~(?=\/|$)/, () => home) || join(home, ".pi", "agent");
   const files = await Promise.all(
-    [userDirectory, join(request.cwd, ".pi")].map((at) => settingsAt(join(at, "mcp.json"))),
+    [piDirectory(env), join(request.cwd, ".pi")].map((at) => settingsAt(join(at, "mcp.json"))),
   );
   const taken = files
     .flatMap((file) => Object.keys(mcpFileSchema.safeParse(file).data?.mcpServers ?? {}))
@@ -85,6 +83,7 @@ export const piDriver: AgentDriver = {
     { fixedIn: "0.80.4", what: "it does not say when its answer is complete, and every call would fail", fatal: true },
     { fixedIn: "0.99.0", what: "it has no MCP tools, such as those with which a goal's worker reports and delegates" },
   ]),
+  sandboxNeeds: piNeeds,
   launch,
   reader: piReader,
 };

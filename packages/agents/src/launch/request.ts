@@ -33,7 +33,7 @@ export async function systemPromptFile(
 }
 
 /** Whether the user's own arguments hold one of `flags`, which the program would refuse to see twice. */
-export function userPassed({ agent }: AgentRequest, ...flags: readonly string[]): boolean {
+export function userPassed({ agent }: Pick<AgentRequest, "agent">, ...flags: readonly string[]): boolean {
   return agent.args?.some((argument) => flags.includes(argument.split("=")[0] ?? "")) ?? false;
 }
 
@@ -42,4 +42,14 @@ export function withoutOption(args: readonly string[] | undefined, ...flags: rea
   return (args ?? []).filter(
     (argument, index, all) => !flags.includes(argument.split("=")[0] ?? "") && !flags.includes(all[index - 1] ?? ""),
   );
+}
+
+/** The values of an option in each of its forms: `--long V`, `--long=V`, `-s V`, `-s=V` and `-sV`. */
+export function valuesOf(args: readonly string[], long: string, short?: string): string[] {
+  const starts = [`${long}=`, ...(short ? [`${short}=`, short] : [])];
+  return args.flatMap((argument, index) => {
+    if (argument === long || argument === short) return args[index + 1] ?? [];
+    const name = starts.find((start) => argument.startsWith(start));
+    return name ? argument.slice(name.length) : [];
+  });
 }

@@ -1,4 +1,5 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { constants, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { shellWord } from "@dogged/shell-commands";
@@ -8,6 +9,7 @@ import { DEFAULT_LIMITS } from "../contracts/limits.js";
 import type { Attempt } from "../contracts/step-type.js";
 import { describeCommand } from "../step/describe-command.js";
 import { fileNameFor } from "../store/paths.js";
+import { writeInside } from "../store/write-inside.js";
 import { commitHooks, type HookName } from "./hooks.js";
 import { outsideStep } from "./outside-step.js";
 import { checkoutAt } from "./plan.js";
@@ -84,7 +86,7 @@ async function commit(input: CommitInput, attempt: Attempt): Promise<Committed> 
   const messageFile = join(attempt.artifacts, `${fileNameFor(attempt.step)}.message`);
   await attempt.assertOwner();
   const staged = await attempt.once("staged", stagedSchema, async () => {
-    writeFileSync(messageFile, input.message);
+    await writeInside(attempt.artifacts, messageFile, input.message);
     return stage(input, attempt);
   });
   if (!staged || staged.isEmpty) {
@@ -103,7 +105,8 @@ async function commit(input: CommitInput, attempt: Attempt): Promise<Committed> 
   const made = await attempt.once("commit", valueSchema, async (): Promise<Committed> => {
     const isChanged = (await attempt.snapshots(directory).take()).tree !== input.tree;
     if (isChanged || refused) return { refused, changed: isChanged ? "by-hooks" : undefined };
-    const message = await checkout.text(["stripspace"], { input: readFileSync(messageFile) });
+    const written = await readFile(messageFile, { flag: constants.O_RDONLY | constants.O_NOFOLLOW });
+    const message = await checkout.text(["stripspace"], { input: written });
     return {
       commit: await makeCommit(checkout, { tree: staged.gitTree, parents: staged.parents, message: `${message}\n` }),
     };

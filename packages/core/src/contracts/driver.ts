@@ -136,6 +136,36 @@ export interface DriverContext {
   readonly env: Environment;
   /** A UUID that is the same each time this start is described, for programs that let the caller name a conversation. */
   readonly conversationId: string;
+  /** The program will start inside a sandbox that enforces the request's `access`, and in which its own cannot start. */
+  readonly confined?: boolean;
+}
+
+/** A folder of an agent's own. Its entries are read-only in a sandbox, and new ones are lost, unless they are named here. */
+export interface AgentFolder {
+  readonly path: string;
+  /** Entries that it writes to and needs again, such as its conversations. A folder's name ends in a slash. */
+  readonly state?: readonly string[];
+  /** The whole folder is state, as that of a database must be. */
+  readonly isState?: boolean;
+  /** Files that hold its sign-in. It may write to them, and no other process may read them. */
+  readonly signIn?: readonly string[];
+  /** Entries that it writes to and can make again, as patterns. It gets its own, and never sees the user's. */
+  readonly scratch?: readonly string[];
+}
+
+/** What an agent's program needs from a sandbox, beyond the folders of its step. */
+export interface SandboxNeeds {
+  /** Its provider, each as `host`, `*.domain` or `host:port`. */
+  readonly hosts?: readonly string[];
+  /** The variables that hold its keys. */
+  readonly keys?: readonly string[];
+  readonly folders?: readonly AgentFolder[];
+  /** Its settings and hooks outside `folders`, which no process may change: absolute, or from a checkout. A folder ends in a slash. */
+  readonly settings?: readonly string[];
+  /** It would have started a sandbox of its own. */
+  readonly hasOwnSandbox?: boolean;
+  /** Why no sandbox can hold it, with the fix. */
+  readonly refusal?: { readonly message: string; readonly hint: string };
 }
 
 /** How to start an agent's program. */
@@ -200,9 +230,11 @@ export interface AgentDriver {
   ): Promise<{ message: string; hint: string } | undefined>;
   readonly versions?: AgentVersions | undefined;
   /** What the user's set-up keeps this agent from doing, with the fix. A run warns of it at its start. */
-  cautions?(agent: AgentChoice, env: Environment, cwd: string): Promise<readonly string[]>;
+  cautions?(agent: AgentChoice, env: Environment, cwd: string, confined?: boolean): Promise<readonly string[]>;
   /** Whether `launch` keeps this one of `agent.toolLimits.denied` from the agent. `mcp__*` stands for `mcpTools`. */
   canDeny?(tool: string): boolean;
+  /** Default: nothing. It reads the user's set-up, and never runs the program. */
+  sandboxNeeds?(agent: AgentChoice, env: Environment, cwd: string): Promise<SandboxNeeds>;
   launch(request: AgentRequest, context: DriverContext): Promise<AgentLaunch>;
   reader(request: AgentRequest, context: Pick<DriverContext, "conversationId">): AgentReader;
   /**

@@ -146,6 +146,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
   /** The run stops until a person has decided. */
   unsettledSchema.extend({ type: z.literal("run.unsettled") }),
   z.object({ type: z.literal("run.settled"), kept: z.array(z.string()) }),
+  /** A line for the user from the launch wrapper `by`, such as what a sandbox has refused. */
+  z.object({ type: z.literal("run.told"), by: z.string(), text: z.string() }),
   /** No call of this agent starts before `until`. */
   z.object({ type: z.literal("run.held"), agent: z.string(), until: z.number() }),
   /** The time worked since the event before, where their dates do not tell it: after a sleep, a crash or a set clock. */

@@ -27,6 +27,8 @@ export const agentCallSchema = agentRequestSchema.extend({
   outsideCap: z.boolean().optional(),
   /** For an executor that `setsUpWorktrees`: the shell command that makes its checkout ready, in place of the usual one. */
   setup: z.string().optional(),
+  /** Told to launch wrappers: further folders of this machine that its processes write to. */
+  writesTo: z.array(z.string()).optional(),
 });
 /** A request to an agent, with the limits that its executor enforces. */
 export type AgentCall = z.infer<typeof agentCallSchema>;
@@ -62,12 +64,16 @@ const purposeSchema = z.enum(["check", "setup", "command"]);
 /** Why a shell command is run: to judge work, to make a worktree ready, or as work of its own. */
 export type CommandPurpose = z.infer<typeof purposeSchema>;
 
-export const commandCallSchema = agentCallSchema.pick({ cwd: true, env: true, timeoutMs: true, setup: true }).extend({
-  /** Run with `sh`, with an empty stdin. */
-  command: z.string(),
-  /** Told to launch wrappers. Default: `command`. */
-  purpose: purposeSchema.optional(),
-});
+export const commandCallSchema = agentCallSchema
+  .pick({ cwd: true, env: true, timeoutMs: true, setup: true, writesTo: true })
+  .extend({
+    /** Run with `sh`, with an empty stdin. */
+    command: z.string(),
+    /** Told to launch wrappers. Default: `command`. */
+    purpose: purposeSchema.optional(),
+    /** It is a hidden check, so it may read the files of those. */
+    hidden: z.boolean().optional(),
+  });
 /** A shell command for an executor. */
 export type CommandCall = z.infer<typeof commandCallSchema>;
 
@@ -134,6 +140,24 @@ export interface Witness {
   arrived(work: TreePair): void;
 }
 
+export const wrappingSchema = z.object({
+  wrappers: z.array(z.object({ name: z.string(), settings: z.unknown().optional() })),
+  run: z.object({
+    id: z.string(),
+    kind: z.string(),
+    labels: z.record(z.string(), z.string()),
+    extended: z.record(z.string(), z.record(z.string(), z.unknown())).optional(),
+  }),
+  runId: z.string(),
+  step: z.string(),
+  /** The rule that an agent is told, if they confine it. */
+  confinement: z.string().optional(),
+  /** What the call is not to read: absolute, or from a checkout. */
+  hidden: z.array(z.string()),
+});
+/** The launch wrappers of one call, as data that another machine can give to `launchWrapping`. */
+export type Wrapping = z.infer<typeof wrappingSchema>;
+
 /** What an executor is given for one call. */
 export interface CallContext {
   /** Names this call for all time: a second call with the same directory adopts or collects the first. */
@@ -158,6 +182,10 @@ export interface CallContext {
    * rejects, so does the call. `directory` is the process's own, and `writes` the executor's folders that it writes to.
    */
   wrapLaunch?(launch: ProcessLaunch, process: { directory: string; writes: readonly string[] }): Promise<ProcessLaunch>;
+  /** Given with `wrapLaunch`. */
+  readonly wrapping?: Wrapping | undefined;
+  /** Await it once the process in `directory` has ended, before the witness is told. `late`: that may be long ago. */
+  afterProcess?(directory: string, late: boolean): Promise<void>;
   /** Never throws. */
   onActivity(activity: Activity): void;
 }
@@ -199,7 +227,7 @@ export interface ExecutorAbilities {
   readonly keepsConversations: boolean;
   /** Its agents can start this machine's MCP servers. Default: true. */
   readonly reachesMcpServers: boolean;
-  /** It passes each process through its call's `wrapLaunch`. Default: false. */
+  /** It passes each process through its call's `wrapLaunch`, or has another machine apply its `wrapping`. Default: false. */
   readonly wrapsLaunches: boolean;
 }
 

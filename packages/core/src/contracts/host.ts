@@ -9,6 +9,8 @@ import type { Registry } from "./registry.js";
 
 /** The project's settings, for whatever a request leaves open. */
 export interface Defaults extends Readonly<VerifierOptions> {
+  /** The files that these were read from. */
+  readonly configFiles?: readonly string[] | undefined;
   readonly checks?: readonly string[] | undefined;
   readonly protect?: readonly string[] | undefined;
   readonly allowEdit?: readonly string[] | undefined;

@@ -12,7 +12,10 @@ export const profileRequestSchema = z.object({
   systemPrompt: z.string().optional(),
 });
 /** Who should do a piece of work, in the user's words. What is absent comes from the role, then from the config. */
-export type ProfileRequest = z.infer<typeof profileRequestSchema>;
+export type ProfileRequest = z.infer<typeof profileRequestSchema> & {
+  /** The core sets it for a run in a sandbox. */
+  readonly confined?: boolean;
+};
 
 /** For a run kind whose input holds a `Profile`. */
 export const profileSchema = z.object({

@@ -93,6 +93,16 @@ export interface Prepared<Input> {
   readonly branch?: BranchPlan | undefined;
 }
 
+/** Checks that judge one piece of work. */
+export interface CheckSet {
+  readonly checks?: readonly string[] | undefined;
+  readonly hiddenChecks?: readonly string[] | undefined;
+  /** Where they run, from the workspace. Default: at its top. */
+  readonly directory?: string | undefined;
+  /** The files in which hidden checks are written down, as absolute paths. */
+  readonly files?: readonly string[] | undefined;
+}
+
 /** A kind of work. It decides what comes next; the core owns the journal, the leases and the processes. */
 export interface RunKind<Input = unknown, Data = unknown, Event extends KindEvent = KindEvent> {
   readonly name: string;
@@ -122,6 +132,8 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   verified?(state: Readonly<RunState<Data>>, input: Input): readonly Verified[];
   /** Pure. Default: the run's title, and the project's usual agent. */
   work?(state: Readonly<RunState<Data>>, input: Input): RunWork;
+  /** Pure. Its checks, so that a sandbox can keep the files of the hidden ones from its agents and those of its children. */
+  checkSets?(state: Readonly<RunState<Data>>, input: Input): readonly CheckSet[];
   /** Its own agents and commands may `send` to it. Otherwise a message is the word of a person. */
   readonly takesMessagesFromSteps?: boolean;
   /** For an event that fails a part whose last step went well, as a review does that asks for changes. */

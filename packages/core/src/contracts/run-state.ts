@@ -49,6 +49,8 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   noticed: string[];
   unsettled: Unsettled[];
   concerns: KeyedConcerns[];
+  /** What launch wrappers have told the user, in this run and those inside it. */
+  readonly notices: { by: string; text: string }[];
   /** The checks that have passed in its steps, oldest first. */
   readonly verified: Verified[];
   updatedAt: number;

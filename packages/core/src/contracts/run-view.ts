@@ -82,6 +82,9 @@ export interface RunView {
   readonly undonePatches?: readonly string[] | undefined;
   /** Files that changed during a step that may not change them, and were left as they are. */
   readonly noticed?: readonly string[] | undefined;
+  /** The launch wrappers that it began under, such as `sandbox`, and what they have told the user. */
+  readonly wrappers?: readonly string[] | undefined;
+  readonly notices?: readonly { readonly by: string; readonly text: string }[] | undefined;
   readonly artifacts: string;
   readonly parent?: string | undefined;
   /** It came from `dogged import`, and can only be read. */

@@ -14,7 +14,7 @@ import type { AgentCall, AgentResult, CallContext } from "../contracts/executor.
 import { totalTokens } from "../contracts/usage.js";
 import { driverDirectory, readStart, recordAdoption, recordStart, startDirectory } from "./call-directory.js";
 import { Limiter } from "./limiter.js";
-import { hooksOf, type LocalCall, specOf } from "./local-call.js";
+import { type LocalCall, runProcess, specOf } from "./local-call.js";
 import { reportOf } from "./report.js";
 import { onAbort } from "./signals.js";
 import { readTail } from "./spool.js";
@@ -53,7 +53,7 @@ export type Admit = (number: number, signal: AbortSignal) => Promise<void>;
 /** Starts, adopts or collects one process. */
 export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, admit: Admit): Promise<AgentResult> {
   const { number, call, asked = call } = job;
-  const { context, supervisor, clock, detach, clean } = local;
+  const { context, clock, detach, clean } = local;
   const directory = startDirectory(local.directory, number);
   const env = { ...context.env, ...call.env };
   const recorded = readStart(directory);
@@ -64,7 +64,9 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
     await recordAdoption(directory, start);
   }
 
-  const driverContext = { directory: driverDirectory(directory), env, conversationId };
+  const confinement = context.wrapping?.confinement;
+  const confined = confinement !== undefined;
+  const driverContext = { directory: driverDirectory(directory), env, conversationId, ...(confined && { confined }) };
   const limiter = new Limiter(call, driver.capabilities, clock);
   const admission = new AbortController();
   let { request } = start;
@@ -81,7 +83,9 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
     recordStart(directory, { request, conversationId });
     let launch: AgentLaunch;
     try {
-      launch = await driver.launch(request, driverContext);
+      const systemPrompt = [request.systemPrompt, confinement].filter(Boolean).join("\n\n");
+      const isTold = confined && request.access !== "none";
+      launch = await driver.launch(isTold ? { ...request, systemPrompt } : request, driverContext);
     } catch (error) {
       launchFailure = messageOf(error);
       throw error;
@@ -104,10 +108,8 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
 
   async function run(): Promise<ProcessResult> {
     const over = new AbortController();
-    const running = supervisor.run(directory, spec, {
+    const running = runProcess(local, directory, spec, {
       signal: limiter.signal,
-      detach,
-      ...hooksOf(context, directory),
       onAdopt: () => limiter.watch(),
       onStdoutLine: (line) => heard(reader.read(line)),
     });

@@ -2,16 +2,15 @@ import { StringDecoder } from "node:string_decoder";
 import { outputPaths, type ProcessSpec } from "@dogged/supervisor";
 import type { CommandCall, CommandResult } from "../contracts/executor.js";
 import { excerptOf } from "./excerpt.js";
-import { hooksOf, type LocalCall, specOf } from "./local-call.js";
+import { type LocalCall, runProcess, specOf } from "./local-call.js";
 import { readRange, sizeOf } from "./spool.js";
 
 export async function runCommand(call: CommandCall, local: LocalCall): Promise<CommandResult> {
-  const { context, directory, supervisor, detach, clean } = local;
+  const { context, directory, clean } = local;
   const { command, cwd, timeoutMs } = call;
   // By its path, so that a call that sets its own PATH still finds the shell.
   const launch = { program: "/bin/sh", args: ["-c", command], cwd, env: { ...context.env, ...call.env } };
   const spec = async (): Promise<ProcessSpec> => ({ ...(await specOf(context, directory, launch)), timeoutMs });
-  const options = { signal: context.signal, detach, ...hooksOf(context, directory) };
   const {
     outcome,
     exitCode,
@@ -20,7 +19,7 @@ export async function runCommand(call: CommandCall, local: LocalCall): Promise<C
     startedAt,
     endedAt,
     workedMs,
-  } = await supervisor.run(directory, spec, options);
+  } = await runProcess(local, directory, spec, { signal: context.signal });
   const paths = outputPaths(directory);
   return {
     outcome: outcome === "stopped" ? "cancelled" : outcome,

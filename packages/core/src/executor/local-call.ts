@@ -1,4 +1,4 @@
-import type { ProcessSpec, RunOptions, Supervisor } from "@dogged/supervisor";
+import type { ProcessResult, ProcessSpec, RunOptions, Supervisor } from "@dogged/supervisor";
 import type { Clock } from "@dogged/system";
 import type { CallContext, ProcessLaunch } from "../contracts/executor.js";
 import type { Slots } from "./slots.js";
@@ -28,16 +28,27 @@ export async function specOf(
   return { ...wrapped, followUp: await context.witness?.begin(directory) };
 }
 
-/** What a call's context is asked and told around the process in `directory`. */
-export function hooksOf(
-  context: CallContext,
+/** Starts, adopts or collects the process in `directory`, with what the call's context is asked and told around it. */
+export async function runProcess(
+  { context, supervisor, detach }: LocalCall,
   directory: string,
-): Pick<RunOptions, "beforeAct" | "beforeStart" | "onEnd"> {
-  return {
+  spec: () => Promise<ProcessSpec>,
+  options: RunOptions,
+): Promise<ProcessResult> {
+  let sawEnd = false;
+  const result = await supervisor.run(directory, spec, {
+    ...options,
+    detach,
     beforeAct: () => context.assertOwner(),
     async beforeStart(): Promise<void> {
       while (await context.witness?.renew(directory)) await context.assertOwner();
     },
-    onEnd: async () => context.witness?.end(directory),
-  };
+    async onEnd(): Promise<void> {
+      sawEnd = true;
+      await context.afterProcess?.(directory, false);
+      await context.witness?.end(directory);
+    },
+  });
+  if (!sawEnd) await context.afterProcess?.(directory, true);
+  return result;
 }

@@ -27,6 +27,14 @@ export interface KindOverrides {
   wait?(runtime: Runtime, id: string, signal?: AbortSignal): Promise<RunView>;
 }
 
+/** Where a plugin is set up. */
+export interface ConfiguredPlace {
+  readonly project: Project;
+  readonly env: Environment;
+  /** Present if the config is broken, so that the settings may be the defaults in place of the user's. */
+  readonly configError?: Error | undefined;
+}
+
 type Parts = Omit<RuntimePlugin, "name">;
 
 /** All that can be added to Dogged. The built-in plugins use this same contract. */
@@ -36,5 +44,5 @@ export interface Plugin<Settings = unknown> extends RuntimePlugin {
   readonly operations?: readonly OperationDefinition[];
   readonly overrides?: readonly KindOverrides[];
   /** Further parts, which depend on its settings. It is called when a project is opened, and does no slow work. */
-  configure?(config: Settings, place: { project: Project; env: Environment }): Parts | Promise<Parts>;
+  configure?(config: Settings, place: ConfiguredPlace): Parts | Promise<Parts>;
 }

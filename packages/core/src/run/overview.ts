@@ -3,7 +3,7 @@ import type { Fact, PendingApproval, RunOverview, RunStatus, RunView } from "../
 import { isFinal } from "./state.js";
 
 type Fields = Readonly<Record<string, unknown>>;
-type Standing = Pick<RunView, "status" | "parent" | "imported" | "worktree">;
+type Standing = Pick<RunView, "status" | "parent" | "imported" | "worktree" | "notices">;
 
 /** Whether a runner is at work on it, or waiting to be. */
 export function isActive(status: RunStatus): boolean {
@@ -45,6 +45,7 @@ export function overviewOf(
   const approvals = asking.flatMap((part) => part.approvals ?? []);
   const questions = asking.flatMap((part) => part.questions ?? []);
   const offered = [...commonActions(run, { approvals, questions }), ...all.flatMap((part) => part.actions ?? [])];
-  const facts = all.flatMap((part) => part.facts ?? []).filter(({ text }) => text);
+  const told = (run.notices ?? []).map(({ by, text }) => ({ name: by, text, isResult: true }));
+  const facts = [...all.flatMap((part) => part.facts ?? []), ...told].filter(({ text }) => text);
   return { ...own, approvals, questions, actions: run.imported ? [] : [...new Set(offered)], facts };
 }

@@ -29,7 +29,7 @@ export function initialState(created: RunEventOf<"run.created">, at: number, dat
   const { type: _type, input: _input, rules: _rules, ...facts } = created;
   const spent = { usage: NO_USAGE, calls: 0, timeMs: 0, stops: 0 };
   const files = { workspace: facts.root, undone: [], patches: [], noticed: [], unsettled: [], concerns: [] };
-  const steps = { verified: [], open: {}, openSteps: 0, waitingSteps: 0, holds: {} };
+  const steps = { notices: [], verified: [], open: {}, openSteps: 0, waitingSteps: 0, holds: {} };
   const state = { ...facts, ...spent, ...files, ...steps, createdAt: at, updatedAt: at, data };
   if (facts.isolation?.inherited) moveTo(state, facts.isolation.inherited);
   return state;
@@ -116,6 +116,9 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     case "step.verified":
       state.verified.push(...event.verified);
+      return;
+    case "run.told":
+      state.notices.push({ by: event.by, text: event.text });
       return;
     case "run.timed":
       state.timeMs += event.workedMs;

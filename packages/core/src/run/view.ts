@@ -60,6 +60,8 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
     ...(state.worktree && !state.worktree.removed && { worktree: state.worktree.directory }),
     ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
     ...(state.noticed.length > 0 && { noticed: state.noticed }),
+    ...(state.wrappers && { wrappers: state.wrappers }),
+    ...(state.notices.length > 0 && { notices: [...state.notices] }),
     ...own,
     createdAt: iso(state.createdAt),
     updatedAt: iso(state.updatedAt),

@@ -27,6 +27,7 @@ function limitedTo(can: ExecutorAbilities, driver: AgentDriver): AgentDriver {
     },
     unavailable: async (...given) => (can.providesAgents ? undefined : driver.unavailable(...given)),
     versions: can.providesAgents ? undefined : driver.versions,
+    sandboxNeeds: async (...given) => (await driver.sandboxNeeds?.(...given)) ?? {},
     launch: (request, context) => driver.launch(request, context),
     reader: (request, context) => driver.reader(request, context),
     epilogue: async (context) => (await driver.epilogue?.(context)) ?? [],

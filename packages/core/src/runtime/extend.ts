@@ -36,10 +36,12 @@ export async function prepareExtensions(
 ): Promise<{ extended?: ExtensionData | undefined; commit?: string | undefined }> {
   assertLoaded(host, run.id, earlier);
   const asked = Object.entries(given).filter(([, value]) => value !== undefined);
-  const options = { ...(!earlier && host.defaults.settings), ...Object.fromEntries(asked) };
   const extended: ExtensionData = {};
   let commit: string | undefined;
   for (const extension of host.registry.runExtensions) {
+    // What the config has under a plugin's own name are its settings, and no option.
+    const configured = earlier ? {} : { ...host.defaults.settings, [extension.name]: undefined };
+    const options = { ...configured, ...Object.fromEntries(asked) };
     const stored = earlier?.[extension.name];
     const planned = { ...run, earlier: stored && extension.data.parse(stored) };
     const prepared = await extension.prepare(optionsOf(extension, options), planned, host);

@@ -16,7 +16,7 @@ import { type LeaseUse, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
 import { markUnstopped, unmarkUnstopped } from "../run/unstopped.js";
 import { filesToWithhold } from "../step/origin.js";
-import { wrappersFor } from "../step/wrap-launch.js";
+import { checkedWrappersFor, hostUnder, wrappersFor } from "../step/wrappers.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject, pathWithin } from "../store/project.js";
@@ -43,6 +43,8 @@ export interface NewRunRequest {
   readonly sendUntracked?: boolean | readonly string[] | undefined;
   /** For a rerun: what the earlier run has stored for its executor. */
   readonly remembered?: Remembered | undefined;
+  /** Launch wrappers that it is under whether or not they apply by themselves. A rerun gives those of the earlier run. */
+  readonly wrappers?: string[] | undefined;
   /** Work in a worktree, whose changes reach the workspace with `applyRun`. A rerun gives that of the earlier run. */
   readonly worktree?: boolean | RunWorktree | undefined;
   /** Options of the run extensions, such as `branch`. What is absent comes from the config. */
@@ -84,8 +86,11 @@ export class OwnedRun {
   /** Creates a run. If it throws, there is no run. */
   static async create(services: Services, run: NewRunRequest, parent?: Runner): Promise<OwnedRun> {
     const { id, root = services.host.project.root, executor = "local", labels = {} } = run;
-    const host = hostFor(services.host, executor);
-    const kind = host.registry.runKind(run.kind);
+    const outside = parent?.host ?? hostFor(services.host, executor);
+    const kind = outside.registry.runKind(run.kind);
+    // Asked before the request is looked at, as they have a say in its agents.
+    const early = parent ? [] : await checkedWrappersFor(outside, { ...run, labels, executor });
+    const host = hostUnder(outside, early);
     const paths = runPaths(host.project, id);
     const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
@@ -94,7 +99,7 @@ export class OwnedRun {
     const { input, title, include = [], protection, limits = asked } = prepared;
     const planned = { ...place, executor, readOnly: prepared.readOnly, branch: prepared.branch };
     const { extended, commit } = parent ? {} : await prepareExtensions(host, planned, run.options, run.extended);
-    const wrappers = parent ? [] : wrappersFor(host, { id, kind: kind.name, labels, extended }, executor);
+    const wrappers = parent ? [] : wrappersFor(host, { ...run, labels, executor, extended });
     const inherited = typeof run.worktree === "object" ? run.worktree : undefined;
     const isolation = run.worktree || commit ? { inherited, commit } : undefined;
     const writes = prepared.writes && !isolation;
@@ -202,7 +207,7 @@ export class OwnedRun {
       const [keeper] = (await callsOutOfSight(host, state.id)).keepers;
       if (keeper) throw outOfSightError("process-elsewhere", state.id, keeper);
       await host.registry.executor(state.executor).check?.(state.remote?.remembered);
-      wrappersFor(host, state, state.executor, journal.created.wrappers);
+      await checkedWrappersFor(host, { ...state, options: request.options });
     }
     const kind = state.worked ? undefined : journal.kind;
     const events = (await kind?.resume?.(state, { ...request, limits }, host, input)) ?? [];

@@ -16,6 +16,7 @@ import { assumeDeadHint } from "../run/out-of-sight.js";
 import { isFinal } from "../run/state.js";
 import { type AttemptRunner, LiveAttempt } from "../step/attempt.js";
 import type { StepServices } from "../step/services.js";
+import { hostUnder, wrappersOn } from "../step/wrappers.js";
 import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { abilitiesOf, hostWith } from "./abilities.js";
@@ -84,7 +85,8 @@ export class Runner implements RunContext, AttemptRunner {
     const { executor, remote } = journal.created;
     // A run can be cancelled without its executor's plugin.
     const kind = services.host.registry.executors.find(({ name }) => name === executor);
-    this.host = hostWith(services.host, abilitiesOf(kind ?? { remote: remote !== undefined }));
+    const host = hostWith(services.host, abilitiesOf(kind ?? { remote: remote !== undefined }));
+    this.host = hostUnder(host, wrappersOn(host, this.topJournal.state));
     this.snapshots = snapshotsCache(this.host.project, rules);
     this.artifacts = journal.paths.artifacts;
     this.inbox = new InboxReader(this.host, this.journal, (wake) => this.react(wake));
@@ -104,6 +106,10 @@ export class Runner implements RunContext, AttemptRunner {
 
   get isDriven(): boolean {
     return this.parent?.isDriven ?? this.driving;
+  }
+
+  checkSets(): ReturnType<AttemptRunner["checkSets"]> {
+    return [...(this.parent?.checkSets() ?? []), ...(this.journal.kind.checkSets?.(this.state, this.input) ?? [])];
   }
 
   stopToAsk(): void {

@@ -27,13 +27,13 @@ import type { Journal } from "../run/journal.js";
 import { replaceFile } from "../store/json-files.js";
 import { secretArgsOf } from "../store/secret-args.js";
 import { heldTo, heldUntil, holdIfLimited, refusalOf, takeLaunch, warnOfUnseen } from "./admission.js";
+import { type WrappingRunner, wrappingOf } from "./call-wrapping.js";
 import { inheritedEnvironment } from "./environment.js";
 import { type Call, originOf, warnOfWithheld } from "./origin.js";
 import type { StepServices } from "./services.js";
-import { launchWrapping, wrappersFor } from "./wrap-launch.js";
 
 /** What an attempt needs of the runner that it belongs to. */
-export interface AttemptRunner {
+export interface AttemptRunner extends WrappingRunner {
   readonly services: StepServices;
   readonly host: Host;
   readonly journal: Journal;
@@ -299,12 +299,7 @@ export class LiveAttempt implements Attempt {
   /** Records the call. The executor awaits `assertOwner` before it starts anything, which puts that on disk. */
   private callContext(name: string, call: Call, signal: AbortSignal): CallContext {
     const { journal, topJournal, services } = this.runner;
-    const { id, kind, labels, extended } = topJournal.state;
-    const run = { id, kind, labels, ...(extended && { extended }) };
-    // A call that is only being ended starts nothing, so any executor may end it.
-    const wrappers = signal.aborted
-      ? []
-      : wrappersFor(this.host, run, journal.state.executor, topJournal.created.wrappers);
+    const wrapping = wrappingOf(this, this.runner, { ...call, env: this.environment(call.env) }, signal.aborted);
     if (!this.hasCalled(name) && !signal.aborted) {
       const driver = "agent" in call ? call.agent.driver : undefined;
       journal.record({ type: "step.called", ...this.ref, call: name, driver });
@@ -313,11 +308,11 @@ export class LiveAttempt implements Attempt {
     }
     return {
       directory: this.callDirectory(name),
-      env: inheritedEnvironment(this.host, run),
+      env: inheritedEnvironment(this.host, topJournal.state),
       secrets: secretArgsOf(this.host.project, topJournal.state.id),
       signal,
       deposed: journal.broken,
-      ...(wrappers.length > 0 && { wrapLaunch: launchWrapping(wrappers, run, this, call) }),
+      ...wrapping,
       assertOwner: () => this.assertOwner(),
       onActivity: (activity): void => {
         if (activity.type === "whereabouts") this.showWhereabouts(activity.text);

@@ -1,10 +1,10 @@
-import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "@dogged/errors";
 import type { Attempt } from "../contracts/step-type.js";
 import { shownPatch } from "../history/shown-patch.js";
 import { fileNameFor } from "../store/paths.js";
 import { projectRedactor } from "../store/secret-args.js";
+import { writeInside } from "../store/write-inside.js";
 import type { Footprint } from "./footprint.js";
 import type { TaskFiles } from "./task.js";
 
@@ -29,8 +29,7 @@ export async function keepFiles(attempt: Attempt, originals: Originals): Promise
   const files: TaskFiles = {};
   const keep = async (name: keyof TaskFiles, text: string | undefined): Promise<void> => {
     if (!text) return;
-    await mkdir(directory, { recursive: true, mode: 0o700 });
-    await writeFile(join(directory, NAMES[name]), redact(text), { mode: 0o600 });
+    await writeInside(attempt.artifacts, join(directory, NAMES[name]), redact(text));
     files[name] = join(directory, NAMES[name]);
   };
   try {

@@ -1,11 +1,11 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { clip } from "@dogged/text";
 import { isTestPath } from "@dogged/verifier";
 import type { TreePair } from "@dogged/workspace";
 import { quoted, section } from "../agent/prompt-text.js";
 import type { Attempt } from "../contracts/step-type.js";
 import { shownPatch } from "../history/shown-patch.js";
+import { writeInside } from "../store/write-inside.js";
 import type { Review } from "./review.js";
 
 export interface ReviewRequest {
@@ -56,8 +56,7 @@ async function diffParts(attempt: Attempt, { work, cwd, keepIn }: ReviewRequest)
   if (patch === "") return ["Dogged has seen no file change in this run."];
   if (patch.length <= DIFF_ROOM) return [quoted("diff", sourceFirst(patch))];
   const whole = join(keepIn, "reviewed.patch");
-  await mkdir(keepIn, { recursive: true, mode: 0o700 });
-  await writeFile(whole, patch, { mode: 0o600 });
+  await writeInside(dirname(attempt.artifacts), whole, patch);
   return [
     `This diff is too long to show whole, and is cut where a line ends in "…". All of it is in ${whole}`,
     quoted("diff", shortened(sourceFirst(patch))),

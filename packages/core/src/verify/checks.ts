@@ -66,11 +66,16 @@ export async function withChecks<Result extends Checked>(
   const shell: Shell = {
     env: { ...host.env, ...env },
     isRemote: host.executorAbilities.copiesFiles,
-    async run({ name: given, command, cwd, inCopy, env: added }): Promise<ShellResult> {
+    async run({ name: given, command, cwd, inCopy, hidden, writesTo = [], env: added }): Promise<ShellResult> {
       const name = part ? `${given}-${part}` : given;
       const timeoutMs = ownTimeout ?? limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
       const call = { command, cwd, timeoutMs, setup, purpose: "check", env: { ...env, ...added } } as const;
-      const result = await attempt.command(name, call, { witness: inCopy ? undefined : witness });
+      const forWrappers = { hidden, writesTo: [...writesTo] };
+      const result = await attempt.command(
+        name,
+        { ...call, ...forWrappers },
+        { witness: inCopy ? undefined : witness },
+      );
       loss = result.loss;
       return { ...result, output: outputPaths(attempt.callDirectory(name)) };
     },

@@ -96,7 +96,7 @@ async function stageChild(runtime: Runtime, reruns: RerunLease, lease: Lease, st
     host.warn(`This continues the rerun ${child}, which was cut off.`);
   if (record) await takeId(host, record);
   await reruns.bind(lease, { child, requestId: record?.requestId, started: false });
-  const { workspace: root, isolation, worktree, executor, remote, data } = parent.state;
+  const { workspace: root, isolation, worktree, executor, wrappers, remote, data } = parent.state;
   const { rerunReason: _parentsOwn, ...labels } = parent.state.labels;
   // What the parent's nodes wrote is the run's own work, although git may not track it.
   const sendUntracked = remote?.sendsUntracked || Object.values(data.nodes).flatMap(({ changed = [] }) => changed);
@@ -108,6 +108,7 @@ async function stageChild(runtime: Runtime, reruns: RerunLease, lease: Lease, st
     // What it reuses of the parent's work is in the parent's worktree, until that has been applied.
     worktree: worktree && !worktree.removed ? { ...worktree, conflicted: undefined } : isolation !== undefined,
     executor,
+    wrappers,
     sendUntracked,
     remembered: remote?.remembered,
     extended: parent.state.extended ?? {},

@@ -1,5 +1,6 @@
 import { type RunKind, workOfWorkflow } from "@dogged/core";
 import { decideCommand } from "./answers.js";
+import { checkSetsOf } from "./check-sets.js";
 import { drive } from "./drive.js";
 import { initialData, observe, reduce } from "./fold.js";
 import { overview } from "./overview.js";
@@ -23,6 +24,7 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   overview,
   verified: verifiedIn,
   work: (state, { args, agent }) => workOfWorkflow(state.title, args, agent),
+  checkSets: (_state, input) => checkSetsOf(input),
   failedPart: (event) =>
     event.type === "node.stopped" && event.status === "failed"
       ? { part: event.node, category: event.reason, message: event.message }

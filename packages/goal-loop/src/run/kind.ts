@@ -1,4 +1,12 @@
-import { type Outcome, openRunWorktree, PROGRAM, type RunEvent, type RunKind } from "@dogged/core";
+import {
+  type CheckSet,
+  type Outcome,
+  openRunWorktree,
+  PROGRAM,
+  pathWithin,
+  type RunEvent,
+  type RunKind,
+} from "@dogged/core";
 import { describeProtection } from "@dogged/verifier";
 import { driveGoal } from "../machine/drive.js";
 import { type GoalEvent, goalEventSchema } from "../machine/events.js";
@@ -54,6 +62,10 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   observe(goal: GoalState, event: RunEvent): GoalState {
     if (event.type !== "run.isolated") return goal;
     return { ...goal, worktree: { directory: event.directory, base: event.base, removed: event.removed } };
+  },
+  checkSets({ data }, { cwd, checks, checkDirectory, verifier }: Contract): CheckSet[] {
+    const directory = pathWithin(cwd, checkDirectory) ?? checkDirectory;
+    return [{ checks: data.amended.checks ?? checks, hiddenChecks: verifier?.hiddenChecks, directory }];
   },
   async drive(run: GoalRun): Promise<Outcome> {
     const { worktree, earlierWork, cwd: directory } = run.input;

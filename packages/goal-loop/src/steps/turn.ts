@@ -18,7 +18,7 @@ import { callWithDelegates } from "../delegation/serve.js";
 import { signalIn } from "../machine/claims.js";
 import { turnResultSchema } from "../machine/events.js";
 import { joinPrompt } from "../machine/prompt.js";
-import { acceptToolCalls, collectToolCalls } from "../tools/tool-calls.js";
+import { acceptToolCalls, collectToolCalls, toolDirectoryIn } from "../tools/tool-calls.js";
 import { workerToolsServer } from "../worker-tools-server.js";
 import { AGENT_CALL, boundsOf, callInputSchema, callOf, summarizeCall } from "./agent-call.js";
 import { goalContextSchema, goalFiles } from "./goal-files.js";
@@ -47,7 +47,9 @@ const PROGRESS_BYTES = 24_000;
 async function readProgress(path: string, attempt: Attempt): Promise<string> {
   try {
     // Not blocking, in case it is a named pipe.
-    const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const flags = constants.O_RDONLY | constants.O_NONBLOCK;
+    // A link that the worker has left could lead to what its sandbox hides.
+    const file = await open(path, dirname(path) === attempt.artifacts ? flags | constants.O_NOFOLLOW : flags);
     try {
       const { size } = await file.stat();
       const buffer = Buffer.alloc(Math.min(size, PROGRESS_BYTES));
@@ -73,7 +75,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt>
   const clean = (text: string): string => attempt.host.redact(plainText(text));
   const watch = goalFiles(attempt, context, { couldWrite: !enforcesReadOnly });
   const progress = await readProgress(input.progressFile, attempt);
-  const toolDirectory = goal && attempt.directory();
+  const toolDirectory = goal && toolDirectoryIn(attempt.directory());
   const call: AgentCall = {
     ...boundsOf(input, attempt),
     prompt: joinPrompt(input.prompt, clean(progress), await listArtifacts(attempt)),
@@ -83,6 +85,7 @@ async function runTurn(input: TurnInput, attempt: Attempt): Promise<TurnAttempt>
     maxTurns: input.maxTurns,
     conversation: input.conversation,
     extraDirectories: [attempt.artifacts],
+    writesTo: toolDirectory ? [toolDirectory] : undefined,
     mcpServers: toolDirectory ? { dogged: workerToolsServer(toolDirectory) } : undefined,
   };
   const beforeStart = async (): Promise<void> => {

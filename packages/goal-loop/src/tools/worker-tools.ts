@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { messageOf } from "@dogged/errors";
 import { z } from "zod";
@@ -66,10 +66,15 @@ const saveArtifact = tool(
     if (artifacts === undefined) return { ok: false, text: "Write to the artifact folder with your own tools." };
     const path = join(artifacts, name);
     if (leadsOut(artifacts, dirname(path))) return { ok: false, text: "That path leads out of the artifact folder." };
-    const staged = join(directory, `artifact-${process.pid}.tmp`);
+    // In a sandbox, no file can be renamed from one of the writable folders to another.
+    const staged = join(dirname(path), `.artifact-${process.pid}.tmp`);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(staged, content, { flush: true });
-    renameSync(staged, path);
+    try {
+      writeFileSync(staged, content, { flush: true });
+      renameSync(staged, path);
+    } finally {
+      rmSync(staged, { force: true });
+    }
     return `Saved as ${path}.`;
   },
 );

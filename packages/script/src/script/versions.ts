@@ -1,6 +1,5 @@
-import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import { runPaths } from "@dogged/core";
+import { runPaths, writeInside } from "@dogged/core";
 import { digest } from "../replay/keys.js";
 import type { ScriptRun } from "../run/state.js";
 import type { Sources } from "./load.js";
@@ -18,8 +17,7 @@ export async function recordVersion(run: ScriptRun, sources: Sources): Promise<v
   const copy = join(folder, "script", String(versions.length + 1));
   for (const [path, source] of sources) {
     const target = join(copy, relative(dirname(run.input.file), path).replaceAll("../", "_up/"));
-    await mkdir(dirname(target), { recursive: true, mode: 0o700 });
-    await writeFile(target, run.host.redact(source), { mode: 0o600 });
+    await writeInside(folder, target, run.host.redact(source));
   }
   run.record({ type: "script.loaded", files, changed, copy });
 }

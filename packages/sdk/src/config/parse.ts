@@ -95,7 +95,9 @@ export function parseConfig(
   for (const [name, schema] of schemas) {
     const giving = layers.filter(({ value }) => mapOf(value)?.[name] !== undefined);
     const values = giving.map(({ value }) => mapOf(value)?.[name]);
-    const merged = values.every(mapOf) ? Object.assign({}, ...values) : values.at(-1);
+    // `true` beside settings turns a plugin on, and leaves them as they are.
+    const isMap = values.some(mapOf) && values.every((value) => value === true || mapOf(value));
+    const merged = isMap || values.length === 0 ? Object.assign({}, ...values) : values.at(-1);
     const absent = [undefined, {}].map((value) => parseSettings(schema, value)).find(({ error }) => !error);
     const { data, error } = (giving.length === 0 && absent) || parseSettings(schema, merged);
     const [field = ""] = error?.issues.flatMap((issue) => ("keys" in issue ? issue.keys : issue.path)) ?? [];

@@ -6,7 +6,7 @@ import { WEBHOOK_FORMATS } from "../webhook-formats.js";
 const text = z.string().trim().min(1);
 
 /** A lone item stands for a list of one. */
-function listOf<Item>(item: z.ZodType<Item>): z.ZodOptional<z.ZodType<Item[]>> {
+export function listOf<Item>(item: z.ZodType<Item>): z.ZodOptional<z.ZodType<Item[]>> {
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item)).optional();
 }
 

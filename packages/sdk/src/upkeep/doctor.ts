@@ -26,7 +26,16 @@ import { installedAgents, namedAgent } from "../profiles.js";
 import type { Session } from "../session.js";
 
 export interface Finding {
-  readonly area: "git" | "config" | "agents" | "journals" | "snapshots" | "leases" | "processes" | "worktrees";
+  readonly area:
+    | "git"
+    | "config"
+    | "agents"
+    | "sandbox"
+    | "journals"
+    | "snapshots"
+    | "leases"
+    | "processes"
+    | "worktrees";
   /** A `problem` keeps something from working. A `note` is worth a look. */
   readonly level: "ok" | "note" | "problem";
   readonly message: string;
@@ -104,6 +113,20 @@ async function defaultAgent(
   return [ok(`default: ${profile.agent.name}; installed: ${installed.join(", ")}`)];
 }
 
+/** A sandbox that cannot start is a problem only if the config has runs use it. */
+async function sandbox({ runtime: { host }, configError }: Session): Promise<Found[]> {
+  const wrapper = host.registry.launchWrappers.find(({ name }) => name === "sandbox");
+  if (configError) return [ok("not tried, as the config is broken")];
+  const isOn = wrapper?.appliesTo?.({ id: "", kind: "", labels: {} }, host);
+  try {
+    await wrapper?.check?.(host);
+    return [ok(isOn ? "it works, and holds every run" : "it works, and holds runs that are started with --sandbox")];
+  } catch (error) {
+    if (isOn || !isDoggedError(error)) throw error;
+    return [{ ...ok(`off, and --sandbox would be refused. ${error.message}`), fix: error.hint }];
+  }
+}
+
 function journals(_session: Session, runs: readonly RunHealth[]): Found[] {
   const damaged = runs.flatMap(({ id, damage }) => {
     if (!damage) return [];
@@ -167,7 +190,7 @@ async function worktrees({ runtime }: Session): Promise<Found[]> {
   return found;
 }
 
-const CHECKS = { git, config, agents, journals, snapshots, leases, processes, worktrees };
+const CHECKS = { git, config, agents, sandbox, journals, snapshots, leases, processes, worktrees };
 const STYLES = { ok: "green", note: "yellow", problem: "red" } as const;
 
 export const doctor = defineOperation({

@@ -98,8 +98,11 @@ export function createExecutor(settings: ExecutorSettings, url: string, { home, 
 
   return {
     // Conversations and MCP servers belong to one machine, and the next call may run on another.
-    agent: async ({ conversation: _conversation, mcpServers: _servers, ...call }, _driver, context) =>
-      agentResultSchema.parse(await track(perform({ kind: "agent", call }, context))),
+    agent: async (
+      { conversation: _conversation, mcpServers: _servers, writesTo: _folders, ...call },
+      _driver,
+      context,
+    ) => agentResultSchema.parse(await track(perform({ kind: "agent", call }, context))),
     command: async (call, context) =>
       commandResultSchema.parse(await track(perform({ kind: "command", call }, context))),
     async close(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { CallOrigin } from "@dogged/core";
+import type { CallOrigin, Wrapping } from "@dogged/core";
 import { createSemaphore } from "@dogged/scheduler";
 import { packParcel, treeWithout } from "@dogged/workspace";
 import { type Folder, JOB_FILE, type Job, type Work } from "../protocol.js";
@@ -29,13 +29,13 @@ export class Packer {
   private readonly latest = new Map<string, Link>();
   private readonly line = createSemaphore(1);
 
-  async pack(work: Work, origin: CallOrigin): Promise<string> {
+  async pack(work: Work, origin: CallOrigin, wrapping?: Wrapping): Promise<string> {
     const [workspace, artifacts] = await Promise.all([
       origin.inTurn(origin.workspace, () => origin.workspace.take()),
       origin.inTurn(origin.artifacts, () => origin.artifacts.take()),
     ]);
     const { trees, commit: parent } = await this.line.run(() => this.link(origin, workspace.tree, artifacts.tree));
-    const files = { [JOB_FILE]: JSON.stringify(jobOf(work, origin)) };
+    const files = { [JOB_FILE]: JSON.stringify({ ...jobOf(work, origin), wrapping }) };
     return packParcel(origin.workspace.store, { trees, files, parent });
   }
 

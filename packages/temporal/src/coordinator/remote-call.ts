@@ -5,7 +5,7 @@ import type { Semaphore } from "@dogged/scheduler";
 import { type Clock, unlessAborted } from "@dogged/system";
 import { type GitRemote, withoutCredentials } from "../git-remote.js";
 import { jobRef, refPrefixOf, resultRef, workflowIdOf } from "../names.js";
-import { FORMAT, type Result, resultSchema, type Work } from "../protocol.js";
+import { FORMAT, type Result, resultSchema, type Work, WRAPPED_FORMAT } from "../protocol.js";
 import { CANCELLED, type CallFailure, resultOfFailure } from "../results.js";
 import type { Server } from "../server.js";
 import { patiently } from "../waiting.js";
@@ -64,7 +64,7 @@ export class RemoteCall {
     await this.assertOwner();
     await context.beforeStart?.();
     this.progress.say("sending the workspace");
-    const commit = await packer.pack(this.work, origin);
+    const commit = await packer.pack(this.work, origin, context.wrapping);
     const prefix = refPrefixOf(origin);
     const remote = this.coordinator.remote(origin);
     try {
@@ -77,7 +77,8 @@ export class RemoteCall {
     }
     this.coordinator.onSent(origin);
     await this.assertOwner();
-    const ticket = { format: FORMAT, remote: withoutCredentials(remote.url), prefix, commit, lostAfterMs } as const;
+    const format = context.wrapping ? WRAPPED_FORMAT : FORMAT;
+    const ticket = { format, remote: withoutCredentials(remote.url), prefix, commit, lostAfterMs } as const;
     return { workflowId: workflowIdOf(origin), taskQueue, ticket };
   }
 

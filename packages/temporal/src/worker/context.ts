@@ -1,4 +1,4 @@
-import type { AgentDriver, Environment, Executor } from "@dogged/core";
+import type { AgentDriver, Environment, Executor, Host } from "@dogged/core";
 import type { WorkerEvent } from "../settings.js";
 import type { RunStores } from "./run-stores.js";
 
@@ -7,6 +7,7 @@ export interface WorkerContext {
   readonly name: string;
   readonly env: Environment;
   readonly drivers: readonly AgentDriver[];
+  readonly host: Host | undefined;
   /** The local one. */
   readonly executor: Executor;
   readonly stores: RunStores;

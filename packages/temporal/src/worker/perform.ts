@@ -2,7 +2,16 @@ import { createReadStream, existsSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { type Activity, addUsage, type CallContext, describeCommand, transcriptFiles, type Usage } from "@dogged/core";
+import {
+  type Activity,
+  addUsage,
+  type CallContext,
+  describeCommand,
+  launchWrapping,
+  transcriptFiles,
+  type Usage,
+} from "@dogged/core";
+import { DoggedError, isDoggedError } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
 import { createWorktree, openParcel, openSnapshots, packParcel, type Snapshots, treeWithout } from "@dogged/workspace";
 import {
@@ -39,13 +48,32 @@ export interface JobTask {
 
 /** Git hosts refuse files not much larger. */
 const MOST_OUTPUT_BYTES = 32 * 1024 * 1024;
+/** What keeps a launch wrapper from doing its work on this machine, however often it is tried. */
+const REFUSALS = ["launch-not-wrapped", "launch-wrapper-failed", "missing-package", "cannot-confine", "invalid-config"];
 const NEVER: AbortSignal = new AbortController().signal;
 
-function contextOf({ worker, directory, signal, onActivity }: JobTask, name: string): CallContext {
+/** A job at work in its checkout. */
+interface CheckedOut extends JobTask {
+  readonly job: Job;
+  readonly folders: Record<Folder, Snapshots>;
+  /** For the user, by way of the coordinator. */
+  readonly warnings: string[];
+}
+
+/** Throws `launch-not-wrapped` if this worker lacks one of the job's launch wrappers. */
+function contextOf(task: CheckedOut, name: string, call: Work["call"]): CallContext {
+  const { worker, directory, signal, onActivity, job, folders, warnings } = task;
   // An agent has no business with Temporal, and a project's own tests might take its server for theirs.
   const env = Object.fromEntries(Object.entries(worker.env).filter(([variable]) => !variable.startsWith("TEMPORAL_")));
   const owner = { deposed: NEVER, assertOwner: async (): Promise<void> => undefined };
-  return { ...owner, directory: join(directory, name), env, signal, onActivity };
+  const context = { ...owner, directory: join(directory, name), env, signal, onActivity };
+  if (!job.wrapping) return context;
+  if (!worker.host) {
+    throw new DoggedError("launch-not-wrapped", "It has no launch wrappers.", { hint: "Give runWorker a `host`." });
+  }
+  const tell = (by: string, message: string): void => void warnings.push(`${by}: ${message}`);
+  const place = { checkout: folders.workspace.root, others: [], artifacts: folders.artifacts.root, tell };
+  return { ...context, ...launchWrapping(worker.host, job.wrapping, call, place) };
 }
 
 async function checkOut(task: JobTask, job: Job, trees: Record<Folder, string>): Promise<Record<Folder, Snapshots>> {
@@ -59,19 +87,21 @@ async function checkOut(task: JobTask, job: Job, trees: Record<Folder, string>):
   return { workspace, artifacts };
 }
 
-async function setUp(task: JobTask, { setup }: Job, cwd: string): Promise<CallFailure | undefined> {
+async function setUp(task: CheckedOut): Promise<CallFailure | undefined> {
+  const { setup } = task.job;
   if (!setup) return undefined;
   task.onActivity({ type: "notice", text: "setting up" });
-  const result = await task.worker.executor.command({ ...setup, cwd }, contextOf(task, CALLS.setup));
+  const call = { ...setup, cwd: task.folders.workspace.root, purpose: "setup" } as const;
+  const result = await task.worker.executor.command(call, contextOf(task, CALLS.setup, call));
   if (result.outcome === "cancelled") return CANCELLED;
   if (result.outcome === "exited" && result.exitCode === 0) return undefined;
   const message = `The set-up command on ${task.worker.name} ${describeCommand(result)}`;
   return { what: result.outcome === "lost" ? "lost" : "impossible", message };
 }
 
-async function call(task: JobTask, work: Work): Promise<Result> {
+async function call(task: CheckedOut, work: Work): Promise<Result> {
   const { executor, drivers, name } = task.worker;
-  const context = contextOf(task, CALLS.main);
+  const context = contextOf(task, CALLS.main, work.call);
   task.onActivity({ type: "notice", text: "" });
   if (work.kind === "command") return executor.command(work.call, context);
   const driver = drivers.find((known) => known.name === work.call.agent.driver);
@@ -113,13 +143,24 @@ export async function perform(task: JobTask): Promise<string> {
   const folders = await checkOut(task, job, bases);
   const moves: Moves = FOLDERS.map((folder) => [job[folder].path, folders[folder].root]);
 
-  const failure = await setUp(task, job, folders.workspace.root);
+  const warnings: string[] = [];
+  const checkedOut = { ...task, job, folders, warnings };
+  const refused = (error: unknown): CallFailure => {
+    if (!job.wrapping || !isDoggedError(error) || !REFUSALS.includes(error.code)) throw error;
+    return {
+      what: "impossible",
+      message: `The worker ${worker.name} refused the call. ${error.message} ${error.hint}`,
+    };
+  };
+  const failure = await setUp(checkedOut).catch(refused);
   // What the set-up command changed is not the call's work.
   if (job.setup) bases.workspace = (await folders.workspace.take()).tree;
   const work = relocateWork(job.work, relocation([[job.root, folders.workspace.root], ...moves]));
-  const result = failure ? resultOfFailure(work.kind, failure, systemClock.now()) : await call(task, work);
+  const failed = (why: CallFailure): Result => resultOfFailure(work.kind, why, systemClock.now());
+  const result = failure
+    ? failed(failure)
+    : await call(checkedOut, work).catch((error: unknown) => failed(refused(error)));
 
-  const warnings: string[] = [];
   const trees: Record<string, string> = {};
   for (const name of FOLDERS) [trees[baseOf(name)], trees[name]] = await sidesOf(folders[name], bases[name], warnings);
   const outward = (spell: Rewrite): Rewrite => {
@@ -130,6 +171,7 @@ export async function perform(task: JobTask): Promise<string> {
   // An agent's files are JSON, which a path with a quote in it would break.
   const rewrite = work.kind === "agent" ? masking(worker.env, asBytes) : outward(asBytes);
   const output = await outputOf(join(directory, CALLS.main), rewrite, warnings);
-  const report: Report = { worker: worker.name, result: rewriteJson(result, outward(String)), warnings };
+  const told = rewriteJson([...new Set(warnings)], masking(worker.env));
+  const report: Report = { worker: worker.name, result: rewriteJson(result, outward(String)), warnings: told };
   return packParcel(store, { trees, files: { ...output, [REPORT_FILE]: JSON.stringify(report) }, parent: commit });
 }

@@ -72,7 +72,7 @@ async function poll(worker: WorkerContext, destination: Destination, settings: W
 }
 
 export async function serve(settings: WorkerSettings): Promise<void> {
-  const { env, home, drivers, maxWorkers, cwd = process.cwd(), name = `${process.pid}@${hostname()}` } = settings;
+  const { env, home, drivers, host, maxWorkers, cwd = process.cwd(), name = `${process.pid}@${hostname()}` } = settings;
   const tell = (event: WorkerEvent): void => settings.onEvent?.(event);
   const warn = (message: string): void => tell({ type: "warning", message });
   const destination = destinationOf(env);
@@ -84,7 +84,7 @@ export async function serve(settings: WorkerSettings): Promise<void> {
   const executor = createLocalExecutor({ home: own.directory, maxWorkers, clock: systemClock });
   try {
     const stores = new RunStores(own.directory, env, remote);
-    await poll({ name, env, drivers, executor, stores, directory: own.directory, tell }, destination, settings);
+    await poll({ name, env, drivers, host, executor, stores, directory: own.directory, tell }, destination, settings);
   } finally {
     await executor.close();
     await own.close();

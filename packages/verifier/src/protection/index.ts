@@ -1,4 +1,5 @@
 export { protectionOf, protectsFile, protectsLink, type Role, type RoleOf, rolesOf } from "./guarding.js";
+export { hiddenFiles } from "./hidden-files.js";
 export { withTestsOf } from "./inline-tests.js";
 export { repairManifest } from "./manifests.js";
 export { isSameCode } from "./outline.js";

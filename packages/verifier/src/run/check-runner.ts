@@ -106,7 +106,10 @@ export class CheckRunner {
       ? {}
       : prepareCapture({ directory: capture, command, cwd, env: { ...shell.env, ...place.env } });
     const text = strictCommand(inCopy ? commandInCopy(command, snapshots.root, place.root) : command);
-    const result = await shell.run({ name, command: text, cwd, env: { ...place.env, ...hooks }, inCopy });
+    const hidden = this.setting.hiddenChecks?.includes(command) ?? false;
+    const writesTo = shell.isRemote ? [] : [...(inCopy ? [place.root] : []), capture];
+    const env = { ...place.env, ...hooks };
+    const result = await shell.run({ name, command: text, cwd, env, inCopy, hidden, writesTo });
     const { outcome, exitCode, stdout, stderr, startedAt, endedAt, workedMs = endedAt - startedAt } = result;
     this.endedAt = Math.max(this.endedAt, endedAt);
     if (outcome === "cancelled" || outcome === "lost") throw new CutOff(outcome);
@@ -129,6 +132,8 @@ export class CheckRunner {
     const report = await collectResults({ ...place, directory, stdout, stderr, reportFiles, since: result.startedAt });
     if (report.detail !== "exit-code" || reportFiles?.length) {
       mkdirSync(capture, { recursive: true, mode: 0o700 });
+      // The check can write there, and may have left a link of this name.
+      await rm(file, { force: true });
       writeFileSync(file, JSON.stringify(report));
     }
     return report;

@@ -16,6 +16,10 @@ export interface ShellCall {
   readonly env: Readonly<Record<string, string>>;
   /** It runs in a scratch copy, and not among the project's files. */
   readonly inCopy: boolean;
+  /** It is a hidden check. */
+  readonly hidden?: boolean;
+  /** The scratch folders that it writes to: the copy, and where its tests report. */
+  readonly writesTo?: readonly string[];
 }
 
 export interface ShellResult extends Omit<CheckEnding, "durationMs"> {

@@ -1,0 +1,68 @@
+// Keeps guarded paths as they are. What exists is mounted read-only. No mount can hold a link or an absent file, for
+// which the library would put a file into the workspace, so those are looked at again once the process has ended.
+import { cpSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { appendJsonLine, tryParseJson } from "@dogged/system";
+import { filesIn, type Job } from "./job.js";
+import { entryAt, realPath, textAt } from "./paths.js";
+import { holdPlaceholders, releasePlaceholders } from "./placeholders.js";
+import { settingFor } from "./refusals.js";
+
+interface Watched {
+  readonly path: string;
+  /** Where it led. Absent if there was nothing. */
+  readonly link?: string | undefined;
+}
+
+const linkAt = (path: string): string | undefined => (entryAt(path)?.isSymbolicLink() ? readlinkSync(path) : undefined);
+
+/** Gives the paths to mount read-only. */
+export async function raiseGuards(
+  { guards, state }: Pick<Job, "guards" | "state">,
+  directory: string,
+): Promise<string[]> {
+  const folders = guards.flatMap(({ path, isFolder }) => (isFolder ? [path] : []));
+  await holdPlaceholders(state, directory, folders);
+  const watched = guards.flatMap(({ path }): Watched[] =>
+    entryAt(path)?.isSymbolicLink() === false ? [] : [{ path, link: linkAt(path) }],
+  );
+  writeFileSync(filesIn(directory).watched, JSON.stringify(watched), { mode: 0o600 });
+  return guards.map(({ path }) => realPath(path)).filter((path) => entryAt(path)?.isSymbolicLink() === false);
+}
+
+function putBack({ path, link }: Watched, index: number, directory: string, workspace: string): void {
+  const { kept, notices } = filesIn(directory);
+  if (entryAt(path)) {
+    const copy = join(kept, String(index), basename(path));
+    if (!entryAt(path)?.isFIFO()) cpSync(path, copy, { recursive: true, verbatimSymlinks: true });
+    rmSync(path, { recursive: true });
+    const setting = settingFor(path, workspace);
+    appendJsonLine(
+      notices,
+      `${path} holds settings, and was made during a step, so it was moved to ${copy}. To allow it, set ${setting}.`,
+    );
+  }
+  if (link !== undefined) symlinkSync(link, path);
+}
+
+/** Safe to repeat, and for a process that was killed. If that is noticed `late`, a change may be the user's, and stays. */
+export async function lowerGuards(
+  { state, workspace }: Pick<Job, "state" | "workspace">,
+  directory: string,
+  late: boolean,
+): Promise<void> {
+  const { watched: file, notices } = filesIn(directory);
+  const watched = (tryParseJson(textAt(file)) ?? []) as Watched[];
+  try {
+    for (const [index, each] of watched.entries()) {
+      const isSame = each.link === undefined ? !entryAt(each.path) : linkAt(each.path) === each.link;
+      if (isSame) continue;
+      const unknown = `${each.path} holds settings, and has changed since a step began whose end nobody saw. Check that it is yours.`;
+      if (late) appendJsonLine(notices, unknown);
+      else putBack(each, index, directory, workspace);
+    }
+    rmSync(file, { force: true });
+  } finally {
+    await releasePlaceholders(state, directory);
+  }
+}

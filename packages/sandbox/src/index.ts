@@ -1,0 +1,3 @@
+export type { SandboxSettings } from "./settings.js";
+export { secretVariables } from "./variables.js";
+export { checkAgent, checkMachine, clearUp, confine } from "./wrapper.js";

@@ -1,0 +1,37 @@
+// What the runner leaves for the process that confines a launch, in that launch's own folder.
+import { join } from "node:path";
+import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+
+/** Something in a writable folder that must stay as it is. */
+export interface Guard {
+  readonly path: string;
+  /** While it is absent, an empty folder may stand for it. No snapshot or commit holds one. */
+  readonly isFolder: boolean;
+}
+
+export interface Job {
+  /** Its `denyWrite` lacks the guards. */
+  readonly config: SandboxRuntimeConfig;
+  readonly guards: readonly Guard[];
+  readonly workspace: string;
+  readonly bash: string;
+  /** The sandbox's part of the user's state directory. */
+  readonly state: string;
+  /** The process's temporary folder, and the library's, which holds its sockets. */
+  readonly temporary: string;
+  readonly sockets: string;
+  /** A refused write to a path that starts with one of these is the program's own housekeeping. */
+  readonly unremarkable: readonly string[];
+  /** The secret variables that it does not get. */
+  readonly withheld: readonly string[];
+  /** An agent's stderr is its driver's to read. A command's is shown to the agent, so refusals are explained there. */
+  readonly isAgent: boolean;
+}
+
+export const filesIn = (directory: string): Record<"job" | "script" | "notices" | "watched" | "kept", string> => ({
+  job: join(directory, "job.json"),
+  script: join(directory, "start.sh"),
+  notices: join(directory, "notices.jsonl"),
+  watched: join(directory, "watched.json"),
+  kept: join(directory, "kept"),
+});
