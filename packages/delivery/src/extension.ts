@@ -27,7 +27,8 @@ function viewsOf({ branches, destination, committed, rounds }: DeliveryData): De
 /** While a kind still makes commits, its own view is the newer one. */
 function view(data: DeliveryData, { outcome, worked }: Readonly<RunState>): Record<string, unknown> {
   const all = viewsOf(data);
-  const delivery = outcome || worked ? all.find(({ branch }) => branch === data.plan.name) : undefined;
+  const isCurrent = worked || (outcome && outcome.status !== "paused");
+  const delivery = isCurrent ? all.find(({ branch }) => branch === data.plan.name) : undefined;
   return {
     concerns: data.concerns,
     ...(delivery && { delivery }),

@@ -121,7 +121,7 @@ export function reduce(data: BacklogData, event: BacklogEvent, at: number): Back
       for (const entry of entriesOf(data, event.anew)) beginAnew(entry, true);
       for (const entry of entriesOf(data, event.retries)) {
         const cannotRun = entry.stop?.reason === "check-cannot-run";
-        // No agent has worked there, and a new worktree gets the set-up that the config has now.
+        // A new goal tries the checks again, in the worktree where a person may have installed what they need.
         if (cannotRun) beginAnew(entry, true);
         else goOn(entry);
         data.excused ||= cannotRun && !terms?.checks;

@@ -33,7 +33,6 @@ export function stopOf(work: TaskTry, error: GoalStopped | StepFailure): Stop {
     ? `${asked} Then: ${resume}`
     : asked
         .replaceAll(`send ${child.id} "…"`, `send ${id} "…" --task ${task}`)
-        .replaceAll(`resume ${child.id}`, `resume ${id}`)
         .replace(/(approve|reject) \S+\+[\w.+-]*\w/g, `$1 ${id} ${task}`)
         .replace(/, or allow another claim with .*/, ".");
   const message = [
