@@ -48,10 +48,11 @@ export function decideRevival(death: Death, now: number, terms: { withinMs: numb
     const message = `Its runner died, and it has stood still for ${formatDuration(age)}, which is too long to revive it.`;
     return { action: "report", reason: "runner-died", message, hint };
   }
-  const inVain = revivals.filter((at) => at > death.progressedAt).length;
-  const today = revivals.filter((at) => at > now - DAY_MS).length;
-  if (inVain >= MOST_WITHOUT_PROGRESS || today >= MOST_IN_A_DAY) {
-    const message = `Its runner keeps dying, so the service has given it up after ${revivals.length} revivals.`;
+  // A run may wait for a week, on a machine that is switched off each night.
+  const today = revivals.filter((at) => at > now - DAY_MS);
+  const inVain = today.filter((at) => at > death.progressedAt);
+  if (inVain.length >= MOST_WITHOUT_PROGRESS || today.length >= MOST_IN_A_DAY) {
+    const message = `Its runner keeps dying, so the service has given it up after ${today.length} revivals.`;
     return { action: "stop", reason: "keeps-dying", message, hint: `See \`${PROGRAM} logs ${id}\`, then: ${hint}` };
   }
   if (missing.length === 0) return { action: "resume" };

@@ -36,7 +36,7 @@ test.each([
   ["that was revived five times in vain", { revivals: times(5, 1) }, { action: "stop", reason: "keeps-dying" }],
   ["that got further after many revivals", { revivals: times(19, 3) }, { action: "resume" }],
   ["that gets further, and dies all day", { revivals: times(20, 3) }, { action: "stop", reason: "keeps-dying" }],
-  ["that died often on other days", { revivals: times(40, 30) }, { action: "resume" }],
+  ["that died often on other days", { revivals: times(40, 30), progressedAt: ago(99) }, { action: "resume" }],
   ["that lacks a variable", { missing: ["KEY"] }, { action: "stop", message: expect.stringMatching(/KEY.*Add it/) }],
 ])("a run %s", (_what, death, decision) => {
   expect(decide(death)).toMatchObject(decision);
