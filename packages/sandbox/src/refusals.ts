@@ -37,9 +37,9 @@ export function refusalIn(
   if (job.unremarkable.some((start) => target.startsWith(start)) || (makesFolder && entryAt(target))) return undefined;
   const what = `a write to ${target}`;
   if (guard) return { what, setting: settingFor(guard.path, job.workspace) };
-  if (holds(dirname(job.state), target)) return { what, setting: undefined };
+  if (holds(job.workspace, target) || holds(dirname(job.state), target)) return { what, setting: undefined };
   return { what, setting: setting("allowWrite", makesFolder ? target : dirname(target)) };
 }
 
 export const describeRefusal = ({ what, setting }: Refusal): string =>
-  `Refused ${what}. ${setting ? `To allow it, set ${setting}.` : "Dogged's state is never writable."}`;
+  `Refused ${what}. ${setting ? `To allow it, set ${setting}.` : "That is read-only for its step, whatever the settings."}`;

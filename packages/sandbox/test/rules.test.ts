@@ -89,7 +89,8 @@ describe("a refusal", () => {
     expect(refusalIn(line, job)?.setting).toBe(`sandbox: { ${setting} }`);
   });
 
-  it("of Dogged's state has none", () => {
+  it("of Dogged's state, or of a read-only agent's workspace, has none", () => {
+    expect(refusalIn("deny openat /work/a", job)).toEqual({ what: "a write to /work/a", setting: undefined });
     expect(refusalIn("deny openat /state/slots/1", job)).toEqual({
       what: "a write to /state/slots/1",
       setting: undefined,

@@ -7,6 +7,7 @@ import {
   type LaunchWrapper,
   type Plugin,
   type ProcessLaunch,
+  parseWritten,
   type RunExtension,
   type WrappedProcess,
 } from "@dogged/core";
@@ -31,7 +32,7 @@ const rulesSchema = z.strictObject({
 export type SandboxConfig = z.output<typeof rulesSchema>;
 
 const settingsSchema = z.preprocess(
-  (given = false) => (typeof given === "boolean" ? { enabled: given } : given),
+  (given = false) => (typeof given === "object" ? given : { enabled: parseWritten(z.boolean(), given).data ?? given }),
   rulesSchema,
 );
 

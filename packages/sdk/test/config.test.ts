@@ -18,6 +18,25 @@ async function open(onFinished: OnFinished, files: Record<string, string | Uint8
 }
 
 describe("the config", () => {
+  test.for([
+    ["", "", { enabled: false }],
+    ["", "sandbox: yes", { enabled: true }],
+    ["sandbox: { denyRead: ~/diary }", "sandbox: true", { enabled: true, denyRead: ["~/diary"] }],
+    ["sandbox: { enabled: false, allowEnv: A }", "", { enabled: false, allowEnv: ["A"] }],
+    ["sandbox: { enabled: false, allowEnv: A }", "sandbox: true", { enabled: true, allowEnv: ["A"] }],
+  ])("reads the sandbox from %j under %j", async ([users, projects, settings], { onTestFinished }) => {
+    const { config, configError } = await open(onTestFinished, { [USER]: users, [PROJECT]: projects });
+    expect([config.sandbox, configError]).toEqual([settings, undefined]);
+  });
+
+  test.for([
+    ["{ allowDomain: [a] }", 'Did you mean "allowDomains"?'],
+    ['{ allowDomains: ["https://example.com/"] }', "expected a host such as"],
+    ['{ allowWrite: ["build/*"] }', "no pattern"],
+  ])("refuses the sandbox's settings %s", async ([settings, message], { onTestFinished }) => {
+    expect((await open(onTestFinished, { [PROJECT]: `sandbox: ${settings}` })).configError?.message).toContain(message);
+  });
+
   test("takes the environment over the project over the user", async ({ onTestFinished }) => {
     const files = {
       [USER]: "agent: pi\nlanguage: de\nlimits: { maxTurns: 5, maxTime: 2h }",

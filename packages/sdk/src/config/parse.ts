@@ -48,6 +48,16 @@ function strayKeys(schema: JsonSchema | boolean | undefined, value: unknown, pat
   );
 }
 
+function switchOf(value: unknown): { enabled: boolean } | undefined {
+  const { data: enabled } = parseWritten(z.boolean(), value);
+  return enabled === undefined ? undefined : { enabled };
+}
+
+function keysOf(schema: unknown): string[] {
+  if (schema instanceof z.ZodPipe) return keysOf(schema.out);
+  return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+}
+
 /** A schema that throws is a fault in the settings too. */
 function parseSettings(schema: z.ZodType, value: unknown): { data?: unknown; error?: z.ZodError | undefined } {
   try {
@@ -76,7 +86,7 @@ export function parseConfig(
   { DOGGED_AGENT: agent, DOGGED_MODEL: model }: Environment,
 ): { config: Config; error: DoggedError | undefined } {
   const schemas = plugins.flatMap(({ name, config }) => (config ? [[name, config] as const] : []));
-  const keys = schemas.flatMap(([name, own]) => [name, ...Object.keys(own instanceof z.ZodObject ? own.shape : {})]);
+  const keys = schemas.flatMap(([name, own]) => [name, ...keysOf(own)]);
   const options = plugins.flatMap(({ runExtensions = [] }) =>
     runExtensions.flatMap((own) => Object.entries(own.options.shape)),
   );
@@ -95,9 +105,10 @@ export function parseConfig(
   for (const [name, schema] of schemas) {
     const giving = layers.filter(({ value }) => mapOf(value)?.[name] !== undefined);
     const values = giving.map(({ value }) => mapOf(value)?.[name]);
-    // `true` beside settings turns a plugin on, and leaves them as they are.
-    const isMap = values.some(mapOf) && values.every((value) => value === true || mapOf(value));
-    const merged = isMap || values.length === 0 ? Object.assign({}, ...values) : values.at(-1);
+    // A switch beside another file's settings stands for their `enabled`, and leaves the rest as it is.
+    const maps = values.map((value) => mapOf(value) ?? switchOf(value));
+    const isMap = values.length === 0 || (values.some(mapOf) && maps.every(Boolean));
+    const merged = isMap ? Object.assign({}, ...maps) : values.at(-1);
     const absent = [undefined, {}].map((value) => parseSettings(schema, value)).find(({ error }) => !error);
     const { data, error } = (giving.length === 0 && absent) || parseSettings(schema, merged);
     const [field = ""] = error?.issues.flatMap((issue) => ("keys" in issue ? issue.keys : issue.path)) ?? [];
