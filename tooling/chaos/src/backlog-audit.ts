@@ -1,7 +1,7 @@
 import type { Dogged } from "@dogged/sdk";
-import { identifyProcess } from "@dogged/system";
 import { type BacklogPlace, finishedStarts } from "./backlog-place.js";
 import { BRANCH, CHECK, FILES, listWith, TASKS } from "./backlog-work.js";
+import { signalAll, stillRunning } from "./processes.js";
 
 export const FAULTS = [
   "finished calls repeated",
@@ -9,7 +9,8 @@ export const FAULTS = [
   "commits doubled",
   "commits that fail their checks",
   "tasks not ticked once, in their own commit",
-  "worktrees, refs or processes left, or the checkout changed",
+  "worktrees or refs left, or the checkout changed",
+  "surviving processes",
   "backlogs that could not be finished",
 ] as const;
 export type Fault = (typeof FAULTS)[number];
@@ -60,20 +61,18 @@ function leavesTraces(place: BacklogPlace): boolean {
   const worktrees = place.git("worktree", "list").trim().split("\n");
   const isAsItWas = place.git("rev-parse", "HEAD").trim() === place.base && place.git("status", "--porcelain") === "";
   const refs = place.git("for-each-ref").trim().split("\n");
-  return (
-    worktrees.length > 1 ||
-    refs.length > 2 ||
-    !isAsItWas ||
-    place.traces("pids").some((pid) => identifyProcess(Number(pid)))
-  );
+  return worktrees.length > 1 || refs.length > 2 || !isAsItWas;
 }
 
 /** What is wrong with a backlog that nothing more will be done to. */
 export async function audit(place: BacklogPlace, dogged: Dogged, sparesAgents: boolean): Promise<Set<Fault>> {
+  const survivors = stillRunning(place.traces("pids"), `tail -f ${place.stage}/writers`);
+  signalAll(survivors, "SIGKILL");
   const { status, overview } = await dogged.status({ id: "r" });
   if (status !== "succeeded") return new Set(["backlogs that could not be finished"]);
   const faults = new Set(branchFaults(place, new Map(overview.parts?.map(({ id, commit }) => [id, commit]))));
   if (await repeatsCalls(place, dogged, sparesAgents)) faults.add("finished calls repeated");
-  if (leavesTraces(place)) faults.add("worktrees, refs or processes left, or the checkout changed");
+  if (leavesTraces(place)) faults.add("worktrees or refs left, or the checkout changed");
+  if (survivors.length > 0) faults.add("surviving processes");
   return faults;
 }

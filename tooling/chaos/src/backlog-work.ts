@@ -32,7 +32,10 @@ export function listWith(done: readonly string[]): string {
   return `# A night\n\n${lines.join("\n")}\n`;
 }
 
-/** A call is named for what it is asked, and `NAME/PID` is one start of it. It may be cut off anywhere. */
+/**
+ * A call is named for what it is asked, and `NAME/PID` is one start of it. It may be cut off anywhere, and leaves a
+ * child behind for the keeper to end.
+ */
 const AGENT = `
 prompt=$(cat); task=$DOGGED_TASK; asked=work
 case $task in
@@ -44,7 +47,7 @@ case $prompt in
   *"<facts>"*) asked=together-$(git rev-parse --short HEAD);;
 esac
 echo "$task-$asked/$$" >> "$STAGE/starts"
-sleep 300 &
+tail -f "$STAGE/writers" &
 echo "$$ $!" >> "$STAGE/pids"
 sleep 0.1
 add() { echo "$(cat colors.txt) $1" > "$STAGE/$$" && mv "$STAGE/$$" colors.txt; }

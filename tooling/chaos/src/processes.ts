@@ -7,6 +7,7 @@ interface Row {
   /** The first letter of what `ps` shows: `R` running, `S` asleep, `T` stopped, `Z` ended. */
   readonly state: string;
   readonly isKeeper: boolean;
+  readonly command: string;
 }
 
 function table(selection: readonly string[] = ["-A"]): Row[] {
@@ -19,12 +20,16 @@ function table(selection: readonly string[] = ["-A"]): Row[] {
     .map((row) => {
       const [pid, parent, stat = "", ...args] = row.trim().split(/\s+/);
       const isKeeper = args.some((arg) => arg.endsWith("keeper-main.js"));
-      return { pid: Number(pid), parent: Number(parent), state: stat.charAt(0), isKeeper };
+      return { pid: Number(pid), parent: Number(parent), state: stat.charAt(0), isKeeper, command: args.join(" ") };
     });
 }
 
 export const keepersOf = (runner: number): number[] =>
   table().flatMap(({ pid, parent, isKeeper }) => (parent === runner && isKeeper ? [pid] : []));
+
+/** Those of the pids that still run this command. Over a long trial, others may have been given to new processes. */
+export const stillRunning = (pids: readonly string[], command: string): number[] =>
+  table(["-A", "-ww"]).flatMap((row) => (row.command === command && pids.includes(String(row.pid)) ? [row.pid] : []));
 
 export function descendantsOf(root: number): number[] {
   const rows = table();
