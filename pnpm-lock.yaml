@@ -1600,6 +1600,9 @@ importers:
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
+      dogged-forge-tests:
+        specifier: workspace:*
+        version: link:../forge-tests
       dogged-test-installer:
         specifier: workspace:*
         version: link:../installer
@@ -1805,12 +1808,21 @@ importers:
 
   tooling/forge-tests:
     devDependencies:
+      '@dogged/cli':
+        specifier: workspace:*
+        version: link:../../apps/cli
       '@dogged/errors':
         specifier: workspace:*
         version: link:../../packages/errors
       '@dogged/forge':
         specifier: workspace:*
         version: link:../../packages/forge
+      '@dogged/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      '@dogged/system':
+        specifier: workspace:*
+        version: link:../../packages/system
       '@dogged/testkit':
         specifier: workspace:*
         version: link:../../packages/testkit

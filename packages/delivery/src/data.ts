@@ -14,6 +14,9 @@ export const forgeDestinationSchema = destinationSchema.required({ forge: true }
 export type ForgeDestination = z.infer<typeof forgeDestinationSchema>;
 export type ForgePlace = ForgeDestination["forge"];
 
+const texts = z.array(z.string()).readonly();
+export const evidenceSchema = z.object({ checks: texts, fixedTests: texts, newTests: texts });
+
 export const deliveredSchema = z.object({
   name: z.string(),
   commit: z.string(),
@@ -21,7 +24,7 @@ export const deliveredSchema = z.object({
   made: z.string(),
   /** The last commit that a verdict on the whole work can compare with. */
   since: z.string(),
-  /** The commits that the remote is known to have had, oldest first. */
+  /** The commits that the run has pushed, oldest first. */
   pushed: z.array(z.string()).default([]),
   pullRequest: z.object({ number: z.number(), url: z.string(), describes: z.string() }).optional(),
   /** The round that made `commit`. */
@@ -58,6 +61,7 @@ export const dataSchema = z.object({
     .object({
       commit: z.string(),
       verified: z.boolean(),
+      evidence: evidenceSchema,
       worktree: z.object({ directory: z.string(), tree: z.string() }),
     })
     .optional(),
@@ -69,6 +73,10 @@ export const dataSchema = z.object({
   rounds: z.number().default(0),
   roundsSeen: z.number().default(0),
   round: requestsSchema.optional(),
+  /** How many of `concerns` there were when that round began. */
+  concernsBefore: z.number().default(0),
+  /** The reasons of the stops after which a person has resumed the run. A replay after a crash is no such consent. */
+  resumedAfter: z.array(z.string()).default([]),
   /** The mending goal that has stopped for a person, what it asks, and what it has been told. */
   stopped: z
     .object({

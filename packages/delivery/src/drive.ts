@@ -14,7 +14,7 @@ function standing({ plan, branches, destination, committed, ownCommits }: Delive
   const branch = branches.find(({ name }) => name === plan.name);
   const isPushed = branches.some(({ pushed }) => pushed.length > 0);
   const sentences = [
-    !ownCommits && committed && !branch && "No file changed, so no branch was made.",
+    !ownCommits && committed && !branch && "No file changed, so nothing was committed.",
     !ownCommits &&
       branch &&
       `It is ${short(branch.commit)} on ${branch.name}${committed?.verified ? "" : ", and no check has verified it"}.`,
@@ -59,11 +59,7 @@ export async function driveDelivery(delivery: Delivery): Promise<Outcome> {
     if (!(error instanceof StepFailure)) throw error;
     const kept = delivery.data.branches.length > 0 || data.ownCommits ? "The commits are safe on their branch." : "";
     const message = [isPartial && outcome.message, error.message, kept].filter(Boolean).join("\n");
-    return {
-      status: "blocked",
-      reason: error.code,
-      message,
-      hint: `${error.hint} Then: ${PROGRAM} resume ${run.state.id}`,
-    };
+    const lead = error.hint.endsWith(":") ? error.hint : `${error.hint} Then:`;
+    return { status: "blocked", reason: error.code, message, hint: `${lead} ${PROGRAM} resume ${run.state.id}` };
   }
 }

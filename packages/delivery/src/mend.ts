@@ -44,7 +44,7 @@ export interface Work {
   readonly tree?: string | undefined;
   readonly fault?: Fault | undefined;
   /** A failing check stops the run, and starts no agent. */
-  readonly onFailingChecks?: ((facts: string) => Error) | undefined;
+  readonly onFailingChecks?: ((facts: string, tree: string) => Promise<never>) | undefined;
 }
 
 export interface CommittedWork {
@@ -56,7 +56,7 @@ export interface CommittedWork {
 }
 
 /** A run that checked nothing itself is held to the project's checks. A goal that was forced is held to none. */
-export function checksOfRun({ run }: Delivery): readonly Verified[] {
+function checksOfRun({ run }: Delivery): readonly Verified[] {
   const { host, state } = run;
   const own = verifiedBy(host, run);
   const { checks: ownChecks } = workOf(host, run).goalTerms;
@@ -113,7 +113,8 @@ function stopFor(delivery: Delivery, step: string, child: ChildResult, fault: Fa
 async function mend(delivery: Delivery, work: Work, verified: readonly Verified[]): Promise<ChildResult> {
   const { run, data } = delivery;
   const { step, worktree, fault } = work;
-  const isNew = run.finishedAt({ step, attempt: 1 }) === undefined;
+  const isOpen = Object.values(run.state.open).some((open) => open.step === step);
+  const isNew = !isOpen && run.finishedAt({ step, attempt: 1 }) === undefined;
   if (fault && isNew) delivery.update({}, `sent back to the agent: ${faultText(fault)}`);
   const commands = data.stopped?.step === step ? data.stopped.told : undefined;
   const request = requestFor(delivery, work, verified);
@@ -149,8 +150,7 @@ export async function commitOrMend(delivery: Delivery, work: Work): Promise<Comm
     const result = await commitWork(run, { step, worktree, parents, verified, message });
     if ("commit" in result) return { ...result, verified, summary };
     ({ tree, fault } = result);
-    const stop = turn === 1 && fault.cause === "checks" && work.onFailingChecks?.(fault.facts);
-    if (stop) throw stop;
+    if (turn === 1 && fault.cause === "checks") await work.onFailingChecks?.(fault.facts, tree);
     if (turn % (MOST_MENDS + 1) !== 0) continue;
     const hint = `Mend it in ${worktree.directory}, or mend the hook.`;
     if (!isReplay)

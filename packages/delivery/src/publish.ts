@@ -1,15 +1,6 @@
 // From a branch to the remote, and to a pull request.
-import {
-  advanceStep,
-  collectEvidence,
-  concernsOf,
-  doOutside,
-  type MadeBranch,
-  type RunWork,
-  StepFailure,
-} from "@dogged/core";
+import { advanceStep, concernsOf, doOutside, type MadeBranch, type RunWork, StepFailure } from "@dogged/core";
 import { type Delivered, type Delivery, type Destination, short, updateBranch } from "./data.js";
-import { checksOfRun } from "./mend.js";
 import { pushStep } from "./remote/git-remote.js";
 import { pullRequestStep } from "./remote/pull-request.js";
 import { mergeWith } from "./revise.js";
@@ -51,10 +42,12 @@ export async function push(delivery: Delivery, destination: Destination, given: 
       const merged = await mergeWith(delivery, `merge-${short(commit)}-${short(divergedAt)}`, name, commit, divergedAt);
       await moveLocalBranch(delivery, branch, merged);
       branch = updateBranch(delivery, { ...branch, commit: merged, since: merged });
-    } else if (!isReplay) {
+      // A replay begins with the merged commit, and must find the same steps.
+      number = 0;
+    } else if (!isReplay || !delivery.data.resumedAfter.includes("remote-diverged")) {
       const message = `The remote ${destination.remote} has other commits on ${name}, so nothing was pushed.`;
       throw new StepFailure("remote-diverged", message, {
-        hint: "Rename or delete that branch, or have the two merged and verified.",
+        hint: "Rename or delete that branch if it is other work. If you leave it, the two are merged and verified.",
       });
     }
   }
@@ -64,11 +57,11 @@ export async function push(delivery: Delivery, destination: Destination, given: 
 /** The run's branches: those that its kind has made, or else the one that was made of its files. */
 export function madeBranches(delivery: Delivery, work: RunWork): readonly MadeBranch[] {
   const { run, data } = delivery;
-  if (work.branches) return work.branches;
+  if (work.branches || !data.committed) return work.branches ?? [];
   const { state, host } = run;
   const { goalTerms: _terms, ...description } = work;
   const concerns = [...concernsOf(state, host.registry.runKind(state.kind).view?.(state)), ...data.concerns];
-  const facts = { ...description, evidence: collectEvidence(checksOfRun(delivery)), concerns, usage: state.usage };
+  const facts = { ...description, evidence: data.committed.evidence, concerns, usage: state.usage };
   return data.branches.flatMap(({ name, made: commit }) =>
     name === data.plan.name ? [{ ...facts, name, commit }] : [],
   );

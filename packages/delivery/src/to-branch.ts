@@ -3,6 +3,7 @@ import {
   advanceStep,
   type CommitWorktree,
   closeWorktree,
+  collectEvidence,
   doOutside,
   hasChecks,
   listed,
@@ -41,9 +42,17 @@ export const takeChangesStep = outsideStep({
   },
 });
 
-function leansOnOthers({ run }: Delivery, code: string, what: string): StepFailure {
+/** Stops a `ship`. The next one begins anew, so its worktree goes. */
+async function giveUp(
+  { run }: Delivery,
+  step: string,
+  worktree: CommitWorktree,
+  code: string,
+  what: string,
+): Promise<never> {
+  await closeWorktree(run, `${step}~remove`, worktree.directory, worktree.tree);
   const hint = `Commit the files that it builds on, or name the right commit with \`${PROGRAM} ship ${run.state.id} --base REF\`.`;
-  return new StepFailure(code, `The run's own changes, without your uncommitted files, ${what}`, { hint });
+  throw new StepFailure(code, `The run's own changes, without your uncommitted files, ${what}`, { hint });
 }
 
 async function worktreeWithWork(delivery: Delivery, step: string): Promise<CommitWorktree> {
@@ -59,8 +68,13 @@ async function worktreeWithWork(delivery: Delivery, step: string): Promise<Commi
   const input = { ...data.shipped, directory: worktree.directory, folder };
   const { conflicts } = await doOutside(run, { step: `${step}~changes` }, takeChangesStep, input);
   if (conflicts.length === 0) return worktree;
-  await closeWorktree(run, `${step}~remove`, worktree.directory, worktree.tree);
-  throw leansOnOthers(delivery, "does-not-apply", `do not fit ${short(worktree.commit)}: ${listed(conflicts)}.`);
+  return giveUp(
+    delivery,
+    step,
+    worktree,
+    "does-not-apply",
+    `do not fit ${short(worktree.commit)}: ${listed(conflicts)}.`,
+  );
 }
 
 async function commitRun(delivery: Delivery, step: string, work: RunWork): Promise<string> {
@@ -69,13 +83,20 @@ async function commitRun(delivery: Delivery, step: string, work: RunWork): Promi
   const subject = subjectOf(work.title);
   const message = { subject, body: work.reason };
   const onFailingChecks =
-    data.shipped && ((facts: string) => leansOnOthers(delivery, "checks-fail", `fail the checks.\n${facts}`));
+    data.shipped &&
+    ((facts: string, tree: string) =>
+      giveUp(delivery, step, { ...worktree, tree }, "checks-fail", `fail the checks.\n${facts}`));
   const { commit, tree, verified } = await commitOrMend(delivery, { step, worktree, message, onFailingChecks });
   const isVerified = hasChecks(verified);
   const concerns =
     isVerified || commit === worktree.commit ? delivery.data.concerns : [...delivery.data.concerns, UNVERIFIED];
   delivery.update({
-    committed: { commit, verified: isVerified, worktree: { directory: worktree.directory, tree } },
+    committed: {
+      commit,
+      verified: isVerified,
+      evidence: collectEvidence(verified),
+      worktree: { directory: worktree.directory, tree },
+    },
     concerns,
   });
   return commit;
@@ -93,9 +114,9 @@ async function advance(delivery: Delivery, step: string, made: string): Promise<
     if (movedTo === undefined) return to;
     if (number % 2 === 0)
       [to, found] = [await mergeWith(delivery, `${step}-merge-${name}-${number}`, name, to, movedTo), movedTo];
-    else if (!isReplay) {
-      const message = `The branch ${name} was moved to ${short(movedTo)} while the run worked, so it was left there. The run's work is the commit ${short(to)}.`;
-      const hint = `Choose another branch with \`${PROGRAM} ship ${run.state.id} --branch NAME\`, or have the two merged and verified.`;
+    else if (!isReplay || !delivery.data.resumedAfter.includes("branch-moved")) {
+      const message = `The branch ${name} is at ${short(movedTo)}, which the run did not start from, so it was left there. The run's work is the commit ${short(to)}.`;
+      const hint = `\`${PROGRAM} ship ${run.state.id} --branch NAME\` takes another branch. To have the two merged and verified:`;
       throw new StepFailure("branch-moved", message, { hint });
     }
   }

@@ -1,8 +1,9 @@
 // From a worktree's snapshots to commits of its repository.
 import { DoggedError } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
+import { statOf } from "./files.js";
 import { recordsOf } from "./git.js";
-import { isInsideGit, parentsOf, type RawPath, toRaw, toText } from "./names.js";
+import { isInsideGit, locate, parentsOf, type RawPath, toRaw, toText } from "./names.js";
 import type { Checkout } from "./repository.js";
 import { nestedRepositories } from "./rules.js";
 import type { Snapshots } from "./snapshots.js";
@@ -11,6 +12,8 @@ import type { Snapshots } from "./snapshots.js";
 export interface StartingPoint {
   readonly commit: string;
   readonly tree: string;
+  /** From `unseenChanges`. */
+  readonly unseen?: string | undefined;
 }
 
 const asInput = (paths: readonly RawPath[]): Buffer => Buffer.from(paths.map((path) => `${path}\0`).join(""), "latin1");
@@ -22,6 +25,39 @@ async function onlyIncluded(worktree: Checkout, { rules }: Snapshots, paths: rea
   if (candidates.length === 0) return [];
   const options = { input: asInput(candidates), accept: (code: number): boolean => code === 1 };
   return recordsOf(await worktree.run(["check-ignore", "-z", "--stdin"], options));
+}
+
+/** The files in the index that no snapshot holds, as they were ignored where the rules were made. */
+async function unwatchedFiles(worktree: Checkout, snapshots: Snapshots): Promise<RawPath[]> {
+  const isFile = (path: RawPath): boolean => statOf(locate(worktree.root, path))?.isFile() === true;
+  return recordsOf(await worktree.run(["ls-files", "-z"])).filter(
+    (path) => !snapshots.covers(toText(path)) && isFile(path),
+  );
+}
+
+/**
+ * After a merge into the index: a git tree of the starting commit with those merged changes that the snapshot `tree`
+ * does not show, such as a submodule's new commit. `undefined` if there are none.
+ */
+export async function unseenChanges(
+  worktree: Checkout,
+  snapshots: Snapshots,
+  start: StartingPoint,
+  tree: string,
+): Promise<string | undefined> {
+  const seen = new Set((await snapshots.diff(start.tree, tree)).map(({ path }) => toRaw(path)));
+  const merged = await worktree.text(["write-tree"]);
+  const compare = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", start.commit, merged];
+  const entries = recordsOf(await worktree.run(compare)).flatMap((path, at, records) => {
+    const [, mode, , object] = records[at - 1]?.split(" ") ?? [];
+    return at % 2 === 0 || seen.has(path) ? [] : [`${mode} ${object}\t${path}`];
+  });
+  if (entries.length === 0) return undefined;
+  await worktree.run(["read-tree", "--no-recurse-submodules", start.commit]);
+  await worktree.run(["update-index", "-z", "--index-info"], { input: asInput(entries) });
+  const unseen = await worktree.text(["write-tree"]);
+  await worktree.run(["read-tree", "--no-recurse-submodules", merged]);
+  return unseen;
 }
 
 /**
@@ -42,7 +78,7 @@ export async function stageChanges(
     const message = `The work changes files in ${toText(inner)}, a repository of its own, which no commit here can hold.`;
     throw new DoggedError("nested-repository", message, { hint: `Commit those yourself, in ${worktree.root}.` });
   }
-  await worktree.run(["read-tree", "--no-recurse-submodules", start.commit]);
+  await worktree.run(["read-tree", "--no-recurse-submodules", start.unseen ?? start.commit]);
   const leftOut = new Set(await onlyIncluded(worktree, snapshots, changed));
   const deleted = new Set(changes.flatMap(({ path, kind }) => (kind === "deleted" ? [toRaw(path)] : [])));
   const update = async (flags: string[], paths: readonly RawPath[]): Promise<unknown> =>
@@ -53,7 +89,10 @@ export async function stageChanges(
   );
   await update(
     ["--add", "--replace"],
-    changed.filter((path) => !deleted.has(path) && !leftOut.has(path)),
+    [
+      ...changed.filter((path) => !deleted.has(path) && !leftOut.has(path)),
+      ...(await unwatchedFiles(worktree, snapshots)),
+    ],
   );
   return worktree.text(["write-tree"]);
 }

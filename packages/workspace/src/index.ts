@@ -7,6 +7,7 @@ export {
   type NewCommit,
   type StartingPoint,
   stageChanges,
+  unseenChanges,
 } from "./commits.js";
 export type { FileSource, TreePair } from "./compose.js";
 export type { WriteListener } from "./context.js";

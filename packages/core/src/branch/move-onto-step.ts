@@ -7,6 +7,7 @@ import {
   type Snapshots,
   stageChanges,
   switchTo,
+  unseenChanges,
 } from "@dogged/workspace";
 import { z } from "zod";
 import { DEFAULT_LIMITS } from "../contracts/limits.js";
@@ -73,7 +74,12 @@ async function moveOnto(input: Input, attempt: Attempt): Promise<Moved> {
     await switchTo(checkout, onto);
     const worktree = { directory, commit: onto, tree: (await snapshots.take()).tree };
     const conflicts = await mergeIntoFiles(checkout, onto, [own.commit, ...more]);
-    return { worktree, conflicts, tree: (await snapshots.take()).tree };
+    const { tree } = await snapshots.take();
+    return {
+      worktree: { ...worktree, unseen: await unseenChanges(checkout, snapshots, worktree, tree) },
+      conflicts,
+      tree,
+    };
   });
   if (moved.conflicts.length === 0) await setUpAgain(attempt, snapshots, own.tree, moved.tree);
   return moved;

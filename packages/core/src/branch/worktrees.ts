@@ -5,7 +5,13 @@ import { worktreeRemoveStep } from "../worktree/remove-step.js";
 import { StepFailure } from "./outside-step.js";
 
 /** A worktree whose files are a commit's, with changes. `tree` is the snapshot that stands for that commit. */
-export const commitWorktreeSchema = z.object({ directory: z.string(), commit: z.string(), tree: z.string() });
+export const commitWorktreeSchema = z.object({
+  directory: z.string(),
+  commit: z.string(),
+  tree: z.string(),
+  /** A git tree with the merged changes that no snapshot shows. */
+  unseen: z.string().optional(),
+});
 export type CommitWorktree = z.infer<typeof commitWorktreeSchema>;
 
 /** Makes a worktree from a commit, and sets it up as the config says. `step` names it too. Throws a `StepFailure`. */

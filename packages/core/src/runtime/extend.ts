@@ -67,10 +67,23 @@ export async function resumeExtensions(
   return unlessEmpty(patches);
 }
 
+const drivingOf = ({ host, state }: RunContext): ReturnType<typeof extensionsOf> =>
+  extensionsOf(host.registry, state).filter(({ extension }) => extension.drive);
+
+/** Stops a run that nobody drives. Success is then only its kind's, and the extensions have their work still to do. */
+export function concludeExtended(run: RunContext, outcome: Outcome): void {
+  const record = (event: RunEvent): void => run.record(event);
+  const names = outcome.status === "succeeded" ? drivingOf(run).map(({ extension }) => extension.name) : [];
+  if (names.length > 0) record({ type: "run.worked", ...outcome });
+  const message = [outcome.message, `Its ${names.join(" and ")} is still to come.`].filter(Boolean).join(" ");
+  const paused = { status: "paused", reason: "requested", message, hint: `${PROGRAM} resume ${run.state.id}` } as const;
+  record({ type: "run.stopped", ...(names.length > 0 ? paused : outcome) });
+}
+
 /** Drives a run's kind inside its extensions. */
 export function driveExtended(run: RunContext, driveKind: () => Promise<Outcome>): Promise<Outcome> {
   const record = (event: RunEvent): void => run.record(event);
-  const driving = extensionsOf(run.host.registry, run.state).filter(({ extension }) => extension.drive);
+  const driving = drivingOf(run);
   if (driving.length === 0) return driveKind();
   let drive = async (): Promise<Outcome> => {
     const outcome = run.state.worked ?? (await driveKind());

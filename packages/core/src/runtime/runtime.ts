@@ -24,6 +24,7 @@ import { assertPlainId, matchRunId, newRunId, runIds, topRunId, unknownRun, unma
 import { forgetGatheredViews } from "../store/saved-view.js";
 import { assumeDead } from "./assume-dead.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
+import { concludeExtended } from "./extend.js";
 import { createHost, type RuntimeOptions } from "./host.js";
 import { inspectRun, listRuns, type RunList } from "./inspect.js";
 import { tellOfKeptWork } from "./kept-work.js";
@@ -129,7 +130,7 @@ export class Runtime {
       const abort = (): void => runner.interrupt(signal?.reason);
       signal?.throwIfAborted();
       signal?.addEventListener("abort", abort);
-      const conclude = (outcome: Outcome): void => runner.journal.record({ type: "run.stopped", ...outcome });
+      const conclude = (outcome: Outcome): void => concludeExtended(runner, outcome);
       return work(runner, conclude).finally(() => signal?.removeEventListener("abort", abort));
     });
   }

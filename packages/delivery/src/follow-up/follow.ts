@@ -10,6 +10,7 @@ const DAY_MS = 86_400_000;
 const ENDINGS: Readonly<Record<Ending, string>> = {
   green: "green, with nothing asked of it",
   merged: "merged",
+  "merged-earlier": "merged, but without the run's last commit, which is still on its branch",
   closed: "closed without a merge",
 };
 
@@ -17,9 +18,9 @@ function describeEndings(endings: readonly Ending[]): string {
   const [only] = endings;
   if (only && endings.length === 1) return `The pull request is ${ENDINGS[only]}.`;
   const counts = [...new Set(endings)].map(
-    (ending) => `${endings.filter((other) => other === ending).length} ${ending}`,
+    (ending) => `${endings.filter((other) => other === ending).length} ${ENDINGS[ending]}`,
   );
-  return `The pull requests are: ${counts.join(", ")}.`;
+  return `The pull requests are: ${counts.join("; ")}.`;
 }
 
 /** Follows the run's pull requests. Gives how they ended, or the outcome with which the run stops for a person. */
@@ -55,6 +56,9 @@ export async function followUp(delivery: Delivery, destination: ForgeDestination
       delivery.update(over);
       return stop;
     }
-    delivery.update({ ...over, rounds: rounds + 1, round: watched.requests }, `round ${rounds + 1}: ${asks}`);
+    delivery.update(
+      { ...over, rounds: rounds + 1, round: watched.requests, concernsBefore: delivery.data.concerns.length },
+      `round ${rounds + 1}: ${asks}`,
+    );
   }
 }

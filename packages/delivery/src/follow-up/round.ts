@@ -63,11 +63,11 @@ export async function answerRound(
     const isNew = commit !== head;
     if (isNew && branch.lastRound !== number) {
       await moveLocalBranch(delivery, branch, commit);
-      const pushed = [...new Set([...branch.pushed, head])];
-      branch = updateBranch(delivery, { ...branch, commit, pushed, since: onto, lastRound: number });
+      branch = updateBranch(delivery, { ...branch, commit, since: onto, lastRound: number });
     }
     branch = await push(delivery, destination, branch);
-    const { concerns } = delivery.data;
+    // A person may have looked at the earlier ones, and marked the pull request as ready.
+    const concerns = delivery.data.concerns.slice(delivery.data.concernsBefore);
     const facts = {
       number,
       commit: isNew ? branch.commit : undefined,

@@ -1,11 +1,12 @@
-import { type Attempt, clip, clipTail, outsideStep, plainText } from "@dogged/core";
+import { type Attempt, checkoutAt, clip, clipTail, outsideStep, plainText } from "@dogged/core";
 import { hasCode } from "@dogged/errors";
 import type { Forge, ForgeComment, PullRequest } from "@dogged/forge";
+import { commitAt, isAncestor } from "@dogged/workspace";
 import { z } from "zod";
 import { type Destination, deliveredSchema, forgeDestinationSchema, type Requests, requestsSchema } from "../data.js";
 import { connect, patiently } from "../remote/forges.js";
 import { openRemote } from "../remote/git-remote.js";
-import { type Look, requestsAmong, type Standing, standingOf } from "./standing.js";
+import { ENDING_NAMES, type Look, requestsAmong, type Standing, standingOf } from "./standing.js";
 
 const SHORTEST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 60_000;
@@ -21,7 +22,7 @@ const inputSchema = z.object({
 type Input = z.infer<typeof inputSchema>;
 
 const valueSchema = z.union([
-  z.object({ endings: z.array(z.enum(["green", "merged", "closed"])) }),
+  z.object({ endings: z.array(z.enum(ENDING_NAMES)) }),
   z.object({ requests: requestsSchema }),
   z.object({ waitedFor: z.string() }),
 ]);
@@ -46,6 +47,20 @@ async function hasConflicts(
     if (!hasCode(error, "git-failed", "remote-failed")) throw error;
   }
   return shown.conflicts ?? (shown.draft ? false : undefined);
+}
+
+/** A forge shows a push only after a moment, and a person may merge while a round is at work. */
+async function isBehind(
+  { state, head, headCommit }: PullRequest,
+  ours: string,
+  destination: Destination,
+  attempt: Attempt,
+): Promise<boolean> {
+  const checkout = checkoutAt(attempt.host);
+  if (headCommit === ours || !(await commitAt(checkout, headCommit)) || !(await isAncestor(checkout, headCommit, ours)))
+    return false;
+  // Someone may have taken the last commit off the branch again.
+  return state !== "open" || (await (await openRemote(attempt, destination)).tipOf(head)) !== headCommit;
 }
 
 /** Returns a function that looks at all the pull requests once. */
@@ -75,8 +90,14 @@ async function watcherOf(
       const pullRequest = { ...shown, conflicts };
       const checks = isOpen ? await forge.checks(pullRequest.headCommit, options) : [];
       const all = isOpen ? await forge.comments(pullRequest.number, options) : [];
-      const look = { pullRequest, checks, comments: await fromWriters(requestsAmong(all, attempt.runId, user)) };
-      seen.push({ look, standing: standingOf(look, branch) });
+      const comments = await fromWriters(requestsAmong(all, attempt.runId, user));
+      const look = {
+        pullRequest,
+        checks,
+        comments,
+        isBehind: await isBehind(shown, branch.commit, destination, attempt),
+      };
+      seen.push({ look, standing: standingOf(look, branch.answered) });
     }
     return seen;
   }

@@ -4,7 +4,7 @@ import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { type Checkout, commitAt, isAncestor } from "@dogged/workspace";
 import { z } from "zod";
 import { type Destination, destinationSchema } from "../data.js";
-import { pushUrlOf } from "./destination.js";
+import { pushUrlOf, withoutCredentials } from "./destination.js";
 import { tokenFor } from "./forges.js";
 
 const TIMEOUT_MS = 15 * 60_000;
@@ -35,12 +35,15 @@ export interface Remote {
 export async function openRemote(attempt: Attempt, destination: Destination): Promise<Remote> {
   const { remote, url } = destination;
   const checkout = checkoutAt(attempt.host);
-  const now = await pushUrlOf(checkout, remote);
+  const pushUrl = await pushUrlOf(checkout, remote);
+  const now = withoutCredentials(pushUrl);
   if (now !== url) {
     throw new DoggedError("remote-changed", `The remote ${remote} was ${url} when the run began, and is now ${now}.`, {
-      hint: "An agent can change that. Check it with `git remote -v`.",
+      hint: "An agent can change that, so check it with `git remote -v`. To go on with the address that it has then:",
     });
   }
+  // A remote may fetch from another place than it pushes to.
+  const source = (await checkout.text(["remote", "get-url", "--", remote])) === pushUrl ? remote : pushUrl;
   const { args, env } = await credentialsFor(attempt, destination);
   const git = async (...command: string[]): Promise<string> => {
     const timeout = AbortSignal.timeout(TIMEOUT_MS);
@@ -48,7 +51,7 @@ export async function openRemote(attempt: Attempt, destination: Destination): Pr
       return await checkout.text([...args, ...command], { env, signal: AbortSignal.any([attempt.signal, timeout]) });
     } catch (cause) {
       if (!hasCode(cause, "git-failed") && !timeout.aborted) throw cause;
-      const said = messageOf(cause).replace(/^git .*? failed: /s, "");
+      const said = withoutCredentials(messageOf(cause).replace(/^git .*? failed: /s, ""));
       const hint = `Check that \`git push ${remote}\` works from ${checkout.root}.`;
       throw new DoggedError("remote-failed", `The remote ${remote} (${url}) failed \`git ${command[0]}\`: ${said}`, {
         hint,
@@ -57,7 +60,7 @@ export async function openRemote(attempt: Attempt, destination: Destination): Pr
     }
   };
   const tipOf = async (branch: string): Promise<string | undefined> => {
-    const lines = (await git("ls-remote", "--heads", "--", remote, `refs/heads/${branch}`)).split("\n");
+    const lines = (await git("ls-remote", "--heads", "--", source, `refs/heads/${branch}`)).split("\n");
     return lines.map((line) => line.split("\t")).find(([, ref]) => ref === `refs/heads/${branch}`)?.[0];
   };
   return {
@@ -66,7 +69,7 @@ export async function openRemote(attempt: Attempt, destination: Destination): Pr
     async fetch(branch): Promise<string | undefined> {
       const tip = await tipOf(branch);
       const quietly = ["--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap="];
-      if (tip && !(await commitAt(checkout, tip))) await git("fetch", ...quietly, "--", remote, `refs/heads/${branch}`);
+      if (tip && !(await commitAt(checkout, tip))) await git("fetch", ...quietly, "--", source, `refs/heads/${branch}`);
       return tip;
     },
     async push(branch, commit): Promise<void> {

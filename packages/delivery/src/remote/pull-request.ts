@@ -1,16 +1,15 @@
 import { type Attempt, outsideStep, subjectOf, usageSchema } from "@dogged/core";
 import { type Forge, inertText, type PullRequest } from "@dogged/forge";
 import { findingSchema } from "@dogged/verifier/schema";
+import { isAncestor } from "@dogged/workspace";
 import { z } from "zod";
-import { forgeDestinationSchema } from "../data.js";
+import { evidenceSchema, forgeDestinationSchema } from "../data.js";
 import { connect, patiently } from "./forges.js";
 import { openRemote } from "./git-remote.js";
 import { isOfRun, isOwn, markOf, pullRequestText } from "./wording.js";
 
 /** A short outage is tried through. After a longer one the run stops, and `resume` goes on. */
 const PATIENCE_MS = 3000;
-
-const texts = z.array(z.string()).readonly();
 
 const inputSchema = z.object({
   destination: forgeDestinationSchema,
@@ -21,7 +20,7 @@ const inputSchema = z.object({
     ...{ name: z.string(), commit: z.string(), title: z.string() },
     ...{ reason: z.string().optional(), summary: z.string().optional() },
     closes: z.array(z.number()).readonly().optional(),
-    evidence: z.object({ checks: texts, fixedTests: texts, newTests: texts }),
+    evidence: evidenceSchema,
     concerns: z.array(findingSchema).readonly(),
     usage: usageSchema,
     spent: z.object({ calls: z.number(), timeMs: z.number() }).optional(),
@@ -44,8 +43,14 @@ async function makeDraft(forge: Forge, { number, draft, state }: PullRequest, si
   if (!draft && state === "open") await forge.updatePullRequest(number, { draft: true }, { signal });
 }
 
-async function baseFor({ destination, base }: Input, forge: Forge, attempt: Attempt): Promise<string> {
-  if (base !== undefined && (await (await openRemote(attempt, destination)).tipOf(base))) return base;
+async function baseFor({ destination, base, from }: Input, forge: Forge, attempt: Attempt): Promise<string> {
+  const { fetch, checkout } = await openRemote(attempt, destination);
+  const tip = base && (await fetch(base));
+  if (tip && !(await isAncestor(checkout, from, tip)))
+    attempt.host.warn(
+      `The remote's ${base} lacks commits that the work builds on, so the pull request holds those too.`,
+    );
+  if (base && tip) return base;
   const { defaultBranch } = await forge.repository({ signal: attempt.signal });
   if (base !== undefined)
     attempt.host.warn(`The remote has no branch ${base}, so the pull request is for ${defaultBranch}.`);

@@ -28,7 +28,10 @@ export const isOfRun = (text: string, run: string): boolean => text.includes(`${
 type Mask = (text: string) => string;
 
 function code(text: string): string {
-  const line = inertText(clip(text, 200)).replace(/\s+/g, " ").replace(/`+/g, "`");
+  const line = inertText(clip(text, 200))
+    .replace(/\s+/g, " ")
+    .replace(/`+/g, "`")
+    .replaceAll(MARK, "<!--\u200b dogged ");
   return line.includes("`") ? `\`\` ${line} \`\`` : `\`${line}\``;
 }
 
