@@ -79,7 +79,7 @@ const backlog = defineOperation({
     examples: [
       'backlog tasks.md --check "npm test"',
       "backlog tasks.md --parallel 3 --max-cost 20 --pr --detach",
-      "backlog --issues dogged --pr-per-task",
+      "backlog --issues ready --pr-per-task",
       'backlog --plan "Add CSV export"',
     ],
   },

@@ -94,7 +94,7 @@ export async function prepareDelivery(
 }
 
 /** What `ship` tells a resume: the snapshots around the run's work, and the commit that it began at. */
-export const shipmentSchema = z.object({ before: z.string(), after: z.string(), base: z.string() });
+const shipmentSchema = z.object({ before: z.string(), after: z.string(), base: z.string() });
 
 /** The branch and the files of a `ship`, or of a resume after one that failed. Work that is committed stays so. */
 async function planShipment(
