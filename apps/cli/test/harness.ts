@@ -8,7 +8,7 @@ import { type OnFinished, scratchDirectory, until, writeFiles } from "@dogged/te
 export const BINARY = fileURLToPath(new URL("../dist/dogged.js", import.meta.url));
 
 const TOOLS =
-  "sh cat echo sleep grep git touch mkdir rm printf test wc head tail yes env ls sed tr pwd true false mv cp seq ln chmod dd sync";
+  "sh cat echo sleep grep git touch mkdir rm printf test wc head tail yes env ls sed tr pwd true false mv cp seq ln chmod dd";
 
 /** A PATH with Node and the basic tools alone, so that no agent of the machine can be found. */
 function makePath(bin: string) {
