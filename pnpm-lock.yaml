@@ -727,9 +727,6 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
-      '@dogged/testkit':
-        specifier: workspace:*
-        version: link:../testkit
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43
