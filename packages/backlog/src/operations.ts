@@ -15,7 +15,7 @@ import { branchTip, commitAt, isAncestor } from "@dogged/workspace";
 import { z } from "zod";
 import { doneEarlier } from "./list/history.js";
 import { nameOf, readList, sourceOf } from "./list/source.js";
-import type { BacklogData } from "./night/state.js";
+import { type BacklogData, type Entry, findEntry } from "./night/state.js";
 import { baseOf } from "./prepare.js";
 import { previewBacklog } from "./preview.js";
 import { type BacklogRequest, requestSchema, type Source, termsSchema } from "./request.js";
@@ -28,7 +28,9 @@ async function isUpToDate(data: BacklogData, request: BacklogRequest, source: So
   if (source.type === "plan") return true;
   const baseCommit = await commitAt(checkout, baseOf(request, host) ?? "HEAD");
   if (!baseCommit) return false;
-  const open = (await readList(source, host)).tasks.filter(({ state }) => state === "open");
+  const { tasks } = await readList(source, host);
+  const isLeftOut = (entry: Entry | undefined): boolean => entry?.status === "skipped" && entry.task.state === "open";
+  const open = tasks.filter(({ id, state }) => state === "open" && !isLeftOut(findEntry(data, id)));
   const done = await doneEarlier(host, source, open, { name: data.branch, start, baseCommit }, data.perTask);
   return done.length === open.length;
 }
