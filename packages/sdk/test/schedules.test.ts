@@ -36,10 +36,29 @@ describe.concurrent("a schedule", () => {
     [["run", "w.json", "--arg", "deploy_token=correct-horse"], "secrets are never stored"],
     [["run", "w.json", "--arg=deploy_token=correct-horse"], "secrets are never stored"],
     [["run", "w.json", "--arg", `note=ghp_${"a1".repeat(18)}`], "secrets are never stored"],
+    [[...GOAL, "--check", "curl https://hooks.slack.com/services/T0/B0/x"], "secrets are never stored"],
   ] as const)("of %j is refused when it is added", async ([args, cause], { onTestFinished }) => {
     const { dogged } = await project(onTestFinished);
     await expect(dogged.scheduleAdd({ cron: "@daily", args })).rejects.toThrow(cause);
     expect([await dogged.scheduleList(), await dogged.list()]).toEqual([[], []]);
+  });
+
+  test("is refused the value of a secret that this shell or the service has", async ({ onTestFinished }) => {
+    const { base, env, open } = await project(onTestFinished);
+    const [CHAT_WEBHOOK, token] = ["https://chat.example.com/hooks/abc", "correct-horse"];
+    writeFiles(base, { ".config/dogged/service.env": `DEPLOY_TOKEN=${token}\n` });
+    const dogged = await open({ env: { ...env, CHAT_WEBHOOK } });
+    const add = (word: string) => dogged.scheduleAdd({ cron: "@daily", args: [...GOAL, "--check", `echo ${word}`] });
+    for (const value of [CHAT_WEBHOOK, token]) await expect(add(value)).rejects.toThrow("secrets are never stored");
+    expect((await add("$CHAT_WEBHOOK $DEPLOY_TOKEN")).status).toBe("active");
+  });
+
+  test("is told of a variable that only the script of a command reads", async ({ onTestFinished }) => {
+    const { cwd, dogged } = await project(onTestFinished);
+    writeFiles(cwd, { "t.sh": 'echo "$REGION"', "t.json": JSON.stringify({ nodes: { t: { run: "sh t.sh" } } }) });
+    const goal = [...GOAL, "--check", "sh t.sh"];
+    for (const args of [["run", "t.json"], goal])
+      expect((await dogged.scheduleAdd({ cron: "@daily", args })).warnings.join()).toContain("It reads REGION");
   });
 
   test("is refused a daily budget that its agent cannot report", async ({ onTestFinished }) => {

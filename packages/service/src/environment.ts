@@ -38,11 +38,11 @@ export function lacking(names: readonly string[], env: Environment): string[] {
   return [...missing.filter(looksSecret), ...missing.filter((name) => !looksSecret(name))];
 }
 
-/** Those of `names` that a run's input reads, as `$NAME`, `${NAME}` or `env.NAME`. */
-export function namedIn(input: unknown, names: readonly string[]): string[] {
-  const found = [...JSON.stringify(input ?? null).matchAll(/(?:\$\{?|\benv\.)(\w+)/g)].map(([, name]) => name);
-  return names.filter((name) => found.includes(name));
-}
+/** The variables that hold a secret. The address of a webhook is one. */
+export const secretNames = (env: Environment): string[] =>
+  namesIn(env).filter(
+    (name) => /WEBHOOK[^=]*=https?:/.test(`${name}=${env[name]}`) || secretsOf({ [name]: env[name] }).length > 0,
+  );
 
 /** For a run that had the variables of these `names`. */
 export const runEnvironment = (env: Environment, names: readonly string[]): Environment => ({

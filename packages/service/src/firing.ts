@@ -92,9 +92,9 @@ export function afterSighting(before: Schedule, run: Sighting | undefined): Sche
   const isOver = OVER.includes(status) || (status === "budget-limited" && usedUp(charged, firing.at) !== undefined);
   const successor = id === firing.run ? undefined : id;
   const schedule = amended(charged, { status, message, spent, successor, open: !isOver });
-  if (!firing.open) return schedule;
-  if (status === "failed") return afterFailure(schedule, firing, message);
-  return status === "succeeded" ? { ...schedule, failures: 0 } : schedule;
+  // Also that of a failed run which a person has mended and resumed.
+  if (status === "succeeded" && firing.status !== status) return { ...schedule, failures: 0 };
+  return firing.open && status === "failed" ? afterFailure(schedule, firing, message) : schedule;
 }
 
 function reasonToSkip(schedule: Schedule, now: number): string | undefined {

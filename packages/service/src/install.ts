@@ -2,11 +2,11 @@ import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { allProjects, counted, type Host, listed, secretsOf } from "@dogged/core";
+import { allProjects, counted, type Host, listed } from "@dogged/core";
 import { DoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { retry } from "@dogged/scheduler";
 import { makeDirectory, systemDisk, writeDurably } from "@dogged/system";
-import { environmentFile, howToSupply, namesIn, suppliedVariables } from "./environment.js";
+import { environmentFile, howToSupply, secretNames, suppliedVariables } from "./environment.js";
 import { scheduleIds } from "./schedule-store.js";
 import { beginState, deaths, forgetState, readState, servicePid } from "./state.js";
 import { type Launch, MANAGERS, type Manager } from "./unit.js";
@@ -47,8 +47,7 @@ async function tell([program = "", ...args]: readonly string[], { env }: Host): 
 
 async function cautions(host: Host, { variables }: Launch): Promise<string[]> {
   const supplied = await suppliedVariables(host.env);
-  const isSecret = (name: string): boolean => /WEBHOOK/.test(name) || secretsOf({ [name]: host.env[name] }).length > 0;
-  const secrets = namesIn(host.env).filter((name) => isSecret(name) && !supplied[name]);
+  const secrets = secretNames(host.env).filter((name) => !supplied[name]);
   const hasGit = (variables.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, "git")));
   return [
     ...(hasGit ? [] : ["Its PATH does not find git. Install it again from a shell whose PATH does."]),

@@ -10,8 +10,9 @@ import {
 } from "@dogged/core";
 import { type ErrorData, hasCode, ignoring, PROGRAM } from "@dogged/errors";
 import { currentProcess } from "@dogged/system";
-import { hintUnderService, howToSupply, lacking, namedIn, runEnvironment } from "./environment.js";
+import { hintUnderService, howToSupply, lacking, runEnvironment } from "./environment.js";
 import type { Tended } from "./job.js";
+import { variablesRead } from "./needs.js";
 import { type Death, decideRevival } from "./revival.js";
 
 type Mark = Pick<UnstoppedRun, "id" | "epoch" | "variables">;
@@ -45,7 +46,7 @@ async function deathOf(runtime: Runtime, { id, variables }: Mark): Promise<Death
     }),
     asksPerson: overview.approvals.length + overview.questions.length > 0,
     wakeAt: wakeTimes.length > 0 ? wakeTimes.reduce((first, at) => Math.min(first, at)) : undefined,
-    missing: lacking(namedIn(input, variables), runtime.host.env),
+    missing: lacking(variablesRead(input, variables, state.workspace), runtime.host.env),
     ...(await historyOf(runtime, id)),
   };
 }

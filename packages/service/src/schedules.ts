@@ -2,6 +2,7 @@
 import { realpathSync } from "node:fs";
 import { parse } from "node:path";
 import {
+  type Environment,
   ensureProject,
   type Host,
   listed,
@@ -14,9 +15,10 @@ import {
 } from "@dogged/core";
 import { DoggedError, isDoggedError, PROGRAM } from "@dogged/errors";
 import { calendarOf, localTime } from "./cron.js";
-import { howToSupply, lacking, namedIn, namesIn, suppliedVariables } from "./environment.js";
+import { howToSupply, lacking, namesIn, secretNames, suppliedVariables } from "./environment.js";
 import { commandLine, hasNoWork, limitsWithin } from "./fire.js";
 import { paused, planned } from "./firing.js";
+import { variablesRead } from "./needs.js";
 import { type Amounts, type Firing, lastWithRun, type Schedule } from "./schedule.js";
 import { readSchedule, scheduleIds, withSchedule } from "./schedule-store.js";
 import { servicePid } from "./state.js";
@@ -73,8 +75,16 @@ export async function serviceWarnings(host: Host): Promise<string[]> {
   return (await servicePid(host)) === undefined ? [warning] : [];
 }
 
-function assertNoSecret(args: readonly string[], { redact, env }: Host): void {
+/** The address of a webhook is all that it takes to post there. */
+const WEBHOOK = /hooks\.slack\.com\/\w+\/\w+\/\w|discord(app)?\.com\/api\/webhooks\/\d+\/\w/;
+/** A shorter value may be an ordinary word. */
+const SHORTEST_SECRET = 8;
+
+function assertNoSecret(args: readonly string[], { redact, env }: Host, supplied: Environment): void {
+  const values = [env, supplied].flatMap((each) => secretNames(each).map((name) => each[name] ?? ""));
+  const known = values.filter((value) => value.length >= SHORTEST_SECRET);
   const at = args.findIndex((word) => {
+    if (WEBHOOK.test(word) || known.some((value) => word.includes(value))) return true;
     const [name = "", ...value] = word.replace(/^--[\w-]+=(?=[\w-]+=)/, "").split("=");
     return redact(word) !== word || (/^[\w-]+$/.test(name) && secretsOf({ [name]: value.join("=") }).length > 0);
   });
@@ -83,7 +93,7 @@ function assertNoSecret(args: readonly string[], { redact, env }: Host): void {
     "invalid-input",
     `Word ${at + 1} of the command holds a secret, and secrets are never stored.`,
     {
-      hint: `Have the run read it from a variable. ${howToSupply(env)}`,
+      hint: `Have the run read it from a variable, in single quotes so that this shell leaves it alone. ${howToSupply(env)}`,
     },
   );
 }
@@ -96,7 +106,8 @@ export async function add(
   const { project, env } = host;
   const calendar = calendarOf(asked.cron, asked.timezone, host.clock.now());
   const args = asked.args.slice(asked.args[0] === PROGRAM ? 1 : 0);
-  assertNoSecret(args, host);
+  const supplied = await suppliedVariables(env);
+  assertNoSecret(args, host, supplied);
   const command = await context.readCommand(args);
   if (command.input.id !== undefined) {
     const hint = "Give --id before the `--`, to name the schedule. The ids of its runs begin with that.";
@@ -113,7 +124,7 @@ export async function add(
     return undefined;
   });
   const variables = namesIn(env);
-  const needs = lacking(namedIn([args, prepared?.input], variables), {});
+  const needs = lacking(variablesRead([args, prepared?.input], variables, project.root), {});
   const { id = newRunId(parse(prepared?.title ?? command.operation).name.slice(0, 24)) } = asked;
   const cwd = realpathSync.native(context.cwd);
   const schedule = planned(
@@ -132,7 +143,7 @@ export async function add(
     } as Schedule,
     host.clock.now(),
   );
-  const unsupplied = lacking(needs, await suppliedVariables(env));
+  const unsupplied = lacking(needs, supplied);
   await ensureProject(project);
   await withSchedule(project, id, async (save) => {
     const hint = `Choose another --id, or first: ${PROGRAM} schedule remove ${id}`;

@@ -1,8 +1,12 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calendarOf } from "../src/cron.js";
-import { lacking, namedIn } from "../src/environment.js";
+import { lacking } from "../src/environment.js";
 import { limitsWithin } from "../src/fire.js";
-import { afterClock, afterSighting, budgetLeft, planned } from "../src/firing.js";
+import { afterClock, afterRefusal, afterSighting, budgetLeft, planned } from "../src/firing.js";
+import { variablesRead } from "../src/needs.js";
 import type { Schedule } from "../src/schedule.js";
 
 const at = (time: string) => Date.parse(`2030-01-${time}:00Z`);
@@ -26,6 +30,15 @@ test("only failures in a row pause a schedule, and a run that a person ends coun
   const after = fired(before, "01T16:00", "failed");
   expect(after).toMatchObject({ nextAt: undefined, notices: [{ reason: "schedule-paused" }] });
   expect(afterSighting(after, { id: after.firings[0].run, status: "failed", spent: {} })).toEqual(after);
+});
+
+test("a failed run that a person brings to success starts the count anew, and only once", () => {
+  const failed = fired(fired(hourly(), "01T10:00", "failed"), "01T11:00", "failed");
+  const success = { id: failed.firings[0].run, status: "succeeded", spent: {} };
+  const mended = afterSighting(failed, success);
+  expect(fired(mended, "01T12:00", "failed")).toMatchObject({ failures: 1, notices: [] });
+  const refused = afterRefusal(afterClock(mended, at("01T12:00")), { code: "c", message: "No.", hint: "" });
+  expect(afterSighting(refused, success).failures).toBe(1);
 });
 
 test.each(["running", "waiting", "interrupted", "paused", "blocked", "awaiting-approval", "budget-limited"])(
@@ -77,5 +90,22 @@ test("a run needs the variables that its commands read, apart from those of a te
     text: "OTHER $BASEMENT",
   };
   const names = ["API_TOKEN", "BASE", "OTHER", "PWD", "REGION"];
-  expect(lacking(namedIn(input, names), { REGION: "eu" })).toEqual(["API_TOKEN", "BASE"]);
+  expect(lacking(variablesRead(input, names, import.meta.dirname), { REGION: "eu" })).toEqual(["API_TOKEN", "BASE"]);
+});
+
+test("a run needs the variables that the scripts of its checks read, and not those of other files", ({
+  onTestFinished,
+}) => {
+  const root = mkdtempSync(join(tmpdir(), "needs-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const files = {
+    "package.json": JSON.stringify({ scripts: { test: "sh check.sh" } }),
+    "check.sh": '[ -z "$STRICT" ] || python3 strict.py',
+    "strict.py": `os.environ["LEVEL"], os.environ.get('SEED'), os.getenv("REGION")`,
+    "other.sh": "echo $OTHER",
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(root, name), text);
+  const names = ["STRICT", "LEVEL", "SEED", "REGION"];
+  for (const input of [{ checks: ["npm test"] }, { nodes: [{ kind: "run", spec: "sh check.sh" }] }])
+    expect(variablesRead({ ...input, objective: "sh other.sh" }, [...names, "OTHER"], root)).toEqual(names);
 });
