@@ -12,7 +12,7 @@ const IN_HOME = [
 ];
 const IN_CONFIG = [
   ...["gh", "hub", "glab-cli", "tea", "git/credentials", "gcloud", "doctl", "hcloud", "op", "sops", "rclone"],
-  ...[".wrangler", "containers/auth.json", "temporalio", "google-chrome", "chromium"],
+  ...[".wrangler", "containers/auth.json", "temporalio", "google-chrome", "chromium", "dogged/service.env"],
 ];
 /** Each moves one of the above. */
 const MOVED_BY = [

@@ -5,7 +5,8 @@ import { createRedactor, isSecret } from "@dogged/text";
 import { entryAt } from "./paths.js";
 
 /** These lead to a secret, or to a program that has one. */
-const OPENS_SECRETS = /^(SSH_AUTH_SOCK|SSH_ASKPASS|GIT_ASKPASS|GPG_AGENT_INFO|AWS_ACCESS_KEY_ID)$|WEBHOOK|_DSN$/;
+const OPENS_SECRETS =
+  /^(SSH_AUTH_SOCK|SSH_ASKPASS|GIT_ASKPASS|GPG_AGENT_INFO|AWS_ACCESS_KEY_ID)$|WEBHOOK|_(DSN|PRIVATE)$/;
 /** The library needs these to reach the user's proxy, and replaces them inside. */
 const PROXY = /^(https?|all)_proxy$/i;
 const SWITCH = /^(\d{0,3}|true|false|yes|no|on|off|none)$/i;

@@ -10,6 +10,7 @@ describe("a variable", () => {
   it.each([
     ["GITEA_TOKEN", "abcd"],
     ["DB_PASSWORD", "x"],
+    ["SSH_PRIVATE", "anything"],
     ["AWS_ACCESS_KEY_ID", "anything"],
     ["SSH_AUTH_SOCK", "/run/user/1/agent"],
     ["REDIS", "redis://me:password@cache/0"],

@@ -36,6 +36,16 @@ const settingsSchema = z.preprocess(
   rulesSchema,
 );
 
+/** A project's config adds to the user's, and cannot turn the sandbox off or drop a path that the user hides. */
+function mergeConfig(users: unknown, projects: unknown): unknown {
+  const [user, project] = [users, projects].map((given) => parseWritten(settingsSchema, given).data);
+  if (!user || !project) return user ? projects : users;
+  const lists = (["allowWrite", "denyRead", "allowRead", "allowDomains", "allowEnv"] as const).flatMap((name) =>
+    user[name] && project[name] ? [[name, [...user[name], ...project[name]]]] : [],
+  );
+  return { ...user, ...project, ...Object.fromEntries(lists), enabled: user.enabled || project.enabled };
+}
+
 interface SandboxPackage {
   checkMachine(settings: SandboxConfig, host: Host): Promise<void>;
   checkAgent(agent: AgentChoice, host: Host): Promise<void>;
@@ -69,6 +79,7 @@ const extension: RunExtension<z.infer<typeof optionsSchema>, { asked: boolean }>
 export const sandboxPlugin: Plugin<SandboxConfig> = {
   name: "sandbox",
   config: settingsSchema,
+  mergeConfig,
   runExtensions: [extension],
   configure(settings, { project: { root }, configError }): Pick<Plugin, "launchWrappers"> {
     const load = (): Promise<SandboxPackage> =>

@@ -24,6 +24,8 @@ describe("the config", () => {
     ["sandbox: { denyRead: ~/diary }", "sandbox: true", { enabled: true, denyRead: ["~/diary"] }],
     ["sandbox: { enabled: false, allowEnv: A }", "", { enabled: false, allowEnv: ["A"] }],
     ["sandbox: { enabled: false, allowEnv: A }", "sandbox: true", { enabled: true, allowEnv: ["A"] }],
+    ["sandbox: true", "sandbox: false", { enabled: true }],
+    ["sandbox: { denyRead: ~/diary }", "sandbox: { denyRead: .env }", { enabled: true, denyRead: ["~/diary", ".env"] }],
   ])("reads the sandbox from %j under %j", async ([users, projects, settings], { onTestFinished }) => {
     const { config, configError } = await open(onTestFinished, { [USER]: users, [PROJECT]: projects });
     expect([config.sandbox, configError]).toEqual([settings, undefined]);

@@ -41,6 +41,8 @@ type Parts = Omit<RuntimePlugin, "name">;
 export interface Plugin<Settings = unknown> extends RuntimePlugin {
   /** Its settings, which users write under the plugin's name in the config. Absent ones are parsed as `{}`. */
   readonly config?: z.ZodType<Settings>;
+  /** Where both configs have its key: what to parse in their place. Default: the project's settings override one by one. */
+  readonly mergeConfig?: (users: unknown, projects: unknown) => unknown;
   readonly operations?: readonly OperationDefinition[];
   readonly overrides?: readonly KindOverrides[];
   /** Further parts, which depend on its settings. It is called when a project is opened, and does no slow work. */

@@ -41,6 +41,7 @@ const pluginSchema = z.strictObject({
   }),
   config: schema.optional(),
   configure: method.optional(),
+  mergeConfig: method.optional(),
   operations: list({}),
   overrides: z.array(z.object({ kind: name })).optional(),
 });

@@ -48,11 +48,6 @@ function strayKeys(schema: JsonSchema | boolean | undefined, value: unknown, pat
   );
 }
 
-function switchOf(value: unknown): { enabled: boolean } | undefined {
-  const { data: enabled } = parseWritten(z.boolean(), value);
-  return enabled === undefined ? undefined : { enabled };
-}
-
 function keysOf(schema: unknown): string[] {
   if (schema instanceof z.ZodPipe) return keysOf(schema.out);
   return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
@@ -105,10 +100,9 @@ export function parseConfig(
   for (const [name, schema] of schemas) {
     const giving = layers.filter(({ value }) => mapOf(value)?.[name] !== undefined);
     const values = giving.map(({ value }) => mapOf(value)?.[name]);
-    // A switch beside another file's settings stands for their `enabled`, and leaves the rest as it is.
-    const maps = values.map((value) => mapOf(value) ?? switchOf(value));
-    const isMap = values.length === 0 || (values.some(mapOf) && maps.every(Boolean));
-    const merged = isMap ? Object.assign({}, ...maps) : values.at(-1);
+    const { mergeConfig } = plugins.find((plugin) => plugin.name === name && plugin.config) ?? {};
+    const overlaid = values.every(mapOf) ? Object.assign({}, ...values) : values.at(-1);
+    const merged = mergeConfig && values.length > 1 ? mergeConfig(values[0], values[1]) : overlaid;
     const absent = [undefined, {}].map((value) => parseSettings(schema, value)).find(({ error }) => !error);
     const { data, error } = (giving.length === 0 && absent) || parseSettings(schema, merged);
     const [field = ""] = error?.issues.flatMap((issue) => ("keys" in issue ? issue.keys : issue.path)) ?? [];

@@ -24,7 +24,8 @@ const CHECK_NAME =
 const SCRIPT_NAME = /(^|[-_.])(tests?|checks?|verify|smoke|specs?)([-_.]|$)/i;
 /** The work needs these as a whole. */
 const ALL_TESTS = /^(tests?|spec|__tests__)$/;
-const INSTALLED = /^\/(usr|bin|sbin|lib\w*|etc|dev|proc|sys|nix)(\/|$)|\/(node_modules|\.?venv|site-packages)(\/|$)/;
+const INSTALLED =
+  /^\/(usr|bin|sbin|lib\w*|etc|dev(?!\/shm\/)|proc|sys|nix)(\/|$)|\/(node_modules|\.?venv|site-packages)(\/|$)/;
 const SHARED = /^\/(var\/)?[^/]*$/;
 
 const statOf = (path: string): ReturnType<typeof statSync> =>
