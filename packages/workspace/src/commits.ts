@@ -1,8 +1,11 @@
 // From a worktree's snapshots to commits of its repository.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { statOf } from "./files.js";
 import { recordsOf } from "./git.js";
+import { gitDirectoryOf } from "./git-directory.js";
 import { isInsideGit, locate, parentsOf, type RawPath, toRaw, toText } from "./names.js";
 import type { Checkout } from "./repository.js";
 import { nestedRepositories } from "./rules.js";
@@ -61,6 +64,20 @@ export async function unseenChanges(
 }
 
 /**
+ * Removes the locks that a killed git has left in a linked worktree, where nothing else may be at work. Throws
+ * `not-a-worktree` if its link is gone, as git would then work on whatever repository lies around it.
+ */
+export function takeOverWorktree({ root }: Checkout): void {
+  const git = gitDirectoryOf(root);
+  if (!git || git.own === git.common) {
+    throw new DoggedError("not-a-worktree", `${root} is no longer linked to the project's repository.`, {
+      hint: "Remove any .git folder in it, and run `git worktree repair` in the project.",
+    });
+  }
+  for (const lock of ["index.lock", "HEAD.lock"]) rmSync(join(git.own, lock), { force: true });
+}
+
+/**
  * Makes the index hold the starting commit with the changes from its snapshot to `tree`, and gives that as a git tree.
  * The files must be those of `tree`. Whatever the index held before plays no part. Throws `nested-repository`.
  */
@@ -70,6 +87,7 @@ export async function stageChanges(
   start: StartingPoint,
   tree: string,
 ): Promise<string> {
+  takeOverWorktree(worktree);
   const changes = await snapshots.diff(start.tree, tree);
   const nested = new Set(nestedRepositories(snapshots.rules).map(toRaw));
   const changed = changes.map(({ path }) => toRaw(path)).filter((path) => !isInsideGit(path));

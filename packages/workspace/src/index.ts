@@ -7,6 +7,7 @@ export {
   type NewCommit,
   type StartingPoint,
   stageChanges,
+  takeOverWorktree,
   unseenChanges,
 } from "./commits.js";
 export type { FileSource, TreePair } from "./compose.js";

@@ -46,6 +46,16 @@ async function worktreeAt(p, ref = "HEAD", options = {}) {
 }
 
 describe("a worktree's changes, staged", () => {
+  it("are not held up by a killed git's lock, and are refused once the worktree's link is gone", async () => {
+    const w = await worktreeAt(repository({ file: "1\n" }));
+    writeFiles(git(w.directory, "rev-parse", "--absolute-git-dir").trim(), { "index.lock": "" });
+    w.write({ file: "2\n" });
+    expect(git(w.directory, "show", `${await w.stage()}:file`)).toBe("2\n");
+
+    rmSync(join(w.directory, ".git"));
+    await expect(w.stage()).rejects.toMatchObject({ code: "not-a-worktree" });
+  });
+
   it("are what `git add` would take, whatever their names, modes and filters, and whatever the index held", async () => {
     const attributes = "*.bat text eol=crlf\n*.up filter=upper\n";
     const p = repository({

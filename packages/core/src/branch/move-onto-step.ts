@@ -7,6 +7,7 @@ import {
   type Snapshots,
   stageChanges,
   switchTo,
+  takeOverWorktree,
   unseenChanges,
 } from "@dogged/workspace";
 import { z } from "zod";
@@ -69,8 +70,11 @@ async function moveOnto(input: Input, attempt: Attempt): Promise<Moved> {
   const own = await attempt.once("own", ownSchema, () => setAside(attempt, input));
   const moved = await attempt.once("moved", valueSchema, async () => {
     // A merge that was cut off may have left any part of its files.
-    if (attempt.resumed) await snapshots.restore(own.tree);
-    if (attempt.resumed) await checkout.run(["read-tree", own.commit]);
+    if (attempt.resumed) {
+      takeOverWorktree(checkout);
+      await snapshots.restore(own.tree);
+      await checkout.run(["read-tree", own.commit]);
+    }
     await switchTo(checkout, onto);
     const worktree = { directory, commit: onto, tree: (await snapshots.take()).tree };
     const conflicts = await mergeIntoFiles(checkout, onto, [own.commit, ...more]);
