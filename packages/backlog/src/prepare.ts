@@ -12,6 +12,7 @@ import {
   planBranch,
   profileRequestSchema,
   resolveMaxWorkers,
+  setUpAdvice,
 } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { defaultBranch, doneEarlier } from "./list/history.js";
@@ -89,7 +90,7 @@ export async function prepare(given: unknown, run: NewRun, host: Host): Promise<
   const { prPerTask = false, parallel = 1 } = request;
   const branch = await planBranch(host, branchName(request, source, list, host), baseOf(request, host));
   const earlier = await doneEarlier(host, source, tasks, branch, prPerTask);
-  for (const warning of warnings) host.warn(warning);
+  for (const warning of [...warnings, setUpAdvice(host) ?? []].flat()) host.warn(warning);
   warnOfWorkerCap(parallel, host);
   await warnOfUncommittedList(source, branch, host);
   if (unchecked.length > 0)

@@ -91,7 +91,8 @@ export async function resume(state: State, request: ResumeRequest, host: Host): 
   const isAmendable = news.every(([name]) => OF_A_BEGUN_GOAL.includes(name));
   const anew = isAmendable ? [] : data.entries.filter(isOutdated).map(({ task }) => task.id);
   if (parallel) warnOfWorkerCap(parallel, host);
+  const { setup } = host.defaults.worktree ?? {};
   const resumed: BacklogEvent[] =
-    outcome || terms || parallel ? [{ type: "backlog.resumed", retries, anew, terms, parallel }] : [];
+    outcome || terms || parallel ? [{ type: "backlog.resumed", retries, anew, terms, parallel, setup }] : [];
   return [...resumed, ...(list ? listedEvent(state, list) : [])];
 }

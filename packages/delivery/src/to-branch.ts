@@ -13,6 +13,7 @@ import {
   type RunWork,
   recordWorktree,
   StepFailure,
+  setUpAdvice,
   subjectOf,
 } from "@dogged/core";
 import { z } from "zod";
@@ -51,7 +52,9 @@ async function giveUp(
   what: string,
 ): Promise<never> {
   await closeWorktree(run, `${step}~remove`, worktree.directory, worktree.tree);
-  const hint = `Commit the files that it builds on, or name the right commit with \`${PROGRAM} ship ${run.state.id} --base REF\`.`;
+  const hint =
+    (code === "checks-fail" && setUpAdvice(run.host)) ||
+    `Commit the files that it builds on, or name the right commit with \`${PROGRAM} ship ${run.state.id} --base REF\`.`;
   throw new StepFailure(code, `The run's own changes, without your uncommitted files, ${what}`, { hint });
 }
 

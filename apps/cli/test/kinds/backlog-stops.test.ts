@@ -35,6 +35,25 @@ describe.concurrent("a backlog", () => {
     expect(onBranch(p, "tasks.md")).toContain("- [ ] T3");
   });
 
+  test("spends nothing while its worktrees lack the dependencies, and sets them up once the config says how", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const files = { "package.json": '{ "dependencies": { "tool": "1" } }', ".gitignore": "node_modules\n" };
+    const p = withList(onTestFinished, tasks(2), files);
+    p.write({ "node_modules/tool": "" });
+    const parked = await night(p, "", "--check", "test -f node_modules/tool || no-such-tool");
+    expect([statuses(parked), parked.calls]).toEqual(["T1 blocked, T2 pending", 0]);
+    expect(parked.hint).toMatch(/^A new worktree lacks node_modules.*npm install/);
+
+    p.write({ ".dogged/config.yaml": "worktree: { setup: mkdir -p node_modules }\n" });
+    expect(await p.json("resume", "r")).toMatchObject({ status: "blocked", calls: 0 });
+
+    p.write({ ".dogged/config.yaml": "worktree: { setup: mkdir -p node_modules && touch node_modules/tool }\n" });
+    const result = await p.json("resume", "r");
+    expect([result.status, landed(p), result.calls]).toEqual(["succeeded", ["T1", "T2"], 2]);
+  });
+
   test("passes a message on to a task at work, and to one that is paused", async ({ expect, onTestFinished }) => {
     const p = withList(onTestFinished, tasks(2));
     const cases = `T1) ${hold()}; grep -q "Also this" "$P" && touch heard;;

@@ -121,10 +121,10 @@ export function reduce(data: BacklogData, event: BacklogEvent, at: number): Back
       for (const entry of entriesOf(data, event.anew)) beginAnew(entry, true);
       for (const entry of entriesOf(data, event.retries)) {
         const cannotRun = entry.stop?.reason === "check-cannot-run";
+        data.excused ||= cannotRun && !terms?.checks && event.setup === entry.stop?.setup;
         // A new goal tries the checks again, in the worktree where a person may have installed what they need.
         if (cannotRun) beginAnew(entry, true);
         else goOn(entry);
-        data.excused ||= cannotRun && !terms?.checks;
       }
       const { allowEdit, agent, agentCmd, model } = terms ?? {};
       const replaced = agent || agentCmd ? { agent, agentCmd, model } : {};

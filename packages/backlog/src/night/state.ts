@@ -37,6 +37,8 @@ const stopSchema = z.object({
   /** What sets it apart from other stops with this reason: its question, or its own checks that fail. */
   detail: z.string().optional(),
   question: z.string().optional(),
+  /** The set-up command with which the checks could not run. */
+  setup: z.string().optional(),
   approval: z.object({ message: z.string(), requestedAt: z.number() }).optional(),
 });
 export type Stop = z.infer<typeof stopSchema>;
@@ -121,6 +123,8 @@ export const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("backlog.listed"), order: ids, changed: z.array(backlogTaskSchema) }),
   z.object({
     type: z.literal("backlog.resumed"),
+    /** The config's set-up command. */
+    setup: z.string().optional(),
     retries: ids,
     /** Their goals have other checks than are now due, so they start anew from their files. */
     anew: ids,

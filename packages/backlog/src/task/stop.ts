@@ -1,5 +1,14 @@
 // Why a task is parked, in words that name the backlog and the task rather than the goal inside it.
-import { type ChildResult, clip, faultText, PROGRAM, requestsOf, StepFailure, shellWord } from "@dogged/core";
+import {
+  type ChildResult,
+  clip,
+  faultText,
+  PROGRAM,
+  requestsOf,
+  StepFailure,
+  setUpAdvice,
+  shellWord,
+} from "@dogged/core";
 import { z } from "zod";
 import type { Stop } from "../night/state.js";
 import type { GoalStopped, TaskTry } from "./try.js";
@@ -29,8 +38,10 @@ export function stopOf(work: TaskTry, error: GoalStopped | StepFailure): Stop {
   const { questions, approvals } = requestsOf(child);
   const task = shellWord(entry.task.id);
   const asked = child.hint ?? resume;
-  const hint = !child.id
-    ? `${asked} Then: ${resume}`
+  const cannotRun = child.reason === "check-cannot-run";
+  const advice = (cannotRun && setUpAdvice(run.host)) || (!child.id && asked);
+  const hint = advice
+    ? `${advice} Then: ${resume}`
     : asked
         .replaceAll(`send ${child.id} "…"`, `send ${id} "…" --task ${task}`)
         .replace(/(approve|reject) \S+\+[\w.+-]*\w/g, `$1 ${id} ${task}`)
@@ -47,5 +58,6 @@ export function stopOf(work: TaskTry, error: GoalStopped | StepFailure): Stop {
     detail: questions[0]?.body ?? ownFailure(work, child),
     question: questions[0]?.body,
     approval,
+    setup: cannotRun ? run.host.defaults.worktree?.setup : undefined,
   };
 }

@@ -84,7 +84,9 @@ export class TaskTry {
     joinsTicks: boolean = false,
   ): Promise<Fault | undefined> {
     await this.mark(`${name}-marks`, []);
-    const input = { worktree: this.worktree, onto, more, has: this.has };
+    // The config may have gained a set-up command since an earlier try made this worktree.
+    const setsUp = name === "start" && this.entry.earlierPlace !== undefined;
+    const input = { worktree: this.worktree, onto, more, has: this.has, setsUp };
     const moved: Moved = await doOutside(this.run, { step: this.step(name) }, moveOntoStep, input);
     const paths = moved.conflicts.filter((path) => !joinsTicks || path !== this.list?.path);
     this.has = [...new Set([...this.has, ...more])];
@@ -122,7 +124,8 @@ export class TaskTry {
     const { isLenient, earlier, fault, isTrial } = options;
     const after =
       earlier && (await run.step({ step: `${step}-files`, attempt: 1 }, snapshotStep, { root: directory })).tree;
-    const earlierWork = after && { before: this.worktree.tree, after, claimed: earlier === "claimed" };
+    const [before, claimed] = [this.worktree.tree, earlier === "claimed"];
+    const earlierWork = after && (after !== before || claimed) && { before, after, claimed };
     const env = { DOGGED_TASK: entry.task.id };
     const { id: task } = entry.task;
     if (!entry.goals?.includes(step)) run.record({ type: "task.goal-begun", task, step });

@@ -4,7 +4,6 @@ import {
   makeInterimCommit,
   mergeIntoFiles,
   pathsBetween,
-  type Snapshots,
   stageChanges,
   switchTo,
   takeOverWorktree,
@@ -25,6 +24,8 @@ const inputSchema = z.object({
   more: z.array(z.string()).optional(),
   /** The commits that the worktree's changes already hold. */
   has: z.array(z.string()).optional(),
+  /** Run the config's set-up command even if no manifest has changed. */
+  setsUp: z.boolean().optional(),
 });
 type Input = z.infer<typeof inputSchema>;
 
@@ -52,12 +53,12 @@ export async function setAside(
 }
 
 /** A failure is only a warning, as the checks then say what is missing. */
-async function setUpAgain(attempt: Attempt, snapshots: Snapshots, before: string, after: string): Promise<void> {
+async function setUpAgain(attempt: Attempt, cwd: string): Promise<void> {
   const { host, limits } = attempt;
   const command = host.executorAbilities.setsUpWorktrees ? undefined : host.defaults.worktree?.setup;
-  if (!command || !(await pathsBetween(snapshots, before, after)).some(isManifest)) return;
+  if (!command) return;
   const timeoutMs = limits.checkTimeoutMs ?? DEFAULT_LIMITS.checkTimeoutMs;
-  const result = await attempt.command("setup", { command, cwd: snapshots.root, timeoutMs, purpose: "setup" });
+  const result = await attempt.command("setup", { command, cwd, timeoutMs, purpose: "setup" });
   attempt.signal.throwIfAborted();
   if (result.exitCode !== 0) host.warn(`After a merge, the worktree's set-up command ${describeCommand(result)}`);
 }
@@ -85,7 +86,8 @@ async function moveOnto(input: Input, attempt: Attempt): Promise<Moved> {
       tree,
     };
   });
-  if (moved.conflicts.length === 0) await setUpAgain(attempt, snapshots, own.tree, moved.tree);
+  const isDue = input.setsUp || (await pathsBetween(snapshots, own.tree, moved.tree)).some(isManifest);
+  if (isDue && moved.conflicts.length === 0) await setUpAgain(attempt, directory);
   return moved;
 }
 

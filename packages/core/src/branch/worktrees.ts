@@ -1,5 +1,8 @@
+import { listed } from "@dogged/text";
 import { z } from "zod";
+import type { Host } from "../contracts/host.js";
 import type { TaskRun } from "../task/progress.js";
+import { installedDependencies, setupCommandFor } from "../worktree/dependencies.js";
 import { openRunWorktree } from "../worktree/isolation.js";
 import { worktreeRemoveStep } from "../worktree/remove-step.js";
 import { StepFailure } from "./outside-step.js";
@@ -26,4 +29,13 @@ export async function openWorktreeAt(run: TaskRun, step: string, commit: string)
 export async function closeWorktree(run: TaskRun, step: string, directory: string, spent: string): Promise<boolean> {
   const removal = { directory, spent, source: run.host.project.root };
   return (await run.step({ step, attempt: 1 }, worktreeRemoveStep, removal)).removed;
+}
+
+/** What to do if the project has installed dependencies, which a new worktree lacks, and no command that installs them. */
+export function setUpAdvice({ project, defaults }: Host): string | undefined {
+  const installed = defaults.worktree ? [] : installedDependencies(project.root);
+  const command = installed.length > 0 && setupCommandFor(project.root);
+  if (!command) return undefined;
+  const setting = `\`worktree: { setup: ${JSON.stringify(command)} }\``;
+  return `A new worktree lacks ${listed(installed)}. Put ${setting} in .dogged/config.yaml.`;
 }

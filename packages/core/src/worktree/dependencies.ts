@@ -97,10 +97,15 @@ export function setupCommandFor(root: string): string | undefined {
 
 const INSTALLED = ["node_modules", ".venv", "venv", "vendor", "deps", ".pnp.cjs"];
 
-/** The installed dependencies that the workspace has, at its top or in one of `folders`, and its worktree lacks. */
-export function missingDependencies(workspace: string, worktree: string, folders: readonly string[] = []): string[] {
+/** The installed dependencies that a checkout has, at its top or in one of `folders`. */
+export function installedDependencies(root: string, folders: readonly string[] = []): string[] {
   const paths = [...new Set(["", ...folders])].flatMap((folder) => INSTALLED.map((name) => join(folder, name)));
-  return [...new Set(paths)].filter((path) => existsSync(join(workspace, path)) && !existsSync(join(worktree, path)));
+  return [...new Set(paths)].filter((path) => existsSync(join(root, path)));
+}
+
+/** Those of the workspace that its worktree lacks. */
+export function missingDependencies(workspace: string, worktree: string, folders: readonly string[] = []): string[] {
+  return installedDependencies(workspace, folders).filter((path) => !existsSync(join(worktree, path)));
 }
 
 export function describeLack(
