@@ -45,9 +45,10 @@ export async function reuseAfterAll(attempt: NodeTry): Promise<boolean> {
   const span = earlier?.spans?.at(-1);
   if (!rerun || !earlier || !span || record.status !== "pending" || record.startedAt !== undefined) return false;
   if (earlier.definition !== node.definition || earlier.inputs !== inputsOf(node, attempt.lookup)) return false;
-  const scripts = (await scriptFinder(engine.run.state.root))(node);
-  const reads = [...(node.reads?.map((pattern) => attempt.render(pattern)) ?? ["**"]), ...scripts];
+  const declared = node.reads?.map((pattern) => attempt.render(pattern)) ?? ["**"];
+  // Nothing is awaited before the node asks for its turn, or a later one would go first and change its files.
   const check = async (): Promise<boolean> => {
+    const reads = [...declared, ...(await scriptFinder(engine.run.state.root))(node)];
     const work = { before: span.before, after: span.after, changed: [...span.changed] };
     const [changed, writable] = [new Set(span.changed), pathSet(attempt.writes ?? [])];
     const touched = touchedBy(engine.run).filter((path) => changed.has(path) || writable.has(path));

@@ -71,8 +71,7 @@ test.for([
 ])("in a fan-out that starts from %j, a deleted output is made again", async ([files, started]) => {
   const it = await family(files);
   const body = { run: counted('echo 1 > "$FILE"'), env: { FILE: "{{ item }}" }, reads: [] };
-  // One at a time, as a file that appears while both are at work could be either's.
-  await it.run({ concurrency: 1, nodes: { all: { each: ["a.txt", "b.txt"], writes: ["*.txt"], do: body } } });
+  await it.run({ nodes: { all: { each: ["a.txt", "b.txt"], writes: ["*.txt"], do: body } } });
   it.started();
   it.remove("b.txt");
   await it.rerun();
