@@ -83,9 +83,8 @@ describe.concurrent("a backlog's list", () => {
 
   test("is written by a planner, refused, written again, edited and approved", async ({ expect, onTestFinished }) => {
     const p = committed(onTestFinished);
-    const planOf = (needs: string[]) =>
-      JSON.stringify({ tasks: [{ id: "T1", title: "Make one", needs, checks: ["test -f T1.txt"] }] });
-    const [faulty, good] = [staged(p, "faulty.json", planOf(["T7"])), staged(p, "good.json", planOf([]))];
+    const faulty = staged(p, "faulty.md", task("T1", "needs: T7"));
+    const good = staged(p, "good.md", `Here it is:\n\n\`\`\`markdown\n${task("T1")}\`\`\`\n`);
     const planner = agent(p, `"") if grep -q "No T7" "$P"; then cat ${good}; else cat ${faulty}; fi; exit;;`);
     const first = await p.json("backlog", "--plan", "Make files", "--id", "r", "--branch", BRANCH, ...planner);
     expect(first.status).toBe("awaiting-approval");

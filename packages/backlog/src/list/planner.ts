@@ -12,36 +12,33 @@ import {
   section,
 } from "@dogged/core";
 import { writeDurably } from "@dogged/system";
-import { MAX_TASKS } from "@dogged/task-lists/schema";
 import { z } from "zod";
 import type { BacklogRun } from "../night/state.js";
-import { backlogTaskSchema } from "../request.js";
 
-const texts = z.array(z.string());
-const planSchema = z.object({
-  tasks: z
-    .array(
-      z.object({
-        id: z.string().regex(/^[A-Za-z0-9][\w.-]{0,30}$/),
-        title: z.string().min(1),
-        text: z.string().optional(),
-        needs: texts.optional(),
-        checks: texts.optional(),
-      }),
-    )
-    .min(1)
-    .max(MAX_TASKS),
-});
+const FORM = `- [ ] T1 Parse amounts with a thousands separator
+  - What its agent must know, on as many such lines as that takes.
+  - check: \`node --test test/parse.test.js\`
+- [ ] T2 Use it in the importer
+  - needs: T1`;
+
+/** A fence around the whole list. One that a task holds is indented. */
+const FENCED_LIST = /^(`{3,})(?:markdown|md)?\r?\n(.*?)^\1\s*$/ms;
+
+/** Boxes in a fence are no tasks, and a model often puts one around its answer. */
+function listIn(answer: string): string {
+  const fenced = FENCED_LIST.exec(answer)?.[2];
+  return `${(fenced?.includes("[ ]") ? fenced : answer).trim()}\n`;
+}
 
 export const planFileOf = (artifacts: string): string => join(artifacts, "plan.md");
 
 export const writePlanStep = outsideStep({
   name: "backlog-write-plan",
-  input: planSchema,
+  input: z.object({ answer: z.string() }),
   value: z.object({ text: z.string(), fault: z.string().optional() }),
-  async run({ tasks }, attempt): Promise<{ text: string; fault?: string }> {
-    const { formatTaskList, readTaskList, TaskListError } = await import("@dogged/task-lists");
-    const text = formatTaskList(tasks.map((task) => backlogTaskSchema.parse(task)));
+  async run({ answer }, attempt): Promise<{ text: string; fault?: string }> {
+    const { readTaskList, TaskListError } = await import("@dogged/task-lists");
+    const text = listIn(answer);
     await attempt.assertOwner();
     await writeDurably(planFileOf(attempt.artifacts), text);
     try {
@@ -62,14 +59,15 @@ function promptFor(run: BacklogRun, objective: string): string {
     quoted("objective", objective),
     section(
       "What a task is",
-      "Another agent does each task alone, in a new conversation, and it becomes one commit. So give it a short `title`, " +
-        "and in `text` all that this agent must know. Keep it small, and leave the project working after it. " +
+      "Another agent does each task alone, in a new conversation, and it becomes one commit. So give it a short title, " +
+        "and all that this agent must know. Keep it small, and leave the project working after it. " +
         "Number the ids T1, T2 and so on. `needs` has the ids of the tasks that must be done first, and no others.",
-      "`checks` has shell commands, run from the project's root, that fail now and pass once the task is done. " +
+      "Each `check` is a shell command, run from the project's root, that fails now and passes once the task is done. " +
         "The best is a test that the task itself adds. A person reads them before any is run.",
       checks.length > 0 &&
         `Every task must also pass these, so do not repeat them:\n${checks.map((check) => `- ${check}`).join("\n")}`,
     ),
+    section("Your answer", "Answer with the list alone, as a Markdown checklist of this form:", FORM),
     section(
       "Your last plan was refused",
       refused && quoted("plan", refused.message),
@@ -101,7 +99,7 @@ export async function awaitPlan(run: BacklogRun, objective: string): Promise<Out
     const { planner: profile } = run.input;
     if (!profile) throw new Error("a planned backlog has no planner");
     const task = { step, label: "planning", profile, access: "read-only", prompt: promptFor(run, objective) } as const;
-    const { failure, structured } = await runAgentTask(run, { ...task, schema: z.toJSONSchema(planSchema) });
+    const { failure, text: answer } = await runAgentTask(run, task);
     if (failure?.category === "budget")
       return budgetStop(run) ?? { status: "budget-limited", message: failure.message, hint: failure.hint };
     if (failure) {
@@ -113,12 +111,7 @@ export async function awaitPlan(run: BacklogRun, objective: string): Promise<Out
         hint: resume,
       };
     }
-    const { text, fault } = await doOutside(
-      run,
-      { step: `${step}~write` },
-      writePlanStep,
-      planSchema.parse(structured),
-    );
+    const { text, fault } = await doOutside(run, { step: `${step}~write` }, writePlanStep, { answer });
     const question = `Work through this list? Its checks will be run as commands. You can edit it first, in ${file}`;
     const message = [question, fault, clip(text, 16_000)].filter(Boolean).join("\n\n");
     run.record({ type: "backlog.planned", message: run.host.redact(message) });
