@@ -52,8 +52,13 @@ async function tunnelTo(port: number) {
 }
 
 /** Starts `dogged ui` and opens it. The test fails if the page throws, breaks its policy or asks another origin. */
-export async function openDashboard(project: Project, hash = "", options: BrowserContextOptions = {}) {
-  const ui = project.start(["ui", "--json"]);
+export async function openDashboard(
+  project: Project,
+  hash = "",
+  options: BrowserContextOptions = {},
+  flags: string[] = [],
+) {
+  const ui = project.start(["ui", "--json", ...flags]);
   await until(() => ui.output.stdout.endsWith("}\n") || ui.child.exitCode !== null);
   const url = new URL(`${JSON.parse(ui.output.stdout).url}#${hash}`);
   const tunnel = await tunnelTo(Number(url.port));

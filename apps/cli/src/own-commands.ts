@@ -33,8 +33,9 @@ export const OWN_COMMANDS: readonly CommandSpec[] = [
         minimum: 0,
         maximum: 65_535,
       }),
+      field("--all", "Show the runs of all your projects"),
     ],
-    examples: ["ui", "ui --port 4747    # from elsewhere: ssh -L 4747:127.0.0.1:4747 HOST"],
+    examples: ["ui", "ui --all", "ui --port 4747    # from elsewhere: ssh -L 4747:127.0.0.1:4747 HOST"],
   }),
   command("demo", "Set up", "Watch a goal survive lies and kill -9, or a backlog's night; needs no model or key.", {
     args: [{ ...demoKind, isRun: false }],

@@ -11,14 +11,14 @@ import { startDashboard } from "../src/server/server.js";
 export const SECRET = "a-secret-of-this-test-0123456789";
 
 /** A scratch project with its dashboard. */
-export async function served(onFinished: OnFinished, nodes: object = { a: { approval: "Go?" } }) {
+export async function served(onFinished: OnFinished, nodes: object = { a: { approval: "Go?" } }, all = false) {
   const base = scratchDirectory(onFinished);
   const cwd = join(base, "repo");
   writeFiles(cwd, { "flow.json": JSON.stringify({ nodes }) });
   const env = { PATH: process.env.PATH, HOME: base, DOGGED_HOME: join(base, "state"), SOME_API_KEY: SECRET };
   execFileSync("git", ["init", "--quiet"], { cwd, env });
   const dogged = await openDogged({ cwd, env });
-  const { url, port, close } = await startDashboard(dogged);
+  const { url, port, close } = await startDashboard(dogged, { all });
   onFinished(close);
   const root = new URL(url).pathname;
 
@@ -64,5 +64,5 @@ export async function served(onFinished: OnFinished, nodes: object = { a: { appr
 
   const call = (name: string, input: object, headers = {}) =>
     ask(`call/${name}`, { "content-type": "application/json", ...headers }, JSON.stringify(input));
-  return { base, cwd, dogged, url, port, root, ask, call, stream };
+  return { base, cwd, env, dogged, url, port, root, ask, call, stream };
 }

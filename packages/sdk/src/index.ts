@@ -1,6 +1,7 @@
 export type { WorkerEvent, WorkerOptions } from "@dogged/cluster";
 export {
   type Artifact,
+  allProjects,
   clip,
   concernLines,
   counted,

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useRoute } from "./live/route.js";
 import { type Link, useLink } from "./live/stream.js";
+import { runKey } from "./model/runs.js";
 import { Button } from "./parts/basics.js";
 import { RunPage } from "./views/run-page.js";
 import { RunsPage } from "./views/runs-page.js";
@@ -44,7 +45,13 @@ export function App(): VNode {
           printed.
         </p>
       )}
-      <main>{route.run ? <RunPage key={route.run} id={route.run} route={route} /> : <RunsPage />}</main>
+      <main>
+        {route.run ? (
+          <RunPage key={runKey(route.project, route.run)} id={route.run} route={route} />
+        ) : (
+          <RunsPage route={route} />
+        )}
+      </main>
     </>
   );
 }

@@ -25,14 +25,14 @@ const digest = (text: string): Buffer => createHash("sha256").update(text).diges
 /** Throws unless the request may be served. Gives its path after the token, and its query. */
 export function admit(request: IncomingMessage, token: string): { path: string; query: URLSearchParams } {
   const { host = "", origin } = request.headers;
-  const hint = `Open the address that \`${PROGRAM} ui\` printed. It changes at each start.`;
+  const hint = `Open the address that \`${PROGRAM} ui\` printed last. It holds a token, which changes at each start.`;
   if (!LOOPBACK.test(host)) throw new DoggedError("wrong-host", "The dashboard answers only on loopback.", { hint });
   if (origin !== undefined && origin !== `http://${host}`) {
     throw new DoggedError("wrong-origin", "The dashboard answers only its own page.", { hint });
   }
   const [, given = "", path = "", query = ""] = /^\/([^/?]*)([^?]*)\??(.*)$/.exec(request.url ?? "") ?? [];
   if (!timingSafeEqual(digest(given), digest(token))) {
-    throw new DoggedError("wrong-token", "The address lacks the dashboard's token.", { hint });
+    throw new DoggedError("wrong-token", "This address is out of date, or not whole.", { hint });
   }
   return { path, query: new URLSearchParams(query) };
 }

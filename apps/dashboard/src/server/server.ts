@@ -7,7 +7,9 @@ import { DoggedError, messageOf } from "@dogged/errors";
 import { type Dogged, errorData } from "@dogged/sdk";
 import page from "#page";
 import { callOperation, findOperation, formsOf, notFound, submitForm } from "./calls.js";
+import { ERROR_PAGE_POLICY, errorPage } from "./error-page.js";
 import { admit, SECURITY_HEADERS } from "./guard.js";
+import { type Projects, projectsOf } from "./projects.js";
 import { isStreamName, sendStream } from "./streams.js";
 import { encode, readObject } from "./wire.js";
 
@@ -31,6 +33,7 @@ const STATUSES: Readonly<Record<string, number>> = {
   "wrong-host": 403,
   "wrong-origin": 403,
   "not-found": 404,
+  "unknown-project": 404,
   "unknown-run": 404,
   "unknown-artifact": 404,
   "too-large": 413,
@@ -43,46 +46,72 @@ function reply(response: ServerResponse, status: number, extension: string, body
   response.writeHead(status, { "content-type": `${TYPES[extension]}; charset=utf-8` }).end(body);
 }
 
-async function serve(dogged: Dogged, token: string, response: ServerResponse, warnings: Set<string>): Promise<void> {
+function refuse(response: ServerResponse, thrown: unknown, { runtime }: Dogged, warnings: Iterable<string> = []): void {
+  const { redact } = runtime.host;
+  const error = errorData(thrown, redact);
+  const status = STATUSES[error.code] ?? 400;
+  const isPerson = response.req.method === "GET" && response.req.headers.accept?.includes("text/html");
+  response.req.resume();
+  if (isPerson)
+    reply(response.setHeader("content-security-policy", ERROR_PAGE_POLICY), status, ".html", errorPage(error));
+  else reply(response, status, ".json", encode({ error, warnings: [...warnings] }, redact));
+}
+
+/** Replies with what `work` gives or throws, and with what it warns of. */
+async function answer(
+  response: ServerResponse,
+  dogged: Dogged,
+  work: (warnings: Set<string>) => unknown,
+): Promise<void> {
+  const warnings = new Set<string>();
+  try {
+    const value = await work(warnings);
+    reply(response, 200, ".json", encode({ value, warnings: [...warnings] }, dogged.runtime.host.redact));
+  } catch (thrown) {
+    refuse(response, thrown, dogged, warnings);
+  }
+}
+
+async function serve(projects: Projects, token: string, response: ServerResponse): Promise<void> {
   const request = response.req;
   const { path, query } = admit(request, token);
   const [, area, name = ""] = /^\/(?:(call|form|stream)\/)?([\w.-]*)$/.exec(path) ?? ["", "none"];
   const file = name || "index.html";
   const route = `${request.method} ${area ?? "page"}`;
-  const answer = (value: unknown): void =>
-    reply(response, 200, ".json", encode({ value, warnings: [...warnings] }, dogged.runtime.host.redact));
   if (path === "") {
     response.writeHead(307, { location: `/${token}/` }).end();
   } else if (route === "GET page" && Object.hasOwn(page, file)) {
     reply(response, 200, extname(file), page[file] ?? "");
   } else if (route === "GET stream" && isStreamName(name)) {
-    await sendStream(dogged, name, query, response);
+    await sendStream(projects, name, query, response);
   } else if (route === "POST call" || route === "POST form") {
-    const input = await readObject(request);
-    const [operation, current] = await findOperation(dogged, name, warnings);
-    answer(await (area === "call" ? callOperation : submitForm)(operation, current, input));
+    const dogged = await projects.open(query.get("project"));
+    await answer(response, dogged, async (warnings) => {
+      const input = await readObject(request);
+      const [operation, current] = await findOperation(dogged, name, warnings);
+      return (area === "call" ? callOperation : submitForm)(operation, current, input);
+    });
   } else if (route === "POST page" && name === "forms") {
-    answer(formsOf(dogged));
+    const dogged = await projects.open(query.get("project"));
+    await answer(response, dogged, () => formsOf(dogged));
   } else {
     throw notFound();
   }
 }
 
-/** Serves a project's runs on 127.0.0.1. Without `port`, on a free one. Throws `port-unavailable`. */
+/**
+ * Serves a project's runs on 127.0.0.1, or with `all` those of every project. Without `port`, on a free one. Throws
+ * `port-unavailable`.
+ */
 export async function startDashboard(
   dogged: Dogged,
-  { port = 0 }: { port?: number | undefined } = {},
+  { port = 0, all = false }: { port?: number | undefined; all?: boolean | undefined } = {},
 ): Promise<Dashboard> {
   const token = randomBytes(24).toString("base64url");
-  const { redact } = dogged.runtime.host;
-  const server = createServer((request, response) => {
+  const projects = projectsOf(dogged, all);
+  const server = createServer((_request, response) => {
     for (const [name, value] of Object.entries(SECURITY_HEADERS)) response.setHeader(name, value);
-    const warnings = new Set<string>();
-    serve(dogged, token, response, warnings).catch((thrown: unknown) => {
-      const error = errorData(thrown, redact);
-      request.resume();
-      reply(response, STATUSES[error.code] ?? 400, ".json", encode({ error, warnings: [...warnings] }, redact));
-    });
+    serve(projects, token, response).catch((thrown: unknown) => refuse(response, thrown, dogged));
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {
     throw new DoggedError("port-unavailable", `Port ${port} cannot be used: ${messageOf(cause)}`, {

@@ -1,6 +1,8 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import type { ServerResponse } from "node:http";
 import { type Dogged, errorData } from "@dogged/sdk";
+import { sendAllRuns } from "./all-runs.js";
+import type { Projects } from "./projects.js";
 import { encode } from "./wire.js";
 
 type Stream = (dogged: Dogged, query: Record<string, string>, signal: AbortSignal) => AsyncIterable<object>;
@@ -22,7 +24,7 @@ export function isStreamName(name: string): name is StreamName {
  * if it has one. `end` and `failure` tell the reader not to reconnect.
  */
 export async function sendStream(
-  dogged: Dogged,
+  projects: Projects,
   name: StreamName,
   query: URLSearchParams,
   response: ServerResponse,
@@ -32,14 +34,21 @@ export async function sendStream(
   const asked = { ...Object.fromEntries(query), ...(after !== undefined && { after }) };
   const left = new AbortController();
   const { signal } = left;
-  const data = (value: unknown): string => `data: ${encode(value, dogged.runtime.host.redact)}\n\n`;
+  const data = (value: unknown, from?: Dogged): string =>
+    `data: ${encode(value, (from ?? projects.first).runtime.host.redact)}\n\n`;
+  const send = async (item: object, from?: Dogged): Promise<void> => {
+    const id = "seq" in item ? `id: ${item.seq}\n` : "";
+    if (!response.write(id + data(item, from))) await once(response, "drain", { signal });
+  };
+  // Each project that is watched may wait for the reader.
+  response.setMaxListeners(0);
+  setMaxListeners(0, signal);
   response.once("close", () => left.abort());
   response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8" }).write("retry: 1000\n\n");
   try {
-    for await (const item of STREAMS[name](dogged, asked, signal)) {
-      const id = "seq" in item ? `id: ${item.seq}\n` : "";
-      if (!response.write(id + data(item))) await once(response, "drain", { signal });
-    }
+    if (name === "runs" && projects.list()) await sendAllRuns(projects, send, signal);
+    const dogged = await projects.open(query.get("project"));
+    for await (const item of STREAMS[name](dogged, asked, signal)) await send(item, dogged);
     response.end(`event: end\n${data(null)}`);
   } catch (error) {
     if (!signal.aborted) response.end(`event: failure\n${data(errorData(error))}`);

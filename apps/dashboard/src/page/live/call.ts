@@ -1,6 +1,7 @@
 import { type ErrorData, PROGRAM } from "@dogged/errors";
 import { useEffect, useState } from "preact/hooks";
 import type { CallInput, CallName, CallResult } from "../../server/calls.js";
+import { requestUrl } from "./route.js";
 import { keepWarnings } from "./warnings.js";
 
 export interface Answer<Value> {
@@ -12,7 +13,7 @@ export interface Answer<Value> {
 export async function post<Value>(path: string, input: object, id?: string, parent?: string): Promise<Answer<Value>> {
   try {
     const headers = { "content-type": "application/json" };
-    const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(input) });
+    const response = await fetch(requestUrl(path), { method: "POST", headers, body: JSON.stringify(input) });
     const { value, error, warnings } = await response.json();
     keepWarnings(id ?? value?.id ?? value?.run ?? parent, warnings);
     return { value, error };

@@ -1,6 +1,7 @@
 import type { ErrorData } from "@dogged/errors";
 import { useEffect, useState } from "preact/hooks";
 import type { StreamName } from "../../server/streams.js";
+import { requestUrl } from "./route.js";
 import { useLatest } from "./viewport.js";
 
 /** `refused`: the token is no longer good. */
@@ -57,7 +58,7 @@ export function subscribe<Item>(name: StreamName, query: Record<string, string>,
   function connect(): void {
     source?.close();
     if (document.hidden) return;
-    const opened = new EventSource(`stream/${name}?${new URLSearchParams({ ...query, after })}`);
+    const opened = new EventSource(requestUrl(`stream/${name}`, { ...query, after }));
     source = opened;
     opened.onopen = () => {
       flush();

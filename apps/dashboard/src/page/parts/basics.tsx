@@ -16,13 +16,24 @@ export function Button({ icon, text, ...attributes }: ButtonProps): VNode {
   );
 }
 
-type SearchProps = { label: string; placeholder?: string; search(text: string): void; onEnter?(): void };
+interface SearchProps {
+  readonly label: string;
+  readonly placeholder?: string;
+  readonly value?: string;
+  /** `text` is what was typed, trimmed and in lower case. */
+  search(text: string, typed: string): void;
+  onEnter?(): void;
+}
 
-/** `search` gets what was typed, trimmed and in lower case. */
-export function Search({ label, placeholder = label, search, onEnter }: SearchProps): VNode {
-  const onInput = (event: Event): void => search((event.target as HTMLInputElement).value.trim().toLowerCase());
+export function Search({ label, search, onEnter, ...shown }: SearchProps): VNode {
+  const onInput = (event: Event): void => {
+    const { value } = event.target as HTMLInputElement;
+    search(value.trim().toLowerCase(), value);
+  };
   const onKeyDown = ({ key }: KeyboardEvent): unknown => key === "Enter" && onEnter?.();
-  return <input type="search" aria-label={label} placeholder={placeholder} onInput={onInput} onKeyDown={onKeyDown} />;
+  return (
+    <input type="search" aria-label={label} placeholder={label} {...shown} onInput={onInput} onKeyDown={onKeyDown} />
+  );
 }
 
 /** A success with concerns does not look like a plain one. */
@@ -105,12 +116,17 @@ export function Text({ text, code, tail }: { text: string; code?: boolean; tail?
 interface SomeProps<Item> {
   readonly items: readonly Item[];
   readonly first: number;
+  /** Under this name it remembers how many were shown, for when the reader comes back. */
+  readonly keptAs?: string;
   readonly children: (item: Item, index: number) => ComponentChildren;
 }
 
+const shownOf = new Map<string | undefined, number>();
+
 /** The first items of a list of any length, and a button for more. */
-export function Some<Item>({ items, first, children }: SomeProps<Item>): VNode {
-  const [most, setMost] = useState(first);
+export function Some<Item>({ items, first, keptAs, children }: SomeProps<Item>): VNode {
+  const [most, setMost] = useState(shownOf.get(keptAs) ?? first);
+  if (keptAs) shownOf.set(keptAs, most);
   const left = items.length - most;
   const showMore = (): void => setMost(most + 2 * first);
   return (

@@ -2,20 +2,30 @@ import type { RunSummary } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { hrefOf } from "../live/route.js";
 import { ago, compact, counted, dateTime, dollars, dotted, duration } from "../model/format.js";
+import type { ProjectState } from "../model/runs.js";
 import { isActive, isFinal } from "../model/status.js";
 import { Badge, Progress } from "./basics.js";
 
-export function RunRow({ run, now, current }: { run: RunSummary; now: number; current?: boolean }): VNode {
+interface Props {
+  readonly run: RunSummary;
+  readonly now: number;
+  readonly current?: boolean;
+  /** In a list of several projects. */
+  readonly project?: ProjectState | undefined;
+}
+
+export function RunRow({ run, now, current, project }: Props): VNode {
   const { id, kind, status, title, nodeCounts, turns, progress, tokens, cost, timeMs, updatedAt } = run;
   const note = !isFinal(status) && (run.asks ?? run.message);
   return (
-    <a class="run-row" href={hrefOf({ run: id })} aria-current={current}>
+    <a class="run-row" href={hrefOf({ ...(project && { project: project.key }), run: id })} aria-current={current}>
       <Badge status={status} concerns={run.concerns} />
       <span class="run-name">
         <strong>{title}</strong>
         <span class="muted">
           {run.concerns > 0 && <b class="warn concern-count">{counted(run.concerns, "concern")} · </b>}
-          <code>{id}</code> · {dotted(kind, run.rerunOf && `rerun of ${run.rerunOf}`, note)}
+          {project && <b title={project.root}>{project.name} · </b>}
+          <code>{id}</code> · {dotted(kind, dateTime(run.createdAt), run.rerunOf && `rerun of ${run.rerunOf}`, note)}
         </span>
       </span>
       <span class="run-work muted">

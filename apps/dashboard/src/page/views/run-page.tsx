@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { GraphTab } from "../graph/graph-tab.js";
-import { hrefOf, type Route, useTitle } from "../live/route.js";
+import { hrefOf, listHref, type Route, useTitle } from "../live/route.js";
 import { useFolded } from "../live/stream.js";
 import { capitalized, counted, dateTime, dotted, duration, spent, words } from "../model/format.js";
 import { foldRun, NO_RUN, type Run, type View } from "../model/run.js";
@@ -49,7 +49,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
     return (
       <div class="page">
         <Pending error={error} />
-        {error && <a href="#all">All runs</a>}
+        {error && <a href={listHref()}>All runs</a>}
       </div>
     );
   }
@@ -62,7 +62,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
     <div class="page run">
       <header class="heading">
         <div>
-          <a class="back" href={parent ? hrefOf({ run: parent }) : "#all"}>
+          <a class="back" href={parent ? hrefOf({ run: parent }) : listHref()}>
             <Icon name="back" /> {parent ? `Part of ${parent}` : "All runs"}
           </a>
           <div class="titled">
