@@ -1,6 +1,7 @@
 import { PROGRAM } from "@dogged/errors";
 import { type CommandSpec, declareFields } from "@dogged/sdk";
 import type { Command } from "commander";
+import { layOutHelp } from "./help.js";
 import { inert } from "./output.js";
 import { HOST_FLAGS, runOwnCommand } from "./own-commands.js";
 
@@ -11,8 +12,8 @@ const asHelp = (text: string): string =>
 function describedCommand(parent: Command, name: string, description: string, examples: readonly string[]): Command {
   const command = parent.command(name).description(inert(description));
   command.summary(asHelp(description.split(/(?<=\.) /, 1)[0] ?? ""));
-  const lines = examples.map((line) => `  ${PROGRAM} ${inert(line)}`);
-  return lines.length > 0 ? command.addHelpText("after", `\nExamples:\n${lines.join("\n")}`) : command;
+  const lines = examples.map((line) => `${PROGRAM} ${inert(line)}`);
+  return layOutHelp(command, lines);
 }
 
 /** A subcommand's parent is added with the first of them, and shows the examples of all. */

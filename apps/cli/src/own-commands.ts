@@ -26,7 +26,8 @@ const shell = field("shell", "", { type: "string", required: true, choices: ["ba
 const demoKind = field("kind", "What to show (default: goal)", { type: "string", choices: ["goal", "backlog"] });
 
 export const OWN_COMMANDS: readonly CommandSpec[] = [
-  command("ui", "Look at runs", "Serve a local page to watch and steer the project's runs.", {
+  command("ui", "Start here", "Serve a local page to watch, steer and review runs.", {
+    rank: 6,
     flags: [
       field("--port <n>", "The port on 127.0.0.1 (default: a free one)", {
         type: "integer",
@@ -37,11 +38,17 @@ export const OWN_COMMANDS: readonly CommandSpec[] = [
     ],
     examples: ["ui", "ui --all", "ui --port 4747    # from elsewhere: ssh -L 4747:127.0.0.1:4747 HOST"],
   }),
-  command("demo", "Set up", "Watch a goal survive lies and kill -9, or a backlog's night; needs no model or key.", {
-    args: [{ ...demoKind, isRun: false }],
-    flags: [field("--keep", "Keep the scratch repository and its run")],
-    examples: ["demo", "demo backlog"],
-  }),
+  command(
+    "demo",
+    "Start here",
+    "See Dogged at work, with no model or key. A scripted agent plays a goal or a backlog.",
+    {
+      rank: 1,
+      args: [{ ...demoKind, isRun: false }],
+      flags: [field("--keep", "Keep the scratch repository and its run")],
+      examples: ["demo", "demo backlog"],
+    },
+  ),
   command("mcp", "Set up", "Serve Dogged's tools to Claude Code, Codex or another MCP client, on stdio.", {
     flags: [
       field("--chat <name>", "Own runs under this name, for a client that does not say which chat is calling"),
@@ -49,7 +56,7 @@ export const OWN_COMMANDS: readonly CommandSpec[] = [
     ],
     examples: ["init --host claude --write", "mcp --chat editor --wait 50s"],
   }),
-  command("completions", "Keep house", "Print the completion script for a shell. It knows this project's plugins.", {
+  command("completions", "Upkeep", "Print the completion script for a shell. It knows this project's plugins.", {
     args: [{ ...shell, isRun: false }],
     examples: ["completions bash >> ~/.bashrc", "completions fish | source"],
   }),

@@ -1,12 +1,16 @@
 import { PROGRAM } from "@dogged/errors";
 import { type CommandSpec, mayHavePlugins, usageText } from "@dogged/sdk";
 import { Command, CommanderError } from "commander";
+import { layOutHelp } from "./help.js";
 import { addCommand } from "./operation-command.js";
 import { flushAndExit, ignoreClosedPipes, writeError } from "./output.js";
 import { OWN_COMMANDS } from "./own-commands.js";
 
 const BUILT_IN = BUILT_IN_COMMANDS;
-const GROUPS = ["Start work", "Look at runs", "Steer a run", "Review the work", "Set up", "Keep house"];
+const GROUPS = ["Start here", "Start work", "Look at runs", "Steer a run", "Review the work", "Set up", "Upkeep"];
+const CLOSING_HELP = `
+<id> is a run's id, a unique prefix of it, or "last".
+\`${PROGRAM} COMMAND --help\` shows a command's flags, with examples.`;
 
 function withGlobalFlags(command: Command): Command {
   return command
@@ -29,7 +33,8 @@ async function commandsFor(args: readonly string[]): Promise<readonly CommandSpe
 
 function addCommands(program: Command, specs: readonly CommandSpec[]): void {
   const placeOf = ({ group }: CommandSpec): number => (GROUPS.includes(group) ? GROUPS.indexOf(group) : GROUPS.length);
-  const all = [...specs, ...OWN_COMMANDS].sort((a, b) => placeOf(a) - placeOf(b));
+  const rankOf = ({ rank = Number.MAX_SAFE_INTEGER }: CommandSpec): number => rank;
+  const all = [...specs, ...OWN_COMMANDS].sort((a, b) => placeOf(a) - placeOf(b) || rankOf(a) - rankOf(b));
   for (const spec of all) addCommand(program, spec, all);
 }
 
@@ -41,10 +46,9 @@ function namesGiven(command: Command): string[] {
 
 export async function runCli(args: readonly string[]): Promise<void> {
   ignoreClosedPipes();
-  const program = withGlobalFlags(new Command(PROGRAM).version(DOGGED_VERSION))
+  const program = withGlobalFlags(layOutHelp(new Command(PROGRAM), []).version(DOGGED_VERSION))
     .description("Keep any coding agent working until your checks pass, and lose nothing to a crash.")
-    .configureHelp({ showGlobalOptions: true })
-    .addHelpText("after", `\nID is a run's id, a unique prefix of it, or "last".\n\nNew here? Try: ${PROGRAM} demo`);
+    .addHelpText("after", CLOSING_HELP);
   try {
     addCommands(program, await commandsFor(args));
     await program.parseAsync(args, { from: "user" });

@@ -57,16 +57,16 @@ async function earlierRun(
 
 const backlog = defineOperation({
   name: "backlog",
-  description: "Work through a task list. Each task becomes a goal, and then one verified commit on a branch.",
+  description: "Turn a task list into a branch of verified commits. Each task becomes a goal, and then one commit.",
   toolNote: "The workers cannot see this chat, so the list must hold all that they need to know.",
   input: requestSchema,
   amendable: ["checks", "allowEdit", "agent", "model", "agentCmd", "parallel"],
   fields: {
     ...{ ...CHECK_FIELDS, ...GOAL_AGENT_FIELDS },
-    tag: { flag: "--tag <name>" },
-    issues: { flag: "--issues <label>" },
-    plan: { flag: "--plan <objective>" },
-    source: { flag: "--source <name>" },
+    tag: { flag: "--tag <name>", group: "Where the tasks come from" },
+    issues: { flag: "--issues <label>", group: "Where the tasks come from" },
+    plan: { flag: "--plan <objective>", group: "Where the tasks come from" },
+    source: { flag: "--source <name>", group: "Where the tasks come from" },
     branch: { flag: "--branch <name>", group: "Delivery" },
     base: { flag: "--base <ref>", group: "Delivery" },
     prPerTask: { group: "Delivery" },
@@ -77,7 +77,10 @@ const backlog = defineOperation({
     operation: previewBacklog.name,
   },
   command: {
+    group: "Start here",
+    rank: 4,
     args: ["file"],
+    mostUsed: ["checks", "agent", "dryRun", "parallel", "pr", "sandbox", "limits.maxCost", "detach"],
     examples: [
       'backlog tasks.md --check "npm test"',
       "backlog tasks.md --parallel 3 --max-cost 20 --pr --detach",

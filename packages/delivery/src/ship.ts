@@ -48,7 +48,11 @@ export const ship = defineOperation({
   callers: ["person", "chat", "page"],
   needsConfig: true,
   fields: OPTION_FIELDS,
-  command: { group: "Review the work", examples: ["ship last --branch fix-login", "ship last --pr --follow-up"] },
+  command: {
+    group: "Review the work",
+    rank: 2,
+    examples: ["ship last --branch fix-login", "ship last --pr --follow-up"],
+  },
   async drive({ id, ...given }, context) {
     const { runtime, watch } = context;
     const [view, state] = [await runtime.status(id), await runtime.state(id)];

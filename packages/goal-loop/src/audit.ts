@@ -65,7 +65,8 @@ function auditLines(result: AuditResult, { inPlace }: { inPlace?: boolean | unde
 
 export const auditOperation = defineOperation({
   name: "audit",
-  description: "Judge a change that is already in the files, whoever made it. It changes no file and calls no agent.",
+  description:
+    "Judge a change that is already in the files. Anyone may have made it. An audit changes no file and calls no agent.",
   input: z.strictObject({
     ...auditRequestSchema.shape,
     checks: checksSchema.optional().describe("A shell command that must pass (default: the config's)"),
@@ -76,7 +77,9 @@ export const auditOperation = defineOperation({
   callers: ["person", "step"],
   fields: { ...CHECK_FIELDS, base: { flag: "--base <ref>" }, checkTimeout: { flag: "--check-timeout <duration>" } },
   command: {
-    group: "Review the work",
+    group: "Start here",
+    rank: 7,
+    mostUsed: ["checks", "base", "strict", "allowEdit"],
     examples: ['audit --check "npm test"', 'audit --base origin/main --check "npm test" --strict'],
     onInterrupt: "abort",
   },

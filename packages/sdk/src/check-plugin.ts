@@ -21,11 +21,11 @@ const flagSchema = z.string().regex(/^(-\w, )?--[a-z][\w-]*( <[^<>]+>)?$/, "expe
 const fieldSchema = z.strictObject({
   flag: flagSchema.or(z.literal(false)).optional(),
   toolName: z.string().or(z.literal(false)).optional(),
-  ...{ group: text, conflicts: text, join: text, shell: flag },
+  ...{ fileFlag: flagSchema.optional(), group: text, conflicts: text, join: text, shell: flag },
 });
 const commandSchema = z.strictObject({
   parent: z.strictObject({ name: nameSchema, description: z.string().min(1) }).optional(),
-  ...{ group: text, args: texts, examples: texts, onInterrupt: text },
+  ...{ group: text, rank: z.number().optional(), args: texts, mostUsed: texts, examples: texts, onInterrupt: text },
 });
 
 const definitionSchema = z
@@ -60,7 +60,7 @@ function problemWith(operation: Operation, all: readonly Operation[]): string | 
   const { name, input, start, runField, command, preview, fields = {}, amendable, pageFields } = operation.definition;
   const typed = commandName(operation.definition);
   const [first = "", second] = typed.split(" ");
-  const { parent } = command || {};
+  const { parent, args, mostUsed = [] } = command || {};
   const isRival = (other: Operation): boolean => {
     const theirs = commandName(other.definition);
     return camel(other.name) === camel(name) || theirs === first || theirs.startsWith(`${typed} `);
@@ -70,7 +70,8 @@ function problemWith(operation: Operation, all: readonly Operation[]): string | 
   if (parent && (first !== parent.name || !second)) return "its name must begin with that of its parent command";
   const reserved = Object.keys(input.shape).find((field) => start && field in startShape);
   if (reserved) return `Dogged gives it "${reserved}", so its input cannot have that too`;
-  const named = [runField, ...Object.keys(fields), ...[command ? command.args : [], amendable, pageFields].flat()];
+  const leading = mostUsed.filter((path) => path !== preview?.flag);
+  const named = [runField, ...Object.keys(fields), ...[args, leading, amendable, pageFields].flat()];
   const unknown = named.find((path = "") => {
     const [outer = "", inner] = path.split(".");
     const properties = inner && z.toJSONSchema(operation.input.shape[outer] ?? z.never(), { io: "input" }).properties;

@@ -105,6 +105,7 @@ describe.concurrent("a plugin", () => {
     [operation('runField: "id"'), 'no field "id"'],
     [operation('caller: ["person"]'), '"caller"'],
     [operation("fields: { cmd: { shell: true } }"), 'no field "cmd"'],
+    [operation('command: { mostUsed: ["cmd"] }'), 'no field "cmd"'],
     [operation('input: z.object({ a: z.object({ b: z.string() }) }), fields: { "a.c": {} }'), 'no field "a.c"'],
     [operation('preview: { flag: "dry", description: "d", operation: "gone" }'), "its preview must be"],
     [operation('preview: { flag: "dry", description: "d", operation: "cancel" }'), "its preview must be"],

@@ -44,8 +44,8 @@ export const limitSettingsSchema = z.strictObject({
   maxOutage: durationSchema.describe("Waiting for a provider that is down or overloaded (default: 1h)"),
   maxCalls: shape.maxCalls.describe("Agent calls"),
   maxTokens: shape.maxTokens.describe("Tokens, cached ones included"),
-  maxCost: shape.maxCost.describe("US dollars, as reported or estimated"),
-  maxTime: durationSchema.describe("Time spent working, such as 90s, 5m or 2h"),
+  maxCost: shape.maxCost.describe("The most US dollars to spend, as reported or estimated"),
+  maxTime: durationSchema.describe("The most time to spend working, such as 90s, 5m or 2h"),
   turnTimeout: durationSchema.describe("One agent call (default: 30m)"),
   checkTimeout: durationSchema.describe("One check or command (default: 10m)"),
   idleTimeout: durationSchema.describe("An agent's silence outside a tool call (default: 10m)"),
@@ -73,9 +73,9 @@ const group = "Verification";
 /** The flags of an operation that has work judged by checks. */
 export const CHECK_FIELDS: Readonly<Record<string, FieldOptions>> = {
   checks: { flag: "--check <cmd>", shell: true },
-  protect: { flag: "--protect <glob>" },
-  allowEdit: { flag: "--allow-edit <glob>" },
-  checkDir: { flag: "--check-dir <dir>" },
+  protect: { flag: "--protect <glob>", group: "Protected files" },
+  allowEdit: { flag: "--allow-edit <glob>", group: "Protected files" },
+  checkDir: { flag: "--check-dir <dir>", group },
   hiddenChecks: { flag: "--hidden-check <cmd>", shell: true, group },
   testReports: { flag: "--test-report <glob>", group },
   allowFailing: { flag: "--allow-failing <pattern>", group },

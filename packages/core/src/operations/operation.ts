@@ -76,6 +76,10 @@ export interface CommandOptions {
   readonly parent?: { readonly name: string; readonly description: string };
   /** Its heading in the list of commands. */
   readonly group?: string;
+  /** Its place under that heading. A lower rank comes first, and a command without one comes last. */
+  readonly rank?: number;
+  /** The few fields that most people need. Their flags lead the help, in this order. */
+  readonly mostUsed?: readonly string[];
   /** The fields that are given by position. Default: the `runField`. */
   readonly args?: readonly string[];
   /** Each without the program's name. */

@@ -84,7 +84,7 @@ export const node = defineOperation({
 
 export const cancelNode = defineOperation({
   name: "cancelNode",
-  description: "End one node of a DAG, and let the others go on. The nodes that need it are skipped.",
+  description: "End one node of a workflow, and let the others go on. The nodes that need it are skipped.",
   input: z.strictObject({ ...steeringShape, node: z.string().min(1) }),
   runField: "id",
   callers: ["person", "step"],

@@ -27,7 +27,7 @@ export const planRerun = defineOperation({
 
 export const rerun = defineOperation({
   name: "rerun",
-  description: "Repeat what failed or is stale in a DAG's run, and reuse the rest. It starts a new run.",
+  description: "Repeat what failed or is stale in a workflow, and reuse the rest. It starts a new run.",
   input: planInput.extend({
     reason: z.string().trim().min(1).max(2000).optional().describe("Why, for the record"),
     expect: z.string().min(1).optional().describe("Refuse unless the plan has this fingerprint"),

@@ -32,7 +32,7 @@ const fields: Record<string, FieldOptions> = { file: { toolName: "workflow" }, a
 
 export const run = defineOperation({
   name: "run",
-  description: "Run a workflow: a DAG or a script.",
+  description: "Run a YAML workflow or a script.",
   input: z.strictObject({
     ...workflowShape,
     concurrency: z.int().positive().optional().describe("The most nodes at work at once (default: 16)"),
@@ -45,7 +45,9 @@ export const run = defineOperation({
     operation: "validate",
   },
   command: {
+    rank: 1,
     args: ["file"],
+    mostUsed: ["args", "agent", "dryRun", "branch", "sandbox", "limits.maxCost", "detach"],
     examples: ['run feature --arg task="Add a --verbose flag"', "run release.yaml --dry-run"],
   },
   start({ worktree, args = {}, ...asked }, { runtime, cwd }) {
@@ -86,7 +88,7 @@ function orderLines({ nodes }: Validation): Line[] {
 
 export const validate = defineOperation({
   name: "validate",
-  description: "Check a DAG without running it. It gives the most agent calls that a run can make.",
+  description: "Check a YAML workflow without running it. It gives the most agent calls that a run can make.",
   input: z.strictObject({
     ...workflowShape,
     limits: limitSettingsSchema.optional(),

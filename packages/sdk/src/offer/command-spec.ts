@@ -8,7 +8,7 @@ import { jsonSchemaOf, optionsOf } from "./fields.js";
 type Schema = z.core.JSONSchema.JSONSchema;
 
 /** An operation as a command, in plain data. */
-export interface CommandSpec extends Pick<CommandOptions, "onInterrupt" | "parent"> {
+export interface CommandSpec extends Pick<CommandOptions, "onInterrupt" | "parent" | "rank"> {
   /** A subcommand's has two words. */
   readonly name: string;
   readonly operation: string;
@@ -57,13 +57,21 @@ export function fieldsOf(operation: Operation): FieldSpec[] {
   return walk(jsonSchemaOf(operation.input), [], true);
 }
 
+function withMostUsedFirst(flags: readonly FieldSpec[], paths: readonly string[]): FieldSpec[] {
+  const first = paths.flatMap((wanted) => flags.filter(({ path }) => path.join(".") === wanted));
+  return [
+    ...first.map((field) => ({ ...field, group: "Most used" })),
+    ...flags.filter((field) => !first.includes(field)),
+  ];
+}
+
 /** The commands that these operations give. */
 export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
   return operations.flatMap((operation) => {
     const { name, description, command = {}, runField, preview, start, drive } = operation.definition;
     if (command === false) return [];
     const { group = (start ?? drive) ? "Start work" : "From plugins", examples = [], onInterrupt, parent } = command;
-    const { args: positions = runField ? [runField] : [] } = command;
+    const { args: positions = runField ? [runField] : [], mostUsed = [], rank } = command;
     const fields = fieldsOf(operation);
     const named = positions.flatMap((position) => fields.filter(({ path }) => path.join(".") === position));
     const fileFlagOf = ({ path }: FieldSpec): string | undefined => optionsOf(operation, path.join(".")).fileFlag;
@@ -84,6 +92,15 @@ export function commandSpecs(operations: readonly Operation[]): CommandSpec[] {
         : []),
     ];
     const names = { name: commandName(operation.definition), operation: name, parent };
-    return { ...names, description, group, examples, onInterrupt, args, flags };
+    return {
+      ...names,
+      description,
+      group,
+      rank,
+      examples,
+      onInterrupt,
+      args,
+      flags: withMostUsedFirst(flags, mostUsed),
+    };
   });
 }

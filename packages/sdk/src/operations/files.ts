@@ -50,6 +50,7 @@ export const diff = defineOperation({
   pageFields: ["id", "step"],
   command: {
     group,
+    rank: 1,
     args: ["id", "step"],
     examples: ["diff last", "diff last 3 --stat", "diff last --raw | git apply"],
   },
@@ -123,7 +124,7 @@ export const apply = defineOperation({
   }),
   runField: "id",
   callers: ["person", "step"],
-  command: { group, examples: ["apply last"], onInterrupt: "abort" },
+  command: { group, rank: 3, examples: ["apply last"], onInterrupt: "abort" },
   async run({ id, keep, force }, context: SessionContext) {
     const { runtime, signal } = context;
     return { id, ...(await (await handlingOf(context, id)).apply(runtime, id, { keep, force, signal })) };

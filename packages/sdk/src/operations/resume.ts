@@ -52,7 +52,7 @@ export function resumeWith(definitions: readonly OperationDefinition[]): Resume 
     callers: ["person", "chat", "page"],
     pageFields: ["id", "limits"],
     fields,
-    command: { examples: ["resume last", "resume fix-1 --max-turns 100 --detach"] },
+    command: { rank: 2, examples: ["resume last", "resume fix-1 --max-turns 100 --detach"] },
     async drive({ id, limits, keep, undo, ...asked }, context: SessionContext) {
       const { runtime, watch } = context;
       const given = Object.fromEntries(Object.entries(asked).filter(([name]) => context.given[name] !== undefined));

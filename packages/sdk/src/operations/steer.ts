@@ -12,7 +12,7 @@ const callers = ["person", "step", "chat", "page"] as const;
 export const pause = defineOperation({
   name: "pause",
   description: "End the running steps and free the workspace. The run can be resumed.",
-  ...{ input, runField: "id", callers, command: { group, examples: ["pause last"] } },
+  ...{ input, runField: "id", callers, command: { group, rank: 4, examples: ["pause last"] } },
   run: ({ id, requestId }, { steer }) => steer(id, { type: "pause" }, requestId),
   // A run may end by itself just as it is paused.
   render: ({ id, status }) =>
@@ -22,7 +22,7 @@ export const pause = defineOperation({
 export const cancel = defineOperation({
   name: "cancel",
   description: "End a run for good, leaving the files as they are.",
-  ...{ input, runField: "id", callers, command: { group, examples: ["cancel last"] } },
+  ...{ input, runField: "id", callers, command: { group, rank: 5, examples: ["cancel last"] } },
   run: ({ id, requestId }, { steer }) => steer(id, { type: "cancel" }, requestId),
   render: ({ id }) => `${id} is cancelled.`,
 });
@@ -70,7 +70,7 @@ export const send = defineOperation({
   runField: "id",
   callers,
   fields: { node: { flag: "--node <node>" }, task: { flag: "--task <task>", conflicts: "node" } },
-  command: { group, args: ["id", "text"], examples: ['send last "Use the staging database"'] },
+  command: { group, rank: 1, args: ["id", "text"], examples: ['send last "Use the staging database"'] },
   async run({ id, text, task, node = task, requestId }, context: SessionContext) {
     const { runtime } = context;
     const { takesMessagesFromSteps } = runtime.host.registry.runKind((await runtime.state(id)).kind);
@@ -97,7 +97,7 @@ export const approve = defineOperation({
   description: "Give the approval that a run waits for.",
   toolNote: "Only if the user says so.",
   ...decision,
-  command: { group, args: ["id", "node"], examples: ["approve last"] },
+  command: { group, rank: 2, args: ["id", "node"], examples: ["approve last"] },
   run: ({ id, requestId, ...given }, { steer }) => steer(id, { type: "approve", ...given }, requestId),
   render: (view) => steeredText("Approved", view),
 });
@@ -106,7 +106,7 @@ export const reject = defineOperation({
   name: "reject",
   description: "Refuse the approval that a run waits for. The node that asked fails.",
   ...decision,
-  command: { group, args: ["id", "node"], examples: ["reject last"] },
+  command: { group, rank: 3, args: ["id", "node"], examples: ["reject last"] },
   run: ({ id, requestId, ...given }, { steer }) => steer(id, { type: "reject", ...given }, requestId),
   render: (view) => steeredText("Rejected", view),
 });

@@ -198,7 +198,7 @@ export const doctor = defineOperation({
   description: "Check agents, config and stored runs, and say what to fix.",
   input: z.strictObject({}),
   callers: ["person", "step"],
-  command: { group: "Keep house", examples: ["doctor"] },
+  command: { group: "Upkeep", examples: ["doctor"] },
   async run(_input, session: SessionContext): Promise<{ ok: boolean; findings: Finding[] }> {
     const runs = await examineRuns(session.runtime.host);
     const findings: Finding[] = [];

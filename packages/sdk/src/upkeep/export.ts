@@ -104,7 +104,7 @@ export const exportRun = defineOperation({
   runField: "id",
   callers: ["person", "step"],
   fields: { output: { flag: "-o, --output <file>" } },
-  command: { group: "Keep house", examples: ["export last"] },
+  command: { group: "Upkeep", examples: ["export last"] },
   async run({ id: named, output }, context: SessionContext): Promise<{ id: string; file: string; leftOut: string[] }> {
     const { runtime, cwd } = context;
     const { host } = runtime;

@@ -68,7 +68,7 @@ export const gc = defineOperation({
   }),
   callers: ["person", "step"],
   fields: { olderThan: { flag: "--older-than <duration>" } },
-  command: { group: "Keep house", examples: ["gc --dry-run", "gc --older-than 7d"] },
+  command: { group: "Upkeep", examples: ["gc --dry-run", "gc --older-than 7d"] },
   render: collectionLines,
   async run({ olderThan = "30d", unfinished = false, dryRun = false }, { runtime }): Promise<Collection> {
     const { host } = runtime;

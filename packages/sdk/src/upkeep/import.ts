@@ -74,7 +74,7 @@ export const importRun = defineOperation({
   description: "Add an exported run, to be read. It can never be run.",
   input: z.strictObject({ file: z.string().min(1) }),
   callers: ["person", "step"],
-  command: { group: "Keep house", args: ["file"], examples: ["import fix-1.dogged.gz"] },
+  command: { group: "Upkeep", args: ["file"], examples: ["import fix-1.dogged.gz"] },
   async run({ file: given }, { runtime, cwd }): Promise<RunView> {
     const file = resolve(cwd, given);
     // Its size is checked in full before anything is written.

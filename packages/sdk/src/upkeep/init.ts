@@ -64,10 +64,14 @@ ${setup ? `worktree:\n  setup: ${setup}` : "# worktree:\n#   setup: npm ci"}
 export const init = defineOperation({
   name: "init",
   description:
-    "Write a config and copy the shipped workflows, or set Dogged up inside your agent. Files that are there stay.",
+    "Find your agent and tests, and write a config. It also copies the shipped workflows, or with --host sets Dogged up inside your agent. Files that are there stay.",
   input: z.strictObject({}),
   callers: ["person", "step"],
-  command: { group: "Set up", examples: ["init", "init --host claude", "init --host pi --global --write"] },
+  command: {
+    group: "Start here",
+    rank: 2,
+    examples: ["init", "init --host claude", "init --host pi --global --write"],
+  },
   async run(_input, { runtime: { host }, config }: SessionContext) {
     const { root } = host.project;
     const agents = await installedAgents({ config, registry: host.registry, root, env: host.env });
