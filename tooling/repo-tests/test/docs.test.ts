@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { commandsInHelp } from "./cli-help.js";
 import { blocksIn, DOCUMENTS, textOf } from "./documents.js";
-import { ROOT } from "./workspace.js";
+import { PACKAGES, ROOT } from "./workspace.js";
 
 const prose = (page: string) => textOf(page).replace(/^```.*?^```/gms, "");
 
@@ -28,6 +28,31 @@ test.each(DOCUMENTS)("%s exists, and its links lead somewhere", (page) => {
     return anchor && !anchorsOf(target.endsWith(".md") ? target : join(target, "README.md")).includes(anchor);
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+// npm shows a README alone: with no repository URL to resolve it against, even a link to a file beside it breaks.
+describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("the README of $manifest.name", (found) => {
+  const page = `${found.folder}/README.md`;
+  const { name } = found.manifest;
+
+  test("has no link that breaks on npm, and no address for Dogged, which has none", () => {
+    const text = prose(page).replace(/`[^`\n]*`/g, "");
+    expect(text.match(/\]\((?!#|https:)[^)]*\)|^\[[^\]]+\]: (?!https:).*/gm) ?? []).toEqual([]);
+    expect(textOf(page).match(/https?:\/\/[^\s)]*dogged[^\s)]*/gi) ?? []).toEqual([]);
+  });
+
+  test("names only pages of the manual that exist", () => {
+    const named = prose(page).match(/(?<=`)docs\/[\w/-]+\.md(?=`)/g) ?? [];
+    expect(named.filter((path) => !DOCUMENTS.includes(path))).toEqual([]);
+  });
+
+  test("says how to install it, with all that its first example imports", () => {
+    // OpenCode installs a plugin that its settings name.
+    const lines = [...blocksIn(page, "sh"), ...blocksIn(page, "jsonc")].join("").match(/^.*(install |"plugin").*/gm);
+    const installed = lines?.join(" ").split(/[\s":]+/) ?? [];
+    const imported = blocksIn(page, "js")[0]?.match(/(?<= from ")(?!node:)(@[\w-]+\/)?[\w-]+/g) ?? [];
+    expect([name, ...imported].filter((each) => !installed.includes(each))).toEqual([]);
+  });
 });
 
 test("the README names every page of the manual", () => {
