@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { nameInPatch } from "../src/page/model/format.js";
 import { edgesInSight, neighbour } from "../src/page/model/geometry.js";
 import { layOut } from "../src/page/model/layout.js";
 import { offers } from "../src/page/model/run.js";
@@ -80,9 +79,4 @@ test("an agent's pieces are joined, but not with another step's", () => {
   const piece = (step, text) => ({ type: "text", step, text });
   const joined = joinEntries([piece("a", "on")], [piece("a", "e"), piece("b", "two")]);
   expect(joined).toEqual([piece("a", "one"), piece("b", "two")]);
-});
-
-test("a file's name in a patch is shown in its own letters, but never with a character that reorders text", () => {
-  expect(nameInPatch(String.raw`caf\303\251 \\303.txt`)).toBe(String.raw`café \303.txt`);
-  expect(nameInPatch(String.raw`a\342\200\256txt.sh`)).toBe(String.raw`a\342\200\256txt.sh`);
 });

@@ -1,30 +1,9 @@
 import { existsSync } from "node:fs";
-import {
-  checkoutAt,
-  combined,
-  defineOperation,
-  type OperationContext,
-  PROGRAM,
-  type RunView,
-  readSnapshots,
-  runIdSchema,
-} from "@dogged/core";
+import { checkoutAt, defineOperation, type OperationContext, PROGRAM, type RunView, runIdSchema } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
-import { commitAt, type TreePair } from "@dogged/workspace";
+import { commitAt } from "@dogged/workspace";
 import { z } from "zod";
 import { OPTION_FIELDS, optionsSchema } from "./options.js";
-
-/** A rerun has reused the work of the runs before it. */
-async function workOf(
-  { id, overview }: RunView,
-  { runtime, changes }: OperationContext,
-): Promise<TreePair | undefined> {
-  const { worktree } = await runtime.state(id);
-  const pairs: TreePair[] = [];
-  for (const run of [...(worktree ? [] : (overview.lineage ?? [])).toReversed(), id])
-    pairs.push(...[(await changes(run)) ?? []].flat());
-  return combined(await readSnapshots(runtime.host, id), pairs);
-}
 
 /** The commits that an agent has made in a worktree are a part of its work. */
 async function baseOf({ worktree }: RunView, { runtime: { host } }: OperationContext): Promise<string> {
@@ -62,7 +41,7 @@ export const ship = defineOperation({
     if (!state.worked || view.imported || view.status === "cancelled" || view.status === "superseded")
       refuse("not-succeeded", view.imported ? "was imported" : `has not succeeded (it is ${view.status})`);
     const isDelivered = state.extended?.delivery !== undefined;
-    const work = view.readOnly ? undefined : await workOf(view, context);
+    const work = view.readOnly ? undefined : await context.wholeChange(id);
     if (!isDelivered && (!work || work.before === work.after)) refuse("no-changes", "has changed no file");
     const { before = "", after = "" } = work ?? {};
     const usual = optionsSchema.parse(isDelivered ? {} : (runtime.host.defaults.settings ?? {}));

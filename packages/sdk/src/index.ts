@@ -34,6 +34,7 @@ export {
   type RunView,
   redactJson,
   renderedText,
+  type ShownFile,
   type Style,
   statusText,
   styled,
@@ -43,6 +44,7 @@ export {
 export type { GraphEntry, NodeDetail, NodeView, RerunPlan, Validation } from "@dogged/dag";
 export type { GoalView, Turn } from "@dogged/goal-loop";
 export type { ScriptView } from "@dogged/script";
+export type { ChangedFile, TreePair } from "@dogged/workspace";
 export type { CallOptions } from "./call.js";
 export * from "./chat/index.js";
 export { mayHavePlugins } from "./config/files.js";
@@ -65,6 +67,7 @@ export { serveDetached } from "./serve-detached.js";
 export { serveWorker } from "./serve-worker.js";
 export type { DoggedOptions, Session } from "./session.js";
 export type { ArtifactFile } from "./views/artifacts.js";
+export type { ChangeSummary } from "./views/changes.js";
 export type { Lineage } from "./views/lineage.js";
 export type { RunSummary, UnreadableRun } from "./views/summary.js";
 export type { RunWarning } from "./views/warnings.js";

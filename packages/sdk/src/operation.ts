@@ -21,7 +21,7 @@ import type { Call, SessionContext } from "./call.js";
 import { callDetached, runDetached, steer } from "./detach.js";
 import { commandName } from "./names.js";
 import { sendNotice } from "./notify.js";
-import { handlingOf } from "./overrides.js";
+import { handlingOf, wholeChange } from "./overrides.js";
 import { builtInPlugins } from "./plugins.js";
 
 /** Something that every app offers, as it is called. */
@@ -160,6 +160,7 @@ export function operationOf(
       config: plugin ? call.config[plugin.name] : call.config,
       steer: (...args) => steer(call, ...args),
       changes: async (run) => (await handlingOf(call, run)).changes(call.runtime, run),
+      wholeChange: (run) => wholeChange(call, run),
       progress: (line) => call.onProgress?.(call.runtime.host.redact(line)),
       call: (...args) => callDetached(call, ...args),
       readCommand: (words) => call.commandReader(words, call),

@@ -1,4 +1,15 @@
-import { applyRun, isActive, type KindOverrides, PROGRAM, type RunView, rewindRun, runChanges } from "@dogged/core";
+import {
+  applyRun,
+  combined,
+  isActive,
+  type KindOverrides,
+  PROGRAM,
+  type RunView,
+  readSnapshots,
+  rewindRun,
+  runChanges,
+} from "@dogged/core";
+import type { TreePair } from "@dogged/workspace";
 import { reportSteps } from "./report/steps.js";
 import type { Session } from "./session.js";
 
@@ -21,6 +32,18 @@ export function handlingFor({ plugins }: Session, kind: string): Handling {
 
 export async function handlingOf(session: Session, id: string): Promise<Handling> {
   return handlingFor(session, (await session.runtime.state(id)).kind);
+}
+
+/** All that the steps of a run and of its lineage have changed. A worktree holds the earlier work already. */
+export async function wholeChange(session: Session, id: string): Promise<TreePair | undefined> {
+  const { runtime } = session;
+  const [{ overview }, { worktree }] = [await runtime.status(id), await runtime.state(id)];
+  const pairs: TreePair[] = [];
+  for (const run of [...(worktree ? [] : (overview.lineage ?? [])).toReversed(), id]) {
+    const pair = await (await handlingOf(session, run)).changes(runtime, run);
+    if (pair) pairs.push(pair);
+  }
+  return combined(await readSnapshots(runtime.host, id), pairs);
 }
 
 type RunFacts = Pick<RunView, "id" | "kind" | "status" | "createdAt">;

@@ -10,6 +10,7 @@ export {
   takeOverWorktree,
   unseenChanges,
 } from "./commits.js";
+export type { ChangedFile, ComparedContents, FileVersion, LineEdit } from "./compare.js";
 export type { FileSource, TreePair } from "./compose.js";
 export type { WriteListener } from "./context.js";
 export { copyTree } from "./copy.js";

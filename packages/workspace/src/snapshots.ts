@@ -4,6 +4,7 @@ import type { Writable } from "node:stream";
 import { DoggedError, isDoggedError, messageOf } from "@dogged/errors";
 import { keyedMutex } from "@dogged/locks-and-leases";
 import { type Clock, ifPresent, systemClock } from "@dogged/system";
+import { type ChangedFile, type ComparedContents, changedFiles, compareContents } from "./compare.js";
 import { compose, edit, type FileSource, type TreePair } from "./compose.js";
 import type { Context, WriteListener } from "./context.js";
 import { coverageOf } from "./coverage.js";
@@ -45,6 +46,10 @@ export interface Snapshots {
   takeWith(tree: string): Promise<Snapshot>;
   /** Sorted by path. A change of the mode, or between file and link, is `modified`. */
   diff(from: string, to: string): Promise<Change[]>;
+  /** The same files with their line counts, and with a move as one entry. */
+  changedFiles(from: string, to: string): Promise<ChangedFile[]>;
+  /** Two contents that `changedFiles` has named, and the lines in which they differ. An absent one is empty. */
+  compareContents(from: string | undefined, to: string | undefined): Promise<ComparedContents>;
   /** A unified diff for `git apply`, binary files included, and files too large to store left out. */
   patch(from: string, to: string, options?: PathsOption): Promise<string>;
   /** The same patch, in the files' own encodings and of any size. `sink` is not ended. */
@@ -130,6 +135,8 @@ export function openSnapshots(options: SnapshotsOptions): Snapshots {
     take: () => inTurn(() => scanner.scan()),
     takeWith: (tree) => inTurn(() => takeWith(context, parseTree(tree))),
     diff: async (from, to) => (await diffTrees(objects, parseTree(from), parseTree(to))).map(changeOf),
+    changedFiles: (from, to) => inTurn(() => changedFiles(objects, parseTree(from), parseTree(to))),
+    compareContents: (from, to) => inTurn(() => compareContents(objects, from && parseTree(from), to && parseTree(to))),
     patch: (from, to, chosen) => inTurn(() => patch(objects, { ...chosen, from, to })),
     writePatch: (from, to, sink, chosen) => inTurn(() => writePatch(objects, { ...chosen, from, to }, sink)),
     covers: (path) => coverage.covers(parsePath(path)),

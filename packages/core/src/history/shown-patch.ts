@@ -19,7 +19,7 @@ const isText = (content: Buffer): boolean => isUtf8(content) && !content.subarra
 const linesOf = (text: string): string[] => text.split("\n");
 
 /** As a patch shows only some lines of a file, it is the whole file that tells which of them are secret. */
-function secretLinesIn(text: string, redact: Redactor): string[] {
+export function secretLinesIn(text: string, redact: Redactor): string[] {
   const masked = redact(text);
   if (masked === text) return [];
   const harmless = new Set(linesOf(masked));

@@ -55,6 +55,8 @@ export interface OperationContext<Settings = unknown> {
   steer(id: string, command: Command, requestId?: string): Promise<RunView>;
   /** The snapshots around all that a run's steps have changed, as `diff` shows it. */
   changes(id: string): Promise<TreePair | undefined>;
+  /** The same, together with the work of the runs before it in its lineage. */
+  wholeChange(id: string): Promise<TreePair | undefined>;
   /** Shows a line to a person who watches. */
   progress(line: string): void;
   /**

@@ -4,6 +4,7 @@ import { gc } from "../upkeep/gc.js";
 import { importRun } from "../upkeep/import.js";
 import { init } from "../upkeep/init.js";
 import { artifact, artifacts } from "../views/artifacts.js";
+import { changedFiles, changedLines } from "../views/changes.js";
 import { lineage } from "../views/lineage.js";
 import { watchRun } from "../views/watch-run.js";
 import { watchRuns } from "../views/watch-runs.js";
@@ -19,5 +20,5 @@ export const commonOperations = [
   ...([pause, cancel, send, approve, reject, supersede, assumeDead, clear] as const),
   ...([diff, rewind, apply] as const),
   ...([init, initHost, doctor, gc, exportRun, importRun] as const),
-  ...([watchRuns, watchRun, lineage, artifacts, artifact] as const),
+  ...([watchRuns, watchRun, lineage, artifacts, artifact, changedFiles, changedLines] as const),
 ] as const;

@@ -1,6 +1,7 @@
 import type { GraphEntry, NodeDetail } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Changes } from "../change/changes.js";
 import { useCall } from "../live/call.js";
 import { go, hrefOf } from "../live/route.js";
 import { asText, dotted, duration, spent, words } from "../model/format.js";
@@ -73,7 +74,14 @@ function Outcome({ run, id, detail }: { run: Run; id: string; detail: NodeDetail
       )}
       {(files.patch || changed.length > 0) && (
         <Section title="Changes">
-          {files.patch ? <Artifact id={owner} path={files.patch} /> : <Text text={changed.join("\n")} code />}
+          <Changes
+            id={owner}
+            step={id}
+            version={status}
+            otherwise={
+              files.patch ? <Artifact id={owner} path={files.patch} /> : <Text text={changed.join("\n")} code />
+            }
+          />
         </Section>
       )}
       {files.prompt && (

@@ -44,3 +44,17 @@ export function useNow(everyMs: number | undefined): number {
   }, [everyMs]);
   return Date.now();
 }
+
+/** Whether the element has been in sight, or nearly so. */
+export function useHasBeenNear(ref: RefObject<HTMLElement | null>): boolean {
+  const [hasBeen, setHasBeen] = useState(false);
+  useEffect(() => {
+    if (hasBeen || !ref.current) return undefined;
+    const see = (entries: IntersectionObserverEntry[]): void =>
+      setHasBeen(entries.some((entry) => entry.isIntersecting));
+    const observer = new IntersectionObserver(see, { rootMargin: "100% 0px" });
+    observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [hasBeen]);
+  return hasBeen;
+}

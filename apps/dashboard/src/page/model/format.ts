@@ -39,13 +39,3 @@ export function fileSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
-
-/** Git writes a name's other letters as octal bytes of UTF-8. Control and direction characters stay that way. */
-export function nameInPatch(name: string): string {
-  return name.replace(/\\\\|(?:\\[23][0-7]{2})+/g, (escaped) => {
-    if (escaped === "\\\\") return "\\";
-    const bytes = Uint8Array.from(escaped.slice(1).split("\\"), (octal) => Number.parseInt(octal, 8));
-    const text = new TextDecoder().decode(bytes);
-    return /[\p{C}\ufffd]/u.test(text) ? escaped : text;
-  });
-}

@@ -1,10 +1,9 @@
 import type { Fact } from "@dogged/sdk";
 import type { VNode } from "preact";
-import { useCall } from "../live/call.js";
+import { Changes } from "../change/changes.js";
 import { dateTime, dotted, words } from "../model/format.js";
 import type { Run, View } from "../model/run.js";
-import { Pending, Section } from "../parts/basics.js";
-import { Diff } from "../parts/diff.js";
+import { Section } from "../parts/basics.js";
 import { Facts } from "../parts/facts.js";
 
 function factsOf(view: View): Fact[] {
@@ -26,16 +25,15 @@ function factsOf(view: View): Fact[] {
   ];
 }
 
-function AllChanges({ view }: { view: View }): VNode {
-  const { value, error } = useCall("diff", { id: view.id }, view.updatedAt);
-  return <Section title="All its changes">{value ? <Diff patch={value.patch} /> : <Pending error={error} />}</Section>;
-}
-
 export function DetailsTab({ run: { view } }: { run: Run }): VNode {
   return (
     <>
       <Facts facts={factsOf(view)} />
-      {!view.imported && <AllChanges view={view} />}
+      {!view.imported && (
+        <Section title="All its changes">
+          <Changes id={view.id} version={view.updatedAt} />
+        </Section>
+      )}
     </>
   );
 }

@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
+import { PatchText } from "../change/patch.js";
 import { useCall } from "../live/call.js";
 import { hrefOf, type Route } from "../live/route.js";
 import { fileSize } from "../model/format.js";
 import type { Run } from "../model/run.js";
 import { Empty, Pending, Some, Text } from "../parts/basics.js";
-import { Diff } from "../parts/diff.js";
 
 export function Artifact({ id, path, version }: { id: string; path: string; version?: unknown }): VNode {
   const { value, error, stale } = useCall("artifact", { id, path }, version);
   if (!value || stale) return <Pending error={stale ? undefined : error} />;
   const isPatch = /\.(patch|diff)$/.test(path) && /^(diff|---|# This diff) /.test(value.text);
-  return isPatch ? <Diff patch={value.text} /> : <Text text={value.text || "It is empty."} code />;
+  return isPatch ? <PatchText text={value.text} /> : <Text text={value.text || "It is empty."} code />;
 }
 
 export function FilesTab({ run: { view }, route }: { run: Run; route: Route }): VNode {

@@ -1,19 +1,13 @@
 import type { RunPart } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useCall } from "../live/call.js";
+import { Changes } from "../change/changes.js";
 import { dollars, whole, words } from "../model/format.js";
 import type { Run, View } from "../model/run.js";
-import { Badge, Empty, Fold, Pending, Progress, Search, Some, Text } from "../parts/basics.js";
-import { Diff } from "../parts/diff.js";
+import { Badge, Empty, Fold, Progress, Search, Some, Text } from "../parts/basics.js";
 import { Facts } from "../parts/facts.js";
 import { Concern } from "./concerns.js";
 import { TaskActions } from "./task-actions.js";
-
-function Changes({ id, part }: { id: string; part: RunPart }): VNode {
-  const { value, error } = useCall("diff", { id, step: part.id }, part.commit);
-  return value ? <Diff patch={value.patch} /> : <Pending error={error} />;
-}
 
 function Task({ view, part }: { view: View; part: RunPart }): VNode {
   const { id, title, status, commit, cost, estimated, concerns, message } = part;
@@ -34,7 +28,7 @@ function Task({ view, part }: { view: View; part: RunPart }): VNode {
         </Some>
         {(commit || status === "blocked") && !view.imported && (
           <Fold title="Changes">
-            <Changes id={view.id} part={part} />
+            <Changes id={view.id} step={id} version={commit} />
           </Fold>
         )}
         <TaskActions view={view} part={part} />

@@ -1,6 +1,7 @@
 import type { Turn } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Changes } from "../change/changes.js";
 import { useCall } from "../live/call.js";
 import { hrefOf, type Route } from "../live/route.js";
 import { useTranscript } from "../live/transcript.js";
@@ -8,7 +9,6 @@ import { dotted, duration, spent, words } from "../model/format.js";
 import type { Run } from "../model/run.js";
 import { isActive } from "../model/status.js";
 import { Badge, Empty, Fold, Mark, Pending, Problem, Section, Text } from "../parts/basics.js";
-import { Diff } from "../parts/diff.js";
 import { Log } from "../parts/log.js";
 
 const nameOf = ({ turn }: Turn): string => (turn === 0 ? "Before any work" : `Turn ${turn}`);
@@ -35,11 +35,6 @@ function Check({ check }: { check: NonNullable<Turn["checks"]>[number] }): VNode
   );
 }
 
-function Changes({ id, turn }: { id: string; turn: Turn }): VNode {
-  const { value, error } = useCall("diff", { id, step: String(turn.turn) }, turn.timeMs);
-  return value ? <Diff patch={value.patch} /> : <Pending error={error} />;
-}
-
 function Work({ run, turn }: { run: Run; turn: Turn }): VNode {
   const { entries, error } = useTranscript(run, `turn-${turn.turn}`);
   const prompt = entries.findLast(({ type }) => type === "prompt");
@@ -61,7 +56,7 @@ function Work({ run, turn }: { run: Run; turn: Turn }): VNode {
       )}
       {!isOpen && !run.view.imported && (
         <Section title="Changes">
-          {turn.changedFiles ? <Changes id={run.view.id} turn={turn} /> : <Diff patch="" />}
+          <Changes id={run.view.id} step={String(turn.turn)} version={turn.timeMs} />
         </Section>
       )}
     </>
