@@ -1,7 +1,7 @@
 import { isDoggedError } from "@dogged/errors";
 import { createRedactor, glanceAtHeadlines, glanceAtRun, glanceAtRuns, redactJson } from "@dogged/sdk";
 import type { Globals } from "./invocation.js";
-import { write, writeJson } from "./output.js";
+import { write, writeJson, writeWarning } from "./output.js";
 import { renderList, renderRun } from "./render/run.js";
 
 /** The full command meets the same error, and reports it. */
@@ -22,7 +22,7 @@ export async function showSavedList({ cwd, json }: Globals): Promise<0 | undefin
 
 /** Shows `status` and gives its exit code, if a saved view suffices. */
 export async function showSavedStatus(id: string, { cwd, json }: Globals): Promise<0 | undefined> {
-  const saved = await glanceAtRun(id, { cwd }).catch(leaveToFullCommand);
+  const saved = await glanceAtRun(id, { cwd, onWarning: writeWarning }).catch(leaveToFullCommand);
   if (!saved) return undefined;
   const view = redactJson(saved, createRedactor(process.env));
   await (json ? writeJson(view) : write(`${renderRun(view)}\n`));

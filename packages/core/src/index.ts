@@ -107,7 +107,14 @@ export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths }
 export { openPayloads, type Payloads } from "./store/payloads.js";
 export { allProjects, ensureProject, findProject, pathWithin } from "./store/project.js";
 export { childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
-export { newestFirst, type RunHeadline, savedHeadlines, savedView, savedViews } from "./store/saved-view.js";
+export {
+  newestFirst,
+  type RunHeadline,
+  savedHeadlines,
+  savedView,
+  savedViews,
+  saveMeasures,
+} from "./store/saved-view.js";
 export { allSecretArgs } from "./store/secret-args.js";
 export { writeInside } from "./store/write-inside.js";
 export * from "./task/index.js";

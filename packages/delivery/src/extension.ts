@@ -10,17 +10,20 @@ export interface DeliveryView {
   readonly commit: string;
   /** False if no check has passed on the work. */
   readonly verified: boolean;
+  /** A person asked for it with `ship`, after the run had succeeded. */
+  readonly shipped?: boolean | undefined;
   /** The remote that has the commit. */
   readonly pushedTo?: string | undefined;
   readonly pullRequest?: string | undefined;
   readonly rounds?: number | undefined;
 }
 
-function viewsOf({ branches, destination, committed, rounds }: DeliveryData): DeliveryView[] {
+function viewsOf({ branches, destination, committed, rounds, shipped }: DeliveryData): DeliveryView[] {
   return branches.map(({ name, commit, pushed, pullRequest }) => ({
     ...{ branch: name, commit, verified: committed?.verified ?? true, pullRequest: pullRequest?.url },
     pushedTo: pushed.includes(commit) ? destination?.remote : undefined,
     rounds: rounds || undefined,
+    shipped: shipped && true,
   }));
 }
 

@@ -59,7 +59,8 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   event: eventSchema,
   stateVersion: 3,
   ...{ prepare, initial, reduce, observe, view, overview, describe, partOf: callOfStep, verified: verifiedIn },
-  work: ({ title }, { args, agent, agentCmd, model }) => workOfWorkflow(title, args, { agent, agentCmd, model }),
+  work: (_state, { file, args, agent, agentCmd, model }) =>
+    workOfWorkflow(basename(file), args, { agent, agentCmd, model }),
   checkSets: ({ data }) => [{ files: secretSources(data) }],
   // Its agents answer its mail this way.
   takesMessagesFromSteps: true,

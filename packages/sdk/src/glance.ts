@@ -18,8 +18,9 @@ import {
 import { recoveryFile } from "@dogged/dag";
 import { namesPlugins } from "./config/files.js";
 import type { DoggedOptions } from "./session.js";
+import { withOutstanding } from "./views/outstanding.js";
 
-type Place = Pick<DoggedOptions, "cwd" | "env">;
+type Place = Pick<DoggedOptions, "cwd" | "env" | "onWarning">;
 
 /** A plugin may have changed what its runs' views hold, and only loading it would tell. Secret arguments need the project's masking. */
 async function plainProject({ cwd = ".", env = process.env }: Place): Promise<Project | undefined> {
@@ -57,5 +58,6 @@ export async function glanceAtRun(text: string, place: Place = {}): Promise<RunV
     text === "last"
       ? (await savedList(project, savedHeadlines))?.[0]?.id
       : matchRunId(text, await runIds(project), project);
-  return id === undefined || existsSync(recoveryFile(project, id)) ? undefined : savedView(project, id);
+  const view = id === undefined || existsSync(recoveryFile(project, id)) ? undefined : savedView(project, id);
+  return view?.size === undefined ? undefined : withOutstanding(view, place.onWarning ?? process.emitWarning);
 }

@@ -18,6 +18,7 @@ export {
   listed,
   lostRunsHint,
   noteTermination,
+  type Outstanding,
   type PendingApproval,
   type Plugin,
   parseDuration,
@@ -40,6 +41,7 @@ export {
   styled,
   table,
   totalTokens,
+  type WorkSize,
 } from "@dogged/core";
 export type { GraphEntry, NodeDetail, NodeView, RerunPlan, Validation } from "@dogged/dag";
 export type { GoalView, Turn } from "@dogged/goal-loop";

@@ -23,6 +23,7 @@ import { commandName } from "./names.js";
 import { sendNotice } from "./notify.js";
 import { handlingOf, wholeChange } from "./overrides.js";
 import { builtInPlugins } from "./plugins.js";
+import { currentView } from "./views/current.js";
 
 /** Something that every app offers, as it is called. */
 export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result = unknown> {
@@ -125,7 +126,7 @@ async function driveToStop(first: RunHandle & { replay?: true }, context: Call):
   if (signal?.aborted) handle.pause();
   signal?.addEventListener("abort", handle.pause);
   const view = await handle.done.finally(() => signal?.removeEventListener("abort", handle.pause));
-  return { ...view, ...(replay && { replay }) };
+  return { ...(await currentView(context, view)), ...(replay && { replay }) };
 }
 
 /** Without `plugin`, it is one of the operations that apply to every run, and its `config` is the whole config. */

@@ -55,6 +55,7 @@ export {
   treeWithout,
 } from "./transfer-commit.js";
 export { type Change, changeSchema, EMPTY_TREE } from "./trees.js";
+export { type Edit, uncommittedEdits, unmergedBranches } from "./uncommitted.js";
 export { untrackedFiles } from "./untracked.js";
 export {
   type CreateWorktreeOptions,

@@ -85,7 +85,7 @@ export interface Prepared<Input> {
   readonly include?: readonly string[];
   /** They also cover what the links that this protects lead to. */
   readonly protection?: Protection;
-  /** What the user gave by name. The values under secrets' names are masked wherever they are shown. */
+  /** What the user gave by name. They follow the title, in this order. The values under secrets' names are masked wherever they are shown. */
   readonly args?: Readonly<Record<string, string>> | undefined;
   /** The limits in force, where the kind adds defaults of its own. */
   readonly limits?: Limits;

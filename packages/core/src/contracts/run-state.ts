@@ -43,6 +43,9 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   /** The workspace that it was started in. */
   readonly workspace: string;
   worktree?: RunWorktree | undefined;
+  /** Whether a step has changed a file, and whether all the work of its worktree has been applied. */
+  hasChanged?: boolean;
+  applied?: boolean;
   /** Over all its steps: see `FileReport`. */
   undone: string[];
   patches: string[];

@@ -3,6 +3,7 @@ import type { Approval } from "./approval.js";
 import type { Outcome } from "./events.js";
 import type { Limits } from "./limits.js";
 import type { Usage } from "./usage.js";
+import type { Evidence } from "./work.js";
 
 /** How a run stopped, or else what it is doing. `interrupted`: its runner died, and it can be resumed. */
 export type RunStatus = Outcome["status"] | "running" | "waiting" | "interrupted";
@@ -59,10 +60,34 @@ export interface RunOverview {
   readonly lineage?: readonly string[] | undefined;
 }
 
+/** How much a run has changed. */
+export interface WorkSize {
+  readonly files: number;
+  /** Lines. */
+  readonly added: number;
+  readonly removed: number;
+  /** The first few of the files. */
+  readonly paths: readonly string[];
+}
+
+/** What a person still has to do or to know about a run's finished work, at the time of reading. */
+export interface Outstanding {
+  /** The work is in a worktree (`apply`), uncommitted in the workspace (`ship`), or on `branches` that HEAD lacks (`merge`). */
+  readonly work?: "apply" | "ship" | "merge" | undefined;
+  /** It does that, in the run's workspace. */
+  readonly command?: string | undefined;
+  readonly branches?: readonly string[] | undefined;
+  /** A person decided that it has succeeded, and the checks did not. */
+  readonly forced?: boolean | undefined;
+  /** How many of a person's messages its agent never got. A kind gives this and `forced` as fields of its view. */
+  readonly unreadMessages?: number | undefined;
+}
+
 /** A run as users see it. Its kind adds fields: `turns` for a goal, `nodes` for a graph. */
 export interface RunView {
   readonly id: string;
   readonly kind: string;
+  /** What it is for, with its arguments. */
   readonly title: string;
   readonly status: RunStatus;
   readonly reason?: string | undefined;
@@ -77,6 +102,12 @@ export interface RunView {
   readonly workspace: string;
   /** The folder that holds its work until that is applied. */
   readonly worktree?: string | undefined;
+  /** The work of its worktree has been applied. The folder may stay, for files that exist nowhere else. */
+  readonly applied?: boolean | undefined;
+  /** The sdk adds these three to a run that has stopped. A size of `null` could not be worked out. */
+  readonly size?: WorkSize | null | undefined;
+  readonly evidence?: Evidence | undefined;
+  readonly outstanding?: Outstanding | undefined;
   /** The files in which Dogged undid a change, and the patches that keep those changes. */
   readonly undone?: readonly string[] | undefined;
   readonly undonePatches?: readonly string[] | undefined;

@@ -9,7 +9,7 @@ import { unknownRun } from "../store/run-ids.js";
 import { type Fold, foldJournal } from "./fold.js";
 
 /** Raise it whenever `RunState` or its fold changes. There is nothing to migrate: the journal is folded again. */
-const STATE_VERSION = 6;
+const STATE_VERSION = 7;
 
 const savedSchema = z.object({
   versions: z.tuple([z.number(), z.number()]),

@@ -107,6 +107,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       state.noticed = union(state.noticed, event.kept);
       return;
     case "step.changed":
+      if (event.before !== event.after) state.hasChanged = true;
       state.undone = union(state.undone, event.undone);
       state.patches = union(state.patches, event.patch === undefined ? undefined : [event.patch]);
       state.noticed = union(state.noticed, event.noticed);
@@ -165,6 +166,8 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       openStep(state, event).aborted ??= event.reason;
       return;
     case "step.finished":
+      // `apply` takes this step only after a whole merge.
+      if (openStep(state, event).aside && event.step.startsWith("remove-worktree-")) state.applied = true;
       setWake(state, openStep(state, event), undefined);
       delete state.open[stepKey(event)];
       state.openSteps--;

@@ -56,6 +56,7 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
     title: state.title,
     ...resumedFromTop(standing(state, pid, host.clock.now()), state.id),
     ...(state.worktree && !state.worktree.removed && { worktree: state.worktree.directory }),
+    ...(state.applied && { applied: true }),
     ...(state.undone.length > 0 && { undone: state.undone, undonePatches: state.patches }),
     ...(state.noticed.length > 0 && { noticed: state.noticed }),
     ...(state.wrappers && { wrappers: state.wrappers }),
@@ -86,5 +87,9 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
   const isApplied = view.hint === `${PROGRAM} apply ${state.id}` && view.worktree === undefined;
   const more = extensions.flatMap(({ extension, data }) => extension.overview?.(data, state) ?? []);
   const overview = overviewOf(view, kind.overview?.(state) ?? { approvals: approvalsIn(own) }, own, more);
-  return { ...view, ...(isApplied && { hint: undefined }), overview };
+  // Most that can be said of the size here is that there is none. The first format has no record of changes.
+  const mayHaveWork =
+    state.hasChanged || state.format < 2 || view.worktree || state.applied || overview.lineage?.length;
+  const size = state.outcome && !mayHaveWork && { size: { files: 0, added: 0, removed: 0, paths: [] } };
+  return { ...view, ...size, ...(isApplied && { hint: undefined }), overview };
 }

@@ -14,6 +14,7 @@ import { outOfSightError } from "../run/out-of-sight.js";
 import { findRun } from "../run/read.js";
 import { type LeaseUse, takeRunLease } from "../run/run-lease.js";
 import { isFinal } from "../run/state.js";
+import { titleWith } from "../run/title.js";
 import { markUnstopped, unmarkUnstopped } from "../run/unstopped.js";
 import { filesToWithhold } from "../step/origin.js";
 import { checkedWrappersFor, hostUnder, wrappersFor } from "../step/wrappers.js";
@@ -96,7 +97,8 @@ export class OwnedRun {
     const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
     if (await findRun(host, id)) throw runExistsError(id);
     const prepared = await kind.prepare(run.request, place, host);
-    const { input, title, include = [], protection, limits = asked } = prepared;
+    const { input, include = [], protection, limits = asked } = prepared;
+    const title = titleWith(prepared.title, prepared.args, host.redact);
     const planned = { ...place, executor, readOnly: prepared.readOnly, branch: prepared.branch };
     const { extended, commit } = parent ? {} : await prepareExtensions(host, planned, run.options, run.extended);
     const wrappers = parent ? [] : wrappersFor(host, { ...run, labels, executor, extended });

@@ -9,7 +9,7 @@ import { projectPaths } from "./paths.js";
 import { readJson } from "./project-record.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
-const VIEW_VERSION = 4;
+const VIEW_VERSION = 5;
 /** When so many views had to be read one by one, a copy of them all is kept in one file. */
 const FEWEST_TO_GATHER = 50;
 
@@ -65,6 +65,13 @@ export function saveView(project: Project, mark: LogMark, view: RunView, kindVer
   const directory = `${projectPaths(project).runs}/${view.id}`;
   const saved: Saved = { version: VIEW_VERSION, kindVersion, root: project.mainRoot, directory, mark, view };
   writeCache(`${directory}/view.json`, saved);
+}
+
+/** Adds to the saved view what takes time to work out, if the run has not moved on since `view`. */
+export function saveMeasures(project: Project, view: RunView, measures: Pick<RunView, "size" | "evidence">): void {
+  const saved = readOwn(project, `${projectPaths(project).runs}/${view.id}`);
+  if (saved?.view.updatedAt === view.updatedAt)
+    saveView(project, saved.mark, { ...saved.view, ...measures }, saved.kindVersion);
 }
 
 /** The run's saved view, if there is one and the journal has not changed since. */

@@ -23,7 +23,7 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   view: viewOf,
   overview,
   verified: verifiedIn,
-  work: (state, { args, agent }) => workOfWorkflow(state.title, args, agent),
+  work: (_state, { name, args, agent }) => workOfWorkflow(name, args, agent),
   checkSets: (_state, input) => checkSetsOf(input),
   failedPart: (event) =>
     event.type === "node.stopped" && event.status === "failed"

@@ -70,7 +70,10 @@ function preparedFrom(input: DagInput): Prepared<DagInput> {
       node.workspace === "exclusive" || (node.workspace === "shared" && (isAgent || node.isolate !== undefined));
     for (const pattern of [...(node.reads ?? []), ...(node.writes ?? [])].flatMap(placesIn)) include.add(pattern);
   }
-  return { input, title: input.name, args: input.args, writes, include: [...include] };
+  // The arguments that differ from their defaults tell runs apart, so they come first in the title.
+  const isDefault = ([name, value]: [string, string]): number => Number(input.graph.args?.[name] === value);
+  const args = Object.fromEntries(Object.entries(input.args).sort((a, b) => isDefault(a) - isDefault(b)));
+  return { input, title: input.name, args, writes, include: [...include] };
 }
 
 /** A rerun's input, which must be exactly the one that it was planned with. */

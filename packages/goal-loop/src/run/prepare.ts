@@ -117,7 +117,7 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
       : undefined,
     defaultsApplied: Object.entries(applied).flatMap(([term, applies]) => (applies ? [term] : [])),
   };
-  const title = name ?? clip(objective.replace(/\s+/g, " "), 80);
+  const title = name ?? clip(host.redact(objective).replace(/\s+/g, " "), 80);
   return { input: contract, title, readOnly, writes: !readOnly && !request.worktree, include, protection, limits };
 }
 

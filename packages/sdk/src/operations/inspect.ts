@@ -9,8 +9,10 @@ import {
 } from "@dogged/core";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
-import { handlingFor, handlingOf, withSuccessor } from "../overrides.js";
+import { handlingFor, handlingOf } from "../overrides.js";
 import { reportMarkdown } from "../report/markdown.js";
+import { currentView } from "../views/current.js";
+import { measured } from "../views/measure.js";
 
 const group = "Look at runs";
 const input = z.strictObject({ id: runIdSchema });
@@ -25,9 +27,11 @@ export const list = defineOperation({
   input: z.strictObject({}),
   callers,
   command: { group, examples: ["list --json | jq -r '.[].id'"] },
-  async run(_input, { runtime }): Promise<RunView[]> {
+  async run(_input, context: SessionContext): Promise<RunView[]> {
+    const { runtime } = context;
     const { runs, unreadable } = await runtime.list();
     for (const { id, error } of unreadable) runtime.host.warn(`Run ${id} is left out. ${error.message} ${error.hint}`);
+    for (const [at, view] of runs.entries()) runs[at] = await measured(context, view);
     return runs;
   },
 });
@@ -37,7 +41,7 @@ export const status = defineOperation({
   description: "Where a run stands, and what to do next.",
   toolNote: "To wait for it, use dogged_wait.",
   ...{ input, runField: "id", readOnly: true, command: { group, examples: ["status last"] } },
-  run: async ({ id }, context: SessionContext) => withSuccessor(context, await context.runtime.status(id)),
+  run: async ({ id }, context: SessionContext) => currentView(context, await context.runtime.status(id)),
 });
 
 export const wait = defineOperation({

@@ -10,8 +10,8 @@ import {
 import type { NodeStatus, NodeView } from "@dogged/dag";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
-import { withSuccessor } from "../overrides.js";
 import { endingReader, type Summary } from "../step-endings.js";
+import { currentView } from "./current.js";
 import { journalStamp, ticks } from "./polling.js";
 import { type RunWarning, readWarnings } from "./warnings.js";
 
@@ -87,7 +87,7 @@ export const watchRun = defineOperation({
       if (seen && !grew && now - seen.at < RECHECK_MS) continue;
       const view = !seen || grew || isActive(seen.view.status) ? await runtime.status(id) : seen.view;
       seen = { stamp, at: now, view };
-      const fresh = differ(await withSuccessor(context, view));
+      const fresh = differ(await currentView(context, view));
       if (fresh.view || fresh.nodes.length > 0) yield { seq, ...fresh, marks: [] };
       const warnings = await readWarnings(project, id);
       if (JSON.stringify(warnings) !== warned) yield { seq, nodes: [], marks: [], warnings };

@@ -1,0 +1,90 @@
+// What is left to do with a run's work. The journal cannot know it, as people commit and merge without Dogged.
+// This file loads no schema: see `glance.ts`.
+import { existsSync } from "node:fs";
+import { isActive, type Outstanding, type RunView, shellWord } from "@dogged/core";
+import type { DeliveryView } from "@dogged/delivery";
+import { isDoggedError, PROGRAM } from "@dogged/errors";
+import { uncommittedEdits, unmergedBranches } from "@dogged/workspace";
+
+type Warn = (message: string) => void;
+
+/** Where a run that has stopped left its work, if it has not handed that over. */
+export interface LeftWork {
+  readonly id: string;
+  readonly workspace: string;
+  readonly worktree?: string | undefined;
+  readonly branches?: readonly Pick<DeliveryView, "branch" | "commit">[] | undefined;
+  /** Some of the files that it changed in the workspace, and when it ended. */
+  readonly edit?: { readonly paths: readonly string[]; readonly at: number } | undefined;
+}
+
+export type NextStep = Pick<Outstanding, "work" | "command" | "branches">;
+
+export function deliveriesOf({ delivery, deliveries }: RunView): readonly DeliveryView[] {
+  return (deliveries ?? (delivery ? [delivery] : [])) as readonly DeliveryView[];
+}
+
+export function leftWorkOf(view: RunView): LeftWork | undefined {
+  const { id, workspace, status, worktree, size } = view;
+  if (isActive(status) || view.parent || view.imported || view.readOnly) return undefined;
+  const delivered = deliveriesOf(view);
+  if (delivered.length > 0) {
+    const local = delivered.filter(({ shipped, pushedTo, pullRequest }) => !shipped && !pushedTo && !pullRequest);
+    const branches = local.map(({ branch, commit }) => ({ branch, commit }));
+    return branches.length > 0 && status !== "cancelled" ? { id, workspace, branches } : undefined;
+  }
+  if (status !== "succeeded" || view.applied || size?.files === 0) return undefined;
+  if (worktree) return { id, workspace, worktree };
+  return size ? { id, workspace, edit: { paths: size.paths, at: Date.parse(view.updatedAt) } } : undefined;
+}
+
+async function stepsIn(root: string, all: readonly LeftWork[]): Promise<[string, NextStep][]> {
+  const edits = all.flatMap(({ id, edit }) => (edit ? [{ id, ...edit }] : []));
+  const made = all.flatMap(({ id, branches = [] }) => branches.map((branch) => ({ id, ...branch })));
+  const [uncommitted, unmerged] = await Promise.all([uncommittedEdits(root, edits), unmergedBranches(root, made)]);
+  const merging = (id: string): NextStep => {
+    const branches = unmerged.flatMap((each) => (each.id === id ? [each.branch] : []));
+    return { work: "merge", command: `git merge ${branches.map(shellWord).join(" ")}`, branches };
+  };
+  return [
+    ...uncommitted.map(({ id }): [string, NextStep] => [id, { work: "ship", command: `${PROGRAM} ship ${id}` }]),
+    ...unmerged.map(({ id }): [string, NextStep] => [id, merging(id)]),
+  ];
+}
+
+/** By id, for the runs of one project whose work still waits. Git is asked once for each workspace. */
+export async function nextSteps(all: readonly LeftWork[], warn: Warn): Promise<Map<string, NextStep>> {
+  const steps = new Map<string, NextStep>();
+  for (const { id, worktree } of all)
+    if (worktree && existsSync(worktree)) steps.set(id, { work: "apply", command: `${PROGRAM} apply ${id}` });
+  for (const root of new Set(all.map(({ workspace }) => workspace))) {
+    const here = all.filter(({ workspace }) => workspace === root);
+    try {
+      for (const [id, step] of await stepsIn(root, here)) steps.set(id, step);
+    } catch (error) {
+      if (!isDoggedError(error)) throw error;
+      warn(`Dogged cannot tell which work in ${root} is committed. ${error.message}`);
+    }
+  }
+  return steps;
+}
+
+/** What a plain "succeeded" would hide. */
+export function caveatsOf({ status, forced, unreadMessages }: RunView): Pick<Outstanding, "forced" | "unreadMessages"> {
+  if (status !== "succeeded") return {};
+  const hasUnread = typeof unreadMessages === "number" && unreadMessages > 0;
+  return { ...(forced === true && { forced }), ...(hasUnread && { unreadMessages }) };
+}
+
+/** Adds `outstanding`, and drops the advice to apply or merge once that is no longer true. */
+export async function withOutstanding(view: RunView, warn: Warn): Promise<RunView> {
+  const left = leftWorkOf(view);
+  const step = left && (await nextSteps([left], warn)).get(view.id);
+  const outstanding = { ...step, ...caveatsOf(view) };
+  const isStale = !step && (view.hint === `${PROGRAM} apply ${view.id}` || view.hint?.startsWith("git merge "));
+  return {
+    ...view,
+    ...(isStale && { hint: undefined }),
+    ...(Object.keys(outstanding).length > 0 && { outstanding }),
+  };
+}
