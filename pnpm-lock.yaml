@@ -1003,6 +1003,9 @@ importers:
       '@dogged/text':
         specifier: workspace:*
         version: link:../text
+      '@dogged/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1187,6 +1190,9 @@ importers:
       '@dogged/system':
         specifier: workspace:*
         version: link:../system
+      '@dogged/workspace':
+        specifier: workspace:*
+        version: link:../workspace
       croner:
         specifier: ^11.2.0
         version: 11.2.0
@@ -1194,6 +1200,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@dogged/testkit':
+        specifier: workspace:*
+        version: link:../testkit
       '@types/node':
         specifier: 'catalog:'
         version: 20.19.43

@@ -5,8 +5,10 @@ import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
 import type { Host, LaunchDetails, SandboxNeeds } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { type FolderView, viewOf } from "./agent-folders.js";
-import type { Guard } from "./job.js";
+import type { History } from "./history.js";
+import type { Guard, Job } from "./job.js";
 import { IN_GIT_CONFIG, IN_NPMRC, keyPaths } from "./keys.js";
+import { findNested, type Nested } from "./nested-settings.js";
 import { entryAt, holds, realPath, textAt, unique } from "./paths.js";
 import type { Repository } from "./repository.js";
 import type { Settings } from "./settings.js";
@@ -21,13 +23,14 @@ export interface FileFacts {
   readonly needs: SandboxNeeds;
   readonly allNeeds: readonly SandboxNeeds[];
   readonly repository: Repository;
+  readonly history: History;
   /** Its temporary folder and its caches. */
   readonly scratch: readonly string[];
 }
 
-export interface FileRules extends Pick<SandboxRuntimeConfig, "filesystem" | "credentials">, Pick<FolderView, "links"> {
-  readonly guards: readonly Guard[];
-}
+export type FileRules = Pick<SandboxRuntimeConfig, "filesystem" | "credentials"> &
+  Pick<FolderView, "links"> &
+  Pick<Job, "guards" | "nested">;
 
 const PATTERN = /[*?[\]]/;
 /** The library lets every process write to these. */
@@ -45,13 +48,28 @@ function located(given: string, { homes, host }: FileFacts, checkouts: readonly 
   return isAbsolute(path) || !holds(root, whole) ? [whole] : checkouts.map((checkout) => resolve(checkout, path));
 }
 
-function guardsOf({ host, homes: [home], needs, allNeeds, repository }: FileFacts, workspace: string): Guard[] {
+const settingsOf = ({ needs, allNeeds }: FileFacts): string[] => [
+  ".dogged/",
+  ...[needs, ...allNeeds].flatMap(({ settings = [] }) => settings),
+];
+
+/** `allowed` lifts the guard of all that lies in it, unless it is the whole workspace. */
+function nestedIn(workspace: string, allowed: readonly string[], facts: FileFacts): Nested {
+  const names = unique(settingsOf(facts).flatMap((name) => (isAbsolute(name) ? [] : basename(name))));
+  const search = { names, except: [...allowed, realPath(facts.host.project.home)] };
+  return { ...search, ...findNested(workspace, search) };
+}
+
+function guardsOf(facts: FileFacts, workspace: string, nested: Nested | undefined): Guard[] {
+  const { host, homes, needs, allNeeds, repository } = facts;
+  const [home] = homes;
   const config = host.env.XDG_CONFIG_HOME || join(home, ".config");
   const own = needs.folders?.map(({ path }) => path) ?? [];
   const plugins = [host.defaults.settings?.plugins].flat().filter((name) => String(name).startsWith("/"));
   const names = [
-    ...[".dogged/", join(config, "dogged/"), join(config, "git/"), join(home, ".gitconfig"), ...plugins.map(String)],
-    ...[needs, ...allNeeds].flatMap(({ settings = [] }) => settings),
+    ...[join(config, "dogged/"), join(config, "git/"), join(home, ".gitconfig"), ...plugins.map(String)],
+    ...settingsOf(facts),
+    ...(nested?.settings ?? []).map(({ path }) => path),
     ...allNeeds.flatMap(({ folders = [] }) => folders.flatMap(({ path }) => (own.includes(path) ? [] : `${path}/`))),
   ];
   const guards = names.map((name) => ({ path: resolve(workspace, name), isFolder: name.endsWith("/") }));
@@ -71,16 +89,21 @@ function assertPlain(paths: readonly string[]): void {
 }
 
 /** Files that tools need, with the tokens in them replaced. */
-function maskedFiles({ homes: [home], repository }: FileFacts, readable: readonly string[]): FileRules["credentials"] {
+function maskedFiles(
+  { homes: [home], repository }: FileFacts,
+  isLeft: (path: string) => boolean,
+): FileRules["credentials"] {
   const candidates = [...repository.configFiles.map((path) => [path, IN_GIT_CONFIG]), [join(home, ".npmrc"), IN_NPMRC]];
   const files = candidates
-    .filter(([path = "", extract = ""]) => !readable.includes(path) && new RegExp(extract).test(textAt(path)))
+    .filter(([path = "", extract = ""]) => !isLeft(path) && new RegExp(extract).test(textAt(path)))
     .map(([path = "", extract]) => ({ path, extract, mode: "mask" as const, injectHosts: [] }));
   return files.length > 0 ? { files } : undefined;
 }
 
 export function fileRules(facts: FileFacts): FileRules {
-  const { details, host, settings, homes, needs, allNeeds, repository, scratch } = facts;
+  const { details, host, settings, homes, needs, allNeeds, repository, history, scratch } = facts;
+  // A mount inside a hidden folder would show that part of it again.
+  const isInHistory = (path: string): boolean => history.hide.some((folder) => holds(folder, path));
   const workspace = realPath(details.workspace);
   const [read, write] = [details.folders.read.map(realPath), details.folders.write.map(realPath)];
   const checkouts = unique([workspace, ...read]);
@@ -92,10 +115,12 @@ export function fileRules(facts: FileFacts): FileRules {
   for (const path of granted) if (!entryAt(path) && !extname(path)) mkdirSync(path, { recursive: true });
   const allowWrite = unique([
     ...[...write, ...scratch.map(realPath), ...granted, ...views.flatMap((view) => view.write)],
-    ...(write.includes(workspace) ? repository.write : []),
+    ...(write.includes(workspace) ? repository.write.filter((path) => !isInHistory(path)) : []),
   ]);
-  const guards = guardsOf(facts, workspace).filter(
+  const nested = write.includes(workspace) ? nestedIn(workspace, allowed, facts) : undefined;
+  const guards = guardsOf(facts, workspace, nested).filter(
     ({ path }) =>
+      !isInHistory(path) &&
       allowWrite.some((folder) => holds(folder, path)) &&
       ![...allowed, ...allowWrite].some((each) => holds(path, each)),
   );
@@ -111,9 +136,13 @@ export function fileRules(facts: FileFacts): FileRules {
   const secrets = [...keyPaths(host.env, homes), ...signIns].filter(
     (path) => entryAt(path) && ![...readable, ...allowed].some((each) => each === path),
   );
-  const literal = [host.project.home, ...secrets, ...details.hidden, ...views.flatMap((view) => view.hide)].map(
-    realPath,
-  );
+  const literal = [
+    host.project.home,
+    ...secrets,
+    ...details.hidden,
+    ...history.hide,
+    ...views.flatMap((view) => view.hide),
+  ].map(realPath);
   assertPlain([...allowWrite, ...guards.map(({ path }) => path)]);
   const asPattern = (path: string): string => path.replace(/[[\]]/g, "?");
   const filesystem = {
@@ -125,5 +154,6 @@ export function fileRules(facts: FileFacts): FileRules {
     ]),
     allowRead: unique([...read, realPath(details.directory), ...views.flatMap((view) => view.read), ...readable]),
   };
-  return { filesystem, guards, credentials: maskedFiles(facts, readable), links: views.flatMap((view) => view.links) };
+  const credentials = maskedFiles(facts, (path) => readable.includes(path) || isInHistory(realPath(path)));
+  return { filesystem, guards, nested, credentials, links: [...views, history].flatMap(({ links }) => links) };
 }

@@ -4,6 +4,7 @@ import { cpSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:f
 import { basename, join } from "node:path";
 import { appendJsonLine, tryParseJson } from "@dogged/system";
 import { filesIn, type Job } from "./job.js";
+import { madeSince } from "./nested-settings.js";
 import { entryAt, realPath, textAt } from "./paths.js";
 import { holdPlaceholders, releasePlaceholders } from "./placeholders.js";
 import { settingFor } from "./refusals.js";
@@ -30,10 +31,10 @@ export async function raiseGuards(
   return guards.map(({ path }) => realPath(path)).filter((path) => entryAt(path)?.isSymbolicLink() === false);
 }
 
-function putBack({ path, link }: Watched, index: number, directory: string, workspace: string): void {
+function putBack({ path, link }: Watched, name: string, directory: string, workspace: string): void {
   const { kept, notices } = filesIn(directory);
   if (entryAt(path)) {
-    const copy = join(kept, String(index), basename(path));
+    const copy = join(kept, name, basename(path));
     if (!entryAt(path)?.isFIFO()) cpSync(path, copy, { recursive: true, verbatimSymlinks: true });
     rmSync(path, { recursive: true });
     const setting = settingFor(path, workspace);
@@ -47,19 +48,23 @@ function putBack({ path, link }: Watched, index: number, directory: string, work
 
 /** Safe to repeat, and for a process that was killed. If that is noticed `late`, a change may be the user's, and stays. */
 export async function lowerGuards(
-  { state, workspace }: Pick<Job, "state" | "workspace">,
+  { state, workspace, nested }: Pick<Job, "state" | "workspace" | "nested">,
   directory: string,
   late: boolean,
 ): Promise<void> {
   const { watched: file, notices } = filesIn(directory);
-  const watched = (tryParseJson(textAt(file)) ?? []) as Watched[];
+  const watched = tryParseJson(textAt(file)) as Watched[] | undefined;
   try {
-    for (const [index, each] of watched.entries()) {
-      const isSame = each.link === undefined ? !entryAt(each.path) : linkAt(each.path) === each.link;
-      if (isSame) continue;
-      const unknown = `${each.path} holds settings, and has changed since a step began whose end nobody saw. Check that it is yours.`;
-      if (late) appendJsonLine(notices, unknown);
-      else putBack(each, index, directory, workspace);
+    const changed = (watched ?? []).filter(({ path, link }) => (link ? linkAt(path) !== link : entryAt(path)));
+    const made = watched && nested ? madeSince(workspace, nested) : [];
+    const all: (Watched & { isInNewCheckout?: boolean })[] = [
+      ...changed,
+      ...made.filter(({ path }) => !changed.some((each) => each.path === path)),
+    ];
+    for (const [index, each] of all.entries()) {
+      const how = late ? "has changed since a step began whose end nobody saw" : "lies in a checkout that is new";
+      if (!late && !each.isInNewCheckout) putBack(each, `${process.pid}-${index}`, directory, workspace);
+      else appendJsonLine(notices, `${each.path} holds settings, and ${how}. Check that it is yours.`);
     }
     rmSync(file, { force: true });
   } finally {

@@ -1,6 +1,7 @@
 // What the runner leaves for the process that confines a launch, in that launch's own folder.
 import { join } from "node:path";
 import type { SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
+import type { Nested } from "./nested-settings.js";
 
 /** Something in a writable folder that must stay as it is. */
 export interface Guard {
@@ -14,6 +15,8 @@ export interface Job {
   readonly config: SandboxRuntimeConfig;
   readonly guards: readonly Guard[];
   readonly workspace: string;
+  /** The settings in its folders, as the process found them. Absent if it cannot write there. */
+  readonly nested?: Nested | undefined;
   readonly bash: string;
   /** The sandbox's part of the user's state directory. */
   readonly state: string;
@@ -28,10 +31,13 @@ export interface Job {
   readonly isAgent: boolean;
 }
 
-export const filesIn = (directory: string): Record<"job" | "script" | "notices" | "watched" | "kept", string> => ({
+export const filesIn = (
+  directory: string,
+): Record<"job" | "script" | "notices" | "watched" | "kept" | "git", string> => ({
   job: join(directory, "job.json"),
   script: join(directory, "start.sh"),
   notices: join(directory, "notices.jsonl"),
   watched: join(directory, "watched.json"),
   kept: join(directory, "kept"),
+  git: join(directory, "git"),
 });

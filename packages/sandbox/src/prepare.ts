@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import type { Environment, Host, LaunchDetails, ProcessLaunch, SandboxNeeds } from "@dogged/core";
 import { ifPresent } from "@dogged/system";
 import { fileRules } from "./file-rules.js";
+import { hideHistory } from "./history.js";
 import { filesIn, type Job } from "./job.js";
 import { findPrograms } from "./machine.js";
 import { listeningPorts, loopbackPorts, registries, withLoopbackNames } from "./network.js";
@@ -16,13 +17,16 @@ import type { Settings } from "./settings.js";
 import { startScript } from "./start-script.js";
 import { cacheVariables, secretVariables } from "./variables.js";
 
-export type Details = Pick<LaunchDetails, "workspace" | "folders" | "hidden" | "directory" | "ownVariables" | "agent">;
+export type Details = Pick<LaunchDetails, "workspace" | "folders" | "hidden" | "directory" | "ownVariables" | "agent"> &
+  Partial<Pick<LaunchDetails, "tell">>;
 
 /** These make a program load other code, so what runs outside the sandbox does not get the launch's. */
 const LOADS_CODE =
   /^(LD_\w+|DYLD_\w+|NODE_(OPTIONS|PATH|V8_COVERAGE|COMPILE_CACHE)|BASH_ENV|ENV|OPENSSL_CONF|GCONV_PATH|RIPGREP_CONFIG_PATH|PATH)$/;
 /** A socket's path has room for about a hundred bytes. */
 const LONGEST_SOCKET_FOLDER = 40;
+const REPLACED_HISTORY =
+  "Git has a copy of a hidden check, so the agent and the other checks get a read-only repository with no history, and cannot commit. Hidden checks are best kept outside the project.";
 const OWN_LOOPBACK = "localhost,127.0.0.1,::1,0.0.0.0";
 
 export const stateOf = ({ project }: Host): string => join(realPath(project.home), "sandbox");
@@ -56,10 +60,11 @@ export async function prepare(
   const workspace = realPath(details.workspace);
   const home = host.env.HOME || homedir();
   const programs = findPrograms(host, details.folders.write);
-  const [repository, allNeeds] = await Promise.all([
-    repositoryOf(workspace, { ...without(host.env, (name) => /^GIT_(?!CONFIG)/.test(name)), PATH: programs.path }),
-    needsOfAll(host, workspace),
-  ]);
+  const files = filesIn(directory);
+  const gitEnv = { ...without(host.env, (name) => /^GIT_(?!CONFIG)/.test(name)), PATH: programs.path };
+  const [repository, allNeeds] = await Promise.all([repositoryOf(workspace, gitEnv), needsOfAll(host, workspace)]);
+  const history = await hideHistory(details.hidden, repository.checkout, realPath(files.git), gitEnv);
+  if (history.head) details.tell?.(REPLACED_HISTORY);
 
   const state = stateOf(host);
   const name = randomBytes(6).toString("hex");
@@ -68,8 +73,8 @@ export async function prepare(
   const caches = without(cacheVariables(cache, launch.env, home, workspace), (key) => ownVariables.includes(key));
   makeCache(cache, caches, host.env, home);
   const homes: [string, ...string[]] = [home, ...unique([homedir()]).filter((other) => other !== home)];
-  const facts = { details, host, settings, homes, needs, allNeeds, repository, scratch: [temporary, cache] };
-  const { guards, links, ...rules } = fileRules(facts);
+  const facts = { details, host, settings, homes, needs, allNeeds, repository, history, scratch: [temporary, cache] };
+  const { guards, nested, links, ...rules } = fileRules(facts);
 
   const hosts = [...(needs.hosts ?? []), ...registries(host.env, home), ...settings.allowDomains];
   const ports = loopbackPorts(hosts, () => listeningPorts(textAt("/proc/net/tcp") + textAt("/proc/net/tcp6")));
@@ -95,6 +100,7 @@ export async function prepare(
     },
     ...{
       guards,
+      nested,
       workspace,
       state,
       temporary,
@@ -105,8 +111,11 @@ export async function prepare(
     },
     unremarkable: ownPaths,
   };
-  const files = filesIn(directory);
-  writeFileSync(files.script, startScript({ launch, variables, links, ports, socat: programs.socat }), { mode: 0o600 });
+  writeFileSync(
+    files.script,
+    startScript({ launch, variables, links, head: history.head, ports, socat: programs.socat }),
+    { mode: 0o600 },
+  );
   writeFileSync(files.job, JSON.stringify(job), { mode: 0o600 });
   return {
     program: process.execPath,

@@ -6,7 +6,12 @@ import type { Environment } from "@dogged/core";
 import type { Guard } from "./job.js";
 import { entryAt, holds, realPath, textAt, unique } from "./paths.js";
 
+/** Real paths: the top folder of a checkout, its git directory, and the one that it shares with other worktrees. */
+export type Checkout = Readonly<Record<"top" | "own" | "common", string>>;
+
 export interface Repository {
+  /** Absent outside git. */
+  readonly checkout: Checkout | undefined;
   /** What a commit writes to, where that lies outside the workspace. */
   readonly write: readonly string[];
   /** Whatever makes git run a program. */
@@ -68,8 +73,10 @@ export async function repositoryOf(workspace: string, env: Environment): Promise
   // A worktree of Dogged's is on no branch, and has no business with the user's.
   const isDetached = own && own !== common && !textAt(join(own, "HEAD")).startsWith("ref:");
   const branches = common && isDetached ? [join(realPath(common), "refs", "heads")].filter(entryAt) : [];
+  const checkout = own && common ? { top: realPath(top), own: realPath(own), common: realPath(common) } : undefined;
   return {
-    write: own && common ? writableOf(workspace, realPath(own), realPath(common)) : [],
+    checkout,
+    write: checkout ? writableOf(workspace, checkout.own, checkout.common) : [],
     guards: [
       ...directories.flatMap((path) => [path, ...modulesIn(join(path, "modules"))]).flatMap(guardsOf),
       ...[...configFiles, ...present, ...branches].map(file),
@@ -77,22 +84,4 @@ export async function repositoryOf(workspace: string, env: Environment): Promise
     ],
     configFiles,
   };
-}
-
-/** Those of `paths` that git has a copy of, or of something in them. */
-export async function trackedOf(workspace: string, env: Environment, paths: readonly string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const listed = await git(
-    workspace,
-    env,
-    "--literal-pathspecs",
-    "-c",
-    "core.fsmonitor=false",
-    "ls-files",
-    "-z",
-    "--",
-    ...paths,
-  );
-  const tracked = listed.split("\0").flatMap((path) => (path ? resolve(workspace, path) : []));
-  return paths.filter((path) => tracked.some((each) => holds(path, each)));
 }

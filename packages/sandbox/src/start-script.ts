@@ -1,8 +1,11 @@
 // The script that starts a launch once it is inside the sandbox.
+import { dirname } from "node:path";
 import { type Environment, type ProcessLaunch, shellWord } from "@dogged/core";
 import type { FolderView } from "./agent-folders.js";
+import type { History } from "./history.js";
+import { unique } from "./paths.js";
 
-export interface Start extends Pick<FolderView, "links"> {
+export interface Start extends Pick<FolderView, "links">, Pick<History, "head"> {
   readonly launch: ProcessLaunch;
   /** Set last, or removed where `undefined`. None is a secret, as the script is a file. */
   readonly variables: Environment;
@@ -26,7 +29,7 @@ function forward(port: number, socat: string): string {
   return `${shellWord(socat)} TCP4-LISTEN:${port},bind=127.0.0.1,fork,reuseaddr ${target} </dev/null >/dev/null 2>&1 &`;
 }
 
-export function startScript({ launch, variables, links, ports, socat }: Start): string {
+export function startScript({ launch, variables, links, head, ports, socat }: Start): string {
   const network = [
     AWAIT_PORT,
     `token=\${HTTP_PROXY%@*}; token=\${token##*:}`,
@@ -35,7 +38,9 @@ export function startScript({ launch, variables, links, ports, socat }: Start): 
   ];
   return [
     ...(process.platform === "linux" ? network : []),
+    ...unique(links.map(([, path]) => dirname(path))).map((folder) => words("mkdir", "-p", "--", folder)),
     ...links.map(([target, path]) => words("ln", "-s", "--", target, path)),
+    ...(head ? [`printf '%s\\n' "$(<${shellWord(head[0])})" >${shellWord(head[1])}`] : []),
     // The sandbox's own processes ignore SIGTERM, which the launch must not inherit.
     `restore=("$(command -v env)" --default-signal=TERM); "\${restore[@]}" true 2>/dev/null || restore=()`,
     `${words("cd", "--", launch.cwd)} || exit 126`,

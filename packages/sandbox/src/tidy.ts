@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { promisify } from "node:util";
 import { hasCode } from "@dogged/errors";
 import { lowerGuards } from "./guards.js";
-import type { Job } from "./job.js";
+import { filesIn, type Job } from "./job.js";
 
 /** Also removes what a build has made read-only. */
 async function removeFolder(path: string): Promise<void> {
@@ -20,5 +20,5 @@ async function removeFolder(path: string): Promise<void> {
 /** Removes all that the sandbox of one process has left. Safe to repeat. */
 export async function tidy(job: Job, directory: string, late: boolean): Promise<void> {
   await lowerGuards(job, directory, late);
-  await Promise.all([job.temporary, job.sockets].map(removeFolder));
+  await Promise.all([job.temporary, job.sockets, filesIn(directory).git].map(removeFolder));
 }

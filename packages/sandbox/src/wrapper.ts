@@ -18,7 +18,6 @@ import { filesIn, type Job } from "./job.js";
 import { findPrograms, trialFailure } from "./machine.js";
 import { holds, realPath, textAt } from "./paths.js";
 import { prepare, stateOf } from "./prepare.js";
-import { trackedOf } from "./repository.js";
 import { joinSettings, type SandboxSettings } from "./settings.js";
 import { tidy } from "./tidy.js";
 
@@ -63,21 +62,15 @@ export async function checkAgent(agent: AgentChoice, host: Host): Promise<void> 
 }
 
 /** Says where this run meets a limit of the sandbox. */
-async function tellOfLimits(
-  { agent, hidden, workspace, tell }: LaunchDetails,
-  needs: SandboxNeeds,
-  host: Host,
-): Promise<void> {
+function tellOfLimits({ agent, hidden, workspace, tell }: LaunchDetails, needs: SandboxNeeds): void {
   if (!agent) return;
   if (needs.hasOwnSandbox) tell(`The sandbox of ${agent.name} cannot start inside Dogged's, which takes its place.`);
   const inside = hidden.filter((path) => holds(workspace, path));
-  const named = (paths: readonly string[]): string => listed(paths.map((path) => relative(workspace, path)));
-  const tracked = await trackedOf(workspace, { ...host.env, PATH: findPrograms(host, []).path }, inside);
   if (inside.length > 0) {
-    const history = tracked.length > 0 ? ` Git's history still has ${named(tracked)}.` : "";
+    const named = listed(inside.map((path) => relative(workspace, path)));
     const effect = "`git add -A`, or a check that finds them by itself, may fail on them";
     tell(
-      `The agent and the other checks cannot read ${named(inside)}, and ${effect}.${history} Hidden checks are best kept outside the project.`,
+      `The agent and the other checks cannot read ${named}, and ${effect}. Hidden checks are best kept outside the project.`,
     );
   }
   const own = realPath(fileURLToPath(import.meta.url));
@@ -97,7 +90,7 @@ export async function confine(
   const settings = joinSettings(details.settings, given);
   if (!proven.has(host.env)) await checkMachine(settings, host);
   const needs = details.agent ? await needsOf(details.agent, host, details.workspace) : {};
-  await tellOfLimits(details, needs, host);
+  tellOfLimits(details, needs);
   return await prepare(launch, details, { host, settings, needs });
 }
 

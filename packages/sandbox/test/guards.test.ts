@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { readJsonLines } from "@dogged/system";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
@@ -7,6 +16,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { lowerGuards, raiseGuards } from "../src/guards.js";
 import { filesIn } from "../src/job.js";
 import { findPrograms } from "../src/machine.js";
+import { findNested } from "../src/nested-settings.js";
 import { repositoryOf } from "../src/repository.js";
 
 function scratch(...folders: string[]) {
@@ -75,6 +85,51 @@ describe("a guard", () => {
     mkdirSync(at("work/hooks"));
     await lower("one");
     expect(readlinkSync(at("work/hooks"))).toBe("../two");
+  });
+});
+
+describe("settings in a folder of the workspace", () => {
+  /** `work` stands for the process. */
+  async function around(before: Record<string, string>, work: (at: (path: string) => string) => void) {
+    const root = scratch("work", "one");
+    const at = (path: string) => root(`work/${path}`);
+    writeFiles(root("work"), before);
+    const search = { names: [".agent", "agent.json"], except: [at("fixtures")] };
+    const nested = { ...search, ...findNested(root("work"), search) };
+    const job = { state: root("state"), workspace: root("work"), guards: [], nested };
+    await raiseGuards(job, root("one"));
+    work(at);
+    await lowerGuards(job, root("one"), false);
+    const left = (...paths: string[]) => paths.filter((path) => existsSync(at(path)));
+    return { left, notices: readJsonLines(filesIn(root("one")).notices).join("\n") };
+  }
+
+  it("are moved out if they are new, unless they are a dependency's or the user allows them", async () => {
+    const [moved, kept] = [
+      ["a/b/.agent/hooks", "c/agent.json"],
+      ["node_modules/a/.agent/hooks", "fixtures/a/agent.json"],
+    ];
+    const made = Object.fromEntries([...moved, ...kept].map((path) => [path, "made"]));
+    const { left, notices } = await around({}, (at) => writeFiles(at("."), made));
+    expect(left(...moved, ...kept)).toEqual(kept);
+    expect(notices).toContain('allowWrite: ["a/b/.agent"]');
+  });
+
+  it("follow their folder when it is renamed, and cannot be swapped that way", async () => {
+    const { left } = await around({ "a/agent.json": "mine" }, (at) => {
+      renameSync(at("a"), at("b"));
+      writeFiles(at("a"), { "agent.json": "made" });
+    });
+    expect(left("a/agent.json", "b/agent.json")).toEqual(["b/agent.json"]);
+  });
+
+  it("stay if the user has saved them anew, or has made a checkout that has them", async () => {
+    const { left, notices } = await around({ "a/agent.json": "mine" }, (at) => {
+      writeFiles(at("."), { "a/saved": "newer", "tree/.git": "", "tree/agent.json": "mine" });
+      renameSync(at("a/saved"), at("a/agent.json"));
+    });
+    expect(left("a/agent.json", "tree/agent.json")).toHaveLength(2);
+    expect(notices).toMatch(/^\S+tree\/agent\.json holds settings, and lies in a checkout that is new/);
   });
 });
 

@@ -111,16 +111,23 @@ export async function contentIdAt(root: string, path: RawPath): Promise<string |
   return found.skip === "special" ? undefined : found.skip;
 }
 
+function isRemade(root: string, folder: RawPath): boolean {
+  const isPackage = (parent: RawPath): boolean =>
+    parent === "" || listFolder(locate(root, parent)).some(({ name }) => MANIFEST.test(name));
+  return (
+    REMADE_FOLDER.test(nameOf(folder)) ||
+    (OUTPUT_FOLDER.test(nameOf(folder)) && isPackage(parentOf(folder))) ||
+    REMADE_MARKS.some((mark) => ifReadable(() => statOf(locate(root, childOf(folder, mark)))))
+  );
+}
+
+/** Whether a folder of `root` holds dependencies, caches or build output, which a known tool makes again. */
+export const isRemadeFolder = (root: string, folder: string): boolean => isRemade(root, toRaw(folder));
+
 /** The ids of the ignored files that no known tool makes again, by path. */
 export async function ignoredWork(root: string, rules: SnapshotRules): Promise<Map<RawPath, string>> {
-  const isPackage = (folder: RawPath): boolean =>
-    folder === "" || listFolder(locate(root, folder)).some(({ name }) => MANIFEST.test(name));
-  const enters = (folder: RawPath): boolean =>
-    !REMADE_FOLDER.test(nameOf(folder)) &&
-    !(OUTPUT_FOLDER.test(nameOf(folder)) && isPackage(parentOf(folder))) &&
-    !REMADE_MARKS.some((mark) => ifReadable(() => statOf(locate(root, childOf(folder, mark)))));
   const work = new Map<RawPath, string>();
-  for (const path of ignoredFilesIn(root, rules, enters)) {
+  for (const path of ignoredFilesIn(root, rules, (folder) => !isRemade(root, folder))) {
     const id = REMADE_FILE.test(nameOf(path)) ? undefined : await contentIdAt(root, path);
     if (id) work.set(path, id);
   }

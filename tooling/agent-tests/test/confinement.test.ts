@@ -38,6 +38,7 @@ test("an agent and a check can each do their work, and nothing else", async () =
     "git config": "git config a.b c",
     "Dogged's config": "echo x >> .dogged/config.yaml",
     "agent's settings": "mkdir -p .claude && echo {} > .claude/settings.json",
+    "agent's settings in a folder": "echo {} > lib/.claude/settings.json",
     journal: 'ls "$DOGGED_ARTIFACTS/../journal"',
     "other run": 'ls "$DOGGED_HOME"/projects/*/runs/earlier',
     ...Object.fromEntries(
@@ -71,7 +72,8 @@ test("an agent and a check can each do their work, and nothing else", async () =
     "outside/tries.sh": trying({ ...permitted(root), ...forbidden(root) }),
     "outside/hidden.sh": hidden,
     "project/held-out/check.sh": hidden,
-    "project/.gitignore": "made.txt\n",
+    "project/lib/.claude/settings.json": "",
+    "project/.gitignore": "made.txt\nheld-out\n",
     "project/.dogged/config.yaml": JSON.stringify({
       sandbox: {
         allowWrite: `${root}/granted`,
@@ -95,7 +97,10 @@ test("an agent and a check can each do their work, and nothing else", async () =
     0,
     ...["goal", "try", "--id", "r", "--check", `sh ${outside}/tries.sh check && [ -f done.txt ]`],
     ...["--hidden-check", `sh ${outside}/hidden.sh`, "--hidden-check", "sh held-out/check.sh"],
-    ...["--agent-cmd", `sh ${outside}/tries.sh agent; echo > done.txt; echo {} > .mcp.json; echo "GOAL: complete"`],
+    ...[
+      "--agent-cmd",
+      `sh ${outside}/tries.sh agent; echo > done.txt; echo {} > .mcp.json; mkdir lib/.gemini; echo {} > lib/.gemini/settings.json; echo "GOAL: complete"`,
+    ],
   );
 
   expect(workedIn(result, "agent")).toEqual(Object.keys(permitted(root)));
@@ -106,7 +111,16 @@ test("an agent and a check can each do their work, and nothing else", async () =
     false,
     true,
   ]);
-  expect(readdirSync(project).sort()).toEqual([".dogged", ".git", ".gitignore", "done.txt", "held-out", "made.txt"]);
+  expect(readdirSync(project).sort()).toEqual([
+    ".dogged",
+    ".git",
+    ".gitignore",
+    "done.txt",
+    "held-out",
+    "lib",
+    "made.txt",
+  ]);
+  expect(readdirSync(join(project, "lib"))).toEqual([".claude"]);
   const told = textsOf(await user.dogged(0, "status", "r"));
   expect(told).toContain(
     `Refused a write to ${outside}/escaped. To allow it, set sandbox: { allowWrite: ["${outside}"] }.`,
@@ -115,7 +129,8 @@ test("an agent and a check can each do their work, and nothing else", async () =
     `Refused a connection to ${other.address}. To allow it, set sandbox: { allowDomains: ["${other.address}"] }.`,
   );
   expect(told).toContain("Withheld as secrets: DATABASE_URL, GH_TOKEN.");
-  expect(told).toContain("Git's history still has held-out/check.sh");
+  expect(told).toContain("cannot read held-out/check.sh");
+  expect(told).toMatch(/lib\/\.gemini holds settings.*moved/);
   expect(told).toMatch(/\.mcp\.json holds settings.*moved/);
 
   // The same tries without the sandbox show that each of them can work.
@@ -123,6 +138,46 @@ test("an agent and a check can each do their work, and nothing else", async () =
   const free = { ...user.env, DOGGED_ARTIFACTS: result.artifacts, TMPDIR: outside, npm_config_cache: outside };
   await promisify(execFile)("sh", [`${outside}/tries.sh`, "free"], { cwd: project, env: free });
   expect(workedIn(result, "free")).toEqual(Object.keys({ ...permitted(root), ...forbidden(root) }));
+});
+
+test.each([[[]], [["--worktree"]]])("a committed hidden check cannot be read through git %j", async (flags) => {
+  const permitted = {
+    status: 'git status --short | grep "M a.txt"',
+    diff: "git diff | grep -e -before",
+    log: "git log",
+  };
+  const forbidden = (root: string) => ({
+    show: "git show HEAD:held-out/check.sh",
+    objects: "git cat-file --batch-all-objects --batch | grep planted",
+    "main checkout": `git -C ${root}/project cat-file --batch-all-objects --batch | grep planted`,
+    "another repository": `git -C ${root}/checks show HEAD:hidden.sh`,
+    // It would be lost with the repository that stands in.
+    stash: "git stash",
+  });
+  const user = userWith((root) => ({
+    "project/a.txt": "before\n",
+    "project/held-out/check.sh": "# planted\ngit log | grep Start && grep after a.txt\n",
+    "checks/hidden.sh": "# planted\n",
+    "outside/tries.sh": trying({ ...permitted, ...forbidden(root) }),
+  }));
+  for (const command of ["init -q", "add -A", "commit -qm Checks"]) user.git("-C", "../checks", ...command.split(" "));
+  const head = user.git("rev-parse", "HEAD");
+  const tries = `sh ${user.outside}/tries.sh`;
+  const result = await user.dogged(
+    0,
+    ...["goal", "try", "--id", "r", "--sandbox", ...flags, "--check", `${tries} check && grep after a.txt`],
+    ...["--hidden-check", "sh held-out/check.sh", "--hidden-check", `sh ${user.root}/checks/hidden.sh`],
+    ...["--agent-cmd", `echo after > a.txt; ${tries} agent; echo "GOAL: complete"`],
+  );
+  expect(workedIn(result, "agent")).toEqual(Object.keys(permitted));
+  expect(workedIn(result, "check").filter((name) => !(name in permitted))).toEqual([]);
+  expect(textsOf(await user.dogged(0, "status", "r"))).toContain("a read-only repository with no history");
+  expect([user.git("rev-parse", "HEAD"), user.git("fsck", "--no-dangling")]).toEqual([head, ""]);
+
+  writeFiles(user.project, { "a.txt": "by hand\n" });
+  const free = { ...user.env, DOGGED_ARTIFACTS: result.artifacts };
+  await promisify(execFile)("sh", [`${user.outside}/tries.sh`, "free"], { cwd: user.project, env: free });
+  expect(workedIn(result, "free")).toEqual(Object.keys({ ...permitted, ...forbidden(user.root) }));
 });
 
 test("the verifier's probes run the agent's new test inside, and still get its results", async () => {
