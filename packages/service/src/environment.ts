@@ -11,7 +11,7 @@ const LACKING = "DOGGED_SERVICE_LACKS";
 
 /** These belong to one terminal or desktop, or are set anew for each step. */
 const OF_A_SESSION =
-  /^(_|(OLD)?PWD|SHLVL|SHELL|USER|LOGNAME|MAIL|HOSTNAME|TMPDIR|LANG(UAGE)?|(COLOR)?TERM|(WAYLAND_)?DISPLAY|EDITOR|VISUAL|PAGER|COLUMNS|LINES|LS_COLORS|TMUX|SSH_(CLIENT|CONNECTION|TTY))$|^(DOGGED_(?!AGENT$|MODEL$)|(XDG|LC|TERM|TMUX|DBUS|VSCODE|npm)_|__CF)/;
+  /^(_|(OLD)?PWD|SHLVL|SHELL|USER|LOGNAME|MAIL|HOSTNAME|TMPDIR|LANG(UAGE)?|(COLOR)?TERM|(WAYLAND_)?DISPLAY|EDITOR|VISUAL|PAGER|COLUMNS|LINES|LS_COLORS|(NO|FORCE)_COLOR|TMUX|SSH_(CLIENT|CONNECTION|TTY))$|^(DOGGED_(?!AGENT$|MODEL$)|(XDG|LC|TERM|TMUX|DBUS|VSCODE|npm)_|__CF)/;
 
 export const homeOf = (env: Environment): string => env.HOME || homedir();
 
@@ -32,9 +32,9 @@ export const namesIn = (env: Environment): string[] => Object.keys(env).filter((
 
 const looksSecret = (name: string): boolean => secretsOf({ [name]: "a-value-of-some-length" }).length > 0;
 
-/** Those of `names` that may matter and that `env` lacks, the likeliest first. */
+/** Those of `names` that may matter and that `env` lacks, the likeliest first. An empty value says that it is not needed. */
 export function lacking(names: readonly string[], env: Environment): string[] {
-  const missing = names.filter((name) => !env[name] && !OF_A_SESSION.test(name)).sort();
+  const missing = names.filter((name) => env[name] === undefined && !OF_A_SESSION.test(name)).sort();
   return [...missing.filter(looksSecret), ...missing.filter((name) => !looksSecret(name))];
 }
 
@@ -51,7 +51,7 @@ export const runEnvironment = (env: Environment, names: readonly string[]): Envi
 });
 
 export const howToSupply = (env: Environment): string =>
-  `To give the service a variable, add a line NAME=value to ${environmentFile(env)}.`;
+  `To give the service a variable, add a line NAME=value to ${environmentFile(env)}, or NAME= if it is not needed.`;
 
 /** The hint of a refusal under the service, where an agent or a variable may be missing that the user's shell has. */
 export function hintUnderService({ code, hint }: { code: string; hint: string }, env: Environment): string {

@@ -1,9 +1,17 @@
 // Which variables a run reads, as far as that can be seen before it runs.
-import { namedScripts, textReader } from "@dogged/core";
+import { existsSync } from "node:fs";
+import { type Environment, namedScripts, textReader } from "@dogged/core";
+import { runGit, withoutRepositoryVariables } from "@dogged/workspace";
 
 const CHECKS = /^(hiddenC|c)hecks?$/;
 /** The input is searched as JSON, so a quote may have a backslash. */
 const READS = /(?:\$\{?|\b(?:env|environ|[gG]etenv)(?:(?:\.get)?[[(]\\?["']|\.))(\w+)/g;
+/** Shell scripts are left out, since a check reaches those by name. */
+const SOURCE_TYPES =
+  "js cjs mjs jsx ts cts mts tsx vue svelte py go rs rb php java kt kts gradle scala cs fs swift ex exs c cc cpp dart lua pl t bats".split(
+    " ",
+  );
+const DEPENDENCIES = ["node_modules", "site-packages", "vendor"];
 
 /** The commands that decide whether a run succeeds: its checks, and those of its `run` nodes. */
 function commandsIn(value: unknown, decides: boolean): string[] {
@@ -13,13 +21,49 @@ function commandsIn(value: unknown, decides: boolean): string[] {
   return Object.entries(value).flatMap(([key, inner]) => commandsIn(inner, decides || CHECKS.test(key)));
 }
 
+/** Those of `names` in a source file that also speaks of the environment. Any such file may be a test, or be loaded by one. */
+async function namedInSource(names: readonly string[], root: string, env: Environment): Promise<string[]> {
+  if (names.length === 0 || !existsSync(root)) return [];
+  const files = [
+    ...SOURCE_TYPES.map((type) => `*.${type}`),
+    ...DEPENDENCIES.map((name) => `:(exclude,glob)**/${name}/**`),
+  ];
+  const grep = async (...args: string[]): Promise<string> => {
+    const search = [
+      "grep",
+      "--no-index",
+      "--exclude-standard",
+      "-IFz",
+      "--no-color",
+      "--no-line-number",
+      "--no-column",
+    ];
+    const options = { accept: (code: number) => code === 1 };
+    return (
+      await runGit(root, [...search, ...args, "--", ...files], withoutRepositoryVariables(env), options)
+    ).output.toString();
+  };
+  const readers = new Set((await grep("--files-with-matches", "--ignore-case", "env")).split("\0"));
+  const matches = await grep("--only-matching", "--word-regexp", ...names.flatMap((name) => ["-e", name]));
+  return matches.split("\n").flatMap((line) => {
+    const [file = "", name] = line.split("\0");
+    return name && readers.has(file) ? [name] : [];
+  });
+}
+
 /**
- * Those of `names` that a run's input reads, or a script in `root` that its checks and commands reach. Without one, a
- * check may test less, and pass.
+ * Those of `names` that a run's input reads, or that its checks and commands may read in `root`. Without one, a check may
+ * test less, and pass.
  */
-export function variablesRead(input: unknown, names: readonly string[], root: string): string[] {
+export async function variablesRead(
+  input: unknown,
+  names: readonly string[],
+  root: string,
+  env: Environment,
+): Promise<string[]> {
   const read = textReader(root);
   const scripts = namedScripts(commandsIn(input, false), ".", root, read).reached.map((path) => read(path));
-  const found = new Set([...JSON.stringify([input, scripts]).matchAll(READS)].map(([, name]) => name));
+  const inCommands = [...JSON.stringify([input, scripts]).matchAll(READS)].map(([, name]) => name);
+  const found = new Set([...inCommands, ...(await namedInSource(names, root, env))]);
   return names.filter((name) => found.has(name));
 }

@@ -37,6 +37,7 @@ async function historyOf(runtime: Runtime, id: string): Promise<Pick<Death, "rev
 async function deathOf(runtime: Runtime, { id, variables }: Mark): Promise<Death & { kind: string; title: string }> {
   const { status, overview } = await runtime.status(id);
   const { state, input } = await loadRun(runtime.host, id);
+  const { env } = runtime.host;
   const wakeTimes = Object.values(state.open).map(({ wakeAt }) => wakeAt ?? -Infinity);
   return {
     ...{ id, status, kind: state.kind, title: state.title, updatedAt: state.updatedAt },
@@ -46,7 +47,7 @@ async function deathOf(runtime: Runtime, { id, variables }: Mark): Promise<Death
     }),
     asksPerson: overview.approvals.length + overview.questions.length > 0,
     wakeAt: wakeTimes.length > 0 ? wakeTimes.reduce((first, at) => Math.min(first, at)) : undefined,
-    missing: lacking(variablesRead(input, variables, state.workspace), runtime.host.env),
+    missing: await variablesRead(input, lacking(variables, env), state.root, env),
     ...(await historyOf(runtime, id)),
   };
 }

@@ -124,7 +124,7 @@ export async function add(
     return undefined;
   });
   const variables = namesIn(env);
-  const needs = lacking(variablesRead([args, prepared?.input], variables, project.root), {});
+  const needs = await variablesRead([args, prepared?.input], lacking(variables, {}), project.root, env);
   const { id = newRunId(parse(prepared?.title ?? command.operation).name.slice(0, 24)) } = asked;
   const cwd = realpathSync.native(context.cwd);
   const schedule = planned(

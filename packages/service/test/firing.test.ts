@@ -1,7 +1,5 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { scratchDirectory, writeFiles } from "@dogged/testkit";
+import { expect, onTestFinished, test } from "vitest";
 import { calendarOf } from "../src/cron.js";
 import { lacking } from "../src/environment.js";
 import { limitsWithin } from "../src/fire.js";
@@ -83,29 +81,54 @@ test.each([
   expect(() => calendarOf(cron, zone, at("01T00:00"))).toThrow(cause);
 });
 
-test("a run needs the variables that its commands read, apart from those of a terminal", () => {
+function projectWith(files: Record<string, string>) {
+  const root = scratchDirectory(onTestFinished);
+  writeFiles(root, files);
+  return root;
+}
+
+test("a run needs the variables that its commands read, apart from those of a terminal", async () => {
   const input = {
     run: `curl -H "$API_TOKEN" $\{BASE}/x > $PWD/$UNSET`,
     code: "process.env.REGION",
     text: "OTHER $BASEMENT",
   };
   const names = ["API_TOKEN", "BASE", "OTHER", "PWD", "REGION"];
-  expect(lacking(variablesRead(input, names, import.meta.dirname), { REGION: "eu" })).toEqual(["API_TOKEN", "BASE"]);
+  expect(await variablesRead(input, lacking(names, { REGION: "eu" }), projectWith({}), process.env)).toEqual([
+    "API_TOKEN",
+    "BASE",
+  ]);
+  expect(lacking(names, { API_TOKEN: "", BASE: "", OTHER: "" })).toEqual(["REGION"]);
 });
 
-test("a run needs the variables that the scripts of its checks read, and not those of other files", ({
-  onTestFinished,
-}) => {
-  const root = mkdtempSync(join(tmpdir(), "needs-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  const files = {
+test("a run needs the variables that the scripts of its checks read, and not those of other scripts", async () => {
+  const root = projectWith({
     "package.json": JSON.stringify({ scripts: { test: "sh check.sh" } }),
     "check.sh": '[ -z "$STRICT" ] || python3 strict.py',
     "strict.py": `os.environ["LEVEL"], os.environ.get('SEED'), os.getenv("REGION")`,
     "other.sh": "echo $OTHER",
-  };
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(root, name), text);
+  });
   const names = ["STRICT", "LEVEL", "SEED", "REGION"];
   for (const input of [{ checks: ["npm test"] }, { nodes: [{ kind: "run", spec: "sh check.sh" }] }])
-    expect(variablesRead({ ...input, objective: "sh other.sh" }, [...names, "OTHER"], root)).toEqual(names);
+    expect(await variablesRead({ ...input, objective: "sh other.sh" }, [...names, "OTHER"], root, process.env)).toEqual(
+      names,
+    );
+});
+
+test("a run needs the variables that any test or source file reads, and not those of docs or dependencies", async () => {
+  const root = projectWith({
+    ".gitignore": "dist\n",
+    "test/db.test.js": "const {\r\n  DATABASE_URL,\r\n} = process.env;",
+    "tests/conftest.py": 'slow = "SLOW" in os.environ',
+    "pkg/a_test.go": 'const key = "INTEGRATION"\nvar _, on = os.LookupEnv(key)',
+    "src/lib.rs": 'std::env::var("FUZZ")',
+    "src/plain.js": "const CONSTANT = 1;",
+    "src/longer.js": "process.env.PREFIX_AND_MORE",
+    "README.md": "process.env.DOCUMENTED",
+    "dist/out.js": "process.env.BUILT",
+    "node_modules/a/index.js": "process.env.INSTALLED",
+  });
+  const read = ["DATABASE_URL", "SLOW", "INTEGRATION", "FUZZ"];
+  const names = [...read, "CONSTANT", "PREFIX", "DOCUMENTED", "BUILT", "INSTALLED", "BASH_FUNC_a%%"];
+  expect(await variablesRead({ checks: ["npm test"] }, names, root, process.env)).toEqual(read);
 });
