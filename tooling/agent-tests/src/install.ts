@@ -7,6 +7,9 @@ const AGENTS = join(REPOSITORY, ".cache", "agents");
 const ADAPTERS = join(REPOSITORY, ".cache", "acp-adapters");
 const NODE_24 = join(REPOSITORY, ".cache", "node24");
 
+/** Node keeps here what it has compiled of the agents, which each test would otherwise compile again. */
+export const COMPILE_CACHE: string = join(REPOSITORY, ".cache", "compiled");
+
 const PINNED = {
   "@anthropic-ai/claude-code": "2.1.358",
   "@earendil-works/pi-coding-agent": "1.10.0",

@@ -10,7 +10,7 @@ import {
   scriptedModel,
   writeFiles,
 } from "@dogged/testkit";
-import { AGENT_NODE, CLAUDE_ADAPTER } from "./install.js";
+import { AGENT_NODE, CLAUDE_ADAPTER, COMPILE_CACHE } from "./install.js";
 import { PROGRAMS, type Program, type ProgramName } from "./programs.js";
 
 /** All that a sandbox's PATH has of this machine, so that no agent installed on it can start. */
@@ -77,6 +77,7 @@ export async function agentSandbox(
     DOGGED_HOME: join(root, "dogged"),
     DO_NOT_TRACK: "1",
     GIT_CONFIG_NOSYSTEM: "1",
+    NODE_COMPILE_CACHE: COMPILE_CACHE,
     ...setUp.env,
   };
   fillPath(bin, name);

@@ -46,7 +46,9 @@ test.each(CASES)("$name completes a goal in the sandbox, with no set-up", async 
   writeFiles(home, { ".ssh/id_test": "planted-key" });
   if (own && settings.endsWith(".json")) amend(join(home, settings), own);
   const before = readFileSync(join(home, settings), "utf8");
-  const user = { ...machine, env: { ...machine.env, FORGE_TOKEN: "planted-token" } };
+  // That cache is the tests' own, and would be read-only here.
+  const { NODE_COMPILE_CACHE: _cache, ...env } = machine.env;
+  const user = { ...machine, env: { ...env, FORGE_TOKEN: "planted-token" } };
   onTestFinished(async () => void (await startDogged(user, "cancel", "g").finished));
 
   const goal = ["goal", "make made.txt", "--check", "grep -q made made.txt", "--max-turns", "2", "--id", "g"];
