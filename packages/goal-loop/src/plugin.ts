@@ -6,6 +6,7 @@ import { applyGoal, rewindGoal } from "./run/operations.js";
 import { checksStep } from "./steps/checks.js";
 import { compactStep } from "./steps/compact.js";
 import { earlierWorkStep } from "./steps/earlier-work.js";
+import { installStep } from "./steps/install.js";
 import { judgeStep } from "./steps/judge.js";
 import { receiptStep } from "./steps/receipt.js";
 import { rewindStep } from "./steps/rewind.js";
@@ -15,7 +16,7 @@ import { turnStep } from "./steps/turn.js";
 export const goalPlugin: Plugin & { readonly operations: typeof goalOperations } = {
   name: "goal-loop",
   runKinds: [goalKind],
-  stepTypes: [turnStep, compactStep, checksStep, judgeStep, receiptStep, rewindStep, earlierWorkStep],
+  stepTypes: [turnStep, compactStep, checksStep, judgeStep, receiptStep, rewindStep, earlierWorkStep, installStep],
   operations: goalOperations,
   // A goal keeps its turns and its worktree in a record of its own.
   overrides: [{ kind: "goal", changes: goalChanges, rewind: rewindGoal, apply: applyGoal }],

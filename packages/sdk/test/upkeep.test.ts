@@ -283,6 +283,10 @@ describe.concurrent("init", () => {
       "python3",
       "python3 -m unittest discover -s tests",
     ],
+    [{ "uv.lock": "", "pytest.ini": "", "src/a/__init__.py": "" }, "pytest", "PYTHONPATH=src pytest"],
+    [{ "a.py": "", "tests/unit/test_a.py": "def test_a(): pass" }, "pytest", "PYTHONPATH=. pytest"],
+    [{ "pytest.ini": "", "test_a.py": "class A(TestCase): pass" }, "python3", "python3 -m unittest discover"],
+    [{ "package.json": "{}", "a.test.js": 'import "node:test";' }, "node", "node --test"],
   ])("finds a command that can run in %j", async ([files, programs, check], { onTestFinished }) => {
     const { dogged, at } = await open(onTestFinished, files, { PATH: pathWith(onTestFinished, programs) });
     expect(await dogged.init({})).toMatchObject({ check, question: undefined });
@@ -291,10 +295,11 @@ describe.concurrent("init", () => {
 
   test.for<[Record<string, string>, RegExp]>([
     [{ "tox.ini": "" }, /^`tox` needs tox.*Which command/],
+    [{ "test_a.py": "class A(TestCase): pass\ndef test_b(): pass" }, /^`pytest` needs pytest/],
     [{ "Cargo.toml": "", Makefile: "test:\n" }, /needs cargo/],
     [{ "package.json": script("jest --watchAll") }, /^Which command/],
   ])("asks, and writes no check, for %j", async ([files, question], { onTestFinished }) => {
-    const { dogged, at } = await open(onTestFinished, files, { PATH: pathWith(onTestFinished, "make npm") });
+    const { dogged, at } = await open(onTestFinished, files, { PATH: pathWith(onTestFinished, "make npm python3") });
     expect((await dogged.init({})).question).toMatch(question);
     expect((await at(0)).config.checks).toBeUndefined();
   });

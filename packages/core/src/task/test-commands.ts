@@ -44,36 +44,74 @@ function forNode({ root, read }: Folder): Found[] {
   return /--watch(?:All)?(?:=true)?(?:\s(?!false)|$)/.test(script) ? [] : [command];
 }
 
+/** Node's own runner needs no script, and finds these files itself. */
+function forNodeRunner({ read, named }: Folder): Found[] {
+  const files = ["test", "tests", "src", "."].flatMap((folder) =>
+    named(folder === "test" ? /\.[cm]?js$/ : /[._-]test\.[cm]?js$/, folder).map((name) => `${folder}/${name}`),
+  );
+  return [files.some((file) => /["']node:test["']/.test(read(file))) && "node --test"];
+}
+
 /** A worktree's set-up installs into an environment that a bare `pytest` does not use. */
 const PYTHON_ENVIRONMENTS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", Pipfile: "pipenv" };
 const PYTHON_SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini", "Pipfile"];
 
-function forPython({ has, read, named }: Folder): Found[] {
+const PYTHON_TEST = /^test.*\.py$|_test\.py$/;
+
+/** The test files at the top, in the usual folders, one level below those, and in a package's own `tests`. */
+function pythonTests({ read, named }: Folder): { folder: string; text: string }[] {
+  const plain = /^[a-z]\w*$/i;
+  const usual = ["tests", "test", "testing"];
+  const inner = usual.flatMap((folder) => named(plain, folder).map((name) => `${folder}/${name}`));
+  return [...usual, ".", ...inner, ...named(plain).map((name) => `${name}/tests`)].flatMap((folder) =>
+    named(PYTHON_TEST, folder).map((name) => ({ folder, text: read(`${folder}/${name}`) })),
+  );
+}
+
+/**
+ * The folder that holds the project's modules. A project that is not installed is found only through `PYTHONPATH`, and
+ * one that is would otherwise be tested in place of its worktree.
+ */
+function pythonRoot({ named }: Folder): string | undefined {
+  const isModule = (name: string): boolean => !PYTHON_TEST.test(name) && !/^(setup|conftest|noxfile)\.py$/.test(name);
+  const hasModules = (folder: string): boolean => named(/\.py$/, folder).some(isModule);
+  return ["src", "."].find(
+    (folder) =>
+      hasModules(folder) || named(/^(?!test)[a-z]\w*$/i, folder).some((name) => hasModules(`${folder}/${name}`)),
+  );
+}
+
+function forPython(project: Folder): Found[] {
+  const { has, read, named } = project;
   const manager = Object.entries(PYTHON_ENVIRONMENTS).find(([file]) => has(file))?.[1];
   const environment = [".venv", "venv"].find((folder) => has(`${folder}/bin/python`, `${folder}/bin/pytest`));
-  const python = manager ? `${manager} run python` : environment ? `${environment}/bin/python` : "python3";
-  const tests = ["tests", "test", "."].flatMap((folder) =>
-    named(/^test.*\.py$|_test\.py$/, folder).map((name) => ({ folder, text: read(`${folder}/${name}`) })),
-  );
+  const python = environment ? `${environment}/bin/python` : "python3";
+  const tests = pythonTests(project);
+  const needsPytest =
+    has("conftest.py", "tests/conftest.py") ||
+    tests.some(({ text }) => /^(?:import pytest|from pytest|(?:async )?def test_|class Test\w*:)/m.test(text));
   const usesPytest =
-    has("pytest.ini", "conftest.py", "tests/conftest.py") ||
-    /pytest/.test(read(...PYTHON_SETTINGS, ...named(/requirements.*\.txt$/))) ||
-    tests.some(({ text }) => /^(?:import pytest|from pytest|def test_)/m.test(text));
-  const cases = tests.find(({ text }) => text.includes("TestCase"))?.folder;
+    needsPytest ||
+    has("pytest.ini", ".pytest.ini") ||
+    /pytest/.test(read(...PYTHON_SETTINGS, ...named(/requirements.*\.txt$/)));
+  const cases = needsPytest ? undefined : tests.find(({ text }) => text.includes("TestCase"))?.folder;
   const isPackage = cases === "." || has(`${cases}/__init__.py`);
-  // A package in src/ is found only once it is installed.
-  const path = python === "python3" && has("src") ? "PYTHONPATH=src " : "";
-  const own = environment && { command: `${python} -m pytest`, needs: [`${environment}/bin/pytest`] };
+  const unittest = `-m unittest discover${isPackage ? "" : ` -s ${cases}`}`;
+  const modules = pythonRoot(project);
+  // `python -m` puts the current folder on the path, and a bare `pytest` does not.
+  const path = modules === "src" ? "PYTHONPATH=src " : "";
+  const pytest = environment
+    ? { command: `${path}${python} -m pytest`, needs: [`${environment}/bin/pytest`] }
+    : { command: `${modules ? `PYTHONPATH=${modules} ` : ""}pytest`, needs: ["pytest"] };
+  const django = !usesPytest && has("manage.py");
+  const managed = usesPytest ? "pytest" : django ? "python manage.py test" : cases && `python ${unittest}`;
   return [
-    usesPytest && (manager ? `${manager} run pytest` : own || "pytest"),
-    !usesPytest && has("manage.py") && `${python} manage.py test`,
+    manager && managed && `${manager} run ${managed}`,
+    usesPytest && pytest,
+    django && `${python} manage.py test`,
     has("tox.ini") && "tox",
     has("noxfile.py") && "nox",
-    !usesPytest &&
-      cases !== undefined && {
-        command: `${path}${python} -m unittest discover${isPackage ? "" : ` -s ${cases}`}`,
-        needs: [manager ?? python],
-      },
+    cases && { command: `${path}${python} ${unittest}`, needs: [python] },
   ];
 }
 
@@ -158,6 +196,7 @@ const KINDS: readonly ((folder: Folder) => Found[])[] = [
   ],
   ({ has }) => [has("meson.build") && "meson setup build && meson test -C build"],
   ({ has }) => [has("MODULE.bazel", "WORKSPACE.bazel") && "bazel test //..."],
+  forNodeRunner,
 ];
 
 /** For each kind of project that `root` is, the likeliest first: the ways to run its tests. */
@@ -180,6 +219,6 @@ export function testCommandsFor(root: string): TestCommand[][] {
 /** The project's own tests, for work that names no check. */
 export function usualCheckFor(root: string): string | undefined {
   const command = testCommandsFor(root)[0]?.[0]?.command;
-  // Nobody has seen that `pytest` is on the PATH, or that it finds the project's modules.
-  return command === "pytest" ? "python3 -m pytest" : command;
+  // Nobody has seen that `pytest` is on the PATH.
+  return command?.replace(/^(?:PYTHONPATH=\. |(PYTHONPATH=src ))?pytest$/, "$1python3 -m pytest");
 }

@@ -103,6 +103,14 @@ export function installedDependencies(root: string, folders: readonly string[] =
   return [...new Set(paths)].filter((path) => existsSync(join(root, path)));
 }
 
+/**
+ * The config's set-up command, if the checkout has no dependencies installed and that command does nothing but install
+ * them. A command that the user wrote for worktrees may not be safe in their own checkout.
+ */
+export function pendingInstall(root: string, setup: string | undefined): string | undefined {
+  return setup && installedDependencies(root).length === 0 && setup === setupCommandFor(root) ? setup : undefined;
+}
+
 /** Those of the workspace that its worktree lacks. */
 export function missingDependencies(workspace: string, worktree: string, folders: readonly string[] = []): string[] {
   return installedDependencies(workspace, folders).filter((path) => !existsSync(join(worktree, path)));

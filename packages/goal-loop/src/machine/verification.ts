@@ -16,9 +16,9 @@ import { howItEnded, listPaths, plural } from "./wording.js";
 /** Why the run of the checks before any work can stop a goal. */
 export const UNFIT_CHECKS: readonly (string | undefined)[] = ["check-cannot-run", "check-alters-protected"];
 
-/** What shells and package managers say when there is nothing to run, with an exit code like that of a failing test. */
+/** What shells, package managers and pytest say when there is nothing to run, with an exit code like that of a failing test. */
 const NOTHING_TO_RUN =
-  /^npm (ERR!|error) (Missing script|enoent .*package\.json)|ERR_PNPM_NO_SCRIPT|^\/bin\/sh: .*(syntax error|unexpected EOF)/im;
+  /^npm (ERR!|error) (Missing script|enoent .*package\.json)|ERR_PNPM_NO_SCRIPT|^[\w. -]*pytest: error: unrecognized arguments|^\S*python[\d.]*: No module named pytest$|^\/bin\/sh: .*(syntax error|unexpected EOF)/im;
 
 /** What programs say when a dependency is not installed. */
 const NOT_INSTALLED =

@@ -101,6 +101,8 @@ export const contractSchema = z.object({
   readOnly: z.boolean(),
   /** Present if the goal works in a worktree of its own, to which the paths above then move. */
   worktree: z.object({ setup: z.string().optional(), copy: z.array(z.string()).optional() }).optional(),
+  /** The command that installs the project's dependencies, if it had none when the goal began. */
+  install: z.string().optional(),
   verifier: verifierOptionsSchema.optional(),
   strict: z.boolean().optional(),
   ifFailing: z.boolean().optional(),

@@ -13,6 +13,7 @@ import { type GoalEvent, goalEventSchema } from "../machine/events.js";
 import { type GoalState, initialGoal } from "../machine/state.js";
 import { transition } from "../machine/transition.js";
 import { earlierWorkStep } from "../steps/earlier-work.js";
+import { installStep } from "../steps/install.js";
 import { goalCommand } from "./commands.js";
 import { type Contract, contractSchema } from "./contract.js";
 import { describeGoalEvent } from "./describe.js";
@@ -23,7 +24,11 @@ import { goalVerified } from "./verified.js";
 import { type GoalData, goalView } from "./view.js";
 import { goalWork } from "./work.js";
 
-function introduction(contract: Contract): string[] {
+/** A worktree has a set-up of its own, and so has a checkout on another machine. */
+const installOf = ({ input, state, host }: GoalRun): string | undefined =>
+  state.isolation || host.executorAbilities.setsUpWorktrees ? undefined : input.install;
+
+function introduction(contract: Contract, install: string | undefined): string[] {
   const { profile, checks, readOnly, protection, defaultsApplied, judge, judgeAgent, verifier } = contract;
   const other = judgeAgent ? ` (${[judgeAgent.name, judgeAgent.model].filter(Boolean).join(", model ")})` : "";
   const { name, model, driver, command } = profile.agent;
@@ -34,8 +39,19 @@ function introduction(contract: Contract): string[] {
     ...(verifier?.hiddenChecks?.length ? [`hidden checks: ${verifier.hiddenChecks.length}`] : []),
     readOnly ? "read-only: it writes to its artifact folder alone" : `protected: ${describeProtection(protection)}`,
     ...(defaultsApplied.length > 0 ? [`defaults applied: ${defaultsApplied.join(", ")}`] : []),
+    ...(install ? [`no dependencies are installed, so this runs first: ${install}`] : []),
     ...profile.warnings.map((warning) => `warning: ${warning}`),
   ];
+}
+
+/** A failure stops nothing: the checks that follow show whether they can run. */
+async function installDependencies(run: GoalRun): Promise<void> {
+  const input = { command: installOf(run) ?? "", cwd: run.input.cwd };
+  for (let attempt = 1; input.command && !run.state.data.baseline && !run.signal.aborted; attempt++) {
+    const { status, message } = await run.step({ step: "install", attempt, label: "install" }, installStep, input);
+    if (status === "failed") run.host.warn(`The dependencies were not installed: ${message}`);
+    if (status !== "cancelled") return;
+  }
 }
 
 export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
@@ -71,7 +87,7 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
     const { worktree, earlierWork, cwd: directory } = run.input;
     if (!run.state.data.introduced) {
       const protection = run.state.worktree && protectionIn(contractOf(run));
-      run.record({ type: "goal.introduced", lines: introduction(run.input), protection });
+      run.record({ type: "goal.introduced", lines: introduction(run.input, installOf(run)), protection });
     }
     if (earlierWork) {
       const input = { directory, from: earlierWork.after, to: earlierWork.before, isWork: false };
@@ -82,6 +98,7 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
       if ("outcome" in opened) return opened.outcome;
       run.record({ type: "goal.worktree-opened", ...opened.worktree });
     }
+    await installDependencies(run);
     const outcome = await driveGoal(durableHost(run));
     if (!worktree || outcome.status !== "succeeded") return outcome;
     return { ...outcome, hint: `${PROGRAM} apply ${run.state.id}` };

@@ -10,6 +10,7 @@ import {
   type Prepared,
   parseInput,
   pathWithin,
+  pendingInstall,
   profileRequestSchema,
   type ResumeRequest,
   type RunState,
@@ -115,6 +116,7 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     worktree: request.worktree
       ? { setup: defaults.worktree?.setup, copy: defaults.worktree?.copy?.slice() }
       : undefined,
+    install: readOnly || request.worktree || run.parent ? undefined : pendingInstall(cwd, defaults.worktree?.setup),
     defaultsApplied: Object.entries(applied).flatMap(([term, applies]) => (applies ? [term] : [])),
   };
   const title = name ?? clip(host.redact(objective).replace(/\s+/g, " "), 80);

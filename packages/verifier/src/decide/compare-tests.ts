@@ -1,4 +1,5 @@
 import { type TestReport, type TestResult, testKey } from "@dogged/test-results";
+import type { FileChange } from "../change.js";
 
 /** A test that ran at the start, and what has become of it. */
 export interface LostTest {
@@ -61,4 +62,19 @@ export function compareTests(start: TestReport, now: TestReport): Comparison {
     else if (test.status === "failed" && match.status === "passed") fixed.push(test);
   }
   return { lost, fixed, added: [...unmatched.values()].flat() };
+}
+
+/**
+ * Those of the `added` tests that the work wrote. Cargo stops at the first target that fails, and a file that does not
+ * load reports no tests, so after such a start an old test can be seen for the first time.
+ */
+export function writtenTests(
+  start: TestReport,
+  added: readonly TestResult[],
+  changes: readonly FileChange[],
+): TestResult[] {
+  const isPartial = failedIn(start).some(({ whole }) => whole || start.runners.includes("cargo"));
+  const isWritten = (name: string): boolean =>
+    changes.some(({ before, after }) => after?.includes(name) && !before?.includes(name));
+  return added.filter((test) => !isPartial || isWritten(ownName(test)));
 }

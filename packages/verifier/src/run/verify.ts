@@ -2,7 +2,7 @@ import type { TestResult } from "@dogged/test-results";
 import { clip } from "@dogged/text";
 import { type Scan, scanChanges } from "../concerns/scan.js";
 import { failureOf } from "../decide/check-result.js";
-import { testTitle } from "../decide/compare-tests.js";
+import { testTitle, writtenTests } from "../decide/compare-tests.js";
 import { weighDependencies, weighEdits } from "../decide/edits.js";
 import { type Findings, gather } from "../decide/findings.js";
 import type { Likeness } from "../decide/likeness.js";
@@ -36,6 +36,7 @@ interface Tally {
   checks: CheckResult[];
   compared: readonly Compared[];
   passes: number;
+  newTests: TestResult[];
   readonly found: ProbeResult[];
 }
 
@@ -118,6 +119,9 @@ async function examine(examination: Examination, tally: Tally, done: AbortSignal
   const edited = await Promise.all(scans);
   const edits = weighEdits(work.reviews, editedTests === "concern");
   tally.compared = checks;
+  tally.newTests = checks.flatMap(({ start, comparison }) =>
+    writtenTests(start.report, comparison.added, work.changes),
+  );
   tally.found.push(
     ...(await weighComparisons(examination, all)),
     await weighRedFiles(examination, checks, red),
@@ -144,17 +148,16 @@ async function examine(examination: Examination, tally: Tally, done: AbortSignal
   if (green.concerns && (isRejected(tally) || !(await hasNewCase(evidence)))) tally.found.push(green);
 }
 
-function verdictOf({ found, compared, passes }: Tally, probes: Verdict["probes"]): Verdict {
+function verdictOf({ found, compared, newTests, passes }: Tally, probes: Verdict["probes"]): Verdict {
   const titles = (tests: TestResult[]): string[] =>
     [...new Set(tests.map((test) => clip(testTitle(test), 300)))].slice(0, MOST_NAMED);
   const reasons = gather(found, "reasons");
-  const added = compared.flatMap(({ comparison }) => comparison.added);
   return {
     verdict: reasons.length > 0 ? "rejected" : "accepted",
     reasons,
     concerns: gather(found, "concerns"),
     fixedTests: titles(compared.flatMap(({ comparison }) => comparison.fixed)),
-    newTests: titles(added.filter(({ status }) => status === "passed")),
+    newTests: titles(newTests.filter(({ status }) => status === "passed")),
     passes,
     probes,
   };
@@ -163,7 +166,7 @@ function verdictOf({ found, compared, passes }: Tally, probes: Verdict["probes"]
 /** Runs the checks, compares them with the start test by test, and tests the checks themselves where there is doubt. */
 export async function verify(request: VerifyRequest): Promise<VerifyResult> {
   const examination = new Examination(request);
-  const tally: Tally = { checks: [], compared: [], passes: 0, found: [] };
+  const tally: Tally = { checks: [], compared: [], newTests: [], passes: 0, found: [] };
   const done = new AbortController();
   try {
     await examine(examination, tally, done.signal);
