@@ -13,6 +13,7 @@ export type { RerunPlan } from "./rerun/plan.js";
 export { withRecovery } from "./rerun/recover.js";
 export { recoveryFile } from "./rerun/recovery-file.js";
 export { type RerunOptions, rerunOptionsSchema } from "./rerun/request.js";
+export { sweepRerunRequests } from "./rerun/request-ids.js";
 export { childOf } from "./rerun/rerun-lease.js";
 export { previewRerun, type RerunHandle, type RerunRequest, startRerun } from "./rerun/stage.js";
 export { bindArguments, type DagRequest } from "./run/prepare.js";

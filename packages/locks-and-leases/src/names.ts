@@ -29,6 +29,9 @@ export const directoryNameOf = (key: string): string => digest(JSON.stringify(ke
 
 export const isDirectoryName = (name: string): boolean => /^[0-9a-f]{32}$/.test(name);
 
+/** Added to the name of a key's directory, it is where the baton lies while that directory is being removed. */
+export const REMOVED = ".removed";
+
 export const newToken = (): string => randomUUID().replaceAll("-", "");
 
 export function parseBaton(name: string): Baton | undefined {

@@ -4,10 +4,10 @@ import { livenessOf, systemClock, unlessMissing } from "@dogged/system";
 import { processIdentitySchema } from "@dogged/system/schema";
 import * as z from "zod";
 import { leaseCorrupt } from "./errors.js";
-import { type Baton, findRecord, isAbandoned, mayHaveLostRecord, parseBaton } from "./names.js";
+import { type Baton, findRecord, isAbandoned, mayHaveLostRecord, parseBaton, REMOVED } from "./names.js";
 import type { Holder, KeyFolder } from "./types.js";
 
-const recordSchema = z.object({
+export const recordSchema = z.object({
   key: z.string(),
   owner: processIdentitySchema,
   ttlMs: z.number().positive(),
@@ -26,6 +26,8 @@ interface Problem {
   readonly problem: string;
   readonly cause?: unknown;
 }
+
+const NO_BATON = "it has no baton";
 
 // A listing can catch a rename half way, so only a problem that stays the same is damage.
 // These are real pauses: they give another process the time to finish a system call.
@@ -63,7 +65,7 @@ async function look(folder: KeyFolder): Promise<Reading | Problem | undefined> {
   }
   const batons = entries.flatMap((name) => parseBaton(name) ?? []);
   const [baton] = batons;
-  if (!baton) return { problem: "it has no baton" };
+  if (!baton) return { problem: NO_BATON };
   if (batons.length > 1) return { problem: `it has several batons (${batons.map(({ name }) => name).join(", ")})` };
   if (baton.token === undefined) {
     const entry = await folder.disk.stat(join(folder.path, baton.name));
@@ -73,7 +75,7 @@ async function look(folder: KeyFolder): Promise<Reading | Problem | undefined> {
   return "problem" in reading && mayHaveLostRecord(baton) ? { baton } : reading;
 }
 
-/** The baton of a key and its holder, or `undefined` if the key was never used. Throws `lease-corrupt`. */
+/** The baton of a key and its holder, or `undefined` if the key was never used or has been removed. Throws `lease-corrupt`. */
 export async function readBaton(folder: KeyFolder): Promise<Reading | undefined> {
   for (let last = "", repeats = 0; ; ) {
     const seen = await look(folder);
@@ -81,6 +83,8 @@ export async function readBaton(folder: KeyFolder): Promise<Reading | undefined>
     repeats = seen.problem === last ? repeats + 1 : 0;
     last = seen.problem;
     const pause = SECOND_LOOKS_MS[repeats];
+    if (pause === undefined && seen.problem === NO_BATON && (await folder.disk.stat(folder.path + REMOVED)))
+      return undefined;
     if (pause === undefined) throw leaseCorrupt(folder, seen.problem, seen.cause);
     if (pause > 0) await systemClock.sleep(pause);
   }

@@ -1,5 +1,14 @@
 import { once } from "node:events";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -74,6 +83,24 @@ describe.concurrent("gc", () => {
     expect((await later.gc({ unfinished: true })).removed).toEqual(["next", "stuck"]);
   });
 
+  test("leaves no lease or mark of a removed run, whose id can be used again", async ({ onTestFinished }) => {
+    const flow = "args: { apiToken: {} }\nnodes:\n  a: { run: 'false' }\n";
+    const { dogged, at, goal, finish } = await open(onTestFinished, { "w.yaml": flow });
+    await dogged.run({ file: "w.yaml", id: "first", args: { apiToken: "correct-horse-battery" } });
+    await dogged.rerun({ parent: "first", id: "second", requestId: "once" });
+    await goal("stuck", 'echo "GOAL: blocked why"');
+    const { directory } = dogged.runtime.host.project;
+    const counts = () =>
+      ["leases", "secret-args", "rerun-requests"].map((name) => readdirSync(join(directory, name)).length);
+    expect(counts()).not.toContain(0);
+    const later = await at(31);
+    await later.gc({});
+    expect(counts()).toEqual([1, 0, 0]);
+    await later.gc({ unfinished: true });
+    expect(counts()).toEqual([0, 0, 0]);
+    expect((await finish("stuck")).status).toBe("succeeded");
+  });
+
   test("never removes a live run, nor prunes beside it", async ({ onTestFinished }) => {
     const { dogged, at, goal, cwd } = await open(onTestFinished);
     const running = goal("live", `touch started; while [ ! -e live.txt ]; do sleep 0.05; done; ${DONE}`);
@@ -130,6 +157,19 @@ describe.concurrent("doctor", () => {
     const found = async () => (await dogged.doctor({})).findings.filter(({ area }) => area === "worktrees");
     expect(await found()).toMatchObject([{ fix: "dogged apply idle" }]);
     await dogged.apply({ id: "idle" });
+    expect(await found()).toMatchObject([{ level: "ok" }]);
+  });
+
+  test("notes a snapshot store to which much has been added", async ({ onTestFinished }) => {
+    const { dogged, finish } = await open(onTestFinished);
+    await finish("g");
+    const objects = join(projectPaths(dogged.runtime.host.project).snapshots, "objects");
+    // A file with a hole takes no room.
+    writeFiles(objects, { [`00/${"0".repeat(38)}`]: "" });
+    truncateSync(join(objects, "00", "0".repeat(38)), 120e6);
+    const found = async () => (await dogged.doctor({})).findings.filter(({ area }) => area === "snapshots");
+    expect(await found()).toMatchObject([{ level: "note", message: expect.stringContaining("120 MB") }]);
+    expect((await dogged.gc({})).freedBytes).toBeGreaterThan(119e6);
     expect(await found()).toMatchObject([{ level: "ok" }]);
   });
 

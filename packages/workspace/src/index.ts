@@ -29,6 +29,7 @@ export { pathsBetween } from "./paths-between.js";
 export { type PruneOptions, pruneStore } from "./prune.js";
 export type { SkipReason } from "./read-file.js";
 export { type HeadMark, headMarkSchema, markHead } from "./reflog.js";
+export { packStore, storeSize } from "./repack.js";
 export { type RepairWorktreeOptions, repairWorktree } from "./repair-worktree.js";
 export { replacedByCheckout } from "./replaced-by-checkout.js";
 export { type Checkout, commitAt, isAncestor, openCheckout } from "./repository.js";
@@ -41,7 +42,7 @@ export {
   type SnapshotRules,
   snapshotRulesSchema,
 } from "./rules.js";
-export type { Skipped, Snapshot } from "./scanner.js";
+export type { GrowthListener, Skipped, Snapshot } from "./scanner.js";
 export { openSnapshots, type Snapshots, type SnapshotsOptions } from "./snapshots.js";
 export {
   openTransferCommit,

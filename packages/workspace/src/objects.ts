@@ -50,6 +50,11 @@ export class Objects {
     return this.#pendingBytes >= BATCH_BYTES || this.#pending.size >= BATCH_OBJECTS;
   }
 
+  /** Whether `put` found the object new to the store, since the last `flush`. */
+  isNew(id: string): boolean {
+    return this.#pending.has(id);
+  }
+
   /** Adds an object, which is durable after the next `flush`. `known` is an id that is already stored. */
   put(object: GitObject, known?: string): string {
     const id = idOf(object);

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readSync } from "node:fs";
 import { crc32, deflateSync, inflateSync } from "node:zlib";
+import { applyDelta } from "./deltas.js";
 
 export interface GitObject {
   readonly type: "blob" | "tree" | "commit";
@@ -77,20 +78,37 @@ export function offsetIn(index: Buffer, id: string): number | undefined {
   return undefined;
 }
 
-/** The body of a packed object, or `undefined` if it is a delta, which only a pack written by git holds. */
+const OFFSET_DELTA = 6;
+const NAMED_DELTA = 7;
+
+/** One entry of a pack, inflated. For a delta, `baseAt` is where the entry that it changes begins. */
+function readEntry(fd: number, offset: number): { bytes: Buffer; baseAt?: number } | undefined {
+  const header = Buffer.alloc(20);
+  readSync(fd, header, 0, header.length, offset);
+  const type = (header.readUInt8(0) >> 4) & 7;
+  if (type === NAMED_DELTA) return undefined;
+  let size = header.readUInt8(0) & 15;
+  let length = 1;
+  for (; header.readUInt8(length - 1) & 128; length++) size += (header.readUInt8(length) & 127) * 2 ** (7 * length - 3);
+  let distance = -1;
+  for (let more = type === OFFSET_DELTA; more; more = header.readUInt8(length++) >= 128)
+    distance = (distance + 1) * 128 + (header.readUInt8(length) & 127);
+  // Deflate never grows its input by more than this.
+  const stream = Buffer.allocUnsafe(Math.ceil(size * 1.15) + 64);
+  const bytes = inflateSync(stream.subarray(0, readSync(fd, stream, 0, stream.length, offset + length)));
+  if (type !== OFFSET_DELTA) return { bytes };
+  if (distance < 1 || distance > offset) throw new Error("A delta has no base in its pack.");
+  return { bytes, baseAt: offset - distance };
+}
+
+/** The body of a packed object, or `undefined` if it is a delta that names its base by id, as in a fetched pack. */
 export function readPacked(pack: string, offset: number): Buffer | undefined {
   const fd = openSync(pack, "r");
   try {
-    const header = Buffer.alloc(10);
-    readSync(fd, header, 0, header.length, offset);
-    if (((header.readUInt8(0) >> 4) & 7) > 4) return undefined;
-    let size = header.readUInt8(0) & 15;
-    let length = 1;
-    for (; header.readUInt8(length - 1) & 128; length++)
-      size += (header.readUInt8(length) & 127) * 2 ** (7 * length - 3);
-    // Deflate never grows its input by more than this.
-    const stream = Buffer.allocUnsafe(Math.ceil(size * 1.15) + 64);
-    return inflateSync(stream.subarray(0, readSync(fd, stream, 0, stream.length, offset + length)));
+    const deltas: Buffer[] = [];
+    let entry = readEntry(fd, offset);
+    for (; entry?.baseAt !== undefined; entry = readEntry(fd, entry.baseAt)) deltas.push(entry.bytes);
+    return entry && deltas.reduceRight(applyDelta, entry.bytes);
   } finally {
     closeSync(fd);
   }

@@ -26,6 +26,9 @@ export interface Snapshot {
   readonly skipped: Skipped[];
 }
 
+/** Told of each file whose content a scan adds to the store, apart from those of the root's first scan. */
+export type GrowthListener = (path: string, bytes: number) => void;
+
 export interface ScannerOptions {
   readonly root: string;
   readonly objects: Objects;
@@ -35,6 +38,7 @@ export interface ScannerOptions {
   readonly cacheKey: string;
   /** Record permissions, and the content ids of files too large to store. */
   readonly exact: boolean;
+  readonly onGrowth?: GrowthListener | undefined;
 }
 
 // Costs are counted in `lstat` calls.
@@ -49,6 +53,7 @@ export class Scanner {
   readonly #options: ScannerOptions;
   #top: Seen | undefined;
   #skipped: Skipped[] = [];
+  #isFirst = true;
   #now = 0;
   #cost = 0;
   #yieldAt = 0;
@@ -72,6 +77,7 @@ export class Scanner {
       if (!top || !objects.has(top.id)) top = unseen("", true);
     }
     this.#skipped = [];
+    this.#isFirst = top.id === "";
     this.#now = clock.now();
     this.#cost = 0;
     this.#yieldAt = COST_BETWEEN_YIELDS;
@@ -131,11 +137,12 @@ export class Scanner {
 
   /** `true` if it is too large to store. */
   #read(file: Seen, path: RawPath, stats: Stats): boolean {
-    const { root, objects, exact } = this.#options;
+    const { root, objects, exact, onGrowth } = this.#options;
     const reading = readFile(locate(root, path), stats, exact);
     if (reading && "body" in reading) {
       const known = file.mode === UNSTORED ? undefined : file.id;
       this.#note(file, objects.put({ type: "blob", body: reading.body }, known), reading.mode, stats);
+      if (!this.#isFirst && objects.isNew(file.id)) onGrowth?.(toText(path), reading.body.length);
       return false;
     }
     if (reading?.skip === "oversized" && exact) return true;

@@ -21,7 +21,7 @@ import { countLines, type LineCounts, patch, writePatch } from "./patch.js";
 import { type RestoreOptions, type RestoreResult, restore } from "./restore.js";
 import { blocked, RootWriter } from "./root-writer.js";
 import type { SnapshotRules } from "./rules.js";
-import { Scanner, type Snapshot } from "./scanner.js";
+import { type GrowthListener, Scanner, type Snapshot } from "./scanner.js";
 import { keyOf } from "./store.js";
 import { type Change, changeOf, diffTrees, EMPTY_TREE, finderIn, isTreeId, parseTree } from "./trees.js";
 
@@ -34,6 +34,7 @@ export interface SnapshotsOptions {
   readonly clock?: Clock | undefined;
   /** Hears of each restore and merge that changes a file. */
   readonly onWrite?: WriteListener | undefined;
+  readonly onGrowth?: GrowthListener | undefined;
 }
 
 export interface Snapshots {
@@ -118,7 +119,7 @@ export function contextOf(options: SnapshotsOptions): Context {
   const exact = rules.version > 1;
   const scanning = { root, coverage, clock, exact, cacheKey: cacheKeyOf(root, rules) };
   const objects = new Objects(store, exact ? rescueFrom(store, scanning) : undefined);
-  const scanner = new Scanner({ ...scanning, objects });
+  const scanner = new Scanner({ ...scanning, objects, onGrowth: options.onGrowth });
   return { root, objects, coverage, scanner, rules: { ...rules, exclude }, onWrite: options.onWrite };
 }
 

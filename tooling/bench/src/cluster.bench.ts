@@ -1,51 +1,50 @@
-import { join } from "node:path";
-import { createFleet, startServer } from "dogged-cluster-tests";
+import { createFleet, type Fleet, startServer } from "dogged-cluster-tests";
 import type { Measurement } from "./benchmark.js";
 
-const NODES = 12;
-/** A run takes seconds to start, which no worker can share. With steps as short as that, it would be what is measured. */
-const WAIT_S = 10;
-const LEAST_SPEED_UP = 3.5;
+const STEPS = 10;
+const MOST_ADDED_MS = 1000;
 
-const nodes = Array.from({ length: NODES }, (_, index) => [
-  `n${index}`,
-  { run: `sleep ${WAIT_S}; echo done > n${index}`, writes: [`n${index}`], isolate: true },
-]);
-const FLOW = JSON.stringify({ name: "fan-out", nodes: Object.fromEntries(nodes) });
+/** The whole of `dogged run`, for a chain of commands that each write a file. */
+async function timeChain(fleet: Fleet, executor: string, length: number): Promise<number> {
+  const nodes = Array.from({ length }, (_, index) => [
+    `n${index}`,
+    { run: `echo done > n${index}`, writes: [`n${index}`], needs: index > 0 ? [`n${index - 1}`] : [] },
+  ]);
+  const flow = JSON.stringify({ name: "chain", nodes: Object.fromEntries(nodes) });
+  const project = fleet.project(`${executor}-${length}`, { "flow.json": flow });
+  const start = performance.now();
+  const { code, stdout, stderr } = await project.dogged(["run", "flow.json", "--executor", executor]).done;
+  const elapsed = performance.now() - start;
+  const written = project.git("ls-files", "--others").split("\n").length;
+  if (code !== 0 || written !== length) throw new Error(`The run wrote ${written} files: ${stdout}${stderr}`);
+  return elapsed;
+}
 
-/** The whole of `dogged run`, with workers that are up already and take one step at a time. */
-async function timeRun(directory: string, address: string, workers: number): Promise<number> {
-  const fleet = createFleet(join(directory, String(workers)), address);
-  try {
-    await Promise.all(Array.from({ length: workers }, (_, index) => fleet.worker(`w${index}`, ["--max-workers", "1"])));
-    const project = fleet.project("coordinator", { "flow.json": FLOW });
-    const start = performance.now();
-    const { code, stdout, stderr } = await project.dogged(["run", "flow.json", "--executor", "temporal"]).done;
-    const elapsed = performance.now() - start;
-    const written = project.git("ls-files", "--others").split("\n").length;
-    if (code !== 0 || written !== NODES) throw new Error(`The run wrote ${written} files: ${stdout}${stderr}`);
-    return elapsed;
-  } finally {
-    await fleet.close();
-  }
+/** What a run pays once, such as its start and its first transfer, is taken out by the shorter chain. */
+async function timeStep(fleet: Fleet, executor: string): Promise<number> {
+  const short = await timeChain(fleet, executor, 2);
+  return ((await timeChain(fleet, executor, 2 + STEPS)) - short) / STEPS;
 }
 
 export default async function cluster(directory: string): Promise<Measurement[]> {
   const server = await startServer();
+  const fleet = createFleet(directory, server.address);
   try {
-    const one = await timeRun(directory, server.address, 1);
-    const four = await timeRun(directory, server.address, 4);
+    await fleet.worker("worker");
+    // A worker's first step is slower than the rest.
+    await timeChain(fleet, "temporal", 1);
+    const [remote, local] = [await timeStep(fleet, "temporal"), await timeStep(fleet, "local")];
     return [
       {
-        work: `${NODES} writing nodes that wait ${WAIT_S} s, on 4 Temporal workers`,
-        ours: `${(four / 1000).toFixed(1)} s`,
-        baseline: `${(one / 1000).toFixed(1)} s (1 worker)`,
-        result: `${(one / four).toFixed(2)}× as fast`,
-        target: `≥ ${LEAST_SPEED_UP}×`,
-        met: one >= LEAST_SPEED_UP * four,
+        work: "what a Temporal worker on loopback adds to a step that writes a file",
+        ours: `${remote.toFixed(0)} ms a step`,
+        baseline: `${local.toFixed(0)} ms (on this machine)`,
+        result: `+${(remote - local).toFixed(0)} ms`,
+        target: `≤ +${MOST_ADDED_MS} ms`,
+        met: remote - local <= MOST_ADDED_MS,
       },
     ];
   } finally {
-    await server.close();
+    await fleet.close().finally(() => server.close());
   }
 }

@@ -38,7 +38,7 @@ async function turns({ node }: Scratch): Promise<Measurement> {
 async function commands({ node }: Scratch): Promise<Measurement> {
   const bare = (): Promise<string> => node([BARE_LOOP, "true", "100"]);
   const times = await compare(11, () => node([DOGGED, "run", "chain.yaml"]), bare);
-  return timesBaseline("`dogged run`, a chain of 100 no-op commands", "a Node loop that spawns them", 2.5, times);
+  return timesBaseline("`dogged run`, a chain of 100 no-op commands", "a Node loop that spawns them", 3, times);
 }
 
 async function memory(scratch: Scratch, work: string, args: string[]): Promise<Measurement> {

@@ -3,13 +3,14 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSupervisor, inspectProcess, outputPaths, type ProcessState } from "@dogged/supervisor";
-import { currentProcess, writeDurably } from "@dogged/system";
+import { currentProcess, tryParseJson, writeDurably } from "@dogged/system";
 import { processIdentitySchema } from "@dogged/system/schema";
 import { z } from "zod";
 import { agentRequestSchema } from "../contracts/driver.js";
 import { type AgentResult, agentResultSchema } from "../contracts/executor.js";
 import { readRecord } from "../store/json-files.js";
 import { processDirectories, START_NUMBERS, startDirectory } from "../store/paths.js";
+import { readPacked } from "./packed-calls.js";
 
 export { START_NUMBERS, startDirectory };
 
@@ -29,6 +30,12 @@ const recordOf = (start: Start): string => JSON.stringify({ ...start, watcher: c
 
 export function readStart(directory: string): StartRecord | undefined {
   return readRecord(startPath(directory), startRecordSchema);
+}
+
+/** Like `readStart`, also for a call that has been packed. */
+export function findStart(directory: string): StartRecord | undefined {
+  const path = startPath(directory);
+  return readStart(directory) ?? startRecordSchema.safeParse(tryParseJson(String(readPacked(path) ?? ""))).data;
 }
 
 /** Also makes the directory for the driver's own files. */

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { outputPaths, type ProcessSpec } from "@dogged/supervisor";
 import type { CommandCall, CommandResult } from "../contracts/executor.js";
 import { excerptOf } from "./excerpt.js";
 import { type LocalCall, runProcess, specOf } from "./local-call.js";
+import { readPacked } from "./packed-calls.js";
 import { readRange, sizeOf } from "./spool.js";
 
 export async function runCommand(call: CommandCall, local: LocalCall): Promise<CommandResult> {
@@ -39,8 +41,10 @@ export async function readCommandOutput(
   { maxBytes, stream = "stdout" }: { readonly maxBytes: number; readonly stream?: "stdout" | "stderr" },
 ): Promise<{ text: string; truncated: boolean }> {
   const path = outputPaths(directory)[stream];
-  const size = sizeOf(path);
-  const bytes = await readRange(path, 0, Math.min(size, maxBytes));
+  const ownSize = sizeOf(path);
+  const own = await readRange(path, 0, Math.min(ownSize, maxBytes));
+  const packed = own.length > 0 || existsSync(path) ? undefined : readPacked(path);
+  const [size, bytes] = packed ? [packed.length, packed.subarray(0, maxBytes)] : [ownSize, own];
   // The decoder holds back a character that the cut has split.
   return size > maxBytes
     ? { text: new StringDecoder().write(bytes), truncated: true }

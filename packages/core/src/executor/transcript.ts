@@ -1,9 +1,18 @@
 import { existsSync } from "node:fs";
+import { hasCode } from "@dogged/errors";
 import { followLines, inspectProcess, outputPaths } from "@dogged/supervisor";
 import { livenessOf, systemClock } from "@dogged/system";
 import { createRedactor, plainText } from "@dogged/text";
 import type { AgentDriver, AgentEvent, Environment } from "../contracts/driver.js";
-import { isCallFinished, readStart, START_NUMBERS, type StartRecord, startDirectory } from "./call-directory.js";
+import {
+  findStart,
+  isCallFinished,
+  readStart,
+  START_NUMBERS,
+  type StartRecord,
+  startDirectory,
+} from "./call-directory.js";
+import { isPacked, readPacked } from "./packed-calls.js";
 import { TextCleaner } from "./text-cleaner.js";
 
 export type TranscriptEvent = AgentEvent | { readonly type: "prompt"; readonly text: string };
@@ -19,8 +28,7 @@ export interface TranscriptOptions {
 
 const POLL_MS = 50;
 
-/** The lines of a process's stdout, until `isOver`. */
-async function* linesOf(directory: string, isOver: () => Promise<boolean>): AsyncGenerator<string> {
+async function* followedLines(directory: string, isOver: () => Promise<boolean>): AsyncGenerator<string> {
   const done = new AbortController();
   if (await isOver()) done.abort();
   const watching = (async () => {
@@ -36,6 +44,26 @@ async function* linesOf(directory: string, isOver: () => Promise<boolean>): Asyn
   await watching;
 }
 
+/** The lines of a process's stdout, until `isOver`. The file may be packed before or while it is read. */
+async function* linesOf(directory: string, isOver: () => Promise<boolean>): AsyncGenerator<string> {
+  const { stdout } = outputPaths(directory);
+  let given = 0;
+  try {
+    for await (const line of followedLines(directory, isOver)) {
+      given++;
+      yield line;
+    }
+  } catch (error) {
+    if (!hasCode(error, "ENOENT") || !isPacked(directory)) throw error;
+  }
+  const packed = existsSync(stdout) ? "" : String(readPacked(stdout) ?? "");
+  if (packed)
+    yield* packed
+      .replace(/\r?\n$/, "")
+      .split(/\r?\n/)
+      .slice(given);
+}
+
 /** What an agent call was asked and what it did, as plain text with secrets masked. It may run in any process. */
 export async function* readTranscript(
   directory: string,
@@ -44,7 +72,7 @@ export async function* readTranscript(
 ): AsyncGenerator<TranscriptEvent, void> {
   const redact = createRedactor(env);
   const clean = (text: string): string => redact(plainText(text));
-  const isOver = (): boolean => !follow || signal?.aborted === true || isCallFinished(directory);
+  const isOver = (): boolean => !follow || signal?.aborted === true || isCallFinished(directory) || isPacked(directory);
   const isOrphan = (path: string): boolean => {
     const watcher = readStart(path)?.watcher;
     return !watcher || livenessOf(watcher) === "dead";
@@ -54,7 +82,7 @@ export async function* readTranscript(
     for (;;) {
       // Judged before the look, or a start recorded between the two would be missed.
       const over = isOver() || (number > 1 && isOrphan(startDirectory(directory, number - 1)));
-      const start = readStart(startDirectory(directory, number));
+      const start = findStart(startDirectory(directory, number));
       if (start || over) return start;
       await systemClock.sleep(POLL_MS);
     }

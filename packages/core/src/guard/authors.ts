@@ -3,6 +3,7 @@ import { pathSet } from "@dogged/path-set";
 import { inspectProcess } from "@dogged/supervisor";
 import { livenessOf } from "@dogged/system";
 import { type FileSource, pathsBetween, type Snapshots } from "@dogged/workspace";
+import { isPacked } from "../executor/packed-calls.js";
 import { activityIn, type Work, type Write } from "../store/activity.js";
 import { hashOf, type Span, type Spans } from "./spans.js";
 
@@ -36,6 +37,7 @@ async function wasAtWork({ to, from, process }: Work, { opening }: Span): Promis
   if (from >= opening.position) return true;
   if (typeof process !== "string") return to !== undefined || livenessOf(process) === "alive";
   const found = await inspectProcess(process);
+  if (found.state === "absent") return to !== undefined && isPacked(process);
   if (found.state !== "finished") return found.state === "running";
   return found.result.outcome !== "lost" && (to !== undefined || found.result.endedAt >= opening.at);
 }

@@ -126,7 +126,7 @@ export class FileGuard {
     }
     await attempt.assertOwner();
     const { root, rules } = this.snapshots;
-    const snapshots = openRunSnapshots(attempt.host.project, root, rules, span.opening.position);
+    const snapshots = openRunSnapshots(attempt.host.project, root, rules, { since: span.opening.position });
     const { undone, changedSince, notUndone } = await repair(snapshots, { step: attempt.step, span, before, files });
     const overwritten = those(files, (path) => changedSince.has(path));
     await this.ask(overwritten, `The step "${attempt.step}" changed them, and so has someone else since`);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { DoggedError, hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
-import type { SnapshotRules } from "@dogged/workspace";
+import type { GrowthListener, SnapshotRules } from "@dogged/workspace";
 import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import { type Allowance, allowanceOf, type Spending } from "../contracts/limits.js";
@@ -17,12 +17,14 @@ import { isFinal } from "../run/state.js";
 import { type AttemptRunner, LiveAttempt } from "../step/attempt.js";
 import type { StepServices } from "../step/services.js";
 import { hostUnder, wrappersOn } from "../step/wrappers.js";
+import { growthWarner } from "../store/growth.js";
 import { snapshotsCache } from "../store/snapshots.js";
 import { isolate, withApplyHint } from "../worktree/isolation.js";
 import { abilitiesOf, hostWith } from "./abilities.js";
 import { withAdvice } from "./advice.js";
 import { driveExtended } from "./extend.js";
 import { InboxReader } from "./inbox-reader.js";
+import { packAttempts } from "./pack-attempts.js";
 import { markUnsettled, unsettledOutcome } from "./unsettled.js";
 
 /** What an owned run shares with the runs inside it. */
@@ -65,6 +67,7 @@ export class Runner implements RunContext, AttemptRunner {
   /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
   stopRequest: Promise<void> | undefined;
   keepsFiles = false;
+  private readonly onGrowth: GrowthListener;
   private stopper = new AbortController();
   private readonly running = new Map<string, Promise<unknown>>();
   private readonly attempts = new Map<string, LiveAttempt>();
@@ -87,7 +90,8 @@ export class Runner implements RunContext, AttemptRunner {
     const kind = services.host.registry.executors.find(({ name }) => name === executor);
     const host = hostWith(services.host, abilitiesOf(kind ?? { remote: remote !== undefined }));
     this.host = hostUnder(host, wrappersOn(host, this.topJournal.state));
-    this.snapshots = snapshotsCache(this.host.project, rules);
+    this.onGrowth = parent?.onGrowth ?? growthWarner(journal.state.id, host.warn);
+    this.snapshots = snapshotsCache(this.host.project, rules, this.onGrowth);
     this.artifacts = journal.paths.artifacts;
     this.inbox = new InboxReader(this.host, this.journal, (wake) => this.react(wake));
     setMaxListeners(0, this.signal, this.journal.broken);
@@ -186,6 +190,7 @@ export class Runner implements RunContext, AttemptRunner {
       const outcome = await this.driveKind();
       this.windingUp = true;
       const trouble = await this.endSteps(() => true);
+      await packAttempts(this.host, this.journal, this.signal);
       // From here to the record nothing is awaited, so no command can slip in between.
       this.inbox.drain();
       const parked = outcome?.status === "blocked" || outcome?.status === "awaiting-approval";

@@ -71,6 +71,8 @@ export interface EventOptions {
 interface RemoveOptions {
   /** Instead of being cancelled, the run must have no runner, and this is asked once nobody can resume it. */
   confirm?(): Promise<boolean>;
+  /** The run and the runs inside it, from a caller that has listed them for many runs. `confirm` must vouch for it. */
+  readonly family?: readonly string[] | undefined;
 }
 
 const POLL_MS = 100;
@@ -136,10 +138,11 @@ export class Runtime {
   }
 
   /** Ends the run if it is not over, and removes it with the runs inside it. A run that cannot be read is removed too. */
-  async remove(id: string, { confirm }: RemoveOptions = {}): Promise<void> {
+  async remove(id: string, { confirm, family }: RemoveOptions = {}): Promise<void> {
     const { host } = this;
     this.assertTopRun(id, "clear");
-    if ((await runFamily(host, id)).length === 0) throw unknownRun(id, host.project);
+    const members = async (): Promise<readonly string[]> => family ?? runFamily(host, id);
+    if ((await members()).length === 0) throw unknownRun(id, host.project);
     if (!confirm) {
       await deliver(this.services(), id, { type: "cancel" }).catch((error: unknown) => {
         if (!isDoggedError(error)) throw error;
@@ -151,7 +154,7 @@ export class Runtime {
     const lease = await takeRunLease(host, id, "brief");
     try {
       if (confirm && !(await confirm())) return;
-      for (const member of (await runFamily(host, id)).sort().reverse()) {
+      for (const member of [...(await members())].sort().reverse()) {
         // Renamed first, so that a crash never leaves half a run.
         const trash = join(projectPaths(host.project).runs, `.removed-${randomUUID()}`);
         await unlessMissing(systemDisk.rename(runPaths(host.project, member).directory, trash));

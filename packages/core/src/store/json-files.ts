@@ -1,12 +1,13 @@
 // Small files that are not synced, as they can be done without or made again.
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { tryParseJson } from "@dogged/system";
+import { ifPresent, tryParseJson } from "@dogged/system";
 import type { z } from "zod";
 
 /** A record that is torn, or still being written, counts as absent. */
 export function readRecord<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
-  return existsSync(path) ? schema.safeParse(tryParseJson(readFileSync(path, "utf8"))).data : undefined;
+  const text = existsSync(path) ? ifPresent(() => readFileSync(path, "utf8")) : undefined;
+  return text === undefined ? undefined : schema.safeParse(tryParseJson(text)).data;
 }
 
 /** A reader sees the old text or the new, never a part. */

@@ -27,6 +27,7 @@ const inputSchema = z.object({
   /** Present if work may go on after a timeout: the snapshots that earlier attempts saw, to which a return is no progress. */
   seen: z.array(z.string()).optional(),
   review: z.object({ subject: z.enum(["code", "design"]), since: z.string().optional() }).optional(),
+  copiesAnswer: z.boolean().optional(),
 });
 type Input = z.infer<typeof inputSchema>;
 
@@ -84,7 +85,7 @@ export const agentStep: StepType<Input, AgentAttempt> = {
   input: inputSchema,
   result: resultSchema,
   async run(input, attempt): Promise<AgentAttempt> {
-    const { call, tracking, situation } = input;
+    const { call, tracking, situation, copiesAnswer = true } = input;
     const { cwd, env } = call;
     const prompt = await promptOf(input, attempt);
     const { result, footprint, changed } = await tracked(attempt, cwd, tracking, (witness) =>
@@ -94,7 +95,8 @@ export const agentStep: StepType<Input, AgentAttempt> = {
       await noteEditedTests(attempt, cwd, footprint.start ?? footprint.before, footprint.after);
     }
     const started = attempt.hasCalled("agent");
-    const files = started ? await keepFiles(attempt, { prompt, answer: result.text, footprint, cwd, env }) : {};
+    const answer = copiesAnswer ? result.text : undefined;
+    const files = started ? await keepFiles(attempt, { prompt, answer, footprint, cwd, env }) : {};
     return { result, next: nextAfter({ result, footprint, changed }, input, attempt), started, footprint, files };
   },
   progress({ result, next }): string | undefined {

@@ -158,7 +158,8 @@ async function work(task: AgentTask, progress: Progress): Promise<TaskFailure | 
       watch && check?.protectTests ? { ...watch, ownSteps: [...(check.earlier ?? []), task.step] } : watch;
     // A timeout of the task's own is its author's limit on the work, and not only on one call.
     const seen = mayWrite(task) && task.timeoutMs === undefined && timeouts + 1 < maxTurns ? [...trees] : undefined;
-    const attempt = await progress.step(ref, agentStep, { call, tracking, situation, seen, review });
+    const { copiesAnswer } = task;
+    const attempt = await progress.step(ref, agentStep, { call, tracking, situation, seen, review, copiesAnswer });
     const { result, next, started, footprint, files } = attempt;
     // Work that may not write is watched, and has no changes of its own to give.
     if (footprint && (!tracking?.readOnly || task.snapshot)) progress.footprint = footprint;

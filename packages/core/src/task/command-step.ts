@@ -24,6 +24,7 @@ const inputSchema = z.object({
   tracking: trackingSchema.optional(),
   reads: z.array(z.string()).optional(),
   external: z.boolean().optional(),
+  copiesAnswer: z.boolean().optional(),
   /** Whether it may run again if its keeper is lost. */
   mayRetry: z.boolean(),
 });
@@ -43,7 +44,7 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
   input: inputSchema,
   result: resultSchema,
   async run(input, attempt): Promise<CommandAttempt> {
-    const { cwd, env, timeoutMs, setup, purpose, tracking, mayRetry } = input;
+    const { cwd, env, timeoutMs, setup, purpose, tracking, mayRetry, copiesAnswer = true } = input;
     const command = input.strict ? strictCommand(input.command) : input.command;
     const call = { command, cwd, timeoutMs, setup, purpose, ...(env && { env }) };
     const { result, footprint } = await tracked(attempt, cwd, tracking, (witness) =>
@@ -58,7 +59,7 @@ export const commandStep: StepType<z.infer<typeof inputSchema>, CommandAttempt> 
       text: truncated ? text : text.replace(/\r?\n$/, ""),
       next: result.outcome === "cancelled" ? stopOf(attempt) : retry,
       footprint,
-      files: await keepFiles(attempt, { answer: text, footprint, cwd, env }),
+      files: await keepFiles(attempt, { answer: copiesAnswer ? text : undefined, footprint, cwd, env }),
     };
   },
   summarize: ({ result, footprint, files }, { tracking }) =>

@@ -42,7 +42,7 @@ async function work(task: CommandTask, progress: Progress): Promise<TaskFailure 
       ...{ command, env, timeoutMs, purpose: task.purpose, cwd: progress.cwd, setup: progress.setup },
       strict: task.strict,
       tracking: progress.tracking(),
-      ...{ reads: task.reads?.slice(), external: task.external },
+      ...{ reads: task.reads?.slice(), external: task.external, copiesAnswer: task.copiesAnswer },
       mayRetry: progress.result.attempts + 1 < maxFailures,
     });
     progress.footprint = footprint ?? progress.footprint;

@@ -10,7 +10,7 @@ import type { TaskFiles } from "./task.js";
 
 export interface Originals {
   readonly prompt?: string;
-  readonly answer: string;
+  readonly answer: string | undefined;
   readonly footprint: Footprint | undefined;
   readonly cwd: string;
   readonly env: Readonly<Record<string, string>> | undefined;

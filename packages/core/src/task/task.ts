@@ -41,6 +41,8 @@ export interface Task {
   readonly reads?: readonly string[] | undefined;
   /** For a command: it acts outside the files, so it never runs again unasked. */
   readonly external?: boolean | undefined;
+  /** With `false`, its answer is not copied to the artifact folder. It is still in the result and the logs. */
+  readonly copiesAnswer?: boolean | undefined;
   /** Cancels this task alone, for good. */
   readonly signal?: AbortSignal | undefined;
 }

@@ -11,20 +11,22 @@ export async function awaitUpkeep(host: Host): Promise<void> {
 }
 
 /**
- * Does `work` while no run has an owner, and gives `false` if one has. Each side takes its own lease before it looks at
- * the other's, so they cannot miss each other.
+ * Does `work` while no run can get a new owner, and tells it whether none has one. Each side takes its own lease before it
+ * looks at the other's, so they cannot miss each other. It gives `undefined` if other upkeep is under way.
  */
-export async function whileQuiet(host: Host, work: () => Promise<void>): Promise<boolean> {
+export async function duringUpkeep<Value>(
+  host: Host,
+  work: (isQuiet: boolean) => Promise<Value>,
+): Promise<Value | undefined> {
   const leases = leasesOf(host);
   const attempt = await leases.tryAcquire(KEY, { durable: false });
-  if (!attempt.acquired) return false;
+  if (!attempt.acquired) return undefined;
   try {
     for (const id of await runIds(host.project)) {
       const holder = await leases.inspect(runKey(id));
-      if (holder && holder.state !== "dead") return false;
+      if (holder && holder.state !== "dead") return await work(false);
     }
-    await work();
-    return true;
+    return await work(true);
   } finally {
     await attempt.lease.release();
   }

@@ -1,8 +1,9 @@
 import { createReadStream, existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { systemDisk, unlessMissing } from "@dogged/system";
-import { type Damage, freezeRules, pruneStore } from "@dogged/workspace";
+import { type Damage, freezeRules, packStore, pruneStore, storeSize } from "@dogged/workspace";
 import type { Host } from "../contracts/host.js";
+import { isCallAlive } from "../executor/index.js";
 import { CLOSING_FILE } from "../guard/closing.js";
 import { readRun } from "../run/checkpoint.js";
 import { projectPaths, runPaths } from "../store/paths.js";
@@ -10,7 +11,10 @@ import { pathWithin } from "../store/project.js";
 import { runIds } from "../store/run-ids.js";
 import { savedView } from "../store/saved-view.js";
 import { openRunSnapshots } from "../store/snapshots.js";
-import { whileQuiet } from "./quiet.js";
+import { duringUpkeep } from "./quiet.js";
+
+/** New runs wait while the store is packed, so it is not done for less beside runs that are at work. */
+const WORTH_PACKING_BYTES = 10e6;
 
 /** Anything that looks like a tree's id counts, so that no run kind has to list its trees, nor even be loaded. */
 async function addTreesIn(path: string, trees: Set<string>): Promise<void> {
@@ -31,16 +35,19 @@ async function namedTrees(host: Host): Promise<Set<string>> {
   return trees;
 }
 
-/** The attempts of the steps that were cut off. A run that cannot be read will not be taken up. */
-async function openAttempts(host: Host): Promise<string[]> {
+/** The folders of the steps that were cut off, and of their calls. A run that cannot be read will not be taken up. */
+async function cutOff(host: Host): Promise<Record<"attempts" | "calls", string[]>> {
   const attempts: string[] = [];
+  const calls: string[] = [];
   for (const id of await runIds(host.project)) {
     if (savedView(host.project, id)?.openSteps.length === 0) continue;
     const [read] = await Promise.allSettled([readRun(host, id)]);
     const open = read.status === "fulfilled" ? Object.values(read.value.state.open) : [];
-    attempts.push(...open.map((step) => runPaths(host.project, id).attempt(step)));
+    const paths = runPaths(host.project, id);
+    attempts.push(...open.map(paths.attempt));
+    calls.push(...open.flatMap((step) => step.calls.map(({ call }) => paths.call(step, call))));
   }
-  return attempts;
+  return { attempts, calls };
 }
 
 /** Reads every snapshot that a run names, and mends what is damaged from the project's files and its repository. */
@@ -53,19 +60,32 @@ export async function examineSnapshots(host: Host): Promise<Damage[]> {
   return openRunSnapshots(host.project, root, rules).examine(trees);
 }
 
-/** Deletes the snapshots that no run names. It does nothing, and gives `false`, while any run has an owner. */
-export function pruneSnapshots(host: Host, overwrittenBefore: number): Promise<boolean> {
-  return whileQuiet(host, async () => {
+export const snapshotStoreSize = ({ project }: Host): ReturnType<typeof storeSize> =>
+  storeSize(projectPaths(project).snapshots);
+
+/**
+ * Deletes the snapshots that no run names, and packs the rest. While any run is at work it deletes none, packs only if
+ * much has been added, and gives `false`.
+ */
+export async function pruneSnapshots(host: Host, overwrittenBefore: number): Promise<boolean> {
+  const { activity, snapshots } = projectPaths(host.project);
+  const pruned = await duringUpkeep(host, async (isQuiet) => {
+    const { attempts, calls } = await cutOff(host);
+    // A process that has outlived its runner is yet to have its closing snapshot taken.
+    if (!isQuiet || (await Promise.all(calls.map(isCallAlive))).includes(true)) {
+      if (storeSize(snapshots).unpackedBytes >= WORTH_PACKING_BYTES) await packStore(snapshots);
+      return false;
+    }
     const keep = await namedTrees(host);
-    const { activity } = projectPaths(host.project);
-    const attempts = await openAttempts(host);
     // A step that was cut off is yet to be judged, by its closing snapshot and by who else was at work.
     for (const attempt of attempts)
       for (const path of await filesBelow(attempt)) if (basename(path) === CLOSING_FILE) await addTreesIn(path, keep);
     if (attempts.length === 0) await systemDisk.remove(activity);
     else if (existsSync(activity)) await addTreesIn(activity, keep);
-    await pruneStore(projectPaths(host.project).snapshots, { keep, overwrittenBefore });
+    await pruneStore(snapshots, { keep, overwrittenBefore });
+    return true;
   });
+  return pruned ?? false;
 }
 
 async function filesBelow(folder: string): Promise<string[]> {

@@ -46,6 +46,9 @@ function readsOf(patterns: readonly string[] | undefined, node: NodeContext): st
   }
 }
 
+/** Whether a node lies beyond the first hundred items or rounds of a group, where a file for each answer is too many. */
+const isLateItem = (id: string): boolean => /\/\d{3,}(\/|$)/.test(id);
+
 export function taskOf(node: NodeContext): Task {
   const { writes, timeoutMs, signal } = node;
   const { isolate = false } = node;
@@ -53,6 +56,7 @@ export function taskOf(node: NodeContext): Task {
   return {
     ...{ step: node.stepName(), label: node.id, env: envOf(node), timeoutMs, signal, isolate, snapshot: true },
     ...{ writes, external, reads: kind === "run" ? readsOf(reads, node) : undefined },
+    ...(isLateItem(node.id) && { copiesAnswer: false }),
     workspaceLock: (use, work) => node.withWorkspace(use, work),
   };
 }

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Host } from "@dogged/core";
+import { type Host, runPaths } from "@dogged/core";
 import { DoggedError, hasCode, messageOf, PROGRAM } from "@dogged/errors";
-import { makeDirectory, systemDisk, writeDurably } from "@dogged/system";
+import { makeDirectory, systemDisk, tryParseJson, unlessMissing, writeDurably } from "@dogged/system";
 import { z } from "zod";
 
 const recordSchema = z.object({
@@ -23,8 +24,10 @@ export function conflictError(requestId: string, why: string, cause?: unknown): 
   });
 }
 
-function fileOf({ project }: Host, requestId: string): string {
-  return join(project.directory, "rerun-requests", `${createHash("sha256").update(requestId).digest("hex")}.json`);
+const folderOf = ({ project }: Host): string => join(project.directory, "rerun-requests");
+
+function fileOf(host: Host, requestId: string): string {
+  return join(folderOf(host), `${createHash("sha256").update(requestId).digest("hex")}.json`);
 }
 
 /** The first request with this id in the project. A record that cannot be read is a conflict, never a free id. */
@@ -53,6 +56,15 @@ export async function takeId(host: Host, record: RequestRecord): Promise<void> {
     if (!hasCode(error, "EEXIST")) throw error;
     const first = await findRequest(host, record.requestId);
     return first ? assertSameRequest(first, record) : takeId(host, record);
+  }
+}
+
+/** Frees the ids of the requests to rerun a run that has since been removed. */
+export async function sweepRerunRequests(host: Host): Promise<void> {
+  for (const name of (await unlessMissing(systemDisk.list(folderOf(host)))) ?? []) {
+    const file = join(folderOf(host), name);
+    const { data } = recordSchema.safeParse(tryParseJson((await unlessMissing(readFile(file, "utf8"))) ?? ""));
+    if (data && !existsSync(runPaths(host.project, data.parent).directory)) await systemDisk.remove(file);
   }
 }
 

@@ -12,10 +12,13 @@ import {
   isFinal,
   listed,
   listWorktrees,
+  megabytes,
+  NOTABLE_GROWTH_BYTES,
   type RunHealth,
   type RunView,
   removeSpentWorktree,
   resolveMaxWorkers,
+  snapshotStoreSize,
   styled,
   topRunId,
 } from "@dogged/core";
@@ -143,10 +146,14 @@ async function snapshots({ runtime: { host } }: Session): Promise<Found[]> {
   const mended = named(damage.filter((found) => found.mended));
   const lost = named(damage.filter((found) => !found.mended));
   const fix = `If you have such a version of a file, put it anywhere in the project and run \`${PROGRAM} doctor\` again. A diff or a rewind that needs what is lost is refused.`;
+  const { bytes, unpackedBytes } = snapshotStoreSize(host);
+  const growth = `The snapshot store has grown to ${megabytes(bytes)}, and ${megabytes(unpackedBytes)} of that is not yet packed.`;
   const found = [
+    unpackedBytes >= NOTABLE_GROWTH_BYTES &&
+      note(growth, `Pack it with \`${PROGRAM} gc\`, and have git ignore large files that change often.`),
     mended && note(`Damaged content was mended from an intact copy: ${mended}.`, "Check the health of the disk."),
     lost && problem(`Stored content is damaged, and there is no intact copy: ${lost}.`, fix),
-  ].filter((finding) => finding !== "");
+  ].filter((finding) => typeof finding === "object");
   return found.length > 0 ? found : [ok("read in full")];
 }
 

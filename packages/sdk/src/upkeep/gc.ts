@@ -1,22 +1,24 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import {
   defineOperation,
   durationSchema,
-  type Host,
   isFinal,
   type KeptWorktree,
   listWorktrees,
+  megabytes,
   parseDuration,
-  projectPaths,
   pruneSnapshots,
   type RunView,
   removeSpentWorktree,
+  runIds,
+  snapshotStoreSize,
+  sweepLeases,
   sweepProcesses,
+  sweepRunFiles,
   topRunId,
 } from "@dogged/core";
+import { sweepRerunRequests } from "@dogged/dag";
 import { ignoring, messageOf } from "@dogged/errors";
-import { systemDisk, unlessMissing } from "@dogged/system";
+import { systemDisk } from "@dogged/system";
 import { z } from "zod";
 
 export interface Collection {
@@ -27,9 +29,9 @@ export interface Collection {
   readonly kept: { readonly id: string; readonly reason: string }[];
   /** False in a dry run, and while any run has an owner. */
   readonly snapshotsPruned: boolean;
+  /** By how much the snapshot store has shrunk. */
+  readonly freedBytes: number;
 }
-
-const DAY_MS = 86_400_000;
 
 function standing({ status, imported }: RunView, unfinished: boolean): string | undefined {
   if (status === "running" || status === "waiting" || status === "interrupted") return `it is ${status}`;
@@ -38,16 +40,23 @@ function standing({ status, imported }: RunView, unfinished: boolean): string | 
     : `it is ${status}, and can be resumed`;
 }
 
-/** What a crash in the middle of a removal or an import left behind. */
-async function sweep(host: Host): Promise<void> {
-  const { runs } = projectPaths(host.project);
-  for (const name of (await unlessMissing(systemDisk.list(runs))) ?? []) {
-    const changedAt = statSync(join(runs, name), { throwIfNoEntry: false })?.ctimeMs ?? Infinity;
-    if (name.startsWith(".") && changedAt < host.clock.now() - DAY_MS) await systemDisk.remove(join(runs, name));
+function byTopRun<Item>(items: readonly Item[], runOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const id = topRunId(runOf(item));
+    if (!groups.get(id)?.push(item)) groups.set(id, [item]);
   }
+  return groups;
 }
 
-function collectionLines({ dryRun, removed, removedWorktrees, kept, snapshotsPruned }: Collection): string[] {
+function collectionLines({
+  dryRun,
+  removed,
+  removedWorktrees,
+  kept,
+  snapshotsPruned,
+  freedBytes,
+}: Collection): string[] {
   const lines = [
     ...[...removed, ...removedWorktrees].map((name) => `${dryRun ? "Would remove" : "Removed"} ${name}`),
     ...kept.map(({ id, reason }) => `Kept ${id}: ${reason}`),
@@ -55,12 +64,13 @@ function collectionLines({ dryRun, removed, removedWorktrees, kept, snapshotsPru
   if (lines.length === 0) lines.push("No run is old enough to remove.");
   if (!dryRun && !snapshotsPruned && removed.length > 0)
     lines.push("Their snapshots go with the next gc at which no run is at work.");
+  if (freedBytes >= 1e6) lines.push(`The snapshots take ${megabytes(freedBytes)} less.`);
   return lines;
 }
 
 export const gc = defineOperation({
   name: "gc",
-  description: "Remove old runs with their worktrees and snapshots.",
+  description: "Remove old runs with their worktrees and snapshots, and pack the snapshots that stay.",
   input: z.strictObject({
     olderThan: durationSchema.describe("How long a run must have been still (default: 30d)"),
     unfinished: z.boolean().optional().describe("Also runs that are paused or need a person"),
@@ -75,7 +85,13 @@ export const gc = defineOperation({
     const cutoff = host.clock.now() - (parseDuration(olderThan) ?? 0);
     const { runs, unreadable } = await runtime.list();
     const worktrees = await listWorktrees(host);
-    const result = { dryRun, removed: [], removedWorktrees: [], kept: [] } as Omit<Collection, "snapshotsPruned">;
+    // Listed after the views, so a run that has not moved on from its view has no other runs inside it than these.
+    const families = byTopRun(await runIds(host.project), (id) => id);
+    const worktreesOf = byTopRun(worktrees, ({ run = "" }) => run);
+    const result = { dryRun, removed: [], removedWorktrees: [], kept: [] } as Omit<
+      Collection,
+      "snapshotsPruned" | "freedBytes"
+    >;
     const needed = new Map<string, string>();
 
     async function unmerged(own: readonly KeptWorktree[]): Promise<string | undefined> {
@@ -91,7 +107,7 @@ export const gc = defineOperation({
 
     /** Gives the reason if the run stays. Its lease is held meanwhile, so that nobody resumes it. */
     async function collect(view: RunView): Promise<string | undefined> {
-      const own = worktrees.filter(({ run }) => run !== undefined && topRunId(run) === view.id);
+      const own = worktreesOf.get(view.id) ?? [];
       if (dryRun) return unmerged(own);
       let reason: string | undefined;
       const confirm = async (): Promise<boolean> => {
@@ -99,7 +115,9 @@ export const gc = defineOperation({
         reason = moved ? "it has just been used" : await unmerged(own);
         return reason === undefined;
       };
-      const wasFree = await runtime.remove(view.id, { confirm }).then(() => true, ignoring("run-busy"));
+      const wasFree = await runtime
+        .remove(view.id, { confirm, family: families.get(view.id) })
+        .then(() => true, ignoring("run-busy"));
       return wasFree ? reason : "it has just been resumed";
     }
 
@@ -126,8 +144,14 @@ export const gc = defineOperation({
       );
     }
     if (dryRun || (await systemDisk.stat(host.project.directory)) === undefined)
-      return { ...result, snapshotsPruned: false };
-    await sweep(host);
-    return { ...result, snapshotsPruned: await pruneSnapshots(host, cutoff) };
+      return { ...result, snapshotsPruned: false, freedBytes: 0 };
+    await sweepRunFiles(host);
+    await sweepRerunRequests(host);
+    const { bytes } = snapshotStoreSize(host);
+    const snapshotsPruned = await pruneSnapshots(host, cutoff);
+    const freedBytes = Math.max(0, bytes - snapshotStoreSize(host).bytes);
+    // Last, as the work above takes leases of its own.
+    await sweepLeases(host).catch((error: unknown) => host.warn(`Some spent leases stay: ${messageOf(error)}`));
+    return { ...result, snapshotsPruned, freedBytes };
   },
 });
