@@ -12,7 +12,7 @@ const nodes = {
   all: {
     needs: ["agent", "loud"],
     each: Array.from({ length: ITEMS }, (_, index) => index),
-    do: { run: "echo out {{ index }}; echo err {{ index }} >&2" },
+    do: { run: "echo out $N; echo err $N >&2", env: { N: "{{ index }}" } },
   },
   // Keeps the files as they were before the packing.
   copy: { needs: ["all"], run: 'cp -R "$DOGGED_ARTIFACTS/../attempts" "$HOME/before"' },
@@ -24,7 +24,7 @@ test("a run of many steps packs their output as it stops, and its logs read as b
   const [cwd, home] = [scratchDirectory(onTestFinished), scratchDirectory(onTestFinished)];
   writeFiles(cwd, { "w.json": JSON.stringify({ nodes }) });
   const env = { PATH: process.env.PATH, HOME: home, DOGGED_HOME: join(home, "state") };
-  const dogged = await openDogged({ cwd, env });
+  const dogged = await openDogged({ cwd, env, onWarning: () => undefined });
   const { directory, artifacts } = runPaths(dogged.runtime.host.project, "w");
   const attempts = join(directory, "attempts");
   const filesIn = (folder: string) =>
