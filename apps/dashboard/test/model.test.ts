@@ -68,11 +68,11 @@ test("a run that was removed while the page was cut off leaves the list", () => 
 });
 
 test.each([
-  ["awaiting-approval", [{}], false],
-  ["awaiting-approval", [{ expiresAt: 1 }], true],
-  ["paused", [{}], true],
-])("a run that is %s with the approvals %j is offered a resume: %s", (status, approvals, offered) => {
-  expect(offers({ status, overview: { approvals, actions: ["resume"] } }, "resume", 2)).toBe(offered);
+  ["awaiting-approval", { approvals: [{}] }, false],
+  ["awaiting-approval", { approvals: [{}], expired: [{}] }, true],
+  ["paused", { approvals: [{}] }, true],
+])("a run that is %s with %j is offered a resume: %s", (status, asked, offered) => {
+  expect(offers({ status, overview: { ...asked, actions: ["resume"] } }, "resume")).toBe(offered);
 });
 
 test("an agent's pieces are joined, but not with another step's", () => {

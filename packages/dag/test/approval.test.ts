@@ -34,9 +34,24 @@ test("an approval that has expired cannot be given", async () => {
   const clock = fakeClock();
   const { run, resume, runtime } = await project({}, { clock });
   await run({ nodes: { ok: { approval: "Ship?", expires: "1h" } } });
+  expect((await runtime.list()).runs[0].overview.actions).toContain("approve");
   await clock.advance(3_600_000);
+  const [listed] = (await runtime.list()).runs;
+  expect(listed).toMatchObject({ reason: "approval-expired", hint: "dogged resume r" });
+  expect(listed.overview).toMatchObject({ approvals: [], expired: [{ node: "ok" }] });
+  expect(listed.overview.actions).not.toContain("approve");
   await expect(runtime.command("r", { type: "approve" })).rejects.toMatchObject({ code: "approval-expired" });
   expect((await resume()).nodes.ok).toMatchObject({ status: "failed", reason: "expired" });
+});
+
+test("a run that has its answer and no runner does not ask for it again", async () => {
+  const { run, runtime } = await project();
+  await run({ nodes: { ok: { approval: "Ship?" } } });
+  await runtime.command("r", { type: "approve" });
+  expect(await runtime.status("r")).toMatchObject({
+    message: expect.stringMatching(/^Approved/),
+    hint: "dogged resume r",
+  });
 });
 
 test("an approval given while other nodes work takes effect at once", async () => {

@@ -1,4 +1,4 @@
-import { branchPlanSchema, commandSchema, type ExtendedRun } from "@dogged/core";
+import { branchPlanSchema, commandSchema, type ExtendedRun, innerApprovalSchema } from "@dogged/core";
 import { findingSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 
@@ -82,7 +82,7 @@ export const dataSchema = z.object({
     .object({
       step: z.string(),
       question: z.string().optional(),
-      approval: z.object({ message: z.string(), requestedAt: z.number() }).optional(),
+      approval: innerApprovalSchema.optional(),
       told: z.array(commandSchema),
     })
     .optional(),

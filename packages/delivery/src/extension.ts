@@ -1,4 +1,5 @@
-import type { Command, RunExtension, RunOverview, RunState } from "@dogged/core";
+import { type Command, decideApproval, type RunExtension, type RunOverview, type RunState } from "@dogged/core";
+import type { ErrorData } from "@dogged/errors";
 import { type DeliveryData, dataSchema, short } from "./data.js";
 import { driveDelivery } from "./drive.js";
 import { type DeliveryOptions, OPTION_FIELDS, optionsSchema } from "./options.js";
@@ -67,13 +68,13 @@ function overview(data: DeliveryData, { outcome }: Readonly<RunState>): Partial<
 function command(
   { stopped }: DeliveryData,
   given: Command,
-  { outcome }: Readonly<RunState>,
-): { patch: Pick<DeliveryData, "stopped">; wake: boolean } | undefined {
-  const isAnswer =
-    given.type === "send"
-      ? typeof given.text === "string"
-      : stopped?.approval && ["approve", "reject"].includes(given.type);
-  if (!stopped || !outcome || !isAnswer) return undefined;
+  { id, outcome, updatedAt }: Readonly<RunState>,
+): { patch: Pick<DeliveryData, "stopped">; wake: boolean } | { refused: ErrorData } | undefined {
+  if (!stopped || !outcome) return undefined;
+  const asked = stopped.approval && ({ ...stopped.approval, node: "concerns", status: "pending" } as const);
+  const decision = asked && decideApproval([asked], given, { runId: id, now: updatedAt });
+  if (decision && "refused" in decision) return decision;
+  if (!decision && !(given.type === "send" && typeof given.text === "string")) return undefined;
   return { patch: { stopped: { step: stopped.step, told: [...stopped.told, given] } }, wake: true };
 }
 

@@ -19,6 +19,8 @@ function describeRunEvent(event: RunEvent, at: number): string | undefined {
       return event.news;
     case "run.held":
       return `usage limit: ${event.agent.replace(/\/$/, "")} gets no call before ${new Date(event.until).toISOString()}`;
+    case "run.queued":
+      return event.why ? `waiting for the workspace: ${event.why}` : "the workspace is free";
     case "run.told":
       return `${event.by}: ${event.text}`;
     case "run.isolated":

@@ -97,7 +97,7 @@ export async function steer(call: Call, id: string, command: Command, requestId?
   if ((await runtime.state(top)).unsettled.length > 0) {
     warnCaller(call, `That is on record, but the run first needs your word on some files: ${PROGRAM} status ${top}`);
   } else {
-    await runDetached("resume", { id: top }, call).catch((error: unknown) => {
+    await runDetached("resume", { id: top, queue: true }, call).catch((error: unknown) => {
       // A runner that is at work already has the command.
       if (hasCode(error, "run-busy")) return;
       if (!isDoggedError(error)) throw error;

@@ -45,8 +45,9 @@ describe.concurrent.each([
     const first = await p.json(...args(p));
     expect(first).toMatchObject({ status: "awaiting-approval", reason: "approval" });
     expect(first.hint).toContain(`dogged approve r ${node}`);
+    const run = node === "a/approval-1" ? expect.stringMatching(/^r\+/) : undefined;
     expect(first.approvals).toEqual([
-      { node, message: "Ship?", status: "pending", tree: expect.any(String), requestedAt: expect.any(Number) },
+      { node, run, message: "Ship?", status: "pending", tree: expect.any(String), requestedAt: expect.any(Number) },
     ]);
 
     p.write({ "code.txt": "slipped in\n" });

@@ -7,6 +7,9 @@ import { encode } from "./wire.js";
 
 type Stream = (dogged: Dogged, query: Record<string, string>, signal: AbortSignal) => AsyncIterable<object>;
 
+/** A reader tells a quiet run from a broken connection by these. */
+const BEAT_MS = 10_000;
+
 const STREAMS = {
   runs: (dogged, _query, signal) => dogged.watchRuns({}, { signal }),
   run: (dogged, { id = "", after = "0" }, signal) => dogged.watchRun({ id, after: Number(after) }, { signal }),
@@ -45,6 +48,7 @@ export async function sendStream(
   setMaxListeners(0, signal);
   response.once("close", () => left.abort());
   response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8" }).write("retry: 1000\n\n");
+  const beat = setInterval(() => response.write("event: beat\ndata:\n\n"), BEAT_MS);
   try {
     if (name === "runs" && projects.list()) await sendAllRuns(projects, send, signal);
     const dogged = await projects.open(query.get("project"));
@@ -52,5 +56,7 @@ export async function sendStream(
     response.end(`event: end\n${data(null)}`);
   } catch (error) {
     if (!signal.aborted) response.end(`event: failure\n${data(errorData(error))}`);
+  } finally {
+    clearInterval(beat);
   }
 }

@@ -4,6 +4,7 @@ import {
   type Command,
   commandSchema,
   commitWorktreeSchema,
+  innerApprovalSchema,
   type RunContext,
   type Usage,
 } from "@dogged/core";
@@ -39,7 +40,7 @@ const stopSchema = z.object({
   question: z.string().optional(),
   /** The set-up command with which the checks could not run. */
   setup: z.string().optional(),
-  approval: z.object({ message: z.string(), requestedAt: z.number() }).optional(),
+  approval: innerApprovalSchema.optional(),
 });
 export type Stop = z.infer<typeof stopSchema>;
 

@@ -3,6 +3,7 @@ import {
   type ChildResult,
   clip,
   faultText,
+  innerApprovalSchema,
   PROGRAM,
   requestsOf,
   StepFailure,
@@ -50,7 +51,7 @@ export function stopOf(work: TaskTry, error: GoalStopped | StepFailure): Stop {
     child.message ?? `Its goal is ${child.status}.`,
     fault && `It was to mend this: ${faultText(fault)}`,
   ];
-  const approval = approvals[0] && { message: approvals[0].message, requestedAt: approvals[0].requestedAt };
+  const approval = approvals[0] && innerApprovalSchema.parse(approvals[0]);
   return {
     reason: child.reason ?? child.status,
     message: clip(message.filter(Boolean).join("\n"), 4000),

@@ -150,6 +150,8 @@ export const runEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("run.told"), by: z.string(), text: z.string() }),
   /** No call of this agent starts before `until`. */
   z.object({ type: z.literal("run.held"), agent: z.string(), until: z.number() }),
+  /** Its runner waits for the workspace, and says why. Without `why`: it waits no longer. */
+  z.object({ type: z.literal("run.queued"), why: z.string().optional() }),
   /** The time worked since the event before, where their dates do not tell it: after a sleep, a crash or a set clock. */
   z.object({ type: z.literal("run.timed"), workedMs: z.number() }),
   outcomeSchema.extend({ type: z.literal("run.stopped") }),

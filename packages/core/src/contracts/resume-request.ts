@@ -11,6 +11,8 @@ export interface ResumeRequest {
   readonly keep?: boolean | undefined;
   /** Put back the changes that the run has stopped to ask about. Without this, they stay. */
   readonly undo?: boolean | undefined;
+  /** If another run is at work in the workspace, wait for it instead of throwing `workspace-busy`. */
+  readonly queue?: boolean | undefined;
   /**
    * Who resumes it in no person's name, for the journal. A run whose runner died goes on just as it stood, without the
    * events of its kind's `resume`. One that has stopped or was asked to is left as it is, unless SIGTERM paused it.

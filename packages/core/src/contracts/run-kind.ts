@@ -6,7 +6,7 @@ import type { Allowance, Limits } from "./limits.js";
 import type { Protection } from "./protection.js";
 import type { ResumeRequest } from "./resume-request.js";
 import type { RunState, StepRef } from "./run-state.js";
-import type { RunOverview } from "./run-view.js";
+import type { RunOverview, RunStatus } from "./run-view.js";
 import type { StepType } from "./step-type.js";
 import type { Verified } from "./verified.js";
 import type { BranchPlan, RunWork } from "./work.js";
@@ -126,8 +126,8 @@ export interface RunKind<Input = unknown, Data = unknown, Event extends KindEven
   resume?(state: Readonly<RunState<Data>>, request: ResumeRequest, host: Host, input: Input): Promise<readonly Event[]>;
   /** The kind's own fields of the run's view. Its `concerns` are added to those that steps have raised. */
   view?(state: Readonly<RunState<Data>>): Readonly<Record<string, unknown>>;
-  /** Pure. Its progress, what it asks of a person, and what can be done with it. */
-  overview?(state: Readonly<RunState<Data>>): Partial<RunOverview>;
+  /** Pure. Its progress, what it asks of a person, and what can be done with it. `status` is the run's. */
+  overview?(state: Readonly<RunState<Data>>, status?: RunStatus): Partial<RunOverview>;
   /** Pure. The passed checks that count for the run's work as it stands, oldest first. Default: `state.verified`. */
   verified?(state: Readonly<RunState<Data>>, input: Input): readonly Verified[];
   /** Pure. Default: the run's title, and the project's usual agent. */

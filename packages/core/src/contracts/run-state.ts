@@ -66,6 +66,10 @@ export interface RunState<Data = unknown> extends Omit<RunEventOf<"run.created">
   stopping?: StopRequest | undefined;
   /** It is paused, or being paused, only because its runner got SIGTERM in this boot of its machine. */
   terminatedIn?: string | undefined;
+  /** Why its runner waits for the workspace, while it does. */
+  queued?: string | undefined;
+  /** A person has approved or rejected something since it last stopped. */
+  decided?: "approve" | "reject" | undefined;
   /** How often it has stopped. */
   stops: number;
   stoppedAt?: number | undefined;

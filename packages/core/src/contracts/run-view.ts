@@ -9,7 +9,7 @@ import type { Evidence } from "./work.js";
 export type RunStatus = Outcome["status"] | "running" | "waiting" | "interrupted";
 
 /** An approval that a run waits for. */
-export type PendingApproval = Pick<Approval, "node" | "message" | "tree" | "expiresAt" | "requestedAt">;
+export type PendingApproval = Omit<Approval, "status" | "comment" | "decidedAt">;
 
 /** Something that a run has asked a person. `send` answers it, given the same `node`. */
 export interface Question {
@@ -51,6 +51,8 @@ export interface RunOverview {
   /** Shown as a list wherever the run is. */
   readonly parts?: readonly RunPart[] | undefined;
   readonly approvals: readonly PendingApproval[];
+  /** Those whose time has run out, until the run next looks at them. The core moves them here. */
+  readonly expired?: readonly PendingApproval[] | undefined;
   readonly questions: readonly Question[];
   /** The names of the operations that are worth offering now. The core adds those that apply to every run. */
   readonly actions: readonly string[];

@@ -45,7 +45,9 @@ export function changeLines(changes: readonly Change[]): Line[] {
 }
 
 /** What a command did to a run, and where that leaves it. */
-export function steeredText(done: string, { id, status }: RunView): string {
+export function steeredText(done: string, { id, status, reason }: RunView): string {
+  if (status === "waiting" && reason === "workspace-busy")
+    return `${done}. Another run is at work in the workspace, and ${id} goes on when that is free: \`${PROGRAM} wait ${id}\``;
   return `${done}. ${id} ${isActive(status) ? `goes on in the background: \`${PROGRAM} wait ${id}\`` : `is now ${status}`}.`;
 }
 

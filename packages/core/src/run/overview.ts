@@ -33,19 +33,35 @@ function commonActions({ status, parent, worktree }: Standing, own: Partial<RunO
   ];
 }
 
+/** Nothing is running in a run whose runner is gone. */
+function interruptedParts({ parts, counts }: Partial<RunOverview>): Partial<RunOverview> {
+  const { running, ...others } = counts ?? {};
+  return {
+    ...(running && { counts: { ...others, interrupted: running } }),
+    ...(parts && {
+      parts: parts.map((part) => (part.status === "running" ? { ...part, status: "interrupted" } : part)),
+    }),
+  };
+}
+
 /** Completes what a kind and the extensions say of a run. One that is over, or only to be read, asks nothing of anyone. */
 export function overviewOf(
   run: Standing,
   own: Partial<RunOverview>,
   fields: Fields,
   added: readonly Partial<RunOverview>[],
+  now: number,
 ): RunOverview {
   const all = [{ ...own, facts: own.facts ?? factsIn(fields) }, ...added];
   const asking = run.imported || isFinal(run.status) ? [] : all;
-  const approvals = asking.flatMap((part) => part.approvals ?? []);
+  const asked = asking.flatMap((part) => part.approvals ?? []);
+  const approvals = asked.filter(({ expiresAt = Infinity }) => expiresAt > now);
+  const expired = asked.filter((approval) => !approvals.includes(approval));
   const questions = asking.flatMap((part) => part.questions ?? []);
   const offered = [...commonActions(run, { approvals, questions }), ...all.flatMap((part) => part.actions ?? [])];
   const told = (run.notices ?? []).map(({ by, text }) => ({ name: by, text, isResult: true }));
   const facts = [...all.flatMap((part) => part.facts ?? []), ...told].filter(({ text }) => text);
-  return { ...own, approvals, questions, actions: run.imported ? [] : [...new Set(offered)], facts };
+  const actions = run.imported ? [] : [...new Set(offered)];
+  const cutOff = run.status === "interrupted" && interruptedParts(own);
+  return { ...own, ...cutOff, approvals, ...(expired.length > 0 && { expired }), questions, actions, facts };
 }

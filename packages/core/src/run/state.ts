@@ -46,12 +46,12 @@ function union(known: string[], more: readonly string[] | undefined): string[] {
 
 /** Whether the time since the last event counts as work. */
 export function isWorking(state: RunState): boolean {
-  return !state.outcome && (state.openSteps === 0 || state.waitingSteps < state.openSteps);
+  return !state.outcome && !state.queued && (state.openSteps === 0 || state.waitingSteps < state.openSteps);
 }
 
 /** When the first of its steps wakes, if they all wait. */
 export function wakeTime(state: RunState): number | undefined {
-  if (state.outcome || isWorking(state)) return undefined;
+  if (state.outcome || state.queued || isWorking(state)) return undefined;
   return Object.values(state.open).reduce((first, step) => Math.min(first, step.wakeAt ?? first), Infinity);
 }
 
@@ -89,6 +89,7 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
   switch (event.type) {
     case "run.resumed":
       state.outcome = undefined;
+      state.queued = undefined;
       state.terminatedIn = undefined;
       state.limits = mergeLimits(state.limits, event.limits);
       return;
@@ -124,6 +125,9 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
     case "run.timed":
       state.timeMs += event.workedMs;
       return;
+    case "run.queued":
+      state.queued = event.why;
+      return;
     case "run.held":
       state.holds[event.agent] = event.until;
       return;
@@ -138,6 +142,8 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       if (outcome.status === "succeeded") state.worked ??= outcome;
       if (outcome.status !== "paused") state.terminatedIn = undefined;
       state.stopping = undefined;
+      state.queued = undefined;
+      state.decided = undefined;
       state.stops++;
       state.stoppedAt = at;
       return;
@@ -176,7 +182,8 @@ function applyRunEvent(state: RunState, event: RunEvent, at: number): void {
       return;
     case "command.applied": {
       const stop = STOP_REQUESTS.get(event.command.type);
-      const { terminatedIn: boot } = event.command;
+      const { type, terminatedIn: boot } = event.command;
+      if (type === "approve" || type === "reject") state.decided = type;
       if (stop) state.terminatedIn = typeof boot === "string" && !state.stopping && !state.outcome ? boot : undefined;
       // A run that stands still keeps the reason why.
       const isMoot = stop === "paused" ? state.outcome && state.openSteps === 0 : stop === state.outcome?.status;

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { PROGRAM } from "@dogged/errors";
 import { ifPresent } from "@dogged/system";
+import { listed } from "@dogged/text";
 import type { Host } from "../contracts/host.js";
 import type { RunState } from "../contracts/run-state.js";
-import type { RunView } from "../contracts/run-view.js";
+import type { RunOverview, RunView } from "../contracts/run-view.js";
 import { totalTokens } from "../contracts/usage.js";
 import { runPaths } from "../store/paths.js";
 import { topRunId } from "../store/run-ids.js";
@@ -17,7 +18,14 @@ const iso = (at: number): string => new Date(at).toISOString();
 
 type Standing = Pick<RunView, "status" | "reason" | "message" | "hint" | "wakeAt">;
 
+const DECISIONS = { approve: "Approved", reject: "Rejected" } as const;
+
 function standing(state: RunState, pid: number | undefined, now: number): Standing {
+  const decided = state.decided && DECISIONS[state.decided];
+  if (state.outcome?.status === "awaiting-approval" && decided) {
+    const message = `${decided}. The run has not been resumed since.`;
+    return { status: state.outcome.status, reason: "decided", message, hint: `${PROGRAM} resume ${state.id}` };
+  }
   if (state.outcome) return state.outcome;
   const wakeAt = wakeTime(state) ?? 0;
   const waits = wakeAt > now;
@@ -30,11 +38,24 @@ function standing(state: RunState, pid: number | undefined, now: number): Standi
       ...(waits && { wakeAt: iso(wakeAt) }),
     };
   }
+  if (state.queued) {
+    const message = `${decided ? `${decided}. ` : ""}It goes on by itself when the workspace is free. ${state.queued}`;
+    return { status: "waiting", reason: "workspace-busy", message };
+  }
   const polled = wakeAt > 0 ? Object.values(state.open).find(({ waitsFor }) => waitsFor)?.waitsFor : undefined;
   if (polled) return { status: "waiting", reason: "polling", message: `It waits for ${polled}.`, wakeAt: iso(wakeAt) };
   if (!waits) return { status: "running" };
   const reason = Object.values(state.holds).some((until) => until > now) ? "usage-limit" : "timer";
   return { status: "waiting", reason, message: `It carries on by itself at ${iso(wakeAt)}.`, wakeAt: iso(wakeAt) };
+}
+
+/** A run that has stopped for approvals, none of which can be given any more, must not advise giving one. */
+function afterExpiry({ id, status }: Pick<RunView, "id" | "status">, overview: RunOverview): Partial<Standing> {
+  const { approvals, expired } = overview;
+  if (status !== "awaiting-approval" || !expired) return {};
+  if (approvals[0]) return { hint: `${PROGRAM} approve ${id} ${approvals[0].node}` };
+  const message = `The approval of ${listed(expired.map(({ node }) => node))} has expired. A resume goes on without it.`;
+  return { reason: "approval-expired", message, hint: `${PROGRAM} resume ${topRunId(id)}` };
 }
 
 /** A run inside another is resumed only through the run that a user started. */
@@ -86,10 +107,11 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
   };
   const isApplied = view.hint === `${PROGRAM} apply ${state.id}` && view.worktree === undefined;
   const more = extensions.flatMap(({ extension, data }) => extension.overview?.(data, state) ?? []);
-  const overview = overviewOf(view, kind.overview?.(state) ?? { approvals: approvalsIn(own) }, own, more);
+  const described = kind.overview?.(state, view.status) ?? { approvals: approvalsIn(own) };
+  const overview = overviewOf(view, described, own, more, host.clock.now());
   // Most that can be said of the size here is that there is none. The first format has no record of changes.
   const mayHaveWork =
     state.hasChanged || state.format < 2 || view.worktree || state.applied || overview.lineage?.length;
   const size = state.outcome && !mayHaveWork && { size: { files: 0, added: 0, removed: 0, paths: [] } };
-  return { ...view, ...size, ...(isApplied && { hint: undefined }), overview };
+  return { ...view, ...size, ...(isApplied && { hint: undefined }), ...afterExpiry(view, overview), overview };
 }

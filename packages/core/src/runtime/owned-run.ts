@@ -1,6 +1,6 @@
 import { DoggedError, hasCode, ignoring, messageOf, PROGRAM } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
-import { makeDirectory, systemDisk } from "@dogged/system";
+import { makeDirectory, sleepUnlessAborted, systemClock, systemDisk } from "@dogged/system";
 import { protectsLink } from "@dogged/verifier";
 import { freezeRules, snapshotRulesSchema } from "@dogged/workspace";
 import { type ExtensionData, RUN_FORMAT, type RunEventOf, type RunWorktree } from "../contracts/events.js";
@@ -55,6 +55,8 @@ export interface NewRunRequest {
   /** Free for the caller, such as the chat that started the run. */
   readonly labels?: Readonly<Record<string, string>> | undefined;
 }
+
+const QUEUE_POLL_MS = 500;
 
 function runExistsError(id: string, cause?: unknown): DoggedError {
   return new DoggedError("run-exists", `There is already a run ${id}.`, {
@@ -214,7 +216,10 @@ export class OwnedRun {
     const kind = state.worked ? undefined : journal.kind;
     const events = (await kind?.resume?.(state, { ...request, limits }, host, input)) ?? [];
     for (const event of events) journal.kind.event.parse(event);
-    if (state.writes && !state.parent && !state.worked) await this.takeWorkspace();
+    // Changes that wait for a person's word are settled at once, and that needs the workspace.
+    const mayQueue = request.queue && state.unsettled.length === 0;
+    const writes = state.writes && !state.parent && !state.worked;
+    const why = writes ? await (mayQueue ? this.tryWorkspace() : this.takeWorkspace()) : undefined;
     await settle(this.runner, request.undo === true);
     this.runner.keepsFiles = request.keep === true;
     const effects = revivedBy && !state.outcome ? [] : events.map((event) => ({ ...event }));
@@ -222,6 +227,7 @@ export class OwnedRun {
     if (state.stopping) await this.runner.finishPause();
     if (!state.parent) await markUnstopped(host, state, journal.lease, revivedBy !== undefined);
     journal.record({ type: "run.resumed", limits, effects, extended, ...(revivedBy && { revivedBy }) });
+    if (why) journal.record({ type: "run.queued", why });
     await journal.durable();
     return true;
   }
@@ -230,7 +236,26 @@ export class OwnedRun {
   drive(): Promise<void> {
     const { host, journal, parent } = this.runner;
     const done = whileDriven(host, journal, parent?.journal);
-    return this.runner.drive().finally(done);
+    return this.runner.drive(journal.state.queued ? () => this.awaitWorkspace() : undefined).finally(done);
+  }
+
+  /** Gives the reason if the workspace is busy. */
+  private tryWorkspace(): Promise<string | undefined> {
+    return this.takeWorkspace().then(
+      () => undefined,
+      (error: unknown) => (hasCode(error, "workspace-busy") ? messageOf(error) : Promise.reject(error)),
+    );
+  }
+
+  /** A pause or a cancel ends the wait. */
+  private async awaitWorkspace(): Promise<void> {
+    const { state, journal, signal } = this.runner;
+    while (state.queued) {
+      await sleepUnlessAborted(systemClock, QUEUE_POLL_MS, { signal });
+      signal.throwIfAborted();
+      const why = await this.tryWorkspace();
+      if (why !== state.queued) journal.record({ type: "run.queued", why });
+    }
   }
 
   /** Does `work`, and then gives the run up. */

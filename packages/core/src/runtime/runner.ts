@@ -179,15 +179,15 @@ export class Runner implements RunContext, AttemptRunner {
     return this.services.runChild(this, request, attempt);
   }
 
-  /** Drives the run until it stops, and records how. It rejects only if the journal breaks. */
-  async drive(): Promise<void> {
+  /** Drives the run, once `admitted` resolves, until it stops, and records how. It rejects only if the journal breaks. */
+  async drive(admitted?: () => Promise<void>): Promise<void> {
     this.driving = true;
     this.inbox.listen();
     this.react(false);
     for (;;) {
       this.woken = false;
       this.windingUp = false;
-      const outcome = await this.driveKind();
+      const outcome = await this.driveKind(admitted);
       this.windingUp = true;
       const trouble = await this.endSteps(() => true);
       await packAttempts(this.host, this.journal, this.signal);
@@ -230,8 +230,9 @@ export class Runner implements RunContext, AttemptRunner {
   }
 
   /** `undefined` if the kind gave way to a pause or a cancel. */
-  private async driveKind(): Promise<Outcome | undefined> {
+  private async driveKind(admitted?: () => Promise<void>): Promise<Outcome | undefined> {
     try {
+      if (admitted) await admitted();
       const trouble = await this.endSteps((step) => step.aside === true);
       const obstacle = trouble ?? unsettledOutcome(this.state) ?? (await isolate(this));
       const own = async (): Promise<Outcome> =>

@@ -60,8 +60,9 @@ function ifCurrent<Part = RunView>(cached: unknown, project: Project, directory:
 const readOwn = (project: Project, directory: string): Saved | undefined =>
   ifCurrent(readJson(`${directory}/view.json`), project, directory);
 
-/** Keeps the view of a run that has stopped, as of `mark`. */
+/** Keeps the view of a run that has stopped, as of `mark`, unless time alone will change it. */
 export function saveView(project: Project, mark: LogMark, view: RunView, kindVersion: number): void {
+  if (view.overview.approvals.some(({ expiresAt }) => expiresAt !== undefined)) return;
   const directory = `${projectPaths(project).runs}/${view.id}`;
   const saved: Saved = { version: VIEW_VERSION, kindVersion, root: project.mainRoot, directory, mark, view };
   writeCache(`${directory}/view.json`, saved);

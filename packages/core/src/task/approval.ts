@@ -8,14 +8,21 @@ import { checkAgain, notRunAgain, type PassedBefore } from "./approval-checks.js
 import { freshAttempt } from "./fresh-attempt.js";
 import { snapshotStep } from "./snapshot-step.js";
 
+/** What a run keeps of the request of a run inside it, to ask a person in that one's place. */
+export const innerApprovalSchema = z.object({
+  message: z.string(),
+  requestedAt: z.number(),
+  tree: z.string().optional(),
+  base: z.string().optional(),
+  earlier: z.string().optional(),
+  run: z.string().optional(),
+});
+
 /** Add it to the events of a run kind that asks for approvals. */
 export const approvalEventSchema = z.discriminatedUnion("type", [
-  z.object({
+  innerApprovalSchema.omit({ requestedAt: true }).extend({
     type: z.literal("approval.requested"),
     node: z.string(),
-    message: z.string(),
-    /** The snapshot that the person is shown. */
-    tree: z.string().optional(),
     expiresAt: z.number().optional(),
   }),
   z.object({

@@ -35,10 +35,13 @@ const requestsSchema = z.object({
 export type ChildRequests = z.infer<typeof requestsSchema>;
 
 /** The approvals and the questions that a child has stopped for. */
-export function requestsOf({ view, reason, message = "" }: ChildResult): ChildRequests {
+export function requestsOf({ id, view, reason, message = "" }: ChildResult): ChildRequests {
   const { approvals, questions } = requestsSchema.parse(view);
   const isBlocked = questions.length === 0 && reason === "agent-blocked";
-  return { approvals, questions: isBlocked ? [{ body: message }] : questions };
+  return {
+    approvals: approvals.map((approval) => ({ run: id, ...approval })),
+    questions: isBlocked ? [{ body: message }] : questions,
+  };
 }
 
 /** Drives the child once more. `seen` gathers the changes between the snapshots around its attempts. */

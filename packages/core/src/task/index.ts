@@ -17,7 +17,7 @@ export * from "./review.js";
 export { type ReviewRequest, reviewPrompt } from "./review-prompt.js";
 export { runTask } from "./run-task.js";
 export * from "./schema-problems.js";
-export { snapshotStep } from "./snapshot-step.js";
+export { START_STEP, snapshotStep } from "./snapshot-step.js";
 export * from "./summaries.js";
 export * from "./task.js";
 export { testCommandsFor } from "./test-commands.js";

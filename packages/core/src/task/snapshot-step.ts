@@ -11,6 +11,9 @@ const inputSchema = z.object({
 });
 const resultSchema = z.object({ tree: z.string(), changes: z.array(changeSchema) });
 
+/** The name of the snapshot step with which a kind records the files before any work. Approvals are compared with it. */
+export const START_STEP = "~start";
+
 /** Records the workspace as it is now, never in the middle of a merge. */
 export const snapshotStep: StepType<z.infer<typeof inputSchema>, z.infer<typeof resultSchema>> = {
   name: "snapshot",

@@ -6,6 +6,7 @@ import {
   type NodeResult,
   type Outcome,
   PROGRAM,
+  START_STEP,
   snapshotStep,
   topRunId,
 } from "@dogged/core";
@@ -40,7 +41,7 @@ export async function drive(run: DagRun): Promise<Outcome> {
   const touchesFiles = input.graph.nodes.some(({ workspace }) => workspace !== "none");
   const recordTree = async (which: "start" | "end"): Promise<void> => {
     if (!touchesFiles) return;
-    const { tree } = await run.step(freshAttempt(run, `~${which}`), snapshotStep, {});
+    const { tree } = await run.step(freshAttempt(run, which === "start" ? START_STEP : "~end"), snapshotStep, {});
     run.record({ type: "tree.recorded", which, tree });
   };
   const refusal = await (state.data.trees.start ? warnOfDrift(run).then(() => undefined) : beginRerun(run));

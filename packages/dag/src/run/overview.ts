@@ -5,6 +5,7 @@ import {
   formatDuration,
   type RunOverview,
   type RunState,
+  type RunStatus,
   renderedText,
   table,
 } from "@dogged/core";
@@ -15,7 +16,7 @@ import { countNodes, firstLine } from "./view.js";
 const MOST_NODES = 40;
 const ORDINARY = ["succeeded", "pending", "skipped"];
 
-function rowOf([id, record]: [string, NodeRecord]): string[] {
+function rowOf([id, record]: [string, NodeRecord], run: RunStatus | undefined): string[] {
   const { status, reason, message, allowed, changed, reopened, origin, startedAt, endedAt } = record;
   const remarks = [
     origin && `reused from ${origin}`,
@@ -26,20 +27,23 @@ function rowOf([id, record]: [string, NodeRecord]): string[] {
     message && clip(firstLine(message), 100),
   ];
   const time = startedAt === undefined || endedAt === undefined ? "" : formatDuration(endedAt - startedAt);
-  return [id, status, time, remarks.filter(Boolean).join("; ")];
+  return [id, status === "running" && run === "interrupted" ? run : status, time, remarks.filter(Boolean).join("; ")];
 }
 
 /** Of a large graph, only the nodes that need attention. */
-function nodesText(all: readonly [string, NodeRecord][]): string {
+function nodesText(all: readonly [string, NodeRecord][], run: RunStatus | undefined): string {
   const notable = all.length <= MOST_NODES ? all : all.filter(([, { status }]) => !ORDINARY.includes(status));
   const shown = (notable.length > 0 ? notable : all).slice(0, MOST_NODES);
   const places = new Map(shown.map(([id]) => [id, all.findIndex(([other]) => other === topNodeOf(id))]));
-  const rows = shown.sort(([a], [b]) => (places.get(a) ?? 0) - (places.get(b) ?? 0)).map(rowOf);
+  const rows = shown.sort(([a], [b]) => (places.get(a) ?? 0) - (places.get(b) ?? 0)).map((node) => rowOf(node, run));
   const rest = all.length - shown.length;
   return renderedText([...table(rows), ...(rest > 0 ? [`and ${rest} more: see --json`] : [])]);
 }
 
-export function overview({ data, outcome, parent, labels }: Readonly<RunState<DagData>>): Partial<RunOverview> {
+export function overview(
+  { data, outcome, parent, labels }: Readonly<RunState<DagData>>,
+  run?: RunStatus,
+): Partial<RunOverview> {
   const all = Object.entries(data.nodes);
   const done = all.filter(([, { status }]) => status === "succeeded" || status === "skipped");
   const failed = all.flatMap(([id, { status, message = "" }]) =>
@@ -55,7 +59,7 @@ export function overview({ data, outcome, parent, labels }: Readonly<RunState<Da
     lineage: data.lineage,
     facts: [
       { name: "why rerun", text: labels.rerunReason },
-      { name: "nodes", text: nodesText(all) },
+      { name: "nodes", text: nodesText(all, run) },
       { name: "failures", text: firstLines(failed), isResult: true },
       { name: "result", text: clip(result, 10_000), isResult: true },
     ],

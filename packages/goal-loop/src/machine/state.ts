@@ -78,8 +78,10 @@ export interface OpenClaim extends Claim {
   readonly approval?: string | undefined;
   /** The files that the yes is for. If the checks run again on any others, so does the judge. */
   readonly approvedTree?: string | undefined;
-  /** In a strict goal: the files that a person was asked about, and whether they have said yes. */
-  readonly held?: { readonly tree: string; readonly approved: boolean } | undefined;
+  /** In a strict goal: the files that a person was asked about, whether they have said yes, and the files of the request before. */
+  readonly held?:
+    | { readonly tree: string; readonly approved: boolean; readonly earlier?: string | undefined }
+    | undefined;
 }
 
 /** The checks before any work. */
@@ -123,6 +125,8 @@ export interface GoalState extends RetryState {
   readonly freeTurn: boolean;
   readonly turn?: Turn | undefined;
   readonly claim?: OpenClaim | undefined;
+  /** The files that a person was last asked about, for any claim. */
+  readonly lastHeld?: string | undefined;
   readonly rejections: number;
   /** Rejections that a resume has forgiven. */
   readonly pardons: number;

@@ -69,8 +69,10 @@ function applyEvent(state: GoalState, event: GoalEvent): GoalState {
     }
     case "goal.checks-outdated":
       return repeatChecks({ ...state, claim: state.claim && { ...state.claim, passed: undefined } });
-    case "goal.held":
-      return { ...state, claim: state.claim && { ...state.claim, held: { tree: event.tree, approved: false } } };
+    case "goal.held": {
+      const held = { tree: event.tree, approved: false, earlier: state.lastHeld };
+      return { ...state, lastHeld: event.tree, claim: state.claim && { ...state.claim, held } };
+    }
     case "goal.decided":
       return decide(state, event.approved, event.comment);
     case "goal.accepted":

@@ -1,12 +1,15 @@
-import { type KindEvent, kindEventsOf, type Runtime, totalTokens } from "@dogged/core";
+import { isRunEvent, type KindEvent, kindEventsOf, type Runtime, totalTokens, type Usage } from "@dogged/core";
+import type { TreePair } from "@dogged/workspace";
 import { type GoalEvent, hasTimedOut, isPassed, type JudgedCheck, judged } from "../machine/events.js";
 import { describeGoalEvent } from "./describe.js";
+import { type Setback, setbacksIn } from "./setbacks.js";
 
 /** One turn of a goal. Turn 0 is the run of the checks before any work. */
 export interface Turn {
   readonly turn: number;
   /** `open`: it has no result yet. `claimed`: its claim is not judged yet. `returned`: its claim was not checked. */
   outcome: "open" | "ended" | "stopped" | "failed" | "blocked" | "claimed" | "returned" | "rejected" | "accepted";
+  /** The time of its agent. Its tokens and cost are also those of its judge, and of compacting its conversation. */
   timeMs: number;
   tokens: number;
   cost?: number | undefined;
@@ -14,6 +17,10 @@ export interface Turn {
   changedFiles: boolean;
   /** What the host said of it, as `dogged logs` does. */
   readonly account: string[];
+  /** All that has stood in its way, in order. */
+  readonly setbacks: Setback[];
+  /** The changes of its agent or its checks that were put back. `trees` differ by them. */
+  readonly undone: { readonly paths: readonly string[]; readonly trees: TreePair | undefined }[];
   /** The end of the answer, and the latest checks. Only for the turn that was asked for. */
   answer?: string | undefined;
   checks?: JudgedCheck[] | undefined;
@@ -50,15 +57,23 @@ function outcomeAfter(event: TurnEvent, before: Turn["outcome"]): Turn["outcome"
   }
 }
 
+function usageIn(event: TurnEvent): Usage | undefined {
+  if (event.type === "goal.judge-finished") return event.judgement.usage;
+  const isCall = event.type === "goal.turn-finished" || event.type === "goal.compaction-finished";
+  return isCall ? event.result?.usage : undefined;
+}
+
 function apply(turn: Turn, event: TurnEvent, inFull: boolean): void {
   turn.outcome = outcomeAfter(event, turn.outcome);
   turn.account.push(...(describeGoalEvent(event)?.split("\n") ?? []));
+  turn.setbacks.push(...setbacksIn(event));
+  const usage = usageIn(event);
+  if (usage) turn.tokens += totalTokens(usage);
+  if (usage?.cost !== undefined) turn.cost = (turn.cost ?? 0) + usage.cost;
+  if (usage?.estimated) turn.estimated = true;
   if (event.type === "goal.turn-finished") {
-    const { durationMs, usage, files, answer } = event.result;
+    const { durationMs, files, answer } = event.result;
     turn.timeMs += durationMs;
-    turn.tokens += totalTokens(usage);
-    if (usage.cost !== undefined) turn.cost = (turn.cost ?? 0) + usage.cost;
-    if (usage.estimated) turn.estimated = true;
     turn.changedFiles ||= files.changed;
     if (inFull) turn.answer = answer;
   } else if (event.type === "goal.checks-finished" && inFull) {
@@ -66,13 +81,21 @@ function apply(turn: Turn, event: TurnEvent, inFull: boolean): void {
   }
 }
 
+function blankTurn(turn: number): Turn {
+  return { turn, outcome: "open", timeMs: 0, tokens: 0, changedFiles: false, account: [], setbacks: [], undone: [] };
+}
+
 /** `full` is the turn whose answer and checks to include. */
 export async function readTurns(runtime: Runtime, id: string, full: number | undefined): Promise<Turn[]> {
   const found = new Map<number, Turn>();
   for await (const entry of runtime.events(id)) {
+    if (isRunEvent(entry.event) && entry.event.type === "step.changed" && entry.event.undone?.length) {
+      const { step, undone: paths, patched: trees } = entry.event;
+      const [, number] = /^(?:turn|checks|judge|compact)-(\d+)$/.exec(step) ?? [];
+      found.get(Number(number))?.undone.push({ paths, trees });
+    }
     for (const event of kindEventsOf(entry.event).filter(isTurnEvent)) {
-      const blank: Turn = { turn: event.turn, outcome: "open", timeMs: 0, tokens: 0, changedFiles: false, account: [] };
-      const turn = found.get(event.turn) ?? blank;
+      const turn = found.get(event.turn) ?? blankTurn(event.turn);
       found.set(event.turn, turn);
       apply(turn, event, event.turn === full);
     }

@@ -19,8 +19,9 @@ export async function passOnApproval(pass: Pass, node: string, asked: Approval):
   const latest = (): Approval | undefined => approvalOf(pass.run.state.data.approvals, node);
   const isOpen = (): boolean => latest()?.status === "pending";
   pass.asked.add(node);
+  const { message, tree, base, earlier, run } = asked;
   if (!latest() || latest()?.status === "withdrawn")
-    pass.run.record({ type: "approval.requested", node, message: asked.message });
+    pass.run.record({ type: "approval.requested", node, message, tree, base, earlier, run });
   await pass.waitForPerson(() => !isOpen(), true);
   const { status, comment } = latest() ?? {};
   return { type: status === "approved" ? "approve" : "reject", node: asked.node, comment };

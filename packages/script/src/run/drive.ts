@@ -1,5 +1,14 @@
 import { basename } from "node:path";
-import { budgetStop, clip, type Outcome, pendingApprovals, topRunId, totalTokens } from "@dogged/core";
+import {
+  budgetStop,
+  clip,
+  type Outcome,
+  pendingApprovals,
+  START_STEP,
+  snapshotStep,
+  topRunId,
+  totalTokens,
+} from "@dogged/core";
 import { hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import { unlessAborted } from "@dogged/system";
 import { reportDrift } from "../replay/drift.js";
@@ -76,6 +85,7 @@ export async function drive(run: ScriptRun): Promise<Outcome> {
     run.signal.throwIfAborted();
     return scriptFailure(run, sources, error);
   }
+  if (run.state.data.versions.length === 0) await run.step({ step: START_STEP, attempt: 1 }, snapshotStep, {});
   await recordVersion(run, sources);
   await reportDrift(run, writers);
 

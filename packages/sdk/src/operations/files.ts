@@ -10,10 +10,12 @@ import {
   shownPatch,
   styled,
 } from "@dogged/core";
+import { DoggedError } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { handlingOf } from "../overrides.js";
+import { treesToApprove } from "../views/approval.js";
 
 const group = "Review the work";
 const stepSchema = z
@@ -41,6 +43,7 @@ export const diff = defineOperation({
   input: z.strictObject({
     id: runIdSchema,
     step: stepSchema.optional(),
+    approval: z.string().min(1).optional().describe("All that this node's approval covers, edits by hand included"),
     stat: z.boolean().optional().describe("Only name the files"),
     raw: z.boolean().optional().describe("The exact bytes, with no secret masked, for git apply"),
   }),
@@ -48,6 +51,7 @@ export const diff = defineOperation({
   readOnly: true,
   callers: ["person", "step", "page"],
   pageFields: ["id", "step"],
+  fields: { approval: { flag: "--approval <node>" } },
   command: {
     group,
     rank: 1,
@@ -55,10 +59,16 @@ export const diff = defineOperation({
     examples: ["diff last", "diff last 3 --stat", "diff last --raw | git apply"],
   },
   isExact: ({ raw, stat }) => raw === true && !stat,
-  async run({ id, step, raw, stat }, context: SessionContext): Promise<Diff> {
+  async run({ id, step, approval, raw, stat }, context: SessionContext): Promise<Diff> {
     const { runtime, output } = context;
     const { host } = runtime;
-    const pair = await (await handlingOf(context, id)).changes(runtime, id, step);
+    if (approval && step) {
+      throw new DoggedError("invalid-input", "An approval covers all steps, so no step can be given with it.", {
+        hint: `${PROGRAM} diff ${id} --approval ${approval}`,
+      });
+    }
+    const { changes: changesOf } = await handlingOf(context, id);
+    const pair = await (approval ? treesToApprove(runtime, id, approval) : changesOf(runtime, id, step));
     if (!pair) return { from: undefined, to: undefined, changes: [], patch: "", masked: false };
     const { before: from, after: to } = pair;
     const snapshots = await readSnapshots(host, id);

@@ -3,6 +3,7 @@ import { exportRun } from "../upkeep/export.js";
 import { gc } from "../upkeep/gc.js";
 import { importRun } from "../upkeep/import.js";
 import { init } from "../upkeep/init.js";
+import { approval } from "../views/approval.js";
 import { artifact, artifacts } from "../views/artifacts.js";
 import { changedFiles, changedLines } from "../views/changes.js";
 import { lineage } from "../views/lineage.js";
@@ -20,5 +21,5 @@ export const commonOperations = [
   ...([pause, cancel, send, approve, reject, supersede, assumeDead, clear] as const),
   ...([diff, rewind, apply] as const),
   ...([init, initHost, doctor, gc, exportRun, importRun] as const),
-  ...([watchRuns, watchRun, lineage, artifacts, artifact, changedFiles, changedLines] as const),
+  ...([watchRuns, watchRun, lineage, artifacts, artifact, changedFiles, changedLines, approval] as const),
 ] as const;

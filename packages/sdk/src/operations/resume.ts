@@ -16,6 +16,7 @@ const ownShape = {
   limits: limitSettingsSchema.optional(),
   keep: z.boolean().optional().describe("Settle merge conflicts: your files stay as they are"),
   undo: z.boolean().optional().describe("Put back the changed files that the run has stopped to ask about"),
+  queue: z.boolean().optional().describe("If another run is at work in the workspace, wait until it has stopped"),
 };
 
 type Resume = OperationDefinition<"resume", z.ZodObject<typeof ownShape, z.core.$loose>, unknown, SessionContext> & {
@@ -53,7 +54,7 @@ export function resumeWith(definitions: readonly OperationDefinition[]): Resume 
     pageFields: ["id", "limits"],
     fields,
     command: { rank: 2, examples: ["resume last", "resume fix-1 --max-turns 100 --detach"] },
-    async drive({ id, limits, keep, undo, ...asked }, context: SessionContext) {
+    async drive({ id, limits, keep, undo, queue, ...asked }, context: SessionContext) {
       const { runtime, watch } = context;
       const given = Object.fromEntries(Object.entries(asked).filter(([name]) => context.given[name] !== undefined));
       const [first] = Object.keys(given);
@@ -63,7 +64,7 @@ export function resumeWith(definitions: readonly OperationDefinition[]): Resume 
         const message = `A ${kind.name} run is resumed as it was started, so ${first} cannot change.`;
         throw new DoggedError("invalid-input", message, { hint: `${PROGRAM} resume ${id}` });
       }
-      return runtime.resume(id, { limits: toLimits(limits), amendments: given, keep, undo }, watch);
+      return runtime.resume(id, { limits: toLimits(limits), amendments: given, keep, undo, queue }, watch);
     },
   });
 }

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Project, runPaths } from "@dogged/core";
+import { isActive, type Project, type RunView, runPaths } from "@dogged/core";
 import { ifPresent, sleepUnlessAborted, systemClock } from "@dogged/system";
 
 /** Differs whenever the run's journal does. It reads no file, so a thousand runs can be asked every second. */
@@ -11,6 +11,11 @@ export function journalStamp(project: Project, id: string): string {
     return `${name} ${stats?.size} ${stats?.mtimeMs}`;
   });
   return stamps.join();
+}
+
+/** Whether the view may change while the journal does not. An interrupted run's agent may still be at work. */
+export function changesUnrecorded({ status, overview }: RunView): boolean {
+  return isActive(status) || status === "interrupted" || overview.approvals.some(({ expiresAt }) => expiresAt);
 }
 
 /**

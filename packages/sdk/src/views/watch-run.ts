@@ -1,24 +1,17 @@
-import {
-  defineOperation,
-  type EventOptions,
-  isActive,
-  isRunEvent,
-  type RunView,
-  runIdSchema,
-  type Usage,
-} from "@dogged/core";
+import { defineOperation, type EventOptions, isRunEvent, type RunView, runIdSchema, type Usage } from "@dogged/core";
 import type { NodeStatus, NodeView } from "@dogged/dag";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { endingReader, type Summary } from "../step-endings.js";
 import { currentView } from "./current.js";
-import { journalStamp, ticks } from "./polling.js";
+import { changesUnrecorded, journalStamp, ticks } from "./polling.js";
 import { type RunWarning, readWarnings } from "./warnings.js";
 
 /** A node in a graph. `node` gives the rest. */
 export interface NodeState extends Pick<NodeView, "reason" | "tries" | "timeMs" | "origin"> {
   readonly id: string;
-  readonly status: NodeStatus;
+  /** `interrupted`: it was running when the run's runner died. */
+  readonly status: NodeStatus | "interrupted";
 }
 
 /** The start or the end of one attempt of a step. An end comes again if the run later says that the step failed. */
@@ -29,7 +22,13 @@ export type StepMark = {
   readonly attempt: number;
 } & (
   | { readonly type: "started"; readonly label?: string | undefined }
-  | { readonly type: "finished"; readonly status: Summary["status"]; readonly usage?: Usage | undefined }
+  | {
+      readonly type: "finished";
+      readonly status: Summary["status"];
+      readonly usage?: Usage | undefined;
+      /** Its runner died, so its span holds the time until the run was resumed. */
+      readonly resumed?: true | undefined;
+    }
 );
 
 export interface RunChange {
@@ -45,7 +44,7 @@ export interface RunChange {
 }
 
 const POLL_MS = 150;
-/** How often to look for what leaves no trace in the journal: a runner's death, a timer's end, a rerun, a warning. */
+/** How often to look for what leaves no trace in the journal: a runner's death, a timer's end, an expiry, a rerun, a warning. */
 const RECHECK_MS = 1000;
 const MOST_MARKS = 2000;
 
@@ -60,7 +59,10 @@ function viewDiffer(): (view: RunView) => Pick<RunChange, "view" | "nodes"> {
   return ({ nodes = {}, ...view }) => ({
     view: isNew("", view) ? view : undefined,
     nodes: Object.entries(nodes as Record<string, NodeView>)
-      .map(([id, { status, reason, tries, timeMs, origin }]) => ({ id, status, reason, tries, timeMs, origin }))
+      .map(([id, { status, reason, tries, timeMs, origin }]): NodeState => {
+        const isCutOff = status === "running" && view.status === "interrupted";
+        return { id, status: isCutOff ? "interrupted" : status, reason, tries, timeMs, origin };
+      })
       .filter((node) => isNew(node.id, node)),
   });
 }
@@ -80,12 +82,13 @@ export const watchRun = defineOperation({
     let from: EventOptions["from"];
     let seq = after;
     let warned = "[]";
+    let resumedAt = 0;
     for await (const now of ticks(POLL_MS, signal)) {
       // Stamped before reading, so that whatever is appended meanwhile brings another round.
       const stamp = journalStamp(project, id);
       const grew = seen?.stamp !== stamp;
       if (seen && !grew && now - seen.at < RECHECK_MS) continue;
-      const view = !seen || grew || isActive(seen.view.status) ? await runtime.status(id) : seen.view;
+      const view = !seen || grew || changesUnrecorded(seen.view) ? await runtime.status(id) : seen.view;
       seen = { stamp, at: now, view };
       const fresh = differ(await currentView(context, view));
       if (fresh.view || fresh.nodes.length > 0) yield { seq, ...fresh, marks: [] };
@@ -98,6 +101,7 @@ export const watchRun = defineOperation({
       for await (const { event, ...entry } of runtime.events(id, { from, signal })) {
         from = entry.cursor;
         const endings = endingsIn(event);
+        if (event.type === "run.resumed") resumedAt = event.at;
         if (entry.seq <= after) continue;
         if (marks.length >= MOST_MARKS) {
           yield { seq, nodes: [], marks };
@@ -108,11 +112,12 @@ export const watchRun = defineOperation({
           const { at, step, attempt, label } = event;
           marks.push({ type: "started", seq, at, step, attempt, label });
         }
-        for (const { finished, isCorrection, summary } of endings) {
-          const { at, step, attempt, usage } = finished;
+        for (const { started, finished, isCorrection, summary } of endings) {
+          const { at, step, attempt } = finished;
+          const usage = isCorrection ? undefined : finished.usage;
+          const resumed = (started.at < resumedAt && resumedAt <= at) || undefined;
           const { status } = (await summary()) ?? {};
-          if (status)
-            marks.push({ type: "finished", seq, at, step, attempt, status, usage: isCorrection ? undefined : usage });
+          if (status) marks.push({ type: "finished", seq, at, step, attempt, status, usage, resumed });
         }
       }
       if (seq > before) yield { seq, nodes: [], marks };

@@ -44,7 +44,7 @@ function FileLink({ file, notes, onClick }: { file: ChangedFile; notes: number; 
 
 type FilesProps = LineOptions & { readonly id: string; readonly change: ChangeSummary };
 
-function Files({ id, change: { files, added, removed }, notes = [], onComment }: FilesProps): VNode {
+export function Files({ id, change: { files, added, removed }, notes = [], onComment }: FilesProps): VNode {
   const ref = useRef<HTMLDivElement>(null);
   const [search, setSearch] = useState("");
   const shown = files.filter(({ path }) => path.toLowerCase().includes(search));

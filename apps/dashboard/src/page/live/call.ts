@@ -1,7 +1,9 @@
 import { type ErrorData, PROGRAM } from "@dogged/errors";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { CallInput, CallName, CallResult } from "../../server/calls.js";
 import { requestUrl } from "./route.js";
+import { RECONNECTED } from "./stream.js";
+import { useEventCount } from "./viewport.js";
 import { keepWarnings } from "./warnings.js";
 
 export interface Answer<Value> {
@@ -28,27 +30,49 @@ export function call<Name extends CallName>(name: Name, input: CallInput<Name>):
   return post(`call/${name}`, input, id, parent);
 }
 
+export type Loaded<Value> = Answer<Value> & {
+  /** The answer is to an earlier input, and is there only so that the page does not flicker. */
+  readonly stale: boolean;
+};
+
+const RETRY_MS = 1000;
+
 /**
- * Asks, and again whenever `version` changes, one request at a time. `stale`: the answer is to an earlier input, and is
- * there only so that the page does not flicker.
+ * Asks, and again whenever `key` or `version` changes, one request at a time. It keeps trying while the dashboard cannot
+ * be reached, and gives up on a request that was sent before the connection broke.
  */
+export function useLoad<Value>(key: string, load: () => Promise<Answer<Value>>, version?: unknown): Loaded<Value> {
+  const [last, setLast] = useState<Answer<Value> & { key?: string; version?: unknown; isDue?: boolean }>({});
+  const [awaited, setAwaited] = useState<object | undefined>(undefined);
+  const latest = useRef(awaited);
+  const reconnections = useEventCount(RECONNECTED);
+  useEffect(() => setAwaited(undefined), [reconnections]);
+  useEffect(() => {
+    if (awaited || (last.key === key && last.version === version && !last.isDue)) return;
+    const request = load();
+    latest.current = request;
+    setAwaited(request);
+    void request.then(({ value, error }) => {
+      if (latest.current !== request) return;
+      const kept = error?.code === "unreachable" && last.key === key ? last.value : value;
+      setLast({ value: kept, error, key, version });
+      setAwaited(undefined);
+    });
+  }, [key, version, awaited, last]);
+  useEffect(() => {
+    if (last.error?.code !== "unreachable" || last.isDue) return undefined;
+    const timer = setTimeout(() => setLast({ ...last, isDue: true }), RETRY_MS);
+    return () => clearTimeout(timer);
+  }, [last]);
+  return { value: last.value, error: last.error, stale: last.key !== key };
+}
+
 export function useCall<Name extends CallName>(
   name: Name,
   input: CallInput<Name>,
   version?: unknown,
-): Answer<CallResult<Name>> & { readonly stale: boolean } {
-  const key = JSON.stringify([name, input]);
-  const [last, setLast] = useState<Answer<CallResult<Name>> & { key?: string; version?: unknown }>({});
-  const [busy, setBusy] = useState(false);
-  useEffect(() => {
-    if (busy || (last.key === key && last.version === version)) return;
-    setBusy(true);
-    void call(name, input).then((answer) => {
-      setLast({ ...answer, key, version });
-      setBusy(false);
-    });
-  }, [key, version, busy, last]);
-  return { value: last.value, error: last.error, stale: last.key !== key };
+): Loaded<CallResult<Name>> {
+  return useLoad(JSON.stringify([name, input]), () => call(name, input), version);
 }
 
 export interface Action {

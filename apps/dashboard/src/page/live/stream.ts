@@ -9,7 +9,11 @@ export type Link = "live" | "lost" | "refused";
 
 let link: Link = "live";
 
+/** An event of the window. Requests that were under way before it may never be answered. */
+export const RECONNECTED = "reconnected";
+
 function report(now: Link): void {
+  if (now === "live" && link !== "live") dispatchEvent(new Event(RECONNECTED));
   link = now;
   dispatchEvent(new Event("link"));
 }
@@ -23,6 +27,10 @@ export interface Reader<Item> {
 }
 
 const BATCH_MS = 40;
+/** The server sends a `beat` more often, so a connection that is silent for so long is broken. */
+const LONGEST_SILENCE_MS = 30_000;
+/** A browser does not try again by itself after an error page, such as a proxy sends. */
+const AFTER_REFUSAL_MS = 3000;
 
 /**
  * Reads a stream in batches, from where it left off if its messages have ids. A hidden tab lets go of its connection,
@@ -31,6 +39,7 @@ const BATCH_MS = 40;
 export function subscribe<Item>(name: StreamName, query: Record<string, string>, reader: Reader<Item>): () => void {
   let source: EventSource | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
+  let retry: ReturnType<typeof setTimeout> | undefined;
   let pending: Item[] = [];
   let fresh = true;
   let after = "0";
@@ -46,6 +55,7 @@ export function subscribe<Item>(name: StreamName, query: Record<string, string>,
   function stop(): void {
     source?.close();
     clearTimeout(timer);
+    clearTimeout(retry);
     document.removeEventListener("visibilitychange", connect);
   }
 
@@ -55,11 +65,23 @@ export function subscribe<Item>(name: StreamName, query: Record<string, string>,
     reader.ended(JSON.parse(data) ?? undefined);
   }
 
+  function reconnectIn(ms: number, state: Link): void {
+    clearTimeout(retry);
+    retry = setTimeout(() => {
+      report(state);
+      connect();
+    }, ms);
+  }
+
+  const heard = (): void => reconnectIn(LONGEST_SILENCE_MS, "lost");
+
   function connect(): void {
     source?.close();
+    clearTimeout(retry);
     if (document.hidden) return;
     const opened = new EventSource(requestUrl(`stream/${name}`, { ...query, after }));
     source = opened;
+    heard();
     opened.onopen = () => {
       flush();
       fresh = true;
@@ -70,7 +92,12 @@ export function subscribe<Item>(name: StreamName, query: Record<string, string>,
       pending.push(JSON.parse(data));
       timer ??= setTimeout(flush, BATCH_MS);
     };
-    opened.onerror = () => report(opened.readyState === EventSource.CLOSED ? "refused" : "lost");
+    opened.onerror = () => {
+      const isRefused = opened.readyState === EventSource.CLOSED;
+      report(isRefused ? "refused" : "lost");
+      if (isRefused) reconnectIn(AFTER_REFUSAL_MS, "refused");
+    };
+    for (const type of ["open", "message", "beat"]) opened.addEventListener(type, heard);
     opened.addEventListener("end", end);
     opened.addEventListener("failure", end);
   }

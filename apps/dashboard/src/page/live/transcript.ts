@@ -21,7 +21,8 @@ export function useTranscript({ view }: Run, step?: string): Transcript {
   const [reading, setReading] = useState(0);
   const readAt = useRef("");
   const query = { id: view.id, ...(step && { step }) };
-  const version = `${isActive(view.status)} ${view.updatedAt}`;
+  // An agent that has outlived its runner adds to the run's time for as long as it works.
+  const version = `${isActive(view.status)} ${view.updatedAt} ${view.status === "interrupted" && view.timeMs}`;
   useEffect(() => {
     readAt.current = version;
     return subscribe<LogEntry>("logs", query, {

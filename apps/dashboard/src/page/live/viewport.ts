@@ -34,6 +34,17 @@ export function useLatest<Value>(event: string, read: () => Value): Value {
   return value;
 }
 
+/** How often the window has had an event. */
+export function useEventCount(event: string): number {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    const add = (): void => setCount((before) => before + 1);
+    addEventListener(event, add);
+    return () => removeEventListener(event, add);
+  }, []);
+  return count;
+}
+
 /** The time, with a new render every `everyMs`. */
 export function useNow(everyMs: number | undefined): number {
   const [, setTick] = useState(0);

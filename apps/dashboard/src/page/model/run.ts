@@ -12,6 +12,7 @@ export interface Step {
   readonly endedAt?: number | undefined;
   /** Absent while it is open. */
   readonly status?: string | undefined;
+  readonly resumed?: boolean | undefined;
 }
 
 /** What a step had spent when it ended. */
@@ -53,7 +54,7 @@ export function foldRun(run: RunData, changes: readonly RunChange[]): RunData {
       steps.set(key, { step, attempt, label: mark.label, startedAt: known.startedAt });
       continue;
     }
-    steps.set(key, { ...known, endedAt: at, status: mark.status });
+    steps.set(key, { ...known, endedAt: at, status: mark.status, ...(mark.resumed && { resumed: true }) });
     const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost = 0 } = mark.usage ?? {};
     const tokens = input + output + cacheRead + cacheWrite;
     if (tokens > 0 || cost > 0) spends.push({ at, step, tokens, cost, estimated: mark.usage?.estimated });
@@ -73,8 +74,7 @@ export function stepName({ step, label }: Pick<Step, "step" | "label">): string 
 }
 
 /** Whether the run's kind, or the core, offers this operation. An approval that is still open needs no `resume`. */
-export function offers({ status, overview }: View, action: string, now: number = Date.now()): boolean {
-  const { approvals, actions } = overview;
-  const onlyAsks = status === "awaiting-approval" && approvals.every(({ expiresAt = Infinity }) => expiresAt > now);
-  return actions.includes(action) && !(action === "resume" && onlyAsks && approvals.length > 0);
+export function offers({ status, overview: { approvals, expired, actions } }: View, action: string): boolean {
+  const onlyAsks = status === "awaiting-approval" && approvals.length > 0 && !expired;
+  return actions.includes(action) && !(action === "resume" && onlyAsks);
 }

@@ -24,6 +24,7 @@ export const NODE_STATUSES = [
   "failed",
   "blocked",
   "awaiting-approval",
+  "interrupted",
   "running",
   "cancelled",
   "skipped",

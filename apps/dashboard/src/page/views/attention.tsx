@@ -1,38 +1,13 @@
-import type { PendingApproval, Question } from "@dogged/sdk";
+import type { Question } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call, useAction } from "../live/call.js";
 import { hrefOf } from "../live/route.js";
-import { counted, dateTime, dotted } from "../model/format.js";
+import { counted } from "../model/format.js";
 import type { View } from "../model/run.js";
 import { isFinal, toneOf } from "../model/status.js";
 import { Button, Problem, Some, Text } from "../parts/basics.js";
-
-function Approval({ id, request }: { id: string; request: PendingApproval }): VNode {
-  const { node, message, tree, expiresAt } = request;
-  const [comment, setComment] = useState("");
-  const action = useAction();
-  const decide = (name: "approve" | "reject"): void =>
-    action.perform((requestId) => call(name, { id, requestId, node, tree, comment: comment || undefined }));
-  return (
-    <section class="notice warn ask" aria-label={`Approval of ${node}`}>
-      <div>
-        <h2>{dotted(`${node} waits for your approval`, expiresAt && `until ${dateTime(expiresAt)}`)}</h2>
-        <Text text={message} />
-      </div>
-      <div class="buttons">
-        <input
-          aria-label="Comment"
-          placeholder="Comment (optional)"
-          onInput={(event) => setComment(event.currentTarget.value)}
-        />
-        <Button text="Reject" disabled={action.busy} onClick={() => decide("reject")} />
-        <Button text="Approve" class="primary" disabled={action.busy} onClick={() => decide("approve")} />
-      </div>
-      <Problem error={action.error} />
-    </section>
-  );
-}
+import { Approvals, ExpiredApprovals } from "./approvals.js";
 
 function Asked({ id, question: { node, body } }: { id: string; question: Question }): VNode {
   const [answer, setAnswer] = useState("");
@@ -79,9 +54,8 @@ export function Attention({ view }: { view: View }): VNode {
           The agent gets {counted(unreadMessages, "message")} with its next turn.
         </p>
       )}
-      <Some items={approvals} first={3}>
-        {(request) => <Approval key={`${request.node} ${request.tree}`} id={id} request={request} />}
-      </Some>
+      <ExpiredApprovals view={view} />
+      <Approvals view={view} />
       <Some items={questions} first={3}>
         {(question) => <Asked key={question.node} id={id} question={question} />}
       </Some>

@@ -1,9 +1,9 @@
 // Buttons and forms for the operations of plugins, made from their definitions.
 import type { FieldSpec } from "@dogged/sdk";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Form, FormResult } from "../../server/calls.js";
-import { type Answer, post, useAction } from "../live/call.js";
+import { post, useAction, useLoad } from "../live/call.js";
 import { hrefOf } from "../live/route.js";
 import { capitalized } from "../model/format.js";
 import { Button, Fold, Problem, Text } from "../parts/basics.js";
@@ -73,9 +73,8 @@ function FormDialog({ form, id, onClose }: { form: Form; id: string | undefined;
 
 /** With `id`, the forms among `names` for that run. Without it, those that are about no run. */
 export function FormButtons({ id, names }: { id?: string; names?: readonly string[] }): VNode {
-  const [{ value: forms = [], error }, setForms] = useState<Answer<Form[]>>({});
+  const { value: forms = [], error } = useLoad("forms", () => post<Form[]>("forms", {}));
   const [open, setOpen] = useState<Form | undefined>(undefined);
-  useEffect(() => void post<Form[]>("forms", {}).then(setForms), []);
   const offered = forms.filter(({ name, runField }) => (names ? runField && names.includes(name) : !runField));
   return (
     <>

@@ -62,12 +62,13 @@ export function TimelineTab({ run }: { run: Run }): VNode {
                 title={`${step.step}: ${clockTime(startedAt)} to ${clockTime(endedAt)}`}
               >
                 <span class="step-name">
-                  <Mark status={ending} /> {dotted(stepName(step), attempt > 1 && `attempt ${attempt}`)}
+                  <Mark status={ending} />{" "}
+                  {dotted(stepName(step), attempt > 1 && `attempt ${attempt}`, step.resumed && "with an interruption")}
                 </span>
                 <span class="track">
                   <span class={toneOf(ending)} style={bar} />
                 </span>
-                <span class="muted">{duration(endedAt - startedAt)}</span>
+                <span class="muted">{step.status || live ? duration(endedAt - startedAt) : "interrupted"}</span>
               </a>
             );
           })}

@@ -8,12 +8,25 @@ import { Log } from "../parts/log.js";
 
 const MOST_OFFERED = 200;
 
+/** Ends the transcript of a step whose runner has died. */
+export function CutOff(): VNode {
+  return (
+    <p class="notice warn cut-off">
+      The run was interrupted, so this has no result yet. Its tokens and cost are counted when you resume the run.
+    </p>
+  );
+}
+
 export function StepLog({ run, step }: { run: Run; step: string | undefined }): VNode {
   const { entries, ended, error } = useTranscript(run, step);
+  const { status, openSteps } = run.view;
+  const isCutOff = status === "interrupted" && openSteps.some((open) => step === undefined || open.step === step);
+  const nothing = ended && !isCutOff ? "Nothing was said." : "Nothing yet.";
   return (
     <>
       <Problem error={error} />
-      {entries.length > 0 ? <Log entries={entries} /> : <Empty>{ended ? "Nothing was said." : "Nothing yet."}</Empty>}
+      {entries.length > 0 ? <Log entries={entries} /> : <Empty>{nothing}</Empty>}
+      {isCutOff && <CutOff />}
     </>
   );
 }

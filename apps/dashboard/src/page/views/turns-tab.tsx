@@ -7,15 +7,17 @@ import { hrefOf, type Route } from "../live/route.js";
 import { useTranscript } from "../live/transcript.js";
 import { dotted, duration, spent, words } from "../model/format.js";
 import type { Run } from "../model/run.js";
-import { isActive } from "../model/status.js";
+import { isActive, toneOf } from "../model/status.js";
 import { Badge, Empty, Fold, Mark, Pending, Problem, Section, Text } from "../parts/basics.js";
 import { Log } from "../parts/log.js";
+import { CutOff } from "./transcript-tab.js";
 
 const nameOf = ({ turn }: Turn): string => (turn === 0 ? "Before any work" : `Turn ${turn}`);
 
-function statusOf({ outcome }: Turn, { view }: Run): string {
-  if (outcome !== "open") return outcome;
-  return isActive(view.status) ? "running" : "interrupted";
+function statusOf({ turn, outcome }: Turn, { view }: Run): string {
+  if (outcome === "open") return isActive(view.status) ? "running" : "interrupted";
+  // Its checks or its judge were at work.
+  return outcome === "claimed" && turn === view.turns && view.status === "interrupted" ? "interrupted" : outcome;
 }
 
 function Check({ check }: { check: NonNullable<Turn["checks"]>[number] }): VNode {
@@ -35,6 +37,30 @@ function Check({ check }: { check: NonNullable<Turn["checks"]>[number] }): VNode
   );
 }
 
+/** Why the turn did not end the goal, and what Dogged took back. */
+function Setbacks({ run: { view }, turn: { setbacks, undone, outcome } }: { run: Run; turn: Turn }): VNode {
+  const tone = toneOf(outcome) === "bad" ? "bad" : "warn";
+  return (
+    <>
+      {setbacks.map(({ title, text }, at) => (
+        <section key={at} class={`notice ${tone}`} aria-label={title}>
+          <strong>{title}</strong>
+          {text && <Text text={text} />}
+        </section>
+      ))}
+      {undone.length > 0 && (
+        <Section title="Undone">
+          <p>These files are protected, so Dogged put them back. This is what it took out.</p>
+          {undone.map(({ paths, trees }, at) => {
+            const names = <Text text={paths.join("\n")} code />;
+            return trees && !view.imported ? <Changes key={at} id={view.id} trees={trees} otherwise={names} /> : names;
+          })}
+        </Section>
+      )}
+    </>
+  );
+}
+
 function Work({ run, turn }: { run: Run; turn: Turn }): VNode {
   const { entries, error } = useTranscript(run, `turn-${turn.turn}`);
   const prompt = entries.findLast(({ type }) => type === "prompt");
@@ -42,13 +68,21 @@ function Work({ run, turn }: { run: Run; turn: Turn }): VNode {
   const said = entries[0]?.type === "prompt" ? entries.slice(1) : entries;
   const log = said.length > 0 ? <Log entries={said} /> : <p class="muted">Nothing was said.</p>;
   const isOpen = turn.outcome === "open";
+  const isLive = isOpen && isActive(run.view.status);
+  // With no answer, what the agent said last is the best account of it.
+  const isInView = isOpen || (!turn.answer && said.length > 0);
   return (
     <>
       <Problem error={error} />
       <Fold title="Prompt">
         <Text text={prompt?.text ?? "No prompt is on record."} code />
       </Fold>
-      {isOpen ? <Section title="Live">{log}</Section> : <Fold title="Transcript">{log}</Fold>}
+      {isInView ? (
+        <Section title={isLive ? "Live" : "Transcript"}>{log}</Section>
+      ) : (
+        <Fold title="Transcript">{log}</Fold>
+      )}
+      {isOpen && run.view.status === "interrupted" && <CutOff />}
       {turn.answer && (
         <Section title="Answer">
           <Text text={turn.answer} />
@@ -56,7 +90,11 @@ function Work({ run, turn }: { run: Run; turn: Turn }): VNode {
       )}
       {!isOpen && !run.view.imported && (
         <Section title="Changes">
-          <Changes id={run.view.id} step={String(turn.turn)} version={turn.timeMs} />
+          {turn.undone.length > 0 && !turn.changedFiles ? (
+            <p class="muted">Only the changes that were undone.</p>
+          ) : (
+            <Changes id={run.view.id} step={String(turn.turn)} version={turn.timeMs} />
+          )}
         </Section>
       )}
     </>
@@ -82,7 +120,11 @@ export function TurnsTab({ run, route }: { run: Run; route: Route }): VNode {
             <Mark status={statusOf(each, run)} />
             <strong>{nameOf(each)}</strong>
             <small>
-              {each.turn === 0 ? "checks" : dotted(statusOf(each, run), each.timeMs && duration(each.timeMs))}
+              {dotted(
+                each.turn === 0 ? "checks" : statusOf(each, run),
+                each.undone.length > 0 && "undone",
+                each.timeMs && duration(each.timeMs),
+              )}
             </small>
           </a>
         ))}
@@ -98,6 +140,7 @@ export function TurnsTab({ run, route }: { run: Run; route: Route }): VNode {
               {dotted(turn.timeMs > 0 && duration(turn.timeMs), spent(turn.tokens, turn.cost, turn.estimated))}
             </p>
           </header>
+          <Setbacks run={run} turn={turn} />
           {turn.turn > 0 && <Work run={run} turn={turn} />}
           {turn.checks && (
             <Section title="Checks">
