@@ -1,4 +1,3 @@
-export { type ApprovalTrees, approvalTrees } from "./approval-trees.js";
 export { combined, readChanges, runChanges, type StepChange } from "./changes.js";
 export { type Rewound, rewindFiles, rewoundSchema } from "./rewind.js";
 export { type ShownFile, shownFile, visibleLine } from "./shown-file.js";

@@ -3,6 +3,7 @@ export { quoted, section } from "../agent/prompt-text.js";
 export { describeCommand } from "../step/describe-command.js";
 export { type AgentTask, runAgentTask } from "./agent-task.js";
 export * from "./approval.js";
+export { type ApprovalTrees, approvalTrees } from "./approval-trees.js";
 export { budgetOutcome, budgetStop } from "./budget.js";
 export { type ChildResult, childStep } from "./child-step.js";
 export * from "./child-task.js";

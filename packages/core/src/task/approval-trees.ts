@@ -9,8 +9,8 @@ import { readRun } from "../run/checkpoint.js";
 import { findRun, readEvents, readSnapshots } from "../run/read.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
-import { approvalEventSchema } from "../task/approval.js";
-import { START_STEP, snapshotStep } from "../task/snapshot-step.js";
+import { approvalEventSchema } from "./approval.js";
+import { START_STEP, snapshotStep } from "./snapshot-step.js";
 
 /** `after` is the snapshot that the approval is bound to. All that leads to it counts, whoever has made it. */
 export interface ApprovalTrees extends TreePair {
