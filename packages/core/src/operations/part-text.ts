@@ -7,7 +7,7 @@ const oneLine = (text: string, most: number): string => clip(text.trim().replace
 /** Those that need a person or are at work come first, if there is no room for all. */
 function chosen(parts: readonly RunPart[], most: number): RunPart[] {
   const rank = ({ status, concerns }: RunPart): number =>
-    status === "blocked" ? 0 : status === "running" ? 1 : concerns.length > 0 ? 2 : 3;
+    status === "blocked" ? 0 : status === "running" || status === "interrupted" ? 1 : concerns.length > 0 ? 2 : 3;
   const kept = new Set(parts.toSorted((a, b) => rank(a) - rank(b)).slice(0, most));
   return parts.filter((part) => kept.has(part));
 }
