@@ -20,7 +20,7 @@ const REFUSALS =
 const BLOCKED_PLANS =
   /^(workspace-drift|snapshot-missing|parent-facts-invalid|reset-too-narrow|consent-required|plan-changed)$/;
 const FAILURES =
-  /^(journal-.*|log-.*|blob-.*|git-.*|temporal-.*|lease-.*|newer-format|workspace-io|path-blocked|runner-failed|(system|internal)-error)$/;
+  /^(journal-.*|log-.*|blob-.*|git-.*|temporal-.*|lease-.*|newer-format|workspace-io|path-blocked|(runner|notification)-failed|(system|internal)-error)$/;
 
 /** 4 for a refusal, 1 for a failure of the machine or of Dogged, and 2 for bad input. */
 export function exitCodeOfError(code: string): number {

@@ -1,7 +1,15 @@
 import { isDoggedError } from "@dogged/errors";
-import { createRedactor, glanceAtHeadlines, glanceAtRun, glanceAtRuns, redactJson } from "@dogged/sdk";
+import {
+  createRedactor,
+  glanceAtDigest,
+  glanceAtHeadlines,
+  glanceAtRun,
+  glanceAtRuns,
+  redactJson,
+  renderDigest,
+} from "@dogged/sdk";
 import type { Globals } from "./invocation.js";
-import { write, writeJson, writeWarning } from "./output.js";
+import { painted, write, writeJson, writeWarning } from "./output.js";
 import { renderList, renderRun } from "./render/run.js";
 
 /** The full command meets the same error, and reports it. */
@@ -26,5 +34,16 @@ export async function showSavedStatus(id: string, { cwd, json }: Globals): Promi
   if (!saved) return undefined;
   const view = redactJson(saved, createRedactor(process.env));
   await (json ? writeJson(view) : write(`${renderRun(view)}\n`));
+  return 0;
+}
+
+/** Shows `digest` and gives its exit code, unless the input is wrong. */
+export async function showDigest(
+  options: { since?: string; full?: boolean; markdown?: boolean },
+  { cwd, json }: Globals,
+): Promise<0 | undefined> {
+  const digest = await glanceAtDigest(options.since, { cwd, onWarning: writeWarning }).catch(leaveToFullCommand);
+  if (!digest) return undefined;
+  await (json ? writeJson(digest) : write(`${painted(renderDigest(digest, options))}\n`));
   return 0;
 }

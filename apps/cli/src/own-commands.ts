@@ -70,7 +70,8 @@ export async function runOwnCommand(
   program: Command,
 ): Promise<number | undefined> {
   if (name === "mcp") return (await import("@dogged/mcp/source")).serveStdio({ ...input, cwd: globals.cwd });
-  if (name === "list") return (await import("./glance.js")).showSavedList(globals);
+  if (name === "digest" && !input.send) return (await import("./glance.js")).showDigest(input, globals);
+  if (name === "list" && !input.all) return (await import("./glance.js")).showSavedList(globals);
   if (name === "status") return (await import("./glance.js")).showSavedStatus(String(input.id), globals);
   if (name !== "completions") return undefined;
   await write((await import("./completions.js")).completionScript(program, String(input.shell)));

@@ -57,10 +57,10 @@ async function callOperation(
 
 /** The commands that need more of a terminal than a rendering can say. */
 const HANDLERS: Readonly<Record<string, Handler>> = {
-  async list(invocation): Promise<number> {
-    const runs = await invocation.dogged.list({});
+  async list(invocation, input: { all?: boolean }): Promise<number> {
+    const runs = await invocation.dogged.list(input);
     const { host } = invocation.dogged.runtime;
-    const hint = runs.length === 0 && lostRunsHint(host.project);
+    const hint = runs.length === 0 && !input.all && lostRunsHint(host.project);
     if (hint) host.warn(hint);
     return invocation.show(runs, renderList);
   },

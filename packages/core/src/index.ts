@@ -28,7 +28,13 @@ export {
   secretsOf,
   suggest,
 } from "@dogged/text";
-export { describeFinding, type Finding, type VerifierOptions, verifierOptionsSchema } from "@dogged/verifier/schema";
+export {
+  describeFinding,
+  type Finding,
+  usefulOutput,
+  type VerifierOptions,
+  verifierOptionsSchema,
+} from "@dogged/verifier/schema";
 export {
   type Application,
   type ApplyOptions,
@@ -101,22 +107,28 @@ export type { RunUpdate, Watcher } from "./step/services.js";
 export { timerStep } from "./step/timer.js";
 export { launchWrapping, type WrappedPlace } from "./step/wrap-launch.js";
 export { megabytes, NOTABLE_GROWTH_BYTES } from "./store/growth.js";
+export { headlineOf, type RunHeadline, savedHeadlines } from "./store/headlines.js";
 export { assertNotImported } from "./store/imported.js";
 export { lostRunsHint } from "./store/lost-runs.js";
 export { importOptional, type OptionalPackage } from "./store/optional-package.js";
 export { fileNameFor, type ProjectPaths, projectPaths, type RunPaths, runPaths } from "./store/paths.js";
 export { openPayloads, type Payloads } from "./store/payloads.js";
-export { allProjects, ensureProject, findProject, pathWithin } from "./store/project.js";
+export {
+  allProjects,
+  ensureProject,
+  findProject,
+  isProjectInPlace,
+  pathWithin,
+  unrecordedProjects,
+} from "./store/project.js";
 export { childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
 export {
   newestFirst,
-  type RunHeadline,
-  savedHeadlines,
   savedView,
   savedViews,
   saveMeasures,
 } from "./store/saved-view.js";
-export { allSecretArgs } from "./store/secret-args.js";
+export { allSecretArgs, projectRedactor } from "./store/secret-args.js";
 export { writeInside } from "./store/write-inside.js";
 export * from "./task/index.js";
 export { RunImport, wholeEvents } from "./upkeep/copy.js";

@@ -39,6 +39,7 @@ const definitionSchema = z
     preview: z.strictObject({ flag: nameSchema, description: z.string(), operation: z.string() }).optional(),
     ...{ runField: text, toolNote: text, readOnly: flag, needsConfig: flag, pageFields: texts, amendable: texts },
     ...{ run: method, stream: method, start: method, drive: method, render: method, isExact: method, exitCode: method },
+    scheduled: method,
   })
   .refine(
     (it) => [it.run, it.stream, it.start, it.drive].filter(Boolean).length === 1,

@@ -52,6 +52,7 @@ export async function openDogged<const Brought extends Plugin = never>(
   const all = operationsOf(opened.plugins);
   const session: Session = {
     ...opened,
+    openAnother: (cwd) => openDogged({ ...options, cwd }),
     commandReader: async (words, call) =>
       (await installed(import("./offer/read-command.js"))).readCommand(words, all, call),
   };

@@ -1,4 +1,4 @@
-// `list` and `status` from saved views alone. No plugin, config or schema is loaded, which takes most of their time.
+// `list`, `status` and `digest` from saved views alone. No plugin, config or schema is loaded, which takes most of their time.
 import { existsSync } from "node:fs";
 import {
   allSecretArgs,
@@ -7,18 +7,21 @@ import {
   matchRunId,
   newestFirst,
   type Project,
+  parseDuration,
   type RunHeadline,
   type RunView,
   runIds,
   savedHeadlines,
   savedView,
   savedViews,
-  topRunId,
 } from "@dogged/core";
 import { recoveryFile } from "@dogged/dag";
 import { namesPlugins } from "./config/files.js";
+import { DEFAULT_PERIOD, type DigestRequest, gatherDigest } from "./digest/gather.js";
+import type { Digest } from "./digest/types.js";
 import type { DoggedOptions } from "./session.js";
 import { withOutstanding } from "./views/outstanding.js";
+import { topRunIds } from "./views/projects.js";
 
 type Place = Pick<DoggedOptions, "cwd" | "env" | "onWarning">;
 
@@ -33,10 +36,10 @@ async function savedList<Part extends RunHeadline>(
   read: (project: Project, ids: readonly string[]) => (Part | undefined)[],
 ): Promise<Part[] | undefined> {
   if (!project) return undefined;
-  const ids = (await runIds(project)).filter((id) => topRunId(id) === id);
+  const ids = await topRunIds(project);
   // The full command says where the runs may be.
   if (ids.length === 0 && lostRunsHint(project)) return undefined;
-  const parts = read(project, ids).filter((part) => part !== undefined);
+  const parts = read(project, ids).filter((part): part is Part => part?.size !== undefined);
   return parts.length === ids.length ? parts.sort(newestFirst) : undefined;
 }
 
@@ -60,4 +63,16 @@ export async function glanceAtRun(text: string, place: Place = {}): Promise<RunV
       : matchRunId(text, await runIds(project), project);
   const view = id === undefined || existsSync(recoveryFile(project, id)) ? undefined : savedView(project, id);
   return view?.size === undefined ? undefined : withOutstanding(view, place.onWarning ?? process.emitWarning);
+}
+
+/** What `digest` gives. The rest of the sdk is loaded only if a journal must be read. `undefined` if `since` is no period. */
+export async function glanceAtDigest(since: string = DEFAULT_PERIOD, place: Place = {}): Promise<Digest | undefined> {
+  const { cwd = ".", env = process.env } = place;
+  const periodMs = parseDuration(since);
+  if (!periodMs) return undefined;
+  const readRuns: DigestRequest["readRuns"] = async (project, ids) => {
+    const [{ openDogged }, { runsOfProject }] = [await import("./dogged.js"), await import("./views/runs.js")];
+    return runsOfProject(await openDogged({ ...place, cwd: project.root }), project, ids);
+  };
+  return gatherDigest({ home: (await findProject(cwd, env)).home, env, now: Date.now(), periodMs, readRuns });
 }

@@ -21,7 +21,7 @@ import { retry } from "@dogged/scheduler";
 import type { Config } from "./config/schema.js";
 import { formatAt, postOf, WEBHOOK_FORMATS } from "./webhook-formats.js";
 
-type Target = NonNullable<Config["notify"]>[number];
+export type Target = NonNullable<Config["notify"]>[number];
 
 export interface Notification {
   /** The same for each retry of one notification, and for no other. */
@@ -128,21 +128,33 @@ async function post({ webhook = "", format }: Target, notification: Notification
   throw new Error(`it answered ${response.status}${advice}`);
 }
 
-/** A failure is retried, and then only a warning. */
+/** A failure is retried. Gives a sentence for each target that has failed in the end. */
+export async function sendToEach(
+  targets: readonly Target[],
+  notification: Notification,
+  host: Host,
+): Promise<string[]> {
+  const sending = targets.map(async ({ command, ...target }): Promise<string[]> => {
+    const attempt = (): Promise<void> =>
+      command ? runCommand(command, notification, host) : post(target, notification, host);
+    try {
+      await retry(attempt, { clock: host.clock });
+      return [];
+    } catch (error) {
+      // A webhook's URL is often its secret, so it is not shown.
+      const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : "";
+      return [`The notification ${command ? "command" : "webhook"} failed three times: ${messageOf(error)}${cause}.`];
+    }
+  });
+  return (await Promise.all(sending)).flat();
+}
+
+/** To the targets that want its status. A failure is only a warning. */
 async function send(targets: readonly Target[], notification: Notification, host: Host): Promise<void> {
   const { status } = notification;
   const statuses = status === "interrupted" ? ["failed", "blocked"] : [status];
   const wanted = targets.filter(({ on }) => (on ? on.some((asked) => statuses.includes(asked)) : status !== "paused"));
-  const sending = wanted.map(({ command, ...target }) =>
-    retry(() => (command ? runCommand(command, notification, host) : post(target, notification, host)), {
-      clock: host.clock,
-    }).catch((error: unknown) => {
-      // A webhook's URL is often its secret, so it is not shown.
-      const cause = error instanceof Error && error.cause ? `: ${messageOf(error.cause)}` : "";
-      host.warn(`The notification ${command ? "command" : "webhook"} failed three times: ${messageOf(error)}${cause}.`);
-    }),
-  );
-  await Promise.all(sending);
+  for (const failure of await sendToEach(wanted, notification, host)) host.warn(failure);
 }
 
 /** An operation's `context.notify`. */

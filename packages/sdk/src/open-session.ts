@@ -29,7 +29,9 @@ function nestingOf({ nesting, maxWorkers: configured }: Config, env: Environment
 }
 
 /** A fault in the config, or in one of its plugins, unloads no other plugin: their runs must still be stoppable. */
-export async function openSession(options: DoggedOptions = {}): Promise<Omit<Session, "commandReader">> {
+export async function openSession(
+  options: DoggedOptions = {},
+): Promise<Omit<Session, "commandReader" | "openAnother">> {
   const { env = process.env, clock, onWarning } = options;
   const cwd = resolve(options.cwd ?? ".");
   const project = await findProject(cwd, env);

@@ -39,6 +39,8 @@ export interface Operation<Schema extends z.ZodObject = z.ZodObject, Result = un
   call(given: z.input<Schema>, context: Call): Result;
   /** Checks `given`, and the run that it would start, if the operation has `start`. It does nothing. */
   check(given: z.input<Schema>, context: Call): Promise<Prepared<unknown> | undefined>;
+  /** Checks `given`, and gives what the definition's `scheduled` makes of it. */
+  scheduledInput(given: z.input<Schema>, context: Call): Promise<Record<string, unknown>>;
 }
 
 const driveShape = {
@@ -190,6 +192,11 @@ export function operationOf(
     return request && checkStart(call.runtime.host, request);
   }
 
+  async function scheduledInput(given: Input, call: Call): Promise<Input> {
+    const [, context] = await admit(given, call);
+    return definition.scheduled?.(given, context) ?? given;
+  }
+
   async function* items(given: Input, call: Call): AsyncGenerator<unknown> {
     for await (const item of definition.stream?.(...(await admit(given, call))) ?? []) {
       yield redactJson(item ?? null, call.runtime.host.redact);
@@ -203,5 +210,5 @@ export function operationOf(
     throw new DoggedError("internal-error", message, { hint: "Run it again with DOGGED_DEBUG=1 to see where.", cause });
   };
   const call: Operation["call"] = stream ? items : (given, context) => perform(given, context).catch(blame);
-  return { name, description, input: schema, definition, needsConfig, addedFields, call, check };
+  return { name, description, input: schema, definition, needsConfig, addedFields, call, check, scheduledInput };
 }

@@ -26,6 +26,8 @@ export interface Session {
   readonly configError: DoggedError | undefined;
   readonly cwd: string;
   readonly options: DoggedOptions;
+  /** Opens another project with the same options. */
+  openAnother(cwd: string): Promise<Session>;
   /** What an operation has as `context.readCommand`. */
   commandReader(words: readonly string[], call: Session & { readonly caller?: Caller }): Promise<RunCommand>;
 }

@@ -438,11 +438,11 @@ test("a list of many runs is still true after one moves on, and keeps nothing of
   const { dogged } = await open(onTestFinished, { "w.yaml": "nodes:\n  ask: { approval: Go? }" });
   const ids = Array.from({ length: 50 }, (_, index) => `r${index}`);
   await Promise.all(ids.map((id) => dogged.run({ file: "w.yaml", id })));
-  const gathered = join(dogged.runtime.host.project.directory, "views.json");
+  const gathered = join(dogged.runtime.host.project.directory, "headlines.json");
   const before = await dogged.list({});
-  expect(readFileSync(gathered, "utf8")).toContain('"r7"');
-  expect(await dogged.list({})).toEqual(before);
   const place = { cwd: dogged.cwd, env: dogged.options.env };
+  expect(before).toMatchObject(await glanceAtHeadlines(place));
+  expect(readFileSync(gathered, "utf8")).toContain('"r7"');
   expect(before).toMatchObject(await glanceAtHeadlines(place));
   await dogged.cancel({ id: "r7" });
   expect((await glanceAtHeadlines(place)).find(({ id }) => id === "r7")?.status).toBe("cancelled");

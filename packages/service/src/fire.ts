@@ -64,7 +64,11 @@ async function start(schedule: Schedule, id: string, budget: Amounts, context: O
   const { env, defaults, redact } = context.runtime.host;
   try {
     assertSupplied(schedule, env);
-    const { operation, input } = await context.readCommand(schedule.args);
+    const { operation, input, scheduledInput } = await context.readCommand(schedule.args);
+    if (scheduledInput) {
+      await context.call(operation, await scheduledInput());
+      return "done";
+    }
     const limits = limitsWithin(budget, input.limits, defaults.limits);
     const request = { ...input, id, limits, labels: { schedule: schedule.id } };
     await context.call(operation, request, { env: runEnvironment(env, schedule.variables) });

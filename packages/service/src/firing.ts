@@ -131,6 +131,7 @@ export function afterRefusal(before: Schedule, { code, message, hint }: ErrorDat
     run: undefined,
     open: false,
   });
-  const notice = { status: "failed", reason: code, message: `Its run was not started. ${message}`, hint } as const;
+  const lead = code === "notification-failed" ? "Its command has failed." : "Its run was not started.";
+  const notice = { status: "failed", reason: code, message: `${lead} ${message}`, hint } as const;
   return afterFailure(withNotice(schedule, firing, notice), firing, message);
 }

@@ -51,6 +51,12 @@ async function namedInSource(names: readonly string[], root: string, env: Enviro
   });
 }
 
+/** Those of `names` that a JSON value reads. */
+export function variablesNamed(value: unknown, names: readonly string[]): string[] {
+  const found = new Set([...JSON.stringify(value ?? null).matchAll(READS)].map(([, name]) => name));
+  return names.filter((name) => found.has(name));
+}
+
 /**
  * Those of `names` that a run's input reads, or that its checks and commands may read in `root`. Without one, a check may
  * test less, and pass.
@@ -63,7 +69,6 @@ export async function variablesRead(
 ): Promise<string[]> {
   const read = textReader(root);
   const scripts = namedScripts(commandsIn(input, false), ".", root, read).reached.map((path) => read(path));
-  const inCommands = [...JSON.stringify([input, scripts]).matchAll(READS)].map(([, name]) => name);
-  const found = new Set([...inCommands, ...(await namedInSource(names, root, env))]);
+  const found = new Set([...variablesNamed([input, scripts], names), ...(await namedInSource(names, root, env))]);
   return names.filter((name) => found.has(name));
 }

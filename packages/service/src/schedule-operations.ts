@@ -35,7 +35,7 @@ function scheduleLines(view: ScheduleView): Line[] {
 const scheduleAdd = defineOperation({
   name: "scheduleAdd",
   description:
-    "Store a command that starts a run, such as a goal or a workflow. It is checked now, and started each time.",
+    "Store a command that starts a run, such as a goal or a workflow, or that sends the digest. It is checked now, and started each time.",
   toolNote:
     'Give `args` word by word, as the CLI takes them: ["goal", "fix the lint warnings", "--check", "npm run lint"].',
   input: z.strictObject({
@@ -72,6 +72,7 @@ const scheduleAdd = defineOperation({
     examples: [
       'schedule add "0 2 * * *" -- goal "fix the lint warnings" --check "npm run lint" --max-time 2h',
       'schedule add "0 9-17 * * 1-5" --timezone Europe/Berlin --daily-cost 5 -- run review',
+      'schedule add "0 7 * * *" -- digest --since 12h',
     ],
   },
   run: async (input, context) => (await schedules()).add(input, context),

@@ -18,7 +18,7 @@ import { calendarOf, localTime } from "./cron.js";
 import { howToSupply, lacking, namesIn, secretNames, suppliedVariables } from "./environment.js";
 import { commandLine, hasNoWork, limitsWithin } from "./fire.js";
 import { paused, planned } from "./firing.js";
-import { variablesRead } from "./needs.js";
+import { variablesNamed, variablesRead } from "./needs.js";
 import { type Amounts, type Firing, lastWithRun, type Schedule } from "./schedule.js";
 import { readSchedule, scheduleIds, withSchedule } from "./schedule-store.js";
 import { servicePid } from "./state.js";
@@ -117,14 +117,18 @@ export async function add(
   const daily = asked.daily && { ...counts, ...(time && { time: parseDuration(time) }) };
   const warnings = await serviceWarnings(host);
   const limits = limitsWithin(daily ?? {}, command.input.limits, host.defaults.limits);
-  const prepared = await command.check({ limits }).catch((error: unknown) => {
+  const checking = command.scheduledInput ? command.scheduledInput().then(() => undefined) : command.check({ limits });
+  const prepared = await checking.catch((error: unknown) => {
     // Work may turn up by then, as in a tracker. A file that holds none is more likely the wrong one.
     if (!isDoggedError(error) || !hasNoWork(error) || "file" in error) throw error;
     warnings.push(`${error.message} Firings are skipped while that is so.`);
     return undefined;
   });
   const variables = namesIn(env);
-  const needs = await variablesRead([args, prepared?.input], lacking(variables, {}), project.root, env);
+  const names = lacking(variables, {});
+  const needs = command.scheduledInput
+    ? variablesNamed(host.defaults.settings?.notify, names)
+    : await variablesRead([args, prepared?.input], names, project.root, env);
   const { id = newRunId(parse(prepared?.title ?? command.operation).name.slice(0, 24)) } = asked;
   const cwd = realpathSync.native(context.cwd);
   const schedule = planned(

@@ -2,9 +2,9 @@ import type { ErrorData } from "@dogged/errors";
 import { afterClock, afterRefusal, afterSighting, amended, budgetLeft, type Sighting } from "./firing.js";
 import { type Amounts, lastWithRun, type Schedule, type ScheduleNotice } from "./schedule.js";
 
-/** `later`: something is in the way that will pass. `idle`: there is nothing to do. */
+/** `done`: the command starts no run, and has done its work. `later`: something is in the way that will pass. `idle`: there is nothing to do. */
 export type Start =
-  "started" | { readonly later: string } | { readonly idle: string } | { readonly refused: ErrorData };
+  "started" | "done" | { readonly later: string } | { readonly idle: string } | { readonly refused: ErrorData };
 
 /** All that tending a schedule does to the world. The process may die in any of them. */
 export interface SchedulePorts {
@@ -15,6 +15,8 @@ export interface SchedulePorts {
   start(run: string, budget: Amounts): Promise<Start>;
   notify(notice: ScheduleNotice): Promise<void>;
 }
+
+const DONE = { status: "succeeded", message: undefined, run: undefined, open: false };
 
 const withdrawn = (schedule: Schedule, message: string): Schedule =>
   amended(schedule, { status: "skipped", message, run: undefined, open: false });
@@ -32,6 +34,7 @@ export async function tendSchedule(stored: Schedule, now: number, ports: Schedul
     await ports.save(schedule);
     const start = await ports.start(run, budgetLeft(schedule, now));
     if (start === "started") schedule = amended(schedule, { status: "running", message: undefined });
+    else if (start === "done") schedule = { ...amended(schedule, DONE), failures: 0 };
     else if ("later" in start) schedule = amended(schedule, { message: start.later });
     else schedule = "idle" in start ? withdrawn(schedule, start.idle) : afterRefusal(schedule, start.refused);
   }

@@ -12,6 +12,7 @@ import {
   type RunHeadline,
   type RunView,
   type Style,
+  sizeText,
   statusText,
   table,
 } from "@dogged/sdk";
@@ -42,10 +43,12 @@ function renderFacts(facts: readonly Row[]): string[] {
   return given.map(([name, value]) => `  ${paint("dim", name.padEnd(width))}${inert(value).replaceAll("\n", indent)}`);
 }
 
+const reasonText = ({ reason }: RunHeadline): string =>
+  reason && !["accepted", "requested"].includes(reason) ? ` (${reason})` : "";
+
 function renderView(view: RunView, facts: readonly Row[]): string {
-  const { id, reason, message, hint } = view;
-  const why = reason && !["accepted", "requested"].includes(reason) ? ` (${reason})` : "";
-  const headline = `${paint("bold", id)} ${paint(styleOf(view), statusText(view))}${inert(why)}`;
+  const { id, message, hint } = view;
+  const headline = `${paint("bold", id)} ${paint(styleOf(view), statusText(view))}${inert(reasonText(view))}`;
   const concerns = concernLines(view.concerns).map((line) => `  ${paint("yellow", "!")} ${inert(line)}`);
   return [headline, ...concerns, ...(message ? [inert(message)] : []), ...renderFacts([...facts, ["next", hint]])].join(
     "\n",
@@ -85,28 +88,35 @@ export function renderRun(view: RunView): string {
     ["tasks", partsText(view.overview.parts)],
     ["to approve", firstLines(approvals.map(({ node, message }) => `${node}: ${message}`))],
     ["to answer", firstLines(questions.flatMap(({ node, body }) => (node ? `${node}: ${body}` : [])))],
+    ["size", view.size?.files ? sizeText(view.size) : undefined],
     ...fileFacts(view),
     ["at work", steps.join("\n")],
     ["runner", view.pid !== undefined && `process ${view.pid}`],
     ["spent", spent(view)],
     ["artifacts", view.artifacts],
   ];
-  return renderView(view, facts);
+  return renderView({ ...view, hint: view.hint ?? view.outstanding?.command }, facts);
 }
 
-export function renderList(views: readonly RunHeadline[]): string {
+/** It has a column for the project if the runs have one. */
+export function renderList(views: readonly (RunHeadline & { readonly project?: unknown })[]): string {
   if (views.length === 0)
     return `No runs here yet. Start one with: ${PROGRAM} goal "make the tests pass" --check "npm test"`;
   const now = Date.now();
+  const hasProjects = views[0]?.project !== undefined;
   const rows = views.map((view) => {
-    const { id, kind, updatedAt, title } = view;
+    const { project, id, kind, updatedAt, size, usage, title } = view;
     const age = formatDuration(Math.max(1000, Math.round((now - Date.parse(updatedAt)) / 1000) * 1000));
-    return [id, kind, statusText(view), `${age} ago`, clip(title, 60)];
+    const cost = usage.cost ? `${usage.estimated ? "~" : ""}${dollars(usage.cost)}` : "-";
+    const facts = [`${age} ago`, size?.files ? sizeText(size) : "-", cost];
+    const row = [id, kind, statusText(view) + reasonText(view), ...facts, clip(title, 80)];
+    return hasProjects ? [String(project), ...row] : row;
   });
+  const head = [...(hasProjects ? ["PROJECT"] : []), "ID", "KIND", "STATUS", "UPDATED", "SIZE", "COST", "TITLE"];
   return painted(
-    table([["ID", "KIND", "STATUS", "UPDATED", "TITLE"], ...rows], (_cell, column, row) => {
+    table([head, ...rows], (_cell, column, row) => {
       const view = views[row - 1];
-      return view ? (column === 2 ? styleOf(view) : undefined) : "dim";
+      return view ? (head[column] === "STATUS" ? styleOf(view) : undefined) : "dim";
     }),
   );
 }

@@ -42,6 +42,23 @@ describe.concurrent("a schedule", { timeout: 300_000 }, () => {
     expect((await p.run(["schedule", "list"])).stdout).toContain(`succeeded  ${runs[0].id}`);
   });
 
+  test("of the digest sends it to the notification targets, and starts no run", async ({ onTestFinished }) => {
+    const p = served(onTestFinished, { "w.json": JSON.stringify({ nodes: { ask: { approval: "Good?" } } }) });
+    await p.run(["run", "w.json", "--id", "r"]);
+    expect((await p.run(["schedule", "add", "0 7 * * *", "--id", "d", "--", "digest", "--since", "12h"])).code).toBe(0);
+    oversleep(p, "d", 1);
+    await startService(p);
+    await until(() => stored(p, "d").firings.some(({ status }) => status === "succeeded"));
+    const [{ text }] = notices(p).filter(({ kind }) => kind === "digest");
+    const command = ["-C", p.root, "approve", "r", "ask"];
+    expect(text).toContain(`Good?\n    dogged ${command.join(" ")}\n`);
+    expect((await p.run(command, { cwd: p.stage })).code).toBe(0);
+    await p.run(["wait", "r"]);
+    expect((await p.run(["digest", "--json"], { cwd: p.stage })).json().runs).toMatchObject([
+      { project: p.root, id: "r", status: "succeeded" },
+    ]);
+  });
+
   test("is skipped while its run is at work or waits for a person, across a killed service", async ({
     onTestFinished,
   }) => {

@@ -25,10 +25,12 @@ export interface CallPlace {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** A command line that starts a run, once it has been read. */
+/** A command line that starts a run, or that a schedule may call, once it has been read. */
 export interface RunCommand {
   readonly operation: string;
   readonly input: Record<string, unknown>;
+  /** Present if it starts no run: what its operation's `scheduled` gives. */
+  readonly scheduledInput?: (() => Promise<Record<string, unknown>>) | undefined;
   /** Throws what starting it now would, and starts nothing. Of a `drive` operation, only the input is checked. */
   check(changes?: Record<string, unknown>): Promise<Prepared<unknown> | undefined>;
 }
@@ -64,7 +66,7 @@ export interface OperationContext<Settings = unknown> {
    * Gives its result; or, if it drives a run, `{ id }` as soon as that process owns the run.
    */
   call(operation: string, input: Record<string, unknown>, place?: CallPlace): Promise<unknown>;
-  /** Reads the words that would follow the program's name. They must start a run, and be allowed to the caller. */
+  /** Reads the words that would follow the program's name. They must start a run or be `scheduled`, and be allowed to the caller. */
   readCommand(words: readonly string[]): Promise<RunCommand>;
   /** A target that fails is retried, and then only a warning. */
   notify(notice: Notice): Promise<void>;
@@ -138,6 +140,8 @@ export interface OperationDefinition<
   start?(input: z.output<Schema>, context: Context): NewRunSpec | Promise<NewRunSpec>;
   /** Starts or resumes a run through the runtime. The operation also takes `detach`. */
   drive?(input: z.output<Schema>, context: Context): Promise<RunHandle>;
+  /** Lets a schedule call a `run` operation. It gives the input for a firing, or throws if a firing would be of no use. */
+  scheduled?(input: Record<string, unknown>, context: Context): Record<string, unknown>;
   /** The result for people. Default: its `text`, the status of a run, or else its JSON. */
   render?(result: Result, input: z.input<Schema>, reader: Caller): Rendering;
   /** Whether a person has asked for a result in which no secret is masked. Chats and the page never get one. */

@@ -1,5 +1,6 @@
 import { isDoggedError } from "@dogged/errors";
 import { readTextFile } from "@dogged/text";
+import type { Change } from "@dogged/workspace";
 import type { Approval } from "../contracts/approval.js";
 import type { RunView } from "../contracts/run-view.js";
 import { pathWithin } from "../store/project.js";
@@ -52,7 +53,14 @@ export interface ReportDetails {
   readonly damaged?: readonly string[];
 }
 
-export type RunReport = RunView & ReportDetails;
+/** All that a run has changed. The `patch` is masked, and lacks `leftOut` of the files. */
+export interface ReportedChange {
+  readonly files: readonly Change[];
+  readonly patch: string;
+  readonly leftOut: number;
+}
+
+export type RunReport = RunView & ReportDetails & { readonly change?: ReportedChange | undefined };
 
 const LARGEST_ARTIFACT = 256 * 1024;
 

@@ -110,8 +110,8 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
   const described = kind.overview?.(state, view.status) ?? { approvals: approvalsIn(own) };
   const overview = overviewOf(view, described, own, more, host.clock.now());
   // Most that can be said of the size here is that there is none. The first format has no record of changes.
-  const mayHaveWork =
-    state.hasChanged || state.format < 2 || view.worktree || state.applied || overview.lineage?.length;
+  const hasWorked = state.hasChanged || state.calls > 0 || state.format < 2;
+  const mayHaveWork = hasWorked || view.worktree || state.applied || overview.lineage?.length;
   const size = state.outcome && !mayHaveWork && { size: { files: 0, added: 0, removed: 0, paths: [] } };
   return { ...view, ...size, ...(isApplied && { hint: undefined }), ...afterExpiry(view, overview), overview };
 }

@@ -41,9 +41,9 @@ async function viewAnew(host: Host, id: string): Promise<RunView> {
   return marked.view;
 }
 
-export async function listRuns(host: Host): Promise<RunList> {
+export async function listRuns(host: Host, only?: readonly string[]): Promise<RunList> {
   const list: RunList = { runs: [], unreadable: [] };
-  const ids = (await runIds(host.project)).filter((id) => topRunId(id) === id);
+  const ids = only ?? (await runIds(host.project)).filter((id) => topRunId(id) === id);
   const saved = savedViews(host.project, ids, host.registry.runKinds);
   for (const [at, id] of ids.entries()) {
     try {

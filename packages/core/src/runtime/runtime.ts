@@ -19,9 +19,9 @@ import { isFinal } from "../run/state.js";
 import { unmarkUnstopped } from "../run/unstopped.js";
 import { viewOf } from "../run/view.js";
 import type { Watcher } from "../step/services.js";
+import { forgetHeadlines } from "../store/headlines.js";
 import { projectPaths, runPaths } from "../store/paths.js";
 import { assertPlainId, matchRunId, newRunId, runIds, topRunId, unknownRun, unmatchedRun } from "../store/run-ids.js";
-import { forgetGatheredViews } from "../store/saved-view.js";
 import { assumeDead } from "./assume-dead.js";
 import { type DeliveryOptions, deliver } from "./deliver.js";
 import { concludeExtended } from "./extend.js";
@@ -161,7 +161,7 @@ export class Runtime {
         await systemDisk.remove(trash);
       }
       unmarkUnstopped(host.project, id);
-      forgetGatheredViews(host.project);
+      forgetHeadlines(host.project);
     } finally {
       await lease.release();
     }
@@ -191,8 +191,9 @@ export class Runtime {
     return (await readRun(this.host, id)).state;
   }
 
-  list(): Promise<RunList> {
-    return listRuns(this.host);
+  /** All the runs that users have started, or only those of `ids`. */
+  list(ids?: readonly string[]): Promise<RunList> {
+    return listRuns(this.host, ids);
   }
 
   /** Whether a follower should go on is asked of the run's state, so an old `run.stopped` never ends it. */

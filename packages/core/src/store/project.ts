@@ -10,6 +10,8 @@ import { identityOf, type ProjectRecord, readRecord, recordFile, recordOf, write
 import {
   findStateDirectory,
   freeDirectoryFor,
+  isInPlace,
+  namesIn,
   type RecordedDirectory,
   recordedDirectories,
   type StateDirectory,
@@ -116,6 +118,18 @@ export function allProjects(home: string): Project[] {
     home,
     directory,
   }));
+}
+
+/** Whether one of `allProjects` is still in its folder. */
+export function isProjectInPlace({ directory }: Project): boolean {
+  const record = readRecord(directory);
+  return record !== undefined && isInPlace({ directory, record });
+}
+
+/** The state directories that hold runs and are missing from `allProjects`, as their record cannot be read. */
+export function unrecordedProjects(home: string): string[] {
+  const all = namesIn(join(home, "projects")).map((name) => join(home, "projects", name));
+  return all.filter((directory) => !readRecord(directory) && namesIn(join(directory, "runs")).length > 0);
 }
 
 /** Makes the project's state directory, if it has none yet. */

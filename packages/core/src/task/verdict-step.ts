@@ -1,5 +1,12 @@
 import { listed } from "@dogged/text";
-import { type CheckResult, checkResultSchema, describeFailure, type Finding, hasPassed } from "@dogged/verifier/schema";
+import {
+  type CheckResult,
+  checkReport,
+  checkResultSchema,
+  describeFailure,
+  type Finding,
+  hasPassed,
+} from "@dogged/verifier/schema";
 import type { TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import type { Attempt, StepType } from "../contracts/step-type.js";
@@ -117,9 +124,6 @@ export const verdictStep: StepType<VerdictInput, Judged> = {
   },
   summarize: ({ objection, checks }) => ({
     ...summarizeObjection(objection),
-    texts: checks.map(({ command, stdout, stderr }) => ({
-      name: `check ${command}`,
-      text: [stdout, stderr].filter(Boolean).join("\n"),
-    })),
+    texts: checks.map(checkReport),
   }),
 };

@@ -14,6 +14,7 @@ import {
 import {
   type Baseline,
   baselineSchema,
+  checkReport,
   describeFailure,
   describeFinding,
   verifierOptionsSchema,
@@ -112,9 +113,6 @@ export const checksStep: StepType<ChecksInput, ChecksResult> = {
   run: runChecks,
   summarize: (verification) => ({
     ...endingOf(verification),
-    texts: verification.checks.map(({ command, stdout, stderr }) => ({
-      name: `check ${command}`,
-      text: [stdout, stderr].filter(Boolean).join("\n"),
-    })),
+    texts: verification.checks.map(checkReport),
   }),
 };

@@ -38,8 +38,8 @@ const notifySchema = z.strictObject({
   webhook: text.regex(/^(https?:\/\/\S+|\$\w+)$/, "expected an http or https URL, or $NAME").optional(),
   /** Default: by the webhook's address. */
   format: z.enum(WEBHOOK_FORMATS).optional(),
-  /** Default: every status but `paused`. */
-  on: listOf(outcomeSchema.shape.status),
+  /** Default: every status but `paused`. If some targets name `digest`, only those get the digest. */
+  on: listOf(z.enum([...outcomeSchema.shape.status.options, "digest"])),
 });
 
 export const configSchema = z.strictObject({

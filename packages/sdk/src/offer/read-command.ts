@@ -8,7 +8,10 @@ import { commandSpecs } from "./command-spec.js";
 import { mayCall, optionsOf } from "./fields.js";
 import { withFilesRead } from "./from-file.js";
 
-/** The operation that a command line names, which must start a run, and its input. The CLI reads it the same way. */
+const startsRun = ({ definition, input }: Operation): boolean =>
+  Boolean(definition.start ?? definition.drive) && "labels" in input.shape;
+
+/** The operation that a command line names, which must start a run or be `scheduled`, and its input. The CLI reads it the same way. */
 export async function readCommand(
   words: readonly string[],
   operations: readonly Operation[],
@@ -16,10 +19,7 @@ export async function readCommand(
 ): Promise<RunCommand> {
   const { cwd, caller } = call;
   const starting = operations.filter(
-    (operation) =>
-      (operation.definition.start ?? operation.definition.drive) &&
-      "labels" in operation.input.shape &&
-      (!caller || mayCall(operation, caller)),
+    (operation) => (startsRun(operation) || operation.definition.scheduled) && (!caller || mayCall(operation, caller)),
   );
   const specs = commandSpecs(starting);
   const spec = specs.find(({ name }) => name.split(" ").every((word, at) => word === words[at]));
@@ -45,12 +45,16 @@ export async function readCommand(
   const given = gather();
   for (const { path, flag } of spec.flags.filter(({ path: [field = ""] }) => field in given)) {
     if (path[0] === definition.preview?.flag) throw refusal(`With ${flag}, it starts no run.`);
-    if (caller === "chat" && optionsOf(operation, path[0] ?? "").toolName === false)
+    if (caller === "chat" && startsRun(operation) && optionsOf(operation, path[0] ?? "").toolName === false)
       throw refusal(`A chat cannot give ${flag}.`);
   }
   const stdin = (): never => {
     throw refusal("This command has no standard input to read.");
   };
   const input = await withFilesRead(operation, given, { cwd, stdin });
-  return { operation: operation.name, input, check: (changes) => operation.check({ ...input, ...changes }, call) };
+  return {
+    ...{ operation: operation.name, input },
+    ...(!startsRun(operation) && { scheduledInput: () => operation.scheduledInput(input, call) }),
+    check: (changes) => operation.check({ ...input, ...changes }, call),
+  };
 }

@@ -1,3 +1,4 @@
+import { digest } from "../digest/operation.js";
 import { doctor } from "../upkeep/doctor.js";
 import { exportRun } from "../upkeep/export.js";
 import { gc } from "../upkeep/gc.js";
@@ -17,7 +18,7 @@ import { approve, assumeDead, cancel, clear, pause, reject, send, supersede } fr
 
 /** The operations that apply to every run, or to the project, apart from `resume`. */
 export const commonOperations = [
-  ...([list, status, logs, events, wait, report] as const),
+  ...([digest, list, status, logs, events, wait, report] as const),
   ...([pause, cancel, send, approve, reject, supersede, assumeDead, clear] as const),
   ...([diff, rewind, apply] as const),
   ...([init, initHost, doctor, gc, exportRun, importRun] as const),

@@ -10,9 +10,10 @@ import {
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { handlingFor, handlingOf } from "../overrides.js";
+import { reportChange } from "../report/change.js";
 import { reportMarkdown } from "../report/markdown.js";
 import { currentView } from "../views/current.js";
-import { measured } from "../views/measure.js";
+import { measuredRuns, runsOfAllProjects } from "../views/runs.js";
 
 const group = "Look at runs";
 const input = z.strictObject({ id: runIdSchema });
@@ -24,14 +25,14 @@ export const followField = z.boolean().optional().describe("Go on until the run 
 export const list = defineOperation({
   name: "list",
   description: "The project's runs, newest first.",
-  input: z.strictObject({}),
+  input: z.strictObject({ all: z.boolean().optional().describe("The runs of all your projects") }),
   callers,
-  command: { group, examples: ["list --json | jq -r '.[].id'"] },
-  async run(_input, context: SessionContext): Promise<RunView[]> {
-    const { runtime } = context;
-    const { runs, unreadable } = await runtime.list();
-    for (const { id, error } of unreadable) runtime.host.warn(`Run ${id} is left out. ${error.message} ${error.hint}`);
-    for (const [at, view] of runs.entries()) runs[at] = await measured(context, view);
+  command: { group, examples: ["list --all", "list --json | jq -r '.[].id'"] },
+  async run({ all }, context: SessionContext): Promise<RunView[]> {
+    if (all) return runsOfAllProjects(context);
+    const { runs, unreadable } = await measuredRuns(context);
+    const { warn } = context.runtime.host;
+    for (const { id, error } of unreadable) warn(`Run ${id} is left out. ${error.message} ${error.hint}`);
     return runs;
   },
 });
@@ -81,11 +82,14 @@ export const events = defineOperation({
 
 export const report = defineOperation({
   name: "report",
-  description: "Print all about a run, as Markdown. Each node or step has its outcome, cost, files, prompt and answer.",
+  description:
+    "Print a run's verdict, concerns and change as Markdown. Then each step has its outcome, cost, prompt and answer.",
   ...{ input, runField: "id", callers, command: { group, examples: ["report last > report.md"] } },
   async run({ id }, context: SessionContext): Promise<RunReport> {
-    const view = await context.runtime.status(id);
-    return { ...view, ...(await handlingFor(context, view.kind).report(context.runtime, view)) };
+    const view = await currentView(context, await context.runtime.status(id));
+    const details = await handlingFor(context, view.kind).report(context.runtime, view);
+    const { change, damaged } = await reportChange(context, id);
+    return { ...view, change, ...details, ...(damaged && { damaged: [...(details.damaged ?? []), damaged] }) };
   },
   render: reportMarkdown,
 });

@@ -1,40 +1,39 @@
 import {
   type Artifact,
   clip,
-  describeFinding,
   dollars,
-  type Finding,
   formatDuration,
   partsText,
   plainText,
   type ReportEntry,
   type RunReport,
-  statusText,
+  usefulOutput,
 } from "@dogged/core";
+import { leadParts } from "./lead.js";
+import { bullets, codeBlock, inline } from "./markdown-text.js";
 
 const LONGEST_BLOCK = 20_000;
 
-/** Text on one line, with nothing in it that Markdown or HTML would obey. */
-function inline(text: string): string {
-  return plainText(text)
-    .replace(/\s+/g, " ")
-    .replace(/[\\`*_[\]<>|&~#]/g, "\\$&");
-}
-
-/** The fence is longer than any in the text, so the text cannot close it. */
 function block(text: string, language: string = "text"): string {
-  const shown = clip(plainText(text).trimEnd(), LONGEST_BLOCK);
-  const fence = "`".repeat((shown.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return `${fence}${language}\n${shown}\n${fence}`;
+  return codeBlock(clip(plainText(text), LONGEST_BLOCK), language);
 }
 
-function valueBlock(value: unknown): string {
-  return typeof value === "string" ? block(value) : block(JSON.stringify(value, null, 2), "json");
+function valueBlock(value: unknown, isOutput: boolean): string {
+  return typeof value === "string"
+    ? block(isOutput ? usefulOutput(value) : value)
+    : block(JSON.stringify(value, null, 2), "json");
 }
 
-function list(facts: readonly (readonly [string, unknown])[]): string {
-  return facts.flatMap(([name, value]) => (value ? [`- ${name}: ${inline(String(value))}`] : [])).join("\n");
-}
+/** A command's answer is its output. Only an agent has a prompt. */
+const isCommand = ({ artifacts, kind }: ReportEntry): boolean =>
+  kind === "verify" ||
+  (artifacts.some(({ name }) => name === "answer") && !artifacts.some(({ name }) => name === "prompt"));
+
+/** Whether a run's result is, or holds, what this command printed. */
+const hasPrinted = (entry: ReportEntry, result: unknown): boolean =>
+  typeof result === "string" &&
+  isCommand(entry) &&
+  entry.artifacts.some(({ name, text }) => name === "answer" && text?.trim() && result.includes(text.trim()));
 
 const COLUMNS: Readonly<Record<string, (entry: ReportEntry) => string | number>> = {
   Status: ({ status }) => status,
@@ -54,17 +53,18 @@ function table(heading: string, entries: readonly [string, ReportEntry][]): stri
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function artifactSection({ name, path = "", text, damaged }: Artifact): string {
+function artifactSection({ name, path = "", text, damaged }: Artifact, isOutput: boolean): string {
   const title = `**${inline(name)}**`;
   if (damaged) return `${title} is damaged: ${inline(damaged)}`;
   if (text === undefined) return `${title} is too large to show: ${inline(path)}`;
-  const rest = text.length > LONGEST_BLOCK && path ? `\n\nAll of it: ${inline(path)}` : "";
-  return `${title}\n\n${block(text, name === "patch" ? "diff" : "text")}${rest}`;
+  const shown = isOutput && name === "answer" ? usefulOutput(text) : text;
+  const rest = (shown !== text || text.length > LONGEST_BLOCK) && path ? `\n\nAll of it: ${inline(path)}` : "";
+  return `${title}\n\n${block(shown, name === "patch" ? "diff" : "text")}${rest}`;
 }
 
 function entrySection([id, entry]: [string, ReportEntry]): string[] {
   const { role, skills, changed, child, origin, review, approvals = [], message, output, artifacts } = entry;
-  const facts = list([
+  const facts = bullets([
     ["Role", role],
     ["Skills", skills?.join(", ")],
     ["Changed", changed.join(", ")],
@@ -82,31 +82,24 @@ function entrySection([id, entry]: [string, ReportEntry]): string[] {
   const showsOutput = output && !approvals.length && !artifacts.some(({ name, text }) => name === "answer" && text);
   const parts = [
     facts,
-    message && block(message),
-    ...artifacts.map(artifactSection),
-    showsOutput && `**output**\n\n${valueBlock(output)}`,
+    message && block(usefulOutput(message)),
+    ...artifacts.map((artifact) => artifactSection(artifact, isCommand(entry))),
+    showsOutput && `**output**\n\n${valueBlock(output, isCommand(entry))}`,
   ];
   const body = parts.filter((part): part is string => Boolean(part));
   return body.length > 0 ? [`### ${inline(id)}`, ...body] : [];
 }
 
-function concernsSection(concerns: readonly Finding[]): string {
-  const items = concerns.map((concern) => `- **${inline(concern.code)}** ${inline(describeFinding(concern))}`);
-  return `## Concerns\n\n${items.join("\n")}\n\n## Summary`;
-}
-
 export function reportMarkdown(report: RunReport): string {
-  const { id, kind, title, concerns, reason, message, hint, calls, tokens, usage, timeMs, mermaid, timeline, result } =
-    report;
+  const { kind, title, calls, tokens, usage, timeMs, mermaid, timeline, result } = report;
   const entries = Object.entries(report.nodes ?? report.steps ?? {});
+  const isPrinted = entries.some(([, entry]) => hasPrinted(entry, result));
   const details = entries.flatMap(entrySection);
   const parts = [
-    `# ${inline(id)}: ${statusText(report)}`,
-    concerns.length > 0 && concernsSection(concerns),
-    message && inline(message),
-    list([
+    ...leadParts(report),
+    "## Summary",
+    bullets([
       [inline(kind), report.objective ?? title],
-      ["Reason", reason],
       ["Started", report.createdAt],
       ["Time", formatDuration(timeMs)],
       ["Agent calls", calls],
@@ -115,11 +108,10 @@ export function reportMarkdown(report: RunReport): string {
       ["Not counted", usage.partial && "Some spending could not be seen"],
       ["Undone", report.undone?.join(", ")],
       ["Changed during a step that may not change them", report.noticed?.join(", ")],
-      ["Next", hint],
       ...(report.damaged ?? []).map((what) => ["Damaged", what] as const),
     ]),
     report.overview.parts?.length && `## Tasks\n\n${block(partsText(report.overview.parts, true, 500))}`,
-    result !== undefined && `## Result\n\n${valueBlock(result)}`,
+    result !== undefined && `## Result\n\n${valueBlock(result, isPrinted)}`,
     entries.length > 0 && table(report.nodes ? "Node" : "Step", entries),
     mermaid && `## Graph\n\n\`\`\`mermaid\n${mermaid}\n\`\`\``,
     timeline?.length &&

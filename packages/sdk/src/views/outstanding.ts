@@ -1,7 +1,7 @@
 // What is left to do with a run's work. The journal cannot know it, as people commit and merge without Dogged.
 // This file loads no schema: see `glance.ts`.
 import { existsSync } from "node:fs";
-import { isActive, type Outstanding, type RunView, shellWord } from "@dogged/core";
+import { isActive, type Outstanding, type RunHeadline, type RunView, shellWord } from "@dogged/core";
 import type { DeliveryView } from "@dogged/delivery";
 import { isDoggedError, PROGRAM } from "@dogged/errors";
 import { uncommittedEdits, unmergedBranches } from "@dogged/workspace";
@@ -20,11 +20,11 @@ export interface LeftWork {
 
 export type NextStep = Pick<Outstanding, "work" | "command" | "branches">;
 
-export function deliveriesOf({ delivery, deliveries }: RunView): readonly DeliveryView[] {
+export function deliveriesOf({ delivery, deliveries }: RunHeadline): readonly DeliveryView[] {
   return (deliveries ?? (delivery ? [delivery] : [])) as readonly DeliveryView[];
 }
 
-export function leftWorkOf(view: RunView): LeftWork | undefined {
+export function leftWorkOf(view: RunHeadline): LeftWork | undefined {
   const { id, workspace, status, worktree, size } = view;
   if (isActive(status) || view.parent || view.imported || view.readOnly) return undefined;
   const delivered = deliveriesOf(view);
@@ -70,7 +70,11 @@ export async function nextSteps(all: readonly LeftWork[], warn: Warn): Promise<M
 }
 
 /** What a plain "succeeded" would hide. */
-export function caveatsOf({ status, forced, unreadMessages }: RunView): Pick<Outstanding, "forced" | "unreadMessages"> {
+export function caveatsOf({
+  status,
+  forced,
+  unreadMessages,
+}: RunHeadline): Pick<Outstanding, "forced" | "unreadMessages"> {
   if (status !== "succeeded") return {};
   const hasUnread = typeof unreadMessages === "number" && unreadMessages > 0;
   return { ...(forced === true && { forced }), ...(hasUnread && { unreadMessages }) };
