@@ -1,5 +1,6 @@
 // For `npm test`, which starts thousands of processes and uses no network.
-import { readFileSync, statfsSync } from "node:fs";
+import { readFileSync, realpathSync, statfsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename } from "node:path";
 import base from "./vitest.base.mjs";
 
@@ -22,6 +23,9 @@ function canUseMemory() {
 }
 
 if (IN_MEMORY.includes(basename(process.cwd())) && canUseMemory()) process.env.TMPDIR ??= MEMORY;
+
+// On macOS the temporary folder lies behind a link, while Dogged and git report real paths.
+process.env.TMPDIR = realpathSync(tmpdir());
 
 // A package's test files share one process, so that its modules load once. One that mocks a module, or has a hook in
 // a shared helper, passes `--isolate`.

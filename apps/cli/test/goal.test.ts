@@ -39,7 +39,8 @@ describe.concurrent("dogged goal", () => {
   test("ends what the agent left running before it checks", async ({ onTestFinished }) => {
     const p = project(onTestFinished);
     const agent = `sleep 600 & echo $! > "$STAGE/pid"; ${FIX}`;
-    const check = `test -s "$STAGE/pid" && ! grep -qv "^[0-9]* ([^)]*) Z" "/proc/$(cat "$STAGE/pid")/stat"`;
+    const state = process.platform === "linux" ? 'cut -d " " -f 3 "/proc/$pid/stat"' : 'ps -o stat= -p "$pid"';
+    const check = `pid=$(cat "$STAGE/pid") && case "$(${state})" in "" | Z*) true;; *) false;; esac`;
     expect(await p.json(...goal(agent), "--check", check)).toMatchObject({ status: "succeeded", turns: 1 });
   });
 

@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import { publint } from "publint";
 import { formatMessage } from "publint/utils";
@@ -10,6 +12,7 @@ import { npmInstall, pack, pnpm, run } from "./outside.js";
 
 const PUBLISHED = PACKAGES.filter(({ manifest }) => !manifest.private);
 const LIBRARIES = PUBLISHED.filter(({ folder }) => folder.startsWith("packages/"));
+const HOST_PLUGINS = ["@dogged/mcp", "@dogged/opencode", "@dogged/pi"];
 const base = realpathSync(mkdtempSync(join(tmpdir(), "dogged-install-")));
 let tarballs: Record<string, string> = {};
 
@@ -46,6 +49,8 @@ beforeAll(async () => {
       "example.js": code,
     });
   }
+  const plugins = Object.fromEntries(HOST_PLUGINS.map((name) => [name, overrides[name]]));
+  writeFiles(base, { "users/host/package.json": JSON.stringify({ name: "host", dependencies: plugins }) });
   await pnpm(base, "install", "--prefer-offline", "--no-frozen-lockfile");
 });
 
@@ -63,6 +68,51 @@ describe.concurrent.each(LIBRARIES)("$manifest.name, from its tarball", ({ name,
 
   test("has types that resolve", async () => {
     expect(await run(user, join(ROOT, "tooling/repo-tests/node_modules/.bin/tsc"), [])).toBe("");
+  });
+});
+
+describe("in a host, from its tarball", () => {
+  const host = join(base, "users", "host");
+  const evaluate = (code: string) => run(host, process.execPath, ["--input-type=module", "-e", code]);
+
+  test("@dogged/mcp answers a client", async () => {
+    const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+    const env = { PATH: process.env.PATH, HOME: host, DOGGED_HOME: join(host, "state") };
+    const server = spawn(join(host, "node_modules/.bin/dogged-mcp"), { cwd: host, env, stdio: ["pipe", "pipe", 2] });
+    onTestFinished(() => void server.kill());
+    server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`);
+    const { value } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+    const { version } = PACKAGES.find(({ name }) => name === "mcp")?.manifest ?? {};
+    expect(JSON.parse(value).result.serverInfo).toEqual({ name: "dogged", version });
+  });
+
+  test.for(["server", "tui"])("@dogged/opencode has its %s plugin", async (entry) => {
+    const code = `import plugin from "@dogged/opencode/${entry}"; console.log(typeof plugin.${entry});`;
+    expect(await evaluate(code)).toBe("function\n");
+  });
+
+  test("@dogged/pi has the extension that its manifest names", async () => {
+    const { pi } = JSON.parse(readFileSync(join(host, "node_modules/@dogged/pi/package.json"), "utf8"));
+    const code = `import extension from "./node_modules/@dogged/pi/${pi.extensions[0]}"; console.log(typeof extension);`;
+    expect(await evaluate(code)).toBe("function\n");
+  });
+});
+
+test.for(PUBLISHED)("the tarball of $manifest.name is fit to publish", async ({ manifest }) => {
+  const tarball = tarballs[manifest.name] ?? "";
+  const files = (await run(base, "tar", ["-tzf", tarball]))
+    .trim()
+    .replaceAll(/^package\//gm, "")
+    .split("\n");
+  expect(files).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
+  expect(files.filter((file) => /^(src|test|node_modules|\.)/.test(file))).toEqual([]);
+  const packed = await run(base, "tar", ["-xzOf", tarball, "package/package.json"]);
+  expect(packed).not.toMatch(/"(workspace|catalog):/);
+  expect(JSON.parse(packed)).toMatchObject({
+    description: expect.stringMatching(/\w/),
+    license: "MIT",
+    engines: { node: ">=20.19" },
+    publishConfig: { access: "public" },
   });
 });
 

@@ -48,17 +48,16 @@ export async function copyOfRepository(directory: string) {
   mkdirSync(directory, { recursive: true });
   for (const file of files.filter((file) => file && existsSync(join(ROOT, file))))
     cpSync(join(ROOT, file), join(directory, file));
-  await run(directory, "git", ["init", "--quiet", "--initial-branch=main"]);
-  await run(directory, "git", ["add", "."]);
-  await run(directory, "git", [
-    "-c",
-    "user.name=test",
-    "-c",
-    "user.email=test@example.com",
-    "commit",
-    "--quiet",
-    "-m",
-    "copy",
-  ]);
+  await commitAll(directory);
   return directory;
+}
+
+/** Makes a folder a git repository, with its files in one commit on `main`. */
+export async function commitAll(directory: string) {
+  const git = (...args: string[]) => run(directory, "git", args);
+  await git("init", "--quiet", "--initial-branch=main");
+  await git("config", "user.name", "test");
+  await git("config", "user.email", "test@example.com");
+  await git("add", ".");
+  await git("commit", "--quiet", "-m", "start");
 }
