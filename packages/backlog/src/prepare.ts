@@ -2,10 +2,10 @@ import { availableParallelism } from "node:os";
 import {
   type BranchPlan,
   checkoutAt,
-  clip,
   type Host,
   listed,
   type NewRun,
+  oneLine,
   PROGRAM,
   type Prepared,
   parseInput,
@@ -101,5 +101,5 @@ export async function prepare(given: unknown, run: NewRun, host: Host): Promise<
   const planner = source.type === "plan" ? await host.profile({ agent, agentCmd, model }) : undefined;
   const title = list?.title ?? nameOf(source);
   const input = { source, title, tasks, earlier, branch, prPerTask, parallel, terms, planner };
-  return { input, title: clip(title.replace(/\s+/g, " "), 80), writes: false, branch };
+  return { input, title: oneLine(title, 80), writes: false, branch };
 }

@@ -1,4 +1,4 @@
-import { clip, counted, defineOperation, type Line, listed, planBranch, styled } from "@dogged/core";
+import { counted, defineOperation, type Line, listed, oneLine, planBranch, styled } from "@dogged/core";
 import { DoggedError, isDoggedError } from "@dogged/errors";
 import { doneEarlier } from "./list/history.js";
 import { nameOf, readList, sourceOf } from "./list/source.js";
@@ -23,7 +23,7 @@ export interface BacklogPreview {
   readonly warnings: readonly string[];
 }
 
-const oneLine = (text: string): string => clip(text.replace(/\s+/g, " "), 160);
+const LONGEST_LINE = 160;
 
 function render({ list, format, branch, checks, tasks, order, warnings }: BacklogPreview): Line[] {
   const byId = new Map(tasks.map((task) => [task.id, task]));
@@ -34,11 +34,11 @@ function render({ list, format, branch, checks, tasks, order, warnings }: Backlo
   };
   return [
     ...open.flatMap(({ id, title, needs, checks: own, criteria }, at): Line[] => [
-      [`${at + 1}. `, styled("bold", id), ` ${oneLine(title)}`],
+      [`${at + 1}. `, styled("bold", id), ` ${oneLine(title, LONGEST_LINE)}`],
       ...[
         ...(needs.length > 0 ? [`needs: ${listed(needs, 12)}`] : []),
         ...own.map((check) => `check: ${check}`),
-        ...criteria.map((criterion) => `done when: ${oneLine(criterion)}`),
+        ...criteria.map((criterion) => `done when: ${oneLine(criterion, LONGEST_LINE)}`),
       ].map((text) => [styled("dim", `     ${text}`)]),
     ]),
     ...others("done"),

@@ -92,8 +92,6 @@ export const dataSchema = z.object({
 export type DeliveryData = z.infer<typeof dataSchema>;
 export type Delivery = ExtendedRun<DeliveryData>;
 
-export const short = (commit: string): string => commit.slice(0, 10);
-
 /** Puts a branch's new state on record, and gives it. */
 export function updateBranch(delivery: Delivery, branch: Delivered, news?: string): Delivered {
   const { branches } = delivery.data;

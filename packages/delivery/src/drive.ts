@@ -1,5 +1,5 @@
-import { type Outcome, PROGRAM, StepFailure, shellWord, workOf } from "@dogged/core";
-import { type Delivery, type DeliveryData, short } from "./data.js";
+import { type Outcome, PROGRAM, StepFailure, shellWord, shortCommit, workOf } from "@dogged/core";
+import type { Delivery, DeliveryData } from "./data.js";
 import { followUp } from "./follow-up/follow.js";
 import { Stopped } from "./mend.js";
 import { madeBranches, publish } from "./publish.js";
@@ -17,7 +17,7 @@ function standing({ plan, branches, destination, committed, ownCommits }: Delive
     !ownCommits && committed && !branch && "No file changed, so nothing was committed.",
     !ownCommits &&
       branch &&
-      `It is ${short(branch.commit)} on ${branch.name}${committed?.verified ? "" : ", and no check has verified it"}.`,
+      `It is ${shortCommit(branch.commit)} on ${branch.name}${committed?.verified ? "" : ", and no check has verified it"}.`,
     isPushed &&
       destination &&
       !destination.forge &&

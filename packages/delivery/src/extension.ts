@@ -1,6 +1,13 @@
-import { type Command, decideApproval, type RunExtension, type RunOverview, type RunState } from "@dogged/core";
+import {
+  type Command,
+  decideApproval,
+  type RunExtension,
+  type RunOverview,
+  type RunState,
+  shortCommit,
+} from "@dogged/core";
 import type { ErrorData } from "@dogged/errors";
-import { type DeliveryData, dataSchema, short } from "./data.js";
+import { type DeliveryData, dataSchema } from "./data.js";
 import { driveDelivery } from "./drive.js";
 import { type DeliveryOptions, OPTION_FIELDS, optionsSchema } from "./options.js";
 import { prepareDelivery, resumeDelivery } from "./terms.js";
@@ -56,7 +63,7 @@ function overview(data: DeliveryData, { outcome }: Readonly<RunState>): Partial<
         name: "branch",
         text: ownCommits
           ? undefined
-          : `${plan.name}${commit ? ` at ${short(commit)}` : ", which has none of the work yet"}`,
+          : `${plan.name}${commit ? ` at ${shortCommit(commit)}` : ", which has none of the work yet"}`,
         isResult: commit !== undefined,
       },
       { name: "pull request", text: urls.join("\n"), isResult: true, links },

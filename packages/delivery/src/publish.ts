@@ -1,6 +1,14 @@
 // From a branch to the remote, and to a pull request.
-import { advanceStep, concernsOf, doOutside, type MadeBranch, type RunWork, StepFailure } from "@dogged/core";
-import { type Delivered, type Delivery, type Destination, short, updateBranch } from "./data.js";
+import {
+  advanceStep,
+  concernsOf,
+  doOutside,
+  type MadeBranch,
+  type RunWork,
+  StepFailure,
+  shortCommit,
+} from "@dogged/core";
+import { type Delivered, type Delivery, type Destination, updateBranch } from "./data.js";
 import { pushStep } from "./remote/git-remote.js";
 import { pullRequestStep } from "./remote/pull-request.js";
 import { mergeWith } from "./revise.js";
@@ -11,12 +19,12 @@ export async function moveLocalBranch(
   { name, commit: found }: Delivered,
   to: string,
 ): Promise<void> {
-  const ref = { step: `branch-${name}-${short(to)}`, attempt: 1 };
+  const ref = { step: `branch-${name}-${shortCommit(to)}`, attempt: 1 };
   const isReplay = run.finishedAt(ref) !== undefined;
   const { done, error } = await run.step(ref, advanceStep, { name, found, to });
   if (isReplay || (done && !done.movedTo)) return;
   run.host.warn(
-    `Your own branch ${name} was not moved to ${short(to)}, so pull it later. ${error?.message ?? ""}`.trim(),
+    `Your own branch ${name} was not moved to ${shortCommit(to)}, so pull it later. ${error?.message ?? ""}`.trim(),
   );
 }
 
@@ -29,7 +37,7 @@ export async function push(delivery: Delivery, destination: Destination, given: 
   let branch = given;
   for (let number = 1; !branch.pushed.includes(branch.commit); number++) {
     const { name, commit, pushed } = branch;
-    const ref = { step: `push-${name}-${short(commit)}-${number}`, label: "push" };
+    const ref = { step: `push-${name}-${shortCommit(commit)}-${number}`, label: "push" };
     const isReplay = run.finishedAt({ ...ref, attempt: 1 }) !== undefined;
     const { divergedAt } = await doOutside(run, ref, pushStep, { destination, branch: name, commit });
     if (divergedAt === undefined)
@@ -39,7 +47,13 @@ export async function push(delivery: Delivery, destination: Destination, given: 
         `pushed ${name} to ${destination.remote}`,
       );
     if (pushed.length > 0 || number > 1) {
-      const merged = await mergeWith(delivery, `merge-${short(commit)}-${short(divergedAt)}`, name, commit, divergedAt);
+      const merged = await mergeWith(
+        delivery,
+        `merge-${shortCommit(commit)}-${shortCommit(divergedAt)}`,
+        name,
+        commit,
+        divergedAt,
+      );
       await moveLocalBranch(delivery, branch, merged);
       branch = updateBranch(delivery, { ...branch, commit: merged, since: merged });
       // A replay begins with the merged commit, and must find the same steps.
@@ -80,7 +94,7 @@ export async function publish(delivery: Delivery, destination: Destination, made
   const facts = { ...made, spent: name === data.plan.name ? { calls, timeMs } : undefined };
   const from = data.branches.find((other) => other.name === onto)?.made ?? data.plan.baseCommit;
   const input = { destination: { ...destination, forge }, base: onto ?? data.plan.base, from, facts };
-  const ref = { step: `pull-request-${name}-${short(commit)}`, label: "pull request" };
+  const ref = { step: `pull-request-${name}-${shortCommit(commit)}`, label: "pull request" };
   const pullRequest = { ...(await doOutside(run, ref, pullRequestStep, input)), describes: commit };
   const sort = made.concerns.length > 0 ? "draft pull request" : "pull request";
   updateBranch(delivery, { ...branch, pullRequest }, `${sort}: ${pullRequest.url}`);

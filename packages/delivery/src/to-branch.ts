@@ -14,10 +14,11 @@ import {
   recordWorktree,
   StepFailure,
   setUpAdvice,
+  shortCommit,
   subjectOf,
 } from "@dogged/core";
 import { z } from "zod";
-import { type Delivery, short, updateBranch } from "./data.js";
+import { type Delivery, updateBranch } from "./data.js";
 import { commitOrMend } from "./mend.js";
 import { mergeWith } from "./revise.js";
 
@@ -76,7 +77,7 @@ async function worktreeWithWork(delivery: Delivery, step: string): Promise<Commi
     step,
     worktree,
     "does-not-apply",
-    `do not fit ${short(worktree.commit)}: ${listed(conflicts)}.`,
+    `do not fit ${shortCommit(worktree.commit)}: ${listed(conflicts)}.`,
   );
 }
 
@@ -118,7 +119,7 @@ async function advance(delivery: Delivery, step: string, made: string): Promise<
     if (number % 2 === 0)
       [to, found] = [await mergeWith(delivery, `${step}-merge-${name}-${number}`, name, to, movedTo), movedTo];
     else if (!isReplay || !delivery.data.resumedAfter.includes("branch-moved")) {
-      const message = `The branch ${name} is at ${short(movedTo)}, which the run did not start from, so it was left there. The run's work is the commit ${short(to)}.`;
+      const message = `The branch ${name} is at ${shortCommit(movedTo)}, which the run did not start from, so it was left there. The run's work is the commit ${shortCommit(to)}.`;
       const hint = `\`${PROGRAM} ship ${run.state.id} --branch NAME\` takes another branch. To have the two merged and verified:`;
       throw new StepFailure("branch-moved", message, { hint });
     }
@@ -141,7 +142,7 @@ export async function deliverToBranch(delivery: Delivery, work: RunWork): Promis
       pushed: [],
       answered: [],
     };
-    updateBranch(delivery, branch, `committed ${short(commit)} on ${plan.name}`);
+    updateBranch(delivery, branch, `committed ${shortCommit(commit)} on ${plan.name}`);
   }
   // Until a branch has the commit, the worktree's HEAD is what keeps it.
   const { directory = "", tree = "" } = delivery.data.committed?.worktree ?? {};

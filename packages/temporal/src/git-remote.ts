@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { clip, createRedactor, type Environment } from "@dogged/core";
+import { createRedactor, type Environment, oneLine } from "@dogged/core";
 import { DoggedError, hasCode } from "@dogged/errors";
 import { batched } from "./batched.js";
 import { git } from "./git.js";
@@ -36,7 +36,7 @@ export async function locateRemote(name: string, root: string, env: Environment)
 
 function failure(url: string, stderr: string, env: Environment): DoggedError {
   const shown = withoutCredentials(url);
-  const said = clip(createRedactor(env)(stderr.replaceAll(url, shown)).replace(/\s+/g, " ").trim(), 600);
+  const said = oneLine(createRedactor(env)(stderr.replaceAll(url, shown)), 600);
   if (/couldn't find remote ref/.test(stderr)) {
     const hint = `Keep other tools from deleting ${REF_ROOT} there.`;
     return new DoggedError("git-ref-missing", `The git remote ${shown} has lost a ref: ${said}`, { hint });

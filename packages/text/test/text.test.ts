@@ -3,7 +3,18 @@ import { join } from "node:path";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { clip, clipTail, formatDuration, parseDuration, plainText, readTextFile, suggest } from "../src/index.js";
+import {
+  clip,
+  clipTail,
+  escapeRegExp,
+  firstLine,
+  formatDuration,
+  oneLine,
+  parseDuration,
+  plainText,
+  readTextFile,
+  suggest,
+} from "../src/index.js";
 
 describe("clipping", () => {
   it("marks the cut", () => {
@@ -20,6 +31,17 @@ describe("clipping", () => {
     });
     fc.assert(property, { seed: 1 });
   });
+});
+
+it("oneLine joins the lines of a text, and firstLine takes the first that is not blank", () => {
+  const text = "\n  one\ttwo\n three \n";
+  expect([oneLine(text), oneLine(text, 9)]).toEqual(["one two three", "one two …"]);
+  expect([firstLine(text), firstLine(text, 4)]).toEqual(["one\ttwo", "one…"]);
+});
+
+it("escapeRegExp makes a pattern that matches the text itself", () => {
+  const text = "a.b*(c|d)[e]{1}^$+?\\";
+  expect(`x${text}x`.match(escapeRegExp(text))?.[0]).toBe(text);
 });
 
 describe("plainText", () => {

@@ -1,13 +1,11 @@
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { AgentRequest, DriverContext } from "@dogged/core";
 import { z } from "zod";
-import { parseSettings, settingsAt } from "../launch/settings.js";
+import { foldersUpFrom, parseSettings, settingsAt } from "../launch/settings.js";
 
 const serversSchema = z.object({ mcpServers: z.record(z.string(), z.unknown()) });
 const projectsSchema = z.object({ projects: z.record(z.string(), z.unknown()) });
-
-const upFrom = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))]);
 
 /** The values of `--mcp-config`, which takes any number of files or JSON texts. */
 function givenConfigs(args: readonly string[]): string[] {
@@ -27,7 +25,7 @@ function givenConfigs(args: readonly string[]): string[] {
 export async function usersServers({ agent, cwd }: AgentRequest, { env }: DriverContext): Promise<string[]> {
   const own = await settingsAt(join(env.CLAUDE_CONFIG_DIR || env.HOME || homedir(), ".claude.json"));
   const others = await Promise.all([
-    ...upFrom(cwd).map((directory) => settingsAt(join(directory, ".mcp.json"))),
+    ...foldersUpFrom(cwd).map((directory) => settingsAt(join(directory, ".mcp.json"))),
     ...givenConfigs(agent.args ?? []).map((given) => parseSettings(given) ?? settingsAt(resolve(cwd, given))),
   ]);
   // A worktree has the servers of its repository, which lies elsewhere.

@@ -1,11 +1,11 @@
 // Codex's sandbox is the user's to choose. A call that writes gets `workspace-write` only where they have not chosen.
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { AgentChoice, Environment } from "@dogged/core";
 import { parse, TomlError } from "smol-toml";
 import { z } from "zod";
 import { valuesOf } from "../launch/request.js";
-import { textAt } from "../launch/settings.js";
+import { foldersUpFrom, textAt } from "../launch/settings.js";
 import { lenient, optionalText } from "../output/events.js";
 
 const BYPASS = ["--dangerously-bypass-approvals-and-sandbox", "--yolo"];
@@ -51,8 +51,6 @@ function override(setting: string): Config {
   return { ...parseConfig(quoted), ...parseConfig(setting) };
 }
 
-const upFrom = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))]);
-
 export const codexHome = (env: Environment, cwd: string): string =>
   resolve(cwd, env.CODEX_HOME || join(env.HOME || homedir(), ".codex"));
 
@@ -62,7 +60,7 @@ export async function layersOf(args: readonly string[], env: Environment, cwd: s
   const user = args.includes("--ignore-user-config") ? {} : await configAt(home, "config.toml");
   const overrides = valuesOf(args, "--config", "-c").map(override).reverse();
   const profile = valuesOf(args, "--profile", "-p").at(-1) ?? [...overrides, user].find((at) => at.profile)?.profile;
-  const folders = upFrom(cwd);
+  const folders = foldersUpFrom(cwd);
   const root = folders.findIndex((folder) => user.projects?.[folder]?.trust_level);
   const isTrusted = user.projects?.[folders[root] ?? ""]?.trust_level === "trusted";
   const project = isTrusted ? folders.slice(0, root + 1) : [];

@@ -1,4 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
+import { dirname } from "node:path";
 import { ignoring, tryParseJson } from "@dogged/system";
 import stripJsonComments from "strip-json-comments";
 
@@ -14,3 +15,7 @@ export function textAt(path: string): Promise<string | undefined> {
 }
 
 export const settingsAt = async (path: string): Promise<unknown> => parseSettings((await textAt(path)) ?? "{}");
+
+/** A folder and those above it, nearest first, in which an agent's program looks for a project's settings. */
+export const foldersUpFrom = (path: string): string[] =>
+  dirname(path) === path ? [path] : [path, ...foldersUpFrom(dirname(path))];

@@ -1,4 +1,4 @@
-import { type AgentExit, type AgentReport, clip, clipTail } from "@dogged/core";
+import { type AgentExit, type AgentReport, clip, clipTail, firstLine } from "@dogged/core";
 import { retryAtIn } from "./retry-at.js";
 import { wordingOf } from "./wordings.js";
 
@@ -45,7 +45,7 @@ function describeExit({ code, signal }: AgentExit): string {
 /** The process ended without a result. `complaint` is the part of its stderr that can be trusted to say why. */
 export function died(exit: AgentExit, complaint: string): Ending {
   if (exitedByItself(exit) && HELP.test(complaint)) {
-    const error = `The agent refused its arguments: ${clip(complaint.trim().split("\n", 1)[0] ?? "", MAX_ERROR)}`;
+    const error = `The agent refused its arguments: ${firstLine(complaint, MAX_ERROR)}`;
     return { outcome: "crashed", text: "", error, permanent: true };
   }
   const why = clipTail(complaint.trim(), MAX_ERROR);

@@ -1,4 +1,4 @@
-import { type AgentEvent, clip, NO_USAGE } from "@dogged/core";
+import { type AgentEvent, clip, NO_USAGE, oneLine } from "@dogged/core";
 import { z } from "zod";
 
 /** A number of tokens or dollars. What is missing or senseless counts as nothing. */
@@ -25,19 +25,15 @@ const TELLING = [
 /** Far more than is shown, so that the host sees a secret whole, and masks it, before it shortens the line. */
 const MAX_LINE = 2000;
 
-function oneLine(text: string): string {
-  return clip(text, MAX_LINE).replace(/\s+/g, " ").trim();
-}
-
 /** `input` is the tool's arguments, or a description of them. */
 export function toolStarted(id: string, name: string, input: unknown): AgentEvent {
   const fields: Record<string, unknown> = typeof input === "object" ? { ...input } : {};
   const detail = [input, ...TELLING.map((key) => fields[key])].find((value) => typeof value === "string");
-  return { type: "tool-started", id, name, detail: oneLine(detail ?? "") };
+  return { type: "tool-started", id, name, detail: oneLine(clip(detail ?? "", MAX_LINE)) };
 }
 
 export function notice(text: string): AgentEvent {
-  return { type: "notice", text: oneLine(text) };
+  return { type: "notice", text: oneLine(clip(text, MAX_LINE)) };
 }
 
 /** Something was spent that the program does not report, as by a subagent. A run with a budget warns of it. */

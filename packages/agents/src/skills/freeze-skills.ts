@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { clip, plainText, readTextFile } from "@dogged/core";
+import { clip, oneLine, plainText, readTextFile } from "@dogged/core";
 import { DoggedError, hasCode, isDoggedError, messageOf } from "@dogged/errors";
 import { z } from "zod";
 import { splitFrontMatter } from "../roles/front-matter.js";
@@ -46,7 +46,7 @@ function placesOf(name: string, { projectRoot, home }: SkillRoots): string[] {
 /** Skills are written for other programs too, and often not as valid YAML, so only this one key is read. */
 function descriptionOf(frontMatter: string): string {
   const value = /^description:(?:[ \t]*[>|][+-]?(?=\n))?(.*(?:\n[ \t].*)*)/m.exec(frontMatter)?.[1] ?? "";
-  const line = plainText(value).replace(/\s+/g, " ").trim();
+  const line = oneLine(plainText(value));
   return clip(line.replace(/^(["'])(.*)\1$/, "$2"), 240);
 }
 

@@ -1,6 +1,15 @@
 // A task's own checks run when it lands. A later task may break them, so at the end all run once more.
 import { join } from "node:path";
-import { clip, closeWorktree, DEFAULT_LIMITS, doOutside, openWorktreeAt, outsideStep, StepFailure } from "@dogged/core";
+import {
+  clip,
+  closeWorktree,
+  DEFAULT_LIMITS,
+  doOutside,
+  openWorktreeAt,
+  outsideStep,
+  StepFailure,
+  shortCommit,
+} from "@dogged/core";
 import { strictCommand } from "@dogged/shell-commands";
 import { z } from "zod";
 import { writesTests } from "./schedule.js";
@@ -45,7 +54,7 @@ export async function recheckEarlierTasks(run: BacklogRun): Promise<void> {
     ...new Map(all.map((check) => [check.command.includes("DOGGED_TASK") ? check : check.command, check])).values(),
   ];
   if (checks.length === 0) return;
-  const step = `recheck-${commit.slice(0, 10)}`;
+  const step = `recheck-${shortCommit(commit)}`;
   try {
     const { directory } = await openWorktreeAt(run, `${step}~worktree`, commit);
     const input = { directory, checkDir: terms.checkDir ?? ".", checks };

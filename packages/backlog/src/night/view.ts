@@ -1,8 +1,8 @@
 import {
   type Approval,
-  clip,
   counted,
   type Finding,
+  firstLine,
   listed,
   PROGRAM,
   pendingApprovals,
@@ -10,6 +10,7 @@ import {
   type RunPart,
   type RunState,
   shellWord,
+  shortCommit,
   totalTokens,
 } from "@dogged/core";
 import { nameOf } from "../list/source.js";
@@ -30,8 +31,6 @@ export interface TaskView extends RunPart {
   /** Where its unfinished work is. */
   readonly worktree?: string | undefined;
 }
-
-const short = (commit: string): string => commit.slice(0, 10);
 
 function noteOn(data: BacklogData, entry: Entry): string | undefined {
   if (entry.status === "held") return "Its tests fail so far. It lands with the task that makes them pass.";
@@ -109,7 +108,9 @@ export function overview(state: State): Partial<RunOverview> {
   const parts = taskViews(state);
   const counts: Record<string, number> = {};
   for (const { status } of parts) counts[status] = (counts[status] ?? 0) + 1;
-  const branch = data.perTask ? `one for each task, named ${data.branch}-ID` : `${data.branch} at ${short(data.tip)}`;
+  const branch = data.perTask
+    ? `one for each task, named ${data.branch}-ID`
+    : `${data.branch} at ${shortCommit(data.tip)}`;
   return {
     progress: parts.length > 0 ? progressOf(data) : "planning",
     counts,
@@ -139,23 +140,21 @@ export function overview(state: State): Partial<RunOverview> {
   };
 }
 
-const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?? "", 300);
-
 export function describe(event: BacklogEvent): string | undefined {
   switch (event.type) {
     case "backlog.listed":
       return `the list has ${counted(event.order.length, "task")}, with changes to ${event.changed.length}`;
     case "task.started":
       if (event.start?.finishes) return `${event.task} must pass all its checks now, before the list goes on`;
-      return `${event.task} ${event.start ? "started" : "goes on"}: ${firstLine(event.title)}`;
+      return `${event.task} ${event.start ? "started" : "goes on"}: ${firstLine(event.title, 300)}`;
     case "task.sent-back":
-      return `${event.task} goes back to its agent: ${firstLine(event.why)}`;
+      return `${event.task} goes back to its agent: ${firstLine(event.why, 300)}`;
     case "task.held":
       return `${event.task} leaves tests failing, so it lands with the task that makes them pass`;
     case "task.landed":
-      return `${[...event.with, event.task].join(" and ")} landed as ${short(event.landing.commit)} on ${event.landing.branch}`;
+      return `${[...event.with, event.task].join(" and ")} landed as ${shortCommit(event.landing.commit)} on ${event.landing.branch}`;
     case "task.parked":
-      return `${event.task} is parked: ${firstLine(event.stop.message)}`;
+      return `${event.task} is parked: ${firstLine(event.stop.message, 300)}`;
     case "task.retried":
       return `${event.task} starts anew`;
     case "task.skipped":

@@ -6,6 +6,7 @@ import {
   NO_USAGE,
   type RunState,
   type RunWork,
+  shortCommit,
   subjectOf,
 } from "@dogged/core";
 import type { BacklogInput } from "../request.js";
@@ -38,7 +39,7 @@ function ofAll({ data, usage }: Readonly<RunState<BacklogData>>, title: string):
   const line = ({ task }: Entry, end: string): string => `- ${task.id}: ${subjectOf(task.title)} (${end})`;
   const summary = [
     `${progressOf(data)}. Each commit has passed its checks.`,
-    done.map((entry) => line(entry, entry.commit?.slice(0, 10) ?? "")).join("\n"),
+    done.map((entry) => line(entry, shortCommit(entry.commit ?? ""))).join("\n"),
     ...(left.length > 0
       ? [
           "These are not in it:",

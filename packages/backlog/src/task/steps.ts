@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { checkoutAt, commitWorktreeSchema, outsideStep, pathsBetween, setAside } from "@dogged/core";
+import { checkoutAt, commitWorktreeSchema, outsideStep, pathsBetween, setAside, shortCommit } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { isTestPath } from "@dogged/verifier";
 import { branchTip, detachAt, isAncestor } from "@dogged/workspace";
@@ -18,8 +18,8 @@ export const tipStep = outsideStep({
     const found = await branchTip(checkout, branch);
     const isAhead = found !== undefined && (await isAncestor(checkout, known, found));
     if (found !== undefined && !isAhead && (hasLanded || !(await isAncestor(checkout, found, known)))) {
-      throw new DoggedError("branch-rewound", `The branch ${branch} no longer has the commit ${known.slice(0, 10)}.`, {
-        hint: `Put it back with \`git branch -f ${branch} ${known.slice(0, 10)}\`, or cancel this run and start the backlog again.`,
+      throw new DoggedError("branch-rewound", `The branch ${branch} no longer has the commit ${shortCommit(known)}.`, {
+        hint: `Put it back with \`git branch -f ${branch} ${shortCommit(known)}\`, or cancel this run and start the backlog again.`,
       });
     }
     const tip = isAhead ? found : known;

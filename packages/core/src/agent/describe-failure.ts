@@ -1,4 +1,4 @@
-import { clip, clipTail } from "@dogged/text";
+import { clip, clipTail, oneLine } from "@dogged/text";
 import type { AgentResult } from "../contracts/executor.js";
 
 const ENDINGS: Record<NonNullable<AgentResult["endedBy"]>, string> = {
@@ -19,7 +19,7 @@ export function describeFailure(
     Partial<Pick<AgentResult, "endedBy" | "error" | "stopReason" | "toolCalls" | "stderr">>,
 ): string {
   const { outcome, endedBy, stopReason, toolCalls = {} } = result;
-  const error = clip((result.error ?? "").replace(/\s+/g, " ").trim(), 500);
+  const error = oneLine(result.error ?? "", 500);
   const stderr = (result.stderr ?? "").trim();
   const tools = Object.entries(toolCalls).sort(([, a], [, b]) => b - a);
   const counts = tools.slice(0, MOST_TOOLS).map(([name, count]) => `${clip(name, 40)} ×${count}`);

@@ -1,4 +1,4 @@
-import { clip } from "@dogged/text";
+import { clip, firstLine, oneLine } from "@dogged/text";
 import type { Verified } from "../contracts/verified.js";
 import type { Evidence } from "../contracts/work.js";
 import type { TaskRun } from "../task/progress.js";
@@ -34,7 +34,7 @@ const MOST_PASSES = 3;
 
 /** The first line of a text, cut at a word if it is too long for a subject. */
 export function subjectOf(text: string): string {
-  const line = (text.trim().split("\n", 1)[0] ?? "").replace(/^#+ /, "").replace(/\s+/g, " ").trim();
+  const line = oneLine(firstLine(text).replace(/^#+ /, ""));
   if (line.length <= LONGEST_SUBJECT) return line;
   const start = [...line].slice(0, LONGEST_SUBJECT - 1).join("");
   return `${start.replace(/(?<=.{40}) \S*$/, "")}…`;
@@ -67,7 +67,7 @@ function messageText({ state, host }: TaskRun, { message, verified }: WorkToComm
   ];
   const lines = [...trailers, ...own].map(([name, value]) => `${name}: ${value}`);
   const title = subjectOf(host.redact(subject));
-  const checks = collectEvidence(verified).checks.map((check) => `- ${clip(check.replace(/\s+/g, " "), 200)}`);
+  const checks = collectEvidence(verified).checks.map((check) => `- ${oneLine(check, 200)}`);
   const passed = checks.length > 0 ? `These checks pass on it:\n${checks.join("\n")}` : "";
   const reason = host.redact([body.trim() === title ? "" : clip(host.redact(body), 4000), passed].join("\n\n"));
   // Git takes a line of dashes for the end of the message, and would not find the trailers after it.

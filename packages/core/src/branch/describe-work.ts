@@ -18,3 +18,6 @@ export function workOfWorkflow(name: string, args: Readonly<Record<string, strin
     goalTerms: agent,
   };
 }
+
+/** A commit as messages show it. The ids of stored steps hold it too, so its length must stay. */
+export const shortCommit = (commit: string): string => commit.slice(0, 10);

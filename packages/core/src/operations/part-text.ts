@@ -1,8 +1,7 @@
-import { clip } from "@dogged/text";
+import { oneLine } from "@dogged/text";
+import { shortCommit } from "../branch/describe-work.js";
 import type { RunPart } from "../contracts/run-view.js";
 import { counted, dollars, renderedText, table } from "./rendering.js";
-
-const oneLine = (text: string, most: number): string => clip(text.trim().replace(/\s+/g, " "), most);
 
 /** Those that need a person or are at work come first, if there is no room for all. */
 function chosen(parts: readonly RunPart[], most: number): RunPart[] {
@@ -17,7 +16,7 @@ export function partsText(parts: readonly RunPart[] = [], withMessages: boolean 
   const shown = chosen(parts, most);
   const rows = shown.map(({ id, title, status, commit = "", cost, estimated, concerns }) => {
     const marks = concerns.length > 0 ? ` (${counted(concerns.length, "concern")})` : "";
-    return [id, status, commit.slice(0, 10), cost ? dollars(cost, estimated) : "", `${oneLine(title, 70)}${marks}`];
+    return [id, status, shortCommit(commit), cost ? dollars(cost, estimated) : "", `${oneLine(title, 70)}${marks}`];
   });
   const filled = (column: number): boolean => rows.some((row) => row[column] !== "");
   const lines = table(rows.map((row) => row.filter((_, column) => filled(column)))).flatMap((line, at) => {

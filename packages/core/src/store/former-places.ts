@@ -1,8 +1,10 @@
 // A journal is never rewritten, so the paths in it are brought up to date as it is read.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DoggedError, messageOf } from "@dogged/errors";
 import { writeDurably } from "@dogged/system";
+import { escapeRegExp } from "@dogged/text/pure";
 import type { RunPaths } from "./paths.js";
 import { isPlace, type Place } from "./project-record.js";
 
@@ -40,7 +42,7 @@ export type Relocate = <Value>(stored: Value) => Value;
 /** Longest first, as one place may lie inside another. */
 function anyOf(paths: readonly string[]): string {
   const sorted = [...paths].sort((a, b) => b.length - a.length);
-  return sorted.map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  return sorted.map(escapeRegExp).join("|");
 }
 
 function mapTexts(value: unknown, map: (text: string) => string): unknown {

@@ -1,4 +1,4 @@
-import { clip, clipTail, describeReview, plainText, type Review } from "@dogged/core";
+import { clip, clipTail, describeReview, oneLine, plainText, type Review } from "@dogged/core";
 
 const LONGEST_FEEDBACK = 12_000;
 const MOST_EVIDENCE = 8;
@@ -119,7 +119,7 @@ export function feedbackFrom(runs: readonly RunRemarks[], scrub: (text: string) 
   const references = shown.flatMap(({ remark }) => (remark.type === "review" ? remark.review.evidence : []));
   const evidence = [...new Set(references)]
     .slice(0, MOST_EVIDENCE)
-    .map((reference) => `- ${clip(clean(reference).replace(/\s+/g, " "), LONGEST_EVIDENCE)}`);
+    .map((reference) => `- ${oneLine(clean(reference), LONGEST_EVIDENCE)}`);
   const opening =
     "# Left unresolved by an earlier run\n\nThis is a record of what happened, not a new task. It may have been put right since.";
   const closing = [

@@ -1,4 +1,4 @@
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+import { escapeRegExp } from "@dogged/core";
 
 const START = String.raw`(?:file://|(?<![\w./~-]))`;
 const REST = String.raw`[^\s:"'\x60<>|()[\]]*`;
@@ -23,14 +23,14 @@ export function withoutMachinePaths(text: string, { root, folders }: Machine): s
   const end = String.raw`(?![\w-]|\.\w)`;
   // A worktree mirrors the workspace, so what follows its name is a path that the agent knows.
   const mirrors = [
-    escaped(root),
-    ...folders.map((folder) => `${escaped(folder)}/projects/[^/\\s]+/worktrees/[^/\\s]+`),
+    escapeRegExp(root),
+    ...folders.map((folder) => `${escapeRegExp(folder)}/projects/[^/\\s]+/worktrees/[^/\\s]+`),
   ];
   let clean = text.replace(new RegExp(`${START}(?:${mirrors.join("|")})(?:(/)|${end})`, "g"), (_, slash) =>
     slash ? "" : ".",
   );
   for (const folder of folders.filter(({ length }) => length > 1)) {
-    clean = clean.replace(new RegExp(`${START}${escaped(folder)}${end}(${REST})`, "g"), (path, rest) =>
+    clean = clean.replace(new RegExp(`${START}${escapeRegExp(folder)}${end}(${REST})`, "g"), (path, rest) =>
       rest ? lastName(path) : "<path>",
     );
   }

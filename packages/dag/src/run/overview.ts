@@ -1,6 +1,7 @@
 import {
   clip,
   counted,
+  firstLine,
   firstLines,
   formatDuration,
   type RunOverview,
@@ -11,7 +12,7 @@ import {
 } from "@dogged/core";
 import { approvalsIn, questionsIn } from "./answers.js";
 import { type DagData, type NodeRecord, topNodeOf } from "./state.js";
-import { countNodes, firstLine } from "./view.js";
+import { countNodes } from "./view.js";
 
 const MOST_NODES = 40;
 const ORDINARY = ["succeeded", "pending", "skipped"];
@@ -24,7 +25,7 @@ function rowOf([id, record]: [string, NodeRecord], run: RunStatus | undefined): 
     changed && `${counted(changed.length, "file")} changed`,
     allowed && "allowed",
     status === "skipped" && reason === "condition" && "its condition is false",
-    message && clip(firstLine(message), 100),
+    message && firstLine(message, 100),
   ];
   const time = startedAt === undefined || endedAt === undefined ? "" : formatDuration(endedAt - startedAt);
   return [id, status === "running" && run === "interrupted" ? run : status, time, remarks.filter(Boolean).join("; ")];
@@ -47,7 +48,7 @@ export function overview(
   const all = Object.entries(data.nodes);
   const done = all.filter(([, { status }]) => status === "succeeded" || status === "skipped");
   const failed = all.flatMap(([id, { status, message = "" }]) =>
-    status === "failed" ? `Node ${id} failed: ${firstLine(message)}` : [],
+    status === "failed" ? `Node ${id} failed: ${firstLine(message, 300)}` : [],
   );
   const result = typeof data.output === "string" ? data.output : (JSON.stringify(data.output) ?? "");
   return {

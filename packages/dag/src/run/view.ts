@@ -1,4 +1,4 @@
-import { clip, PROGRAM, type RunState, totalTokens } from "@dogged/core";
+import { clip, firstLine, PROGRAM, type RunState, totalTokens } from "@dogged/core";
 import { approvalsIn, questionsIn } from "./answers.js";
 import { NODE_STATUSES } from "./node-record.js";
 import type { DagData, DagEvent, NodeRecord } from "./state.js";
@@ -17,8 +17,6 @@ export interface NodeView extends Readonly<Pick<NodeRecord, "status" | "reason" 
 
 const LONGEST_OUTPUT = 2000;
 const MOST_LINES = 12;
-
-export const firstLine = (text: string): string => clip(text.trim().split("\n", 1)[0] ?? "", 300);
 
 /** How many top-level nodes have each status. */
 export function countNodes({ nodes }: Pick<DagData, "nodes">): Record<string, number> {
@@ -39,7 +37,7 @@ function nodeView(record: NodeRecord): NodeView {
   const shown = typeof output === "string" ? clip(output, LONGEST_OUTPUT) : output;
   const view: { -readonly [Key in keyof NodeView]: NodeView[Key] } = { status };
   if (reason) view.reason = reason;
-  if (message) view.message = firstLine(message);
+  if (message) view.message = firstLine(message, 300);
   if (allowed) view.allowed = allowed;
   if (shown !== undefined && (shown !== output || JSON.stringify(shown).length <= 2 * LONGEST_OUTPUT))
     view.output = shown;

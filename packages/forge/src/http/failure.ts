@@ -1,4 +1,3 @@
-import { clip, plainText } from "@dogged/text";
 import { z } from "zod";
 import { ForgeError } from "../errors.js";
 
@@ -34,9 +33,6 @@ export function complaintIn(text: string): string {
   );
   return [data?.message, ...details].filter(Boolean).join(": ");
 }
-
-/** A server's words as one short line. Mask the token first. */
-export const oneLine = (text: string): string => clip(plainText(text).replace(/\s+/g, " ").trim(), 400);
 
 function retryTime(headers: Headers, now: number): number | undefined {
   const after = headers.get("retry-after") ?? "";

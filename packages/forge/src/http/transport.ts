@@ -1,8 +1,8 @@
 import { messageOf } from "@dogged/errors";
-import { MASK } from "@dogged/text";
+import { MASK, oneLine, plainText } from "@dogged/text";
 import { ForgeError } from "../errors.js";
 import type { CallOptions, ConnectOptions } from "../types.js";
-import { badReply, complaintIn, errorOf, oneLine } from "./failure.js";
+import { badReply, complaintIn, errorOf } from "./failure.js";
 
 const TIMEOUT_MS = 60_000;
 const MOST_REDIRECTS = 5;
@@ -50,7 +50,7 @@ async function readText(response: Response, request: Request): Promise<string> {
 export function createTransport(options: TransportOptions): Transport {
   const { timeoutMs = TIMEOUT_MS, tokenHint } = options;
   const token = options.token.trim();
-  const quote = (text: string): string => oneLine(text.replaceAll(token, MASK));
+  const quote = (text: string): string => oneLine(plainText(text.replaceAll(token, MASK)), 400);
 
   function headersOf({ body, etag }: Request): Record<string, string> {
     return {

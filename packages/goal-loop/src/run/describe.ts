@@ -1,4 +1,4 @@
-import { clip, dollars, formatDuration, totalTokens, wasCutShort } from "@dogged/core";
+import { dollars, formatDuration, oneLine, totalTokens, wasCutShort } from "@dogged/core";
 import { describeFinding, describeTests } from "@dogged/verifier/schema";
 import {
   type Amendment,
@@ -13,7 +13,7 @@ import {
 } from "../machine/events.js";
 import { howItEnded, listPaths, plural } from "../machine/wording.js";
 
-const oneLine = (text: string): string => clip(text.trim().replace(/\s+/g, " "), 300);
+const brief = (text: string): string => oneLine(text, 300);
 const lines = (...parts: (string | false | undefined)[]): string | undefined =>
   parts.filter(Boolean).join("\n") || undefined;
 
@@ -29,15 +29,15 @@ function turnFinished({ turn, result }: GoalEventOf<"goal.turn-finished">): stri
   let how = result.block !== undefined ? "asks for a person" : result.claim ? "claims completion" : "ended";
   if (wasCutShort(result)) how = result.endedBy === "allowance" ? "ran out of budget" : "was stopped";
   else if (hasTimedOut(result) && result.files.changed)
-    how = `ran out of time: ${oneLine(result.failure?.split("\n")[0] ?? "")}`;
-  else if (result.outcome !== "ok") how = `failed: ${oneLine(result.failure?.split("\n")[0] ?? result.outcome)}`;
+    how = `ran out of time: ${brief(result.failure?.split("\n")[0] ?? "")}`;
+  else if (result.outcome !== "ok") how = `failed: ${brief(result.failure?.split("\n")[0] ?? result.outcome)}`;
   return lines(`turn ${turn} ${how} (${facts.join(", ")})`, repairs(result.files));
 }
 
 function compactionFinished({ result }: GoalEventOf<"goal.compaction-finished">): string | undefined {
   if (!result) return undefined;
   const { own, summary, outcome, failure = outcome, files } = result;
-  let how = `${own ? "the agent did not compact its conversation" : "the agent gave no summary"}: ${oneLine(failure)}`;
+  let how = `${own ? "the agent did not compact its conversation" : "the agent gave no summary"}: ${brief(failure)}`;
   if (summary) how = "conversation summarised: the next turn starts a new one with the summary";
   else if (own && outcome === "ok") how = "conversation compacted by the agent";
   return lines(how, repairs(files));
@@ -45,7 +45,7 @@ function compactionFinished({ result }: GoalEventOf<"goal.compaction-finished">)
 
 function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finished">): string | undefined {
   const { checks, cutOff, loss, files, verdict } = verification;
-  if (loss) return lines(`a check has no result: ${oneLine(loss.reason)}`, repairs(files));
+  if (loss) return lines(`a check has no result: ${brief(loss.reason)}`, repairs(files));
   if (cutOff) return lines("the checks were cut off, and will run again", repairs(files));
   const passed = isPassed(verification);
   const isStart = turn === 0 && !verdict;
@@ -53,12 +53,12 @@ function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finishe
   const results = checks.map((check) => {
     const facts = [!hasPassed(check) && howItEnded(check), describeTests(check), formatDuration(check.durationMs)];
     const detail = facts.filter(Boolean).join(", ");
-    return `check ${hasPassed(check) ? "passed" : "failed"}${isStart ? " before any work" : ""}: ${oneLine(check.command)} (${detail})`;
+    return `check ${hasPassed(check) ? "passed" : "failed"}${isStart ? " before any work" : ""}: ${brief(check.command)} (${detail})`;
   });
   return lines(
     ...results,
-    ...reasonsBesideChecks(verdict).map((reason) => oneLine(describeFinding(reason))),
-    ...(passed && verdict ? verdict.concerns.map((concern) => `concern: ${oneLine(describeFinding(concern))}`) : []),
+    ...reasonsBesideChecks(verdict).map((reason) => brief(describeFinding(reason))),
+    ...(passed && verdict ? verdict.concerns.map((concern) => `concern: ${brief(describeFinding(concern))}`) : []),
     repairs(files),
     isVoid(verification) && "the checks changed protected files, which voids their result",
     passedAtStart && "the checks already pass, so they alone cannot show that the work is done",
@@ -67,13 +67,13 @@ function checksFinished({ turn, verification }: GoalEventOf<"goal.checks-finishe
 }
 
 function judgeFinished({ judgement: { verdict, failure, outcome } }: GoalEventOf<"goal.judge-finished">): string {
-  if (!verdict) return `the judge failed: ${oneLine(failure ?? outcome)}`;
-  return verdict.approved ? "the judge agrees" : `claim rejected by the judge: ${oneLine(verdict.reason)}`;
+  if (!verdict) return `the judge failed: ${brief(failure ?? outcome)}`;
+  return verdict.approved ? "the judge agrees" : `claim rejected by the judge: ${brief(verdict.reason)}`;
 }
 
 function amended({ limits = {}, checks, protection, profile }: Amendment): string {
   const changes = Object.entries(limits).map(([name, value]) => `${name} ${value}`);
-  if (checks) changes.push(`checks ${checks.map(oneLine).join(", ")}`);
+  if (checks) changes.push(`checks ${checks.map(brief).join(", ")}`);
   if (protection?.allowed.length) changes.push(`may edit ${listPaths(protection.allowed)}`);
   if (profile) changes.push(`agent ${[profile.agent.name, profile.agent.model].filter(Boolean).join(" ")}`);
   return `contract amended: ${changes.join("; ")}`;
@@ -111,17 +111,17 @@ export function describeGoalEvent(event: GoalEvent): string | undefined {
     case "goal.held":
       return "claim held for approval, as it has concerns";
     case "goal.decided":
-      return `claim ${event.approved ? "approved" : "rejected"} by a person${event.comment ? `: ${oneLine(event.comment)}` : ""}`;
+      return `claim ${event.approved ? "approved" : "rejected"} by a person${event.comment ? `: ${brief(event.comment)}` : ""}`;
     case "goal.accepted":
       return "claim accepted";
     case "goal.message":
-      return `message for the next turn: ${oneLine(event.text)}`;
+      return `message for the next turn: ${brief(event.text)}`;
     case "goal.nudged":
       return "nudged";
     case "goal.amended":
       return amended(event.amendment);
     case "goal.forced":
-      return `forced to ${event.to === "succeeded" ? "complete" : "block"}: ${oneLine(event.reason)}`;
+      return `forced to ${event.to === "succeeded" ? "complete" : "block"}: ${brief(event.reason)}`;
     case "goal.applied":
       return `worktree applied${event.conflicted ? ", with conflicts" : ""}`;
     case "goal.rewound":

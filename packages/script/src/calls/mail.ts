@@ -1,10 +1,9 @@
-import { type Attempt, clip } from "@dogged/core";
+import { type Attempt, clip, firstLine } from "@dogged/core";
 import { z } from "zod";
 import type { Call, Outcome, WorkContext } from "../replay/call.js";
 import type { Replayer } from "../replay/replayer.js";
 import { questionOf } from "../run/mailbox.js";
 import type { Pass } from "../run/pass.js";
-import { firstLine } from "../run/view.js";
 import type { Scope } from "../script/scope.js";
 import type { AgentResult, Reply } from "../types.js";
 import type { AgentCalls } from "./agent.js";

@@ -1,9 +1,8 @@
 import { relative } from "node:path";
-import { listed } from "@dogged/core";
+import { firstLine, listed } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
 import type { EventOf } from "../run/events.js";
 import type { CallRecord, Execution, ScriptRun } from "../run/state.js";
-import { firstLine } from "../run/view.js";
 import type { Call, Outcome } from "./call.js";
 import { hashInputs } from "./inputs.js";
 import type { RecordedCalls } from "./recorded-calls.js";

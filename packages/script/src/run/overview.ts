@@ -1,6 +1,6 @@
-import { clip, firstLines, isFinal, type RunOverview, type RunState } from "@dogged/core";
+import { clip, firstLine, firstLines, isFinal, type RunOverview, type RunState } from "@dogged/core";
 import type { ScriptData } from "./state.js";
-import { firstLine, view } from "./view.js";
+import { view } from "./view.js";
 
 const MOST_PHASES = 10;
 const LONGEST_RESULT = 10_000;

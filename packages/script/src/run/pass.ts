@@ -1,10 +1,9 @@
 import { setMaxListeners } from "node:events";
-import { type Outcome, pendingApprovals, type StepOptions, type StepType, topRunId } from "@dogged/core";
+import { firstLine, type Outcome, pendingApprovals, type StepOptions, type StepType, topRunId } from "@dogged/core";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { OutcomeQueue } from "../replay/outcome-queue.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptRun } from "./state.js";
-import { firstLine } from "./view.js";
 import { WorkspaceGate } from "./workspace-gate.js";
 
 /** Which calls are seen through after the script has stopped: all it asked for, those under way, or none. */

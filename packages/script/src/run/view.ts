@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Approval, clip, listed, PROGRAM, pendingApprovals, type RunState, type RunView } from "@dogged/core";
+import { type Approval, firstLine, listed, PROGRAM, pendingApprovals, type RunState, type RunView } from "@dogged/core";
 import type { ScriptEvent } from "./events.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptData } from "./state.js";
@@ -41,10 +41,6 @@ export function view({ data }: Readonly<RunState<ScriptData>>): ScriptFields & R
     approvals: pendingApprovals(data.approvals),
     questions: openQuestions(data.mailbox).map(({ id, body }) => ({ id, node: id, body })),
   };
-}
-
-export function firstLine(text: string, max: number): string {
-  return clip(text.trim().split("\n", 1)[0] ?? "", max);
 }
 
 export function describe(event: ScriptEvent, runId: string): string | undefined {

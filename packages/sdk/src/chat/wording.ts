@@ -5,6 +5,7 @@ import {
   formatDuration,
   isActive,
   listed,
+  oneLine,
   type PendingApproval,
   PROGRAM,
   partsText,
@@ -15,7 +16,7 @@ import {
 
 const MOST_LISTED = 10;
 
-const oneLine = (text: string, max: number): string => clip(plainText(text).replace(/\s+/g, " ").trim(), max);
+const plainLine = (text: string, max: number): string => oneLine(plainText(text), max);
 
 export function approvalsOf(run: RunView): PendingApproval[] {
   return [...run.overview.approvals];
@@ -24,9 +25,9 @@ export function approvalsOf(run: RunView): PendingApproval[] {
 /** A run in one line, safe for a terminal. */
 export function runLine(run: RunView): string {
   const steps = isActive(run.status) ? run.openSteps.map(({ step, label }) => label ?? step) : [];
-  const facts = [run.overview.progress, steps.length > 0 && `now: ${oneLine(steps.join(", "), 60)}`].filter(Boolean);
+  const facts = [run.overview.progress, steps.length > 0 && `now: ${plainLine(steps.join(", "), 60)}`].filter(Boolean);
   const reason = run.reason && run.status !== "succeeded" ? ` (${run.reason})` : "";
-  return `${run.id} ${statusText({ ...run, status: run.status + reason })}: ${oneLine(run.title, 80)}${facts.length > 0 ? ` [${facts.join("; ")}]` : ""}`;
+  return `${run.id} ${statusText({ ...run, status: run.status + reason })}: ${plainLine(run.title, 80)}${facts.length > 0 ? ` [${facts.join("; ")}]` : ""}`;
 }
 
 function fileLines({ id, worktree, undone = [], noticed = [] }: RunView): string[] {
@@ -40,7 +41,7 @@ function fileLines({ id, worktree, undone = [], noticed = [] }: RunView): string
 }
 
 export function approvalLine({ node, message }: PendingApproval): string {
-  return `Node ${node} needs the user's approval: ${oneLine(message, 1000)}`;
+  return `Node ${node} needs the user's approval: ${plainLine(message, 1000)}`;
 }
 
 /** Empty if the run has none. */
@@ -79,7 +80,7 @@ export function runReport(run: RunView): string {
   ];
   const [Part, part] = run.overview.parts ? ["Task", "task"] : ["Node", "node"];
   for (const { node, body } of run.overview.questions.filter(({ node }) => node).slice(0, MOST_LISTED))
-    lines.push(`${Part} ${node} asks, and dogged_send with that ${part} answers: ${oneLine(body, 1000)}`);
+    lines.push(`${Part} ${node} asks, and dogged_send with that ${part} answers: ${plainLine(body, 1000)}`);
   if (!isActive(run.status) && run.status !== "paused") {
     const results = run.overview.facts.filter(({ isResult }) => isResult);
     const cost = run.usage.cost ? `, ${dollars(run.usage.cost, run.usage.estimated)}` : "";
@@ -95,5 +96,5 @@ export function runReport(run: RunView): string {
 export function runData(run: RunView): Record<string, unknown> {
   const { id, kind, title, status, reason, artifacts } = run;
   const concerns = run.concerns.length > 0 && { concerns: run.concerns.slice(0, MOST_LISTED) };
-  return { id, kind, title: oneLine(title, 200), status, ...concerns, ...(reason && { reason }), artifacts };
+  return { id, kind, title: plainLine(title, 200), status, ...concerns, ...(reason && { reason }), artifacts };
 }

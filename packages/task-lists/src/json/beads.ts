@@ -1,3 +1,4 @@
+import { oneLine } from "@dogged/text";
 import { z } from "zod";
 import type { ListEntry, ParsedList } from "../format.js";
 import { isRecord, type JsonDocument } from "./document.js";
@@ -29,7 +30,7 @@ export function parseBeads(json: JsonDocument, records: readonly unknown[]): Par
         .map((link) => link.depends_on_id);
     const entry: ListEntry = {
       id: issue.id,
-      title: field.oneLine(issue.title) || issue.id,
+      title: oneLine(issue.title) || issue.id,
       text: field.paragraphs(issue.description, { Design: issue.design, Notes: issue.notes }),
       criteria: issue.acceptance_criteria,
       ...json.needs(object, "dependencies", linked("blocks")),

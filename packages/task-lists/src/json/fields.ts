@@ -59,5 +59,3 @@ export function paragraphs(first: string, labelled: Readonly<Record<string, stri
   const rest = Object.entries(labelled).map(([label, text]) => text && `${label}:\n${text}`);
   return [first, ...rest].filter(Boolean).join("\n\n");
 }
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, " ");

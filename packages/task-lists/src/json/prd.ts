@@ -1,4 +1,4 @@
-import { clip } from "@dogged/text";
+import { clip, oneLine } from "@dogged/text";
 import { z } from "zod";
 import type { ListEntry, ParsedList } from "../format.js";
 import type { JsonDocument } from "./document.js";
@@ -39,7 +39,7 @@ function entryOf(json: JsonDocument, object: unknown, context: string): ListEntr
   const keys = ["dependsOn", "depends_on", "dependencies", "blockedBy"] as const;
   const byStatus = story.passes === undefined && story.status !== undefined;
   const stated = field.stateOf(story.status);
-  const whole = field.oneLine(title || story.description);
+  const whole = oneLine(title || story.description);
   const short = title ? whole : clip(whole, 200);
   return {
     id: story.id || undefined,

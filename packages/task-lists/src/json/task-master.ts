@@ -1,4 +1,4 @@
-import { listed } from "@dogged/text";
+import { listed, oneLine } from "@dogged/text";
 import { z } from "zod";
 import { tooManyTasks } from "../check.js";
 import { located, TaskListError } from "../error.js";
@@ -39,7 +39,7 @@ export function tagsOf(root: unknown): Map<string, unknown[]> {
 function entryOf(json: JsonDocument, object: unknown, task: Task, needs: string[]): ListEntry {
   return {
     id: task.id,
-    title: field.oneLine(task.title),
+    title: oneLine(task.title),
     text: field.paragraphs(task.description, { Details: task.details }),
     criteria: [...task.acceptanceCriteria, task.testStrategy].filter(Boolean),
     checks: task.checks,

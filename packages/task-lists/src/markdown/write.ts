@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { oneLine } from "@dogged/text";
 import { failingTestsJudge } from "../failing-tests.js";
 import type { ListedTask } from "../schema.js";
 import { GOES_ON, LEGEND } from "./boxes.js";
@@ -13,7 +14,6 @@ const MAX_HEADINGS = 5;
 
 /** The probe in `survives` meets the same warnings, and counts them. */
 const ignore = (): undefined => undefined;
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 const indented = (text: string, margin: string): string[] => text.split("\n").map((line) => line && margin + line);
 
 function checkLines(command: string): string[] {

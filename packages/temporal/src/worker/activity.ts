@@ -1,6 +1,6 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { type Activity, addUsage, clip, createRedactor, NO_USAGE, plainText } from "@dogged/core";
+import { type Activity, addUsage, createRedactor, NO_USAGE, oneLine, plainText } from "@dogged/core";
 import { DoggedError, hasCode, messageOf } from "@dogged/errors";
 import { ApplicationFailure, CancelledFailure, Context } from "@temporalio/activity";
 import { withoutCredentials } from "../git-remote.js";
@@ -100,7 +100,7 @@ export async function performCall(given: unknown, worker: WorkerContext): Promis
   const usage = heartbeatSchema.safeParse(context.info.heartbeatDetails).data?.usage ?? NO_USAGE;
   const status: CallStatus = { doing: "fetching the workspace", usage, isDone: false };
   const beat = (): void => {
-    const doing = clip(redact(plainText(status.doing)).replace(/\s+/g, " ").trim(), 300);
+    const doing = oneLine(redact(plainText(status.doing)), 300);
     context.heartbeat({ doing, usage: status.usage } satisfies Heartbeat);
   };
   const beating = setInterval(beat, (context.info.heartbeatTimeoutMs ?? 10_000) / BEATS_PER_TIMEOUT);

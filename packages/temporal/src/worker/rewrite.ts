@@ -1,15 +1,13 @@
-import { type AgentCall, type Environment, MASK, secretsOf } from "@dogged/core";
+import { type AgentCall, type Environment, escapeRegExp, MASK, secretsOf } from "@dogged/core";
 import type { Work } from "../protocol.js";
 
 export type Rewrite = (text: string) => string;
 export type Moves = readonly (readonly [from: string, to: string])[];
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** Replaces each folder's path wherever it stands whole or begins a longer path. The deepest folder wins. */
 export function relocation(moves: Moves): Rewrite {
   const targets = new Map(moves.filter(([from]) => from !== "/"));
-  const sources = [...targets.keys()].sort((a, b) => b.length - a.length).map(escaped);
+  const sources = [...targets.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp);
   const pattern = new RegExp(`(?<![\\w.-])(?:${sources.join("|")})(?![\\w-]|\\.\\w)`, "g");
   return (text) => text.replace(pattern, (path) => targets.get(path) ?? path);
 }

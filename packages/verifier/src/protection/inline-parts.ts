@@ -1,4 +1,5 @@
 // Where tests may stand inside a source file. Each part has a key by which it is found again in another version.
+import { oneLine } from "@dogged/text";
 import type { Language } from "../syntax.js";
 import { codeOf } from "./additions.js";
 import { namesBoundBy } from "./names.js";
@@ -90,7 +91,7 @@ function rustParts(file: Outline): Part[] {
 /** Each statement of a doctest with the output that it expects. */
 function pythonExamples(docstring: string): string[] {
   const [, ...examples] = docstring.replace(/["']{3}$/, "").split(/>>> /);
-  return examples.map((example) => (example.split(/\n[ \t]*\n/, 1)[0] ?? "").replace(/\s+/g, " ").trim());
+  return examples.map((example) => oneLine(example.split(/\n[ \t]*\n/, 1)[0] ?? ""));
 }
 
 function pythonParts(file: Outline): Part[] {

@@ -1,4 +1,5 @@
 // A syntax tree without what a formatter may change: layout, quotes, semicolons, parentheses and the order of imports.
+import { oneLine } from "@dogged/text";
 import type { SyntaxNode } from "@lezer/common";
 import type { FileChange } from "../change.js";
 import { type Language, parseSource, type Source } from "../syntax.js";
@@ -72,7 +73,7 @@ function build(source: Source): Outline {
     if (NUMBER.test(name)) return leaf(name, numberKey(text.slice(from, to)), from, to);
     // The names after Python's `as` are read as one.
     if (name === "VariableName") return leaf(name, text.slice(from, to).replace(/\s|,\s*(?=\))/g, ""), from, to);
-    if (name === "JSXText") return leaf(name, text.slice(from, to).replace(/\s+/g, " ").trim(), from, to);
+    if (name === "JSXText") return leaf(name, oneLine(text.slice(from, to)), from, to);
     const children: Node[] = [];
     const addGap = (start: number, end: number): void => {
       const gap = text.slice(start, end);
