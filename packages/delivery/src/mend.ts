@@ -3,8 +3,10 @@ import {
   budgetStop,
   type ChildResult,
   type CommitMessage,
+  type CommitTry,
   type CommitWorktree,
   collectEvidence,
+  commitOrMend,
   commitWork,
   concernsIn,
   type Fault,
@@ -15,7 +17,6 @@ import {
   requestsOf,
   runGoalOnWork,
   StepFailure,
-  subjectFrom,
   type Verified,
   verifiedBy,
   workOf,
@@ -30,8 +31,6 @@ export class Stopped extends Error {
     super(outcome.message);
   }
 }
-
-const MOST_MENDS = 3;
 
 export interface Work {
   readonly step: string;
@@ -110,7 +109,7 @@ function stopFor(delivery: Delivery, step: string, child: ChildResult, fault: Fa
   );
 }
 
-async function mend(delivery: Delivery, work: Work, verified: readonly Verified[]): Promise<ChildResult> {
+async function runGoal(delivery: Delivery, work: Work, verified: readonly Verified[]): Promise<ChildResult> {
   const { run, data } = delivery;
   const { step, worktree, fault } = work;
   const isOpen = Object.values(run.state.open).some((open) => open.step === step);
@@ -131,31 +130,39 @@ async function mend(delivery: Delivery, work: Work, verified: readonly Verified[
 }
 
 /** Commits a worktree's files, and has an agent mend whatever is in the way. Calling it again replays it. */
-export async function commitOrMend(delivery: Delivery, work: Work): Promise<CommittedWork> {
+export async function commitMended(delivery: Delivery, work: Work): Promise<CommittedWork> {
   const { run } = delivery;
   const { worktree, parents } = work;
-  let { fault, tree, message } = work;
+  let { tree } = work;
   let verified = checksOfRun(delivery);
   let summary: string | undefined;
-  for (let turn = 1; ; turn++) {
-    const step = `${work.step}-${turn}`;
-    if (fault || (turn === 1 && work.request)) {
-      const child = await mend(delivery, { ...work, step: `${step}-goal`, fault, tree }, verified);
-      const subject = fault?.cause === "message" ? subjectFrom(run, child) : undefined;
-      if (subject) message = { ...message, subject: inertText(subject) };
-      verified = [...(delivery.data.amendments?.checks ? [] : verified), ...(child.verified ?? [])];
-      summary = child.summary || summary;
-    }
-    const isReplay = run.finishedAt({ step: `${step}~checks-1`, attempt: 1 }) !== undefined;
-    const result = await commitWork(run, { step, worktree, parents, verified, message });
-    if ("commit" in result) return { ...result, verified, summary };
-    ({ tree, fault } = result);
-    if (turn === 1 && fault.cause === "checks") await work.onFailingChecks?.(fault.facts, tree);
-    if (turn % (MOST_MENDS + 1) !== 0) continue;
-    const hint = `Mend it in ${worktree.directory}, or mend the hook.`;
-    if (!isReplay)
-      throw new StepFailure("not-committed", `The work still cannot be committed. ${faultText(fault)}`, { hint });
-    // A person has had their turn, so a commit is tried before another agent.
-    fault = undefined;
+  let isReplay = false;
+
+  async function mend(turn: number, fault: Fault | undefined): Promise<ChildResult> {
+    // A goal is named after the try that follows it.
+    const child = await runGoal(delivery, { ...work, step: `${work.step}-${turn + 1}-goal`, fault, tree }, verified);
+    verified = [...(delivery.data.amendments?.checks ? [] : verified), ...(child.verified ?? [])];
+    summary = child.summary || summary;
+    return child;
   }
+
+  if (work.fault || work.request) await mend(0, work.fault);
+  return commitOrMend<CommittedWork>(run, {
+    mend,
+    async commit(turn, subject): Promise<CommitTry<CommittedWork>> {
+      const step = `${work.step}-${turn}`;
+      const message = { ...work.message, ...(subject && { subject: inertText(subject) }) };
+      isReplay = run.finishedAt({ step: `${step}~checks-1`, attempt: 1 }) !== undefined;
+      const result = await commitWork(run, { step, worktree, parents, verified, message });
+      if ("commit" in result) return { done: { ...result, verified, summary } };
+      tree = result.tree;
+      if (turn === 1 && result.fault.cause === "checks") await work.onFailingChecks?.(result.fault.facts, tree);
+      return result;
+    },
+    async stopOnce(_turn, fault): Promise<void> {
+      if (isReplay) return;
+      const hint = `Mend it in ${worktree.directory}, or mend the hook.`;
+      throw new StepFailure("not-committed", `The work still cannot be committed. ${faultText(fault)}`, { hint });
+    },
+  });
 }

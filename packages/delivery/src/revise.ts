@@ -1,6 +1,6 @@
 import { type CommitMessage, closeWorktree, doOutside, moveOntoStep, openWorktreeAt } from "@dogged/core";
 import type { Delivery } from "./data.js";
-import { type CommittedWork, commitOrMend } from "./mend.js";
+import { type CommittedWork, commitMended } from "./mend.js";
 
 export interface Revision {
   readonly step: string;
@@ -27,7 +27,7 @@ export async function revise(
   });
   const fault = conflicts.length > 0 ? ({ cause: "conflicts", paths: conflicts } as const) : undefined;
   const parents = isMerge ? [head, onto] : [head];
-  const committed = await commitOrMend(delivery, { step, worktree, tree, fault, parents, message, request });
+  const committed = await commitMended(delivery, { step, worktree, tree, fault, parents, message, request });
   await closeWorktree(run, `${step}~remove`, worktree.directory, committed.tree);
   return committed;
 }

@@ -19,7 +19,7 @@ import {
 } from "@dogged/core";
 import { z } from "zod";
 import { type Delivery, updateBranch } from "./data.js";
-import { commitOrMend } from "./mend.js";
+import { commitMended } from "./mend.js";
 import { mergeWith } from "./revise.js";
 
 const UNVERIFIED = {
@@ -90,7 +90,7 @@ async function commitRun(delivery: Delivery, step: string, work: RunWork): Promi
     data.shipped &&
     ((facts: string, tree: string) =>
       giveUp(delivery, step, { ...worktree, tree }, "checks-fail", `fail the checks.\n${facts}`));
-  const { commit, tree, verified } = await commitOrMend(delivery, { step, worktree, message, onFailingChecks });
+  const { commit, tree, verified } = await commitMended(delivery, { step, worktree, message, onFailingChecks });
   const isVerified = hasChecks(verified);
   const concerns =
     isVerified || commit === worktree.commit ? delivery.data.concerns : [...delivery.data.concerns, UNVERIFIED];

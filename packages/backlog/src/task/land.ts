@@ -1,9 +1,12 @@
 // The merge queue: a finished task is put on top of the branch, verified there, ticked and committed.
 import {
   advanceStep,
+  type ChildResult,
   type CommitMessage,
+  type CommitTry,
   closeWorktree,
   collectEvidence,
+  commitOrMend,
   commitWork,
   doOutside,
   type Fault,
@@ -11,7 +14,6 @@ import {
   hasChecks,
   StepFailure,
   snapshotStep,
-  subjectFrom,
   type Verified,
 } from "@dogged/core";
 import { inertText } from "@dogged/forge";
@@ -23,7 +25,6 @@ import type { Entry } from "../night/state.js";
 import { releaseStep, tipStep } from "./steps.js";
 import type { TaskTry } from "./try.js";
 
-const MOST_MENDS = 3;
 const NO_CHECK = { code: "unproven", message: "It has no check, so nothing shows that it is done." };
 
 /** With a branch for each task: the commits that it stands on, and the branch of the first. */
@@ -86,19 +87,19 @@ async function lookAtBranch(work: TaskTry, turn: number): Promise<{ tip: string;
   return branch;
 }
 
-/** One go at landing. Gives what is in the way: a fault, or that the branch has moved again. */
+/** One try at landing. It must be repeated if the branch has moved meanwhile. */
 async function landOnce(
   work: TaskTry,
   turn: number,
   subject: string | undefined,
   stack?: Stack,
-): Promise<Fault | "moved" | undefined> {
+): Promise<CommitTry<undefined>> {
   const { run, entry } = work;
   const { branch: stem } = run.state.data;
   const branch = stack ? branchOfTask(stem, entry.task.id) : stem;
   const { tip, found } = stack ? { tip: work.worktree.commit, found: undefined } : await lookAtBranch(work, turn);
   const conflicts = tip === work.worktree.commit ? undefined : await work.moveOnto(`move-${turn}`, tip);
-  if (conflicts) return conflicts;
+  if (conflicts) return { fault: conflicts };
   const { worktree, carried } = work;
   await work.mark(`tick-${turn}`, [...(stack?.done ?? []), ...carried, entry]);
   const verified = dueChecks(work);
@@ -112,7 +113,7 @@ async function landOnce(
     parents: stack?.parents ?? [tip],
     evenIfEmpty: true,
   });
-  if ("fault" in result) return result.fault;
+  if ("fault" in result) return result;
   const { commit, tree } = result;
   const { movedTo } = await doOutside(run, { step: `${step}~branch` }, advanceStep, {
     name: branch,
@@ -123,7 +124,7 @@ async function landOnce(
     throw new StepFailure("branch-moved", `The branch ${branch} has other commits already.`, {
       hint: "Rename or delete it, and retry the task.",
     });
-  if (movedTo) return "moved";
+  if (movedTo) return "again";
   const kept = carried.flatMap(({ held }) => held ?? []);
   const concerns = hasChecks(verified) ? work.concerns : [...work.concerns, NO_CHECK];
   const landing = {
@@ -147,7 +148,7 @@ async function landOnce(
     summary: work.summary,
     concerns,
   });
-  return undefined;
+  return { done: undefined };
 }
 
 /** Throws the first time that a turn comes here. After that a person has looked at the files, and the task goes on. */
@@ -164,28 +165,26 @@ async function parkOnce(work: TaskTry, turn: number, fault: Fault): Promise<void
 export async function land(work: TaskTry, queue: Semaphore, stack?: Stack): Promise<void> {
   const { run, entry } = work;
   let release: Release | undefined;
-  let subject: string | undefined;
+  let hasGivenWay = false;
   try {
-    for (let turn = 1, faults = 0; ; turn++) {
-      if (!stack) release ??= await queue.acquire({ signal: run.signal });
-      const fault = await landOnce(work, turn, subject, stack);
-      if (!fault) break;
-      if (fault === "moved") continue;
-      // The second time, the others wait, so that the branch cannot keep running away from it.
-      if (++faults === 1) {
-        release?.();
-        release = undefined;
-      }
-      if (faults % (MOST_MENDS + 1) === 0) {
-        await parkOnce(work, turn, fault);
-        if (fault.cause !== "conflicts") continue;
-      }
-      const why = run.host.redact(faultText(fault)).slice(0, 1000);
-      if (!entry.goals?.includes(work.step(`mend-${turn}`)))
-        run.record({ type: "task.sent-back", task: entry.task.id, why });
-      const child = await work.goal(`mend-${turn}`, { fault, earlier: "unfinished" });
-      if (fault.cause === "message") subject = subjectFrom(run, child) ?? subject;
-    }
+    await commitOrMend(run, {
+      async commit(turn, subject): Promise<CommitTry<undefined>> {
+        if (!stack) release ??= await queue.acquire({ signal: run.signal });
+        return landOnce(work, turn, subject, stack);
+      },
+      mend(turn, fault): Promise<ChildResult> {
+        // From the second time on, the others wait, so that the branch cannot keep running away from it.
+        if (!hasGivenWay) {
+          release?.();
+          [release, hasGivenWay] = [undefined, true];
+        }
+        const why = run.host.redact(faultText(fault)).slice(0, 1000);
+        if (!entry.goals?.includes(work.step(`mend-${turn}`)))
+          run.record({ type: "task.sent-back", task: entry.task.id, why });
+        return work.goal(`mend-${turn}`, { fault, earlier: "unfinished" });
+      },
+      stopOnce: (turn, fault) => parkOnce(work, turn, fault),
+    });
   } finally {
     release?.();
   }

@@ -1,4 +1,5 @@
 export { advanceStep } from "./advance-step.js";
+export * from "./commit-or-mend.js";
 export * from "./commit-work.js";
 export * from "./describe-work.js";
 export * from "./goal-on-work.js";
