@@ -44,6 +44,15 @@ interface GoalOptions extends Pick<GoalOnWork, "fault" | "isTrial"> {
   readonly earlier?: "unfinished" | "claimed" | undefined;
 }
 
+interface MoveOptions {
+  /** Commits whose changes are merged in too. */
+  readonly more?: string[];
+  /** Those commits have each ticked the list, and a conflict there is no agent's matter. */
+  readonly joinsTicks?: boolean;
+  /** Run the config's set-up command even if no manifest has changed. */
+  readonly setsUp?: boolean;
+}
+
 /** All that it holds is rebuilt from the recorded steps when a task goes on. */
 export class TaskTry {
   worktree: CommitWorktree = { directory: "", commit: "", tree: "" };
@@ -76,16 +85,10 @@ export class TaskTry {
     this.place(await openWorktreeAt(this.run, this.step("worktree"), commit));
   }
 
-  /** Gives the fault, if files conflict. `joinsTicks`: the commits have each ticked the list, which is no agent's matter. */
-  async moveOnto(
-    name: string,
-    onto: string,
-    more: string[] = [],
-    joinsTicks: boolean = false,
-  ): Promise<Fault | undefined> {
+  /** Puts the work on top of another commit. Gives the fault, if files conflict. */
+  async moveOnto(name: string, onto: string, options: MoveOptions = {}): Promise<Fault | undefined> {
+    const { more = [], joinsTicks = false, setsUp = false } = options;
     await this.mark(`${name}-marks`, []);
-    // The config may have gained a set-up command since an earlier try made this worktree.
-    const setsUp = name === "start" && this.entry.earlierPlace !== undefined;
     const input = { worktree: this.worktree, onto, more, has: this.has, setsUp };
     const moved: Moved = await doOutside(this.run, { step: this.step(name) }, moveOntoStep, input);
     const paths = moved.conflicts.filter((path) => !joinsTicks || path !== this.list?.path);

@@ -33,7 +33,9 @@ async function prepareFiles(work: TaskTry, stack: Stack | undefined): Promise<Fa
   const { earlierPlace: earlier } = entry;
   if (earlier) Object.assign(work, { worktree: commitWorktreeSchema.parse(earlier), has: earlier.has });
   else await work.open(from);
-  const fault = earlier || more.length > 0 ? await work.moveOnto("start", from, more, further.length > 0) : undefined;
+  // The config may have gained a set-up command since an earlier try made this worktree.
+  const move = { more, joinsTicks: further.length > 0, setsUp: earlier !== undefined };
+  const fault = earlier || more.length > 0 ? await work.moveOnto("start", from, move) : undefined;
   const paths = [...(earlier?.conflicts ?? []), ...(fault?.cause === "conflicts" ? fault.paths : [])];
   return paths.length > 0 ? { cause: "conflicts", paths } : undefined;
 }
