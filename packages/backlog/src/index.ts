@@ -30,8 +30,11 @@ const backlogKind: RunKind<BacklogInput, BacklogData, BacklogEvent> = {
   ...{ prepare, initial, reduce, observe, drive, resume, view, overview, describe, work },
   command: decideCommand,
   // A task's goal has them too, but not while it is held to its own checks alone.
-  checkSets: (_state, { terms: { checks = [], hiddenChecks }, tasks }) => [
-    { checks: [...checks, ...tasks.flatMap((task) => task.checks)], hiddenChecks },
+  checkSets: ({ data: { terms, entries } }) => [
+    {
+      checks: [...(terms.checks ?? []), ...entries.flatMap(({ task }) => task.checks)],
+      hiddenChecks: terms.hiddenChecks,
+    },
   ],
   partOf: (step) => taskOfStep(step) ?? step.split("~", 1)[0] ?? step,
   failedPart: (event) =>

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { backlogPlugin } from "../src/index.js";
 import { observe } from "../src/night/fold.js";
 import { nightOf, task } from "./nights.js";
 
@@ -85,4 +86,15 @@ describe("a person's command", () => {
     n.command("retry", "B");
     expect(n.entry("B")).toMatchObject({ place: undefined, earlierPlace: undefined, messages: ["This one"] });
   });
+});
+
+test("the checks that a sandbox is told of follow a resume and an edited list", () => {
+  const n = nightOf(task("A", { checks: ["sh a.sh"] }));
+  const terms = { checks: ["sh all.sh"], hiddenChecks: ["sh hidden.sh"] };
+  n.record({ type: "backlog.resumed", retries: [], anew: [], terms });
+  n.relist(task("A", { checks: ["sh edited.sh"] }), task("B", { checks: ["sh b.sh"] }));
+  const input = { terms: {}, tasks: [task("A", { checks: ["sh a.sh"] })] };
+  expect(backlogPlugin.runKinds[0].checkSets(n.state, input)).toEqual([
+    { checks: ["sh all.sh", "sh edited.sh", "sh b.sh"], hiddenChecks: ["sh hidden.sh"] },
+  ]);
 });
