@@ -2,6 +2,7 @@ import { counted, defineOperation, type Line, listed, oneLine, planBranch, style
 import { DoggedError, isDoggedError } from "@dogged/errors";
 import { doneEarlier } from "./list/history.js";
 import { nameOf, readList, sourceOf } from "./list/source.js";
+import { startingOrder } from "./night/schedule.js";
 import { baseOf, branchName, termsOf, uncheckedIn } from "./prepare.js";
 import { requestSchema, type Task } from "./request.js";
 
@@ -97,24 +98,9 @@ export const previewBacklog = defineOperation({
       branch,
       checks: terms.checks ?? [],
       tasks,
-      order: startingOrder(tasks),
+      order: startingOrder(list.tasks, earlier),
       warnings,
     };
   },
   render,
 });
-
-/** The first task in the list whose needs are met goes next, as in a run. */
-function startingOrder(tasks: readonly PreviewedTask[]): string[] {
-  const waiting = tasks.filter(({ status }) => status === "pending");
-  const open = new Set(waiting.map(({ id }) => id));
-  const order: string[] = [];
-  for (let at = 0; at >= 0 && waiting.length > 0; ) {
-    at = waiting.findIndex(({ needs }) => !needs.some((id) => open.has(id)));
-    for (const { id } of at < 0 ? [] : waiting.splice(at, 1)) {
-      open.delete(id);
-      order.push(id);
-    }
-  }
-  return order;
-}

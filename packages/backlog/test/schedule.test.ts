@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { haltingStops, writesTests } from "../src/night/schedule.js";
+import { haltingStops, startingOrder, writesTests } from "../src/night/schedule.js";
 import { nightOf, task, tests } from "./nights.js";
 
 test("tasks start in the list's order once their needs are done", () => {
@@ -16,6 +16,19 @@ test("a task waits for what its skipped need would have waited for", () => {
   expect(n.start()).toBeUndefined();
   n.land("A");
   expect(n.start().id).toBe("C");
+});
+
+test("a preview gives the order in which a run starts the tasks, also across one that the list skips", () => {
+  const tasks = [task("C", { needs: ["B"] }), task("B", { needs: ["A"], state: "skipped" }), task("A"), task("D")];
+  const n = nightOf(...tasks);
+  const started = [];
+  for (let next = n.start(); next; next = n.start()) {
+    started.push(next.id);
+    n.land(next.id);
+  }
+  expect(started).toEqual(["A", "C", "D"]);
+  expect(startingOrder(tasks, new Map())).toEqual(started);
+  expect(startingOrder(tasks, new Map([["A", "an earlier commit"]]))).toEqual(["C", "D"]);
 });
 
 test("failing tests go from task to task, and the last that needs them must make them pass", () => {

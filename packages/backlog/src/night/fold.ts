@@ -1,6 +1,6 @@
 import { addUsage, advanceStep, type RunEvent, reduceApprovals } from "@dogged/core";
 import type { BacklogInput } from "../request.js";
-import { beginAnew, NO_TRY, withTasks } from "./relist.js";
+import { beginAnew, firstEntries, NO_TRY, withTasks } from "./relist.js";
 import {
   type BacklogData,
   type BacklogEvent,
@@ -11,24 +11,11 @@ import {
   taskOfStep,
 } from "./state.js";
 
-export function initial({
-  source,
-  branch,
-  prPerTask: perTask,
-  terms,
-  parallel,
-  tasks,
-  earlier,
-}: BacklogInput): BacklogData {
-  const entries = withTasks(
-    [],
-    tasks.map(({ id }) => id),
-    tasks,
-    false,
-  );
-  const data = { source, branch: branch.name, perTask, entries, terms, parallel, tip: branch.start };
-  for (const [id, commit] of earlier) Object.assign(findEntry(data, id) ?? {}, { status: "done", commit });
-  return { ...data, landed: [], streak: [], plans: 0, approvals: [] };
+export function initial({ source, branch, prPerTask, terms, parallel, tasks, earlier }: BacklogInput): BacklogData {
+  return {
+    ...{ source, branch: branch.name, perTask: prPerTask, terms, parallel, tip: branch.start },
+    ...{ entries: firstEntries(tasks, new Map(earlier)), landed: [], streak: [], plans: 0, approvals: [] },
+  };
 }
 
 /** Waiting for an approval is no failure. */

@@ -73,3 +73,11 @@ export function withTasks(
   });
   return [...order.flatMap((id) => known.get(id) ?? []), ...gone];
 }
+
+/** The entries of a list before any work. `earlier`: the commit of each task that an earlier run has done. */
+export function firstEntries(tasks: readonly Task[], earlier: ReadonlyMap<string, string>): Entry[] {
+  return tasks.map((task) => {
+    const commit = earlier.get(task.id);
+    return { ...newEntry(task), ...(commit !== undefined && { status: "done", commit }) };
+  });
+}

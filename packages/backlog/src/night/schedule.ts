@@ -1,6 +1,7 @@
 // Which task starts next, and on what terms. Pure.
 import type { Task } from "../request.js";
-import { type BacklogData, type Entry, needsOf, type Start, type Stop } from "./state.js";
+import { firstEntries } from "./relist.js";
+import { type BacklogData, type Entry, type Listing, needsOf, type Start, type Stop } from "./state.js";
 
 const LONGEST_STREAK = 3;
 /** Every task would stop for these. */
@@ -22,7 +23,7 @@ const isHeld = ({ status }: Entry): boolean => status === "held";
 const idsOf = (entries: readonly Entry[]): string[] => entries.map(({ task }) => task.id);
 
 /** The tasks that keep one from starting: its needs, and any that must land with those that are held. */
-export function unmetNeeds(data: BacklogData, entry: Entry): Entry[] {
+export function unmetNeeds(data: Listing, entry: Entry): Entry[] {
   const needs = needsOf(data, entry);
   const held = idsOf(needs.filter(isHeld));
   const finishes = ({ start }: Entry): boolean =>
@@ -31,6 +32,21 @@ export function unmetNeeds(data: BacklogData, entry: Entry): Entry[] {
     ...needs,
     ...(held.length > 0 ? data.entries.filter((other) => other !== entry && finishes(other)) : []),
   ].filter(isOpen);
+}
+
+const isReady = (data: Listing, entry: Entry): boolean =>
+  entry.status === "pending" && unmetNeeds(data, entry).length === 0;
+
+/** The ids of the open tasks as they would start one at a time, if each lands. `done`: those of earlier runs. */
+export function startingOrder(tasks: readonly Task[], done: ReadonlyMap<string, string>): string[] {
+  const data = { entries: firstEntries(tasks, done) };
+  const order: string[] = [];
+  for (;;) {
+    const next = data.entries.find((entry) => isReady(data, entry));
+    if (!next) return order;
+    next.status = "done";
+    order.push(next.task.id);
+  }
 }
 
 /** The stops for which the night has ended, if it has. */
@@ -99,7 +115,7 @@ function finishing(group: readonly Entry[]): Next | undefined {
 
 /** Held work goes to the tasks that need it, or, if none does, to the next in the list. `isIdle`: no task is at work. */
 export function nextTask(data: BacklogData, isIdle: boolean): Next | undefined {
-  const at = data.entries.findIndex((entry) => entry.status === "pending" && unmetNeeds(data, entry).length === 0);
+  const at = data.entries.findIndex((entry) => isReady(data, entry));
   const entry = data.entries[at];
   if (!entry) return isIdle ? finishing(groupOf(data, unclaimed(data).slice(0, 1))) : undefined;
   if (entry.start) return { entry };

@@ -150,19 +150,21 @@ export const eventSchema = z.discriminatedUnion("type", [
 export type BacklogEvent = z.infer<typeof eventSchema>;
 export type BacklogRun = RunContext<BacklogInput, BacklogData, BacklogEvent>;
 
+export type Listing = Pick<BacklogData, "entries">;
+
 const indexes = new WeakMap<readonly Entry[], Map<string, Entry>>();
 
-export function findEntry({ entries }: Pick<BacklogData, "entries">, id: string): Entry | undefined {
+export function findEntry({ entries }: Listing, id: string): Entry | undefined {
   const index = indexes.get(entries) ?? new Map(entries.map((entry) => [entry.task.id, entry]));
   indexes.set(entries, index);
   return index.get(id);
 }
 
-export const entriesOf = (data: BacklogData, all: readonly string[]): Entry[] =>
+export const entriesOf = (data: Listing, all: readonly string[]): Entry[] =>
   all.flatMap((id) => findEntry(data, id) ?? []);
 
 /** The tasks that one needs. A skipped one is followed by its own needs, as a list may name only the nearest. */
-export function needsOf(data: BacklogData, { task }: Entry): Entry[] {
+export function needsOf(data: Listing, { task }: Entry): Entry[] {
   const needs = new Set(entriesOf(data, task.needs));
   for (const need of needs)
     if (need.status === "skipped") for (const further of entriesOf(data, need.task.needs)) needs.add(further);
