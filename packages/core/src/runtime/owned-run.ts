@@ -1,11 +1,10 @@
-import { DoggedError, hasCode, ignoring, messageOf, PROGRAM } from "@dogged/errors";
+import { hasCode, ignoring, messageOf } from "@dogged/errors";
 import type { Lease } from "@dogged/locks-and-leases";
 import { makeDirectory, sleepUnlessAborted, systemClock, systemDisk } from "@dogged/system";
 import { protectsLink } from "@dogged/verifier";
 import { freezeRules, snapshotRulesSchema } from "@dogged/workspace";
-import { type ExtensionData, RUN_FORMAT, type RunEventOf, type RunWorktree } from "../contracts/events.js";
-import type { Remembered } from "../contracts/executor.js";
-import { type Limits, mergeLimits, parseLimits } from "../contracts/limits.js";
+import { RUN_FORMAT, type RunEventOf } from "../contracts/events.js";
+import { parseLimits } from "../contracts/limits.js";
 import type { ResumeRequest } from "../contracts/resume-request.js";
 import { unmatchedProtect } from "../guard/unmatched.js";
 import { loadInput } from "../run/fold.js";
@@ -17,53 +16,21 @@ import { isFinal } from "../run/state.js";
 import { titleWith } from "../run/title.js";
 import { markUnstopped, unmarkUnstopped } from "../run/unstopped.js";
 import { filesToWithhold } from "../step/origin.js";
-import { checkedWrappersFor, hostUnder, wrappersFor } from "../step/wrappers.js";
+import { checkedWrappersFor } from "../step/wrappers.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";
 import { ensureProject, pathWithin } from "../store/project.js";
 import { keepSecretArgs } from "../store/secret-args.js";
 import { awaitUpkeep } from "../upkeep/quiet.js";
-import { hostFor } from "./abilities.js";
-import { prepareExtensions, resumeExtensions } from "./extend.js";
+import { resumeExtensions } from "./extend.js";
 import { callsOutOfSight } from "./open-calls.js";
+import { type NewRunRequest, prepareRun, runExistsError } from "./prepare-run.js";
 import { Runner, type Services } from "./runner.js";
 import { settle, warnOfUnsettled } from "./unsettled.js";
 import { whileDriven } from "./while-driven.js";
 import { leaveWorkspace, takeWorkspaceLease } from "./workspace-lease.js";
 
-export interface NewRunRequest {
-  readonly kind: string;
-  readonly id: string;
-  /** What the run kind's `prepare` takes. */
-  readonly request: unknown;
-  readonly limits?: Limits | undefined;
-  /** Default: the project's. */
-  readonly root?: string | undefined;
-  readonly executor?: string | undefined;
-  /** Lets an executor that copies the files send the files that git does not track: all of them, or these. */
-  readonly sendUntracked?: boolean | readonly string[] | undefined;
-  /** For a rerun: what the earlier run has stored for its executor. */
-  readonly remembered?: Remembered | undefined;
-  /** Launch wrappers that it is under whether or not they apply by themselves. A rerun gives those of the earlier run. */
-  readonly wrappers?: string[] | undefined;
-  /** Work in a worktree, whose changes reach the workspace with `applyRun`. A rerun gives that of the earlier run. */
-  readonly worktree?: boolean | RunWorktree | undefined;
-  /** Options of the run extensions, such as `branch`. What is absent comes from the config. */
-  readonly options?: Readonly<Record<string, unknown>> | undefined;
-  /** For a rerun: the data of the earlier run's extensions. */
-  readonly extended?: ExtensionData | undefined;
-  /** Free for the caller, such as the chat that started the run. */
-  readonly labels?: Readonly<Record<string, string>> | undefined;
-}
-
 const QUEUE_POLL_MS = 500;
-
-function runExistsError(id: string, cause?: unknown): DoggedError {
-  return new DoggedError("run-exists", `There is already a run ${id}.`, {
-    hint: `Choose another --id, or go on with that one: ${PROGRAM} resume ${id}`,
-    cause,
-  });
-}
 
 function takeWorkspace(services: Services, root: string, run: string, { epoch }: Lease): Promise<Lease> {
   return takeWorkspaceLease(services.host, root, { run, epoch }, async (crashed) => {
@@ -88,22 +55,12 @@ export class OwnedRun {
 
   /** Creates a run. If it throws, there is no run. */
   static async create(services: Services, run: NewRunRequest, parent?: Runner): Promise<OwnedRun> {
-    const { id, root = services.host.project.root, executor = "local", labels = {} } = run;
-    const outside = parent?.host ?? hostFor(services.host, executor);
-    const kind = outside.registry.runKind(run.kind);
-    // Asked before the request is looked at, as they have a say in its agents.
-    const early = parent ? [] : await checkedWrappersFor(outside, { ...run, labels, executor });
-    const host = hostUnder(outside, early);
+    const { id } = run;
+    const plan = await prepareRun(services.host, run, parent);
+    const { host, root, executor, labels, limits, prepared, extended, commit, wrappers } = plan;
+    const { input, include = [], protection } = prepared;
     const paths = runPaths(host.project, id);
-    const asked = parseLimits(mergeLimits({}, host.defaults.limits, run.limits));
-    const place = { id, root, artifacts: paths.artifacts, limits: asked, parent: parent?.state.id };
-    if (await findRun(host, id)) throw runExistsError(id);
-    const prepared = await kind.prepare(run.request, place, host);
-    const { input, include = [], protection, limits = asked } = prepared;
     const title = titleWith(prepared.title, prepared.args, host.redact);
-    const planned = { ...place, executor, readOnly: prepared.readOnly, branch: prepared.branch };
-    const { extended, commit } = parent ? {} : await prepareExtensions(host, planned, run.options, run.extended);
-    const wrappers = parent ? [] : wrappersFor(host, { ...run, labels, executor, extended });
     const inherited = typeof run.worktree === "object" ? run.worktree : undefined;
     const isolation = run.worktree || commit ? { inherited, commit } : undefined;
     const writes = prepared.writes && !isolation;
@@ -140,9 +97,9 @@ export class OwnedRun {
       const created: RunEventOf<"run.created"> = {
         type: "run.created",
         format: RUN_FORMAT,
-        ...{ id, kind: kind.name, title, root, writes, executor, limits, labels, isolation, parent: parent?.state.id },
+        ...{ id, kind: run.kind, title, root, writes, executor, limits, labels, isolation, parent: parent?.state.id },
         ...(extended && { extended }),
-        ...(wrappers.length > 0 && { wrappers: wrappers.map(({ name }) => name) }),
+        ...(wrappers.length > 0 && { wrappers }),
         input: await payloads.store(input),
         rules: await payloads.store(rules),
         ...((copiesFiles || remembered) && {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { describe, expect, it } from "vitest";
-import { createLocalExecutor, runCommandTask } from "../../src/index.js";
+import { checkStart, createLocalExecutor, runCommandTask } from "../../src/index.js";
 import { createWorld, HELD, isAlive } from "./world.js";
 
 /** Runs each process through a script of its own, which adds the wrapper's name to `$WRAPPED`. */
@@ -40,6 +40,17 @@ describe("a launch wrapper", () => {
     expect(seen.map(({ purpose }) => purpose)).toEqual(["agent", "check", "setup", "command", "command"]);
     expect(seen[0]).toMatchObject({ runId: "r", step: "s0-0", agent: { name: "agent-0" }, access: "write" });
     expect(seen[4]).toMatchObject({ runId: "r+s3-0", run: { id: "r", kind: "plan", labels } });
+  });
+
+  it("refuses a start that is only tried, as it would refuse the start", async () => {
+    const world = await createWorld();
+    const check = async () => {
+      throw new DoggedError("no-box", "There is no box.", { hint: "Get one." });
+    };
+    const run = { kind: "plan", request: { stages: [] } };
+    const { host } = withWrappers(world, [{ ...wrapperOf("box"), check }]);
+    await expect(checkStart(host, run)).rejects.toMatchObject({ code: "no-box" });
+    expect(await checkStart(world.runtime.host, run)).toHaveProperty("input");
   });
 
   it("is told which folders the step writes to, and which it only reads", async () => {
