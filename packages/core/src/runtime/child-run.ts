@@ -37,6 +37,28 @@ function passOn(commands: readonly Command[], { inbox, journal, host, state }: R
   }
 }
 
+/** What a parent last had to tell one child, and how to pass that on while the child is driven here. */
+interface Relay {
+  commands?: readonly Command[];
+  passOn?: (() => void) | undefined;
+}
+
+const relays = new WeakMap<Runner, Map<string, Relay>>();
+
+function relayOf(parent: Runner, name: string): Relay {
+  const byName = relays.get(parent) ?? new Map<string, Relay>();
+  const relay = byName.get(name) ?? {};
+  relays.set(parent, byName.set(name, relay));
+  return relay;
+}
+
+/** `commands` are all that a person has told the child so far. It gets the new ones now, or when it is next run. */
+export function tellChild(parent: Runner, name: string, commands: readonly Command[]): void {
+  const relay = relayOf(parent, name);
+  relay.commands = commands;
+  relay.passOn?.();
+}
+
 /** Drives a run inside a step of its parent. It has its own journal and lease, and shares the rest. */
 export async function runChild(
   parent: Runner,
@@ -68,7 +90,8 @@ export async function runChild(
         .then(() => runner.command({ type: isFinal(parent.state.stopping) ? "cancel" : "pause" }))
         .catch((error: unknown) => runner.journal.fail(error));
     };
-    const hear = (): void => passOn(parent.told.get(request.name) ?? request.commands ?? [], runner, attempt.step);
+    const relay = relayOf(parent, request.name);
+    const hear = (): void => passOn(relay.commands ?? request.commands ?? [], runner, attempt.step);
     hear();
     // A child that stopped during this attempt has given its answer; only the parent's record of it was lost.
     const answered = stops > start.stops;
@@ -79,11 +102,11 @@ export async function runChild(
     } else if (!exists || (!answered && (await owned.resume({ ...request, limits, keep: parent.keepsFiles })))) {
       const stopListening = onAbort(attempt.signal, stop);
       mirrorWaiting(runner, attempt);
-      parent.listeningChildren.set(request.name, hear);
+      relay.passOn = hear;
       hear();
       await owned.drive().finally(() => {
         stopListening();
-        parent.listeningChildren.delete(request.name);
+        relay.passOn = undefined;
       });
     }
     return viewOf(runner.host, runner.state);

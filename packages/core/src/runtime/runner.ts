@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { DoggedError, hasCode, isDoggedError, messageOf, PROGRAM } from "@dogged/errors";
 import type { GrowthListener, SnapshotRules } from "@dogged/workspace";
 import { type Command, type KindEvent, type Outcome, outcomeSchema, stepNameSchema } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
@@ -12,8 +11,6 @@ import type { ChildRequest, StepType } from "../contracts/step-type.js";
 import { addUsage } from "../contracts/usage.js";
 import { onAbort } from "../executor/signals.js";
 import type { Journal, JournalListener } from "../run/journal.js";
-import { assumeDeadHint } from "../run/out-of-sight.js";
-import { isFinal } from "../run/state.js";
 import { type AttemptRunner, LiveAttempt } from "../step/attempt.js";
 import type { StepServices } from "../step/services.js";
 import { hostUnder, wrappersOn } from "../step/wrappers.js";
@@ -24,6 +21,7 @@ import { abilitiesOf, hostWith } from "./abilities.js";
 import { withAdvice } from "./advice.js";
 import { driveExtended } from "./extend.js";
 import { InboxReader } from "./inbox-reader.js";
+import { failedOutcome, finalOutcome, isDiskFull, stoppingError } from "./outcomes.js";
 import { packAttempts } from "./pack-attempts.js";
 import { markUnsettled, unsettledOutcome } from "./unsettled.js";
 
@@ -32,24 +30,10 @@ export interface Services extends StepServices {
   readonly host: Host;
   readonly onEvent: JournalListener;
   runChild(parent: Runner, request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined>;
+  tellChild(parent: Runner, name: string, commands: readonly Command[]): void;
   unwatched(): Services;
   /** Waits for the observers and closes the executors. They are made anew if they are needed again. */
   close(): Promise<void>;
-}
-
-/** Whether a full disk or quota is the error, or one of its causes. */
-function isDiskFull(error: unknown): boolean {
-  return hasCode(error, "ENOSPC", "EDQUOT") || (error instanceof Error && isDiskFull(error.cause));
-}
-
-function failure(error: unknown, id: string, host: Host): Outcome {
-  const { code = "internal-error", hint: given = `${PROGRAM} resume ${id}` } = isDoggedError(error) ? error : {};
-  const hint = code === "process-elsewhere" ? assumeDeadHint(id) : given;
-  return { status: "failed", reason: code, message: host.redact(messageOf(error)), hint };
-}
-
-function stoppingError(id: string): DoggedError {
-  return new DoggedError("run-stopping", `Run ${id} is being stopped.`, { hint: `${PROGRAM} status ${id}` });
 }
 
 /** Runs the steps of one run for the holder of its lease. */
@@ -61,9 +45,6 @@ export class Runner implements RunContext, AttemptRunner {
   readonly inbox: InboxReader;
   readonly env: Record<string, string> = {};
   readonly metered: Set<LiveAttempt> = new Set();
-  /** By a child's name: what `tellChild` last gave it, and how to pass that on while it is open here. */
-  readonly told: Map<string, readonly Command[]> = new Map();
-  readonly listeningChildren: Map<string, () => void> = new Map();
   /** A stop that the parent has asked for, until it has been applied here. It never rejects. */
   stopRequest: Promise<void> | undefined;
   keepsFiles = false;
@@ -171,8 +152,7 @@ export class Runner implements RunContext, AttemptRunner {
   }
 
   tellChild(name: string, commands: readonly Command[]): void {
-    this.told.set(name, commands);
-    this.listeningChildren.get(name)?.();
+    this.services.tellChild(this, name, commands);
   }
 
   child(request: ChildRequest, attempt: LiveAttempt): Promise<RunView | undefined> {
@@ -240,20 +220,14 @@ export class Runner implements RunContext, AttemptRunner {
       return obstacle ?? (await driveExtended(this, own));
     } catch (error) {
       this.journal.broken.throwIfAborted();
-      return this.signal.aborted && error === this.signal.reason ? undefined : failure(error, this.state.id, this.host);
+      return this.signal.aborted && error === this.signal.reason
+        ? undefined
+        : failedOutcome(error, this.state.id, this.host);
     }
   }
 
-  /** A cancel beats any outcome. A pause gives way to a question for a person, and to a run that has ended anyway. */
   private stop(outcome: Outcome | undefined, trouble: Outcome | undefined): void {
-    const { id, stopping } = this.state;
-    const asked: Outcome =
-      stopping && isFinal(stopping)
-        ? { status: stopping, reason: "requested" }
-        : { status: "paused", reason: "requested", hint: `${PROGRAM} resume ${id}` };
-    const yields = isFinal(stopping) || (stopping && outcome?.status !== "succeeded");
-    const question = isFinal(stopping) ? undefined : unsettledOutcome(this.state);
-    this.journal.record({ type: "run.stopped", ...(question ?? (yields ? asked : (trouble ?? outcome)) ?? asked) });
+    this.journal.record({ type: "run.stopped", ...finalOutcome(this.state, outcome, trouble) });
     void this.inbox.close();
   }
 
@@ -268,7 +242,7 @@ export class Runner implements RunContext, AttemptRunner {
     });
     const failed = (await Promise.allSettled(ending)).find((settled) => settled.status === "rejected");
     this.journal.broken.throwIfAborted();
-    return failed && failure(failed.reason, this.state.id, this.host);
+    return failed && failedOutcome(failed.reason, this.state.id, this.host);
   }
 
   private react(wake: boolean): void {

@@ -3,7 +3,7 @@ import { createSemaphore } from "@dogged/scheduler";
 import type { Executor } from "../contracts/executor.js";
 import type { Host } from "../contracts/host.js";
 import type { Watcher } from "../step/services.js";
-import { runChild } from "./child-run.js";
+import { runChild, tellChild } from "./child-run.js";
 import type { Services } from "./runner.js";
 
 export function createServices(host: Host, maxWorkers: number, watcher?: Watcher): Services {
@@ -18,7 +18,7 @@ export function createServices(host: Host, maxWorkers: number, watcher?: Watcher
     }
   };
   return {
-    ...{ host, watch, runChild, launches: createSemaphore(maxWorkers) },
+    ...{ host, watch, runChild, tellChild, launches: createSemaphore(maxWorkers) },
     unwatched: () => createServices(host, maxWorkers),
     executor(name, remembered): Promise<Executor> {
       const options = { home: project.home, maxWorkers, clock, remembered };
