@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { notices } from "../../tooling/config/notices.mjs";
 
 const read = (name) => readFileSync(`src/page/${name}`, "utf8");
 
@@ -21,6 +22,6 @@ const asModule = {
 export default {
   input: { app: "src/page/main.tsx" },
   platform: "browser",
-  plugins: [asModule],
+  plugins: [notices, asModule],
   output: { dir: "dist", format: "esm", minify: true },
 };

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, join } from "node:path";
+import { notices } from "./notices.mjs";
 
 export const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
@@ -55,7 +56,7 @@ export function bundle(entries, { format = "esm", plugins = [], constants = {} }
     // Its main file is UMD, whose requires a bundler cannot follow.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     transform: { define: { DOGGED_VERSION: JSON.stringify(version), ...constants } },
-    plugins: [librarySources, declareType(format), ...plugins],
+    plugins: [librarySources, declareType(format), notices, ...plugins],
     onLog: (level, log, show) => log.code === "INEFFECTIVE_DYNAMIC_IMPORT" || show(level, log),
     output: { dir: "dist", format, comments: { legal: true, annotation: false, jsdoc: false } },
   };

@@ -116,6 +116,12 @@ test.for(PUBLISHED)("the tarball of $manifest.name is fit to publish", async ({ 
   });
 });
 
+test.for(["@dogged/cli", ...HOST_PLUGINS])("%s has the licences of the packages that it bundles", async (name) => {
+  const notices = await run(base, "tar", ["-xzOf", tarballs[name] ?? "", "package/dist/THIRD-PARTY-NOTICES.txt"]);
+  expect(notices).toMatch(/^zod [\d.]+ \(MIT\)\n\nMIT License\n\nCopyright/m);
+  expect(/^preact /m.test(notices)).toBe(name === "@dogged/cli");
+});
+
 test.for(PUBLISHED)("publint finds nothing in $manifest.name", async ({ manifest }) => {
   const tarball = new Uint8Array(readFileSync(tarballs[manifest.name] ?? "")).buffer;
   const { messages, pkg } = await publint({ pack: { tarball }, level: "warning" });
