@@ -4,23 +4,23 @@ import { DoggedError } from "@dogged/errors";
 import { openSnapshots, type TreePair } from "@dogged/workspace";
 import { marksStep } from "./list/marks-step.js";
 import { writePlanStep } from "./list/planner.js";
-import { decideCommand } from "./night/commands.js";
-import { drive } from "./night/drive.js";
-import { initial, observe, reduce } from "./night/fold.js";
-import { recheckStep } from "./night/recheck.js";
-import { type BacklogData, type BacklogEvent, entriesOf, eventSchema, findEntry, taskOfStep } from "./night/state.js";
-import { describe, overview, view } from "./night/view.js";
-import { work } from "./night/work.js";
 import { backlogOperations } from "./operations.js";
 import { prepare } from "./prepare.js";
 import { type BacklogInput, inputSchema } from "./request.js";
 import { resume } from "./resume.js";
+import { decideCommand } from "./run/commands.js";
+import { drive } from "./run/drive.js";
+import { initial, observe, reduce } from "./run/fold.js";
+import { recheckStep } from "./run/recheck.js";
+import { type BacklogData, type BacklogEvent, entriesOf, eventSchema, findEntry, taskOfStep } from "./run/state.js";
+import { describe, overview, view } from "./run/view.js";
+import { work } from "./run/work.js";
 import { holdStep, independentStep, releaseStep, tipStep } from "./task/steps.js";
 
 export type { TaskSource } from "./list/source.js";
-export type { TaskView } from "./night/view.js";
 export type { BacklogPreview, PreviewedTask } from "./preview.js";
 export type { BacklogRequest } from "./request.js";
+export type { TaskView } from "./run/view.js";
 
 const backlogKind: RunKind<BacklogInput, BacklogData, BacklogEvent> = {
   name: "backlog",

@@ -15,10 +15,10 @@ import { branchTip, commitAt, isAncestor } from "@dogged/workspace";
 import { z } from "zod";
 import { doneEarlier } from "./list/history.js";
 import { nameOf, readList, sourceOf } from "./list/source.js";
-import { type BacklogData, type Entry, findEntry } from "./night/state.js";
 import { baseOf } from "./prepare.js";
 import { previewBacklog } from "./preview.js";
 import { type BacklogRequest, requestSchema, type Source, termsSchema } from "./request.js";
+import { type BacklogData, type Entry, findEntry } from "./run/state.js";
 
 /** Whether a run that has succeeded has left nothing to do: its branch still has its work, and that of every open task. */
 async function isUpToDate(data: BacklogData, request: BacklogRequest, source: Source, host: Host): Promise<boolean> {

@@ -28,7 +28,7 @@ import {
 
 const USAGE = `${PROGRAM} backlog tasks.md --check "npm test"`;
 
-/** The project's checks are fixed for the night. */
+/** The project's checks are fixed for the whole run. */
 export function termsOf(request: BacklogRequest, { defaults }: Host): Terms {
   return {
     ...termsSchema.parse(request),

@@ -2,9 +2,9 @@ import { counted, defineOperation, type Line, listed, oneLine, planBranch, style
 import { DoggedError, isDoggedError } from "@dogged/errors";
 import { doneEarlier } from "./list/history.js";
 import { nameOf, readList, sourceOf } from "./list/source.js";
-import { startingOrder } from "./night/schedule.js";
 import { baseOf, branchName, termsOf, uncheckedIn } from "./prepare.js";
 import { requestSchema, type Task } from "./request.js";
+import { startingOrder } from "./run/schedule.js";
 
 export interface PreviewedTask extends Pick<Task, "id" | "title" | "text" | "needs" | "checks" | "criteria" | "line"> {
   readonly status: "pending" | "done" | "skipped";

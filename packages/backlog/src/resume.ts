@@ -3,10 +3,10 @@ import { type Host, mergeLimits, PROGRAM, parseInput, type ResumeRequest, type R
 import { hasCode, isDoggedError } from "@dogged/errors";
 import { planFileOf } from "./list/planner.js";
 import { type List, readList, readListFile } from "./list/source.js";
-import { differs } from "./night/relist.js";
-import { type BacklogData, type BacklogEvent, type Entry, findEntry, type Stop, taskOfStep } from "./night/state.js";
 import { assertGoalCanStart, warnOfWorkerCap } from "./prepare.js";
 import { requestSchema, type Terms, termsSchema } from "./request.js";
+import { differs } from "./run/relist.js";
+import { type BacklogData, type BacklogEvent, type Entry, findEntry, type Stop, taskOfStep } from "./run/state.js";
 
 type State = Readonly<RunState<BacklogData>>;
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { backlogPlugin } from "../src/index.js";
-import { observe } from "../src/night/fold.js";
+import { observe } from "../src/run/fold.js";
 import { nightOf, task } from "./nights.js";
 
 const PLACE = { directory: "/w", commit: "base", tree: "t", number: 1, has: [] };

@@ -1,8 +1,8 @@
-import { decideCommand } from "../src/night/commands.js";
-import { initial, reduce } from "../src/night/fold.js";
-import { nextTask } from "../src/night/schedule.js";
-import { findEntry } from "../src/night/state.js";
 import { backlogTaskSchema } from "../src/request.js";
+import { decideCommand } from "../src/run/commands.js";
+import { initial, reduce } from "../src/run/fold.js";
+import { nextTask } from "../src/run/schedule.js";
+import { findEntry } from "../src/run/state.js";
 
 export const task = (id: string, more: object = {}) => backlogTaskSchema.parse({ id, title: `Make ${id}`, ...more });
 export const tests = (id: string, more: object = {}) => task(id, { expectsFailingTests: true, ...more });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { haltingStops, startingOrder, writesTests } from "../src/night/schedule.js";
+import { haltingStops, startingOrder, writesTests } from "../src/run/schedule.js";
 import { nightOf, task, tests } from "./nights.js";
 
 test("tasks start in the list's order once their needs are done", () => {

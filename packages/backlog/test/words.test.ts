@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { branchOfTask, defaultBranch, keyOf } from "../src/list/history.js";
-import { stepOf, taskOfStep } from "../src/night/state.js";
+import { stepOf, taskOfStep } from "../src/run/state.js";
 import { objectiveOf } from "../src/task/objective.js";
 import { nightOf, task } from "./nights.js";
 

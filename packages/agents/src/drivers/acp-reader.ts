@@ -72,7 +72,7 @@ const events = z.discriminatedUnion("acp", [
 ]);
 
 /** What one agent is known to mean beyond the protocol. */
-export interface AcpHabits {
+export interface AcpQuirks {
   /** Every model reply is followed by a `usage_update` whose `used` is that reply's tokens. */
   readonly countsReplies?: boolean;
   /** `max_tokens` means that the context is full, not that the answer was cut. */
@@ -88,12 +88,12 @@ function endingOfError({ stage, code, message }: z.infer<typeof errorSchema>, no
   return stage === "initialize" ? { ...ending, permanent: true } : ending;
 }
 
-function endingOfStop(stopReason: string, text: string, habits: AcpHabits): Ending {
+function endingOfStop(stopReason: string, text: string, quirks: AcpQuirks): Ending {
   const error = `The agent stopped with the reason ${stopReason}.`;
   if (stopReason === "end_turn") return answered(text, stopReason);
   if (stopReason === "cancelled") return { outcome: "cancelled", text: "", stopReason };
   if (stopReason !== "max_tokens") return { outcome: "crashed", text: "", stopReason, error };
-  return habits.maxTokensIsOverflow
+  return quirks.maxTokensIsOverflow
     ? { outcome: "context-overflow", text: "", stopReason, error }
     : cutShort(text, stopReason);
 }
@@ -104,7 +104,7 @@ function toolName(kind = "other", title = ""): string {
 }
 
 /** Reads what the bridge prints. */
-export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentReader {
+export function acpReader(request: AgentRequest, quirks: AcpQuirks = {}): AgentReader {
   const calls = new ToolCalls<{ changes: boolean; refused: boolean }>();
   let id: string | undefined;
   let answer = new Answer();
@@ -138,7 +138,7 @@ export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentR
       return [{ type: "text", text: update.content.text }];
     }
     if (update.sessionUpdate !== "usage_update") return readTool(update);
-    if (habits.countsReplies) {
+    if (quirks.countsReplies) {
       repliesTokens += update.used;
       replied = true;
     }
@@ -164,7 +164,7 @@ export function acpReader(request: AgentRequest, habits: AcpHabits = {}): AgentR
       }
       case "done": {
         const { stopReason, usage } = event.response;
-        end = () => calls.judge(endingOfStop(stopReason, answer.text, habits), request);
+        end = () => calls.judge(endingOfStop(stopReason, answer.text, quirks), request);
         if (!usage) return [];
         repliesTokens = 0;
         return [{ type: "usage", usage }];

@@ -13,7 +13,7 @@ import {
 } from "@dogged/core";
 import { writeDurably } from "@dogged/system";
 import { z } from "zod";
-import type { BacklogRun } from "../night/state.js";
+import type { BacklogRun } from "../run/state.js";
 
 const FORM = `- [ ] T1 Parse amounts with a thousands separator
   - What its agent must know, on as many such lines as that takes.

@@ -20,8 +20,8 @@ import { inertText } from "@dogged/forge";
 import type { Release, Semaphore } from "@dogged/scheduler";
 import { EMPTY_TREE } from "@dogged/workspace";
 import { branchOfTask, keyOf, trailersFor } from "../list/history.js";
-import { lastingChecks } from "../night/recheck.js";
-import type { Entry } from "../night/state.js";
+import { lastingChecks } from "../run/recheck.js";
+import type { Entry } from "../run/state.js";
 import { releaseStep, tipStep } from "./steps.js";
 import type { TaskTry } from "./try.js";
 

@@ -1,5 +1,5 @@
 import { clip, clipTail, quoted, section } from "@dogged/core";
-import { type BacklogData, type Entry, entriesOf } from "../night/state.js";
+import { type BacklogData, type Entry, entriesOf } from "../run/state.js";
 
 const MOST_NOTES = 10;
 

@@ -11,7 +11,7 @@ import {
   shellWord,
 } from "@dogged/core";
 import { z } from "zod";
-import type { Stop } from "../night/state.js";
+import type { Stop } from "../run/state.js";
 import type { GoalStopped, TaskTry } from "./try.js";
 
 const rejectedSchema = z.object({

@@ -15,8 +15,8 @@ import {
   type Verified,
 } from "@dogged/core";
 import { marksStep } from "../list/marks-step.js";
-import { lastingChecks } from "../night/recheck.js";
-import { type BacklogRun, type Entry, entriesOf, type Start, stepOf } from "../night/state.js";
+import { lastingChecks } from "../run/recheck.js";
+import { type BacklogRun, type Entry, entriesOf, type Start, stepOf } from "../run/state.js";
 import { objectiveOf } from "./objective.js";
 
 /** One of a task's goals has stopped short of success. */

@@ -1,7 +1,7 @@
 import { budgetStop, commitWorktreeSchema, doOutside, type Fault, type Outcome, StepFailure } from "@dogged/core";
 import type { Semaphore } from "@dogged/scheduler";
 import { branchOfTask } from "../list/history.js";
-import { type BacklogRun, findEntry, needsOf } from "../night/state.js";
+import { type BacklogRun, findEntry, needsOf } from "../run/state.js";
 import { land, type Stack } from "./land.js";
 import { holdStep, independentStep, tipStep } from "./steps.js";
 import { stopOf } from "./stop.js";

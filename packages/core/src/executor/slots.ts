@@ -84,7 +84,7 @@ export class Slots {
         for (const tell of this.untold) tell();
         this.untold.clear();
         this.ticket.renew();
-        if (freed === this.freed) await this.nap(signal);
+        if (freed === this.freed) await this.waitForFreeSlot(signal);
         signal.throwIfAborted();
       }
     } finally {
@@ -103,7 +103,7 @@ export class Slots {
     return undefined;
   }
 
-  private async nap(signal: AbortSignal): Promise<void> {
+  private async waitForFreeSlot(signal: AbortSignal): Promise<void> {
     this.wake = new AbortController();
     const stopListening = onAbort(signal, () => this.wake?.abort());
     await sleepUnlessAborted(systemClock, POLL_MS, { signal: this.wake.signal }).finally(stopListening);

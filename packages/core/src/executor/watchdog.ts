@@ -19,8 +19,8 @@ export async function silenceOf(
     const now = clock.now();
     const left = stream.heardAt + (stream.inToolCall ? toolTimeoutMs : idleTimeoutMs) - workTime(clock);
     if (left <= 0) return stream.inToolCall ? "tool-timeout" : "idle-timeout";
-    const nap = Math.min(left, Math.max(1, shortest));
-    await clock.sleep(nap, { signal });
-    if (clock.now() - now - nap > LATE_MS) await clock.sleep(Math.min(shortest, CATCH_UP_MS), { signal });
+    const sleepMs = Math.min(left, Math.max(1, shortest));
+    await clock.sleep(sleepMs, { signal });
+    if (clock.now() - now - sleepMs > LATE_MS) await clock.sleep(Math.min(shortest, CATCH_UP_MS), { signal });
   }
 }

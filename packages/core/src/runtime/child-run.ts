@@ -91,8 +91,8 @@ export async function runChild(
         .catch((error: unknown) => runner.journal.fail(error));
     };
     const relay = relayOf(parent, request.name);
-    const hear = (): void => passOn(relay.commands ?? request.commands ?? [], runner, attempt.step);
-    hear();
+    const passOnNew = (): void => passOn(relay.commands ?? request.commands ?? [], runner, attempt.step);
+    passOnNew();
     // A child that stopped during this attempt has given its answer; only the parent's record of it was lost.
     const answered = stops > start.stops;
     if (attempt.signal.aborted) {
@@ -102,8 +102,8 @@ export async function runChild(
     } else if (!exists || (!answered && (await owned.resume({ ...request, limits, keep: parent.keepsFiles })))) {
       const stopListening = onAbort(attempt.signal, stop);
       mirrorWaiting(runner, attempt);
-      relay.passOn = hear;
-      hear();
+      relay.passOn = passOnNew;
+      passOnNew();
       await owned.drive().finally(() => {
         stopListening();
         relay.passOn = undefined;

@@ -281,9 +281,9 @@ export class Runner implements RunContext, AttemptRunner {
   }
 
   /** Takes in a pause or a cancel of the runs around this one, and makes sure that they have no new owner. */
-  private async heedParent(): Promise<void> {
+  private async checkParents(): Promise<void> {
     if (!this.parent) return this.journal.assertOwner();
-    await this.parent.heedParent();
+    await this.parent.checkParents();
     this.parent.inbox.drain();
     await this.stopRequest;
   }
@@ -298,7 +298,7 @@ export class Runner implements RunContext, AttemptRunner {
     const payload = await journal.payloads.store(input);
     const room = journal.room();
     if (room) await room;
-    if (this.parent) await this.heedParent();
+    if (this.parent) await this.checkParents();
     this.inbox.drainOncePerBurst();
     this.signal.throwIfAborted();
     if (this.windingUp) throw stoppingError(this.state.id);

@@ -205,14 +205,14 @@ export class Runtime {
         from = entry.cursor;
         yield entry;
       }
-      if (!follow || !isActive(seen.view.status) || !(await nap(signal))) return;
+      if (!follow || !isActive(seen.view.status) || !(await waitToPoll(signal))) return;
     }
   }
 
   /** The run once no runner is at work on it; or as it stands, if `signal` fires first. */
   async wait(id: string, signal?: AbortSignal): Promise<RunView> {
     let seen = await inspectRun(this.host, id);
-    while (isActive(seen.view.status) && (await nap(signal))) seen = await inspectRun(this.host, id, seen.fold);
+    while (isActive(seen.view.status) && (await waitToPoll(signal))) seen = await inspectRun(this.host, id, seen.fold);
     return seen.view;
   }
 
@@ -236,7 +236,7 @@ export function createRuntime(options: RuntimeOptions): Runtime {
 }
 
 /** `false` once `signal` has fired. Other processes are watched in real time, whatever the injected clock does. */
-async function nap(signal: AbortSignal | undefined): Promise<boolean> {
+async function waitToPoll(signal: AbortSignal | undefined): Promise<boolean> {
   await sleepUnlessAborted(systemClock, POLL_MS, { signal });
   return !signal?.aborted;
 }

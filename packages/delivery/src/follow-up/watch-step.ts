@@ -4,7 +4,7 @@ import type { Forge, ForgeComment, PullRequest } from "@dogged/forge";
 import { commitAt, isAncestor } from "@dogged/workspace";
 import { z } from "zod";
 import { type Destination, deliveredSchema, forgeDestinationSchema, type Requests, requestsSchema } from "../data.js";
-import { connect, patiently } from "../remote/forges.js";
+import { connect, retryInOutage } from "../remote/forges.js";
 import { openRemote } from "../remote/git-remote.js";
 import { ENDING_NAMES, type Look, requestsAmong, type Standing, standingOf } from "./standing.js";
 
@@ -130,7 +130,7 @@ async function requestsOf(
 async function watch(input: Input, attempt: Attempt): Promise<Watched> {
   const { clock } = attempt.host;
   const withPatience = <Value>(work: () => Promise<Value>): Promise<Value> =>
-    patiently(attempt, attempt.limits.maxOutageMs ?? USUAL_OUTAGE_MS, work);
+    retryInOutage(attempt, attempt.limits.maxOutageMs ?? USUAL_OUTAGE_MS, work);
   const { forge, look } = await withPatience(() => watcherOf(input, attempt));
   for (let earlier = ""; ; ) {
     const seen = await withPatience(look);

@@ -47,10 +47,10 @@ export async function connect(host: Host, place: ForgePlace): Promise<Forge> {
 const LONGEST_PAUSE_MS = 60_000;
 const LONGEST_RATE_LIMIT_MS = 2 * 3_600_000;
 
-/** Waits out a rate limit, and an outage of up to `patienceMs`. `work` must be safe to repeat. */
-export async function patiently<Value>(
+/** Waits out a rate limit, and an outage of up to `maxOutageMs`. `work` must be safe to repeat. */
+export async function retryInOutage<Value>(
   attempt: Attempt,
-  patienceMs: number,
+  maxOutageMs: number,
   work: () => Promise<Value>,
 ): Promise<Value> {
   const { clock, warn } = attempt.host;
@@ -65,7 +65,7 @@ export async function patiently<Value>(
       const delay = Math.max(pause, (retryAt ?? 0) - clock.now());
       if (isLimit) limited += delay;
       else waited += delay;
-      if (limited > LONGEST_RATE_LIMIT_MS || waited > patienceMs) throw error;
+      if (limited > LONGEST_RATE_LIMIT_MS || waited > maxOutageMs) throw error;
       if (pause === 1000)
         warn(
           `The forge ${isLimit ? "limits its rate" : "does not answer"}. The next try is in ${formatDuration(delay)}.`,

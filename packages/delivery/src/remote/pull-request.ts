@@ -4,12 +4,12 @@ import { findingSchema } from "@dogged/verifier/schema";
 import { isAncestor } from "@dogged/workspace";
 import { z } from "zod";
 import { evidenceSchema, forgeDestinationSchema } from "../data.js";
-import { connect, patiently } from "./forges.js";
+import { connect, retryInOutage } from "./forges.js";
 import { openRemote } from "./git-remote.js";
 import { isOfRun, isOwn, markOf, pullRequestText } from "./wording.js";
 
 /** A short outage is tried through. After a longer one the run stops, and `resume` goes on. */
-const PATIENCE_MS = 3000;
+const MAX_OUTAGE_MS = 3000;
 
 const inputSchema = z.object({
   destination: forgeDestinationSchema,
@@ -94,7 +94,7 @@ export const pullRequestStep = outsideStep({
   input: inputSchema,
   value: z.object({ number: z.number(), url: z.string() }),
   async run(input, attempt): Promise<{ number: number; url: string }> {
-    const { number, url } = await patiently(attempt, PATIENCE_MS, () => describe(input, attempt));
+    const { number, url } = await retryInOutage(attempt, MAX_OUTAGE_MS, () => describe(input, attempt));
     return { number, url };
   },
 });
@@ -111,7 +111,7 @@ export const replyStep = outsideStep({
   }),
   value: z.object({}),
   run: ({ forge: place, number, round, text, draft }, attempt) =>
-    patiently(attempt, PATIENCE_MS, async () => {
+    retryInOutage(attempt, MAX_OUTAGE_MS, async () => {
       const { signal } = attempt;
       const forge = await connect(attempt.host, place);
       await commentOnce(attempt, forge, number, markOf(attempt.runId, `round ${round}`), text);

@@ -1,14 +1,14 @@
 import { dirname, join } from "node:path";
 import { type CallContext, type CallOrigin, clip, plainText, transcriptFiles } from "@dogged/core";
 import { type Clock, makeDirectory, writeDurably } from "@dogged/system";
-import { type Conflict, type MergeOptions, openParcel, type Parcel } from "@dogged/workspace";
+import { type Conflict, type MergeOptions, openTransferCommit, type TransferCommit } from "@dogged/workspace";
 import { baseOf, type Folder, OUTPUT_FOLDER, REPORT_FILE, type Result, reportSchema, type Work } from "../protocol.js";
 import { type CallFailure, resultOfFailure } from "../results.js";
 
 const named = (conflicts: readonly Conflict[]): string => clip(conflicts.map(({ path }) => path).join(", "), 300);
 
-function sidesOf(parcel: Parcel, folder: Folder): MergeOptions | undefined {
-  const sides = { base: parcel.tree(baseOf(folder)), theirs: parcel.tree(folder) };
+function sidesOf(transfer: TransferCommit, folder: Folder): MergeOptions | undefined {
+  const sides = { base: transfer.tree(baseOf(folder)), theirs: transfer.tree(folder) };
   return sides.base === sides.theirs ? undefined : sides;
 }
 
@@ -19,9 +19,9 @@ function warnOf(conflicts: readonly Conflict[], { step, warn }: CallOrigin): voi
   }
 }
 
-async function keepOutput(parcel: Parcel, directory: string): Promise<void> {
+async function keepOutput(transfer: TransferCommit, directory: string): Promise<void> {
   for (const path of transcriptFiles()) {
-    const bytes = await parcel.read(`${OUTPUT_FOLDER}/${path}`);
+    const bytes = await transfer.read(`${OUTPUT_FOLDER}/${path}`);
     if (!bytes) continue;
     await makeDirectory(dirname(join(directory, path)));
     await writeDurably(join(directory, path), bytes);
@@ -42,7 +42,7 @@ async function mergeWorkspace(
   if (clashes.length === 0) return void warnOf((await workspace.merge(sides)).conflicts, origin);
   const patch = join(context.directory, "unmerged.patch");
   await writeDurably(patch, await workspace.patch(sides.base, sides.theirs));
-  const sent = (await openParcel(workspace.store, job)).tree("workspace");
+  const sent = (await openTransferCommit(workspace.store, job)).tree("workspace");
   const bySetUp = new Set((await workspace.diff(sent, sides.base)).map(({ path }) => path));
   const lasting = clashes.filter(({ path }) => bySetUp.has(path));
   const why =
@@ -61,13 +61,13 @@ export async function collect(
   origin: CallOrigin,
   clock: Clock,
 ): Promise<Result> {
-  const parcel = await openParcel(origin.workspace.store, commits.result);
-  const { worker, result, warnings } = reportSchema.parse(JSON.parse(String(await parcel.read(REPORT_FILE))));
+  const transfer = await openTransferCommit(origin.workspace.store, commits.result);
+  const { worker, result, warnings } = reportSchema.parse(JSON.parse(String(await transfer.read(REPORT_FILE))));
   await context.assertOwner();
-  await keepOutput(parcel, context.directory);
+  await keepOutput(transfer, context.directory);
   for (const warning of warnings) origin.warn(plainText(`${origin.step} on ${worker}: ${warning}`));
 
-  const files = sidesOf(parcel, "workspace");
+  const files = sidesOf(transfer, "workspace");
   const failure =
     files && (await origin.inTurn(origin.workspace, () => mergeWorkspace(files, commits.job, context, origin)));
   if (failure) {
@@ -77,7 +77,7 @@ export async function collect(
     const wasStopped = result.outcome === "cancelled" && context.signal.aborted;
     return resultOfFailure(kind, { what: wasStopped ? "cancelled" : what, message, usage }, clock.now());
   }
-  const artifacts = sidesOf(parcel, "artifacts");
+  const artifacts = sidesOf(transfer, "artifacts");
   if (artifacts)
     warnOf((await origin.inTurn(origin.artifacts, () => origin.artifacts.merge(artifacts))).conflicts, origin);
   // The worker's clock says how long it took. For this machine's files, the call ended with the merge.

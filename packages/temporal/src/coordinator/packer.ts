@@ -1,6 +1,6 @@
 import type { CallOrigin, Wrapping } from "@dogged/core";
 import { createSemaphore } from "@dogged/scheduler";
-import { packParcel, treeWithout } from "@dogged/workspace";
+import { packTransferCommit, treeWithout } from "@dogged/workspace";
 import { type Folder, JOB_FILE, type Job, type Work } from "../protocol.js";
 
 interface Link {
@@ -36,7 +36,7 @@ export class Packer {
     ]);
     const { trees, commit: parent } = await this.line.run(() => this.link(origin, workspace.tree, artifacts.tree));
     const files = { [JOB_FILE]: JSON.stringify({ ...jobOf(work, origin), wrapping }) };
-    return packParcel(origin.workspace.store, { trees, files, parent });
+    return packTransferCommit(origin.workspace.store, { trees, files, parent });
   }
 
   private async link(
@@ -48,7 +48,7 @@ export class Packer {
     if (latest?.whole === whole && latest.trees.artifacts === artifacts) return latest;
     const workspace = latest?.whole === whole ? latest.trees.workspace : await treeWithout(store, whole, withheld);
     const trees = { workspace, artifacts };
-    const link = { trees, whole, commit: await packParcel(store, { trees, parent: latest?.commit }) };
+    const link = { trees, whole, commit: await packTransferCommit(store, { trees, parent: latest?.commit }) };
     this.latest.set(run, link);
     return link;
   }

@@ -8,7 +8,7 @@ import { jobRef, refPrefixOf, resultRef, workflowIdOf } from "../names.js";
 import { FORMAT, type Result, resultSchema, type Work, WRAPPED_FORMAT } from "../protocol.js";
 import { CANCELLED, type CallFailure, resultOfFailure } from "../results.js";
 import type { Server } from "../server.js";
-import { patiently } from "../waiting.js";
+import { retryInOutage } from "../waiting.js";
 import { collect } from "./collect.js";
 import type { Packer } from "./packer.js";
 import { Progress } from "./progress.js";
@@ -69,7 +69,7 @@ export class RemoteCall {
     const remote = this.coordinator.remote(origin);
     try {
       await withSignal([context.signal, this.detach], (signal) =>
-        this.patiently(() => unlessAborted(remote.push(commit, jobRef(prefix, commit)), signal)),
+        this.retryInOutage(() => unlessAborted(remote.push(commit, jobRef(prefix, commit)), signal)),
       );
     } catch (error) {
       if (!context.signal.aborted) throw error;
@@ -86,11 +86,11 @@ export class RemoteCall {
     const { server, looks } = this.coordinator;
     const { workflowId, taskQueue, ticket } = dispatch;
     const { context, progress } = this;
-    await this.patiently(async () => {
+    await this.retryInOutage(async () => {
       await this.assertOwner();
       await server.start(workflowId, taskQueue, ticket, context.signal.aborted);
     });
-    const watched = { server, dispatch, context, progress, looks, patiently: this.patiently.bind(this) };
+    const watched = { server, dispatch, context, progress, looks, retryInOutage: this.retryInOutage.bind(this) };
     const ending = await watch(watched, this.detach);
     if (ending.type === "done") return this.bringBack(dispatch, ending.commit);
     if (context.signal.aborted) return this.failure(CANCELLED);
@@ -108,7 +108,7 @@ export class RemoteCall {
     // `gc` may have removed the job since it was sent.
     const known = (await origin.workspace.has(ticket.commit)) ? [ticket.commit] : [];
     try {
-      await this.patiently(() => unlessAborted(remote.fetch(resultRef(ticket.prefix, commit), known), this.detach));
+      await this.retryInOutage(() => unlessAborted(remote.fetch(resultRef(ticket.prefix, commit), known), this.detach));
     } catch (error) {
       if (!hasCode(error, "git-ref-missing")) throw error;
       return this.failure({ what: "lost", message: messageOf(error) });
@@ -136,11 +136,13 @@ export class RemoteCall {
   }
 
   /** An outage is waited out until the call is stopped: to fail would end the run's other steps too. */
-  private patiently<Value>(work: () => Promise<Value>, over: AbortSignal = this.detach): Promise<Value> {
+  private retryInOutage<Value>(work: () => Promise<Value>, over: AbortSignal = this.detach): Promise<Value> {
     const onOutage = (error: DoggedError): void => {
       this.progress.say(`waiting: ${error.message}`);
       this.coordinator.onOutage(error, this.origin);
     };
-    return withSignal([this.context.signal, over], (signal) => patiently({ forMs: Infinity, signal, onOutage }, work));
+    return withSignal([this.context.signal, over], (signal) =>
+      retryInOutage({ forMs: Infinity, signal, onOutage }, work),
+    );
   }
 }

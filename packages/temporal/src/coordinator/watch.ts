@@ -4,7 +4,7 @@ import { hasCode } from "@dogged/errors";
 import type { Semaphore } from "@dogged/scheduler";
 import { systemClock } from "@dogged/system";
 import type { CallState, Ending, Server } from "../server.js";
-import { nap } from "../waiting.js";
+import { sleep } from "../waiting.js";
 import { describeState, type Progress } from "./progress.js";
 import type { Dispatch } from "./records.js";
 
@@ -15,7 +15,7 @@ export interface Watch {
   readonly progress: Progress;
   /** Shared by all calls, so that a large run does not flood the server with looks. */
   readonly looks: Semaphore;
-  patiently<Value>(work: () => Promise<Value>, over: AbortSignal): Promise<Value>;
+  retryInOutage<Value>(work: () => Promise<Value>, over: AbortSignal): Promise<Value>;
 }
 
 const LOOK_EVERY_MS = 1000;
@@ -24,20 +24,20 @@ const STOPPING_LOOK_MS = 250;
 /** Besides the time in which a dead worker is noticed, to end the processes and publish their work. */
 const HANDING_IN_MS = 30_000;
 
-async function follow({ server, dispatch, patiently }: Watch, over: AbortSignal): Promise<Ending> {
+async function follow({ server, dispatch, retryInOutage }: Watch, over: AbortSignal): Promise<Ending> {
   let from: Uint8Array | undefined;
   for (;;) {
-    const next = await patiently(() => server.follow(dispatch.workflowId, from, over), over);
+    const next = await retryInOutage(() => server.follow(dispatch.workflowId, from, over), over);
     if (!(next instanceof Uint8Array)) return next;
     from = next;
   }
 }
 
 async function showProgress({ server, dispatch, progress, looks }: Watch, over: AbortSignal): Promise<void> {
-  for (await nap(LOOK_EVERY_MS, over); !over.aborted; await nap(LOOK_EVERY_MS, over)) {
+  for (await sleep(LOOK_EVERY_MS, over); !over.aborted; await sleep(LOOK_EVERY_MS, over)) {
     try {
       const look = (): Promise<CallState | undefined> =>
-        server.look(dispatch.workflowId).finally(() => nap(BETWEEN_LOOKS_MS, over));
+        server.look(dispatch.workflowId).finally(() => sleep(BETWEEN_LOOKS_MS, over));
       const state = (await looks.run(look, { signal: over })) ?? { losses: 0 };
       if (over.aborted) return;
       progress.say(describeState(state, dispatch.taskQueue));
@@ -58,7 +58,7 @@ async function stopWhenAsked({ server, dispatch, context }: Watch, over: AbortSi
   await server.cancel(workflowId);
   const deadline = systemClock.now() + ticket.lostAfterMs + HANDING_IN_MS;
   while (!over.aborted && systemClock.now() < deadline && (await server.look(workflowId))?.worker !== undefined) {
-    await nap(STOPPING_LOOK_MS, over);
+    await sleep(STOPPING_LOOK_MS, over);
   }
   if (over.aborted) return;
   await context.assertOwner();

@@ -14,7 +14,7 @@ import {
   ticketSchema,
   type WorkflowResult,
 } from "../protocol.js";
-import { patiently } from "../waiting.js";
+import { retryInOutage } from "../waiting.js";
 import type { WorkerContext } from "./context.js";
 import { clearJob, JOBS } from "./directory.js";
 import { perform } from "./perform.js";
@@ -30,7 +30,7 @@ interface CallStatus extends Heartbeat {
   isDone: boolean;
 }
 
-function hear(status: CallStatus, activity: Activity): void {
+function updateStatus(status: CallStatus, activity: Activity): void {
   if (activity.type === "usage") status.usage = addUsage(status.usage, activity.usage);
   else if (activity.type === "tool-started") status.doing = `${activity.name} ${activity.detail}`;
   else if (activity.type === "notice") status.doing = activity.text;
@@ -69,18 +69,18 @@ async function carryOut(
     status.doing = `waiting: ${message}`;
   };
   // Another worker may have better luck, so this one does not try for long.
-  await patiently({ forMs: ticket.lostAfterMs, signal, onOutage }, () => fetchJob(ticket, runStore));
+  await retryInOutage({ forMs: ticket.lostAfterMs, signal, onOutage }, () => fetchJob(ticket, runStore));
   runStore.known = [...runStore.known, ticket.commit].slice(-MOST_KNOWN);
   const directory = await mkdtemp(join(worker.directory, JOBS, "job-"));
   try {
     const commit = await perform({
       ...{ worker, store, directory, signal, commit: ticket.commit, spentBefore: status.usage },
-      onActivity: (activity) => hear(status, activity),
+      onActivity: (activity) => updateStatus(status, activity),
     });
     status.isDone = true;
     status.doing = "publishing its result";
     // The work exists only here, so it is offered for as long as anyone waits for it.
-    await patiently({ forMs: Infinity, signal, onOutage }, async () => {
+    await retryInOutage({ forMs: Infinity, signal, onOutage }, async () => {
       assertOurs(context);
       await remote.push(commit, resultRef(ticket.prefix, commit));
     });

@@ -13,7 +13,14 @@ import {
 } from "@dogged/core";
 import { DoggedError, isDoggedError } from "@dogged/errors";
 import { systemClock } from "@dogged/system";
-import { createWorktree, openParcel, openSnapshots, packParcel, type Snapshots, treeWithout } from "@dogged/workspace";
+import {
+  createWorktree,
+  openSnapshots,
+  openTransferCommit,
+  packTransferCommit,
+  type Snapshots,
+  treeWithout,
+} from "@dogged/workspace";
 import {
   baseOf,
   FOLDERS,
@@ -137,9 +144,9 @@ async function sidesOf(folder: Snapshots, base: string, warnings: string[]): Pro
 /** Does a job in a fresh checkout, and gives the commit of its result. */
 export async function perform(task: JobTask): Promise<string> {
   const { worker, store, commit, directory } = task;
-  const parcel = await openParcel(store, commit);
-  const job = jobSchema.parse(JSON.parse(String(await parcel.read(JOB_FILE))));
-  const bases = { workspace: parcel.tree("workspace"), artifacts: parcel.tree("artifacts") };
+  const transfer = await openTransferCommit(store, commit);
+  const job = jobSchema.parse(JSON.parse(String(await transfer.read(JOB_FILE))));
+  const bases = { workspace: transfer.tree("workspace"), artifacts: transfer.tree("artifacts") };
   const folders = await checkOut(task, job, bases);
   const moves: Moves = FOLDERS.map((folder) => [job[folder].path, folders[folder].root]);
 
@@ -173,5 +180,9 @@ export async function perform(task: JobTask): Promise<string> {
   const output = await outputOf(join(directory, CALLS.main), rewrite, warnings);
   const told = rewriteJson([...new Set(warnings)], masking(worker.env));
   const report: Report = { worker: worker.name, result: rewriteJson(result, outward(String)), warnings: told };
-  return packParcel(store, { trees, files: { ...output, [REPORT_FILE]: JSON.stringify(report) }, parent: commit });
+  return packTransferCommit(store, {
+    trees,
+    files: { ...output, [REPORT_FILE]: JSON.stringify(report) },
+    parent: commit,
+  });
 }

@@ -83,7 +83,7 @@ function patchesTests(file: Outline, { node, around, list }: Addition, old: Outl
 }
 
 /** What a new statement does to the old tests, if anything. */
-export function harmOf(addition: Addition, old: Outline, file: Outline): string | undefined {
+export function effectOnOldTests(addition: Addition, old: Outline, file: Outline): string | undefined {
   const { node, followers } = addition;
   const code = codeOf(file, node);
   if (words.FOCUS.test(code)) return "makes the runner leave out the other tests";
@@ -102,7 +102,7 @@ function troubleWith(addition: Addition, old: Outline, file: Outline): string | 
   const { node, list, around } = addition;
   if (around.some((each) => isAssertion(file, each))) return "changes an existing assertion";
   if (ROWS.test(list.type)) return isTable(file, around) ? undefined : "changes a value that existing tests use";
-  if (list.type !== "AttributeItem") return harmOf(addition, old, file);
+  if (list.type !== "AttributeItem") return effectOnOldTests(addition, old, file);
   return /^#\[(case|test_case)\b/.test(codeOf(file, node))
     ? undefined
     : `adds ${codeOf(file, node)} to an existing item`;

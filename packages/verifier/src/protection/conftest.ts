@@ -1,5 +1,5 @@
 // pytest's conftest.py holds both fixtures, which belong to tests, and hooks, which belong to the runner.
-import { CHANGES_OLD, codeOf, harmOf } from "./additions.js";
+import { CHANGES_OLD, codeOf, effectOnOldTests } from "./additions.js";
 import { align } from "./align.js";
 import { namesBoundBy } from "./names.js";
 import type { Node } from "./node.js";
@@ -38,7 +38,7 @@ export async function compareConftest(path: string, before: string, after: strin
       ? `adds the hook \`${hook}\`, which can choose tests or change their outcomes`
       : around.length > 1
         ? CHANGES_OLD
-        : harmOf(addition, old, file);
+        : effectOnOldTests(addition, old, file);
     if (why) return { why, line: lineAt(file.text, node.from) };
   }
   const added = additions.map(({ node }) => codeOf(file, node)).join("\n");

@@ -52,7 +52,11 @@ function isBalanced(run: readonly Line[], path: string): boolean {
   return count(/[{([]|\/\*/g) === count(/[})\]]|\*\//g);
 }
 
-function harmOf(run: readonly Line[], path: string, defined: ReadonlySet<string | undefined>): string | undefined {
+function effectOnOldTests(
+  run: readonly Line[],
+  path: string,
+  defined: ReadonlySet<string | undefined>,
+): string | undefined {
   const has = (pattern: RegExp): boolean => run.some(({ code }) => pattern.test(code));
   if (has(FOCUS)) return "makes the runner leave out the other tests";
   const standsAlone = has(TEST) || run.some(definedBy);
@@ -83,7 +87,7 @@ export function compareLines(path: string, before: string, after: string): TestE
   if (found < old.length) return { kind: "changed", why: CHANGES_OLD, line: runs.at(-1)?.[0]?.number };
   const defined = new Set(old.map(definedBy));
   for (const run of runs) {
-    const why = harmOf(run, path, defined);
+    const why = effectOnOldTests(run, path, defined);
     if (why) return { kind: "changed", why, line: run[0]?.number };
   }
   const added = runs.flat();

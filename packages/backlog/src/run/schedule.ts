@@ -49,7 +49,7 @@ export function startingOrder(tasks: readonly Task[], done: ReadonlyMap<string, 
   }
 }
 
-/** The stops for which the night has ended, if it has. */
+/** The stops for which the run has ended, if it has. */
 export function haltingStops({ streak }: BacklogData): readonly Stop[] | undefined {
   return streak.length >= LONGEST_STREAK || HALTING.includes(streak[0]?.reason ?? "") ? streak : undefined;
 }
