@@ -31,10 +31,12 @@ async function onlyIncluded(worktree: Checkout, { rules }: Snapshots, paths: rea
 }
 
 /** The files in the index that no snapshot holds, as they were ignored where the rules were made. */
-async function unwatchedFiles(worktree: Checkout, snapshots: Snapshots): Promise<RawPath[]> {
+async function unwatchedFiles(worktree: Checkout, snapshots: Snapshots, tree: string): Promise<RawPath[]> {
+  // Asking the rules reads the ignore files anew, which is too slow for each file of a project.
+  const held = new Set((await snapshots.list(tree)).map(toRaw));
   const isFile = (path: RawPath): boolean => statOf(locate(worktree.root, path))?.isFile() === true;
   return recordsOf(await worktree.run(["ls-files", "-z"])).filter(
-    (path) => !snapshots.covers(toText(path)) && isFile(path),
+    (path) => !held.has(path) && !snapshots.covers(toText(path)) && isFile(path),
   );
 }
 
@@ -109,7 +111,7 @@ export async function stageChanges(
     ["--add", "--replace"],
     [
       ...changed.filter((path) => !deleted.has(path) && !leftOut.has(path)),
-      ...(await unwatchedFiles(worktree, snapshots)),
+      ...(await unwatchedFiles(worktree, snapshots, tree)),
     ],
   );
   return worktree.text(["write-tree"]);

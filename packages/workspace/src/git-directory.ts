@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ifPresent } from "@dogged/system";
 import { type Location, locate, type RawPath, toText } from "./names.js";
@@ -24,5 +24,7 @@ export function gitDirectoryOf(root: string, folder: RawPath = ""): GitDirectory
   if (target === undefined) return undefined;
   const own = resolve(root, toText(folder), target);
   if (!ifPresent(() => statSync(join(own, "HEAD")))) return undefined;
-  return { own, common: resolve(own, readLine(join(own, "commondir")) ?? ".") };
+  const link = join(own, "commondir");
+  // Each snapshot asks, and an error costs more than a look.
+  return { own, common: resolve(own, (existsSync(link) && readLine(link)) || ".") };
 }

@@ -117,7 +117,7 @@ export async function runStart(job: Job, driver: AgentDriver, local: LocalCall, 
       context.onActivity({ type: "notice", text: `The agent's stderr cannot be read: ${messageOf(error)}` }),
     );
     return await running.finally(() => {
-      over.abort();
+      over.abort("over");
       return following;
     });
   }

@@ -23,6 +23,7 @@ export async function withSignal<Value>(
     return await work(own.signal);
   } finally {
     for (const stopListening of listeners) stopListening();
-    own.abort();
+    // With no reason given, each abort would make an error and its stack.
+    own.abort("over");
   }
 }

@@ -105,7 +105,7 @@ export class Slots {
 
   private async waitForFreeSlot(signal: AbortSignal): Promise<void> {
     this.wake = new AbortController();
-    const stopListening = onAbort(signal, () => this.wake?.abort());
+    const stopListening = onAbort(signal, () => this.wake?.abort("woken"));
     await sleepUnlessAborted(systemClock, POLL_MS, { signal: this.wake.signal }).finally(stopListening);
   }
 
@@ -118,7 +118,7 @@ export class Slots {
       this.held.delete(lease);
       await lease.release();
       this.freed++;
-      this.wake?.abort();
+      this.wake?.abort("woken");
     };
     const leave = async (): Promise<void> => {
       if (await lease.isHeld()) {

@@ -11,11 +11,12 @@ import { type Fold, foldJournal } from "./fold.js";
 /** Raise it whenever `RunState` or its fold changes. There is nothing to migrate: the journal is folded again. */
 const STATE_VERSION = 7;
 
+const kindSchema = z.object({ kind: z.string() });
 const savedSchema = z.object({
   versions: z.tuple([z.number(), z.number()]),
   /** A state holds absolute paths, so it does not survive a move. */
   place: z.object({ root: z.string(), directory: z.string() }).optional(),
-  state: z.custom<RunState>((state) => z.object({ kind: z.string() }).safeParse(state).success),
+  state: z.custom<RunState>((state) => kindSchema.safeParse(state).success),
   cursor: cursorSchema,
   seq: z.number(),
 });

@@ -5,7 +5,8 @@ import type { Registry } from "../contracts/registry.js";
 
 const name = z.string().regex(/^[\w@][\w@./-]*$/, "expected a plain name");
 const method = z.custom((value) => typeof value === "function", "expected a function");
-const schema = z.custom((value) => z.object({ parse: method }).safeParse(value).success, "expected a zod schema");
+const parser = z.object({ parse: method });
+const schema = z.custom((value) => parser.safeParse(value).success, "expected a zod schema");
 const list = (shape: z.ZodRawShape): z.ZodType => z.array(z.object({ name, ...shape })).optional();
 
 const pluginSchema = z.strictObject({

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, makeDirectory, tryParseJson, writeDurably } from "@dogged/system";
 import { createRedactor, type Redactor, secretsOf } from "@dogged/text";
@@ -27,7 +27,9 @@ export async function keepSecretArgs({ project, warn }: Host, id: string, args: 
 
 /** Empty if the run has none. */
 export function secretArgsOf(project: Project, id: string): Environment {
-  const text = ifPresent(() => readFileSync(fileOf(project, id), "utf8"));
+  const file = fileOf(project, id);
+  // Each call asks, and an error costs more than a look.
+  const text = existsSync(file) && ifPresent(() => readFileSync(file, "utf8"));
   // Only `keepSecretArgs` writes the file.
   return ((text && tryParseJson(text)) || {}) as Environment;
 }
