@@ -34,18 +34,18 @@ export function unmetNeeds(data: Listing, entry: Entry): Entry[] {
   ].filter(isOpen);
 }
 
-const isReady = (data: Listing, entry: Entry): boolean =>
-  entry.status === "pending" && unmetNeeds(data, entry).length === 0;
-
 /** The ids of the open tasks as they would start one at a time, if each lands. `done`: those of earlier runs. */
 export function startingOrder(tasks: readonly Task[], done: ReadonlyMap<string, string>): string[] {
   const data = { entries: firstEntries(tasks, done) };
+  // Needs are worked out once. Asking `nextTask` for each task would take many seconds on the longest lists.
+  const waiting = data.entries.filter(isOpen).map((entry) => ({ entry, needs: unmetNeeds(data, entry) }));
   const order: string[] = [];
   for (;;) {
-    const next = data.entries.find((entry) => isReady(data, entry));
+    const at = waiting.findIndex(({ needs }) => !needs.some(isOpen));
+    const [next] = at < 0 ? [] : waiting.splice(at, 1);
     if (!next) return order;
-    next.status = "done";
-    order.push(next.task.id);
+    next.entry.status = "done";
+    order.push(next.entry.task.id);
   }
 }
 
@@ -115,7 +115,7 @@ function finishing(group: readonly Entry[]): Next | undefined {
 
 /** Held work goes to the tasks that need it, or, if none does, to the next in the list. `isIdle`: no task is at work. */
 export function nextTask(data: BacklogData, isIdle: boolean): Next | undefined {
-  const at = data.entries.findIndex((entry) => isReady(data, entry));
+  const at = data.entries.findIndex((entry) => entry.status === "pending" && unmetNeeds(data, entry).length === 0);
   const entry = data.entries[at];
   if (!entry) return isIdle ? finishing(groupOf(data, unclaimed(data).slice(0, 1))) : undefined;
   if (entry.start) return { entry };
