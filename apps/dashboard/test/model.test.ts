@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { dateTime, withLocalTimes } from "../src/page/model/format.js";
 import { edgesInSight, neighbour } from "../src/page/model/geometry.js";
 import { layOut } from "../src/page/model/layout.js";
 import { offers } from "../src/page/model/run.js";
@@ -79,4 +80,11 @@ test("an agent's pieces are joined, but not with another step's", () => {
   const piece = (step, text) => ({ type: "text", step, text });
   const joined = joinEntries([piece("a", "on")], [piece("a", "e"), piece("b", "two")]);
   expect(joined).toEqual([piece("a", "one"), piece("b", "two")]);
+});
+
+test("an instant in Dogged's own words is shown in the reader's time", () => {
+  const at = "2031-03-04T22:17:00.000Z";
+  expect(withLocalTimes(`It carries on at ${at}. Not 2031-13-45T99:00:00.000Z`)).toBe(
+    `It carries on at ${dateTime(at)}. Not 2031-13-45T99:00:00.000Z`,
+  );
 });

@@ -124,7 +124,7 @@ export {
   pathWithin,
   unrecordedProjects,
 } from "./store/project.js";
-export { childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
+export { CHILD_NOTE, childRunId, matchRunId, newRunId, runIds, topRunId } from "./store/run-ids.js";
 export {
   newestFirst,
   savedView,

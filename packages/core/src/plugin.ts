@@ -44,7 +44,7 @@ export type { ResumeRequest } from "./contracts/resume-request.js";
 export type { ExtendedRun, Patch, PlannedRun, ResumedRun, RunExtension } from "./contracts/run-extension.js";
 export type { Decision, NewRun, Prepared, RunContext, RunKind } from "./contracts/run-kind.js";
 export type { RunState } from "./contracts/run-state.js";
-export type { Fact, PendingApproval, Question, RunOverview, RunView } from "./contracts/run-view.js";
+export type { Alert, Fact, PendingApproval, Question, RunOverview, RunView } from "./contracts/run-view.js";
 export type { Attempt, StepSummary, StepType } from "./contracts/step-type.js";
 export { addUsage, NO_USAGE, type Usage } from "./contracts/usage.js";
 

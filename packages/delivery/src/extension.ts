@@ -81,7 +81,7 @@ function command(
   const asked = stopped.approval && ({ ...stopped.approval, node: "concerns", status: "pending" } as const);
   const decision = asked && decideApproval([asked], given, { runId: id, now: updatedAt });
   if (decision && "refused" in decision) return decision;
-  if (!decision && !(given.type === "send" && typeof given.text === "string")) return undefined;
+  if (!decision && !(given.type === "send" && typeof given.text === "string" && given.text.trim())) return undefined;
   return { patch: { stopped: { step: stopped.step, told: [...stopped.told, given] } }, wake: true };
 }
 

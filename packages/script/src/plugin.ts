@@ -57,7 +57,7 @@ const scriptKind: RunKind<ScriptInput, ScriptData, ScriptEvent> = {
   name: "script",
   input: inputSchema,
   event: eventSchema,
-  stateVersion: 3,
+  stateVersion: 4,
   ...{ prepare, initial, reduce, observe, view, overview, describe, partOf: callOfStep, verified: verifiedIn },
   work: (_state, { file, args, agent, agentCmd, model }) =>
     workOfWorkflow(basename(file), args, { agent, agentCmd, model }),

@@ -1,5 +1,6 @@
 export type { WorkerEvent, WorkerOptions } from "@dogged/cluster";
 export {
+  type Alert,
   type Artifact,
   allProjects,
   clip,

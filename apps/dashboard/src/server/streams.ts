@@ -13,7 +13,8 @@ const BEAT_MS = 10_000;
 const STREAMS = {
   runs: (dogged, _query, signal) => dogged.watchRuns({}, { signal }),
   run: (dogged, { id = "", after = "0" }, signal) => dogged.watchRun({ id, after: Number(after) }, { signal }),
-  logs: (dogged, { id = "", step }, signal) => dogged.logs({ id, step, follow: true, prompts: true }, { signal }),
+  logs: (dogged, { id = "", step }, signal) =>
+    dogged.logs({ id, step, follow: true, prompts: true, children: true }, { signal }),
 } satisfies Record<string, Stream>;
 
 export type StreamName = keyof typeof STREAMS;

@@ -28,6 +28,15 @@ export interface Fact {
   readonly links?: readonly string[] | undefined;
 }
 
+/** Something about a run that its status alone would hide, such as a call that failed. */
+export interface Alert {
+  readonly title: string;
+  readonly text: string;
+  /** Where there is more about it. */
+  readonly step?: string | undefined;
+  readonly node?: string | undefined;
+}
+
 /** One of the pieces of work that a run is made of, such as a backlog's task. */
 export interface RunPart {
   readonly id: string;
@@ -58,6 +67,8 @@ export interface RunOverview {
   readonly actions: readonly string[];
   /** Default: the fields that the kind's `view` gives. */
   readonly facts: readonly Fact[];
+  /** The page shows them above all else. Give a few dozen at most. */
+  readonly alerts?: readonly Alert[] | undefined;
   /** The earlier runs that it repeats, nearest first. */
   readonly lineage?: readonly string[] | undefined;
 }

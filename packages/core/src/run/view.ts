@@ -45,8 +45,10 @@ function standing(state: RunState, pid: number | undefined, now: number): Standi
   const polled = wakeAt > 0 ? Object.values(state.open).find(({ waitsFor }) => waitsFor)?.waitsFor : undefined;
   if (polled) return { status: "waiting", reason: "polling", message: `It waits for ${polled}.`, wakeAt: iso(wakeAt) };
   if (!waits) return { status: "running" };
-  const reason = Object.values(state.holds).some((until) => until > now) ? "usage-limit" : "timer";
-  return { status: "waiting", reason, message: `It carries on by itself at ${iso(wakeAt)}.`, wakeAt: iso(wakeAt) };
+  const held = Object.entries(state.holds).flatMap(([agent, until]) => (until > now ? agent.replace(/\/$/, "") : []));
+  const why = held.length > 0 ? `The agent ${held.join(" and ")} has reached a usage limit. ` : "";
+  const message = `${why}It carries on by itself at ${iso(wakeAt)}.`;
+  return { status: "waiting", reason: why ? "usage-limit" : "timer", message, wakeAt: iso(wakeAt) };
 }
 
 /** A run that has stopped for approvals, none of which can be given any more, must not advise giving one. */

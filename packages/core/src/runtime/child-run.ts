@@ -9,7 +9,7 @@ import { findRun } from "../run/read.js";
 import { isFinal, isWorking, wakeTime } from "../run/state.js";
 import { viewOf } from "../run/view.js";
 import type { LiveAttempt } from "../step/attempt.js";
-import { childRunId } from "../store/run-ids.js";
+import { CHILD_NOTE, childRunId } from "../store/run-ids.js";
 import { OwnedRun } from "./owned-run.js";
 import type { Runner } from "./runner.js";
 
@@ -78,7 +78,7 @@ export async function runChild(
   return owned.during(async (runner) => {
     Object.assign(runner.env, parent.env, request.env);
     const { usage, calls, stops } = runner.state;
-    const start = await attempt.once(`child:${id}`, startSchema, async () => ({ usage, calls, stops }));
+    const start = await attempt.once(CHILD_NOTE + id, startSchema, async () => ({ usage, calls, stops }));
     attempt.meter(id, () => {
       const spent = runner.spent();
       return { usage: subtractUsage(spent.usage, start.usage), calls: spent.calls - start.calls };

@@ -29,6 +29,9 @@ export function childRunId(parent: string, name: string): string {
   return id.length <= 200 ? id : `${topRunId(parent)}${CHILD_MARK}${fileNameFor(id)}`;
 }
 
+/** A step that drives a run inside its own leaves a note, whose key is this and that run's id. */
+export const CHILD_NOTE = "child:";
+
 /** Every run folder of the project, including any whose creation was cut off. */
 export async function runIds(project: Project): Promise<string[]> {
   const names = (await unlessMissing(systemDisk.list(projectPaths(project).runs))) ?? [];

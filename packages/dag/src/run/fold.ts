@@ -54,7 +54,16 @@ function reopen(data: DagData, { nodes, retry }: DagEventOf<"nodes.reopened">): 
     change(data, id, (record) => {
       const { status, message, changed, spans, usage, calls, concerns, startedAt, reopened = 0, retries = 0 } = record;
       const again = status === "failed" && { reopened: reopened + 1, lastFailure: message };
-      const kept = { changed, spans, usage, calls, concerns, startedAt, reopened: reopened || undefined };
+      const kept = {
+        item: record.item,
+        changed,
+        spans,
+        usage,
+        calls,
+        concerns,
+        startedAt,
+        reopened: reopened || undefined,
+      };
       data.nodes[id] = { status: "pending", ...kept, ...again, retries: id === retry ? retries + 1 : undefined };
     });
   }
@@ -81,7 +90,7 @@ export function reduce(data: DagData, event: DagEvent, at: number): DagData {
       data.output = event.output;
       break;
     case "nodes.added":
-      for (const id of event.nodes) data.nodes[id] = { status: "pending" };
+      for (const id of event.nodes) data.nodes[id] = { status: "pending", ...(event.item && { item: event.item }) };
       break;
     case "node.started":
       change(data, event.node, (record) => {

@@ -16,6 +16,8 @@ export interface Frame {
   readonly writes?: readonly string[] | undefined;
   readonly guidance: readonly string[];
   readonly rank: number;
+  /** Inside an `each`: its item in a few words, after those of any `each` around it. */
+  readonly item?: string | undefined;
   /** Inside an `each` with a `concurrency`. */
   readonly slot?: ItemSlot | undefined;
 }

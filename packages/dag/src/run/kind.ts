@@ -14,7 +14,7 @@ export const dagKind: RunKind<DagInput, DagData, DagEvent> = {
   name: "dag",
   input: dagInputSchema,
   event: dagEventSchema,
-  stateVersion: 2,
+  stateVersion: 3,
   prepare,
   initial: initialData,
   reduce,

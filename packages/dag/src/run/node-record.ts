@@ -26,6 +26,8 @@ export interface Span {
 /** All that a run knows of one node. Times are milliseconds since the Unix epoch. */
 export interface NodeRecord {
   status: NodeStatus;
+  /** Inside an `each`: the item that it works on, in a few words. */
+  item?: string | undefined;
   /** A failure's category. For a skipped node: `condition`, `failure` or `cancelled`. */
   reason?: string | undefined;
   message?: string | undefined;

@@ -3,7 +3,6 @@ import {
   approvalOf,
   type Command,
   clipTail,
-  type ItemSlot,
   mapItems,
   type NodeContext,
   type NodeKind,
@@ -20,6 +19,7 @@ import { type FrozenSpec, type GraphNode, hashOf } from "../graph.js";
 import type { Resources } from "./admission.js";
 import type { Engine } from "./engine.js";
 import { type Frame, lookupIn } from "./frame.js";
+import { itemName } from "./items.js";
 import { type NodeRecord, own, PAUSED } from "./state.js";
 
 const LONGEST_FAILURE = 6000;
@@ -173,14 +173,14 @@ export class NodeTry implements NodeContext {
     name: string,
     variables: Frame["variables"],
     feedback = "",
-    slot: ItemSlot | undefined = this.frame.slot,
+    { slot, item }: Pick<Frame, "slot" | "item"> = this.frame,
   ): Promise<Pass> {
     const graph = this.node.body;
     if (!graph) throw new Error(`Node ${this.id} has no body.`);
     const file = graph.args && { run: this.lookup(["run"]), args: { ...graph.args, ...variables } };
     const { env, writes, guidance, rank } = this;
     return this.engine.runPass({
-      ...{ graph, env, writes, slot, rank: rank - 1 },
+      ...{ graph, env, writes, slot, item, rank: rank - 1 },
       id: name === "" ? this.id : `${this.id}/${name}`,
       outer: file ? undefined : this.frame,
       variables: file ?? variables,
@@ -197,7 +197,9 @@ export class NodeTry implements NodeContext {
     let halt: NodeResult | undefined;
     await mapItems([...order], { limit, outer: this.frame.slot }, async (index, _position, slot) => {
       if (signal.aborted || run.signal.aborted) return;
-      const result = halt ?? (await this.runBody(String(index), items[index] ?? {}, "", slot)).result;
+      const variables = items[index] ?? {};
+      const item = [this.frame.item, itemName(variables, run.host.redact)].filter(Boolean).join(", ");
+      const result = halt ?? (await this.runBody(String(index), variables, "", { slot, item })).result;
       if (result.status === "waiting" && result.outcome.status === "budget-limited") halt = result;
       results[index] = result;
     });

@@ -11,6 +11,7 @@ import {
   table,
 } from "@dogged/core";
 import { approvalsIn, questionsIn } from "./answers.js";
+import { failedItems, nodeName } from "./items.js";
 import { type DagData, type NodeRecord, topNodeOf } from "./state.js";
 import { countNodes } from "./view.js";
 
@@ -28,7 +29,8 @@ function rowOf([id, record]: [string, NodeRecord], run: RunStatus | undefined): 
     message && firstLine(message, 100),
   ];
   const time = startedAt === undefined || endedAt === undefined ? "" : formatDuration(endedAt - startedAt);
-  return [id, status === "running" && run === "interrupted" ? run : status, time, remarks.filter(Boolean).join("; ")];
+  const shown = status === "running" && run === "interrupted" ? run : status;
+  return [nodeName(id, record), shown, time, remarks.filter(Boolean).join("; ")];
 }
 
 /** Of a large graph, only the nodes that need attention. */
@@ -47,8 +49,8 @@ export function overview(
 ): Partial<RunOverview> {
   const all = Object.entries(data.nodes);
   const done = all.filter(([, { status }]) => status === "succeeded" || status === "skipped");
-  const failed = all.flatMap(([id, { status, message = "" }]) =>
-    status === "failed" ? `Node ${id} failed: ${firstLine(message, 300)}` : [],
+  const failed = all.flatMap(([id, { status, item, message = "" }]) =>
+    status === "failed" ? `Node ${nodeName(id, { item })} failed: ${firstLine(message, 300)}` : [],
   );
   const result = typeof data.output === "string" ? data.output : (JSON.stringify(data.output) ?? "");
   return {
@@ -57,6 +59,7 @@ export function overview(
     approvals: approvalsIn(data),
     questions: questionsIn(data),
     actions: outcome && !parent ? ["rerun"] : [],
+    alerts: failed.length > 0 ? failedItems(data) : undefined,
     lineage: data.lineage,
     facts: [
       { name: "why rerun", text: labels.rerunReason },

@@ -86,7 +86,7 @@ export async function runPass(engine: Engine, batches: Batches, frame: Frame): P
   const { nodes, single } = frame.graph;
   if (frame.id !== "") {
     const added = nodes.map(({ id }) => idIn(frame, id)).filter((id) => !own(engine.data.nodes, id));
-    if (added.length > 0) engine.run.record({ type: "nodes.added", nodes: added });
+    if (added.length > 0) engine.run.record({ type: "nodes.added", nodes: added, item: frame.item });
   }
   const outcome = await runNodes(engine, batches, frame);
   const records = (): [string, NodeRecord][] => nodes.map(({ id }) => [id, engine.recordOf(idIn(frame, id))]);

@@ -45,7 +45,7 @@ const ids = z.array(z.string());
 export const dagEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("tree.recorded"), which: z.enum(["start", "end"]), tree: z.string() }),
   z.object({ type: z.literal("output.recorded"), output: z.unknown() }),
-  z.object({ type: z.literal("nodes.added"), nodes: ids }),
+  z.object({ type: z.literal("nodes.added"), nodes: ids, item: z.string().optional() }),
   z.object({
     type: z.literal("node.started"),
     node: z.string(),

@@ -4,7 +4,8 @@ import { NODE_STATUSES } from "./node-record.js";
 import type { DagData, DagEvent, NodeRecord } from "./state.js";
 
 /** A node in `status`. */
-export interface NodeView extends Readonly<Pick<NodeRecord, "status" | "reason" | "message" | "allowed" | "origin">> {
+export interface NodeView
+  extends Readonly<Pick<NodeRecord, "status" | "item" | "reason" | "message" | "allowed" | "origin">> {
   /** Text is cut to 2,000 characters; the report has all of it. */
   readonly output?: unknown;
   readonly changed?: readonly string[];
@@ -36,6 +37,7 @@ function nodeView(record: NodeRecord): NodeView {
   const { status, reason, message, allowed, output, changed, reopened, startedAt, endedAt, usage, origin } = record;
   const shown = typeof output === "string" ? clip(output, LONGEST_OUTPUT) : output;
   const view: { -readonly [Key in keyof NodeView]: NodeView[Key] } = { status };
+  if (record.item) view.item = record.item;
   if (reason) view.reason = reason;
   if (message) view.message = firstLine(message, 300);
   if (allowed) view.allowed = allowed;

@@ -11,7 +11,7 @@ import {
 } from "./events.js";
 import type { GoalState, Turn } from "./state.js";
 import { accept, decide, finishChecks, finishJudge, repeatChecks, UNFIT_CHECKS } from "./verification.js";
-import { listPaths } from "./wording.js";
+import { listPaths, NEEDS_YOU } from "./wording.js";
 
 const KEPT_NOTICES = 5;
 const KEPT_REPORTS = 5;
@@ -201,7 +201,7 @@ function finishTurn(before: GoalState, turn: Turn, result: TurnResult): GoalStat
   // The goal stops for lack of progress, and shows the question with the agent's last words.
   if (next.wrappedUp && result.answer.includes(result.block)) return next;
   if (next.wrappedUp) return { ...next, answer: clipTail(`${result.answer}\n${result.block}`, 2000) };
-  return block(next, "agent-blocked", `The agent needs you: ${result.block}`, `${PROGRAM} send ${state.rules.id} "…"`);
+  return block(next, "agent-blocked", NEEDS_YOU + result.block, `${PROGRAM} send ${state.rules.id} "…"`);
 }
 
 function amend(state: GoalState, amendment: Amendment): GoalState {

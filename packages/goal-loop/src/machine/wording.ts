@@ -10,3 +10,6 @@ export function listPaths(paths: readonly string[], most: number = 8): string {
 }
 
 export { howItEnded } from "@dogged/verifier/schema";
+
+/** It stands before an agent's question in the message of a goal that is blocked. */
+export const NEEDS_YOU = "The agent needs you: ";

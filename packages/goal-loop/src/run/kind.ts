@@ -58,7 +58,7 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   name: "goal",
   input: contractSchema,
   event: goalEventSchema,
-  stateVersion: 3,
+  stateVersion: 4,
   prepare: prepareGoal,
   initial(contract: Contract): GoalData {
     const { id, objective, checks, readOnly, judge, fresh, compactEvery, limits, profile } = contract;

@@ -1,6 +1,17 @@
-import { clip, clipTail, type Fact, isFinal, listed, type RunOverview, type RunState } from "@dogged/core";
+import {
+  type Alert,
+  clip,
+  clipTail,
+  type Fact,
+  isFinal,
+  listed,
+  type Question,
+  type RunOverview,
+  type RunState,
+} from "@dogged/core";
 import { describeFailingTests, describeFinding, describeTests, howItEnded } from "@dogged/verifier/schema";
 import type { GoalState } from "../machine/state.js";
+import { NEEDS_YOU, plural } from "../machine/wording.js";
 import { type GoalView, goalView } from "./view.js";
 
 type Claim = NonNullable<GoalView["lastClaim"]>;
@@ -31,6 +42,25 @@ function claimText({ turn, verdict, checks, reasons = [] }: Claim): string {
   return [`turn ${turn}: ${VERDICTS[verdict]}`, ...found, ...lines, ...(output ? [output] : [])].join("\n");
 }
 
+/** It has stopped for want of a word from a person. A goal inside another run asks through that one. */
+function questionsOf({ outcome, data, parent }: Readonly<RunState<GoalState>>): Question[] {
+  const { reason = "", message = "" } = (outcome && !parent && data.outcome) || {};
+  const asks = outcome?.status === "blocked" && ["agent-blocked", "no-progress"].includes(reason);
+  return asks ? [{ body: message.replace(NEEDS_YOU, "") }] : [];
+}
+
+function alertsOf({ outcome, data }: Readonly<RunState<GoalState>>): Alert[] {
+  const { inbox, waitUntil, lastFailure } = data;
+  const alerts: Alert[] = [];
+  if (!outcome && waitUntil !== undefined && lastFailure)
+    alerts.push({ title: "It waits because the last call failed", text: clipTail(lastFailure, 600) });
+  if (inbox.length > 0 && !isFinal(outcome?.status)) {
+    const text = clip(inbox.map(({ text }) => text).join("\n"), 2000);
+    alerts.push({ title: `The agent gets ${plural(inbox.length, "message")} with its next turn`, text });
+  }
+  return alerts;
+}
+
 export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOverview> {
   const { outcome, limits } = run;
   const goal = goalView(run);
@@ -49,6 +79,8 @@ export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOve
   return {
     progress: `turns: ${turns}${rejections > 0 ? `; rejected claims: ${rejections}` : ""}`,
     approvals: goal.approvals,
+    questions: questionsOf(run),
+    alerts: alertsOf(run),
     actions: run.worked || isFinal(outcome?.status) ? [] : outcome ? ["send"] : ["send", "nudge"],
     facts: [
       { name: "objective", text: goal.objective === run.title ? undefined : clip(goal.objective, 2000) },

@@ -2,7 +2,7 @@ import { type Attempt, clip, firstLine } from "@dogged/core";
 import { z } from "zod";
 import type { Call, Outcome, WorkContext } from "../replay/call.js";
 import type { Replayer } from "../replay/replayer.js";
-import { questionOf } from "../run/mailbox.js";
+import { opening, questionOf } from "../run/mailbox.js";
 import type { Pass } from "../run/pass.js";
 import type { Scope } from "../script/scope.js";
 import type { AgentResult, Reply } from "../types.js";
@@ -46,7 +46,8 @@ export class Mail {
     this.messages.set(id, message);
     if (to === USER) {
       this.pass.asked.add(id);
-      if (!questionOf(run.state.data.mailbox, id)) run.record({ type: "mail.opened", id, body });
+      const { mailbox } = run.state.data;
+      if (!questionOf(mailbox, id)) run.record(opening(mailbox, message));
       return id;
     }
     const request = agentSchema.parse({ prompt: text, role: to === "agent" ? undefined : to });
@@ -125,10 +126,10 @@ export class Mail {
   /** A question whose time ran out must not take the answer that is meant for a later one. */
   private setOpen(messages: readonly Message[], open: boolean): void {
     const { run } = this.pass;
-    for (const { id, body } of messages) {
+    for (const { id } of messages) {
       const question = questionOf(run.state.data.mailbox, id);
       if (!question || question.open === open || question.reply !== undefined) continue;
-      run.record(open ? { type: "mail.opened", id, body } : { type: "mail.closed", id });
+      run.record(open ? opening(run.state.data.mailbox, question) : { type: "mail.closed", id });
     }
   }
 }

@@ -64,7 +64,8 @@ export const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("script.log"), text: z.string() }),
   z.object({ type: z.literal("script.vars"), vars: z.record(z.string(), z.unknown()) }),
   z.object({ type: z.literal("script.result"), result: z.unknown().optional() }),
-  z.object({ type: z.literal("mail.opened"), id: z.string(), body: z.string() }),
+  /** `answer` is a message that was waiting for a question, and so answers this one. */
+  z.object({ type: z.literal("mail.opened"), id: z.string(), body: z.string(), answer: z.string().optional() }),
   z.object({ type: z.literal("mail.closed"), id: z.string() }),
   /** Without `id`, it answers the oldest open question, or else the next one. */
   z.object({ type: z.literal("mail.received"), id: z.string().optional(), text: z.string() }),

@@ -26,6 +26,10 @@ export function openQuestions(mailbox: Mailbox): Question[] {
   return mailbox.questions.filter(({ open, reply }) => open && reply === undefined);
 }
 
+export function opening({ unasked }: Mailbox, { id, body }: Pick<Question, "id" | "body">): ScriptEvent {
+  return { type: "mail.opened", id, body, answer: unasked[0] };
+}
+
 export function reduceMail(mailbox: Mailbox, event: Extract<ScriptEvent, { type: `mail.${string}` }>): void {
   const question = questionOf(mailbox, event.id);
   if (event.type === "mail.received") {
@@ -50,6 +54,7 @@ export function decideSend(mailbox: Mailbox, { text, node }: Command, runId: str
   const question = id === undefined ? openQuestions(mailbox)[0] : questionOf(mailbox, id);
   if (id !== undefined && !question) return refuse("unknown-mail", `Run ${runId} has asked you no question ${id}.`);
   if (question?.reply !== undefined) return refuse("mail-answered", `The question ${id} is answered already.`);
+  if (address === text) return refuse("invalid-command", `The answer to ${id} is blank.`);
   const event: ScriptEvent = { type: "mail.received", id: question?.id, text: text.slice(address.length) };
   return { events: [event], wake: question?.open ?? false };
 }

@@ -20,8 +20,12 @@ export interface ScriptFields {
   readonly approvals: readonly Approval[];
   /** `node` is what `send` takes. */
   readonly questions: readonly { id: string; node: string; body: string }[];
+  /** Messages that came while no question was open. Each will answer one of the next questions. */
+  readonly unreadMessages: number;
 }
 export type ScriptView = RunView & ScriptFields;
+
+export const LONGEST_TOLD = 2000;
 
 const iso = (at: number): string => new Date(at).toISOString();
 
@@ -40,6 +44,7 @@ export function view({ data }: Readonly<RunState<ScriptData>>): ScriptFields & R
     versions: data.versions.map(({ at, changed, copy }) => ({ at: iso(at), changed, copy })),
     approvals: pendingApprovals(data.approvals),
     questions: openQuestions(data.mailbox).map(({ id, body }) => ({ id, node: id, body })),
+    unreadMessages: data.mailbox.unasked.length,
   };
 }
 
@@ -62,7 +67,11 @@ export function describe(event: ScriptEvent, runId: string): string | undefined 
     case "script.log":
       return event.text;
     case "mail.opened":
-      return `Question: ${event.body}\nAnswer with: ${PROGRAM} send ${runId} "${event.id}: TEXT"`;
+      return event.answer === undefined
+        ? `Question: ${event.body}\nAnswer with: ${PROGRAM} send ${runId} "${event.id}: TEXT"`
+        : `Question: ${event.body}\nAnswered by the message that was waiting: ${clip(event.answer, LONGEST_TOLD)}`;
+    case "mail.received":
+      return `${event.id ? `Answer to ${event.id}` : "Message, kept for the next question"}: ${clip(event.text, LONGEST_TOLD)}`;
     case "approval.requested":
       return `Approval wanted: ${event.message}\nGive it with: ${PROGRAM} approve ${runId} ${event.node}`;
     default:

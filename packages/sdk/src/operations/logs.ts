@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import {
+  CHILD_NOTE,
   clipTail,
   defineOperation,
+  type EventOptions,
   isHiddenCall,
   isRunEvent,
   type OperationContext,
@@ -14,10 +16,12 @@ import {
   runIdSchema,
   runPaths,
 } from "@dogged/core";
+import { isDoggedError } from "@dogged/errors";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
 import { describeEvent } from "../describe.js";
 import { assertNotStep } from "../operation.js";
+import { type Ending, endingReader } from "../step-endings.js";
 import { LARGEST_LINE, LOGS_FILE } from "../upkeep/archive.js";
 import { type RunWarning, readWarnings } from "../views/warnings.js";
 import { followField } from "./inspect.js";
@@ -37,6 +41,7 @@ interface Reading {
   readonly follow: boolean | undefined;
   readonly step: string | undefined;
   readonly hidden: boolean | undefined;
+  readonly children: boolean | undefined;
   /** Ends the following of an agent whose runner is gone. */
   readonly signal: AbortSignal;
 }
@@ -68,22 +73,70 @@ async function* commandEntries(run: string, called: Called, { runtime, hidden }:
   }
 }
 
-async function* entriesOf(run: string, reading: Reading, signal: AbortSignal | undefined): AsyncGenerator<LogEntry> {
+/** A run inside the one that is read. Each attempt of its step takes it on to its next stop. */
+interface Child {
+  readonly id: string;
+  from?: EventOptions["from"];
+  hasStopped?: boolean;
+}
+
+async function* childEntries(child: Child, step: string, reading: Reading): AsyncGenerator<LogEntry> {
+  try {
+    for await (const entry of entriesOf(child.id, { ...reading, step: undefined }, reading.signal, child)) {
+      const text = entry.type === "host" ? `${step}: ${entry.text}` : entry.text;
+      yield { ...entry, step: entry.step ? `${step}/${entry.step}` : step, text };
+    }
+  } catch (error) {
+    if (!isDoggedError(error)) throw error;
+    yield { run: child.id, step, type: "host", text: `${step}: its run cannot be read. ${error.message}` };
+  }
+}
+
+/** A step may fail without having printed a word. */
+async function* failureEntries(run: string, step: string, endings: readonly Ending[]): AsyncGenerator<LogEntry> {
+  for (const { finished, summary } of endings.filter(({ finished }) => finished.step === step)) {
+    const { status, message } = (await summary()) ?? {};
+    const at = new Date(finished.at).toISOString();
+    if (status === "failed" && message)
+      yield { run, step, type: "host", at, text: `failed: ${clipTail(message, 4000)}` };
+  }
+}
+
+async function* entriesOf(
+  run: string,
+  reading: Reading,
+  signal: AbortSignal | undefined,
+  asChild?: Child,
+): AsyncGenerator<LogEntry> {
   const { runtime, follow, step } = reading;
   const { kind } = await runtime.state(run);
+  const endingsIn = endingReader(runtime.host, { id: run, kind });
+  const children = new Map<string, Child>();
   const commands = new Map<string, Called[]>();
   const warnings = async (): Promise<RunWarning[]> => (step ? [] : readWarnings(runtime.host.project, run));
   const warningEntry = ({ at, text }: RunWarning): LogEntry => ({ run, type: "host", at, text: `warning: ${text}` });
   const known = await warnings();
   const due = [...known];
-  for await (const { event } of runtime.events(run, { follow, signal })) {
+  for await (const { event, cursor } of runtime.events(run, { follow, signal, from: asChild?.from })) {
+    if (asChild) asChild.from = cursor;
     const at = new Date(event.at).toISOString();
     while (due[0] && due[0].at < at) yield* due.splice(0, 1).map(warningEntry);
     for (const text of step ? [] : describeEvent(runtime.host, { id: run, kind }, event))
       yield { run, type: "host", text, at };
-    if (!isRunEvent(event) || (step && (!("step" in event) || event.step !== step))) continue;
+    const failures = step ? failureEntries(run, step, endingsIn(event)) : [];
+    if (!isRunEvent(event) || (step && (!("step" in event) || event.step !== step))) {
+      yield* failures;
+      continue;
+    }
     if (event.type === "run.stopped") {
       yield { run, type: "host", at, text: clipTail([event.status, event.message].filter(Boolean).join(": "), 4000) };
+      if (!asChild) continue;
+      asChild.hasStopped = true;
+      break;
+    } else if (event.type === "step.noted" && event.key.startsWith(CHILD_NOTE) && (step || reading.children)) {
+      const child: Child = { ...children.get(event.step), id: event.key.slice(CHILD_NOTE.length), hasStopped: false };
+      children.set(event.step, child);
+      yield* childEntries(child, event.step, reading);
     } else if (event.type === "step.called" && event.driver !== undefined) {
       yield* agentEntries(run, event, event.driver, reading);
     } else if (event.type === "step.called") {
@@ -91,6 +144,9 @@ async function* entriesOf(run: string, reading: Reading, signal: AbortSignal | u
     } else if (event.type === "step.finished") {
       for (const called of commands.get(event.step) ?? []) yield* commandEntries(run, called, reading);
       commands.delete(event.step);
+      const child = children.get(event.step);
+      if (child && !child.hasStopped) yield* childEntries(child, event.step, { ...reading, follow: false });
+      yield* failures;
     }
   }
   for (const called of [...commands.values()].flat()) yield* commandEntries(run, called, reading);
@@ -119,6 +175,7 @@ const logsInput = z.strictObject({
   follow: followField,
   step: z.string().optional().describe("Only this step, such as turn-2"),
   prompts: z.boolean().optional().describe("Include the prompts"),
+  children: z.boolean().optional().describe("Include the goals and other runs inside it, as --step does by itself"),
   hidden: z.boolean().optional().describe("Include the output of hidden checks. It is refused to the run's own agents"),
 });
 
@@ -136,7 +193,7 @@ export const logs = defineOperation({
 });
 
 export async function* readLogs(
-  { id, follow, step, prompts, hidden }: z.output<typeof logsInput>,
+  { id, follow, step, prompts, children, hidden }: z.output<typeof logsInput>,
   { runtime, signal }: Pick<OperationContext, "runtime" | "signal">,
 ): AsyncGenerator<LogEntry> {
   if ((await runtime.state(id)).imported) {
@@ -147,7 +204,7 @@ export async function* readLogs(
   const ending = signal ? AbortSignal.any([signal, over.signal]) : over.signal;
   const watching = Promise.allSettled([follow && runtime.wait(id, ending).finally(() => over.abort())]);
   try {
-    for await (const entry of entriesOf(id, { runtime, follow, step, hidden, signal: ending }, signal)) {
+    for await (const entry of entriesOf(id, { runtime, follow, step, children, hidden, signal: ending }, signal)) {
       if (prompts || entry.type !== "prompt") yield entry;
     }
   } finally {

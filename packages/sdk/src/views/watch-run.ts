@@ -8,7 +8,7 @@ import { changesUnrecorded, journalStamp, ticks } from "./polling.js";
 import { type RunWarning, readWarnings } from "./warnings.js";
 
 /** A node in a graph. `node` gives the rest. */
-export interface NodeState extends Pick<NodeView, "reason" | "tries" | "timeMs" | "origin"> {
+export interface NodeState extends Pick<NodeView, "item" | "reason" | "tries" | "timeMs" | "origin"> {
   readonly id: string;
   /** `interrupted`: it was running when the run's runner died. */
   readonly status: NodeStatus | "interrupted";
@@ -59,9 +59,9 @@ function viewDiffer(): (view: RunView) => Pick<RunChange, "view" | "nodes"> {
   return ({ nodes = {}, ...view }) => ({
     view: isNew("", view) ? view : undefined,
     nodes: Object.entries(nodes as Record<string, NodeView>)
-      .map(([id, { status, reason, tries, timeMs, origin }]): NodeState => {
+      .map(([id, { status, item, reason, tries, timeMs, origin }]): NodeState => {
         const isCutOff = status === "running" && view.status === "interrupted";
-        return { id, status: isCutOff ? "interrupted" : status, reason, tries, timeMs, origin };
+        return { id, status: isCutOff ? "interrupted" : status, item, reason, tries, timeMs, origin };
       })
       .filter((node) => isNew(node.id, node)),
   });

@@ -5,6 +5,7 @@ import { hrefOf } from "../live/route.js";
 import { dotted, duration, words } from "../model/format.js";
 import { edgePath, edgesInSight, neighbour, overlaps } from "../model/geometry.js";
 import type { Box, Layout, Placed, Point } from "../model/layout.js";
+import { failedShares } from "../model/nodes.js";
 import type { Run } from "../model/run.js";
 import { toneOf } from "../model/status.js";
 import { Button } from "../parts/basics.js";
@@ -61,6 +62,7 @@ export function Canvas({ run, layout, chosen, choose }: Props): VNode {
     ref.current.querySelector<HTMLElement>("[aria-current=true]")?.focus({ preventScroll: true });
   }, [selected]);
 
+  const shares = useMemo(() => failedShares(run.nodes), [run.nodes]);
   const area = tilesAround(sight);
   const drawing = useMemo(() => {
     const shown = all.filter((node) => node === selected || overlaps(node, area));
@@ -91,7 +93,7 @@ export function Canvas({ run, layout, chosen, choose }: Props): VNode {
                 <Icon name={tone} />
               </span>
               <strong>{node.id}</strong>
-              <small>{dotted(node.kind, remarkOf(state))}</small>
+              <small>{dotted(node.kind, (node.kind === "each" && shares.get(node.id)) || remarkOf(state))}</small>
             </a>
           );
         })}

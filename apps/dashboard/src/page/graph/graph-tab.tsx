@@ -4,6 +4,7 @@ import { useCall } from "../live/call.js";
 import { go, type Route } from "../live/route.js";
 import { whole, words } from "../model/format.js";
 import { type Layout, layOut } from "../model/layout.js";
+import { findNodes } from "../model/nodes.js";
 import type { Run } from "../model/run.js";
 import { NODE_STATUSES, toneOf } from "../model/status.js";
 import { Button, Pending, Search } from "../parts/basics.js";
@@ -21,7 +22,7 @@ function Board({ run, layout, chosen }: { run: Run; layout: Layout; chosen: stri
     for (const id of ids) groups.get(run.nodes.get(id)?.status ?? "pending")?.push(id);
     return [...groups].filter(([, members]) => members.length > 0);
   }, [ids, run.nodes]);
-  const found = useMemo(() => (search ? ids.filter((id) => id.toLowerCase().includes(search)) : []), [ids, search]);
+  const found = useMemo(() => findNodes(run.nodes, search), [run.nodes, search]);
   const choose = (node: string | undefined): void => go({ run: run.view.id, node });
   const next = (among: readonly string[]): void => choose(among[(among.indexOf(chosen ?? "") + 1) % among.length]);
   return (
@@ -40,7 +41,7 @@ function Board({ run, layout, chosen }: { run: Run; layout: Layout; chosen: stri
         <Search label="Find a node" search={setSearch} onEnter={() => found.length > 0 && next(found)} />
       </div>
       {ids.length >= MOSAIC_FROM && <Mosaic ids={ids} nodes={run.nodes} choose={choose} />}
-      <Canvas run={run} layout={layout} chosen={chosen} choose={choose} />
+      <Canvas run={run} layout={layout} chosen={chosen?.split("/")[0]} choose={choose} />
     </div>
   );
 }
@@ -52,7 +53,7 @@ export function GraphTab({ run, route: { node } }: { run: Run; route: Route }): 
   const top = node?.split("/")[0];
   return (
     <div class="fill split graph">
-      <Board run={run} layout={layout} chosen={top} />
+      <Board run={run} layout={layout} chosen={node} />
       {node && <NodePanel key={node} run={run} id={node} entry={layout.nodes.get(top ?? "")} />}
     </div>
   );

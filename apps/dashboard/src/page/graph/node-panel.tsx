@@ -5,6 +5,7 @@ import { Changes } from "../change/changes.js";
 import { useCall } from "../live/call.js";
 import { go, hrefOf } from "../live/route.js";
 import { asText, dotted, duration, spent, words } from "../model/format.js";
+import { nodeName, nodesInside } from "../model/nodes.js";
 import { isChore, nodeOfStep, offers, type Run } from "../model/run.js";
 import { Badge, Button, Fold, Mark, Pending, Section, Some, Text } from "../parts/basics.js";
 import { Artifact } from "../views/files-tab.js";
@@ -19,7 +20,7 @@ function NodeLinks({ title, run, ids }: { title: string; run: Run; ids: readonly
         <Some items={ids} first={20}>
           {(id) => (
             <a key={id} href={hrefOf({ run: run.view.id, node: id })}>
-              <Mark status={run.nodes.get(id)?.status ?? "pending"} /> {id}
+              <Mark status={run.nodes.get(id)?.status ?? "pending"} /> {nodeName(id, run.nodes.get(id)?.item)}
             </a>
           )}
         </Some>
@@ -102,7 +103,7 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
   const ref = useRef<HTMLElement>(null);
   // On a narrow screen it lies below the graph.
   useEffect(() => void ref.current?.scrollIntoView({ block: "nearest" }), []);
-  const inside = useMemo(() => [...nodes.keys()].filter((other) => other.startsWith(`${id}/`)), [nodes]);
+  const inside = useMemo(() => nodesInside(nodes, id).map((node) => node.id), [nodes]);
   const step = useMemo(
     () => [...run.steps.values()].findLast(({ step }) => nodeOfStep(step) === id && !isChore(step))?.step,
     [run.steps],
@@ -114,7 +115,7 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
     <aside class="card panel" aria-label={`Node ${id}`}>
       <header ref={ref}>
         <div class="titled">
-          <h2>{id}</h2>
+          <h2>{nodeName(id, state?.item)}</h2>
           {state && <Badge status={state.status} />}
         </div>
         <Button icon="bad" class="quiet" aria-label="Close the node" onClick={() => go({ run: view.id })} />

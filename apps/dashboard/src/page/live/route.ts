@@ -22,6 +22,9 @@ export function hrefOf(route: Route): string {
 /** The list of runs, with the filter that it was left with. */
 export const listHref = (): string => hrefOf({ filter: lastList.filter, project: lastList.project });
 
+/** The address of the run on screen, or else of the list, whatever is picked inside it. */
+export const pageHref = (): string => hrefOf({ run: shown.run });
+
 /** The address of a request about the project on screen. */
 export function requestUrl(path: string, query: Record<string, string> = {}): string {
   const search = String(new URLSearchParams({ ...query, ...(shown.project && { project: shown.project }) }));

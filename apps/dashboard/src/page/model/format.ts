@@ -10,6 +10,9 @@ export const dollars = (value: number, estimated: boolean = false): string =>
   `$${value.toFixed(value > 0 && value < 0.01 ? 4 : 2)}${estimated ? " (estimated)" : ""}`;
 export const clockTime = (at: number | string): string => CLOCK.format(new Date(at));
 export const dateTime = (at: number | string): string => DATE.format(new Date(at));
+/** Dogged writes instants in UTC, as it cannot know the reader's zone. */
+export const withLocalTimes = (text: string): string =>
+  text.replace(/\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z\b/g, (at) => (Date.parse(at) ? dateTime(at) : at));
 export const words = (code: string): string => code.replaceAll("-", " ");
 export const capitalized = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 export const percent = (share: number): string => `${(share * 100).toFixed(3)}%`;

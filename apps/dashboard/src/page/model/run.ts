@@ -1,7 +1,7 @@
 import type { GoalView, NodeState, RunChange, RunView, RunWarning } from "@dogged/sdk";
 
 /** A run of any kind. `child` is its rerun. */
-export type View = RunView & Partial<Pick<GoalView, "turns" | "unreadMessages">> & { readonly child?: string };
+export type View = RunView & Partial<Pick<GoalView, "turns">> & { readonly child?: string };
 
 /** One attempt of a step. */
 export interface Step {
@@ -68,10 +68,19 @@ export const isChore = (step: string): boolean => /~(?!check$|batch$|goal$|mend-
 /** The node that a DAG's step works for. */
 export const nodeOfStep = (step: string): string => step.replace(/[@~].*/, "");
 
-/** With its label, where that says more than its id. */
-export function stepName({ step, label }: Pick<Step, "step" | "label">): string {
+/** With its node's item or else its label, where that says more than its id. */
+export function stepName({ step, label }: Pick<Step, "step" | "label">, nodes?: RunData["nodes"]): string {
+  const item = nodes?.get(nodeOfStep(step))?.item;
+  if (item) return `${item} (${step})`;
   return !label || step.startsWith(label.replaceAll(" ", "-")) ? step : `${label} (${step})`;
 }
+
+/** A resume would only bring the same question again. The other tasks of a list can go on without an answer. */
+export const needsAnswer = ({ status, reason, overview }: View): boolean =>
+  status === "blocked" &&
+  overview.questions.length > 0 &&
+  !overview.parts &&
+  /^(agent-blocked|awaiting-reply)$/.test(reason ?? "");
 
 /** Whether the run's kind, or the core, offers this operation. An approval that is still open needs no `resume`. */
 export function offers({ status, overview: { approvals, expired, actions } }: View, action: string): boolean {

@@ -1,7 +1,7 @@
 import type { LogEntry } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clockTime, whole } from "../model/format.js";
+import { clockTime, whole, withLocalTimes } from "../model/format.js";
 import { Button, Fold, Text } from "./basics.js";
 
 const PAGE = 300;
@@ -12,7 +12,7 @@ function Entry({ entry: { type, text, at, step }, before }: { entry: LogEntry; b
     return (
       <div class="entry host">
         {at && <time dateTime={at}>{clockTime(at)}</time>}
-        <Text text={text} />
+        <Text text={withLocalTimes(text)} />
       </div>
     );
   }

@@ -1,7 +1,7 @@
 import type { RunSummary } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { hrefOf } from "../live/route.js";
-import { ago, compact, counted, dateTime, dollars, dotted, duration } from "../model/format.js";
+import { ago, compact, counted, dateTime, dollars, dotted, duration, withLocalTimes } from "../model/format.js";
 import type { ProjectState } from "../model/runs.js";
 import { isActive, isFinal } from "../model/status.js";
 import { Badge, Progress } from "./basics.js";
@@ -16,7 +16,7 @@ interface Props {
 
 export function RunRow({ run, now, current, project }: Props): VNode {
   const { id, kind, status, title, nodeCounts, turns, progress, tokens, cost, timeMs, updatedAt } = run;
-  const note = !isFinal(status) && (run.asks ?? run.message);
+  const note = !isFinal(status) && (run.asks ?? withLocalTimes(run.message ?? ""));
   return (
     <a class="run-row" href={hrefOf({ ...(project && { project: project.key }), run: id })} aria-current={current}>
       <Badge status={status} concerns={run.concerns} />

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { call, useAction } from "../live/call.js";
 import { hrefOf } from "../live/route.js";
-import { counted } from "../model/format.js";
+import { withLocalTimes } from "../model/format.js";
 import type { View } from "../model/run.js";
 import { isFinal, toneOf } from "../model/status.js";
 import { Button, Problem, Some, Text } from "../parts/basics.js";
@@ -33,14 +33,14 @@ function Asked({ id, question: { node, body } }: { id: string; question: Questio
 
 /** Why a run stands still, and what it asks of a person. */
 export function Attention({ view }: { view: View }): VNode {
-  const { id, status, message, hint, child, unreadMessages } = view;
+  const { id, status, message, hint, child } = view;
   const { approvals, questions } = view.overview;
   const isExplained = approvals.length + questions.length > 0 && /^(awaiting-approval|blocked)$/.test(status);
   return (
     <>
       {message && !isFinal(status) && !isExplained && (
         <div class={`notice ${toneOf(status)}`}>
-          <Text text={message} />
+          <Text text={withLocalTimes(message)} />
           {hint && !child && status !== "failed" && <pre class="hint">{hint}</pre>}
         </div>
       )}
@@ -49,15 +49,10 @@ export function Attention({ view }: { view: View }): VNode {
           It was rerun as <a href={hrefOf({ run: child })}>{child}</a>.
         </p>
       )}
-      {!!unreadMessages && !isFinal(status) && (
-        <p class="notice busy" role="status">
-          The agent gets {counted(unreadMessages, "message")} with its next turn.
-        </p>
-      )}
       <ExpiredApprovals view={view} />
       <Approvals view={view} />
       <Some items={questions} first={3}>
-        {(question) => <Asked key={question.node} id={id} question={question} />}
+        {(question) => <Asked key={`${question.node} ${question.body}`} id={id} question={question} />}
       </Some>
     </>
   );

@@ -90,6 +90,12 @@ function Plan({ plan }: { plan: RerunPlan }): VNode {
   );
 }
 
+function whyNotRerun(plan: RerunPlan | undefined): string | undefined {
+  if (!plan) return "There is no plan to start.";
+  if (!plan.ok) return "This plan is blocked, for the reason above.";
+  return plan.reset.length > 0 ? undefined : "No node has failed or is stale. Choose Everything, or rerun from a node.";
+}
+
 /** Starts only the plan that it shows. If the facts have moved since, it is refused and the new plan is shown. */
 export function RerunDialog({ view, node, onClose }: { view: View; node?: string; onClose(): void }): VNode {
   const scopes: [string, Options][] = [
@@ -112,9 +118,9 @@ export function RerunDialog({ view, node, onClose }: { view: View; node?: string
     if (plan?.reasons.includes("snapshot-missing")) setRollback(false);
   };
   const title = `Rerun ${view.id}`;
-  const isReady = !stale && plan?.ok && plan.reset.length > 0;
+  const whyNot = stale ? "The plan is being worked out." : whyNotRerun(plan);
   return (
-    <Dialog title={title} confirm="Start rerun" disabled={!isReady} action={action} onSubmit={start} onClose={onClose}>
+    <Dialog title={title} confirm="Start rerun" whyNot={whyNot} action={action} onSubmit={start} onClose={onClose}>
       <div class="buttons choices" role="radiogroup" aria-label="What to reset">
         {scopes.map(([label, options]) => (
           <label key={label} class="choice">

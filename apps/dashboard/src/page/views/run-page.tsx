@@ -9,6 +9,7 @@ import { isActive } from "../model/status.js";
 import { Badge, Pending, Problem } from "../parts/basics.js";
 import { Icon } from "../parts/icon.js";
 import { Actions } from "./actions.js";
+import { Alerts } from "./alerts.js";
 import { Attention } from "./attention.js";
 import { Concerns } from "./concerns.js";
 import { DetailsTab } from "./details-tab.js";
@@ -76,6 +77,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
             {dotted(
               view.imported ? `imported ${kind}` : kind,
               dateTime(view.createdAt),
+              view.overview.progress,
               !isActive(view.status) && duration(timeMs),
               calls > 0 && counted(calls, "agent call"),
               spent(tokens, usage.cost, usage.estimated),
@@ -93,6 +95,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
       <Problem error={error} />
       <Concerns view={view} />
       {!error && <Attention view={view} />}
+      <Alerts view={view} />
       <Warnings run={run} />
       <nav class="tabs" aria-label="Views">
         {tabs.map(({ name }) => (

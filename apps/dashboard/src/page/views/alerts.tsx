@@ -1,0 +1,27 @@
+import type { Alert } from "@dogged/sdk";
+import type { VNode } from "preact";
+import { hrefOf } from "../live/route.js";
+import type { View } from "../model/run.js";
+import { Some } from "../parts/basics.js";
+
+function Title({ run, alert: { title, step, node } }: { run: string; alert: Alert }): VNode {
+  const place = node ? { tab: "graph", node } : step && { tab: "transcript", step };
+  return <strong>{place ? <a href={hrefOf({ run, ...place })}>{title}</a> : title}</strong>;
+}
+
+/** What the run's status alone would hide. */
+export function Alerts({ view }: { view: View }): VNode | null {
+  const { alerts = [] } = view.overview;
+  if (alerts.length === 0) return null;
+  return (
+    <section class="notice warn alerts" aria-label="Alerts">
+      <Some items={alerts} first={5}>
+        {(alert, index) => (
+          <p key={index}>
+            <Title run={view.id} alert={alert} /> <span>{alert.text}</span>
+          </p>
+        )}
+      </Some>
+    </section>
+  );
+}
