@@ -88,3 +88,20 @@ test("failed items come first and are found by name, and a rerun that cannot sta
   await page.getByRole("dialog").getByText("No node has failed or is stale").waitFor();
   expect(await page.getByRole("button", { name: "Start rerun" }).isDisabled()).toBe(true);
 });
+
+test("a success that was forced, lost a message or is not applied says so, for as long as that is true", async () => {
+  const it = project(onTestFinished, { "a.txt": "" });
+  it.git("add", ".");
+  it.git("commit", "-m", "Start");
+  await it.run(goal("touch half; echo Working", "--worktree", "--max-turns", "1"));
+  await it.run(["send", "g", "Mind the cache"]);
+  await it.run(["wait", "g"]);
+  await it.run(["force", "g", "complete", "--reason", "Good enough"]);
+  const { page, region } = await openDashboard(it);
+  await page.getByText("forced · not applied · 1 message not delivered").click();
+  await region("Alerts").getByText("dogged apply g").waitFor();
+  expect(await page.getByRole("status", { name: "Status" }).locator(".warn").innerText()).toBe("succeeded");
+  await it.run(["apply", "g"]);
+  await region("Alerts").getByText("Not applied").waitFor({ state: "detached" });
+  expect(await region("Alerts").innerText()).toMatch(/^Forced .*1 message not delivered/s);
+});

@@ -43,7 +43,8 @@ interface Reading {
   readonly hidden: boolean | undefined;
   readonly children: boolean | undefined;
   /** Ends the following of an agent whose runner is gone. */
-  readonly signal: AbortSignal;
+  readonly ending: AbortSignal;
+  readonly signal: AbortSignal | undefined;
 }
 
 type Called = RunEventOf<"step.called">;
@@ -53,7 +54,7 @@ const OUTPUT_BYTES = 1024 * 1024;
 async function* agentEntries(run: string, called: Called, driver: string, reading: Reading): AsyncGenerator<LogEntry> {
   const { host } = reading.runtime;
   const directory = runPaths(host.project, run).call(called, called.call);
-  const options = { follow: reading.follow, signal: reading.signal, env: host.env };
+  const options = { follow: reading.follow, signal: reading.ending, env: host.env };
   const { step } = called;
   for await (const event of readTranscript(directory, host.registry.driver(driver), options)) {
     if (event.type === "prompt" || event.type === "text") yield { run, step, type: event.type, text: event.text };
@@ -82,7 +83,7 @@ interface Child {
 
 async function* childEntries(child: Child, step: string, reading: Reading): AsyncGenerator<LogEntry> {
   try {
-    for await (const entry of entriesOf(child.id, { ...reading, step: undefined }, reading.signal, child)) {
+    for await (const entry of entriesOf(child.id, { ...reading, step: undefined }, child)) {
       const text = entry.type === "host" ? `${step}: ${entry.text}` : entry.text;
       yield { ...entry, step: entry.step ? `${step}/${entry.step}` : step, text };
     }
@@ -102,13 +103,8 @@ async function* failureEntries(run: string, step: string, endings: readonly Endi
   }
 }
 
-async function* entriesOf(
-  run: string,
-  reading: Reading,
-  signal: AbortSignal | undefined,
-  asChild?: Child,
-): AsyncGenerator<LogEntry> {
-  const { runtime, follow, step } = reading;
+async function* entriesOf(run: string, reading: Reading, asChild?: Child): AsyncGenerator<LogEntry> {
+  const { runtime, follow, step, signal } = reading;
   const { kind } = await runtime.state(run);
   const endingsIn = endingReader(runtime.host, { id: run, kind });
   const children = new Map<string, Child>();
@@ -204,7 +200,7 @@ export async function* readLogs(
   const ending = signal ? AbortSignal.any([signal, over.signal]) : over.signal;
   const watching = Promise.allSettled([follow && runtime.wait(id, ending).finally(() => over.abort())]);
   try {
-    for await (const entry of entriesOf(id, { runtime, follow, step, children, hidden, signal: ending }, signal)) {
+    for await (const entry of entriesOf(id, { runtime, follow, step, children, hidden, ending, signal })) {
       if (prompts || entry.type !== "prompt") yield entry;
     }
   } finally {

@@ -1,6 +1,7 @@
-import { clip, type RunStatus, type RunView } from "@dogged/core";
+import { clip, type Outstanding, type RunStatus, type RunView } from "@dogged/core";
 import { type ErrorData, hasCode, isDoggedError } from "@dogged/errors";
 import type { Session } from "../session.js";
+import { caveatsOf, leftWorkOf } from "./outstanding.js";
 
 /** A run in a list. Its size does not grow with the run's. */
 export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "createdAt" | "updatedAt" | "imported"> {
@@ -10,6 +11,8 @@ export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "cre
   readonly message?: string | undefined;
   /** How many it has. */
   readonly concerns: number;
+  /** As far as its journal tells: git is not asked, so there is no `work` but `apply`. */
+  readonly outstanding: Outstanding;
   readonly tokens: number;
   readonly cost?: number | undefined;
   /** Some of the cost is an estimate. */
@@ -39,6 +42,7 @@ export function summarize(view: RunView, { runtime }: Session): RunSummary {
     asks: brief(approvals[0]?.message ?? questions[0]?.body),
     message: brief(message),
     concerns: view.concerns.length,
+    outstanding: { ...caveatsOf(view), ...(leftWorkOf(view)?.worktree && { work: "apply" }) },
     nodeCounts: counts,
     rerunOf: lineage?.[0],
   };

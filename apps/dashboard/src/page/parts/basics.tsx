@@ -36,7 +36,7 @@ export function Search({ label, search, onEnter, ...shown }: SearchProps): VNode
   );
 }
 
-/** A success with concerns does not look like a plain one. */
+/** A success with concerns, or with other caveats, does not look like a plain one. */
 export function Badge({ status, concerns = 0 }: { status: string; concerns?: number }): VNode {
   const tone = toneOf(status) === "good" && concerns > 0 ? "warn" : toneOf(status);
   return (

@@ -4,6 +4,7 @@ import { GraphTab } from "../graph/graph-tab.js";
 import { hrefOf, listHref, type Route, useTitle } from "../live/route.js";
 import { useFolded } from "../live/stream.js";
 import { capitalized, counted, dateTime, dotted, duration, spent, words } from "../model/format.js";
+import { caveatsOf } from "../model/outstanding.js";
 import { foldRun, NO_RUN, type Run, type View } from "../model/run.js";
 import { isActive } from "../model/status.js";
 import { Badge, Pending, Problem } from "../parts/basics.js";
@@ -69,7 +70,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
           <div class="titled">
             <h1 title={view.title}>{view.title}</h1>
             <span role="status" aria-label="Status">
-              <Badge status={view.status} concerns={view.concerns.length} />
+              <Badge status={view.status} concerns={view.concerns.length + caveatsOf(view.outstanding).length} />
             </span>
           </div>
           <p class="muted">
