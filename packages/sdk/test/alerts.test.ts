@@ -94,8 +94,8 @@ test("a workflow names its failed items by their content, also after a resume, b
   const { dogged } = await open({ "flow.json": JSON.stringify({ nodes }) });
   for (const view of [await dogged.run({ file: "flow.json", id: "r" }), await dogged.resume({ id: "r" })]) {
     expect(view.overview.alerts).toMatchObject([
-      { title: "lint/1/check (b.js) failed", node: "lint/1/check" },
-      { title: "lint/2/check (c.js) failed" },
+      { title: "b.js (lint/1/check) failed", node: "lint/1/check" },
+      { title: "c.js (lint/2/check) failed" },
     ]);
     expect(view.nodes["lint/0/check"].item).toBe("a.js");
   }

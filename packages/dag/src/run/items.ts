@@ -28,7 +28,7 @@ export function failedItems({ nodes }: Pick<DagData, "nodes">): Alert[] {
     .filter(([id]) => !groups.has(id) && !withParents(id).some(isExcused))
     .slice(0, MOST_ALERTS)
     .map(([id, record]) => ({
-      title: `${nodeName(id, record)} failed`,
+      title: `${record.item} (${id}) failed`,
       text: clip(record.message ?? "", 300),
       node: id,
     }));

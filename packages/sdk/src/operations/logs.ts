@@ -82,14 +82,15 @@ interface Child {
 }
 
 async function* childEntries(child: Child, step: string, reading: Reading): AsyncGenerator<LogEntry> {
+  const name = step.replace(/[@~].*/, "");
   try {
     for await (const entry of entriesOf(child.id, { ...reading, step: undefined }, child)) {
-      const text = entry.type === "host" ? `${step}: ${entry.text}` : entry.text;
-      yield { ...entry, step: entry.step ? `${step}/${entry.step}` : step, text };
+      const text = entry.type === "host" ? `${name}: ${entry.text}` : entry.text;
+      yield { ...entry, step: entry.step ? `${name}/${entry.step}` : step, text };
     }
   } catch (error) {
     if (!isDoggedError(error)) throw error;
-    yield { run: child.id, step, type: "host", text: `${step}: its run cannot be read. ${error.message}` };
+    yield { run: child.id, step, type: "host", text: `${name}: its run cannot be read. ${error.message}` };
   }
 }
 

@@ -126,11 +126,11 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
       {entry && offers(view, "rerun") && (
         <Button icon="again" text={`Rerun from ${entry.id}`} onClick={() => setAsking(true)} />
       )}
+      <NodeLinks title="Inside" run={run} ids={inside} />
       {detail ? <Outcome run={run} id={id} detail={detail} /> : <Pending error={error} />}
       {log && state?.status === "running" && <Section title="Live">{log}</Section>}
       {log && state?.status === "interrupted" && <Section title="Transcript">{log}</Section>}
       {log && !/^(running|interrupted)$/.test(state?.status ?? "") && <Fold title="Transcript">{log}</Fold>}
-      <NodeLinks title="Inside" run={run} ids={inside} />
       {entry && <NodeLinks title={isTop ? "Needs" : "Part of"} run={run} ids={isTop ? entry.needs : [entry.id]} />}
       {asking && entry && <RerunDialog view={view} node={entry.id} onClose={() => setAsking(false)} />}
     </aside>

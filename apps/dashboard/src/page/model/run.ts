@@ -68,10 +68,20 @@ export const isChore = (step: string): boolean => /~(?!check$|batch$|goal$|mend-
 /** The node that a DAG's step works for. */
 export const nodeOfStep = (step: string): string => step.replace(/[@~].*/, "");
 
-/** With its node's item or else its label, where that says more than its id. */
-export function stepName({ step, label }: Pick<Step, "step" | "label">, nodes?: RunData["nodes"]): string {
-  const item = nodes?.get(nodeOfStep(step))?.item;
-  if (item) return `${item} (${step})`;
+const titlesOfParts = new WeakMap<object, ReadonlyMap<string, string>>();
+
+/** The item or the task that a step works on. */
+function subjectOf(step: string, { nodes, view }: Run): string | undefined {
+  const [{ parts }, id] = [view.overview, nodeOfStep(step)];
+  if (!parts) return nodes.get(id)?.item;
+  if (!titlesOfParts.has(parts)) titlesOfParts.set(parts, new Map(parts.map((part) => [part.id, part.title])));
+  return titlesOfParts.get(parts)?.get(id);
+}
+
+/** With what it works on or else its label, where that says more than its id. */
+export function stepName({ step, label }: Pick<Step, "step"> & Partial<Step>, run: Run): string {
+  const subject = subjectOf(step, run);
+  if (subject) return `${subject} (${step.replace(/(@1)?~goal$/, "")})`;
   return !label || step.startsWith(label.replaceAll(" ", "-")) ? step : `${label} (${step})`;
 }
 

@@ -28,10 +28,11 @@ export function RunRow({ run, now, current, project }: Props): VNode {
         <span class="muted">
           {caveats.length > 0 && <b class="warn toned">{dotted(...caveats)} · </b>}
           {project && <b title={project.root}>{project.name} · </b>}
-          <code>{id}</code> · {dotted(kind, dateTime(run.createdAt), run.rerunOf && `rerun of ${run.rerunOf}`, note)}
+          <code>{id}</code> · {dotted(kind, dateTime(run.createdAt), run.rerunOf && `rerun of ${run.rerunOf}`)}
         </span>
+        {note && <span class="run-note">{note}</span>}
       </span>
-      <span class="run-work muted">
+      <span class="run-work muted" title={progress}>
         {nodeCounts ? <Progress counts={nodeCounts} /> : turns === undefined ? progress : counted(turns, "turn")}
       </span>
       <span class="run-spent muted">

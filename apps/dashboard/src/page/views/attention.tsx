@@ -22,8 +22,13 @@ function Asked({ id, question: { node, body } }: { id: string; question: Questio
         <h2>{node === undefined ? "A question for you" : `${node} has a question for you`}</h2>
         <Text text={body} />
       </div>
-      <div class="buttons">
-        <input aria-label="Answer" required onInput={(event) => setAnswer(event.currentTarget.value)} />
+      <div class="buttons answer">
+        <input
+          aria-label="Answer"
+          placeholder="Your answer"
+          required
+          onInput={(event) => setAnswer(event.currentTarget.value)}
+        />
         <Button text="Answer" type="submit" class="primary" disabled={action.busy} />
       </div>
       <Problem error={action.error} />

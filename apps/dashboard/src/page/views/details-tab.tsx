@@ -1,7 +1,7 @@
 import type { Fact } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { Changes } from "../change/changes.js";
-import { dateTime, dotted, words } from "../model/format.js";
+import { dateTime, dotted, withLocalTimes, words } from "../model/format.js";
 import type { Run, View } from "../model/run.js";
 import { Section } from "../parts/basics.js";
 import { Facts } from "../parts/facts.js";
@@ -10,7 +10,7 @@ function factsOf(view: View): Fact[] {
   const lines = <Item,>(items: readonly Item[], line: (item: Item) => string): string => items.map(line).join("\n");
   return [
     { name: "status", text: dotted(words(view.status), view.reason && words(view.reason)) },
-    { name: "message", text: view.message },
+    { name: "message", text: view.message && withLocalTimes(view.message) },
     { name: "progress", text: view.overview.progress },
     ...view.overview.facts,
     { name: "at work", text: lines(view.openSteps.slice(0, 50), ({ step, whereabouts }) => dotted(step, whereabouts)) },

@@ -74,6 +74,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
             </span>
           </div>
           <p class="muted">
+            {route.project && <b title={view.workspace}>{view.workspace.split("/").at(-1)} · </b>}
             <code>{view.id}</code> ·{" "}
             {dotted(
               view.imported ? `imported ${kind}` : kind,

@@ -22,7 +22,7 @@ export function TimelineTab({ run }: { run: Run }): VNode {
   const steps = useMemo(
     () =>
       [...run.steps.values()].filter(
-        (step) => (chores || !isChore(step.step)) && stepName(step, run.nodes).toLowerCase().includes(search),
+        (step) => (chores || !isChore(step.step)) && stepName(step, run).toLowerCase().includes(search),
       ),
     [run.steps, chores, search],
   );
@@ -63,7 +63,11 @@ export function TimelineTab({ run }: { run: Run }): VNode {
               >
                 <span class="step-name">
                   <Mark status={ending} />{" "}
-                  {dotted(stepName(step, run.nodes), attempt > 1 && `attempt ${attempt}`, step.resumed && "with an interruption")}
+                  {dotted(
+                    stepName(step, run),
+                    attempt > 1 && `attempt ${attempt}`,
+                    step.resumed && "with an interruption",
+                  )}
                 </span>
                 <span class="track">
                   <span class={toneOf(ending)} style={bar} />

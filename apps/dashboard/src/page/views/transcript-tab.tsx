@@ -35,7 +35,7 @@ export function TranscriptTab({ run, route: { step } }: { run: Run; route: Route
   const { id } = run.view;
   const offered = useMemo(() => {
     const latest = [...run.steps.values()].filter((each) => !isChore(each.step)).slice(-MOST_OFFERED);
-    const names = new Map(latest.map((each) => [each.step, stepName(each, run.nodes)]));
+    const names = new Map(latest.map((each) => [each.step, stepName(each, run)]));
     return [...(step === undefined || names.has(step) ? names : names.set(step, step))];
   }, [run.steps, step]);
   return (

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { hrefOf } from "../live/route.js";
 import { clockTime, compact, dollars, dotted, duration, percent, whole } from "../model/format.js";
-import type { Run, Spend } from "../model/run.js";
+import { type Run, type Spend, stepName } from "../model/run.js";
 import { Empty, Section, Some } from "../parts/basics.js";
 
 interface ChartProps {
@@ -90,7 +90,7 @@ export function UsageTab({ run }: { run: Run }): VNode {
   ];
   const row = ({ step, tokens, cost, estimated }: Spend, index: number): VNode => (
     <a key={index} class="step" href={hrefOf({ run: id, tab: "transcript", step })}>
-      <span class="step-name">{step}</span>
+      <span class="step-name">{stepName({ step }, run)}</span>
       <span class="track">
         <span class="busy" style={{ width: percent(tokens / (largest[0]?.tokens || 1)) }} />
       </span>
