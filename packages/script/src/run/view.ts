@@ -1,5 +1,14 @@
 import { basename } from "node:path";
-import { type Approval, firstLine, listed, PROGRAM, pendingApprovals, type RunState, type RunView } from "@dogged/core";
+import {
+  type Approval,
+  clip,
+  firstLine,
+  listed,
+  PROGRAM,
+  pendingApprovals,
+  type RunState,
+  type RunView,
+} from "@dogged/core";
 import type { ScriptEvent } from "./events.js";
 import { openQuestions } from "./mailbox.js";
 import type { ScriptData } from "./state.js";
