@@ -11,12 +11,10 @@ import {
   pageFieldsOf,
   parseField,
   resultText,
+  type Session,
 } from "@dogged/sdk";
 
-export type CallName = Exclude<
-  keyof Dogged,
-  "runtime" | "plugins" | "config" | "configError" | "cwd" | "options" | "operations"
->;
+export type CallName = Exclude<keyof Dogged, keyof Session | "operations">;
 export type CallInput<Name extends CallName> = NonNullable<Parameters<Dogged[Name]>[0]>;
 export type CallResult<Name extends CallName> = Awaited<ReturnType<Dogged[Name]>>;
 
