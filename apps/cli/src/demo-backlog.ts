@@ -60,7 +60,7 @@ async function morning(demo: Demo): Promise<void> {
 export const backlogDemo: DemoScript = {
   files: FILES,
   agent: "demo-backlog-agent-main.js",
-  yourTurn: 'backlog tasks.md --check "npm test"',
+  yourTurn: "backlog tasks.md",
   shows: (line) => !/^[\d:]+ +\[/.test(line) || /\] (restored |check failed|claim rejected)/.test(line),
   async perform(demo, dogged): Promise<Performed> {
     await night(demo);

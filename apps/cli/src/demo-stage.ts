@@ -101,7 +101,10 @@ export async function runDemo(script: DemoScript, invocation: Invocation, keep: 
       summary,
       keep && `The run is kept: DOGGED_HOME=${demo.env.DOGGED_HOME} ${PROGRAM} -C ${demo.repository} logs demo`,
       "\nNow try it in your own project, with a real agent (pi, opencode, codex, claude or gemini):\n",
+      `  ${PROGRAM} init`,
       `  ${PROGRAM} ${script.yourTurn}`,
+      process.env.npm_lifecycle_event === "start" &&
+        `\nTo get the ${PROGRAM} command, run here: npm install -g ./apps/cli`,
     ];
     await invocation.show(view, () => inert(closing.filter(Boolean).join("\n")));
     return view.status === "succeeded" && isAsPromised ? 0 : 1;

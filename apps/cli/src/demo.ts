@@ -57,7 +57,7 @@ async function perform(demo: Demo, dogged: Dogged): Promise<void> {
 export const goalDemo: DemoScript = {
   files: FILES,
   agent: "demo-agent-main.js",
-  yourTurn: 'goal "make the tests pass" --check "npm test"',
+  yourTurn: 'goal "make the tests pass"',
   async perform(demo, dogged): Promise<Performed> {
     await perform(demo, dogged);
     const view = await dogged.status({ id: "demo" });

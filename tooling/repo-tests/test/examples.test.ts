@@ -1,11 +1,9 @@
-import { execFile } from "node:child_process";
-import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { type OnFinished, scratchDirectory, writeFiles } from "@dogged/testkit";
+import type { OnFinished } from "@dogged/testkit";
 import { describe, expect, test } from "vitest";
 import { blocksIn, DOCUMENTS } from "./documents.js";
-import { DOGGED, ROOT } from "./workspace.js";
+import { readersShell } from "./readers-shell.js";
+import { ROOT } from "./workspace.js";
 
 const AGENT = `#!/bin/sh
 case $(cat) in
@@ -20,24 +18,8 @@ const STAND_IN = { driver: "command", command: "./my-agent.sh" };
 const CONFIG = { agent: "claude", checks: "npm test", agents: { claude: STAND_IN, pi: STAND_IN } };
 
 function project(onFinished: OnFinished, files: Record<string, string> = {}) {
-  const base = scratchDirectory(onFinished);
-  const cwd = join(base, "project");
-  writeFiles(cwd, { "my-agent.sh": AGENT, ".dogged/config.yaml": JSON.stringify(CONFIG), ...files });
-  // The agents' names are taken, so that no program of the machine can answer to them.
-  const agents = ["claude", "pi", "codex", "opencode", "gemini"].map((name) => [`bin/${name}`, "#!/bin/sh\nexit 1\n"]);
-  const programs = { "bin/npm": "#!/bin/sh\ntest -e fixed\n", ...Object.fromEntries(agents) };
-  writeFiles(base, programs);
-  for (const file of ["project/my-agent.sh", ...Object.keys(programs)]) chmodSync(join(base, file), 0o755);
-  symlinkSync(DOGGED, join(base, "bin/dogged"));
-  symlinkSync(process.execPath, join(base, "bin/node"));
-  const env = { PATH: `${base}/bin:/usr/bin:/bin`, HOME: base, TMPDIR: base, DOGGED_HOME: join(base, "state") };
-  const sh = async (script: string) => {
-    const { stdout } = await promisify(execFile)("sh", ["-ec", script], { cwd, env }).catch((cause) => {
-      throw new Error(`${cause}${cause.stdout}`, { cause });
-    });
-    return stdout;
-  };
-  return { sh, has: (path: string) => existsSync(join(cwd, path)) };
+  const all = { "my-agent.sh": AGENT, ".dogged/config.yaml": JSON.stringify(CONFIG), ...files };
+  return readersShell(onFinished, all, { npm: "#!/bin/sh\ntest -e fixed\n" });
 }
 
 function block(page: string, language: string, text: string) {
@@ -47,13 +29,8 @@ function block(page: string, language: string, text: string) {
 }
 
 describe.concurrent("the manual's examples run as they are written", () => {
-  test("a goal in the background", async ({ onTestFinished }) => {
-    const commands = block("README.md", "sh", "--detach").replace(/^npm install.*/m, "");
-    expect(await project(onTestFinished).sh(commands)).toContain("fixed");
-  });
-
   test("a shipped workflow that fails, is fixed by hand and is rerun", async ({ onTestFinished }) => {
-    const commands = block("README.md", "sh", "run feature").replace("\n", " || touch fixed\n");
+    const commands = block("docs/dags.md", "sh", "run feature").replace("\n", " || touch fixed\n");
     expect(await project(onTestFinished).sh(commands)).toMatch(/ failed \(.* succeeded\n/s);
   });
 

@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { DoggedError, ignoring, messageOf } from "@dogged/errors";
 
 export interface OptionalPackage {
@@ -16,7 +17,7 @@ export interface OptionalPackage {
   readonly projectLast?: boolean;
 }
 
-function resolveFrom(place: string | URL, name: string): string | undefined {
+function resolveFrom(place: string, name: string): string | undefined {
   try {
     return createRequire(place).resolve(name);
   } catch (error) {
@@ -31,8 +32,12 @@ function resolveFrom(place: string | URL, name: string): string | undefined {
 export async function importOptional<Module>(wanted: OptionalPackage): Promise<Module> {
   const { name, neededFor, from, root, projectLast } = wanted;
   const scoped = `@dogged/${name}`;
-  const hint = `Install it beside Dogged or in the project: npm install ${scoped}. In a clone of Dogged: npm run build`;
-  const [project, own] = [join(root, "package.json"), [from, new URL(`../../../packages/${name}/package.json`, from)]];
+  const clone = resolve(fileURLToPath(from), "../../../..");
+  const inClone = join(clone, "packages", name, "package.json");
+  const hint = existsSync(inClone)
+    ? `Run \`npm run build\` in ${clone}. Only a Dogged that came from npm needs \`npm install ${scoped}\`.`
+    : `Install it beside Dogged or in the project: npm install ${scoped}`;
+  const [project, own] = [join(root, "package.json"), [from, inClone]];
   const path = (projectLast ? [...own, project] : [project, ...own])
     .map((place) => resolveFrom(place, scoped))
     .find(Boolean);
