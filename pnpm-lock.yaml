@@ -1681,6 +1681,9 @@ importers:
       p-limit:
         specifier: ^7.1.1
         version: 7.3.3
+      playwright-core:
+        specifier: ^1.64.1
+        version: 1.66.1
       proper-lockfile:
         specifier: 'catalog:'
         version: 4.1.2

@@ -31,8 +31,9 @@ test("a run is watched as it happens, and its node is approved", async () => {
   await becomes("awaiting approval");
   await link("All runs").click();
   await region("Needs you").getByText("Ship it?").click();
-  await page.getByLabel("Comment").fill("Go ahead");
+  await page.getByRole("textbox", { name: "Comment" }).fill("Go ahead");
   await press("Approve");
+  await link("Graph").click();
   await link("tell: succeeded").waitFor();
   await becomes("succeeded");
   expect((await it.json("status", "r")).nodes.tell.output).toBe("Go ahead");
@@ -48,7 +49,7 @@ test("a rerun is previewed from a node, refused once the files have moved on, an
   );
   await it.run(["run", "flow.json", "--id", "r"]);
   it.write({ "a.txt": "good", "stray.txt": "" });
-  const { page, link, press, region, becomes } = await openDashboard(it, "run=r");
+  const { page, link, press, region, becomes } = await openDashboard(it, "run=r&tab=graph");
   await link("verify: failed").click();
   await press("Rerun from verify");
   expect(await region("Drifted files (2)").innerText()).toMatch(/a\.txt read by verify\s+stray\.txt no node/);
@@ -66,6 +67,7 @@ test("a rerun is previewed from a node, refused once the files have moved on, an
   expect(await it.json("list")).toHaveLength(1);
   await press("Start rerun");
   await becomes("succeeded");
+  await link("Graph").click();
   expect(await link("plan: succeeded").innerText()).toContain("reused");
   expect(it.lines("starts")).toEqual(["plan", "verify", "verify"]);
   await link("Lineage").click();
@@ -175,7 +177,7 @@ test("a graph of 10,000 nodes is drawn only where it is seen, and is walked and 
   const chain = Array.from({ length: 9999 }, (_, index) => [`n${index + 1}`, { needs: `n${index}`, run: "true" }]);
   const it = withFlow({ n0: { approval: "Begin?" }, ...Object.fromEntries(chain) });
   await it.run(["run", "flow.json", "--id", "r"]);
-  const { page, link, becomes } = await openDashboard(it, "run=r");
+  const { page, link, becomes } = await openDashboard(it, "run=r&tab=graph");
   const focused = () => page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
   await page.getByLabel("Find a node").fill("n9000");
   await page.keyboard.press("Enter");

@@ -34,7 +34,7 @@ test("in a list of thousands, parked tasks are answered, retried and skipped", a
   installZod(it.root);
   const check = 'test -f "$DOGGED_TASK"';
   await it.run(["backlog", "tasks.md", "--id", "r", "--parallel", "3", "--check", check, "--agent-cmd", AGENT]);
-  const { page, region, becomes } = await openDashboard(it, "run=r");
+  const { page, region, becomes } = await openDashboard(it, "run=r&tab=tasks");
   page.setDefaultTimeout(120_000);
   const tasks = page.getByRole("region", { name: /^Task / });
   const act = async (task: string, name: string, answer?: string) => {

@@ -38,7 +38,7 @@ test("a change is listed with its totals, and each awkward file is shown with no
     const { before, after } = files.find(({ path }) => path === name);
     return (await it.call("changedLines", { id: "r", before: before?.content, after: after?.content })).value;
   };
-  expect((await shown("cr.txt")).after).toEqual(["seen␍hidden ␛[8mtoo"]);
+  expect((await shown("cr.txt")).after).toEqual(["seen<CR>hidden <ESC>[8mtoo"]);
   expect(await shown("latin.txt")).toMatchObject({ after: ["café"], notes: [expect.stringContaining("Latin-1")] });
   expect(await shown("crlf.txt")).toMatchObject({ after: ["a", "B"], notes: ["Its lines end with CRLF."] });
   expect(await shown("image.bin")).toMatchObject({ after: [], notes: ["It is binary: 3 bytes."] });

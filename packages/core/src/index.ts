@@ -93,6 +93,7 @@ export * from "./guard/index.js";
 export * from "./history/index.js";
 export * from "./operations/index.js";
 export { concernsIn, concernsOf, withConcerns } from "./run/concerns.js";
+export { assertNoFollowUp, followUpOf, nameFollowUp } from "./run/follow-up.js";
 export { isActive } from "./run/overview.js";
 export { loadRun, readSnapshots } from "./run/read.js";
 export { isFinal } from "./run/state.js";

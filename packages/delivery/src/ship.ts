@@ -1,5 +1,13 @@
 import { existsSync } from "node:fs";
-import { checkoutAt, defineOperation, type OperationContext, PROGRAM, type RunView, runIdSchema } from "@dogged/core";
+import {
+  assertNoFollowUp,
+  checkoutAt,
+  defineOperation,
+  type OperationContext,
+  PROGRAM,
+  type RunView,
+  runIdSchema,
+} from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
 import { commitAt } from "@dogged/workspace";
 import { z } from "zod";
@@ -40,6 +48,7 @@ export const ship = defineOperation({
     };
     if (!state.worked || view.imported || view.status === "cancelled" || view.status === "superseded")
       refuse("not-succeeded", view.imported ? "was imported" : `has not succeeded (it is ${view.status})`);
+    await assertNoFollowUp(runtime.host, id, "ship");
     const isDelivered = state.extended?.delivery !== undefined;
     const work = view.readOnly ? undefined : await context.wholeChange(id);
     if (!isDelivered && (!work || work.before === work.after)) refuse("no-changes", "has changed no file");

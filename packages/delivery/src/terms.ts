@@ -63,11 +63,29 @@ async function forRerun(
   return { data: dataSchema.parse({ plan, withheld, destination, followUp }), commit: plan.start };
 }
 
+/** A follow-up adds to the branch that has the earlier work, and to its pull request. `commit` counts if that is gone. */
+async function forFollowUp(
+  host: Host,
+  earlier: DeliveryData,
+  branch: string,
+  commit: string | undefined,
+): Promise<{ data: DeliveryData; commit: string }> {
+  const { destination, followUp } = earlier;
+  const { start, found } = await planBranch(host, branch, commit);
+  if (destination) await checkAccess(host, destination, branch);
+  const plan = { ...earlier.plan, name: branch, start, found };
+  return {
+    data: dataSchema.parse({ plan, withheld: tokenVariables(host, earlier), destination, followUp }),
+    commit: start,
+  };
+}
+
 export async function prepareDelivery(
   options: DeliveryOptions,
   run: PlannedRun<DeliveryData>,
   host: Host,
 ): Promise<{ data: DeliveryData; commit?: string } | undefined> {
+  if (run.earlier && options.branch) return forFollowUp(host, run.earlier, options.branch, options.base);
   if (run.earlier) return forRerun(host, run.earlier);
   const { branch, base, followUp, pr = followUp } = options;
   const isAsked = (name: keyof DeliveryOptions): boolean =>

@@ -13,6 +13,7 @@ import { describeFinding } from "@dogged/verifier/schema";
 import { z } from "zod";
 import { auditOperation } from "./audit.js";
 import { warnOfCheckPlace } from "./check-place.js";
+import { reviseOperation } from "./revise.js";
 import { goalRequestSchema } from "./run/contract.js";
 import { forceGoal, type Reverification, verifyGoal } from "./run/operations.js";
 import { readTurns } from "./run/turns.js";
@@ -103,7 +104,7 @@ const force = defineOperation({
     reason: z.string().trim().min(1).max(2000).default("No reason was given.").describe("Why, for the record"),
   }),
   runField: "id",
-  callers: ["person"],
+  callers: ["person", "page"],
   command: {
     group: "Review the work",
     args: ["id", "to"],
@@ -129,4 +130,4 @@ const turns = defineOperation({
   run: ({ id, full }, { runtime }) => readTurns(runtime, id, full),
 });
 
-export const goalOperations = [goal, nudge, verify, auditOperation, force, turns] as const;
+export const goalOperations = [goal, nudge, verify, auditOperation, reviseOperation, force, turns] as const;

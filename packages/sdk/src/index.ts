@@ -8,6 +8,7 @@ export {
   counted,
   createRedactor,
   dollars,
+  type Evidence,
   type Fact,
   type Finding,
   firstLines,
@@ -74,6 +75,7 @@ export type { DoggedOptions, Session } from "./session.js";
 export type { ArtifactFile } from "./views/artifacts.js";
 export type { ChangeSummary } from "./views/changes.js";
 export type { Lineage } from "./views/lineage.js";
+export type { Review, Undoing } from "./views/review.js";
 export type { RunSummary, UnreadableRun } from "./views/summary.js";
 export type { RunWarning } from "./views/warnings.js";
 export type { NodeState, RunChange, StepMark } from "./views/watch-run.js";

@@ -25,7 +25,7 @@ describe.concurrent("a run offers", () => {
   test("a message and a resume while its goal is blocked, and nothing once it is over", async ({ onTestFinished }) => {
     const dogged = await open(onTestFinished, { "a.txt": "" });
     const goal = { id: "g", objective: "x", checks: ["false"], agentCmd: "echo 'GOAL: blocked why'" };
-    expect((await dogged.goal(goal)).overview.actions).toEqual(["resume", "cancel", "send"]);
+    expect((await dogged.goal(goal)).overview.actions).toEqual(["resume", "cancel", "send", "force"]);
     expect((await dogged.cancel({ id: "g" })).overview.actions).toEqual([]);
   });
 

@@ -22,11 +22,7 @@ const sectionsOf = (patch: Buffer): Buffer[] =>
     .map((section) => Buffer.from(section, "latin1"));
 
 /** The arguments that make git print the patch; `undefined` if it is empty. Files too large to store are left out. */
-async function diffCommand(
-  objects: Objects,
-  { from, to, paths }: PatchRequest,
-  format: readonly string[] = ["-p", "--binary"],
-): Promise<string[] | undefined> {
+async function diffCommand(objects: Objects, { from, to, paths }: PatchRequest): Promise<string[] | undefined> {
   const trees = [parseTree(from), parseTree(to)] as const;
   const selected = paths && new Set(paths.map(parsePath));
   const all = await diffTrees(objects, ...trees);
@@ -41,19 +37,7 @@ async function diffCommand(
   // A tree with only the chosen changes, so that no name has to pass through a command line.
   const edits = new Map(differences.map((difference) => [difference.path, difference.to]));
   const target = differences.length < all.length ? (await planEdits(objects, from, edits)).tree : to;
-  return ["--git-dir=.", "diff-tree", "-r", ...format, from, target];
-}
-
-export interface LineCounts {
-  readonly added: number;
-  readonly removed: number;
-}
-
-export async function countLines(objects: Objects, request: PatchRequest): Promise<LineCounts> {
-  const command = await diffCommand(objects, request, ["--shortstat"]);
-  const text = command ? (await privateGit(objects.store, command)).output.toString() : "";
-  const count = (pattern: RegExp): number => Number(pattern.exec(text)?.[1] ?? 0);
-  return { added: count(/ (\d+) insertion/), removed: count(/ (\d+) deletion/) };
+  return ["--git-dir=.", "diff-tree", "-r", "-p", "--binary", from, target];
 }
 
 export async function writePatch(objects: Objects, request: PatchRequest, sink: Writable): Promise<void> {

@@ -17,7 +17,7 @@ import { type ConflictingLines, conflictingLines, type Sides } from "./merge-fil
 import { UNSTORED } from "./modes.js";
 import { isWithin, type PathsOption, parsePath, toText } from "./names.js";
 import { Objects } from "./objects.js";
-import { countLines, type LineCounts, patch, writePatch } from "./patch.js";
+import { patch, writePatch } from "./patch.js";
 import { type RestoreOptions, type RestoreResult, restore } from "./restore.js";
 import { blocked, RootWriter } from "./root-writer.js";
 import type { SnapshotRules } from "./rules.js";
@@ -55,8 +55,6 @@ export interface Snapshots {
   patch(from: string, to: string, options?: PathsOption): Promise<string>;
   /** The same patch, in the files' own encodings and of any size. `sink` is not ended. */
   writePatch(from: string, to: string, sink: Writable, options?: PathsOption): Promise<void>;
-  /** The lines that the patch adds and removes. */
-  countLines(from: string, to: string): Promise<LineCounts>;
   list(tree: string): Promise<string[]>;
   /** Whether a snapshot would hold a file at this path now. */
   covers(path: string): boolean;
@@ -142,7 +140,6 @@ export function openSnapshots(options: SnapshotsOptions): Snapshots {
     compareContents: (from, to) => inTurn(() => compareContents(objects, from && parseTree(from), to && parseTree(to))),
     patch: (from, to, chosen) => inTurn(() => patch(objects, { ...chosen, from, to })),
     writePatch: (from, to, sink, chosen) => inTurn(() => writePatch(objects, { ...chosen, from, to }, sink)),
-    countLines: (from, to) => inTurn(() => countLines(objects, { from, to })),
     covers: (path) => coverage.covers(parsePath(path)),
     links: async (tree) => linksIn(parseTree(tree)),
     unseen: async (tree, paths) => (await unseenBy(context, parseTree(tree), paths.map(parsePath))).map(toText),

@@ -15,11 +15,12 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
-/** Median milliseconds of each side. The sides take turns, so that a noisy machine slows both alike. */
+/** Median milliseconds of each side. The sides take turns, so that a noisy machine slows both alike. `reset` is not timed. */
 export async function compare(
   rounds: number,
   ours: () => Promise<unknown>,
   baseline: () => Promise<unknown>,
+  reset?: () => Promise<unknown>,
 ): Promise<{ oursMs: number; baselineMs: number }> {
   const time = async (work: () => Promise<unknown>): Promise<number> => {
     const start = performance.now();
@@ -29,6 +30,7 @@ export async function compare(
   const oursMs: number[] = [];
   const baselineMs: number[] = [];
   for (let round = 0; round < rounds; round++) {
+    await reset?.();
     baselineMs.push(await time(baseline));
     oursMs.push(await time(ours));
   }

@@ -11,6 +11,7 @@ test("the example's run is started, read and steered on the page", async () => {
   await confirm("Soak");
   await becomes("blocked");
   await page.getByText("Round 2 failed.").waitFor();
+  await link("Timeline").click();
   await page.getByRole("img", { name: "failed" }).waitFor();
 
   await press("Excuse");
@@ -19,6 +20,7 @@ test("the example's run is started, read and steered on the page", async () => {
   await becomes("succeeded");
   await link("Details").click();
   await page.getByText("round 2: a known flake").waitFor();
-  await region("All its changes").getByText("round-3").waitFor();
+  await link("Review").click();
+  await region("The change").getByText("round-3").first().waitFor();
   expect(it.lines("starts")).toEqual(["round-1", "round-2", "round-3"]);
 });

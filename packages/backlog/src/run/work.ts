@@ -1,6 +1,7 @@
 // What a backlog says of its branches, for their pull requests.
 import {
   addUsage,
+  type CommittedPart,
   type Evidence,
   type MadeBranch,
   NO_USAGE,
@@ -10,6 +11,7 @@ import {
   subjectOf,
 } from "@dogged/core";
 import type { BacklogInput } from "../request.js";
+import { lastingChecks } from "./recheck.js";
 import { type BacklogData, type Entry, entriesOf } from "./state.js";
 import { concernsOfTasks, progressOf } from "./view.js";
 
@@ -66,8 +68,20 @@ function ofAll({ data, usage }: Readonly<RunState<BacklogData>>, title: string):
   ];
 }
 
+function partsOf({ entries, terms }: BacklogData): CommittedPart[] {
+  const evidences = new Map(entries.flatMap(({ commit, landing }) => (landing ? [[commit, landing.evidence]] : [])));
+  return entries.flatMap((entry) => {
+    const { task, commit, status } = entry;
+    const evidence = evidences.get(commit);
+    if (status !== "done" || !commit || !evidence) return [];
+    const checks = [...(terms.checks ?? []), ...lastingChecks(entry)];
+    return [{ id: task.id, commit, evidence, checks, env: { DOGGED_TASK: task.id } }];
+  });
+}
+
 export function work(state: Readonly<RunState<BacklogData>>, { title }: BacklogInput): RunWork {
   const { data } = state;
   const reason = `The tasks of the list "${title}" were done, each in a commit of its own.`;
-  return { title, reason, goalTerms: data.terms, branches: data.perTask ? ofEachTask(data) : ofAll(state, title) };
+  const branches = data.perTask ? ofEachTask(data) : ofAll(state, title);
+  return { title, reason, goalTerms: data.terms, branches, parts: partsOf(data) };
 }

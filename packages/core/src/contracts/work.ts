@@ -44,10 +44,21 @@ export interface MadeBranch extends WorkDescription {
   readonly usage: Usage;
 }
 
+/** A part of a run that has a commit of its own, such as a backlog's task. */
+export interface CommittedPart {
+  readonly id: string;
+  readonly commit: string;
+  readonly evidence: Evidence;
+  /** The checks that later work must still pass, and the variables that they need. */
+  readonly checks: readonly string[];
+  readonly env?: Record<string, string> | undefined;
+}
+
 /** What a run says of its work, for whoever commits it. */
 export interface RunWork extends WorkDescription {
   /** Fields of a goal's request, such as `agent` and `checks`, for a goal that carries the work on. */
   readonly goalTerms: Readonly<Record<string, unknown>>;
   /** Present if the kind commits its work itself, as `Prepared.branch` has said. Earlier ones come first. */
   readonly branches?: readonly MadeBranch[] | undefined;
+  readonly parts?: readonly CommittedPart[] | undefined;
 }

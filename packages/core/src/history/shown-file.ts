@@ -16,12 +16,12 @@ export interface ShownFile {
 /** Control characters other than the tab, and those that take no room, break a line or reorder the text. */
 const UNSEEN = /[^\P{Cc}\t]|[\u061c\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff]/gu;
 
-/** One line in which each character that would hide, or hide others, has a visible sign. */
+const NAMES: Readonly<Record<string, string>> = { "\r": "CR", "\n": "LF", "\x1b": "ESC", "\ufeff": "BOM" };
+
+/** One line in which each character that would hide, or hide others, is spelled out. */
 export function visibleLine(line: string): string {
-  return line.replace(UNSEEN, (character) => {
-    const code = character.charCodeAt(0);
-    return code < 32 ? String.fromCharCode(0x2400 + code) : `<U+${code.toString(16).toUpperCase().padStart(4, "0")}>`;
-  });
+  const codeOf = (character: string): string => character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
+  return line.replace(UNSEEN, (character) => `<${NAMES[character] ?? `U+${codeOf(character)}`}>`);
 }
 
 function linesIn(text: string, isCrlf: boolean, redact: Redactor): { lines: string[]; isMasked: boolean } {

@@ -1,5 +1,6 @@
 import { defineOperation, limitSettingsSchema, newRunShape, runIdSchema, steeringShape, toLimits } from "@dogged/core";
 import { z } from "zod";
+import { withMessage } from "../rerun/message.js";
 import { rerunOptionsSchema } from "../rerun/request.js";
 import { previewRerun, startRerun } from "../rerun/stage.js";
 import { briefPlan, planLines } from "./rerun-plan.js";
@@ -30,6 +31,13 @@ export const rerun = defineOperation({
   description: "Repeat what failed or is stale in a workflow, and reuse the rest. It starts a new run.",
   input: planInput.extend({
     reason: z.string().trim().min(1).max(2000).optional().describe("Why, for the record"),
+    message: z
+      .string()
+      .trim()
+      .min(1)
+      .max(8000)
+      .optional()
+      .describe("Go on from the last agent node that changed files, and tell it this"),
     expect: z.string().min(1).optional().describe("Refuse unless the plan has this fingerprint"),
     requestId: steeringShape.requestId.describe("Repeating the call with this key starts no second run"),
     ...newRunShape,
@@ -37,12 +45,13 @@ export const rerun = defineOperation({
   runField: "parent",
   needsConfig: true,
   callers: ["person", "step", "chat", "page"],
-  pageFields: [...PAGE_FIELDS, "reason", "expect", "requestId"],
+  pageFields: [...PAGE_FIELDS, "reason", "message", "expect", "requestId"],
   fields: {
     parent: { toolName: "id" },
     id: { toolName: "newId" },
     from: { flag: "--from <node>" },
     all: { conflicts: "from" },
+    message: { flag: "--message <text>" },
     acceptDrift: { flag: "--accept-drift <glob>" },
     repeatEffects: { flag: "--repeat-effects <node>" },
     prompts: { flag: "--prompt <node=text>", join: "\n\n" },
@@ -57,7 +66,8 @@ export const rerun = defineOperation({
       'rerun fix-1 --from implement --rollback --prompt implement="Keep the old API"',
     ],
   },
-  drive({ parent, id, limits, labels: given, reason, requestId, expect, ...options }, { runtime, watch }) {
+  async drive({ parent, id, limits, labels: given, reason, message, requestId, expect, ...asked }, { runtime, watch }) {
+    const options = message ? await withMessage(runtime, parent, asked, message) : asked;
     const labels = reason === undefined ? given : { ...given, rerunReason: reason };
     return startRerun(runtime, { parent, options, id, limits: toLimits(limits), labels, requestId, expect }, watch);
   },

@@ -1,5 +1,6 @@
 import {
   assertIdle,
+  assertNoFollowUp,
   assertNotImported,
   isActive,
   type Limits,
@@ -80,6 +81,7 @@ async function stageChild(runtime: Runtime, reruns: RerunLease, lease: Lease, st
   const { host } = runtime;
   const { record, expect, recoveries = 0 } = staging;
   await assertIdle(host, reruns.parent);
+  await assertNoFollowUp(host, reruns.parent, "revise");
   await collectSteps(runtime, reruns.parent);
   const parent = await loadDagRun(host, reruns.parent);
   const draft = await draftRerun(runtime, parent, staging);

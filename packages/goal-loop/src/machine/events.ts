@@ -134,7 +134,12 @@ export const goalEventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("goal.checks-started"), turn }),
   z.object({ type: z.literal("goal.checks-finished"), turn, verification: verificationSchema }),
   /** Work from before the goal is back in the files, now that the checks have run without it. */
-  z.object({ type: z.literal("goal.work-restored"), files: filesSchema, claimed: z.boolean().optional() }),
+  z.object({
+    type: z.literal("goal.work-restored"),
+    files: filesSchema,
+    claimed: z.boolean().optional(),
+    adopted: z.boolean().optional(),
+  }),
   z.object({ type: z.literal("goal.judge-started"), turn }),
   z.object({ type: z.literal("goal.judge-finished"), turn, judgement: judgementSchema }),
   /** A claim that is not checked: nothing was changed, or the user has written since. */

@@ -67,7 +67,7 @@ function claimAction(state: GoalState, claim: OpenClaim, allowance: Allowance): 
     return record({ type: "goal.claim-returned", turn, reason: "new-message" });
   }
   const unchanged = !state.everChanged || state.tree === baseline?.tree;
-  if (baseline?.passed && unchanged && !state.returnedUnchanged && !state.workRestored) {
+  if (baseline?.passed && unchanged && !state.returnedUnchanged && (!state.workRestored || state.adoptedFrom)) {
     return record({ type: "goal.claim-returned", turn, reason: "nothing-changed" });
   }
   if (!claim.passed) return record({ type: "goal.checks-started", turn });

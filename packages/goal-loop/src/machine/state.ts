@@ -110,6 +110,8 @@ export interface GoalState extends RetryState {
   readonly worktree?: GoalWorktree | undefined;
   readonly baseline?: Baseline | undefined;
   readonly workRestored?: boolean | undefined;
+  /** In a follow-up: the files of the baseline without the earlier work. Verdicts compare with these. */
+  readonly adoptedFrom?: string | undefined;
   /** The user chose to go on although the checks are unfit. */
   readonly excused: boolean;
   /** The latest trees on which a claim's checks failed. */

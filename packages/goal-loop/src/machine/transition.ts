@@ -43,7 +43,8 @@ function applyEvent(state: GoalState, event: GoalEvent): GoalState {
       };
     case "goal.work-restored": {
       const claim = event.claimed ? { summary: "" } : undefined;
-      return { ...trackFiles(state, event.files), workRestored: true, everChanged: true, claim };
+      const adoption = event.adopted ? { adoptedFrom: event.files.before } : { everChanged: true };
+      return { ...trackFiles(state, event.files), workRestored: true, ...adoption, claim };
     }
     case "goal.worktree-opened":
       return { ...state, worktree: { directory: event.directory, base: event.base } };

@@ -34,13 +34,13 @@ function nudge(run: Readonly<RunState<GoalState>>): Decision<GoalEvent> {
 }
 
 /** The approval that a strict goal waits for, if it does. */
-export function heldFor({ claim, outcome, baseline, history }: GoalState): Approval[] {
+export function heldFor({ claim, outcome, baseline, adoptedFrom, history }: GoalState): Approval[] {
   if (!claim?.held || claim.held.approved || !claim.passed || outcome) return [];
   const { verdict, endedAt: requestedAt } = claim.passed;
   const concerns = (verdict?.concerns ?? []).map((concern) => `- ${describeFinding(concern)}`);
   const message = ["Accept the work in spite of these concerns?", ...concerns].join("\n");
   const { tree, earlier } = claim.held;
-  const base = baseline?.tree ?? history[0]?.before;
+  const base = adoptedFrom ?? baseline?.tree ?? history[0]?.before;
   return [{ node: "concerns", message, tree, base, earlier, requestedAt, status: "pending" }];
 }
 

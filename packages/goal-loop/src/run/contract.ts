@@ -8,7 +8,7 @@ import {
   profileSchema,
   protectionSchema,
 } from "@dogged/core";
-import { checksSchema, verifierOptionsSchema } from "@dogged/verifier/schema";
+import { checksSchema, findingSchema, verifierOptionsSchema } from "@dogged/verifier/schema";
 import { z } from "zod";
 import type { GoalState } from "../machine/state.js";
 
@@ -66,11 +66,27 @@ const earlierWorkSchema = z.object({
   claimed: z.boolean().optional(),
 });
 
+/** What a follow-up knows of the work that it carries on. */
+const followsSchema = z.object({
+  /** The runs that did it, nearest first. */
+  lineage: z.array(z.string()),
+  /** The snapshots around the part that goals did. It stays in the files, and is judged with the follow-up's own. */
+  work: z.object({ before: z.string(), after: z.string() }).optional(),
+  /** The worktree that holds it, which the follow-up takes over. */
+  worktree: z.object({ directory: z.string(), base: z.string() }).optional(),
+  /** What was found about the part that a run of another kind did, which is not judged again. */
+  kept: z
+    .object({ concerns: z.array(findingSchema), fixedTests: z.array(z.string()), newTests: z.array(z.string()) })
+    .optional(),
+});
+export type Follows = z.infer<typeof followsSchema>;
+
 /** What a run can ask of a goal inside it, beyond what a user can. */
 export const innerGoalRequestSchema = goalRequestSchema.extend({
   objective: z.string().trim().min(1),
   /** Work that is in the files already. It is judged with the goal's own, against the files without it. */
   earlierWork: earlierWorkSchema.optional(),
+  follows: followsSchema.optional(),
   /** Those of the checks that may be unable to run before the work, as it has yet to make what they start. */
   newChecks: z.array(z.string()).optional(),
   /** Checks that the work must pass later. Their files are protected, and the goal needs no check of its own. */
@@ -107,6 +123,7 @@ export const contractSchema = z.object({
   strict: z.boolean().optional(),
   ifFailing: z.boolean().optional(),
   earlierWork: earlierWorkSchema.optional(),
+  follows: followsSchema.optional(),
   newChecks: z.array(z.string()).optional(),
   judge: z.boolean(),
   /** Absent if the worker judges. */

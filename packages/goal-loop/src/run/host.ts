@@ -8,7 +8,7 @@ import { promptParts } from "../machine/prompt.js";
 import type { GoalState } from "../machine/state.js";
 import { type ChecksInput, checksStep } from "../steps/checks.js";
 import { compactStep } from "../steps/compact.js";
-import { earlierWorkStep } from "../steps/earlier-work.js";
+import { adoptWorkStep, earlierWorkStep } from "../steps/earlier-work.js";
 import type { GoalContext } from "../steps/goal-files.js";
 import { judgeStep } from "../steps/judge.js";
 import { receiptStep } from "../steps/receipt.js";
@@ -29,21 +29,23 @@ export function workDirectory(contract: Contract, artifacts: string): string {
 
 function contextOf(run: GoalRun): GoalContext {
   const { cwd, readOnly, protection, progressFile } = contractOf(run);
-  const { tree, made, baseline } = run.state.data;
+  const { tree, made, baseline, adoptedFrom } = run.state.data;
   const progressPath = pathWithin(cwd, progressFile);
-  return { cwd, readOnly, protection, progressPath, base: baseline?.tree, tree, made: [...made] };
+  return { cwd, readOnly, protection, progressPath, base: adoptedFrom ?? baseline?.tree, tree, made: [...made] };
 }
 
 /** Without a baseline, the checks are only run. The tests of the start are read back from the step that ran them. */
 export async function checksInput(run: GoalRun): Promise<ChecksInput> {
   const { checks, checkDirectory, verifier: options, readOnly, protection } = contractOf(run);
-  const { baseline, failedOn, rules } = run.state.data;
+  const { baseline, adoptedFrom, failedOn, rules } = run.state.data;
   const input = { site: contextOf(run), checks, directory: checkDirectory, options };
   if (!baseline && rules.ifFailing) return { ...input, rounds: options?.passes };
   if (!baseline || readOnly) return input;
   const ref = { step: "checks-0", attempt: baseline.attempt ?? 1 };
   const start = run.finishedAt(ref) === undefined ? undefined : await run.step(ref, checksStep, input);
-  const known = start?.baseline ?? { tree: baseline.tree, checks: [] };
+  const first = start?.baseline ?? { tree: baseline.tree, checks: [] };
+  // The first checks ran with the adopted work in the files, so the verifier runs them without it, in a copy.
+  const known = adoptedFrom ? { ...first, tree: adoptedFrom, checks: [] } : first;
   const against = { baseline: known, protection, failedOn: failedOn?.slice(), notes: input.site.progressPath };
   return { ...input, against };
 }
@@ -121,12 +123,17 @@ export function durableHost(run: GoalRun): GoalHost {
       return verification;
     },
     restoreWork: async () => {
+      const { follows, cwd: directory } = contractOf(run);
+      if (follows?.work) {
+        const files = await run.step({ step: "adopt-work", attempt: 1 }, adoptWorkStep, { directory, ...follows.work });
+        return { files, adopted: true };
+      }
       const { before: from = "", after: to = "", claimed } = run.input.earlierWork ?? {};
       const input = { directory: run.input.cwd, from, to, isWork: true };
       return { files: await run.step({ step: "restore-work", attempt: 1 }, earlierWorkStep, input), claimed };
     },
     judge: (ref, allowance) => {
-      const { claim, baseline, rules } = state();
+      const { claim, baseline, adoptedFrom, rules } = state();
       const { judgeAgent, specs } = contractOf(run);
       return run.step({ ...ref, label: "judge" }, judgeStep, {
         ...(judgeAgent ? { agent: judgeAgent } : agentOf(run)),
@@ -137,7 +144,7 @@ export function durableHost(run: GoalRun): GoalHost {
         objective: rules.objective,
         claim: { summary: claim?.summary ?? "", evidence: claim?.evidence },
         checks: claim?.passed?.checks ?? [],
-        from: baseline?.tree ?? "",
+        from: adoptedFrom ?? baseline?.tree ?? "",
         to: claim?.passed?.files.after ?? "",
       });
     },

@@ -62,7 +62,7 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
   prepare: prepareGoal,
   initial(contract: Contract): GoalData {
     const { id, objective, checks, readOnly, judge, fresh, compactEvery, limits, profile } = contract;
-    const { name, defaultsApplied, checkDirectory } = contract;
+    const { name, defaultsApplied, checkDirectory, follows } = contract;
     const fallbacks = profile.fallbacks.length;
     const { strict, ifFailing, judgeAgent, verifier } = contract;
     const goal = initialGoal({
@@ -70,9 +70,9 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
       hiddenChecks: verifier?.hiddenChecks?.length,
       ownJudge: judgeAgent && true,
       newChecks: contract.newChecks,
-      hasEarlierWork: contract.earlierWork && true,
+      hasEarlierWork: (contract.earlierWork ?? contract.follows?.work) && true,
     });
-    return { ...goal, terms: { name, defaultsApplied, checkDirectory, profile } };
+    return { ...goal, terms: { name, defaultsApplied, checkDirectory, profile, follows } };
   },
   reduce: transition,
   observe(goal: GoalState, event: RunEvent): GoalState {
@@ -84,9 +84,11 @@ export const goalKind: RunKind<Contract, GoalState, GoalEvent> = {
     return [{ checks: data.amended.checks ?? checks, hiddenChecks: verifier?.hiddenChecks, directory }];
   },
   async drive(run: GoalRun): Promise<Outcome> {
-    const { worktree, earlierWork, cwd: directory } = run.input;
+    const { worktree, earlierWork, follows, cwd: directory } = run.input;
+    if (follows?.worktree && !run.state.data.worktree)
+      run.record({ type: "goal.worktree-opened", ...follows.worktree });
     if (!run.state.data.introduced) {
-      const protection = run.state.worktree && protectionIn(contractOf(run));
+      const protection = run.state.data.worktree && protectionIn(contractOf(run));
       run.record({ type: "goal.introduced", lines: introduction(run.input, installOf(run)), protection });
     }
     if (earlierWork) {

@@ -12,7 +12,7 @@ import {
 import { describeFailingTests, describeFinding, describeTests, howItEnded } from "@dogged/verifier/schema";
 import type { GoalState } from "../machine/state.js";
 import { NEEDS_YOU, plural } from "../machine/wording.js";
-import { type GoalView, goalView } from "./view.js";
+import { type GoalData, type GoalView, goalView } from "./view.js";
 
 type Claim = NonNullable<GoalView["lastClaim"]>;
 
@@ -66,6 +66,7 @@ export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOve
   const goal = goalView(run);
   const { turns, chargedTurns, rejections, lastClaim, unreadMessages: unread } = goal;
   const answer = goal.lastAnswer?.replace(/\s*GOAL: complete\s*$/, "").trim();
+  const steering = outcome ? (run.parent ? [] : ["force"]) : ["nudge"];
   const results: Fact[] = [
     { name: "answer", text: outcome && answer && clipTail(answer, 4000) },
     { name: "last claim", text: lastClaim && claimText(lastClaim) },
@@ -81,7 +82,8 @@ export function goalOverview(run: Readonly<RunState<GoalState>>): Partial<RunOve
     approvals: goal.approvals,
     questions: questionsOf(run),
     alerts: alertsOf(run),
-    actions: run.worked || isFinal(outcome?.status) ? [] : outcome ? ["send"] : ["send", "nudge"],
+    lineage: (run.data as GoalData).terms.follows?.lineage,
+    actions: run.worked || isFinal(outcome?.status) ? [] : ["send", ...steering],
     facts: [
       { name: "objective", text: goal.objective === run.title ? undefined : clip(goal.objective, 2000) },
       { name: "agent", text: [goal.agent, goal.model].filter(Boolean).join(", model ") },

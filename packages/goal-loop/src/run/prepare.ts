@@ -109,6 +109,7 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     strict: request.strict ?? (readOnly ? undefined : defaults.strict),
     ifFailing: request.ifFailing,
     earlierWork: request.earlierWork,
+    follows: request.follows,
     newChecks: request.newChecks,
     checkDirectory: readOnly ? run.artifacts : join(cwd, checkDirectory),
     progressFile: progressFile ? resolve(cwd, progressFile) : join(run.artifacts, "progress.md"),

@@ -12,6 +12,11 @@ export function goalVerified(run: Readonly<RunState<GoalState>>, original: Contr
   const root = data.worktree?.directory ?? original.cwd;
   const directory = pathWithin(original.cwd, original.checkDirectory);
   const { fixedTests = [], newTests = [] } = data.claims.at(-1) ?? {};
-  const lists = { checks: [...checks], fixedTests: [...fixedTests], newTests: [...newTests] };
+  const { kept } = original.follows ?? {};
+  const lists = {
+    checks: [...checks],
+    fixedTests: [...(kept?.fixedTests ?? []), ...fixedTests],
+    newTests: [...(kept?.newTests ?? []), ...newTests],
+  };
   return [{ ...options, ...lists, step: "checks", run: id, root, directory, tree, at }, ...run.verified];
 }

@@ -1,4 +1,4 @@
-import { type Approval, clipTail, type RunState } from "@dogged/core";
+import { type Approval, clipTail, type Finding, type RunState } from "@dogged/core";
 import { type CheckResult, type JudgedCheck, judged, withOutput } from "../machine/events.js";
 import { type ClaimRecord, checksOf, type GoalState } from "../machine/state.js";
 import { heldFor } from "./commands.js";
@@ -6,7 +6,7 @@ import type { Contract } from "./contract.js";
 
 /** The state machine's state, and the terms that only the view needs. */
 export type GoalData = GoalState & {
-  readonly terms: Pick<Contract, "name" | "defaultsApplied" | "checkDirectory" | "profile">;
+  readonly terms: Pick<Contract, "name" | "defaultsApplied" | "checkDirectory" | "profile" | "follows">;
 };
 
 type Counters = Pick<GoalState, "turns" | "chargedTurns" | "rejections" | "noProgress" | "failures">;
@@ -14,7 +14,10 @@ type Counters = Pick<GoalState, "turns" | "chargedTurns" | "rejections" | "noPro
 /** A goal's own fields in `status --json`. */
 export type GoalView = Counters &
   Pick<GoalState, "lastFailure" | "undone" | "deadLetters" | "forced" | "receipt"> &
-  Omit<GoalData["terms"], "profile"> & {
+  Omit<GoalData["terms"], "profile" | "follows"> & {
+    /** The run whose work it carries on, and the concerns about that work which it does not judge again. */
+    readonly follows: string | undefined;
+    readonly concerns: readonly Finding[] | undefined;
     readonly objective: string;
     readonly checks: readonly string[];
     readonly agent: string;
@@ -48,6 +51,8 @@ export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
   return {
     ...countersOf(goal),
     name: terms.name,
+    follows: terms.follows?.lineage[0],
+    concerns: terms.follows?.kept?.concerns,
     objective: rules.objective,
     checks: checksOf(goal),
     checkDirectory: terms.checkDirectory,

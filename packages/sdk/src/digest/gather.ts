@@ -34,8 +34,10 @@ interface Found {
   olderFailures: number;
 }
 
-/** The runs whose rerun has taken their place, or whose worktree a later run has taken over. */
-function replacedIn(runs: readonly RunHeadline[]): Set<string | undefined> {
+/** The runs whose rerun or follow-up has taken their place, or whose worktree a later run has taken over. */
+function replacedIn(all: readonly RunHeadline[]): Set<string | undefined> {
+  // A follow-up that was given up leaves the earlier work waiting.
+  const runs = all.filter(({ follows, status }) => !follows || (status !== "cancelled" && status !== "superseded"));
   const replaced = new Set(runs.map(({ overview }) => overview.lineage?.[0]));
   const worktrees = new Set<string | undefined>();
   const inWorktrees = runs.filter(({ worktree }) => worktree).sort((a, b) => b.createdAt.localeCompare(a.createdAt));

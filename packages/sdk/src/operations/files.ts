@@ -1,5 +1,6 @@
 import {
   type Application,
+  assertNoFollowUp,
   changeLines,
   defineOperation,
   type Line,
@@ -133,10 +134,11 @@ export const apply = defineOperation({
     force: z.boolean().optional().describe("Merge without running the checks on the merged files"),
   }),
   runField: "id",
-  callers: ["person", "step"],
+  callers: ["person", "step", "page"],
   command: { group, rank: 3, examples: ["apply last"], onInterrupt: "abort" },
   async run({ id, keep, force }, context: SessionContext) {
     const { runtime, signal } = context;
+    await assertNoFollowUp(runtime.host, id, "apply");
     return { id, ...(await (await handlingOf(context, id)).apply(runtime, id, { keep, force, signal })) };
   },
   render: applicationLines,

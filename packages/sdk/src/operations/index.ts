@@ -8,6 +8,7 @@ import { approval } from "../views/approval.js";
 import { artifact, artifacts } from "../views/artifacts.js";
 import { changedFiles, changedLines } from "../views/changes.js";
 import { lineage } from "../views/lineage.js";
+import { review } from "../views/review.js";
 import { watchRun } from "../views/watch-run.js";
 import { watchRuns } from "../views/watch-runs.js";
 import { apply, diff, rewind } from "./files.js";
@@ -22,5 +23,5 @@ export const commonOperations = [
   ...([pause, cancel, send, approve, reject, supersede, assumeDead, clear] as const),
   ...([diff, rewind, apply] as const),
   ...([init, initHost, doctor, gc, exportRun, importRun] as const),
-  ...([watchRuns, watchRun, lineage, artifacts, artifact, changedFiles, changedLines, approval] as const),
+  ...([watchRuns, watchRun, lineage, artifacts, artifact, changedFiles, changedLines, approval, review] as const),
 ] as const;

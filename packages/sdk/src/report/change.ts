@@ -15,7 +15,9 @@ async function isReadable(snapshots: Snapshots, { before, after }: TreePair, pat
 
 async function readChange(session: Session, id: string): Promise<ReportedChange | undefined> {
   const { host } = session.runtime;
-  const pair = await wholeChange(session, id);
+  const pair = await wholeChange(session, id, (run) =>
+    host.warn(`The report lacks the changes of ${run}, which was removed.`),
+  );
   if (!pair) return undefined;
   const snapshots = await readSnapshots(host, id);
   const files = await snapshots.diff(pair.before, pair.after);

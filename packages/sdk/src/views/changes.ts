@@ -3,7 +3,8 @@ import { defineOperation, readSnapshots, runIdSchema, type ShownFile, shownFile,
 import type { ChangedFile, TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
-import { handlingOf } from "../overrides.js";
+import { handlingOf, wholeChange } from "../overrides.js";
+import type { Session } from "../session.js";
 import { FOR_PAGE } from "./artifacts.js";
 
 export interface ChangeSummary {
@@ -13,6 +14,14 @@ export interface ChangeSummary {
   /** Lines, over all the files. */
   readonly added: number;
   readonly removed: number;
+  /** The earlier runs that were removed, so that their changes are missing. */
+  readonly lacks?: readonly string[] | undefined;
+}
+
+export async function summaryOf({ runtime }: Session, id: string, trees: TreePair | undefined): Promise<ChangeSummary> {
+  const files = trees ? await (await readSnapshots(runtime.host, id)).changedFiles(trees.before, trees.after) : [];
+  const total = (name: "added" | "removed"): number => files.reduce((sum, { lines }) => sum + (lines?.[name] ?? 0), 0);
+  return { trees, files, added: total("added"), removed: total("removed") };
 }
 
 const objectId = z.string().regex(/^[0-9a-f]{40}$/, "expected 40 hexadecimal digits");
@@ -25,25 +34,25 @@ export const changedFiles = defineOperation({
   input: z.strictObject({
     id: runIdSchema,
     step: z.string().min(1).optional().describe("Only what this turn, node, call or task has changed"),
+    own: z.boolean().optional().describe("Leave out the runs before it"),
     trees: z
       .strictObject({ before: objectId, after: objectId })
       .optional()
       .describe("Two snapshots to compare instead"),
   }),
   ...{ ...FOR_PAGE, callers },
-  async run({ id, step, trees: given }, context: SessionContext): Promise<ChangeSummary> {
-    const { runtime } = context;
-    const ofStep = async (): Promise<TreePair | undefined> =>
-      (await handlingOf(context, id)).changes(runtime, id, step);
-    const trees = given ?? (await (step === undefined ? context.wholeChange(id) : ofStep()));
-    const found = trees ? await (await readSnapshots(runtime.host, id)).changedFiles(trees.before, trees.after) : [];
-    const files = found.map(({ path, movedFrom, ...file }) => ({
+  async run({ id, step, own, trees: given }, context: SessionContext): Promise<ChangeSummary> {
+    const lacks: string[] = [];
+    const find = async (): Promise<TreePair | undefined> =>
+      step === undefined && !own
+        ? wholeChange(context, id, (run) => lacks.push(run))
+        : (await handlingOf(context, id)).changes(context.runtime, id, step);
+    const summary = await summaryOf(context, id, given ?? (await find()));
+    const files = summary.files.map(({ path, movedFrom, ...file }) => ({
       ...{ ...file, path: visibleLine(path) },
       movedFrom: movedFrom && visibleLine(movedFrom),
     }));
-    const total = (name: "added" | "removed"): number =>
-      files.reduce((sum, { lines }) => sum + (lines?.[name] ?? 0), 0);
-    return { trees, files, added: total("added"), removed: total("removed") };
+    return { ...summary, files, lacks };
   },
 });
 

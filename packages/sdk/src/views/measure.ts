@@ -1,45 +1,26 @@
 import {
   collectEvidence,
-  combined,
   type Evidence,
   isActive,
   loadRun,
   type RunView,
-  readSnapshots,
   savedView,
   saveMeasures,
   verifiedBy,
   type WorkSize,
   workOf,
 } from "@dogged/core";
-import { ignoring, isDoggedError } from "@dogged/errors";
-import type { TreePair } from "@dogged/workspace";
-import { handlingFor } from "../overrides.js";
+import { isDoggedError } from "@dogged/errors";
+import { wholeChange } from "../overrides.js";
 import type { Session } from "../session.js";
+import { summaryOf } from "./changes.js";
 
 const MOST_PATHS = 20;
 const MOST_EVIDENCE = 100;
 
-/** All that a run has changed. A rerun has reused the work of the runs before it, or their worktree. */
-export async function wholeChange(session: Session, { id, kind, overview }: RunView): Promise<TreePair | undefined> {
-  const { runtime } = session;
-  const { changes } = handlingFor(session, kind);
-  const earlier = overview.lineage?.length && !(await runtime.state(id)).worktree ? overview.lineage : [];
-  const pairs: (TreePair | undefined)[] = [];
-  for (const run of earlier.toReversed()) pairs.push(await changes(runtime, run).catch(ignoring("unknown-run")));
-  const own = await changes(runtime, id);
-  if (pairs.length === 0) return own;
-  const found = [...pairs, own].filter((pair) => pair !== undefined);
-  return combined(await readSnapshots(runtime.host, id), found);
-}
-
-async function sizeOf(session: Session, view: RunView): Promise<WorkSize> {
-  const pair = await wholeChange(session, view);
-  if (!pair) return { files: 0, added: 0, removed: 0, paths: [] };
-  const snapshots = await readSnapshots(session.runtime.host, view.id);
-  const paths = (await snapshots.diff(pair.before, pair.after)).map(({ path }) => path);
-  const lines = await snapshots.countLines(pair.before, pair.after);
-  return { files: paths.length, ...lines, paths: paths.slice(0, MOST_PATHS) };
+async function sizeOf(session: Session, { id }: RunView): Promise<WorkSize> {
+  const { files, added, removed } = await summaryOf(session, id, await wholeChange(session, id, () => undefined));
+  return { files: files.length, added, removed, paths: files.slice(0, MOST_PATHS).map(({ path }) => path) };
 }
 
 /** The checks that have passed on a run's work, and the tests that it has mended and added. */

@@ -15,13 +15,11 @@ const EAGER_FILES = 30;
 const FILES_AT_A_TIME = 1000;
 const SEARCH_FROM = 12;
 
-/** Scrolls to a file of the change inside `root`, or to the note with this key once its file has been fetched. */
-export function reveal(root: Element | null, path: string, key?: string): void {
+function reveal(root: Element | null, path: string): void {
   const card = root?.querySelector<HTMLDetailsElement>(`[data-path="${CSS.escape(path)}"]`);
   if (!card) return;
   card.open = true;
-  const note = key === undefined ? null : card.querySelector(`[data-note="${CSS.escape(key)}"]`);
-  (note ?? card).scrollIntoView({ block: note ? "center" : "start" });
+  card.scrollIntoView();
 }
 
 function FileLink({ file, notes, onClick }: { file: ChangedFile; notes: number; onClick(): void }): VNode {
@@ -44,13 +42,16 @@ function FileLink({ file, notes, onClick }: { file: ChangedFile; notes: number; 
 
 type FilesProps = LineOptions & { readonly id: string; readonly change: ChangeSummary };
 
-export function Files({ id, change: { files, added, removed }, notes = [], onComment }: FilesProps): VNode {
+export function Files({ id, change: { files, added, removed, lacks = [] }, notes = [], onComment }: FilesProps): VNode {
   const ref = useRef<HTMLDivElement>(null);
   const [search, setSearch] = useState("");
   const shown = files.filter(({ path }) => path.toLowerCase().includes(search));
   const notesOn = (file: ChangedFile): LineNote[] => notes.filter(({ path }) => path === file.path);
   return (
-    <div class="change" ref={ref}>
+    <div class="change section" ref={ref}>
+      {lacks.length > 0 && (
+        <p class="notice warn">The changes of {lacks.join(", ")} are missing, as the record was removed.</p>
+      )}
       <div class={files.length > 1 ? "listed" : undefined}>
         <nav class="file-list" aria-label="Changed files">
           <p class="totals">
@@ -98,8 +99,8 @@ interface ChangesProps extends LineOptions, CallInput<"changedFiles"> {
 }
 
 /** The change between two `trees` of the run `id`; or else that of its `step`; or else all its work, with that of the runs before it. */
-export function Changes({ id, step, trees, version, otherwise, ...options }: ChangesProps): VNode {
-  const { value, error, stale } = useCall("changedFiles", { id, step, trees }, version);
+export function Changes({ id, step, own, trees, version, otherwise, ...options }: ChangesProps): VNode {
+  const { value, error, stale } = useCall("changedFiles", { id, step, own, trees }, version);
   if (stale) return <Pending error={undefined} />;
   if (value?.files.length) return <Files id={id} change={value} {...options} />;
   if (otherwise) return <>{otherwise}</>;

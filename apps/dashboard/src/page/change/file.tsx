@@ -13,7 +13,7 @@ const LINK = "120000";
 const UNSTORED: ShownFile = { before: [], after: [], edits: [], notes: ["It is too large for Dogged to store."] };
 
 export function LineCounts({ lines }: Pick<ChangedFile, "lines">): VNode {
-  if (!lines) return <span class="counts muted">no lines</span>;
+  if (!lines) return <span class="counts muted">binary or large</span>;
   return (
     <span class="counts">
       <span class="good">+{whole(lines.added)}</span> <span class="bad">−{whole(lines.removed)}</span>

@@ -1,6 +1,6 @@
 import type { ShownFile } from "@dogged/sdk";
 import type { ComponentChildren, VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useHasBeenNear } from "../live/viewport.js";
 import { counted } from "../model/format.js";
 import { Button } from "../parts/basics.js";
@@ -19,6 +19,8 @@ export interface LineNote extends Omit<Place, "line"> {
   readonly key: string;
   readonly line?: number | undefined;
   readonly content: ComponentChildren;
+  /** The page scrolls to it. */
+  readonly isFocused?: boolean | undefined;
 }
 
 export interface LineOptions {
@@ -33,10 +35,12 @@ const SIGNS = { same: " ", add: "+", del: "−" };
 const placeOf = (path: string, { before = 0, after }: LineRow): Place =>
   after === undefined ? { path, side: "before", line: before } : { path, side: "after", line: after };
 
-function Note({ note }: { note: LineNote }): VNode {
+function Note({ note: { content, isFocused } }: { note: LineNote }): VNode {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => void (isFocused && ref.current?.scrollIntoView({ block: "center" })), [isFocused]);
   return (
-    <div class="line-note" data-note={note.key}>
-      {note.content}
+    <div class="line-note" ref={ref}>
+      {content}
     </div>
   );
 }

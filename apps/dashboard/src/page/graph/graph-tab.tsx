@@ -23,7 +23,7 @@ function Board({ run, layout, chosen }: { run: Run; layout: Layout; chosen: stri
     return [...groups].filter(([, members]) => members.length > 0);
   }, [ids, run.nodes]);
   const found = useMemo(() => findNodes(run.nodes, search), [run.nodes, search]);
-  const choose = (node: string | undefined): void => go({ run: run.view.id, node });
+  const choose = (node: string | undefined): void => go({ run: run.view.id, tab: "graph", node });
   const next = (among: readonly string[]): void => choose(among[(among.indexOf(chosen ?? "") + 1) % among.length]);
   return (
     <div class="card board">

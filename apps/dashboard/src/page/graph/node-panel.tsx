@@ -118,7 +118,12 @@ export function NodePanel({ run, id, entry }: { run: Run; id: string; entry: Gra
           <h2>{nodeName(id, state?.item)}</h2>
           {state && <Badge status={state.status} />}
         </div>
-        <Button icon="bad" class="quiet" aria-label="Close the node" onClick={() => go({ run: view.id })} />
+        <Button
+          icon="bad"
+          class="quiet"
+          aria-label="Close the node"
+          onClick={() => go({ run: view.id, tab: "graph" })}
+        />
         <p class="muted">
           {dotted(isTop && entry.kind, detail?.role, took, spent(detail?.tokens, detail?.cost, detail?.estimated))}
         </p>

@@ -26,7 +26,7 @@ export async function post<Value>(path: string, input: object, id?: string, pare
 }
 
 export function call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<Answer<CallResult<Name>>> {
-  const { id, parent } = input as { id?: string; parent?: string };
+  const { id, run, parent = run } = input as { id?: string; run?: string; parent?: string };
   return post(`call/${name}`, input, id, parent);
 }
 

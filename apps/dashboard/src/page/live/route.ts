@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { useLatest } from "./viewport.js";
 
-type RouteKey = "project" | "filter" | "run" | "tab" | "node" | "turn" | "step" | "file";
+type RouteKey = "project" | "filter" | "run" | "tab" | "node" | "turn" | "step" | "file" | "part" | "only";
 
 /**
  * What is on screen. It stands in the address after `#`, so that reloading and going back work. `project` is a key

@@ -42,6 +42,7 @@ const DIALOGS = { send: SendDialog, cancel: CancelDialog, limits: LimitsDialog, 
 
 /** These have buttons and dialogs of their own. */
 const BUILT_IN = ["pause", "resume", "send", "rerun", "cancel", "approve", "reject"];
+const IN_REVIEW = ["apply", "ship", "force", "revise"];
 const BESIDE_TASKS = ["retry", "skip"];
 
 export function Actions({ view }: { view: View }): VNode {
@@ -51,7 +52,7 @@ export function Actions({ view }: { view: View }): VNode {
   const can = Object.fromEntries(BUILT_IN.map((name) => [name, offers(view, name)]));
   if (needsAnswer(view)) Object.assign(can, { resume: false, send: false });
   const elsewhere = view.overview.parts ? [...BUILT_IN, ...BESIDE_TASKS] : BUILT_IN;
-  const others = view.overview.actions.filter((name) => !elsewhere.includes(name));
+  const others = view.overview.actions.filter((name) => ![...elsewhere, ...IN_REVIEW].includes(name));
   const toggle = (): void => {
     if (can.pause) action.perform((requestId) => call("pause", { id, requestId }));
     else if (isAtLimit(view)) setOpen("limits");

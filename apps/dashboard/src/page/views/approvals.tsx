@@ -5,6 +5,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { Changes, Files } from "../change/changes.js";
 import type { LineOptions } from "../change/lines.js";
 import { call, useAction, useCall } from "../live/call.js";
+import { hrefOf } from "../live/route.js";
 import { useEventCount } from "../live/viewport.js";
 import { dateTime, dotted } from "../model/format.js";
 import type { View } from "../model/run.js";
@@ -132,6 +133,18 @@ export function Approvals({ view, ...options }: LineOptions & { view: View }): V
         return <Card key={request.node} {...{ view, request, layout, sameAs, ...options }} />;
       }}
     </Some>
+  );
+}
+
+/** For the other tabs, as an approval is given only where its change is shown. */
+export function ApprovalsLink({ view: { id, overview } }: { view: View }): VNode | null {
+  const [first, ...others] = overview.approvals;
+  if (!first) return null;
+  return (
+    <p class="notice warn">
+      {others.length > 0 ? `${first.node} and ${others.length} more wait` : `${first.node} waits`} for your approval.{" "}
+      <a href={hrefOf({ run: id, tab: "review" })}>See the change, and decide</a>
+    </p>
   );
 }
 

@@ -7,7 +7,7 @@ import { withLocalTimes } from "../model/format.js";
 import type { View } from "../model/run.js";
 import { isFinal, toneOf } from "../model/status.js";
 import { Button, Problem, Some, Text } from "../parts/basics.js";
-import { Approvals, ExpiredApprovals } from "./approvals.js";
+import { ExpiredApprovals } from "./approvals.js";
 
 function Asked({ id, question: { node, body } }: { id: string; question: Question }): VNode {
   const [answer, setAnswer] = useState("");
@@ -51,11 +51,10 @@ export function Attention({ view }: { view: View }): VNode {
       )}
       {child && (
         <p class="notice idle">
-          It was rerun as <a href={hrefOf({ run: child })}>{child}</a>.
+          It was {view.followedUp ? "followed up in" : "rerun as"} <a href={hrefOf({ run: child })}>{child}</a>.
         </p>
       )}
       <ExpiredApprovals view={view} />
-      <Approvals view={view} />
       <Some items={questions} first={3}>
         {(question) => <Asked key={`${question.node} ${question.body}`} id={id} question={question} />}
       </Some>

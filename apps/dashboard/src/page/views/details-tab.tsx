@@ -1,9 +1,7 @@
 import type { Fact } from "@dogged/sdk";
 import type { VNode } from "preact";
-import { Changes } from "../change/changes.js";
 import { dateTime, dotted, withLocalTimes, words } from "../model/format.js";
 import type { Run, View } from "../model/run.js";
-import { Section } from "../parts/basics.js";
 import { Facts } from "../parts/facts.js";
 
 function factsOf(view: View): Fact[] {
@@ -26,14 +24,5 @@ function factsOf(view: View): Fact[] {
 }
 
 export function DetailsTab({ run: { view } }: { run: Run }): VNode {
-  return (
-    <>
-      <Facts facts={factsOf(view)} />
-      {!view.imported && (
-        <Section title="All its changes">
-          <Changes id={view.id} version={view.updatedAt} />
-        </Section>
-      )}
-    </>
-  );
+  return <Facts facts={factsOf(view)} />;
 }

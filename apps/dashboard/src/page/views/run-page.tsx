@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { GraphTab } from "../graph/graph-tab.js";
 import { hrefOf, listHref, type Route, useTitle } from "../live/route.js";
 import { useFolded } from "../live/stream.js";
@@ -9,8 +9,10 @@ import { foldRun, NO_RUN, type Run, type View } from "../model/run.js";
 import { isActive } from "../model/status.js";
 import { Badge, Pending, Problem } from "../parts/basics.js";
 import { Icon } from "../parts/icon.js";
+import { ReviewTab } from "../review/review-tab.js";
 import { Actions } from "./actions.js";
 import { Alerts } from "./alerts.js";
+import { ApprovalsLink } from "./approvals.js";
 import { Attention } from "./attention.js";
 import { Concerns } from "./concerns.js";
 import { DetailsTab } from "./details-tab.js";
@@ -31,6 +33,7 @@ interface Tab {
 }
 
 const TABS: readonly Tab[] = [
+  { name: "review", View: ReviewTab, isFor: ({ imported }) => !imported },
   { name: "tasks", View: TasksTab, isFor: ({ overview }) => overview.parts !== undefined },
   { name: "graph", View: GraphTab, isFor: ({ kind }) => kind === "dag" },
   { name: "turns", View: TurnsTab, isFor: ({ kind }) => kind === "goal" },
@@ -42,11 +45,19 @@ const TABS: readonly Tab[] = [
   { name: "details", View: DetailsTab },
 ];
 
+/** A run that has ended, or waits for a person, opens for review. Any other opens where its work is seen. */
+function openingTab(view: View, tabs: readonly Tab[]): string | undefined {
+  const isAtWork = (isActive(view.status) || view.status === "interrupted") && view.overview.approvals.length === 0;
+  return tabs.find(({ name }) => !isAtWork || name !== "review")?.name;
+}
+
 export function RunPage({ id, route }: { id: string; route: Route }): VNode {
   const { state, error } = useFolded("run", { id }, NO_RUN, foldRun);
   const { view } = state;
   useTitle(dotted(id, view && words(view.status)));
   useLayoutEffect(() => void scrollTo(0, 0), []);
+  // It stays, so that the tab does not change under a reader when the run ends.
+  const opening = useRef<string | undefined>(undefined);
   if (!view) {
     return (
       <div class="page">
@@ -59,7 +70,9 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
   const { kind, parent, calls, tokens, usage, timeMs } = view;
   const rerunOf = view.overview.lineage?.[0];
   const tabs = TABS.filter((tab) => tab.isFor?.(view) ?? true);
-  const tab = tabs.find(({ name }) => name === route.tab) ?? tabs[0];
+  opening.current ??= openingTab(view, tabs);
+  const wanted = route.tab ?? (route.node ? "graph" : route.turn ? "turns" : opening.current);
+  const tab = tabs.find(({ name }) => name === wanted) ?? tabs[0];
   return (
     <div class="page run">
       <header class="heading">
@@ -86,7 +99,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
             )}
             {rerunOf && (
               <>
-                {" · rerun of "}
+                {view.follows ? " · follow-up of " : " · rerun of "}
                 <a href={hrefOf({ run: rerunOf })}>{rerunOf}</a>
               </>
             )}
@@ -97,6 +110,7 @@ export function RunPage({ id, route }: { id: string; route: Route }): VNode {
       <Problem error={error} />
       <Concerns view={view} />
       {!error && <Attention view={view} />}
+      {!error && tab?.name !== "review" && <ApprovalsLink view={view} />}
       <Alerts view={view} />
       <Warnings run={run} />
       <nav class="tabs" aria-label="Views">
