@@ -58,6 +58,7 @@ export function bundle(entries, { format = "esm", plugins = [], constants = {} }
     transform: { define: { DOGGED_VERSION: JSON.stringify(version), ...constants } },
     plugins: [librarySources, declareType(format), notices, ...plugins],
     onLog: (level, log, show) => log.code === "INEFFECTIVE_DYNAMIC_IMPORT" || show(level, log),
-    output: { dir: "dist", format, comments: { legal: true, annotation: false, jsdoc: false } },
+    // Node reads a file that is all ASCII sooner, and keeps it in half the memory.
+    output: { dir: "dist", format, charset: "ascii", comments: { legal: true, annotation: false, jsdoc: false } },
   };
 }

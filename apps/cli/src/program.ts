@@ -20,21 +20,26 @@ function withGlobalFlags(command: Command): Command {
     .exitOverride();
 }
 
-/** The project's plugins are loaded only if they can make a difference to what is asked for. */
+/** The commands that the arguments can concern. The project's plugins are loaded only if they can make a difference. */
 async function commandsFor(args: readonly string[]): Promise<readonly CommandSpec[]> {
   const globals = withGlobalFlags(new Command());
   const [name] = globals.parseOptions([...args]).operands;
-  const isFixed = name !== "resume" && name !== "completions";
-  const isKnown = [...BUILT_IN, ...OWN_COMMANDS].some((spec) => (spec.parent ?? spec).name === name);
+  const isNamed = (spec: CommandSpec): boolean => (spec.parent ?? spec).name === name;
+  const named = [...BUILT_IN, ...OWN_COMMANDS].filter(isNamed);
+  if (named.length > 0 && name !== "resume" && name !== "completions") return named;
   const { C: cwd } = globals.opts<{ C?: string }>();
-  if ((isKnown && isFixed) || !(await mayHavePlugins({ cwd }))) return BUILT_IN;
-  return (await import("./invocation.js")).projectCommands(cwd, !isKnown);
+  const offered = (await mayHavePlugins({ cwd }))
+    ? await (await import("./invocation.js")).projectCommands(cwd, named.length === 0)
+    : BUILT_IN;
+  const all = [...offered, ...OWN_COMMANDS];
+  // The list of commands shows none of their flags.
+  return name === undefined ? all.map((spec) => ({ ...spec, flags: [] })) : all;
 }
 
 function addCommands(program: Command, specs: readonly CommandSpec[]): void {
   const placeOf = ({ group }: CommandSpec): number => (GROUPS.includes(group) ? GROUPS.indexOf(group) : GROUPS.length);
   const rankOf = ({ rank = Number.MAX_SAFE_INTEGER }: CommandSpec): number => rank;
-  const all = [...specs, ...OWN_COMMANDS].sort((a, b) => placeOf(a) - placeOf(b) || rankOf(a) - rankOf(b));
+  const all = specs.toSorted((a, b) => placeOf(a) - placeOf(b) || rankOf(a) - rankOf(b));
   for (const spec of all) addCommand(program, spec, all);
 }
 

@@ -123,7 +123,12 @@ export function redactJson<T>(value: T, redact: Redactor): T {
     if (Array.isArray(item)) return item.map((element) => visit(element, ""));
     if (typeof item !== "object" || item === null) return item;
     if ("toJSON" in item && typeof item.toJSON === "function") return visit(item.toJSON(), name);
-    return Object.fromEntries(Object.entries(item).map(([key, inner]) => [maskedKey(key), visit(inner, key)]));
+    // The spread keeps a key such as `__proto__` as a plain field, and is far quicker than building from entries.
+    const copy: Record<string, unknown> = { ...item };
+    const keys = Object.keys(copy);
+    for (const key of keys) copy[key] = visit(copy[key], key);
+    if (keys.every((key) => maskedKey(key) === key)) return copy;
+    return Object.fromEntries(keys.map((key) => [maskedKey(key), copy[key]]));
   };
   return visit(value, "") as T;
 }

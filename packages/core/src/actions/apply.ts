@@ -5,7 +5,7 @@ import type { RunContext } from "../contracts/run-kind.js";
 import type { StepRef } from "../contracts/run-state.js";
 import type { Verified } from "../contracts/verified.js";
 import { loadRun } from "../run/read.js";
-import { isFinal } from "../run/state.js";
+import { isFinal } from "../run/status.js";
 import type { OperateOptions, Runtime } from "../runtime/runtime.js";
 import { runPaths } from "../store/paths.js";
 import { openPayloads } from "../store/payloads.js";

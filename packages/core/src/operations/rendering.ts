@@ -1,7 +1,7 @@
 import { PROGRAM } from "@dogged/errors";
 import type { Change } from "@dogged/workspace";
 import type { RunView } from "../contracts/run-view.js";
-import { isActive } from "../run/overview.js";
+import { isActive } from "../run/status.js";
 
 /** What a terminal can show of a piece of text. */
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
@@ -59,8 +59,11 @@ export function firstLines(lines: readonly string[], most: number = 10): string 
   ].join("\n");
 }
 
+/** Such as `12,000`. The first use of `toLocaleString` would add a tenth to the time of a quick command. */
+export const grouped = (count: number): string => String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+(?!\d))/g, ",");
+
 export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const dollars = (cost: number, estimated: boolean = false): string =>
   `$${cost.toFixed(cost < 0.1 ? 4 : 2)}${estimated ? " (estimated)" : ""}`;

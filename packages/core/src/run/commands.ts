@@ -4,7 +4,8 @@ import type { Registry } from "../contracts/registry.js";
 import type { Decision, RunKind } from "../contracts/run-kind.js";
 import type { RunState } from "../contracts/run-state.js";
 import { extensionsOf, storedPatch } from "./extensions.js";
-import { isFinal, STOP_REQUESTS } from "./state.js";
+import { STOP_REQUESTS } from "./state.js";
+import { isFinal } from "./status.js";
 
 type Run = { readonly state: RunState; readonly kind: RunKind; readonly registry: Registry };
 type Answer = Decision & { readonly extended?: ExtensionData };

@@ -1,14 +1,9 @@
 import { clip } from "@dogged/text";
-import type { Fact, PendingApproval, RunOverview, RunStatus, RunView } from "../contracts/run-view.js";
-import { isFinal } from "./state.js";
+import type { Fact, PendingApproval, RunOverview, RunView } from "../contracts/run-view.js";
+import { isActive, isFinal } from "./status.js";
 
 type Fields = Readonly<Record<string, unknown>>;
 type Standing = Pick<RunView, "status" | "parent" | "imported" | "worktree" | "notices">;
-
-/** Whether a runner is at work on it, or waiting to be. */
-export function isActive(status: RunStatus): boolean {
-  return status === "running" || status === "waiting";
-}
 
 /** A kind without an `overview` may list the approvals that it waits for in its view. */
 export function approvalsIn({ approvals }: Fields): PendingApproval[] {

@@ -13,17 +13,13 @@ import { type OpenStep, type RunState, type StepRef, type StopRequest, stepKey }
 import { addUsage, NO_USAGE } from "../contracts/usage.js";
 import { withConcerns } from "./concerns.js";
 import { withPatches } from "./extensions.js";
+import { isFinal } from "./status.js";
 
 export const STOP_REQUESTS: ReadonlyMap<string, StopRequest> = new Map([
   ["pause", "paused"],
   ["cancel", "cancelled"],
   ["supersede", "superseded"],
 ]);
-
-/** Its kind is never driven again. */
-export function isFinal(status: string | undefined): boolean {
-  return status === "succeeded" || status === "cancelled" || status === "superseded";
-}
 
 export function initialState(created: RunEventOf<"run.created">, at: number, data: unknown): RunState {
   const { type: _type, input: _input, rules: _rules, ...facts } = created;

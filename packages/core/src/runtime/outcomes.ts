@@ -4,7 +4,7 @@ import type { Outcome } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
 import type { RunState } from "../contracts/run-state.js";
 import { assumeDeadHint } from "../run/out-of-sight.js";
-import { isFinal } from "../run/state.js";
+import { isFinal } from "../run/status.js";
 import { unsettledOutcome } from "./unsettled.js";
 
 /** Whether a full disk or quota is the error, or one of its causes. */

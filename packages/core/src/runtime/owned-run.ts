@@ -12,7 +12,7 @@ import { Journal } from "../run/journal.js";
 import { outOfSightError } from "../run/out-of-sight.js";
 import { findRun } from "../run/read.js";
 import { type LeaseUse, takeRunLease } from "../run/run-lease.js";
-import { isFinal } from "../run/state.js";
+import { isFinal } from "../run/status.js";
 import { titleWith } from "../run/title.js";
 import { markUnstopped, unmarkUnstopped } from "../run/unstopped.js";
 import { filesToWithhold } from "../step/origin.js";

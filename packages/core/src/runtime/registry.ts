@@ -47,8 +47,11 @@ const pluginSchema = z.strictObject({
   overrides: z.array(z.object({ kind: name })).optional(),
 });
 
+/** Compiling a schema pays only where it parses many values. */
+const ONCE = { jitless: true };
+
 function check(plugin: RuntimePlugin): void {
-  const { error } = pluginSchema.safeParse(plugin);
+  const { error } = pluginSchema.safeParse(plugin, ONCE);
   if (!error) return;
   const problems = error.issues.map((issue) => `${issue.path.join(".") || "the plugin"}: ${issue.message}`);
   const given = z.object({ name: z.string() }).safeParse(plugin).data?.name;

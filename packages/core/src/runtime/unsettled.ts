@@ -11,7 +11,7 @@ import { keepPatch } from "../guard/repair.js";
 import { UNDO_STEP } from "../guard/reports.js";
 import { readRun } from "../run/checkpoint.js";
 import type { Journal } from "../run/journal.js";
-import { isFinal } from "../run/state.js";
+import { isFinal } from "../run/status.js";
 import type { AttemptRunner } from "../step/attempt.js";
 
 const REASON = "unsettled-changes";

@@ -3,6 +3,7 @@ import {
   type Environment,
   headlineOf,
   isActive,
+  newestFirst,
   type Project,
   projectRedactor,
   type RunHeadline,
@@ -40,7 +41,7 @@ function replacedIn(all: readonly RunHeadline[]): Set<string | undefined> {
   const runs = all.filter(({ follows, status }) => !follows || (status !== "cancelled" && status !== "superseded"));
   const replaced = new Set(runs.map(({ overview }) => overview.lineage?.[0]));
   const worktrees = new Set<string | undefined>();
-  const inWorktrees = runs.filter(({ worktree }) => worktree).sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+  const inWorktrees = runs.filter(({ worktree }) => worktree).sort(newestFirst);
   for (const { id, worktree } of inWorktrees) {
     if (worktrees.has(worktree)) replaced.add(id);
     worktrees.add(worktree);

@@ -1,10 +1,10 @@
-import { type Line, type Rendering, styled } from "@dogged/core";
+import { grouped, type Line, type Rendering, styled } from "@dogged/core";
 import { codeSpan, inline } from "../report/markdown-text.js";
 import type { Entry, Note } from "./entries.js";
 import { type Screen, type ScreenOptions, type ScreenSection, screenOf } from "./screen.js";
 import type { Digest } from "./types.js";
 
-const restText = (count: number): string => `and ${count.toLocaleString("en")} more:`;
+const restText = (count: number): string => `and ${grouped(count)} more:`;
 
 function noteLine({ type, text }: Note): Line {
   if (type === "warning") return ["    ", styled("yellow", "!"), ` ${text}`];
