@@ -24,6 +24,17 @@ describe.concurrent("list and status from saved views", () => {
     expect(JSON.parse(readFileSync(file, "utf8")).view.status).toBe("succeeded");
   });
 
+  test("load no schema, and neither do help and the digest", async ({ onTestFinished }) => {
+    const probe = `process.on("exit", () => console.error(Object.keys(require.cache).some((file) =>
+      file !== __filename && require("node:fs").readFileSync(file, "utf8").includes("$ZodError"))));`;
+    const it = project(onTestFinished, { "probe.cjs": probe });
+    await it.run(goal(FIX));
+    const env = { NODE_OPTIONS: "--require ./probe.cjs" };
+    const loadsZod = async (line: string) => JSON.parse((await it.run(line.split(" "), { env })).stderr);
+    const loaded = await Promise.all(["--help", "list", "status g", "digest", "report g"].map(loadsZod));
+    expect(loaded).toEqual([false, false, false, false, true]);
+  });
+
   test("are not used once the run has moved on", async ({ onTestFinished }) => {
     const it = project(onTestFinished);
     const agent = `${COUNT}; if [ "$DOGGED_STEP" = turn-1 ]; then echo "GOAL: blocked why"; else ${hold()}; fi`;

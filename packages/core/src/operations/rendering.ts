@@ -62,8 +62,7 @@ export function firstLines(lines: readonly string[], most: number = 10): string 
 /** Such as `12,000`. The first use of `toLocaleString` would add a tenth to the time of a quick command. */
 export const grouped = (count: number): string => String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+(?!\d))/g, ",");
 
-export const counted = (count: number, noun: string): string =>
-  `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const dollars = (cost: number, estimated: boolean = false): string =>
   `$${cost.toFixed(cost < 0.1 ? 4 : 2)}${estimated ? " (estimated)" : ""}`;

@@ -30,7 +30,7 @@ function particulars(run: RunHeadline, around: Surroundings): Partial<DigestRun>
     const handedOver = run.applied || delivered.length > 0 || undefined;
     return { section, handedOver, ...(Object.keys(outstanding).length > 0 && { outstanding }) };
   }
-  const folder = existsSync(run.workspace) ? run.workspace : project;
+  const folder = run.workspace === project || existsSync(run.workspace) ? run.workspace : project;
   const rooted = (command: string | undefined): string | undefined => command && fromAnywhere(command, folder);
   const found = {
     // Of a run that has stopped, only the count of its tasks says much.

@@ -24,10 +24,11 @@ export async function topRunIds(project: Project): Promise<string[]> {
   return (await runIds(project)).filter((id) => topRunId(id) === id);
 }
 
+const COMMANDS = new RegExp(`(?<=^|[\\s\`])(?:${PROGRAM}(?= [a-z])|git(?= merge ))`, "g");
+
 /** A command or a hint that holds some, made to work from any folder. */
 export function fromAnywhere(text: string, folder: string): string {
-  const commands = new RegExp(`(?<=^|[\\s\`])(?:${PROGRAM}(?= [a-z])|git(?= merge ))`, "g");
-  return text.replace(commands, (program) => `${program} -C ${shellWord(folder)}`);
+  return text.replace(COMMANDS, (program) => `${program} -C ${shellWord(folder)}`);
 }
 
 function goneProblem({ root, directory }: Project, runs: number): Problem {
