@@ -31,7 +31,7 @@ describe.concurrent("a plugin's operation", () => {
     const printed = async (...args: string[]) => (await it.run(["-C", it.root, ...args], { cwd: it.stage })).stdout;
     expect(await printed("greet", "--first-name", "Ada")).toBe("ahoy Ada\n");
     expect(await it.json("greet", "--first-name", "Ada")).toEqual({ text: "ahoy Ada" });
-    expect(await printed("--help")).toMatch(/From plugins:\n {2}greet \[options\] +say hello/);
+    expect(await printed("--help")).toMatch(/From plugins:\n {2}greet +say hello/);
     expect(await printed("greet", "--help")).toMatch(/--first-name <text> +whom \(required\)/);
     expect(await printed("completions", "bash")).toMatch(/greet\) .*--first-name/);
     const { code, stderr } = await it.run(["greet"]);
