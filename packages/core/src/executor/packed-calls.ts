@@ -1,7 +1,7 @@
 // The output of many finished calls in few files. `attempts/packs/NAME.data` has the bytes, and `NAME.json` says where
 // each file lies in them. A pack never changes, and its files are deleted only once it is on disk.
 import { randomUUID } from "node:crypto";
-import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, readSync } from "node:fs";
 import { join, relative } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { makeDirectory, tryParseJson, writeDurably } from "@dogged/system";
@@ -17,8 +17,14 @@ const indexSchema = z.object({
 });
 type Index = z.infer<typeof indexSchema>["attempts"];
 
-/** The indexes of the run that was read last, by path. */
-let indexes = new Map<string, Index>();
+/** The data file that holds an attempt's output, and the places in it. */
+interface Packed {
+  readonly data: string;
+  readonly places: Index[string];
+}
+
+/** The indexes that have been read in the folder that was looked at last, and their attempts by name. */
+let known = { folder: "", indexes: new Set<string>(), attempts: new Map<string, Packed>() };
 
 function readIndex(path: string): Index {
   const { data, error } = indexSchema.safeParse(tryParseJson(readFileSync(path, "utf8")));
@@ -29,25 +35,36 @@ function readIndex(path: string): Index {
   });
 }
 
-/** The packs that hold a part of the attempt that `path` lies in, each with the place of that very file, if it has it. */
-function packsFor(path: string): { data: string; place: [number, number] | undefined }[] {
+function packOf(folder: string, attempt: string): Packed | undefined {
+  const found = known.folder === folder ? known.attempts.get(attempt) : undefined;
+  if (found && existsSync(found.data)) return found;
+  // A pack that is gone was of a removed run, whose id may be in use again.
+  if (found || known.folder !== folder) known = { folder, indexes: new Set(), attempts: new Map() };
+  for (const name of namesIn(folder).filter((file) => file.endsWith(".json") && !known.indexes.has(file))) {
+    const data = join(folder, name.replace(/json$/, "data"));
+    for (const [key, places] of Object.entries(readIndex(join(folder, name)))) {
+      // After a crash in the middle of the deleting, a later pack has only the rest of an attempt's files.
+      const isFuller = Object.keys(places).length >= Object.keys(known.attempts.get(key)?.places ?? {}).length;
+      if (isFuller) known.attempts.set(key, { data, places });
+    }
+    known.indexes.add(name);
+  }
+  return known.attempts.get(attempt);
+}
+
+/** The pack of the attempt that `path` lies in, with the place of that very file if it has it. */
+function locate(path: string): { data: string; place: [number, number] | undefined } | undefined {
   const [, attempts, attempt, inside = ""] = /^(.*\/attempts)\/([^/]+\.\d+)(?:\/(.+))?$/.exec(path) ?? [];
-  if (!attempts || !attempt) return [];
-  const folder = join(attempts, PACKS_FOLDER);
-  const files = namesIn(folder).flatMap((name) => (name.endsWith(".json") ? join(folder, name) : []));
-  if (files.length > 0) indexes = new Map(files.map((file) => [file, indexes.get(file) ?? readIndex(file)]));
-  return files.flatMap((file) => {
-    const places = indexes.get(file)?.[attempt];
-    return places ? { data: file.replace(/json$/, "data"), place: places[inside] } : [];
-  });
+  const pack = attempts && attempt ? packOf(join(attempts, PACKS_FOLDER), attempt) : undefined;
+  return pack && { data: pack.data, place: pack.places[inside] };
 }
 
 /** Whether the attempt that `path` lies in has been packed. All of its calls are then over. */
-export const isPacked = (path: string): boolean => packsFor(path).length > 0;
+export const isPacked = (path: string): boolean => locate(path) !== undefined;
 
 /** What the file at `path` held when it was packed. Ask once the file is found missing, or the packing may come between. */
 export function readPacked(path: string): Buffer | undefined {
-  const { data, place } = packsFor(path).find((pack) => pack.place) ?? {};
+  const { data, place } = locate(path) ?? {};
   if (!data || !place) return undefined;
   const bytes = Buffer.alloc(place[1]);
   const fd = openSync(data, "r");

@@ -13,7 +13,7 @@ import { namesIn } from "../store/state-directories.js";
 /** A run with no more attempts than this keeps them as plain files. */
 const MOST_UNPACKED = 100;
 const LARGEST_PACKED_FILE = 1024 * 1024;
-const PACK = { attempts: 1000, bytes: 8 * 1024 * 1024 };
+const PACK = { attempts: 1000, bytes: 4 * 1024 * 1024 };
 
 /** They serve to take up a call that was cut off. The journal has what they say of one that has finished. */
 const RECOVERY_FILES = new Set(["process.jsonl", "stop.json", "worked", "result.json", CLOSING_FILE]);
