@@ -8,6 +8,7 @@ import {
   type Dogged,
   errorData,
   isActive,
+  keepHeapSmall,
   noteTermination,
   openDogged,
   type RunView,
@@ -70,6 +71,7 @@ export class Invocation {
   /** Drives a run with live progress, or leaves it to the background. */
   async drive(detach: boolean | undefined, launch: (options: CallOptions) => Promise<RunView>): Promise<number> {
     if (!detach) {
+      keepHeapSmall();
       const watch: CallOptions["watch"] = (update) => this.progress.update(update, this.dogged.runtime.host);
       return this.showStop(await launch({ signal: this.interruption(), watch }));
     }

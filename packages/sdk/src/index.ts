@@ -59,6 +59,7 @@ export type { Digest, DigestRun } from "./digest/types.js";
 export { type Dogged, openDogged, operations } from "./dogged.js";
 export { errorData } from "./errors.js";
 export { glanceAtDigest, glanceAtHeadlines, glanceAtRun, glanceAtRuns } from "./glance.js";
+export { keepHeapSmall } from "./heap.js";
 export { declareFields, usageText } from "./offer/command-line.js";
 export { type CommandSpec, commandSpecs, fieldsOf } from "./offer/command-spec.js";
 export { type FieldSpec, inputFrom, parseField } from "./offer/field-text.js";

@@ -5,11 +5,13 @@ import { DoggedError } from "@dogged/errors";
 import { jobSchema, type Reply } from "./detach.js";
 import { openDogged } from "./dogged.js";
 import { errorData } from "./errors.js";
+import { keepHeapSmall } from "./heap.js";
 import type { DoggedOptions } from "./session.js";
 
 /** The whole of a detached runner: it does one job for the process that started it, such as driving a run. */
 export async function serveDetached(options: Pick<DoggedOptions, "plugins"> = {}): Promise<void> {
   const [message] = await once(process, "message");
+  keepHeapSmall();
   const stop = new AbortController();
   process.on("SIGTERM", noteTermination);
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
