@@ -1,6 +1,6 @@
 // What the digest says of each run, before it is laid out as text or as Markdown.
 import { basename } from "node:path";
-import { clip, concernLines, counted, dollars, formatDuration, plainText, statusText } from "@dogged/core";
+import { concernLines, counted, dollars, formatDuration, oneLine, plainText, statusText } from "@dogged/core";
 import { PROGRAM } from "@dogged/errors";
 import { fromAnywhere } from "../views/projects.js";
 import { caveatLines, evidenceText, sizeText } from "../views/work-text.js";
@@ -26,7 +26,7 @@ export interface Room {
   readonly characters: number;
 }
 
-const oneLine = (text: string, most: number): string => clip(plainText(text).replace(/\s+/g, " ").trim(), most);
+const plainLine = (text: string, most: number): string => oneLine(plainText(text), most);
 const note = (type: Note["type"], text: string | false | undefined): Note[] => (text ? [{ type, text }] : []);
 
 export function spentText({ cost, estimated, partial, tokens, timeMs }: Spent): string {
@@ -40,7 +40,7 @@ function askNotes({ project, id, asks = [] }: DigestRun, room: Room): Note[] {
     ...asks
       .slice(0, room.asks)
       .flatMap(({ question, command }) => [
-        ...note("text", oneLine(question, room.characters)),
+        ...note("text", plainLine(question, room.characters)),
         ...command.split("\n").flatMap((line) => note("command", line)),
       ]),
     ...note("text", rest > 0 && `It asks ${rest} more: ${fromAnywhere(`${PROGRAM} status ${id}`, project)}`),
@@ -51,9 +51,9 @@ function workNotes(run: DigestRun, room: Room): Note[] {
   const { size, evidence, concerns, outstanding, pullRequests = [] } = run;
   const facts = [size && sizeText(size), evidenceText(evidence), spentText(run)].filter(Boolean).join("; ");
   return [
-    ...note("text", oneLine(run.section === "needs-you" ? `Done so far: ${facts}` : facts, room.characters)),
+    ...note("text", plainLine(run.section === "needs-you" ? `Done so far: ${facts}` : facts, room.characters)),
     ...[...caveatLines(outstanding), ...concernLines(concerns, room.concerns)].flatMap((line) =>
-      note("warning", oneLine(line, room.characters)),
+      note("warning", plainLine(line, room.characters)),
     ),
     ...note("text", pullRequests.length > 0 && `Review it: ${pullRequests.slice(0, room.asks).join(" ")}`),
     ...note("command", outstanding?.command),
@@ -69,14 +69,14 @@ export function entryOf(run: DigestRun, now: number, names: ReadonlyMap<string, 
   const standing = [
     statusText({ ...run, status: status + why }),
     isAtWork ? wakeAt && `goes on in ${span(Date.parse(wakeAt) - now)}` : `${span(now - Date.parse(updatedAt))} ago`,
-    progress && oneLine(progress, 50),
+    progress && plainLine(progress, 50),
     isAtWork && spentText(run),
   ];
   const needs = [...askNotes(run, room), ...(run.outstanding?.work || run.pullRequests ? workNotes(run, room) : [])];
   return {
     name: `${names.get(project)}/${id}`,
     standing: standing.filter(Boolean).join(", "),
-    title: oneLine(run.title, Math.floor(room.characters / 2)),
+    title: plainLine(run.title, Math.floor(room.characters / 2)),
     notes: isAtWork ? [] : needs,
   };
 }
@@ -86,5 +86,5 @@ export function projectNames({ runs }: Digest): Map<string, string> {
   const roots = [...new Set(runs.map(({ project }) => project))];
   const isShared = (root: string): boolean =>
     roots.some((other) => other !== root && basename(other) === basename(root));
-  return new Map(roots.map((root) => [root, oneLine(isShared(root) ? root : basename(root), 200)]));
+  return new Map(roots.map((root) => [root, plainLine(isShared(root) ? root : basename(root), 200)]));
 }
