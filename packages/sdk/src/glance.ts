@@ -11,6 +11,7 @@ import {
   type RunHeadline,
   type RunView,
   runIds,
+  runPaths,
   savedHeadlines,
   savedView,
   savedViews,
@@ -61,7 +62,10 @@ export async function glanceAtRun(text: string, place: Place = {}): Promise<RunV
     text === "last"
       ? (await savedList(project, savedHeadlines))?.[0]?.id
       : matchRunId(text, await runIds(project), project);
-  const view = id === undefined || existsSync(recoveryFile(project, id)) ? undefined : savedView(project, id);
+  // A later run that has taken its place leaves no trace in its view.
+  if (id === undefined || [recoveryFile(project, id), runPaths(project, id).followUp].some(existsSync))
+    return undefined;
+  const view = savedView(project, id);
   return view?.size === undefined ? undefined : withOutstanding(view, place.onWarning ?? process.emitWarning);
 }
 

@@ -233,8 +233,10 @@ test("each tool takes every option of its command", () => {
     return names.filter((name) => tool && !(name in tool.input.shape)).map((name) => `${operation} ${name}`);
   });
   // A tool always leaves a run to the background, and returns rather than follows.
-  const starting = ["backlog", "goal", "rerun", "resume", "run", "ship"];
+  const starting = ["backlog", "goal", "rerun", "resume", "revise", "run", "ship"];
   const inBackground = ["logs follow", ...starting.map((name) => `${name} detach`)];
   // It is given its text, and never shown a hidden check.
-  expect(missing.sort()).toEqual([...inBackground, "goal objective:file", "logs hidden"].sort());
+  const withheld = ["goal objective:file", "revise text:file", "logs hidden"];
+  // The digest's tool only reads, so it has no `send`. The logs' tool has an input of its own.
+  expect(missing.sort()).toEqual([...inBackground, ...withheld, "digest false", "logs children"].sort());
 });

@@ -11,7 +11,7 @@ export interface Artifact {
   /** Such as `prompt`, `answer` or `patch`. */
   readonly name: string;
   readonly path?: string | undefined;
-  /** Absent if it is damaged, or too large to include. */
+  /** Absent if it is damaged, too large to include, or JSON, which is for programs. */
   readonly text?: string | undefined;
   /** Why it cannot be read. */
   readonly damaged?: string | undefined;
@@ -86,7 +86,7 @@ export async function readArtifacts(files: Record<string, string | undefined>, r
       continue;
     }
     const { value: text, damaged, code } = await orDamage(readTextFile(path, { maxBytes: LARGEST_ARTIFACT }));
-    if (code === "file-too-large") artifacts.push({ name, path });
+    if (code === "file-too-large" || (text && path.endsWith(".json"))) artifacts.push({ name, path });
     else artifacts.push(text ? { name, path, text } : { name, path, damaged: damaged ?? `${path} is empty.` });
   }
   return artifacts;

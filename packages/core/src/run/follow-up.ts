@@ -1,13 +1,12 @@
 // A run that has succeeded can have one follow-up: a later run that carries its work on.
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { unlessMissing, writeDurably } from "@dogged/system";
 import type { Host } from "../contracts/host.js";
 import { runPaths } from "../store/paths.js";
 import { findRun } from "./read.js";
 
-const fileOf = ({ project }: Host, id: string): string => join(runPaths(project, id).directory, "follow-up.txt");
+const fileOf = ({ project }: Host, id: string): string => runPaths(project, id).followUp;
 
 /** For the owner of the run `id`, before the follow-up is created. It counts once that exists. */
 export async function nameFollowUp(host: Host, id: string, followUp: string): Promise<void> {

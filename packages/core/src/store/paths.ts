@@ -36,6 +36,8 @@ export interface RunPaths {
   readonly blobs: string;
   readonly inbox: string;
   readonly artifacts: string;
+  /** Names the later run that carries its work on. */
+  readonly followUp: string;
   /** What a detached runner prints. */
   readonly runnerLog: string;
   attempt(ref: StepRef): string;
@@ -63,6 +65,7 @@ export function runPaths(project: Project, id: string): RunPaths {
     blobs: join(directory, "blobs"),
     inbox: join(directory, "inbox"),
     artifacts: join(directory, "artifacts"),
+    followUp: join(directory, "follow-up.txt"),
     runnerLog: join(directory, "runner.log"),
     attempt,
     call: (ref, name) => join(attempt(ref), fileNameFor(name)),

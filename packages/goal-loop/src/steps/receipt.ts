@@ -81,6 +81,6 @@ export const receiptStep: StepType<ReceiptInput, ReceiptResult> = {
   run: issueReceipt,
   summarize: ({ current, receipt }) =>
     current
-      ? { status: "succeeded", texts: [{ name: "receipt", text: receipt }] }
+      ? { status: "succeeded", files: { receipt } }
       : { status: "failed", category: "checks-outdated", message: "The files changed after the checks." },
 };

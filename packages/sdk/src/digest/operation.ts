@@ -55,7 +55,7 @@ export const digest = defineOperation({
     "What needs you, what to review and what it cost, over all your projects. Each entry has the command that comes next.",
   input,
   readOnly: true,
-  fields: { since: { flag: "--since <duration>" }, full: { toolName: false }, send: { toolName: false } },
+  fields: { since: { flag: "--since <duration>" }, send: { toolName: false } },
   command: {
     group: "Start here",
     rank: 5,

@@ -56,7 +56,7 @@ function table(heading: string, entries: readonly [string, ReportEntry][]): stri
 function artifactSection({ name, path = "", text, damaged }: Artifact, isOutput: boolean): string {
   const title = `**${inline(name)}**`;
   if (damaged) return `${title} is damaged: ${inline(damaged)}`;
-  if (text === undefined) return `${title} is too large to show: ${inline(path)}`;
+  if (text === undefined) return `${title} is kept in ${inline(path)}`;
   const shown = isOutput && name === "answer" ? usefulOutput(text) : text;
   const rest = (shown !== text || text.length > LONGEST_BLOCK) && path ? `\n\nAll of it: ${inline(path)}` : "";
   return `${title}\n\n${block(shown, name === "patch" ? "diff" : "text")}${rest}`;
