@@ -90,7 +90,9 @@ function LineageChoice({ view: { id, overview }, own }: { view: View; own: boole
 export function ReviewTab({ run: { view }, route }: { run: Run; route: Route }): VNode {
   const { id, status, updatedAt, overview } = view;
   // A task that was ticked before the run began has no change in it.
-  const parts = overview.parts?.filter(({ commit, status }) => commit || status === "blocked" || status === "running");
+  const parts = overview.parts?.filter(
+    ({ commit, status }) => commit || /^(blocked|running|interrupted)$/.test(status),
+  );
   const part = parts?.find((each) => each.id === route.part);
   const own = route.only === "own";
   const {

@@ -27,12 +27,12 @@ function useSettled(layout: string): boolean {
 interface CoveredProps extends LineOptions {
   readonly id: string;
   readonly trees: TreePair;
-  onShown(tree: string): void;
+  onDrawn(): void;
 }
 
-function Covered({ id, trees, onShown, ...options }: CoveredProps): VNode {
+function Covered({ id, trees, onDrawn, ...options }: CoveredProps): VNode {
   const { value, error } = useCall("changedFiles", { id, trees });
-  useEffect(() => value && onShown(trees.after), [value]);
+  useEffect(() => value && onDrawn(), [value]);
   if (!value) return <Pending error={error} />;
   return value.files.length > 0 ? <Files id={id} change={value} {...options} /> : <p class="muted">No file changed.</p>;
 }
@@ -44,20 +44,22 @@ interface CardProps extends LineOptions {
   readonly layout: string;
   /** A card above this one that shows the same change. */
   readonly sameAs: string | undefined;
+  /** Whether the change has been drawn, on this card or on that one. */
+  readonly isDrawn: boolean;
+  onDrawn(): void;
 }
 
-function Card({ view: { id, status }, request, layout, sameAs, ...options }: CardProps): VNode {
+function Card({ view: { id, status }, request, layout, sameAs, isDrawn, onDrawn, ...options }: CardProps): VNode {
   const { node, message, tree, expiresAt } = request;
   const [comment, setComment] = useState("");
   const action = useAction();
   // A person who comes back to the window may have edited the files.
   const { value, error } = useCall("approval", { id, node }, `${tree} ${status} ${useEventCount("focus")}`);
   const trees = value?.trees?.after === tree ? value?.trees : undefined;
-  const [onScreen, setOnScreen] = useState<string | undefined>(undefined);
   const seen = useRef<string[]>([]);
-  if (onScreen !== undefined && seen.current.at(-1) !== onScreen) seen.current.push(onScreen);
+  if (isDrawn && tree !== undefined && seen.current.at(-1) !== tree) seen.current.push(tree);
   const earlier = seen.current.findLast((other) => other !== tree) ?? trees?.earlier;
-  const isShown = tree === undefined || (trees !== undefined && (onScreen === tree || sameAs !== undefined));
+  const isShown = tree === undefined || (trees !== undefined && isDrawn);
   const isReady = useSettled(layout) && !action.busy;
   const decide = (name: "approve" | "reject", { detail: clicks }: MouseEvent): void => {
     if (clicks > 1) return;
@@ -111,7 +113,7 @@ function Card({ view: { id, status }, request, layout, sameAs, ...options }: Car
             key={tree}
             {...{ id, ...options }}
             trees={{ before: trees.before, after: trees.after }}
-            onShown={setOnScreen}
+            onDrawn={onDrawn}
           />
         </Section>
       )}
@@ -123,14 +125,22 @@ function Card({ view: { id, status }, request, layout, sameAs, ...options }: Car
 export function Approvals({ view, ...options }: LineOptions & { view: View }): VNode {
   const { approvals } = view.overview;
   const layout = JSON.stringify(approvals.map(({ node, requestedAt }) => [node, requestedAt]));
-  const firstLike = ({ tree, base, run }: PendingApproval): PendingApproval | undefined =>
-    approvals.find((other) => tree && other.tree === tree && other.base === base && other.run === run);
+  const [drawn, setDrawn] = useState<readonly string[]>([]);
+  const changeOf = ({ tree, base, run }: PendingApproval): string => `${run} ${base} ${tree}`;
   return (
     <Some items={approvals} first={3}>
       {(request) => {
-        const first = firstLike(request);
-        const sameAs = first === request ? undefined : first?.node;
-        return <Card key={request.node} {...{ view, request, layout, sameAs, ...options }} />;
+        const change = changeOf(request);
+        const first = approvals.find((other) => changeOf(other) === change);
+        return (
+          <Card
+            key={request.node}
+            {...{ view, request, layout, ...options }}
+            sameAs={first === request ? undefined : first?.node}
+            isDrawn={drawn.includes(change)}
+            onDrawn={() => setDrawn((earlier) => [...earlier, change])}
+          />
+        );
       }}
     </Some>
   );
