@@ -22,12 +22,12 @@ test("a turn says why it failed and what was undone, and loads again after a los
   cut();
   await page.getByText("Reconnecting").waitFor();
   await link(/Turn 1/).click();
-  await page.getByRole("alert").getByText("does not answer").waitFor();
+  await page.getByRole("alert").getByText("does not answer").first().waitFor();
   cut(false);
   await region("Undone").getByText("expect nothing").waitFor();
   await region("A check failed").getByText("test -e fixed").waitFor();
   expect(await region("Changes").innerText()).not.toContain("No file changed");
-  expect(await page.getByRole("alert").count()).toBe(0);
+  await expect.poll(() => page.getByRole("alert").count()).toBe(0);
 
   // A request that the broken connection never answers.
   await page.route("**/call/turns", () => undefined, { times: 1 });
@@ -57,7 +57,7 @@ test("nothing in an interrupted workflow is shown as running, and its agent's wo
   await region("Transcript").getByText("last words").waitFor();
 
   await link("Timeline").click();
-  await page.locator(".step").getByText("interrupted").waitFor();
+  await page.locator(".step").getByText("a · interrupted").waitFor();
   await press("Resume");
   await becomes("succeeded");
   await page.locator(".step").getByText("with an interruption").waitFor();

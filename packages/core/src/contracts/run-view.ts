@@ -112,6 +112,8 @@ export interface RunView {
   readonly createdAt: string;
   readonly updatedAt: string;
   readonly wakeAt?: string | undefined;
+  /** Of an interrupted run: the last time at which it, or a process that has outlived its runner, is known to have worked. */
+  readonly workedUntil?: string | undefined;
   readonly workspace: string;
   /** The folder that holds its work until that is applied. */
   readonly worktree?: string | undefined;

@@ -73,6 +73,7 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
   const { concerns, ...own } = kind.view?.(state) ?? {};
   const extensions = extensionsOf(host.registry, state);
   const added = extensions.map(({ extension, data }) => extension.view?.(data, state));
+  const timeMs = timeSoFar(host, state, pid !== undefined);
   const view = {
     id: state.id,
     kind: state.kind,
@@ -97,7 +98,8 @@ export function viewOf(host: Host, state: RunState, pid?: number): RunView {
     usage: state.usage,
     tokens: totalTokens(state.usage),
     calls: state.calls,
-    timeMs: timeSoFar(host, state, pid !== undefined),
+    timeMs,
+    ...(!state.outcome && pid === undefined && { workedUntil: iso(state.updatedAt + timeMs - state.timeMs) }),
     limits: state.limits,
     openSteps: Object.values(state.open).map(({ step, attempt, label, startedAt }) => ({
       step,

@@ -9,7 +9,7 @@ import { hrefOf } from "../live/route.js";
 import { useEventCount } from "../live/viewport.js";
 import { dateTime, dotted } from "../model/format.js";
 import type { View } from "../model/run.js";
-import { Button, Pending, Problem, Section, Some, Text } from "../parts/basics.js";
+import { Button, Fold, Pending, Problem, Section, Some, Text } from "../parts/basics.js";
 
 /** Longer than the time between the two clicks of a double click. */
 const SETTLING_MS = 700;
@@ -61,6 +61,7 @@ function Card({ view: { id, status }, request, layout, sameAs, isDrawn, onDrawn,
   const earlier = seen.current.findLast((other) => other !== tree) ?? trees?.earlier;
   const isShown = tree === undefined || (trees !== undefined && isDrawn);
   const isReady = useSettled(layout) && !action.busy;
+  const Since = sameAs === undefined ? Section : Fold;
   const decide = (name: "approve" | "reject", { detail: clicks }: MouseEvent): void => {
     if (clicks > 1) return;
     action.perform((requestId) => call(name, { id, requestId, node, tree, comment: comment || undefined }));
@@ -98,9 +99,9 @@ function Card({ view: { id, status }, request, layout, sameAs, isDrawn, onDrawn,
         </Section>
       )}
       {trees && earlier !== undefined && (
-        <Section title="Changed since it was last shown">
+        <Since title="Changed since it was last shown">
           <Changes id={id} trees={{ before: earlier, after: trees.after }} />
-        </Section>
+        </Since>
       )}
       {trees && sameAs === undefined && (
         <Section title="All that you approve">

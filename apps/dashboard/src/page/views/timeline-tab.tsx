@@ -12,7 +12,7 @@ const ROW = 32;
 const SPARE = 8;
 
 export function TimelineTab({ run }: { run: Run }): VNode {
-  const { id, status, updatedAt } = run.view;
+  const { id, status, updatedAt, workedUntil = updatedAt } = run.view;
   const [chores, setChores] = useState(false);
   const [search, setSearch] = useState("");
   const ref = useRef<HTMLDivElement>(null);
@@ -26,7 +26,7 @@ export function TimelineTab({ run }: { run: Run }): VNode {
       ),
     [run.steps, chores, search],
   );
-  const openUntil = live ? now : Date.parse(updatedAt);
+  const openUntil = live ? now : Date.parse(workedUntil);
   const start = steps[0]?.startedAt ?? openUntil;
   const span = steps.reduce((most, { endedAt = openUntil }) => Math.max(most, endedAt - start), 1);
   const first = Math.max(0, Math.floor(port.y / ROW) - SPARE);
@@ -66,13 +66,14 @@ export function TimelineTab({ run }: { run: Run }): VNode {
                   {dotted(
                     stepName(step, run),
                     attempt > 1 && `attempt ${attempt}`,
+                    ending === "interrupted" && ending,
                     step.resumed && "with an interruption",
                   )}
                 </span>
                 <span class="track">
                   <span class={toneOf(ending)} style={bar} />
                 </span>
-                <span class="muted">{step.status || live ? duration(endedAt - startedAt) : "interrupted"}</span>
+                <span class="muted">{duration(endedAt - startedAt)}</span>
               </a>
             );
           })}

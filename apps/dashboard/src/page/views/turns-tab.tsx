@@ -50,7 +50,7 @@ function Setbacks({ run: { view }, turn: { setbacks, undone, outcome } }: { run:
       ))}
       {undone.length > 0 && (
         <Section title="Undone">
-          <p>These files are protected, so Dogged put them back. This is what it took out.</p>
+          <p>This change was not allowed, so Dogged put the files back.</p>
           {undone.map(({ paths, trees }, at) => {
             const names = <Text text={paths.join("\n")} code />;
             return trees && !view.imported ? <Changes key={at} id={view.id} trees={trees} otherwise={names} /> : names;
