@@ -7,7 +7,7 @@ import { openDashboard } from "./dashboard.js";
 
 const flow = (nodes: object, more = {}) => JSON.stringify({ name: "fix", ...more, nodes });
 
-test("with --all, a run of another project is found and steered, and going back keeps the filter", async () => {
+test("with --all, a run of another project is found and steered, and going back keeps the filter and the place", async () => {
   const it = project(onTestFinished, { "flow.json": flow({ a: { approval: "Go here?" } }) });
   const cwd = join(it.base, "shop");
   writeFiles(cwd, { "flow.json": flow({ a: { approval: "Go there?" } }) });
@@ -31,6 +31,13 @@ test("with --all, a run of another project is found and steered, and going back 
   await page.reload();
   await page.getByLabel("Filter runs").clear();
   await expect.poll(() => rows.count()).toBe(2);
+  await page.setViewportSize({ width: 900, height: 150 });
+  await rows.last().scrollIntoViewIfNeeded();
+  const place = await page.evaluate(() => scrollY);
+  await rows.last().dispatchEvent("click");
+  await link("All runs").click();
+  await rows.last().waitFor();
+  expect([place > 0, await page.evaluate(() => scrollY)]).toEqual([true, place]);
   await page.getByLabel("Project").selectOption({ label: "repo" });
   await expect.poll(() => rows.allInnerTexts()).toEqual([expect.stringContaining("Go here?")]);
 });

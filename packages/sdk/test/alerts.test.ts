@@ -100,3 +100,19 @@ test("a workflow names its failed items by their content, also after a resume, b
     expect(view.nodes["lint/0/check"].item).toBe("a.js");
   }
 });
+
+test("a goal inside a script is followed while its agent is at work", async () => {
+  const { dogged, cwd } = await open({
+    "s.mjs": 'export default (ctx) => ctx.goal({ objective: "Finish", checks: ["test -e done"] });',
+  });
+  const agentCmd = 'echo "So far"; while [ -e s.mjs ] && [ ! -e done ]; do sleep 0.05; done; echo "GOAL: complete"';
+  const ended = dogged.run({ file: "s.mjs", id: "r", agentCmd });
+  await until(async () => (await dogged.list()).length > 0);
+  let text = "";
+  for await (const entry of dogged.logs({ id: "r", children: true, follow: true })) {
+    text += `${entry.text}\n`;
+    if (entry.type === "text") writeFiles(cwd, { done: "" });
+  }
+  await ended;
+  expect(text.match(/^So far|claim accepted|^succeeded/gm)).toEqual(["So far", "claim accepted", "succeeded"]);
+});
