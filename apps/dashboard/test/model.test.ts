@@ -63,6 +63,13 @@ test("runs that need a person come first, unless they were rerun or can only be 
   expect(ids("DAG block")).toEqual(["a", "", "g", ""]);
 });
 
+test("work that a follow-up has taken over is no longer listed as waiting in the earlier run", () => {
+  const left = { outstanding: { work: "apply" } };
+  const changed = [summary("a", "succeeded", left), summary("b", "succeeded", { ...left, rerunOf: "a" })];
+  const { ended } = groupRuns(foldRuns(NO_RUNS, [{ root: "/p", changed, removed: [] }]), "");
+  expect(ended.map(({ id, outstanding }) => `${id} ${outstanding.work}`)).toEqual(["b apply", "a undefined"]);
+});
+
 test("a run that was removed while the page was cut off leaves the list", () => {
   const listing = (...ids) => ({ root: "/p", changed: ids.map((id) => summary(id, "failed")), removed: [] });
   expect([...foldRuns(NO_RUNS, [listing("a", "b"), listing("b")]).byId.keys()]).toEqual(["b"]);

@@ -23,6 +23,8 @@ export interface RunSummary extends Pick<RunView, "id" | "kind" | "title" | "cre
   /** How many of its parts have each status. */
   readonly nodeCounts?: Readonly<Record<string, number>> | undefined;
   readonly rerunOf?: string | undefined;
+  /** It revises the work of `rerunOf`, and does not repeat it. */
+  readonly isFollowUp?: boolean | undefined;
 }
 
 export interface UnreadableRun {
@@ -45,6 +47,7 @@ export function summarize(view: RunView, { runtime }: Session): RunSummary {
     outstanding: { ...caveatsOf(view), ...(leftWorkOf(view)?.worktree && { work: "apply" }) },
     nodeCounts: counts,
     rerunOf: lineage?.[0],
+    isFollowUp: view.follows ? true : undefined,
   };
 }
 

@@ -69,7 +69,7 @@ export interface RunGroups {
   readonly unreadable: InProject<UnreadableRun>[];
 }
 
-/** The runs that hold every word of `search`, the latest first. One that was rerun needs nobody. */
+/** The runs that hold every word of `search`, the latest first. One that was rerun needs nobody, and has passed its work on. */
 export function groupRuns({ byId, projects }: Runs, search: string, project?: string): RunGroups {
   const groups: RunGroups = { needy: [], active: [], ended: [], unreadable: [] };
   const all = [...byId.values()].filter((run) => !project || run.project === project);
@@ -80,9 +80,10 @@ export function groupRuns({ byId, projects }: Runs, search: string, project?: st
     const text = `${projects?.get(run.project ?? "")?.name ?? ""} ${run.id} ${about}`.toLowerCase();
     if (!wanted.every((word) => text.includes(word))) continue;
     if ("status" in run) {
-      const isOver =
-        isFinal(run.status) || run.status === "failed" || run.imported || rerun.has(runKey(run.project, run.id));
-      groups[isOver ? "ended" : isActive(run.status) && run.asks === undefined ? "active" : "needy"].push(run);
+      const isRerun = rerun.has(runKey(run.project, run.id));
+      const isOver = isFinal(run.status) || run.status === "failed" || run.imported || isRerun;
+      const shown = isRerun ? { ...run, outstanding: { ...run.outstanding, work: undefined } } : run;
+      groups[isOver ? "ended" : isActive(run.status) && run.asks === undefined ? "active" : "needy"].push(shown);
     } else {
       groups.unreadable.push(run);
     }

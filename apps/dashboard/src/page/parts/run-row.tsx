@@ -28,7 +28,12 @@ export function RunRow({ run, now, current, project }: Props): VNode {
         <span class="muted">
           {caveats.length > 0 && <b class="warn toned">{dotted(...caveats)} · </b>}
           {project && <b title={project.root}>{project.name} · </b>}
-          <code>{id}</code> · {dotted(kind, dateTime(run.createdAt), run.rerunOf && `rerun of ${run.rerunOf}`)}
+          <code>{id}</code> ·{" "}
+          {dotted(
+            kind,
+            dateTime(run.createdAt),
+            run.rerunOf && `${run.isFollowUp ? "follow-up" : "rerun"} of ${run.rerunOf}`,
+          )}
         </span>
         {note && <span class="run-note">{note}</span>}
       </span>
