@@ -26,6 +26,7 @@ export function failedItems({ nodes }: Pick<DagData, "nodes">): Alert[] {
   const isExcused = (id: string): boolean => nodes[id]?.allowed === true || nodes[id]?.status === "succeeded";
   return failed
     .filter(([id]) => !groups.has(id) && !withParents(id).some(isExcused))
+    .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
     .slice(0, MOST_ALERTS)
     .map(([id, record]) => ({
       title: `${record.item} (${id}) failed`,

@@ -11,10 +11,13 @@ const URGENCY: readonly Tone[] = ["bad", "warn", "busy", "good", "idle"];
 /** With the item that it works on, if it lies in an `each`. */
 export const nodeName = (id: string, item: string | undefined): string => (item ? `${item} (${id})` : id);
 
-/** Failures first, then those that wait for a person, and so on. Within each, in the order in which they began. */
+/** Failures first, then those that wait for a person, and so on. Within each, in the order of the items. */
 export function nodesInside(nodes: Nodes, group: string): NodeState[] {
   const rank = ({ status }: NodeState): number => URGENCY.indexOf(toneOf(status));
-  return [...nodes.values()].filter(({ id }) => id.startsWith(`${group}/`)).sort((a, b) => rank(a) - rank(b));
+  const index = ({ id }: NodeState): number => Number.parseInt(id.slice(group.length + 1), 10) || 0;
+  return [...nodes.values()]
+    .filter(({ id }) => id.startsWith(`${group}/`))
+    .sort((a, b) => rank(a) - rank(b) || index(a) - index(b));
 }
 
 /** By id or by item. A node inside a group counts only where the group's own id does not match. */
