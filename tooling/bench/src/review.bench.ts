@@ -19,6 +19,17 @@ for (const name of fs.readdirSync("src"))
   fs.writeFileSync("src/" + name, fs.readFileSync("src/" + name, "utf8").replace(/0 = compute/g, "0 = measure"));
 fs.writeFileSync("model.bin", Buffer.concat([Buffer.alloc(1), require("node:crypto").randomBytes(30_000_000)]));`;
 
+/** Resolves after the first frame that has the whole list. */
+const LIST_IS_DRAWN = `(async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  while (document.querySelectorAll(".file-list button").length < ${FILES}) {
+    const problem = document.querySelector("[role=alert]");
+    if (problem) throw new Error(problem.textContent);
+    await frame();
+  }
+  await frame();
+})()`;
+
 function withinASecond(work: string, { oursMs, baselineMs }: { oursMs: number; baselineMs: number }): Measurement {
   return {
     work,
@@ -60,7 +71,7 @@ const review: Benchmark = async (directory) => {
     const page = await browser.newPage();
     const open = async (): Promise<void> => {
       await page.goto(`${url}#run=large`);
-      await page.waitForFunction(`document.querySelectorAll(".file-list button").length === ${FILES}`);
+      await page.evaluate(LIST_IS_DRAWN);
     };
     // The page is left first, so that nothing of it is kept, and it does not slow the baseline.
     const leave = (): Promise<unknown> => page.goto("about:blank");

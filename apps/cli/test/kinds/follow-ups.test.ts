@@ -59,19 +59,24 @@ describe.concurrent("a follow-up", () => {
     expect(p.git("log", "--format=%s", "sum")).toBe("Revise: Mend add\nMend add\nstart\n");
   });
 
-  test("of a workflow has the checks that passed in it, with their variables", async (t) => {
-    const p = committed(t.onTestFinished);
+  test("of a workflow has its node's agent, and the checks that passed in it with their variables", async (t) => {
+    const [, command] = agent("[ $N = 1 ] && echo new > code.txt || echo broken > code.txt");
+    const config = JSON.stringify({ agents: { coder: { driver: "command", command } } });
+    const p = committed(t.onTestFinished, { ".dogged/config.yaml": config });
     const verify = { needs: "work", run: 'grep -q "$WORD" code.txt', env: { WORD: "new" } };
-    await p.json(
-      ...workflow(p, { work: { prompt: "Work" }, verify }),
-      ...agent("[ $N = 1 ] && echo new > code.txt || echo broken > code.txt"),
-    );
+    await p.json(...workflow(p, { work: { prompt: "Work", agent: "coder" }, verify }));
     const { status, checks } = await revise(p, "r", "--max-rejections", "1");
     expect([status, checks]).toEqual(["blocked", ['export WORD=new; grep -q "$WORD" code.txt']]);
     expect((await revise(p, "r", "--id", "g")).error.code).toBe("followed-up");
     expect((await revise(p, "f", "--id", "g")).error.code).toBe("not-succeeded");
     await p.json("cancel", "f");
     expect((await p.json("status", "r")).overview.actions).toContain("revise");
+  });
+
+  test("that changes nothing says so", async (t) => {
+    const p = committed(t.onTestFinished);
+    await p.json("goal", "Work", "--check", CHECK, ...agent("echo new > code.txt"), "--id", "r");
+    expect(await revise(p)).toMatchObject({ status: "succeeded", turns: 2, concerns: [{ code: "unchanged" }] });
   });
 
   test("of a backlog adds a commit to its branch, under the checks of all its tasks", async (t) => {

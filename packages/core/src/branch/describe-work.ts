@@ -1,3 +1,4 @@
+import type { AgentChoice } from "../contracts/driver.js";
 import type { Host } from "../contracts/host.js";
 import type { ProfileRequest } from "../contracts/profile.js";
 import type { RunState } from "../contracts/run-state.js";
@@ -6,6 +7,11 @@ import type { RunWork } from "../contracts/work.js";
 /** What a run says of its work. */
 export function workOf({ registry }: Host, { state, input }: { state: RunState; input: unknown }): RunWork {
   return registry.runKind(state.kind).work?.(state, input) ?? { title: state.title, goalTerms: {} };
+}
+
+/** The request that chooses this agent again. */
+export function agentRequestFor({ name, driver, command, model }: AgentChoice): ProfileRequest {
+  return name === "command" && driver === "command" ? { agentCmd: command } : { agent: name, model };
 }
 
 /** For a kind whose runs are known by a name and arguments. */

@@ -2,14 +2,18 @@
 import { shellWord } from "@dogged/shell-commands";
 import { isSecret } from "@dogged/text";
 import { EMPTY_TREE } from "@dogged/workspace";
+import { isRunEvent, type Payload } from "../contracts/events.js";
 import type { Host } from "../contracts/host.js";
+import { type ProfileRequest, profileRequestSchema } from "../contracts/profile.js";
 import type { RunState } from "../contracts/run-state.js";
 import type { Verified } from "../contracts/verified.js";
-import { readSnapshots } from "../run/read.js";
+import { findRun, loadRun, readEvents, readSnapshots } from "../run/read.js";
 import { runPaths } from "../store/paths.js";
+import { openPayloads } from "../store/payloads.js";
+import { agentStep } from "../task/agent-step.js";
 import { staleIn, verifiedBy } from "../verify/verified.js";
 import { onlyJudges } from "../worktree/merge-checks.js";
-import { workOf } from "./describe-work.js";
+import { agentRequestFor, workOf } from "./describe-work.js";
 
 type Setting = Pick<Verified, "env" | "directory">;
 
@@ -34,6 +38,33 @@ function fitted(all: readonly string[]): string[] {
     checks.slice(at * size, (at + 1) * size),
   );
   return groups.map((group) => group.map((check) => `(${check}\n)`).join(" && "));
+}
+
+const agentFieldsSchema = profileRequestSchema.pick({ agent: true, agentCmd: true, model: true });
+
+/** The agent that last changed a file in a run, or in a run inside it. A workflow's nodes may each name their own. */
+async function lastWriter(host: Host, id: string): Promise<ProfileRequest | undefined> {
+  const calls = new Map<string, Payload>();
+  let last: Payload | string | undefined;
+  for await (const { event } of readEvents(host, id)) {
+    if (!isRunEvent(event)) continue;
+    if (event.type === "step.started" && event.stepType === agentStep.name) calls.set(event.step, event.input);
+    if (event.type === "step.changed" && event.before !== event.after)
+      last = event.child ?? calls.get(event.step) ?? last;
+  }
+  if (typeof last === "string")
+    return (await lastWriter(host, last)) ?? agentFieldsSchema.parse(workOf(host, await loadRun(host, last)).goalTerms);
+  const input = last && (await openPayloads(runPaths(host.project, id)).load(last));
+  return last && agentRequestFor(agentStep.input.parse(input).call.agent);
+}
+
+async function agentOf(host: Host, state: RunState): Promise<ProfileRequest> {
+  const { lineage = [] } = host.registry.runKind(state.kind).overview?.(state) ?? {};
+  for (const id of [state.id, ...lineage]) {
+    const writer = (await findRun(host, id)) && (await lastWriter(host, id));
+    if (writer) return { agent: undefined, agentCmd: undefined, model: undefined, ...writer };
+  }
+  return {};
 }
 
 /** Fields of a goal's request: the run's agent, and the checks that its work has passed. With `commit`, only that part's. */
@@ -78,5 +109,10 @@ export async function storedTerms(
     allowFailing: patterns("allowFailing"),
   };
   const given = Object.entries(lists).filter(([, list]) => list.length > 0);
-  return { ...goalTerms, ...Object.fromEntries(given), checks: commands("checks") };
+  return {
+    ...goalTerms,
+    ...(await agentOf(host, run.state)),
+    ...Object.fromEntries(given),
+    checks: commands("checks"),
+  };
 }

@@ -23,9 +23,13 @@ export async function followUpOf(host: Host, id: string): Promise<string | undef
 
 /** `verb` is the command that was refused, which the follow-up can take instead. */
 export async function assertNoFollowUp(host: Host, id: string, verb: string): Promise<void> {
-  const followUp = await followUpOf(host, id);
-  if (followUp === undefined) return;
+  const latest = async (run: string): Promise<string> => {
+    const next = await followUpOf(host, run);
+    return next === undefined ? run : latest(next);
+  };
+  const followUp = await latest(id);
+  if (followUp === id) return;
   throw new DoggedError("followed-up", `The work of ${id} has gone on in its follow-up, ${followUp}.`, {
-    hint: `${PROGRAM} ${verb} ${followUp}`,
+    hint: `${PROGRAM} ${verb} ${followUp}${verb === "revise" ? ' "…"' : ""}`,
   });
 }

@@ -2,7 +2,7 @@ import { type Approval, clipTail, type Finding, type RunState } from "@dogged/co
 import { type CheckResult, type JudgedCheck, judged, withOutput } from "../machine/events.js";
 import { type ClaimRecord, checksOf, type GoalState } from "../machine/state.js";
 import { heldFor } from "./commands.js";
-import type { Contract } from "./contract.js";
+import type { Contract, Follows } from "./contract.js";
 
 /** The state machine's state, and the terms that only the view needs. */
 export type GoalData = GoalState & {
@@ -43,6 +43,14 @@ export const undoneIn = ({ data, undone }: Readonly<RunState<GoalState>>): strin
 
 const shown = (check: CheckResult): JudgedCheck => judged(withOutput(check, (text) => clipTail(text, 1500)));
 
+const UNCHANGED = { code: "unchanged", message: "The follow-up changed no file, so the work is as it was reviewed." };
+
+/** The earlier work alone may pass the checks, so a success does not show that anything was revised. */
+function followUpConcerns({ outcome, tree, baseline }: GoalState, { kept }: Follows): Finding[] {
+  const isUnchanged = outcome?.status === "succeeded" && tree === baseline?.tree;
+  return [...(isUnchanged ? [UNCHANGED] : []), ...(kept?.concerns ?? [])];
+}
+
 export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
   const { data: goal } = run;
   const { terms, rules, amended } = goal as GoalData;
@@ -52,7 +60,7 @@ export function goalView(run: Readonly<RunState<GoalState>>): GoalView {
     ...countersOf(goal),
     name: terms.name,
     follows: terms.follows?.lineage[0],
-    concerns: terms.follows?.kept?.concerns,
+    concerns: terms.follows && followUpConcerns(goal, terms.follows),
     objective: rules.objective,
     checks: checksOf(goal),
     checkDirectory: terms.checkDirectory,

@@ -1,4 +1,4 @@
-import { pathWithin, type RunState, type RunWork } from "@dogged/core";
+import { agentRequestFor, pathWithin, type RunState, type RunWork } from "@dogged/core";
 import type { GoalState } from "../machine/state.js";
 import { type Contract, contractInForce } from "./contract.js";
 
@@ -6,7 +6,6 @@ import { type Contract, contractInForce } from "./contract.js";
 export function goalWork({ data }: Readonly<RunState<GoalState>>, original: Contract): RunWork {
   const { name, objective, checks, verifier, protection, profile, ...terms } = contractInForce(original, data);
   const { agent } = profile;
-  const isCommand = agent.name === "command" && agent.driver === "command";
   const { strict, judge, judgeAgent, fresh, compactEvery } = terms;
   return {
     title: name ?? objective,
@@ -14,7 +13,7 @@ export function goalWork({ data }: Readonly<RunState<GoalState>>, original: Cont
     summary: data.claims.at(-1)?.summary || data.answer.replace(/\s*GOAL: complete\s*$/, ""),
     goalTerms: {
       ...{ ...verifier, checks, strict, judge, fresh, compactEvery, systemPrompt: profile.systemPrompt },
-      ...(isCommand ? { agentCmd: agent.command } : { agent: agent.name, model: agent.model }),
+      ...agentRequestFor(agent),
       ...(judgeAgent && {
         judgeAgent: judgeAgent.name === agent.name ? undefined : judgeAgent.name,
         judgeModel: judgeAgent.model,

@@ -106,11 +106,13 @@ export function ReviewTab({ run: { view }, route }: { run: Run; route: Route }):
   const approvals = overview.approvals.filter(({ node }) => !part || node === part.id);
   // An approval's card shows the exact files that it is bound to, which take the place of the change.
   const isCardsChange = approvals.some(({ tree }) => tree) && (part !== undefined || !parts?.length);
+  // Of a run that changes no file, what there is to review is its result.
+  const hasWork = !view.readOnly && view.size?.files !== 0;
   const found = stale ? undefined : review;
   return (
     <div class="stack review">
       <NextStep view={view} />
-      <Facts facts={overview.facts.filter(({ links }) => links?.length)} />
+      <Facts facts={overview.facts.filter(({ links, isResult }) => links?.length || (isResult && !hasWork))} />
       {parts && parts.length > 0 && <PartPicker id={id} parts={parts} part={part} />}
       {part && <PartHeading run={id} part={part} />}
       <EvidenceLists evidence={part ? found?.evidence : view.evidence} />
