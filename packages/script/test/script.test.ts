@@ -83,6 +83,10 @@ describe("errors", () => {
   test.each([
     [`Promise.reject(new Error("stray"));`, "flow.ts:2: stray"],
     [`setTimeout(() => { throw new Error("stray"); });`, "flow.ts:2: stray"],
+    [
+      `setTimeout(() => { try { process.exit(0); } catch {} });`,
+      expect.stringContaining("flow.ts:2: A script cannot call process.exit"),
+    ],
   ])(
     "an error left unhandled fails the run, and what the script prints stays off stdout: %s",
     async (line, message) => {

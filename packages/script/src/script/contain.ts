@@ -16,7 +16,8 @@ function onUncaught(error: unknown): void {
 
 /**
  * Keeps scripts from harming the process that runs them: what they print goes to stderr, and an error that they leave
- * unhandled fails their own run. It stays in place, as a script's timers may outlive its run. Other code is unaffected.
+ * unhandled fails their own run, as does `process.exit`. It stays in place, as a script's timers may outlive its run.
+ * Other code is unaffected.
  */
 export function containScripts(): void {
   if (isInstalled) return;
@@ -25,6 +26,15 @@ export function containScripts(): void {
   const write = stdout.write;
   stdout.write = (...args: unknown[]): boolean =>
     currentScope() ? Reflect.apply(stderr.write, stderr, args) : Reflect.apply(write, stdout, args);
+  const { exit } = process;
+  process.exit = (code): never => {
+    const scope = currentScope();
+    if (!scope) return exit.call(process, code ?? process.exitCode);
+    const error = new Error("A script cannot call process.exit. Return to succeed, or throw to fail.");
+    // The run fails even if the script catches this.
+    inScope(undefined, () => scope.onUncaught(error));
+    throw error;
+  };
   // Node raises an unhandled rejection as an uncaught exception, in the context of its promise.
   process.on("uncaughtException", onUncaught);
 }
