@@ -24,7 +24,7 @@ async function sizeOf(session: Session, { id }: RunView): Promise<WorkSize> {
 }
 
 /** The checks that have passed on a run's work, and the tests that it has mended and added. */
-export async function evidenceOf({ runtime: { host } }: Session, id: string): Promise<Evidence> {
+async function evidenceOf({ runtime: { host } }: Session, id: string): Promise<Evidence> {
   const run = await loadRun(host, id);
   const all = workOf(host, run).branches?.map(({ evidence }) => evidence) ?? [collectEvidence(verifiedBy(host, run))];
   const joined = (name: keyof Evidence): string[] =>

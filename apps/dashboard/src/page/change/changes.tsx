@@ -1,7 +1,7 @@
 // The viewer for every change that the page shows.
 import type { ChangedFile, ChangeSummary } from "@dogged/sdk";
 import type { ComponentChildren, VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { CallInput } from "../../server/calls.js";
 import { useCall } from "../live/call.js";
 import { counted } from "../model/format.js";
@@ -10,8 +10,8 @@ import { Icon } from "../parts/icon.js";
 import { FileCard, kindOf, LineCounts } from "./file.js";
 import type { LineNote, LineOptions } from "./lines.js";
 
-/** The first files are fetched at once, the others as they come near. */
-const EAGER_FILES = 30;
+/** The files of a change of up to so many are fetched at once, and those of a larger one as they come near. */
+const FEW_FILES = 30;
 const FILES_AT_A_TIME = 1000;
 const SEARCH_FROM = 12;
 
@@ -46,6 +46,10 @@ export function Files({ id, change: { files, added, removed, lacks = [] }, notes
   const ref = useRef<HTMLDivElement>(null);
   const [search, setSearch] = useState("");
   const shown = files.filter(({ path }) => path.toLowerCase().includes(search));
+  const areFew = files.length <= FEW_FILES;
+  // The list of a large change is drawn a frame before its files.
+  const [isListed, setListed] = useState(areFew);
+  useEffect(() => setListed(true), []);
   const notesOn = (file: ChangedFile): LineNote[] => notes.filter(({ path }) => path === file.path);
   return (
     <div class="change section" ref={ref}>
@@ -75,13 +79,13 @@ export function Files({ id, change: { files, added, removed, lacks = [] }, notes
           )}
         </nav>
         <div class="section">
-          <Some items={shown} first={FILES_AT_A_TIME}>
-            {(file, at) => (
+          <Some items={isListed ? shown : []} first={FILES_AT_A_TIME}>
+            {(file) => (
               <FileCard
                 key={file.path}
                 {...{ id, file, onComment }}
                 notes={notesOn(file)}
-                eager={(at < EAGER_FILES && file.lines !== undefined) || notesOn(file).length > 0}
+                eager={(areFew && file.lines !== undefined) || notesOn(file).length > 0}
               />
             )}
           </Some>

@@ -42,7 +42,9 @@ export function rowsOf(file: ShownFile, wanted: (row: LineRow) => boolean, opene
   for (let start = 0, end = 0; start < all.length; start = end) {
     while (isShown[end] === isShown[start]) end++;
     const gap = { type: "gap", after: all[start]?.after ?? 0, count: end - start } as const;
-    stretches.push(isShown[start] || gap.count === 1 || opened.includes(gap.after) ? all.slice(start, end) : [gap]);
+    stretches.push(
+      isShown[start] || gap.count <= CONTEXT || opened.includes(gap.after) ? all.slice(start, end) : [gap],
+    );
   }
   return stretches.flat();
 }
