@@ -30,6 +30,10 @@ describe.concurrent("finished work is outstanding", () => {
   test("until it is committed by hand, though its file is edited again", async ({ onTestFinished }) => {
     const { dogged, git, write } = await repository(onTestFinished);
     expect((await dogged.goal({ ...FIX, id: "g" })).outstanding).toEqual({ work: "ship", command: "dogged ship g" });
+    git("stash", "--include-untracked");
+    expect((await dogged.status({ id: "g" })).outstanding).toBeUndefined();
+    git("stash", "pop");
+    expect((await dogged.status({ id: "g" })).outstanding).toMatchObject({ work: "ship" });
     git("add", ".");
     git({ GIT_COMMITTER_DATE: new Date(Date.now() + 5000).toISOString() }, "commit", "-m", "Fix");
     write({ fixed: "again\n" });

@@ -56,7 +56,7 @@ export {
   treeWithout,
 } from "./transfer-commit.js";
 export { type Change, changeSchema, EMPTY_TREE } from "./trees.js";
-export { type Edit, uncommittedEdits, unmergedBranches } from "./uncommitted.js";
+export { type Edit, uncommittedEdits, uncommittedPaths, unmergedBranches } from "./uncommitted.js";
 export { untrackedFiles } from "./untracked.js";
 export {
   type CreateWorktreeOptions,

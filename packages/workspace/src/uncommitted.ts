@@ -1,4 +1,7 @@
 // What a checkout's HEAD does not hold yet. This file loads no schema, so a quick command can ask.
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { ifPresent } from "@dogged/system";
 import { gitLines, MAY_SAY_NO, recordsOf, userGit } from "./git.js";
 import { gitDirectoryOf } from "./git-directory.js";
 import { toText } from "./names.js";
@@ -24,25 +27,41 @@ async function commitTimes(root: string, paths: readonly string[], since: number
   return times;
 }
 
-/** Files that were changed at some time, in milliseconds since the epoch. */
+/** Those of `paths` that differ from HEAD. Outside git there are none. */
+export async function uncommittedPaths(root: string, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0 || !gitDirectoryOf(root)) return [];
+  const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", ...named(paths)];
+  const listed = new Set(recordsOf(await userGit(root, args, LITERAL)).map((record) => toText(record.slice(3))));
+  return paths.filter((path) => listed.has(path));
+}
+
+/** Files that differed from HEAD at some time, in milliseconds since the epoch. */
 export interface Edit {
   readonly paths: readonly string[];
   readonly at: number;
+  /** It is not worth a process: it counts only if neither HEAD nor its files have changed since. */
+  readonly isOld?: boolean | undefined;
 }
 
-/** Those of `edits` of which a file differs from HEAD and is in no later commit. Outside git there are none. */
+const changeTime = (path: string): number =>
+  ifPresent(() => lstatSync(path, { throwIfNoEntry: false }))?.ctimeMs ?? Number.POSITIVE_INFINITY;
+
+/** Those of `edits` of which a file still differs from HEAD and is in no later commit. */
 export async function uncommittedEdits<Given extends Edit>(root: string, edits: readonly Given[]): Promise<Given[]> {
-  const asked = new Set(edits.flatMap(({ paths }) => paths));
-  if (asked.size === 0 || !gitDirectoryOf(root)) return [];
-  const args = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", ...named([...asked])];
-  const listed = recordsOf(await userGit(root, args, LITERAL)).map((record) => toText(record.slice(3)));
-  const differing = new Set(listed.filter((path) => asked.has(path)));
-  if (differing.size === 0) return [];
-  const since = edits.reduce((earliest, { at }) => Math.min(earliest, at), Number.POSITIVE_INFINITY);
-  const committed = await commitTimes(root, [...differing], since);
-  return edits.filter(({ paths, at }) =>
-    paths.some((path) => differing.has(path) && (committed.get(path) ?? 0) * 1000 <= at),
-  );
+  const git = edits.length > 0 && gitDirectoryOf(root);
+  if (!git) return [];
+  // Git notes each move of HEAD in its reflog. While that and a file are as they were, so is git's answer.
+  const movedAt = changeTime(join(git.own, "logs", "HEAD"));
+  const isAsItWas = ({ paths, at }: Edit): boolean =>
+    movedAt < at && paths.some((path) => changeTime(join(root, path)) < at);
+  const sure = new Set(edits.filter(isAsItWas));
+  const open = edits.filter((edit) => !sure.has(edit) && !edit.isOld);
+  const differing = new Set(await uncommittedPaths(root, [...new Set(open.flatMap(({ paths }) => paths))]));
+  const since = open.reduce((earliest, { at }) => Math.min(earliest, at), Number.POSITIVE_INFINITY);
+  const committed = differing.size > 0 && movedAt >= since ? await commitTimes(root, [...differing], since) : undefined;
+  const isLeft = ({ paths, at }: Edit): boolean =>
+    paths.some((path) => differing.has(path) && (committed?.get(path) ?? 0) * 1000 <= at);
+  return [...sure, ...open.filter(isLeft)];
 }
 
 /** Those of `made` whose branch still exists, and whose commit HEAD does not contain. */

@@ -79,7 +79,7 @@ export interface WorkSize {
   /** Lines. */
   readonly added: number;
   readonly removed: number;
-  /** The first few of the files. */
+  /** The first few of the files. Of work in the workspace, only those that were not committed when it was measured. */
   readonly paths: readonly string[];
 }
 

@@ -61,7 +61,7 @@ async function gatherProject(
   const runs = [...saved, ...read.map(headlineOf)].filter((run): run is RunHeadline => !!run && !run.imported);
   const problems = unreadable.map(({ id, error }) => runProblem(project, id, error));
   const replaced = replacedIn(runs);
-  const left = runs.flatMap((run) => (replaced.has(run.id) ? [] : (leftWorkOf(run) ?? [])));
+  const left = runs.flatMap((run) => (replaced.has(run.id) ? [] : (leftWorkOf(run, run.updatedAt < since) ?? [])));
   const hint = fromAnywhere(`${PROGRAM} doctor`, project.root);
   const steps = await nextSteps(left, (message) => problems.push({ project: project.root, message, hint }));
   const redact = projectRedactor(project, env);

@@ -23,7 +23,7 @@ function sectionLines({ heading, entries, rest }: ScreenSection): Line[] {
 }
 
 /** It ends with the totals. */
-export function screenLines({ summary, sections, remarks, totals }: Screen): Line[] {
+function screenLines({ summary, sections, remarks, totals }: Screen): Line[] {
   return [[styled("bold", summary)], ...sections.flatMap(sectionLines), "", ...remarks, totals];
 }
 

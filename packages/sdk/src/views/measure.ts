@@ -11,6 +11,7 @@ import {
   workOf,
 } from "@dogged/core";
 import { isDoggedError } from "@dogged/errors";
+import { uncommittedPaths } from "@dogged/workspace";
 import { wholeChange } from "../overrides.js";
 import type { Session } from "../session.js";
 import { summaryOf } from "./changes.js";
@@ -18,9 +19,12 @@ import { summaryOf } from "./changes.js";
 const MOST_PATHS = 20;
 const MOST_EVIDENCE = 100;
 
-async function sizeOf(session: Session, { id }: RunView): Promise<WorkSize> {
+async function sizeOf(session: Session, view: RunView): Promise<WorkSize> {
+  const { id, workspace, worktree, delivery } = view;
   const { files, added, removed } = await summaryOf(session, id, await wholeChange(session, id, () => undefined));
-  return { files: files.length, added, removed, paths: files.slice(0, MOST_PATHS).map(({ path }) => path) };
+  const first = files.slice(0, MOST_PATHS).map(({ path }) => path);
+  const paths = worktree || delivery ? first : await uncommittedPaths(workspace, first);
+  return { files: files.length, added, removed, paths };
 }
 
 /** The checks that have passed on a run's work, and the tests that it has mended and added. */

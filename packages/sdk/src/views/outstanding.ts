@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { isActive, type Outstanding, type RunHeadline, type RunView, shellWord } from "@dogged/core";
 import type { DeliveryView } from "@dogged/delivery";
 import { isDoggedError, PROGRAM } from "@dogged/errors";
-import { uncommittedEdits, unmergedBranches } from "@dogged/workspace";
+import { type Edit, uncommittedEdits, unmergedBranches } from "@dogged/workspace";
 
 type Warn = (message: string) => void;
 
@@ -15,7 +15,7 @@ export interface LeftWork {
   readonly worktree?: string | undefined;
   readonly branches?: readonly Pick<DeliveryView, "branch" | "commit">[] | undefined;
   /** Some of the files that it changed in the workspace, and when it ended. */
-  readonly edit?: { readonly paths: readonly string[]; readonly at: number } | undefined;
+  readonly edit?: Edit | undefined;
 }
 
 export type NextStep = Pick<Outstanding, "work" | "command" | "branches">;
@@ -24,7 +24,8 @@ export function deliveriesOf({ delivery, deliveries }: RunHeadline): readonly De
   return (deliveries ?? (delivery ? [delivery] : [])) as readonly DeliveryView[];
 }
 
-export function leftWorkOf(view: RunHeadline): LeftWork | undefined {
+/** `isOld` spares the search for its work in the workspace, if that needs git. */
+export function leftWorkOf(view: RunHeadline, isOld: boolean = false): LeftWork | undefined {
   const { id, workspace, status, worktree, size } = view;
   if (isActive(status) || view.parent || view.imported || view.readOnly) return undefined;
   const delivered = deliveriesOf(view);
@@ -35,7 +36,7 @@ export function leftWorkOf(view: RunHeadline): LeftWork | undefined {
   }
   if (status !== "succeeded" || view.applied || size?.files === 0) return undefined;
   if (worktree) return { id, workspace, worktree };
-  return size ? { id, workspace, edit: { paths: size.paths, at: Date.parse(view.updatedAt) } } : undefined;
+  return size ? { id, workspace, edit: { paths: size.paths, at: Date.parse(view.updatedAt), isOld } } : undefined;
 }
 
 async function stepsIn(root: string, all: readonly LeftWork[]): Promise<[string, NextStep][]> {
