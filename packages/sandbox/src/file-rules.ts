@@ -85,7 +85,9 @@ function assertPlain(paths: readonly string[]): void {
   const odd = paths.find((path) => PATTERN.test(path));
   if (odd === undefined) return;
   const message = `The sandbox cannot make a rule for ${odd}, as that has one of the characters * ? [ ].`;
-  throw new DoggedError("cannot-confine", message, { hint: "Rename or move that folder." });
+  throw new DoggedError("cannot-confine", message, {
+    hint: "Rename or move that folder. If it holds settings in the project, name it in `allowWrite` to lift their guard.",
+  });
 }
 
 /** Files that tools need, with the tokens in them replaced. */

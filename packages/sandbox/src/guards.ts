@@ -2,7 +2,7 @@
 // which the library would put a file into the workspace, so those are looked at again once the process has ended.
 import { cpSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { appendJsonLine, tryParseJson } from "@dogged/system";
+import { appendJsonLine, ifPresent, tryParseJson } from "@dogged/system";
 import { filesIn, type Job } from "./job.js";
 import { madeSince } from "./nested-settings.js";
 import { entryAt, realPath, textAt } from "./paths.js";
@@ -43,7 +43,8 @@ function putBack({ path, link }: Watched, name: string, directory: string, works
       `${path} holds settings, and was made during a step, so it was moved to ${copy}. To allow it, set ${setting}.`,
     );
   }
-  if (link !== undefined) symlinkSync(link, path);
+  // The link may have gone with its folder.
+  if (link !== undefined) ifPresent(() => symlinkSync(link, path), "ENOTDIR");
 }
 
 /** Safe to repeat, and for a process that was killed. If that is noticed `late`, a change may be the user's, and stays. */

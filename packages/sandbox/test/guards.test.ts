@@ -115,6 +115,20 @@ describe("settings in a folder of the workspace", () => {
     expect(notices).toContain('allowWrite: ["a/b/.agent"]');
   });
 
+  it("are moved out although a guarded link has gone with its folder", async () => {
+    const at = scratch("work/a", "one");
+    symlinkSync("../shared.json", at("work/a/agent.json"));
+    const search = { names: ["agent.json"], except: [] };
+    const nested = { ...search, ...findNested(at("work"), search) };
+    const guards = [{ path: at("work/a/agent.json"), isFolder: false }];
+    const job = { state: at("state"), workspace: at("work"), guards, nested };
+    await raiseGuards(job, at("one"));
+    writeFiles(at("work"), { "b/agent.json": "made" });
+    rmSync(at("work/a"), { recursive: true });
+    await lowerGuards(job, at("one"), false);
+    expect(existsSync(at("work/b/agent.json"))).toBe(false);
+  });
+
   it("follow their folder when it is renamed, and cannot be swapped that way", async () => {
     const { left } = await around({ "a/agent.json": "mine" }, (at) => {
       renameSync(at("a"), at("b"));

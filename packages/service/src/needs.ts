@@ -1,12 +1,15 @@
 // Which variables a run reads, as far as that can be seen before it runs.
 import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { type Environment, namedScripts, textReader } from "@dogged/core";
 import { runGit, withoutRepositoryVariables } from "@dogged/workspace";
 
 const CHECKS = /^(hiddenC|c)hecks?$/;
-/** The input is searched as JSON, so a quote may have a backslash. */
-const READS = /(?:\$\{?|\b(?:env|environ|[gG]etenv)(?:(?:\.get)?[[(]\\?["']|\.))(\w+)/g;
-/** Shell scripts are left out, since a check reaches those by name. */
+const CHECK_FOLDERS = /^(checkDir|checkDirectory|directory)$/;
+/** The input is searched as JSON, so a quote may have a backslash. Make has `$(NAME)` and `ifdef NAME`. */
+const READS = /(?:\$[{(]?|ifn?def +|\b(?:env|environ|[gG]etenv)(?:(?:\.get)?[[(]\\?["']|\.))(\w+)/g;
+/** Of shell scripts only the tests count, since a check reaches the others by name. */
+const SHELL_TESTS = ["*test*.sh", "*test*.bash", "*spec*.sh"];
 const SOURCE_TYPES =
   "js cjs mjs jsx ts cts mts tsx vue svelte py go rs rb php java kt kts gradle scala cs fs swift ex exs c cc cpp dart lua pl t bats".split(
     " ",
@@ -21,11 +24,23 @@ function commandsIn(value: unknown, decides: boolean): string[] {
   return Object.entries(value).flatMap(([key, inner]) => commandsIn(inner, decides || CHECKS.test(key)));
 }
 
-/** Those of `names` in a source file that also speaks of the environment. Any such file may be a test, or be loaded by one. */
+/** The folders that checks may run in. */
+function foldersIn(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    typeof inner === "string" && CHECK_FOLDERS.test(key) ? inner : foldersIn(inner),
+  );
+}
+
+/**
+ * Those of `names` that a source file quotes or expands, or that it names and also speaks of the environment. Any such file
+ * may be a test, or be loaded by one.
+ */
 async function namedInSource(names: readonly string[], root: string, env: Environment): Promise<string[]> {
   if (names.length === 0 || !existsSync(root)) return [];
   const files = [
     ...SOURCE_TYPES.map((type) => `*.${type}`),
+    ...SHELL_TESTS,
     ...DEPENDENCIES.map((name) => `:(exclude,glob)**/${name}/**`),
   ];
   const grep = async (...args: string[]): Promise<string> => {
@@ -44,10 +59,12 @@ async function namedInSource(names: readonly string[], root: string, env: Enviro
     ).output.toString();
   };
   const readers = new Set((await grep("--files-with-matches", "--ignore-case", "env")).split("\0"));
-  const matches = await grep("--only-matching", "--word-regexp", ...names.flatMap((name) => ["-e", name]));
+  const forms = names.flatMap((name) => [name, `"${name}"`, `'${name}'`, `$${name}`, `\${${name}`]);
+  const matches = await grep("--only-matching", "--word-regexp", ...forms.flatMap((form) => ["-e", form]));
   return matches.split("\n").flatMap((line) => {
-    const [file = "", name] = line.split("\0");
-    return name && readers.has(file) ? [name] : [];
+    const [file = "", form = ""] = line.split("\0");
+    const name = form.replace(/["'${]/g, "");
+    return name !== form || readers.has(file) ? name : [];
   });
 }
 
@@ -68,7 +85,10 @@ export async function variablesRead(
   env: Environment,
 ): Promise<string[]> {
   const read = textReader(root);
-  const scripts = namedScripts(commandsIn(input, false), ".", root, read).reached.map((path) => read(path));
+  const commands = commandsIn(input, false);
+  const scripts = [...new Set([".", ...foldersIn(input)])]
+    .flatMap((folder) => namedScripts(commands, relative(root, resolve(root, folder)) || ".", root, read).reached)
+    .map((path) => read(path));
   const found = new Set([...variablesNamed([input, scripts], names), ...(await namedInSource(names, root, env))]);
   return names.filter((name) => found.has(name));
 }

@@ -38,6 +38,8 @@ async function deathOf(runtime: Runtime, { id, variables }: Mark): Promise<Death
   const { status, overview } = await runtime.status(id);
   const { state, input } = await loadRun(runtime.host, id);
   const { env } = runtime.host;
+  // A resume may have given it other checks than its input has.
+  const checkSets = runtime.host.registry.runKind(state.kind).checkSets?.(state, input);
   const wakeTimes = Object.values(state.open).map(({ wakeAt }) => wakeAt ?? -Infinity);
   return {
     ...{ id, status, kind: state.kind, title: state.title, updatedAt: state.updatedAt },
@@ -47,7 +49,7 @@ async function deathOf(runtime: Runtime, { id, variables }: Mark): Promise<Death
     }),
     asksPerson: overview.approvals.length + overview.questions.length > 0,
     wakeAt: wakeTimes.length > 0 ? wakeTimes.reduce((first, at) => Math.min(first, at)) : undefined,
-    missing: await variablesRead(input, lacking(variables, env), state.root, env),
+    missing: await variablesRead([input, checkSets], lacking(variables, env), state.root, env),
     ...(await historyOf(runtime, id)),
   };
 }

@@ -132,3 +132,17 @@ test("a run needs the variables that any test or source file reads, and not thos
   const names = [...read, "CONSTANT", "PREFIX", "DOCUMENTED", "BUILT", "INSTALLED", "BASH_FUNC_a%%"];
   expect(await variablesRead({ checks: ["npm test"] }, names, root, process.env)).toEqual(read);
 });
+
+test("a run needs what is read by make, by a script in its checks' folder, by shell tests and through a helper", async () => {
+  const root = projectWith({
+    "api/Makefile": "ifdef SLOW\nMORE = $(FLAGS)\nendif\ntest:\n\tsh all.sh\n",
+    "api/all.sh": "echo $STRICT",
+    "tests/db.sh": '[ -n "$DB" ] || exit 0',
+    "tests/cache.bats": `[ -n "$\{CACHE:-}" ] || skip`,
+    "pkg/a_test.go": 'skipWithout(t, "QUEUE")',
+    "deploy.sh": "echo $OTHER",
+  });
+  const read = ["SLOW", "FLAGS", "STRICT", "DB", "CACHE", "QUEUE"];
+  const input = { checks: ["make test"], checkDirectory: `${root}/api` };
+  expect(await variablesRead(input, [...read, "OTHER"], root, process.env)).toEqual(read);
+});

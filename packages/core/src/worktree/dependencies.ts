@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathSet } from "@dogged/path-set";
 import { manifestIn, type ReadText, textReader } from "@dogged/shell-commands";
+import type { Environment } from "../contracts/driver.js";
 
 /** `locked` installs what the lockfile says, and leaves it as it is. `unlocked` writes none, where the tool allows that. */
 type Manager = readonly [lockfiles: readonly string[], locked: string, unlocked?: string];
@@ -103,12 +104,27 @@ export function installedDependencies(root: string, folders: readonly string[] =
   return [...new Set(paths)].filter((path) => existsSync(join(root, path)));
 }
 
+/** `root` and the folders above it in its repository. A package manager installs a member of a workspace at the top. */
+function foldersUpToCheckout(root: string): string[] {
+  const folders = [root];
+  for (let folder = root; !existsSync(join(folder, ".git")); folders.push(folder)) {
+    if (folder === dirname(folder)) return [root];
+    folder = dirname(folder);
+  }
+  return folders;
+}
+
+/** With one of these, a Python package manager changes an environment of the user's, outside the checkout. */
+const hasOwnPython = (env: Environment): boolean =>
+  Boolean(env.VIRTUAL_ENV || env.UV_PROJECT_ENVIRONMENT || (env.CONDA_PREFIX && env.CONDA_DEFAULT_ENV !== "base"));
+
 /**
  * The config's set-up command, if the checkout has no dependencies installed and that command does nothing but install
  * them. A command that the user wrote for worktrees may not be safe in their own checkout.
  */
-export function pendingInstall(root: string, setup: string | undefined): string | undefined {
-  return setup && installedDependencies(root).length === 0 && setup === setupCommandFor(root) ? setup : undefined;
+export function pendingInstall(root: string, setup: string | undefined, env: Environment): string | undefined {
+  if (!setup || setup !== setupCommandFor(root) || (hasOwnPython(env) && forPython(folderAt(root)))) return undefined;
+  return foldersUpToCheckout(root).some((folder) => installedDependencies(folder).length > 0) ? undefined : setup;
 }
 
 /** Those of the workspace that its worktree lacks. */

@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import { expect, test } from "vitest";
-import { setupCommandFor } from "../../src/index.js";
+import { pendingInstall, setupCommandFor } from "../../src/index.js";
 
 const node = (fields = {}) => ({ "package.json": JSON.stringify({ devDependencies: { a: "1" }, ...fields }) });
 
@@ -38,4 +39,17 @@ test.for([
   const root = scratchDirectory(onTestFinished);
   writeFiles(root, files);
   expect(setupCommandFor(root)).toBe(command);
+});
+
+test("nothing is installed over the dependencies of a folder above, or into the user's own Python environment", ({
+  onTestFinished,
+}) => {
+  const top = scratchDirectory(onTestFinished);
+  writeFiles(top, { ".git": "", "web/package.json": '{ "dependencies": { "a": "1" } }', "api/poetry.lock": "" });
+  const pending = (name: string, env = {}) => pendingInstall(join(top, name), setupCommandFor(join(top, name)), env);
+  expect(pending("api")).toContain("poetry install");
+  expect(pending("api", { VIRTUAL_ENV: "/mine" })).toBeUndefined();
+  expect(pending("web", { VIRTUAL_ENV: "/mine" })).toContain("npm install");
+  writeFiles(top, { "node_modules/a/index.js": "" });
+  expect(pending("web")).toBeUndefined();
 });

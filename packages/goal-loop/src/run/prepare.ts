@@ -117,7 +117,8 @@ export async function prepareGoal(given: unknown, run: NewRun, host: Host): Prom
     worktree: request.worktree
       ? { setup: defaults.worktree?.setup, copy: defaults.worktree?.copy?.slice() }
       : undefined,
-    install: readOnly || request.worktree || run.parent ? undefined : pendingInstall(cwd, defaults.worktree?.setup),
+    install:
+      readOnly || request.worktree || run.parent ? undefined : pendingInstall(cwd, defaults.worktree?.setup, host.env),
     defaultsApplied: Object.entries(applied).flatMap(([term, applies]) => (applies ? [term] : [])),
   };
   const title = name ?? clip(host.redact(objective).replace(/\s+/g, " "), 80);
