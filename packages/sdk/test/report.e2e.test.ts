@@ -29,3 +29,15 @@ test.concurrent.for(["flow.json", "s.mjs"])("the report of %s keeps only the fai
   expect(markdown).toContain("not ok 41 - the sum");
   expect(markdown).not.toContain("passing case");
 });
+
+test.concurrent("a report names a moved file once, and spends no lines of its diff on it", async (context) => {
+  const { dogged } = await repository(context.onTestFinished);
+  await dogged.goal({
+    ...FIX,
+    id: "g",
+    checks: ["test -e 'read me'"],
+    agentCmd: `mv README.md 'read me'; echo 'GOAL: complete'`,
+  });
+  const markdown = reportMarkdown(await dogged.report({ id: "g" }));
+  expect(markdown).toContain("## Change\n\n1 file +0 -0\n\n- moved README.md to read me\n\n## Summary");
+});

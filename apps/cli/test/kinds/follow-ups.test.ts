@@ -21,6 +21,9 @@ describe.concurrent("the follow-up of a", () => {
     const p = await finished(t, kind);
     p.write({ "spec.md": "mine\n" });
     expect(await revise(p)).toMatchObject({ status: "succeeded", follows: "r", checks: [CHECK], size: { files: 2 } });
+    const [own, all] = [await p.run(["diff", "f", "--stat"]), await p.json("diff", "f", "--all")];
+    expect([own.stdout.includes("code.txt"), own.stderr.includes("dogged diff f --all")]).toEqual([false, true]);
+    expect(all.changes.map(({ path }) => path)).toEqual(["code.txt", "note.txt"]);
     expect((await p.json("ship", "r")).error).toMatchObject({ code: "followed-up", hint: "dogged ship f" });
     await p.json("ship", "f", "--branch", "all");
     expect([filesOn(p, "all"), p.read("spec.md")]).toEqual([["code.txt", "note.txt"], "mine\n"]);

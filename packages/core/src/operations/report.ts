@@ -56,6 +56,8 @@ export interface ReportDetails {
 /** All that a run has changed. The `patch` is masked, and lacks `leftOut` of the files. */
 export interface ReportedChange {
   readonly files: readonly Change[];
+  /** Each stands for two of the `files`. One that kept its content is not in the `patch`. */
+  readonly moved?: readonly { readonly from: string; readonly to: string }[] | undefined;
   readonly patch: string;
   readonly leftOut: number;
 }

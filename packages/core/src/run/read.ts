@@ -36,11 +36,11 @@ export async function loadRun(host: Host, id: string): Promise<{ state: RunState
   return { state: (await readRun(host, id)).state, input: await loadInput(host, await readCreated(host, id)) };
 }
 
-/** A run's snapshots, under the rules frozen at its start. */
-export async function readSnapshots(host: Host, id: string): Promise<Snapshots> {
+/** A run's snapshots, under the rules frozen at its start. New ones are of its own folder, or else of `folder`. */
+export async function readSnapshots(host: Host, id: string, folder?: string): Promise<Snapshots> {
   const created = await readCreated(host, id);
   assertNotImported(created);
   const rules = snapshotRulesSchema.parse(await openPayloads(runPaths(host.project, id)).load(created.rules));
   const { root } = created.isolation ? (await readRun(host, id)).state : created;
-  return openRunSnapshots(host.project, root, rules);
+  return openRunSnapshots(host.project, folder ?? root, rules);
 }

@@ -12,10 +12,10 @@ import {
   styled,
 } from "@dogged/core";
 import { DoggedError } from "@dogged/errors";
-import type { Change } from "@dogged/workspace";
+import type { Change, TreePair } from "@dogged/workspace";
 import { z } from "zod";
 import type { SessionContext } from "../call.js";
-import { handlingOf } from "../overrides.js";
+import { handlingOf, wholeChange } from "../overrides.js";
 import { treesToApprove } from "../views/approval.js";
 
 const group = "Review the work";
@@ -38,6 +38,32 @@ function styleOfPatchLine(line: string): Style | undefined {
   return ({ "+": "green", "-": "red", "@": "cyan" } as const)[line.charAt(0)];
 }
 
+interface DiffRequest {
+  readonly id: string;
+  readonly step?: string | undefined;
+  readonly approval?: string | undefined;
+  readonly all?: boolean | undefined;
+}
+
+async function treesToCompare(context: SessionContext, request: DiffRequest): Promise<TreePair | undefined> {
+  const { runtime } = context;
+  const { id, step, approval, all } = request;
+  if (step && (approval || all)) {
+    const [what, flag] = approval ? ["An approval", `--approval ${approval}`] : ["The whole change", "--all"];
+    throw new DoggedError("invalid-input", `${what} covers all steps, so no step can be given with it.`, {
+      hint: `${PROGRAM} diff ${id} ${flag}`,
+    });
+  }
+  if (approval) return treesToApprove(runtime, id, approval);
+  if (all) return wholeChange(context, id);
+  const { follows } = await runtime.status(id);
+  if (follows && !step)
+    runtime.host.warn(
+      `This leaves out the work of ${follows}. For all that would be shipped: ${PROGRAM} diff ${id} --all`,
+    );
+  return (await handlingOf(context, id)).changes(runtime, id, step);
+}
+
 export const diff = defineOperation({
   name: "diff",
   description: "What a run changed, in all or in one step.",
@@ -45,6 +71,7 @@ export const diff = defineOperation({
     id: runIdSchema,
     step: stepSchema.optional(),
     approval: z.string().min(1).optional().describe("All that this node's approval covers, edits by hand included"),
+    all: z.boolean().optional().describe("For a rerun or a follow-up, also what the runs before it changed"),
     stat: z.boolean().optional().describe("Only name the files"),
     raw: z.boolean().optional().describe("The exact bytes, with no secret masked, for git apply"),
   }),
@@ -60,16 +87,10 @@ export const diff = defineOperation({
     examples: ["diff last", "diff last 3 --stat", "diff last --raw | git apply"],
   },
   isExact: ({ raw, stat }) => raw === true && !stat,
-  async run({ id, step, approval, raw, stat }, context: SessionContext): Promise<Diff> {
+  async run({ id, raw, stat, ...chosen }, context: SessionContext): Promise<Diff> {
     const { runtime, output } = context;
     const { host } = runtime;
-    if (approval && step) {
-      throw new DoggedError("invalid-input", "An approval covers all steps, so no step can be given with it.", {
-        hint: `${PROGRAM} diff ${id} --approval ${approval}`,
-      });
-    }
-    const { changes: changesOf } = await handlingOf(context, id);
-    const pair = await (approval ? treesToApprove(runtime, id, approval) : changesOf(runtime, id, step));
+    const pair = await treesToCompare(context, { id, ...chosen });
     if (!pair) return { from: undefined, to: undefined, changes: [], patch: "", masked: false };
     const { before: from, after: to } = pair;
     const snapshots = await readSnapshots(host, id);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { orDamage, type ReportedChange, readSnapshots, shownPatch } from "@dogged/core";
 import { ignoring } from "@dogged/errors";
 import type { Snapshots, TreePair } from "@dogged/workspace";
@@ -21,11 +22,17 @@ async function readChange(session: Session, id: string): Promise<ReportedChange 
   if (!pair) return undefined;
   const snapshots = await readSnapshots(host, id);
   const files = await snapshots.diff(pair.before, pair.after);
+  const moves = (await snapshots.changedFiles(pair.before, pair.after)).filter(({ movedFrom }) => movedFrom);
+  const moved = moves.map(({ movedFrom: from = "", path: to }) => ({ from, to }));
+  const onlyMoved = new Set(
+    moves.flatMap(({ movedFrom, path, before, after }) => (isDeepStrictEqual(before, after) ? [movedFrom, path] : [])),
+  );
+  const edited = files.filter(({ path }) => !onlyMoved.has(path));
   const shown: string[] = [];
-  for (const { path } of files)
+  for (const { path } of edited)
     if (shown.length < MOST_FILES && (await isReadable(snapshots, pair, path))) shown.push(path);
   const { patch } = await shownPatch(snapshots, pair, host.redact, shown);
-  return files.length > 0 ? { files, patch, leftOut: files.length - shown.length } : undefined;
+  return files.length > 0 ? { files, moved, patch, leftOut: edited.length - shown.length } : undefined;
 }
 
 /** All that a run and its lineage have changed. An imported run has no snapshots, and one of the first release no such record. */

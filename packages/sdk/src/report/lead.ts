@@ -58,8 +58,15 @@ function shortenedPatch(patch: string): { text: string; isCut: boolean } {
   return { text, isCut: text !== patch.trimEnd() };
 }
 
-function changeSection({ id, size }: RunReport, { files, patch, leftOut }: ReportedChange): string {
-  const named = files.slice(0, MOST_FILES).map(({ kind, path }) => `- ${kind} ${inline(path)}`);
+function changeSection({ id, size, overview }: RunReport, change: ReportedChange): string {
+  const { moved = [], patch, leftOut } = change;
+  const ofMoves = new Set(moved.flatMap(({ from, to }) => [from, to]));
+  const files = [
+    ...change.files.flatMap(({ kind, path }) => (ofMoves.has(path) ? [] : `${kind} ${path}`)),
+    ...moved.map(({ from, to }) => `moved ${from} to ${to}`),
+  ];
+  const named = files.slice(0, MOST_FILES).map((file) => `- ${inline(file)}`);
+  const command = `${PROGRAM} diff ${id}${overview.lineage?.length ? " --all" : ""}`;
   const rest = files.length > MOST_FILES ? [`- and ${files.length - MOST_FILES} more`] : [];
   const { text, isCut } = shortenedPatch(patch);
   const omissions = [
@@ -72,7 +79,7 @@ function changeSection({ id, size }: RunReport, { files, patch, leftOut }: Repor
     size ? sizeText(size) : counted(files.length, "file"),
     [...named, ...rest].join("\n"),
     text && codeBlock(text, "diff"),
-    omissions.length > 0 && `${omissions.join(" ")} For all of it: \`${PROGRAM} diff ${id}\``,
+    omissions.length > 0 && `${omissions.join(" ")} For all of it: \`${command}\``,
   ];
   return parts.filter(Boolean).join("\n\n");
 }

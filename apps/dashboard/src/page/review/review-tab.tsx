@@ -5,6 +5,7 @@ import { Changes } from "../change/changes.js";
 import type { LineNote } from "../change/lines.js";
 import { useCall } from "../live/call.js";
 import { go, hrefOf, type Route } from "../live/route.js";
+import { useEventCount } from "../live/viewport.js";
 import { words } from "../model/format.js";
 import type { Run, View } from "../model/run.js";
 import { isActive } from "../model/status.js";
@@ -95,11 +96,10 @@ export function ReviewTab({ run: { view }, route }: { run: Run; route: Route }):
   );
   const part = parts?.find((each) => each.id === route.part);
   const own = route.only === "own";
-  const {
-    value: review,
-    error,
-    stale,
-  } = useCall("review", { id, part: part?.id }, isActive(status) ? view.undone?.length : updatedAt);
+  // A person who comes back to the window may have edited the worktree.
+  const version = `${updatedAt} ${useEventCount("focus")}`;
+  const asked = { id, part: part?.id };
+  const { value: review, error, stale } = useCall("review", asked, isActive(status) ? view.undone?.length : version);
   const drafts = useDrafts(view);
   const { notes = [], onComment } = commenting(drafts, part?.id);
   const options = { notes: [...concernNotes((part ?? view).concerns, route.file), ...notes], onComment };
@@ -119,10 +119,19 @@ export function ReviewTab({ run: { view }, route }: { run: Run; route: Route }):
       <Problem error={error} />
       <Undone id={id} undone={found?.undone ?? []} />
       <Approvals view={{ ...view, overview: { ...overview, approvals } }} {...(isCardsChange && options)} />
+      {found?.besides && !isCardsChange && !view.child && (
+        <Section title="Also in its worktree">
+          <p class="notice warn">
+            No agent of this run made these edits. They may be yours, a check's or a cancelled follow-up's. Applying the
+            run brings them too, and shipping it leaves them out.
+          </p>
+          <Changes id={id} trees={found.besides} />
+        </Section>
+      )}
       {!isCardsChange && (
         <Section title="The change">
           <LineageChoice view={view} own={own} />
-          <Changes id={id} step={part?.id} own={own} version={updatedAt} {...options} />
+          <Changes id={id} step={part?.id} own={own} version={view.worktree ? version : updatedAt} {...options} />
         </Section>
       )}
       <CommentBar view={view} part={part} drafts={drafts} />
