@@ -1,3 +1,4 @@
+import { writeFiles } from "@dogged/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { night, task, withList } from "../test/kinds/nights.js";
 import { committed } from "../test/kinds/runs.js";
@@ -76,9 +77,28 @@ test("each file of an awkward change is readable at once, also on a phone, and t
     await page.evaluate(() => document.documentElement.scrollWidth),
   ]).toEqual([0, 360]);
 
+  await page.getByText("No check has verified this change.").waitFor();
   await press("Apply");
   await page.getByText("Applied 25 files.").waitFor();
   expect(it.exists("long.js")).toBe(true);
+}, 300_000);
+
+test("a goal's review shows an edit by hand in its worktree, which Apply would bring too", async () => {
+  const it = committed(onTestFinished);
+  const { worktree } = await it.json(
+    "goal",
+    "Work",
+    "--check",
+    "test -e a",
+    "--id",
+    "g",
+    "--worktree",
+    ...agent("touch a"),
+  );
+  writeFiles(worktree, { "mine.txt": "by hand\n" });
+  const { region } = await openDashboard(it, "run=g");
+  await region("Also in its worktree").getByText("by hand").waitFor();
+  expect(await region("The change").locator(".totals").innerText()).toBe("1 file +0 −0");
 }, 300_000);
 
 test("a backlog is reviewed task by task, and a parked task gets its comments as one message", async () => {

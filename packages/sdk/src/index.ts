@@ -29,6 +29,7 @@ export {
   type Question,
   type Rendering,
   type ReportEntry,
+  type RunEvidence,
   type RunHeadline,
   type RunPart,
   type RunReport,

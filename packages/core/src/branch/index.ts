@@ -6,5 +6,6 @@ export * from "./goal-on-work.js";
 export { type Moved, moveOntoStep, setAside } from "./move-onto-step.js";
 export * from "./outside-step.js";
 export * from "./plan.js";
+export { evidenceOfRun } from "./run-evidence.js";
 export { storedTerms } from "./stored-terms.js";
 export * from "./worktrees.js";

@@ -3,7 +3,7 @@ import type { Approval } from "./approval.js";
 import type { Outcome } from "./events.js";
 import type { Limits } from "./limits.js";
 import type { Usage } from "./usage.js";
-import type { Evidence } from "./work.js";
+import type { RunEvidence } from "./work.js";
 
 /** How a run stopped, or else what it is doing. `interrupted`: its runner died, and it can be resumed. */
 export type RunStatus = Outcome["status"] | "running" | "waiting" | "interrupted";
@@ -121,7 +121,7 @@ export interface RunView {
   readonly applied?: boolean | undefined;
   /** The sdk adds these three to a run that has stopped. A size of `null` could not be worked out. */
   readonly size?: WorkSize | null | undefined;
-  readonly evidence?: Evidence | undefined;
+  readonly evidence?: RunEvidence | undefined;
   readonly outstanding?: Outstanding | undefined;
   /** The files in which Dogged undid a change, and the patches that keep those changes. */
   readonly undone?: readonly string[] | undefined;

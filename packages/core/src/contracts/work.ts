@@ -22,6 +22,11 @@ export interface Evidence {
   readonly newTests: readonly string[];
 }
 
+export interface RunEvidence extends Evidence {
+  /** Those of the checks that passed only before a later step changed the files. */
+  readonly outdated?: readonly string[] | undefined;
+}
+
 /** A piece of work in words, for a commit message or a pull request. */
 export interface WorkDescription {
   /** One line. */

@@ -1,4 +1,4 @@
-import type { Evidence, Finding, Outstanding, RunView, WorkSize } from "@dogged/core";
+import type { Finding, Outstanding, RunEvidence, RunView, WorkSize } from "@dogged/core";
 import type { Problem } from "../views/projects.js";
 
 export const SECTIONS = ["needs-you", "to-review", "at-work", "ended"] as const;
@@ -29,7 +29,7 @@ export interface DigestRun
   readonly progress?: string | undefined;
   readonly asks?: readonly Ask[] | undefined;
   readonly size?: Omit<WorkSize, "paths"> | undefined;
-  readonly evidence?: Evidence | undefined;
+  readonly evidence?: RunEvidence | undefined;
   readonly concerns: readonly Finding[];
   /** Its `command` works from any folder. */
   readonly outstanding?: Outstanding | undefined;

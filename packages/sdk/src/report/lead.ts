@@ -10,7 +10,7 @@ import {
   type RunReport,
   statusText,
 } from "@dogged/core";
-import { caveatLines, sizeText } from "../views/work-text.js";
+import { caveatLines, currentChecks, sizeText } from "../views/work-text.js";
 import { bullets, codeBlock, inline } from "./markdown-text.js";
 
 const MOST_FILES = 50;
@@ -28,11 +28,13 @@ function verdictParts({
   evidence,
   outstanding,
 }: RunReport): (string | undefined)[] {
-  const { checks = [], fixedTests = [], newTests = [] } = evidence ?? {};
+  const { outdated = [], fixedTests = [], newTests = [] } = evidence ?? {};
+  const checks = currentChecks(evidence);
   const isUnverified = status === "succeeded" && Boolean(size?.files) && checks.length === 0;
   const facts = bullets([
     ["Reason", status !== "succeeded" && reason],
     ["Checks passed", isUnverified ? "none, so nothing has verified the change" : listed(checks, MOST_TESTS)],
+    ["Passed only before later changes", listed(outdated, MOST_TESTS)],
     ["Tests that now pass", listed(fixedTests, MOST_TESTS)],
     ["New tests", listed(newTests, MOST_TESTS)],
     ["Next", hint ?? outstanding?.command],

@@ -1,12 +1,12 @@
 import {
-  collectEvidence,
   type Evidence,
+  evidenceOfRun,
   isActive,
   loadRun,
+  type RunEvidence,
   type RunView,
   savedView,
   saveMeasures,
-  verifiedBy,
   type WorkSize,
   workOf,
 } from "@dogged/core";
@@ -28,12 +28,13 @@ async function sizeOf(session: Session, view: RunView): Promise<WorkSize> {
 }
 
 /** The checks that have passed on a run's work, and the tests that it has mended and added. */
-async function evidenceOf({ runtime: { host } }: Session, id: string): Promise<Evidence> {
+async function evidenceOf({ runtime: { host } }: Session, id: string): Promise<RunEvidence> {
   const run = await loadRun(host, id);
-  const all = workOf(host, run).branches?.map(({ evidence }) => evidence) ?? [collectEvidence(verifiedBy(host, run))];
+  const { branches } = workOf(host, run);
+  const all: RunEvidence[] = branches?.map(({ evidence }) => evidence) ?? [await evidenceOfRun(host, run)];
   const joined = (name: keyof Evidence): string[] =>
     [...new Set(all.flatMap((evidence) => evidence[name]))].slice(0, MOST_EVIDENCE);
-  return { checks: joined("checks"), fixedTests: joined("fixedTests"), newTests: joined("newTests") };
+  return { ...all[0], checks: joined("checks"), fixedTests: joined("fixedTests"), newTests: joined("newTests") };
 }
 
 /** Adds the size and the evidence of a run that has stopped. They are worked out once, and kept with its saved view. */

@@ -1,14 +1,19 @@
-import type { Evidence, Undoing } from "@dogged/sdk";
+import type { RunEvidence, Undoing } from "@dogged/sdk";
 import type { VNode } from "preact";
 import { Changes } from "../change/changes.js";
 import { whole } from "../model/format.js";
+import type { View } from "../model/run.js";
 import { Mark, Section, Some } from "../parts/basics.js";
 
 const TITLES = { checks: "Checks that passed", fixedTests: "Tests from red to green", newTests: "New tests" };
 const LISTS = ["checks", "fixedTests", "newTests"] as const;
 
-export function EvidenceLists({ evidence }: { evidence: Evidence | undefined }): VNode | null {
-  const lists = LISTS.flatMap((name) => (evidence?.[name].length ? [{ name, items: evidence[name] }] : []));
+export function EvidenceLists({ evidence }: { evidence: RunEvidence | undefined }): VNode | null {
+  const current = evidence && {
+    ...evidence,
+    checks: evidence.checks.filter((check) => !evidence.outdated?.includes(check)),
+  };
+  const lists = LISTS.flatMap((name) => (current?.[name].length ? [{ name, items: current[name] }] : []));
   if (lists.length === 0) return null;
   return (
     <div class="columns evidence">
@@ -28,6 +33,21 @@ export function EvidenceLists({ evidence }: { evidence: Evidence | undefined }):
       ))}
     </div>
   );
+}
+
+/** What no check has seen of a finished run's work. A forced run says that at its top. */
+export function Unverified({ view: { status, size, evidence, outstanding } }: { view: View }): VNode | null {
+  if (!evidence || !size?.files) return null;
+  if (evidence.outdated) {
+    return (
+      <div class="notice warn">
+        <p>The files were changed after these checks passed, and they have not run since.</p>
+        <pre class="code">{evidence.outdated.join("\n")}</pre>
+      </div>
+    );
+  }
+  const isUnchecked = status === "succeeded" && evidence.checks.length === 0 && !outstanding?.forced;
+  return isUnchecked ? <p class="notice warn">No check has verified this change.</p> : null;
 }
 
 /** `id` is the run on screen. */

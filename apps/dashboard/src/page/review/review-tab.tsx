@@ -15,7 +15,7 @@ import { Approvals } from "../views/approvals.js";
 import { Concern, placeOf } from "../views/concerns.js";
 import { CommentBar, commenting } from "./comments.js";
 import { useDrafts } from "./drafts.js";
-import { EvidenceLists, Undone } from "./evidence.js";
+import { EvidenceLists, Undone, Unverified } from "./evidence.js";
 import { NextStep } from "./next-step.js";
 
 /** `focused` is the place of the one to scroll to. */
@@ -116,6 +116,7 @@ export function ReviewTab({ run: { view }, route }: { run: Run; route: Route }):
       {parts && parts.length > 0 && <PartPicker id={id} parts={parts} part={part} />}
       {part && <PartHeading run={id} part={part} />}
       <EvidenceLists evidence={part ? found?.evidence : view.evidence} />
+      {!part && <Unverified view={view} />}
       <Problem error={error} />
       <Undone id={id} undone={found?.undone ?? []} />
       <Approvals view={{ ...view, overview: { ...overview, approvals } }} {...(isCardsChange && options)} />
