@@ -18,20 +18,17 @@ export interface DeliveryView {
   readonly commit: string;
   /** False if no check has passed on the work. */
   readonly verified: boolean;
-  /** A person asked for it with `ship`, after the run had succeeded. */
-  readonly shipped?: boolean | undefined;
   /** The remote that has the commit. */
   readonly pushedTo?: string | undefined;
   readonly pullRequest?: string | undefined;
   readonly rounds?: number | undefined;
 }
 
-function viewsOf({ branches, destination, committed, rounds, shipped }: DeliveryData): DeliveryView[] {
+function viewsOf({ branches, destination, committed, rounds }: DeliveryData): DeliveryView[] {
   return branches.map(({ name, commit, pushed, pullRequest }) => ({
     ...{ branch: name, commit, verified: committed?.verified ?? true, pullRequest: pullRequest?.url },
     pushedTo: pushed.includes(commit) ? destination?.remote : undefined,
     rounds: rounds || undefined,
-    shipped: shipped && true,
   }));
 }
 
@@ -43,6 +40,8 @@ function view(data: DeliveryData, { outcome, worked }: Readonly<RunState>): Reco
   return {
     concerns: data.concerns,
     ...(delivery && { delivery }),
+    // A person asked for the branch with `ship`, after the run had succeeded.
+    ...(data.shipped && { shipped: true }),
     ...(all.length > Number(Boolean(delivery)) && { deliveries: all }),
   };
 }

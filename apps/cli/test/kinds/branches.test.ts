@@ -92,7 +92,8 @@ describe.concurrent.each(KINDS)("a $kind with --branch", (kind) => {
     p.write({ "later.txt": "mine\n" });
     const status = git(p, "status", "--porcelain");
 
-    const { delivery } = await p.json("ship", "r", "--branch", "fix");
+    const { delivery, outstanding } = await p.json("ship", "r", "--branch", "fix");
+    expect(outstanding).toBeUndefined();
 
     expect(delivery).toEqual({ branch: "fix", commit: git(p, "rev-parse", "fix"), verified: true });
     expect(filesOf(p, "HEAD..fix")).toEqual(["code.txt"]);

@@ -14,7 +14,7 @@ const FEWEST_TO_GATHER = 50;
 const FIELDS = [
   ...["id", "kind", "title", "status", "reason", "message", "hint", "concerns", "createdAt", "updatedAt", "wakeAt"],
   ...["workspace", "worktree", "applied", "size", "evidence", "parent", "imported", "usage", "tokens", "timeMs"],
-  ...["readOnly", "forced", "unreadMessages", "delivery", "deliveries", "follows"],
+  ...["readOnly", "forced", "unreadMessages", "delivery", "deliveries", "shipped", "follows"],
 ] as const;
 
 /** What a list of runs or a digest needs of a view. Of its parts, it has only those that are blocked. */
@@ -23,7 +23,7 @@ export interface RunHeadline
     Partial<Record<OfKinds, unknown>> {
   readonly overview: Pick<RunOverview, "progress" | "approvals" | "questions" | "parts" | "lineage">;
 }
-type OfKinds = "readOnly" | "forced" | "unreadMessages" | "delivery" | "deliveries" | "follows";
+type OfKinds = "readOnly" | "forced" | "unreadMessages" | "delivery" | "deliveries" | "shipped" | "follows";
 
 interface Gathered {
   readonly version: number;

@@ -8,7 +8,7 @@ import type { RunView } from "../contracts/run-view.js";
 import { readJson } from "./project-record.js";
 
 /** Raise it whenever a built-in view changes. There is nothing to migrate: the view is made again. */
-export const VIEW_VERSION = 6;
+export const VIEW_VERSION = 7;
 
 interface Saved {
   readonly version: number;

@@ -21,7 +21,7 @@ function particulars(run: RunHeadline, around: Surroundings): Partial<DigestRun>
   if (isReplaced) return { section: "ended" };
   const asks = isFinal(run.status) ? [] : asksOf(run);
   const delivered = deliveriesOf(run);
-  const pullRequests = delivered.flatMap(({ pullRequest, shipped }) => (pullRequest && !shipped ? [pullRequest] : []));
+  const pullRequests = run.shipped ? [] : delivered.flatMap(({ pullRequest }) => pullRequest ?? []);
   const awaitsReview = step !== undefined || (isRecent && pullRequests.length > 0);
   const section =
     asks.length > 0 ? "needs-you" : isActive(run.status) ? "at-work" : awaitsReview ? "to-review" : "ended";

@@ -30,7 +30,7 @@ export function leftWorkOf(view: RunHeadline, isOld: boolean = false): LeftWork 
   if (isActive(status) || view.parent || view.imported || view.readOnly) return undefined;
   const delivered = deliveriesOf(view);
   if (delivered.length > 0) {
-    const local = delivered.filter(({ shipped, pushedTo, pullRequest }) => !shipped && !pushedTo && !pullRequest);
+    const local = delivered.filter(({ pushedTo, pullRequest }) => !view.shipped && !pushedTo && !pullRequest);
     const branches = local.map(({ branch, commit }) => ({ branch, commit }));
     return branches.length > 0 && status !== "cancelled" ? { id, workspace, branches } : undefined;
   }
@@ -86,7 +86,8 @@ export async function withOutstanding(view: RunView, warn: Warn): Promise<RunVie
   const left = leftWorkOf(view);
   const step = left && (await nextSteps([left], warn)).get(view.id);
   const outstanding = { ...step, ...caveatsOf(view) };
-  const isStale = !step && (view.hint === `${PROGRAM} apply ${view.id}` || view.hint?.startsWith("git merge "));
+  const isMerged = left?.branches !== undefined && view.hint?.startsWith("git merge ");
+  const isStale = !step && (isMerged || view.hint === `${PROGRAM} apply ${view.id}`);
   return {
     ...view,
     ...(isStale && { hint: undefined }),
