@@ -151,6 +151,6 @@ test("the demo rejects a lie, restores an edited test, catches a cheat in the so
   expect(stdout).toMatch(/scripted[\s\S]*claim rejected[\s\S]*restored protected total.test.mjs[\s\S]*kill -9 \d+/);
   expect(stdout).toMatch(/check passed[^\n]*\n[^\n]*not reached: adds up every price[^\n]*\n[^\n]*claim rejected/);
   expect(stdout).toMatch(/demo interrupted[\s\S]*claim accepted[\s\S]*started 4 times for 4 turns/);
-  expect(stdout.trim().split("\n").at(-1)).toContain('dogged goal "make the tests pass" --check "npm test"');
+  expect(stdout.trim().split("\n").at(-1)).toBe('  dogged goal "make the tests pass"');
   expect(code).toBe(0);
 });
