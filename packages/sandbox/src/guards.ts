@@ -1,5 +1,6 @@
 // Keeps guarded paths as they are. What exists is mounted read-only. No mount can hold a link or an absent file, for
 // which the library would put a file into the workspace, so those are looked at again once the process has ended.
+import { randomBytes } from "node:crypto";
 import { cpSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { appendJsonLine, ifPresent, tryParseJson } from "@dogged/system";
@@ -31,10 +32,14 @@ export async function raiseGuards(
   return guards.map(({ path }) => realPath(path)).filter((path) => entryAt(path)?.isSymbolicLink() === false);
 }
 
-function putBack({ path, link }: Watched, name: string, directory: string, workspace: string): void {
-  const { kept, notices } = filesIn(directory);
+/** What it moves may be the user's after all, so that is kept apart from the run, which `gc` removes. */
+function putBack(
+  { path, link }: Watched,
+  { state, workspace }: Pick<Job, "state" | "workspace">,
+  notices: string,
+): void {
   if (entryAt(path)) {
-    const copy = join(kept, name, basename(path));
+    const copy = join(state, "kept", randomBytes(6).toString("hex"), basename(path));
     if (!entryAt(path)?.isFIFO()) cpSync(path, copy, { recursive: true, verbatimSymlinks: true });
     rmSync(path, { recursive: true });
     const setting = settingFor(path, workspace);
@@ -62,9 +67,9 @@ export async function lowerGuards(
       ...changed,
       ...made.filter(({ path }) => !changed.some((each) => each.path === path)),
     ];
-    for (const [index, each] of all.entries()) {
+    for (const each of all) {
       const how = late ? "has changed since a step began whose end nobody saw" : "lies in a checkout that is new";
-      if (!late && !each.isInNewCheckout) putBack(each, `${process.pid}-${index}`, directory, workspace);
+      if (!late && !each.isInNewCheckout) putBack(each, { state, workspace }, notices);
       else appendJsonLine(notices, `${each.path} holds settings, and ${how}. Check that it is yours.`);
     }
     rmSync(file, { force: true });

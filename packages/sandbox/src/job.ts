@@ -31,13 +31,10 @@ export interface Job {
   readonly isAgent: boolean;
 }
 
-export const filesIn = (
-  directory: string,
-): Record<"job" | "script" | "notices" | "watched" | "kept" | "git", string> => ({
+export const filesIn = (directory: string): Record<"job" | "script" | "notices" | "watched" | "git", string> => ({
   job: join(directory, "job.json"),
   script: join(directory, "start.sh"),
   notices: join(directory, "notices.jsonl"),
   watched: join(directory, "watched.json"),
-  kept: join(directory, "kept"),
   git: join(directory, "git"),
 });

@@ -64,6 +64,7 @@ describe("a guard", () => {
     await lower("one");
     expect(existsSync(at("work/agent.json"))).toBe(false);
     expect(readFileSync(/moved to (\S+)\. /.exec(notices())[1], "utf8")).toBe("made");
+    expect(notices()).toContain(`moved to ${at("state/kept")}/`);
   });
 
   it("only names such a file if nobody saw the process end", async () => {
