@@ -95,7 +95,8 @@ export async function resolveProfile(request: ProfileRequest, sources: ProfileSo
   const isOthers = role?.modelFor !== undefined && !chosen.driver.startsWith(role.modelFor);
   const roleModel = suits(role?.agent) && !isOthers ? role?.model : undefined;
   const model = request.model ?? roleModel ?? (suits(config.agent) ? config.model : undefined) ?? chosen.model;
-  const limited = role?.toolLimits && { toolLimits: role.toolLimits };
+  const toolLimits = role?.toolLimits ?? request.toolLimits;
+  const limited = toolLimits && { toolLimits };
   const agent = { ...chosen, model, ...limited };
   const fallbacks = (request.agentCmd ? [] : (config.fallbacks ?? []))
     .map((fallback) => {

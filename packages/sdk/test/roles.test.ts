@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { loadRun } from "@dogged/core";
 import { scratchDirectory, writeFiles } from "@dogged/testkit";
 import { expect, onTestFinished, test } from "vitest";
 import { openDogged } from "../src/index.js";
@@ -26,4 +27,13 @@ test("a fallback has the role's limits too, and the run names the lesser ones th
   expect(warnings.filter((text) => text.includes("do not hold"))).toEqual([
     expect.stringMatching(/a\.md: its limits on WebFetch\W+(and )?MCP servers do not hold with codex/),
   ]);
+});
+
+test("a follow-up has the limits of the role that did the work", async () => {
+  const dogged = await withRole("disallowedTools: WebFetch");
+  const agentCmd = 'echo more >> work.txt; echo "GOAL: complete"';
+  await dogged.goal({ id: "r", objective: "work", checks: ["test -s work.txt"], role: "a", agentCmd });
+  await dogged.revise({ run: "r", text: "More", id: "f" });
+  const { input } = await loadRun(dogged.runtime.host, "f");
+  expect(input.profile.agent.toolLimits.denied).toEqual(["WebFetch"]);
 });

@@ -9,9 +9,10 @@ export function workOf({ registry }: Host, { state, input }: { state: RunState; 
   return registry.runKind(state.kind).work?.(state, input) ?? { title: state.title, goalTerms: {} };
 }
 
-/** The request that chooses this agent again. */
-export function agentRequestFor({ name, driver, command, model }: AgentChoice): ProfileRequest {
-  return name === "command" && driver === "command" ? { agentCmd: command } : { agent: name, model };
+/** The request that chooses this agent again, with no wider access. */
+export function agentRequestFor({ name, driver, command, model, toolLimits }: AgentChoice): ProfileRequest {
+  const agent = name === "command" && driver === "command" ? { agentCmd: command } : { agent: name, model };
+  return { ...agent, ...(toolLimits && { toolLimits }) };
 }
 
 /** For a kind whose runs are known by a name and arguments. */

@@ -40,7 +40,7 @@ function fitted(all: readonly string[]): string[] {
   return groups.map((group) => group.map((check) => `(${check}\n)`).join(" && "));
 }
 
-const agentFieldsSchema = profileRequestSchema.pick({ agent: true, agentCmd: true, model: true });
+const agentFieldsSchema = profileRequestSchema.pick({ agent: true, agentCmd: true, model: true, toolLimits: true });
 
 /** The agent that last changed a file in a run, or in a run inside it. A workflow's nodes may each name their own. */
 async function lastWriter(host: Host, id: string): Promise<ProfileRequest | undefined> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { agentChoiceSchema, agentRequestSchema } from "./driver.js";
+import { agentChoiceSchema, agentRequestSchema, toolLimitsSchema } from "./driver.js";
 import type { Limits } from "./limits.js";
 
 export const profileRequestSchema = z.object({
@@ -10,6 +10,8 @@ export const profileRequestSchema = z.object({
   role: z.string().min(1).optional(),
   skills: z.array(z.string().min(1)).optional(),
   systemPrompt: z.string().optional(),
+  /** Those of earlier work that this carries on. They hold where no role gives any. */
+  toolLimits: toolLimitsSchema.optional(),
 });
 /** Who should do a piece of work, in the user's words. What is absent comes from the role, then from the config. */
 export type ProfileRequest = z.infer<typeof profileRequestSchema> & {

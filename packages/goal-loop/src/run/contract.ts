@@ -87,6 +87,7 @@ export const innerGoalRequestSchema = goalRequestSchema.extend({
   /** Work that is in the files already. It is judged with the goal's own, against the files without it. */
   earlierWork: earlierWorkSchema.optional(),
   follows: followsSchema.optional(),
+  toolLimits: profile.toolLimits,
   /** Those of the checks that may be unable to run before the work, as it has yet to make what they start. */
   newChecks: z.array(z.string()).optional(),
   /** Checks that the work must pass later. Their files are protected, and the goal needs no check of its own. */
