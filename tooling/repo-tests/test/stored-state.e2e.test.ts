@@ -19,16 +19,17 @@ test.runIf(process.platform === "linux").each(readdirSync(FIXTURES))(
   "state stored as %s opens whole, and resumes",
   (name) =>
     inPlace(() => {
-      const { lists, files } = JSON.parse(readFileSync(join(FIXTURES, name), "utf8"));
+      const { lists, answers = [], files } = JSON.parse(readFileSync(join(FIXTURES, name), "utf8"));
       unpack(files);
       const starts = readFileSync(join(ENV.STAGE, "starts"), "utf8");
+      for (const { command, answer } of answers) expect(dogged(...command)).toMatchObject(answer);
       for (const project of Object.keys(lists)) {
         expect(dogged(project, "list")).toMatchObject(lists[project]);
         for (const cache of filesIn(ENV.DOGGED_HOME, new RegExp(`/${project}-.*/(checkpoint|view)\\.json(\\.\\w+)?$`)))
           rmSync(cache, { recursive: true });
         expect(dogged(project, "list")).toMatchObject(lists[project]);
         expect(lists[project].slice(0, 2)).toMatchObject([{ status: "interrupted" }, { status: "succeeded" }]);
-        expect(JSON.stringify(dogged(project, "logs", "cut"))).toContain("Done with");
+        expect(JSON.stringify(dogged(project, "logs", "cut", "--children"))).toContain("Done with");
         expect(dogged(project, "resume", "cut")).toMatchObject({ status: "succeeded" });
       }
       expect(readFileSync(join(ENV.STAGE, "starts"), "utf8")).toBe(starts);
