@@ -21,7 +21,7 @@ import { namesPlugins } from "./config/files.js";
 import { DEFAULT_PERIOD, type DigestRequest, gatherDigest } from "./digest/gather.js";
 import type { Digest } from "./digest/types.js";
 import type { DoggedOptions } from "./session.js";
-import { withOutstanding } from "./views/outstanding.js";
+import { withNextSteps } from "./views/outstanding.js";
 import { topRunIds } from "./views/projects.js";
 
 type Place = Pick<DoggedOptions, "cwd" | "env" | "onWarning">;
@@ -66,7 +66,7 @@ export async function glanceAtRun(text: string, place: Place = {}): Promise<RunV
   if (id === undefined || [recoveryFile(project, id), runPaths(project, id).followUp].some(existsSync))
     return undefined;
   const view = savedView(project, id);
-  return view?.size === undefined ? undefined : withOutstanding(view, place.onWarning ?? process.emitWarning);
+  return view?.size === undefined ? undefined : withNextSteps(view, place.onWarning ?? process.emitWarning);
 }
 
 /** What `digest` gives. The rest of the sdk is loaded only if a journal must be read. `undefined` if `since` is no period. */

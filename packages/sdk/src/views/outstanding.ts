@@ -82,7 +82,7 @@ export function caveatsOf({
 }
 
 /** Adds `outstanding`, and drops the advice to apply or merge once that is no longer true. */
-export async function withOutstanding(view: RunView, warn: Warn): Promise<RunView> {
+async function withOutstanding(view: RunView, warn: Warn): Promise<RunView> {
   const left = leftWorkOf(view);
   const step = left && (await nextSteps([left], warn)).get(view.id);
   const outstanding = { ...step, ...caveatsOf(view) };
@@ -93,4 +93,13 @@ export async function withOutstanding(view: RunView, warn: Warn): Promise<RunVie
     ...(isStale && { hint: undefined }),
     ...(Object.keys(outstanding).length > 0 && { outstanding }),
   };
+}
+
+/** `withOutstanding`, and the actions for finished work, which do not depend on the kind of run that did it. */
+export async function withNextSteps(given: RunView, warn: Warn): Promise<RunView> {
+  const view = await withOutstanding(given, warn);
+  const { status, parent, imported, readOnly, size, outstanding, overview } = view;
+  if (status !== "succeeded" || parent || imported || readOnly || !size?.files) return view;
+  const actions = [...overview.actions, ...(outstanding?.work ? ["ship"] : []), "revise"];
+  return { ...view, overview: { ...overview, actions } };
 }
