@@ -25,9 +25,9 @@ function shortened({ text, hint }: Message, most: number): string {
   return text.length <= most ? text : clip(text.slice(0, hint ? -hint.length - 1 : undefined), most - end.length) + end;
 }
 
-/** A space of no width keeps `@here`, `<!channel>` and `<@U1>` from calling anybody. */
-const withoutMentions = (text: string): string =>
-  text.replace(/<(?=[!@])|@(?=everyone|here|channel|all\b)/gi, "$&\u200b");
+/** A space of no width keeps `@here`, `<!channel>` and `<@U1>` from calling anybody, and `[a](b)` from hiding an address. */
+const asPlainText = (text: string): string =>
+  text.replace(/<(?=[!@])|\](?=\()|@(?=everyone|here|channel|all\b)/gi, "$&\u200b");
 
 const forSlack = (text: string): string =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -67,5 +67,5 @@ export function formatAt({ hostname, pathname }: URL): WebhookFormat {
 /** What to post. Whatever an agent wrote in it, it mentions nobody. */
 export function postOf(format: WebhookFormat, message: Message): Post {
   const { text, hint } = message;
-  return POSTS[format]({ ...message, text: withoutMentions(text), hint: hint && withoutMentions(hint) });
+  return POSTS[format]({ ...message, text: asPlainText(text), hint: hint && asPlainText(hint) });
 }

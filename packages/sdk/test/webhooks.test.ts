@@ -40,7 +40,7 @@ test("Slack, Discord and ntfy accept a long message, which keeps its hint and me
     format: path === "/topic" ? "ntfy" : undefined,
   }));
   const [cwd, HOME] = [scratchDirectory(onTestFinished), scratchDirectory(onTestFinished)];
-  const approval = `<!channel> <@U1> @everyone ${"語".repeat(5000)}`;
+  const approval = `<!channel> <@U1> @everyone [docs](https://example.com) ${"語".repeat(5000)}`;
   writeFiles(cwd, {
     ".dogged/config.yaml": JSON.stringify({ notify }),
     "w.json": JSON.stringify({ nodes: { ask: { approval } } }),
@@ -52,7 +52,7 @@ test("Slack, Discord and ntfy accept a long message, which keeps its hint and me
   expect(warnings).toEqual([]);
   for (const path of Object.keys(SERVICES)) {
     expect(shown[path]).toMatch(/^w awaiting-approval.*語.*\ndogged approve w ask/s);
-    expect(shown[path]).not.toContain("@everyone");
+    expect(shown[path]).not.toMatch(/@everyone|\]\(/);
   }
 });
 
