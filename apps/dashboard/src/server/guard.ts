@@ -32,7 +32,7 @@ export function admit(request: IncomingMessage, token: string): { path: string; 
   }
   const [, given = "", path = "", query = ""] = /^\/([^/?]*)([^?]*)\??(.*)$/.exec(request.url ?? "") ?? [];
   if (!timingSafeEqual(digest(given), digest(token))) {
-    throw new DoggedError("wrong-token", "This address is out of date, or not whole.", { hint });
+    throw new DoggedError("wrong-token", "This address is out of date or incomplete.", { hint });
   }
   return { path, query: new URLSearchParams(query) };
 }
