@@ -172,7 +172,7 @@ export const reviseOperation = defineOperation({
   },
   async drive(input, context) {
     const { runtime, watch } = context;
-    const { run: earlier, id = newRunId("revise"), labels } = input;
+    const { run: earlier, id = newRunId("revise", runtime.host.project), labels } = input;
     const view = await runtime.status(earlier);
     await assertRevisable(view, context);
     const plan = await planFollowUp(view, input, context);

@@ -99,8 +99,16 @@ async function requestOf(
   const given = Object.entries(rest).filter(([, value]) => value !== undefined);
   const own = Object.fromEntries(given.filter(([name]) => !added.includes(name)));
   const { name, resumes, ...run } = await definition.start(own, context);
+  const { project } = context.runtime.host;
   return {
-    ...{ ...run, id: id ?? newRunId(name ?? run.kind), limits: toLimits(limits), labels, executor, sendUntracked },
+    ...{
+      ...run,
+      id: id ?? newRunId(name ?? run.kind, project),
+      limits: toLimits(limits),
+      labels,
+      executor,
+      sendUntracked,
+    },
     options: { ...run.options, ...Object.fromEntries(given.filter(([name]) => added.includes(name))) },
     resumes: (id ?? resumes?.id) === resumes?.id ? resumes : undefined,
   };

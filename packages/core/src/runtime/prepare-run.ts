@@ -80,5 +80,5 @@ export async function prepareRun(given: Host, run: NewRunRequest, parent?: Runne
 
 /** What the run's kind would make of the request. It throws what a start would, and starts and stores nothing. */
 export async function checkStart(host: Host, run: Omit<NewRunRequest, "id">): Promise<Prepared<unknown>> {
-  return (await prepareRun(host, { ...run, id: newRunId(run.kind) })).prepared;
+  return (await prepareRun(host, { ...run, id: newRunId(run.kind, host.project) })).prepared;
 }

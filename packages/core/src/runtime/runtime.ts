@@ -90,7 +90,8 @@ export class Runtime {
   /** Resolves once the run is on disk and this process owns it. If it rejects, nothing was started. */
   async start({ id, ...run }: StartRequest, watch?: Watcher): Promise<RunHandle> {
     if (id !== undefined) assertPlainId(id);
-    return handleOf(await OwnedRun.create(this.services(watch, true), { ...run, id: id ?? newRunId(run.kind) }), true);
+    const request = { ...run, id: id ?? newRunId(run.kind, this.host.project) };
+    return handleOf(await OwnedRun.create(this.services(watch, true), request), true);
   }
 
   /** A run that is over is only reported, unless an extension has more to do after its success. If it rejects, the run is as it was. */

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { systemDisk, unlessMissing } from "@dogged/system";
 import type { Project } from "../contracts/project.js";
 import { CHILD_MARK, topRunId } from "../contracts/run-id.js";
 import { lostRunsHint } from "./lost-runs.js";
-import { fileNameFor, projectPaths } from "./paths.js";
+import { fileNameFor, projectPaths, runPaths } from "./paths.js";
 
 export { topRunId };
 
@@ -15,13 +16,15 @@ export function assertPlainId(id: string): void {
   });
 }
 
-export function newRunId(name: string): string {
+/** With `project`, it is none that a run there has. Among thousands of runs of one name, two would draw the same. */
+export function newRunId(name: string, project?: Project): string {
   const stem = name
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, 32)
     .replace(/^-|-$/g, "");
-  return `${stem || "run"}-${randomBytes(3).toString("hex")}`;
+  const id = `${stem || "run"}-${randomBytes(3).toString("hex")}`;
+  return project && existsSync(runPaths(project, id).directory) ? newRunId(name, project) : id;
 }
 
 export function childRunId(parent: string, name: string): string {

@@ -93,7 +93,7 @@ async function stageChild(runtime: Runtime, reruns: RerunLease, lease: Lease, st
   if (!draft.plan.ok) throw blockedError(draft.plan);
   const input = await childInput(host, draft, recoveries);
   for (const warning of draft.warnings) host.warn(warning);
-  const child = lease.identity ?? staging.id ?? newRunId(input.name);
+  const child = lease.identity ?? staging.id ?? newRunId(input.name, host.project);
   if (staging.id !== undefined && staging.id !== child)
     host.warn(`This continues the rerun ${child}, which was cut off.`);
   if (record) await takeId(host, record);
