@@ -40,7 +40,11 @@ func TestStartsNode(t *testing.T) { if exec.Command("node", "--test", "bad.js").
         "passed whole [example.com/m/exits] example.com/m/exits",
         "skipped [example.com/m/a] a/a_test.go TestSkipped",
       ]);
-      expect(ran.messages).toMatch(/got 1, want 2.*undefined: missing.*boom/s);
+      // Go builds and runs packages side by side, so they come in any order.
+      const messageOf = (name) => ran.report.tests.find((each) => each.name === name)?.message;
+      expect(messageOf("TestWrong")).toContain("got 1, want 2");
+      expect(messageOf("example.com/m/broken")).toContain("undefined: missing");
+      expect(messageOf("TestP")).toContain("boom");
     },
   );
 
