@@ -16,6 +16,10 @@ export interface History extends Pick<FolderView, "hide" | "links"> {
 
 const ancestorsOf = (path: string): string[] => (path === "/" ? [path] : [path, ...ancestorsOf(dirname(path))]);
 
+const NOT_SEARCHED = [".git", "node_modules", "site-packages"];
+
+const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
+
 type Git = (args: string[], input?: string) => Promise<string>;
 
 /** Paths are bytes to git, so each byte is one character here. No fetch may start, as it would run outside the sandbox. */
@@ -26,7 +30,10 @@ function gitIn(cwd: string, env: Environment): Git {
   };
 }
 
-/** The git directory that has the history of the checkout at `folder`, which may be a linked worktree or a submodule. */
+/**
+ * The git directory that has the history of the checkout at `folder`, which may be a linked worktree or a submodule.
+ * It need not be a sound repository, since the objects of a broken one can still be read.
+ */
 function historyAt(folder: string): string | undefined {
   const dotGit = join(folder, ".git");
   const pointer = /^gitdir: (.+)/.exec(textAt(dotGit))?.[1];
@@ -35,16 +42,36 @@ function historyAt(folder: string): string | undefined {
   return entryAt(common)?.isDirectory() ? common : undefined;
 }
 
-/** `names` are relative to the top. A clone that lacks old trees cannot tell, and so counts as knowing them. */
+/** `names` are relative to the top. */
 async function knowsAny(git: Git, names: readonly string[]): Promise<boolean> {
   if (names.length === 0) return false;
   const search = ["rev-list", "--all", "--reflog", "--full-history", "--max-count=1", "--", ...names];
-  return Boolean(await git(["ls-files", "--", ...names])) || (await git(search).catch(ignoring("git-failed"))) !== "";
+  return Boolean(await git(["ls-files", "--", ...names])) || (await git(search)) !== "";
+}
+
+/** An empty file tells nothing, and dependencies are no secret. */
+function filesAt(path: string): string[] {
+  const entry = entryAt(path);
+  if (!entry?.isDirectory()) return entry?.isFile() && entry.size > 0 ? [path] : [];
+  return readdirSync(path).flatMap((name) => (NOT_SEARCHED.includes(name) ? [] : filesAt(join(path, name))));
+}
+
+/** Finds a hidden file that was committed under another path. One that the checkout has too can be read anyway. */
+async function knowsContent(git: Git, hidden: readonly string[]): Promise<boolean> {
+  const files = hidden
+    .flatMap(filesAt)
+    .map((path) => `"${asBytes(path).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`);
+  if (files.length === 0) return false;
+  const ids = await git(["hash-object", "--no-filters", "--stdin-paths"], files.join(""));
+  const stored = (await git(["cat-file", "--batch-check"], ids)).match(/^\w+(?= blob )/gm);
+  if (!stored) return false;
+  const tracked = await git(["ls-files", "--stage"]);
+  return stored.some((id) => !tracked.includes(id));
 }
 
 async function copyWithout(names: readonly string[], top: string, copy: string, env: Environment): Promise<void> {
   const git = gitIn(top, env);
-  const left = names.map((name) => Buffer.from(name).toString("latin1"));
+  const left = names.map(asBytes);
   // What a sparse checkout leaves out would seem deleted, and a partial clone does not have it.
   const tagged = new Set((await git(["ls-files", "-t", "-z"])).split("\0"));
   const isKept = (path: string): boolean => !tagged.has(`S ${path}`) && !left.some((name) => holds(name, path));
@@ -91,7 +118,10 @@ export async function hideHistory(
   const isInSubmodule = places.some(({ top, history }) => isInside(top) && history !== checkout.common);
   // If the project is a submodule itself, its repository lies in one that may be hidden.
   const isHidden = others.some((folder) => holds(folder, checkout.common));
-  if (!isInSubmodule && !isHidden && !(await knowsAny(gitIn(checkout.top, env), names)))
+  const git = gitIn(checkout.top, env);
+  const isKnown = async (): Promise<boolean> => (await knowsAny(git, names)) || knowsContent(git, hidden.map(realPath));
+  // A clone that lacks old objects may be unable to tell.
+  if (!isInSubmodule && !isHidden && (await isKnown().catch(ignoring("git-failed"))) === false)
     return { hide: others, links: [] };
   await copyWithout(names, checkout.top, copy, env);
   const pair = (name: string): [string, string] => [join(copy, name), join(checkout.own, name)];

@@ -37,6 +37,24 @@ test.each([
   expect(await historyAfter(script, workspace, hidden)).toEqual({ hide: ["main/.git"], files: ALL });
 });
 
+test.each([
+  ["to another folder", "mv app/hidden app/moved; git rm app/hidden; git commit -m Gone", "main/app/moved"],
+  ["out of the project", `mkdir -p ../checks/in; mv app/hidden '../checks/in/"é\n'; ${COMMIT}`, "checks"],
+])("a repository is replaced if a hidden check was committed and then moved %s", async (_name, move, hidden) => {
+  const found = await historyAfter(`${CHECK}; ${COMMIT}; ${move}`, "main", hidden);
+  expect(found).toEqual({ hide: ["main/.git"], files: ALL });
+});
+
+test("a repository stays if the hidden files that it has are empty, or copies of the project's own", async () => {
+  const script = `touch empty; ${COMMIT}; mkdir ../checks; mv empty ../checks; cp app/code ../checks; ${COMMIT}`;
+  expect(await historyAfter(script, "main", "checks")).toEqual({ hide: [], files: undefined });
+});
+
+test("a partial clone stays if it never had the hidden check", async () => {
+  const script = `git clone --filter=blob:none "file://$PWD" ../part; echo secret > ../hidden`;
+  expect(await historyAfter(script, "part", "hidden")).toEqual({ hide: [], files: undefined });
+});
+
 test("a project that is a submodule gets a repository in place of the one that is hidden with its parent's", async () => {
   const script = "git init ../outer; cd ../outer; git submodule add ../main; echo secret > hidden";
   expect(await historyAfter(script, "outer/main", "outer/hidden")).toEqual({ hide: ["outer/.git"], files: ALL });
