@@ -19,8 +19,16 @@ function nodeRow({ id, action, reason, path, after, mayReuse }: RerunPlan["nodes
   return [id, action, `after ${after}${mayReuse ? "; kept if its inputs turn out the same" : ""}`];
 }
 
-function driftRow({ path, verdict, node, atRiskFrom }: RerunPlan["drift"][number]): string[] {
-  return [path, verdict, [node, atRiskFrom && `${atRiskFrom} may overwrite it`].filter(Boolean).join("; ")];
+function driftRows({ drift, unchecked }: RerunPlan): string[][] {
+  const unseen = new Set(unchecked);
+  return drift.map(({ path, verdict, node, atRiskFrom }) => {
+    const notes = [
+      node,
+      unseen.has(path) && "its checks do not run again",
+      atRiskFrom && `${atRiskFrom} may overwrite it`,
+    ];
+    return [path, verdict, notes.filter(Boolean).join("; ")];
+  });
 }
 
 function verdictLines({ ok, reset, reused, saved, risk, blockers, commands, fingerprint }: RerunPlan): Line[] {
@@ -44,18 +52,20 @@ export function planLines(plan: RerunPlan): Line[] {
   const files = [...restored.map((path) => [path, "undone"]), ...kept.map((path) => [path, "kept"])];
   return [
     ...section(["NODE", "ACTION", "WHY"], plan.nodes.map(nodeRow)),
-    ...section(["CHANGED", "VERDICT", "NODE"], plan.drift.map(driftRow)),
+    ...section(["CHANGED", "VERDICT", "NODE"], driftRows(plan)),
     ...section(["FILE", "ROLLBACK"], files),
     ...verdictLines(plan),
   ];
 }
 
-export function briefPlan({ parent, ok, reset, reused, reasons, drift, commands, fingerprint }: RerunPlan): string[] {
+export function briefPlan(plan: RerunPlan): string[] {
+  const { parent, ok, reset, reused, reasons, drift, unchecked = [], commands, fingerprint } = plan;
   const lists = {
     "Runs again": reset,
     Reused: reused,
     Reasons: reasons,
     "Changed since": drift.map(({ path }) => path),
+    "Not seen by the checks of the reused node that made them": unchecked,
   };
   const lines = Object.entries({ ...lists, "Would work": ok ? [] : commands }).flatMap(([name, items]) =>
     items.length > 0 ? `${name}: ${clip(items.join(", "), 1000)}` : [],

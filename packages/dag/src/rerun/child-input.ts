@@ -8,7 +8,7 @@ import { chainFinder, isWritingAgent } from "./dag-run.js";
 import { feedbackFor } from "./lineage.js";
 import type { Draft, RerunPlan } from "./plan.js";
 
-function summaryOf({ parent, reset, reused, drift, rollback }: RerunPlan): string {
+function summaryOf({ parent, reset, reused, drift, rollback, unchecked }: RerunPlan): string {
   const atRisk = drift.filter(({ atRiskFrom }) => atRiskFrom).map(({ path }) => path);
   const lines: [string, readonly string[] | undefined][] = [
     ["changed", drift.map(({ path }) => path)],
@@ -16,6 +16,7 @@ function summaryOf({ parent, reset, reused, drift, rollback }: RerunPlan): strin
     ["rolled back", rollback?.restored],
     ["kept, though a reset node changed them", rollback?.kept],
     ["warning: a reset node may overwrite", atRisk],
+    ["warning: edited since a reused node's checks passed, which do not run again", unchecked],
   ];
   const details = lines.flatMap(([name, items]) => (items?.length ? [`${name}: ${listed(items)}`] : []));
   return [`rerun of ${parent}: ${reset.length > 0 ? listed(reset) : "nothing is stale"}`, ...details].join("\n");

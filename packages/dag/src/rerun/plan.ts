@@ -4,6 +4,8 @@ import { DoggedError, PROGRAM } from "@dogged/errors";
 import { advice, quote } from "../file/problem.js";
 import { canonical, type GraphNode, hashOf } from "../graph.js";
 import { lookupIn, topFrame } from "../run/frame.js";
+import { nodeOfStep, topNodeOf } from "../run/state.js";
+import { verifiedIn } from "../run/surroundings.js";
 import { callsAgents, type StoredRun } from "./dag-run.js";
 import { markRollback, rollbackTargets } from "./history.js";
 import { driftFilter, planNodeOf, planRecordsOf } from "./planner-input.js";
@@ -19,6 +21,8 @@ export interface RerunPlan extends Plan {
   readonly fingerprint: string;
   /** The commands that would work, the nearest first. */
   readonly commands: readonly string[];
+  /** Edited files that a reused node made, and that its checks have not seen. Absent if there are none. */
+  readonly unchecked?: readonly string[];
   /** With `rollback`: the files that it restores, and those that it keeps for a later change that must stay. */
   readonly rollback?: { readonly restored: readonly string[]; readonly kept: readonly string[] };
 }
@@ -83,6 +87,16 @@ function commandsFor({ ok, suggestion }: Plan, facts: PlanInput, options: RerunO
   );
 }
 
+/** A node's own checks do not run again when it is reused, though its output was amended. */
+function uncheckedIn({ drift, reused }: Plan, { state, input }: StoredRun): string[] {
+  const judged = verifiedIn(state, input).flatMap(({ step, command }) =>
+    command && !command.isCheck ? [] : topNodeOf(nodeOfStep(step)),
+  );
+  const kept = new Set(reused);
+  const nodes = new Set<string | undefined>(judged.filter((node) => kept.has(node)));
+  return drift.flatMap(({ path, verdict, node }) => (verdict === "amends-output" && nodes.has(node) ? path : []));
+}
+
 /** Reads the facts as they are now, and plans. It changes nothing but the snapshot store. */
 export async function draftRerun(runtime: Runtime, parent: StoredRun, request: DraftRequest): Promise<Draft> {
   const { host } = runtime;
@@ -111,9 +125,11 @@ export async function draftRerun(runtime: Runtime, parent: StoredRun, request: D
   const isLost = rollback && (survey.drift === null || !(await hasTrees(host, id, targets)));
   const restored = targets.flatMap(({ paths }) => paths).sort();
   const definitions = [nodes.map(({ definition }) => definition), canonical(input.args)];
+  const unchecked = uncheckedIn(planned, parent);
   const plan: RerunPlan = {
     parent: id,
     ...(isLost ? withoutRollback(planned) : planned),
+    ...(unchecked.length > 0 && { unchecked }),
     ...(rollback && { rollback: { restored, kept } }),
     commands: commandsFor(planned, facts, { ...options, rollback: rollback && !isLost }, id),
     fingerprint: hashOf([id, updatedAt, survey.files?.tree, definitions, planned.reset, restored]),

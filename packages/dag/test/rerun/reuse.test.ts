@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { projectPaths } from "@dogged/core";
 import { writeFiles } from "@dogged/testkit";
 import { expect, test } from "vitest";
+import { planLines } from "../../src/operations/rerun-plan.js";
 import { statuses } from "../project.js";
 import { AGENT, counted, DAILY, failedDaily, family } from "./family.js";
 
@@ -97,6 +98,28 @@ test("an edit between a check and its approval makes the check stale, and the ap
   it.started();
   expect((await it.rerun()).status).toBe("awaiting-approval");
   expect(it.started()).toEqual(["check"]);
+});
+
+test("the plan and the rerun warn of an edit that the checks of a reused node have not seen", async () => {
+  const it = await family();
+  it.scripts({ checked: "echo 1 > a.txt", plain: "echo 1 > b.txt" });
+  await it.run({
+    nodes: {
+      checked: { prompt: "Write", check: "test -e a.txt", writes: ["a.txt"] },
+      plain: { needs: ["checked"], prompt: "Write", writes: ["b.txt"] },
+    },
+  });
+  expect((await it.plan()).unchecked).toBeUndefined();
+  it.write({ "a.txt": "edited", "b.txt": "edited" });
+  expect((await it.plan({ all: true })).unchecked).toBeUndefined();
+  const plan = await it.plan();
+  expect(plan.unchecked).toEqual(["a.txt"]);
+  expect(planLines(plan).map((line) => JSON.stringify(line))).toContainEqual(
+    expect.stringMatching(/a\.txt.*its checks do not run again/),
+  );
+  const summaries = [];
+  for await (const { event } of it.runtime.events((await it.rerun()).id)) summaries.push(event.summary);
+  expect(summaries).toContainEqual(expect.stringMatching(/^warning: edited since .* not run again: a\.txt$/m));
 });
 
 test("an edit during the run makes stale only the nodes that had not seen it", async () => {

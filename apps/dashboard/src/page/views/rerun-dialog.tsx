@@ -64,7 +64,7 @@ function WayOut({ plan, choose }: { plan: RerunPlan; choose(options: Options): v
 }
 
 function Plan({ plan }: { plan: RerunPlan }): VNode {
-  const { nodes, drift, rollback, saved, risk } = plan;
+  const { nodes, drift, unchecked, rollback, saved, risk } = plan;
   const rows = (action: NodePlan["action"]): string[][] =>
     nodes.filter((node) => node.action === action).map((node) => [node.id, whyOf(node)]);
   const undone = rollback && [
@@ -79,6 +79,13 @@ function Plan({ plan }: { plan: RerunPlan }): VNode {
       </div>
       {rows("blocked").length > 0 && <List title="Blocked" tone="bad" rows={rows("blocked")} />}
       <List title="Drifted files" tone="warn" rows={drift.map((entry) => [entry.path, driftNote(entry)])} />
+      {unchecked && (
+        <List
+          title="Not checked again"
+          tone="warn"
+          rows={unchecked.map((path) => [path, "edited since its node's checks passed"])}
+        />
+      )}
       {undone && <List title="Rolled back" tone="warn" rows={undone} />}
       {plan.ok && (
         <p class="muted">
