@@ -1,8 +1,9 @@
 // What a confined process may change of the git repository that its workspace belongs to.
-import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Environment } from "@dogged/core";
+import { ignoring } from "@dogged/errors";
+import { runGit } from "@dogged/workspace";
 import type { Guard } from "./job.js";
 import { entryAt, holds, realPath, textAt, unique } from "./paths.js";
 
@@ -20,10 +21,9 @@ export interface Repository {
 }
 
 /** Nothing where git has no answer, as outside a repository. The guards that need no answer still stand. */
-function git(cwd: string, env: Environment, ...args: string[]): Promise<string> {
-  return new Promise((settle) => {
-    execFile("git", args, { cwd, env, maxBuffer: 16 * 1024 * 1024 }, (error, stdout) => settle(error ? "" : stdout));
-  });
+async function git(cwd: string, env: Environment, ...args: string[]): Promise<string> {
+  const result = await runGit(cwd, args, env, { seesHooks: true }).catch(ignoring("git-failed", "git-unavailable"));
+  return result?.output.toString() ?? "";
 }
 
 const file = (path: string): Guard => ({ path, isFolder: false });

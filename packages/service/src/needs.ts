@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { type Environment, namedScripts, textReader } from "@dogged/core";
-import { runGit, withoutRepositoryVariables } from "@dogged/workspace";
+import { MAY_SAY_NO, runGit, withoutRepositoryVariables } from "@dogged/workspace";
 
 const CHECKS = /^(hiddenC|c)hecks?$/;
 const CHECK_FOLDERS = /^(checkDir|checkDirectory|directory)$/;
@@ -53,9 +53,8 @@ async function namedInSource(names: readonly string[], root: string, env: Enviro
       "--no-line-number",
       "--no-column",
     ];
-    const options = { accept: (code: number) => code === 1 };
     return (
-      await runGit(root, [...search, ...args, "--", ...files], withoutRepositoryVariables(env), options)
+      await runGit(root, [...search, ...args, "--", ...files], withoutRepositoryVariables(env), MAY_SAY_NO)
     ).output.toString();
   };
   const readers = new Set((await grep("--files-with-matches", "--ignore-case", "env")).split("\0"));

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { detachAt, makeInterimCommit } from "./commits.js";
-import { recordsOf } from "./git.js";
+import { MAY_SAY_NO, recordsOf } from "./git.js";
 import { locate, toText } from "./names.js";
 import type { Checkout } from "./repository.js";
 
@@ -46,7 +46,7 @@ async function settleAdditions(worktree: Checkout): Promise<string[]> {
 
 /** Makes the files, the index and HEAD those of a commit. Files that neither it nor the index has stay. */
 export async function switchTo(worktree: Checkout, commit: string): Promise<void> {
-  await worktree.run(["update-index", "-q", "--unmerged", "--refresh"], { accept: (code) => code === 1 });
+  await worktree.run(["update-index", "-q", "--unmerged", "--refresh"], MAY_SAY_NO);
   await worktree.run(["read-tree", "--reset", "-u", "--no-recurse-submodules", commit]);
   await detachAt(worktree, commit);
 }

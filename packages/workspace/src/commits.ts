@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DoggedError } from "@dogged/errors";
 import { pathSet } from "@dogged/path-set";
 import { statOf } from "./files.js";
-import { recordsOf } from "./git.js";
+import { MAY_SAY_NO, recordsOf } from "./git.js";
 import { gitDirectoryOf } from "./git-directory.js";
 import { isInsideGit, locate, parentsOf, type RawPath, toRaw, toText } from "./names.js";
 import type { Checkout } from "./repository.js";
@@ -26,7 +26,7 @@ async function onlyIncluded(worktree: Checkout, { rules }: Snapshots, paths: rea
   const included = pathSet(rules.include);
   const candidates = paths.filter((path) => included.has(toText(path)));
   if (candidates.length === 0) return [];
-  const options = { input: asInput(candidates), accept: (code: number): boolean => code === 1 };
+  const options = { input: asInput(candidates), ...MAY_SAY_NO };
   return recordsOf(await worktree.run(["check-ignore", "-z", "--stdin"], options));
 }
 

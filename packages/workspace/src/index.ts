@@ -17,7 +17,7 @@ export { copyTree } from "./copy.js";
 export type { Damage } from "./damage.js";
 export { findWorkspace, type Workspace } from "./find-workspace.js";
 export { sinceCommit } from "./from-commit.js";
-export { runGit, withoutRepositoryVariables } from "./git.js";
+export { MAY_SAY_NO, runGit, withoutRepositoryVariables } from "./git.js";
 export { ignoredFiles, isRemadeFolder } from "./ignored-files.js";
 export type { KeptCommits } from "./keep-commits.js";
 export type { Link } from "./links.js";

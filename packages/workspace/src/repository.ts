@@ -1,4 +1,11 @@
-import { type Environment, type GitOptions, type GitResult, runGit, withoutRepositoryVariables } from "./git.js";
+import {
+  type Environment,
+  type GitOptions,
+  type GitResult,
+  MAY_SAY_NO,
+  runGit,
+  withoutRepositoryVariables,
+} from "./git.js";
 
 /** A checkout in which git runs as it does for the user: with their settings, identity and filters, but no hook. */
 export interface Checkout {
@@ -21,7 +28,7 @@ export function openCheckout(root: string, env: Environment = process.env): Chec
     run,
     text: async (args, options) => textOf(await run(args, options)),
     async ask(args): Promise<string | undefined> {
-      const result = await run(args, { accept: (code) => code === 1 });
+      const result = await run(args, MAY_SAY_NO);
       return result.code === 0 ? textOf(result) : undefined;
     },
   };
