@@ -57,7 +57,7 @@ export const ship = defineOperation({
     const options = { ...usual, ...given };
     return runtime.resume(
       id,
-      { options, amendments: { ship: { before, after, base: await baseOf(view, context) } } },
+      { options, amendments: { ship: { before, after, base: await baseOf(view, context) } }, indirect: true },
       watch,
     );
   },

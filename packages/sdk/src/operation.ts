@@ -124,7 +124,11 @@ async function startRun(
   if (!request) return definition.drive?.(input, context) as Promise<RunHandle>;
   const { resumes, limits, options } = request;
   if (!resumes) return context.runtime.start(request, context.watch);
-  return context.runtime.resume(resumes.id, { limits, options, amendments: resumes.amendments }, context.watch);
+  return context.runtime.resume(
+    resumes.id,
+    { limits, options, amendments: resumes.amendments, indirect: true },
+    context.watch,
+  );
 }
 
 /** Drives a run, and those that take its place, until one ends or needs a person. */

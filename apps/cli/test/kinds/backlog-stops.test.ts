@@ -35,6 +35,17 @@ describe.concurrent("a backlog", () => {
     expect(onBranch(p, "tasks.md")).toContain("- [ ] T3");
   });
 
+  test("asks again about a changed test when the same command is repeated", async ({ expect, onTestFinished }) => {
+    const p = withList(onTestFinished, tasks(1), { "tasks.test.sh": "true\n" });
+    const cheat = `if [ ! -e "$STAGE/go" ]; then echo cheat > tasks.test.sh; ${hold()}; fi`;
+    const command = ["backlog", "tasks.md", "--agent-cmd", `${cheat}; touch T1.txt; echo "GOAL: complete"`];
+    await crash(p, [...command, "--id", "r"], { powerCut: true });
+    for (const _time of [1, 2])
+      expect(await p.json(...command)).toMatchObject({ id: "r", reason: "unsettled-changes" });
+    expect((await p.json("resume", "r", "--undo")).status).toBe("succeeded");
+    expect(onBranch(p, "tasks.test.sh")).toBe("true\n");
+  });
+
   test("spends nothing while its worktrees lack the dependencies, and sets them up once the config says how", async ({
     expect,
     onTestFinished,

@@ -11,6 +11,8 @@ export interface ResumeRequest {
   readonly keep?: boolean | undefined;
   /** Put back the changes that the run has stopped to ask about. Without this, they stay. */
   readonly undo?: boolean | undefined;
+  /** It comes from another command than `resume`, and so is no answer about those changes: the run asks again. */
+  readonly indirect?: boolean | undefined;
   /** If another run is at work in the workspace, wait for it instead of throwing `workspace-busy`. */
   readonly queue?: boolean | undefined;
   /**

@@ -177,7 +177,7 @@ export class OwnedRun {
     const mayQueue = request.queue && state.unsettled.length === 0;
     const writes = state.writes && !state.parent && !state.worked;
     const why = writes ? await (mayQueue ? this.tryWorkspace() : this.takeWorkspace()) : undefined;
-    await settle(this.runner, request.undo === true);
+    if (!request.indirect) await settle(this.runner, request.undo === true);
     this.runner.keepsFiles = request.keep === true;
     const effects = revivedBy && !state.outcome ? [] : events.map((event) => ({ ...event }));
     // A pause that a crash cut short is carried out first, so that it does not undo this resume.
