@@ -59,8 +59,11 @@ export async function killBacklog(directory: string, seed: number): Promise<Nigh
   const kills: string[][] = [];
   for (let endings = 0, round = 1; endings < MOST_ENDINGS; round++) {
     const carryOn = pick(random, [command, ["resume", "r"]]) ?? command;
+    const exists = round > 1 && (await openSteps(dogged)) !== undefined;
+    // If the cheat died with its keeper, a person is asked. A plain resume would be their word that it stays.
+    const isAsked = exists && (await dogged.status({ id: "r" })).reason === "unsettled-changes";
     const due = journalSize(dogged) + random() * MOST_BYTES;
-    const runner = place.start(round > 1 && (await openSteps(dogged)) ? carryOn : [...command, "--id", "r"]);
+    const runner = place.start(isAsked ? ["resume", "r", "--undo"] : exists ? carryOn : [...command, "--id", "r"]);
     const blow = kills.length < MOST_KILLS ? pick(random, blows) : undefined;
     if (blow) {
       await untilJournalHas(due, dogged, runner);

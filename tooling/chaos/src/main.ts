@@ -17,13 +17,16 @@ console.log("| Fault | Seen | Trials | |\n|---|---|---|---|");
 for (const name of chosen) {
   const { default: scenario }: { default: Scenario } = await import(`./${name}`);
   const directory = realpathSync(mkdtempSync(join(tmpdir(), "dogged-chaos-")));
+  let isViolated = false;
   try {
     for (const { fault, trial, trials, violations } of await scenario(directory)) {
       const verdict = violations > 0 ? "VIOLATED" : trials > 0 ? "held" : "NOT TRIED";
       console.log(`| ${fault} | ${violations} | ${trials} ${trial} | ${verdict} |`);
       if (verdict !== "held") process.exitCode = 1;
+      isViolated ||= violations > 0;
     }
   } finally {
-    rmSync(directory, { recursive: true, force: true });
+    if (isViolated) console.error(`The files of these trials are kept in ${directory}`);
+    else rmSync(directory, { recursive: true, force: true });
   }
 }

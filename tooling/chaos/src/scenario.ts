@@ -10,7 +10,7 @@ export interface Tally {
   readonly violations: number;
 }
 
-/** The default export of a `*.chaos.ts` file. `directory` is empty, and is removed afterwards. */
+/** The default export of a `*.chaos.ts` file. `directory` is empty, and is removed afterwards unless there was a violation. */
 export type Scenario = (directory: string) => Promise<Tally[]>;
 
 /** The first seed and the least number of trials, which DOGGED_CHAOS_SEED and DOGGED_CHAOS_COUNT may set. */
