@@ -6,7 +6,7 @@ import { systemClock } from "@dogged/system";
 import { type OnFinished, scratchDirectory, writeFiles } from "@dogged/testkit";
 import { openDogged } from "../src/index.js";
 
-export const DAY = 86_400_000;
+const DAY = 86_400_000;
 export const DONE = 'echo "GOAL: complete"';
 
 export async function open(onFinished: OnFinished, files: Record<string, string> = {}, more = {}) {
