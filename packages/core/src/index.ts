@@ -142,3 +142,4 @@ export { examineSnapshots, pruneSnapshots, snapshotStoreSize } from "./upkeep/sn
 export { type KeptWorktree, listWorktrees, removeSpentWorktree } from "./upkeep/worktrees.js";
 export * from "./verify/index.js";
 export * from "./worktree/index.js";
+export { onlyJudges } from "./worktree/merge-checks.js";

@@ -62,7 +62,7 @@ export async function mergeIntoFiles(worktree: Checkout, onto: string, commits: 
     const bases = (await worktree.text(["merge-base", "--all", head, commit])).split("\n");
     // Unlike `git merge`, it leaves no state behind and takes no option from the user's settings.
     const merge = ["-c", "merge.directoryRenames=true", "merge-recursive", ...bases, "--", "HEAD", commit];
-    const { code } = await worktree.run(merge, { accept: (status) => status === 1 });
+    const { code } = await worktree.run(merge, MAY_SAY_NO);
     if (code === 1) conflicts.push(...(await settleAdditions(worktree)));
     if (commit === commits.at(-1)) break;
     head = await makeInterimCommit(worktree, await worktree.text(["write-tree"]), [head, commit]);

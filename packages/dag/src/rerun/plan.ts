@@ -1,4 +1,4 @@
-import { type Runtime, runPaths } from "@dogged/core";
+import { onlyJudges, type Runtime, runPaths } from "@dogged/core";
 import { type Plan, type PlanInput, planRerun } from "@dogged/dag-rerun-planner";
 import { DoggedError, PROGRAM } from "@dogged/errors";
 import { advice, quote } from "../file/problem.js";
@@ -89,9 +89,9 @@ function commandsFor({ ok, suggestion }: Plan, facts: PlanInput, options: RerunO
 
 /** A node's own checks do not run again when it is reused, though its output was amended. */
 function uncheckedIn({ drift, reused }: Plan, { state, input }: StoredRun): string[] {
-  const judged = verifiedIn(state, input).flatMap(({ step, command }) =>
-    command && !command.isCheck ? [] : topNodeOf(nodeOfStep(step)),
-  );
+  const judged = verifiedIn(state, input)
+    .filter(onlyJudges)
+    .map(({ step }) => topNodeOf(nodeOfStep(step)));
   const kept = new Set(reused);
   const nodes = new Set<string | undefined>(judged.filter((node) => kept.has(node)));
   return drift.flatMap(({ path, verdict, node }) => (verdict === "amends-output" && nodes.has(node) ? path : []));
